@@ -69,6 +69,11 @@ public record Broadcast(Listener first, Listener second) implements Listener {
   }
 
   @Override
+  public void doubted(Doubt doubt) {
+    each(listener -> listener.doubted(doubt));
+  }
+
+  @Override
   public void record(String stream, Map<String, @Nullable Object> data) {
     each(listener -> listener.record(stream, data));
   }
@@ -76,6 +81,11 @@ public record Broadcast(Listener first, Listener second) implements Listener {
   @Override
   public void state(String stream, Map<String, @Nullable Object> state) {
     each(listener -> listener.state(stream, state));
+  }
+
+  @Override
+  public void configWillChange() {
+    each(Listener::configWillChange);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headwater.run;
 
+import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
 import dev.headwater.template.Scope;
 import java.util.function.UnaryOperator;
@@ -16,6 +17,11 @@ public record Context(
   /** The network, with each exchange reported under this context's origin. */
   public Transport transport() {
     return request -> run.send(origin, request);
+  }
+
+  /** Tells the listener of a doubt about the stream being read, once for each code. */
+  public void doubt(Doubt.Code code, Location location, String evidence, String cure) {
+    run.doubt(origin, code, location, evidence, cure);
   }
 
   public Context with(String variable, @Nullable Object value) {

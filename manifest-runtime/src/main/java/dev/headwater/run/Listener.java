@@ -59,9 +59,23 @@ public interface Listener {
   /** A limit cut a stream short, so it gets no final state. */
   default void limitReached(String stream, String limit) {}
 
+  /**
+   * Comes at most once for a stream and a code, and before the stream's last status. A listener
+   * with no use of its own for a doubt shows it as a warning.
+   */
+  default void doubted(Doubt doubt) {
+    log(Level.WARN, doubt.message());
+  }
+
   default void record(String stream, Map<String, @Nullable Object> data) {}
 
   default void state(String stream, Map<String, @Nullable Object> state) {}
+
+  /**
+   * A token that works only once is about to be spent, after which the config must be saved. A
+   * listener that could not save it throws a {@link dev.headwater.failure.Failure}.
+   */
+  default void configWillChange() {}
 
   default void configChanged(Map<String, @Nullable Object> config) {}
 

@@ -1,6 +1,7 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
@@ -68,6 +69,13 @@ public final class Run implements AutoCloseable {
     return configIsStandIn;
   }
 
+  /** Lets whoever keeps the config refuse a change that it could not save. */
+  public void prepareToAnnounce() {
+    if (!configIsStandIn) {
+      listener().configWillChange();
+    }
+  }
+
   /** Tells whoever keeps the config to save this one. */
   public void announce(Map<String, @Nullable Object> changed) {
     if (!configIsStandIn) {
@@ -100,6 +108,12 @@ public final class Run implements AutoCloseable {
   public void warnOnce(String topic, Supplier<String> message) {
     if (warned.add(topic)) {
       log(Listener.Level.WARN, message.get());
+    }
+  }
+
+  void doubt(Origin origin, Doubt.Code code, Location location, String evidence, String cure) {
+    if (warned.add(origin.stream() + " " + code)) {
+      listener().doubted(new Doubt(origin.stream(), code, location, secrets.mask(evidence), cure));
     }
   }
 

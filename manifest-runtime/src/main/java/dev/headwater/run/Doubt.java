@@ -1,0 +1,39 @@
+package dev.headwater.run;
+
+import dev.headwater.failure.Location;
+import java.util.Locale;
+
+/**
+ * Evidence that a read which goes on to succeed is not whole. Secrets are masked in it.
+ *
+ * @param stream the selected stream whose rows are in question, also if the evidence is a parent's
+ * @param location the part of the manifest that the cure changes
+ */
+public record Doubt(String stream, Code code, Location location, String evidence, String cure) {
+  /** The kinds of doubt. Their names are stable, since users dismiss them and alert on them. */
+  public enum Code {
+    MORE_PAGES,
+    COUNT_MISMATCH,
+    NOTHING_AT_PATH,
+    PAGES_SHIFTED,
+    ERROR_IN_ANSWER,
+    CURSOR_UNREADABLE,
+    NO_EFFECT;
+
+    /** Whether this read may lack rows. The others only say that later reads will do too much. */
+    public boolean questionsRows() {
+      return this != CURSOR_UNREADABLE && this != NO_EFFECT;
+    }
+
+    /** The name in manifests, messages and reports. */
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+
+  /** For the user, in one line. */
+  public String message() {
+    return "%s: %s is in doubt (%s): %s; %s".formatted(location, stream, code, evidence, cure);
+  }
+}
