@@ -53,8 +53,11 @@ public record Settings(
    * @param backfill a range to read without moving the state
    */
   public record Request(
-      @Nullable List<String> refresh, Selection.Range backfill, boolean acceptsSchemaChange) {
-    public static final Request PLAIN = new Request(null, Selection.Range.UNCHANGED, false);
+      @Nullable List<String> refresh,
+      Selection.Range backfill,
+      boolean acceptsSchemaChange,
+      boolean acceptsDoubts) {
+    public static final Request PLAIN = new Request(null, Selection.Range.UNCHANGED, false, false);
 
     public boolean isBackfill() {
       return !backfill.equals(Selection.Range.UNCHANGED);

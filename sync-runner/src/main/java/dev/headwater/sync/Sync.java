@@ -170,6 +170,7 @@ public final class Sync {
             plan.streams(),
             plan.saved(),
             !settings.request().isBackfill(),
+            settings.request().acceptsDoubts(),
             store,
             history,
             progress);

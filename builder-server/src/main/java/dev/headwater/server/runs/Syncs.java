@@ -81,7 +81,8 @@ public final class Syncs {
             new Settings.Request(
                 Boolean.TRUE.equals(request.refresh()) ? List.of() : null,
                 Selection.Range.UNCHANGED,
-                Boolean.TRUE.equals(request.acceptSchemaChange())));
+                Boolean.TRUE.equals(request.acceptSchemaChange()),
+                false));
     latest.put(file, attempt);
     Daemons.named("headwater-sync").newThread(() -> attempt.run(settings)).start();
     return view(connector, request.environment());

@@ -120,15 +120,21 @@ final class SyncCommand implements Callable<Integer> {
   private boolean acceptsSchemaChange;
 
   @Option(
-      names = "--checkpoint-every",
+      names = "--accept-doubts",
       order = 14,
+      description = "Let an overwrite or a refresh remove rows although its read is in doubt.")
+  private boolean acceptsDoubts;
+
+  @Option(
+      names = "--checkpoint-every",
+      order = 15,
       paramLabel = "N|DURATION",
       description = "Commit a long slice after N records or a time. By default 250000 or 1m.")
   private @Nullable String checkpointEvery;
 
   @Option(
       names = "--plugin",
-      order = 15,
+      order = 16,
       paramLabel = "JAR",
       description = "A jar that supplies the manifest's custom components. May be repeated.")
   private List<Path> plugins = List.of();
@@ -267,7 +273,8 @@ final class SyncCommand implements Callable<Integer> {
     return new Settings.Request(
         refresh != null && refresh.contains("") ? List.of() : refresh,
         new Selection.Range(start, end),
-        acceptsSchemaChange);
+        acceptsSchemaChange,
+        acceptsDoubts);
   }
 
   private @Nullable OffsetDateTime instant(String option, @Nullable String text) {

@@ -14,11 +14,13 @@ import java.util.Map;
  *
  * @param saved where the source resumes
  * @param movesState false for a backfill
+ * @param acceptsDoubts whether a read that is in doubt may still remove rows
  */
 public record Assignment(
     List<ConfiguredStream> streams,
     Checkpoint saved,
     boolean movesState,
+    boolean acceptsDoubts,
     Store store,
     History history,
     Progress progress) {

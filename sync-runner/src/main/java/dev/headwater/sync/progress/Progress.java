@@ -1,5 +1,6 @@
 package dev.headwater.sync.progress;
 
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener.Level;
 import dev.headwater.sync.catalog.StreamId;
 import java.util.LinkedHashMap;
@@ -43,6 +44,11 @@ public final class Progress {
 
   public void warn(String message) {
     messages.accept(Level.WARN, message);
+  }
+
+  public void doubt(StreamId stream, Doubt doubt) {
+    of(stream).doubt(doubt);
+    warn(doubt.message());
   }
 
   /** Fails the run, and the stream if the error is one stream's. */

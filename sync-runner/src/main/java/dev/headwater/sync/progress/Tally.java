@@ -1,9 +1,13 @@
 package dev.headwater.sync.progress;
 
+import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
   private final StreamId stream;
   private final LongAdder read = new LongAdder();
+  private final Map<Doubt.Code, Doubt> doubts = new EnumMap<>(Doubt.Code.class);
   private volatile @Nullable Long startedAt;
   private @Nullable Long endedAt;
   private Status status = Status.RUNNING;
@@ -63,6 +68,15 @@ public final class Tally {
   synchronized void fail() {
     status = Status.FAILED;
     endedAt = System.nanoTime();
+  }
+
+  synchronized void doubt(Doubt doubt) {
+    doubts.put(doubt.code(), doubt);
+  }
+
+  /** The doubts that stand against the stream's read, one for each code. */
+  public synchronized List<Doubt> doubts() {
+    return List.copyOf(doubts.values());
   }
 
   public long read() {

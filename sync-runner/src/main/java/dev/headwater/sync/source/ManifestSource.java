@@ -8,6 +8,7 @@ import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.protocol.Messages;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.FileRecord;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
@@ -140,6 +141,15 @@ public final class ManifestSource implements Source {
     @Override
     public void estimated(String stream, long records) {
       progress.of(StreamId.of(stream)).expect(records);
+    }
+
+    @Override
+    public void doubted(Doubt doubt) {
+      if (sink == null || doubt.stream().isEmpty()) {
+        progress.warn(doubt.message());
+      } else {
+        progress.doubt(StreamId.of(doubt.stream()), doubt);
+      }
     }
 
     @Override
