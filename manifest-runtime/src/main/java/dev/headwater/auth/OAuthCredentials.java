@@ -133,6 +133,9 @@ final class OAuthCredentials implements Credentials {
         form,
         spec.location());
     String endpoint = requireNonNull(spec.tokenRefreshEndpoint()).text(scope);
+    if (updater != null && Python.truthy(form.get(updater.refreshTokenName()))) {
+      run.prepareToAnnounce();
+    }
     try (Response response = TokenCalls.send("POST", endpoint, parts, context, spec.location())) {
       Object body = jsonOrNull(response);
       if (spec.refreshErrors().include(response.status(), body)) {
