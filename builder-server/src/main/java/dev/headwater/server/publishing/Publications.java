@@ -136,6 +136,7 @@ public final class Publications {
         request.insecure(),
         request.force(),
         request.allowBreaking(),
+        false,
         System.getenv());
   }
 
@@ -159,11 +160,6 @@ public final class Publications {
         reported = percent;
         events.accept(new PublishEvent(null, percent, null, null, null));
       }
-    }
-
-    @Override
-    public synchronized void warned(String message) {
-      events.accept(new PublishEvent(null, null, message, null, null));
     }
   }
 }

@@ -156,8 +156,6 @@ public final class TrainingRun {
   private static void answer(HttpExchange exchange) throws IOException {
     try (exchange) {
       String next = exchange.getRequestURI().getQuery() == null ? "\"more\"" : "null";
-      // As slow as a real API, so that what the read does on a timer happens in every run.
-      Thread.sleep(100);
       byte[] body =
           "{\"data\": [{\"id\": 1, \"price\": 1.50, \"at\": \"2021-01-01T00:00:00Z\"}], \"next\": %s}"
               .formatted(next)
@@ -165,8 +163,6 @@ public final class TrainingRun {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, body.length);
       exchange.getResponseBody().write(body);
-    } catch (InterruptedException stopped) {
-      Thread.currentThread().interrupt();
     }
   }
 

@@ -10,6 +10,4 @@ public interface Progress {
 
   /** How much of the last step is done, from 0 to 1. Only the long ones say. */
   default void advanced(double share) {}
-
-  default void warned(String message) {}
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param insecure whether a registry may be spoken to over plain HTTP
  * @param force whether a published version may be replaced
  * @param allowBreaking whether a breaking change may go out without a major step
+ * @param reproducible whether a local base goes without the start-up archive
  * @param environment the variables that name credentials, proxies and the cache
  */
 public record Publication(
@@ -26,6 +27,7 @@ public record Publication(
     boolean insecure,
     boolean force,
     boolean allowBreaking,
+    boolean reproducible,
     Map<String, String> environment) {
   public static final String DEFAULT_BASE = "eclipse-temurin:17.0.20_8-jre-noble";
   public static final String LOCAL_BASE = "local";

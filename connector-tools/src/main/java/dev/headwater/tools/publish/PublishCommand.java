@@ -75,6 +75,12 @@ public final class PublishCommand implements Callable<Integer> {
       description = "Publish a breaking change without a major step.")
   private boolean allowBreaking;
 
+  @Option(
+      names = "--reproducible",
+      order = 10,
+      description = "Leave out the start-up archive, the one layer that differs between builds.")
+  private boolean reproducible;
+
   public PublishCommand(Shell shell) {
     this.shell = shell;
   }
@@ -96,6 +102,7 @@ public final class PublishCommand implements Callable<Integer> {
             insecure,
             force,
             allowBreaking,
+            reproducible,
             shell.environment());
     StopSignal signal = new StopSignal();
     try (signal) {
@@ -131,17 +138,12 @@ public final class PublishCommand implements Callable<Integer> {
             "Changes since %s, which make a %s step:".formatted(plan.previous(), diff.step()));
         diff.lines().forEach(line -> out.println("  " + line));
       }
-      plan.warnings().forEach(this::warned);
+      plan.warnings().forEach(warning -> err.println("warning: " + warning));
     }
 
     @Override
     public void started(String step) {
       out.println(step + "...");
-    }
-
-    @Override
-    public void warned(String message) {
-      err.println("warning: " + message);
     }
   }
 }

@@ -179,9 +179,11 @@ public final class Publisher {
               .setPlatforms(Set.of(LocalBase.platform()))
               .setEnvironment(new TreeMap<>(LocalBase.ENVIRONMENT))
               .addFileEntriesLayer(LocalBase.stage(root, publication.plugins()).build())
-              .addFileEntriesLayer(runtime.build())
-              .addFileEntriesLayer(
-                  StartupArchive.stage(root, cache.resolve("archives"), progress).build());
+              .addFileEntriesLayer(runtime.build());
+      if (!publication.reproducible()) {
+        builder.addFileEntriesLayer(
+            StartupArchive.stage(root, cache.resolve("archives"), progress).build());
+      }
     }
     return builder.addFileEntriesLayer(contents.stage(root).build());
   }

@@ -10,16 +10,10 @@ import java.util.stream.Stream;
 
 /** A temporary folder. Closing it deletes what it holds. */
 final class Scratch implements AutoCloseable {
-  // A start-up archive's bytes depend on the length of the paths that it is made under.
-  private static final int PATH_LENGTH = 120;
-
-  private final Path top;
   private final Path folder;
 
   Scratch() throws IOException {
-    top = Files.createTempDirectory("headwater-publish").toRealPath();
-    int padding = Math.max(1, PATH_LENGTH - top.toString().length());
-    folder = Files.createDirectory(top.resolve("x".repeat(padding)));
+    folder = Files.createTempDirectory("headwater-publish").toRealPath();
   }
 
   Path folder() {
@@ -37,7 +31,7 @@ final class Scratch implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(top)) {
+    try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }

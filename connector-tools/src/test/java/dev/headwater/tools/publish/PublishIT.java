@@ -79,7 +79,7 @@ class PublishIT {
   }
 
   @Test
-  void aLocalImageRunsAsThePlatformRunsItAndIsReproducible() throws Exception {
+  void aLocalImageRunsAsThePlatformRunsIt() throws Exception {
     String image = registry.address() + "/team/source-shop:1.0.0";
     write("secrets/config.json", "{\"api_token\": \"not-for-the-image\"}");
     Invocation published = succeeded(publish(SHOP, image, "--base=local"));
@@ -121,28 +121,32 @@ class PublishIT {
         .satisfiesExactly(
             heap -> assertThat(heap).endsWith("Heap Max Capacity: 384M"),
             loaded -> assertThat(loaded).endsWith("source: shared objects file"));
+    assertThat(published.err()).isEmpty();
+  }
 
-    // Another folder, another day's files, and no cache.
-    environment.put("XDG_CACHE_HOME", folder.resolve("empty").toString());
-    Path tar = folder.resolve("shop.tar");
-    Path copy = write("elsewhere/shop.yml", SHOP);
-    Invocation again =
-        succeeded(
-            Invocation.of(
-                environment,
-                "publish",
-                "--manifest",
-                copy,
-                "--image",
-                image,
-                "--base=local",
-                "--tar",
-                tar));
-    assertThat(published.err() + again.err()).isEmpty();
-    assertThat(again.out()).endsWith("Digest: " + inspected.get("Digest").asText() + "\n");
-    for (String format : List.of("docker-archive:", "oci-archive:")) {
-      assertThat(Host.output("skopeo", "inspect", format + tar)).contains("team/source-shop");
+  /** Whether two archives come out alike is up to the JVM, so nothing here depends on it. */
+  @Test
+  void everyLayerRepeatsButTheArchiveWhichRepeatsWhileItsCacheIsKept() throws Exception {
+    Path first = localTar("first", shared);
+    Path cached = localTar("cached", shared);
+    Path uncached = localTar("uncached", folder.resolve("empty"));
+    Path reproducible = localTar("reproducible", shared, "--reproducible");
+    Path elsewhere = localTar("elsewhere", folder.resolve("other"), "--reproducible");
+
+    assertThat(manifestOf(cached)).isEqualTo(manifestOf(first));
+    assertThat(manifestOf(elsewhere)).isEqualTo(manifestOf(reproducible));
+    for (Path tar : List.of(first, uncached)) {
+      JsonNode layers = manifestOf(tar).get("layers");
+      assertThat(layers).hasSize(4);
+      assertThat(manifestOf(reproducible).get("layers"))
+          .containsExactly(layers.get(0), layers.get(1), layers.get(3));
     }
+    for (String format : List.of("docker-archive:", "oci-archive:")) {
+      assertThat(Host.output("skopeo", "inspect", format + first)).contains("team/source-shop");
+    }
+    Container container = Container.unpack("oci-archive:" + reproducible, folder);
+    assertThat(container.file(Layout.ARCHIVE)).doesNotExist();
+    runsTheFourCommands(container);
   }
 
   @Test
@@ -213,6 +217,7 @@ class PublishIT {
             base,
             null,
             true,
+            false,
             false,
             false,
             environment);
@@ -499,6 +504,27 @@ class PublishIT {
       arguments.add("--base=" + base);
     }
     return Invocation.of(environment, arguments.toArray());
+  }
+
+  /** Builds the shop on a local base, from a new copy of its manifest in a folder of this name. */
+  private Path localTar(String name, Path home, String... options) throws IOException {
+    Path tar = folder.resolve(name + ".tar");
+    List<Object> arguments =
+        new ArrayList<>(
+            List.of(
+                "publish",
+                "--manifest=" + write(name + "/" + name + ".yml", SHOP),
+                "--image=" + registry.address() + "/team/source-shop:1.0.0",
+                "--base=local",
+                "--tar=" + tar));
+    arguments.addAll(List.of(options));
+    Invocation built = Invocation.of(Map.of("HOME", home.toString()), arguments.toArray());
+    assertThat(succeeded(built).err()).isEmpty();
+    return tar;
+  }
+
+  private static JsonNode manifestOf(Path tar) throws Exception {
+    return JSON.readTree(Host.output("skopeo", "inspect", "--raw", "oci-archive:" + tar));
   }
 
   private static List<JsonNode> layersOf(String image) throws Exception {
