@@ -64,6 +64,9 @@ public abstract sealed class Database implements AutoCloseable permits DuckDb, P
   /** Lets a few rows be found by a column without a scan, where that takes an index. */
   public void index(String table, String column, String method) {}
 
+  /** Lets a table's rows be changed although the database publishes it. It may be missing. */
+  public void identifyRows(String table) {}
+
   /** Tells the planner about a table that has just changed much. */
   public void analyze(String qualifiedTable) {}
 

@@ -162,6 +162,32 @@ final class Postgres extends Database {
   }
 
   @Override
+  public void identifyRows(String table) {
+    if (lacksReplicaIdentity(table)) {
+      execute("ALTER TABLE " + table(table) + " REPLICA IDENTITY FULL");
+    }
+  }
+
+  private boolean lacksReplicaIdentity(String table) {
+    String identified =
+        """
+        SELECT count(*) FROM pg_class WHERE oid = %s AND (relreplident = 'f' OR EXISTS (
+          SELECT FROM pg_index WHERE indrelid = pg_class.oid
+            AND (indisreplident OR indisprimary AND relreplident = 'd')))""";
+    return isPublished(table) && number(identified.formatted(oid(table))) == 0;
+  }
+
+  private boolean isPublished(String table) {
+    String publications =
+        "SELECT count(*) FROM pg_publication_tables WHERE schemaname = %s AND tablename = %s";
+    return number(publications.formatted(literal(schema), literal(table))) > 0;
+  }
+
+  private String oid(String table) {
+    return "CAST(" + literal(table(table)) + " AS regclass)";
+  }
+
+  @Override
   public void analyze(String qualifiedTable) {
     execute("ANALYZE " + qualifiedTable);
   }

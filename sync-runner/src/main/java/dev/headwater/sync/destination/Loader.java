@@ -6,6 +6,7 @@ import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
+import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.Store;
@@ -33,6 +34,10 @@ public final class Loader implements Destination {
   private final boolean normalizes;
   private final Set<StreamId> exact = new HashSet<>();
   private final Set<StreamId> completed = new HashSet<>();
+
+  public Loader(Assignment run, boolean normalizes, Source source) {
+    this(run, normalizes, source::resumesExactly);
+  }
 
   public Loader(Assignment run, boolean normalizes, Predicate<ConfiguredStream> resumesExactly) {
     this.run = run;
