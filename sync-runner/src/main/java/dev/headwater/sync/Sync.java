@@ -21,6 +21,7 @@ import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.Tally;
 import dev.headwater.sync.source.CommandSource;
 import dev.headwater.sync.source.ConfigFile;
+import dev.headwater.sync.source.ConnectorConfig;
 import dev.headwater.sync.source.ConnectorProgram;
 import dev.headwater.sync.source.ManifestFiles;
 import dev.headwater.sync.source.ManifestSource;
@@ -51,6 +52,7 @@ public final class Sync {
     this.settings = settings;
     this.environment = environment;
     this.progress = progress;
+    database.lock(settings.name());
     this.store = new Store(database, settings.name());
     Settings.Request request = settings.request();
     this.history =
@@ -150,7 +152,11 @@ public final class Sync {
           null,
           "--from and --until need a --manifest: the protocol cannot ask a source for a range");
     }
-    return new CommandSource(from.command(), new ConfigFile(from.config()), environment, progress);
+    return new CommandSource(
+        from.command(),
+        new ConnectorConfig(from.config(), List.of(), environment, progress),
+        environment,
+        progress);
   }
 
   private void transfer(Source source) {
@@ -203,7 +209,11 @@ public final class Sync {
     return new Relay(
         assignment,
         new ConnectorProgram(
-            "destination", to.command(), new ConfigFile(to.config()), environment, progress));
+            "destination",
+            to.command(),
+            new ConnectorConfig(to.config(), List.of(), environment, progress),
+            environment,
+            progress));
   }
 
   private Node read(Path file, String role) {

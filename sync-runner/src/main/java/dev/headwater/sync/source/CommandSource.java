@@ -30,7 +30,7 @@ public final class CommandSource implements Source {
   private final Set<StreamId> offered = new HashSet<>();
 
   public CommandSource(
-      String command, ConfigFile config, Map<String, String> environment, Progress progress) {
+      String command, ConnectorConfig config, Map<String, String> environment, Progress progress) {
     this.program = new ConnectorProgram("source", command, config, environment, progress);
     this.progress = progress;
   }

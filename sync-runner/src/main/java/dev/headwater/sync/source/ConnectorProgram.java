@@ -26,7 +26,7 @@ public final class ConnectorProgram implements AutoCloseable {
 
   private final String role;
   private final String command;
-  private final ConfigFile configFile;
+  private final ConnectorConfig stored;
   private final Map<String, String> environment;
   private final Progress progress;
   private final Secrets secrets = new Secrets();
@@ -43,15 +43,15 @@ public final class ConnectorProgram implements AutoCloseable {
   public ConnectorProgram(
       String role,
       String command,
-      ConfigFile configFile,
+      ConnectorConfig stored,
       Map<String, String> environment,
       Progress progress) {
     this.role = role;
     this.command = command;
-    this.configFile = configFile;
+    this.stored = stored;
     this.environment = environment;
     this.progress = progress;
-    this.config = configFile.read().value();
+    this.config = stored.resolve(Map.of()).value();
     findSecrets(config);
   }
 
@@ -99,7 +99,7 @@ public final class ConnectorProgram implements AutoCloseable {
   synchronized void updateConfig(Map<String, @Nullable Object> items) {
     findSecrets(items);
     config.putAll(items);
-    configFile.write(config);
+    stored.save(config);
   }
 
   /** Kills what still runs. */
@@ -112,7 +112,7 @@ public final class ConnectorProgram implements AutoCloseable {
 
   /** The user's own file if a connector can read it, so that no copy outlives a killed sync. */
   private Path configPath() throws IOException {
-    Path file = configFile.file();
+    Path file = stored.wholeFile();
     try {
       if (file != null
           && Files.isRegularFile(file)

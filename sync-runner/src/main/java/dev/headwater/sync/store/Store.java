@@ -37,12 +37,11 @@ public final class Store {
     static final Shared NONE = new Shared(Checkpoint.Kind.STREAM, null, List.of());
   }
 
-  /** Takes the connection's lock, and makes our tables if the schema lacks them. */
+  /** Makes our tables if the schema lacks them. The caller holds the connection's lock. */
   public Store(Database database, String connection) {
     this.database = database;
     this.connection = connection;
     this.ours = " WHERE connection = " + literal(connection);
-    database.lock(connection);
     Format.createOrCheck(database);
     database
         .query("SELECT * FROM " + database.table(Format.STREAMS) + ours, Store::readStream)
