@@ -12,6 +12,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
@@ -43,6 +44,14 @@ public final class Source {
 
     /** Gives the whole config after a token has rotated. The next read needs it. */
     default void config(Map<String, @Nullable Object> config) {}
+
+    /**
+     * Reports evidence that a stream lacks rows, under a stable code such as {@code more-pages}.
+     * Throw to fail the read. By default it is logged as a warning.
+     */
+    default void doubt(String stream, String code, String message) {
+      System.getLogger(Source.class.getName()).log(System.Logger.Level.WARNING, message);
+    }
   }
 
   /** Bad input, or a stream that failed. The message names the place, and shows no secret. */
@@ -108,6 +117,11 @@ public final class Source {
     @Override
     public synchronized void configChanged(Map<String, @Nullable Object> config) {
       receiver.config(Values.copyObject(config));
+    }
+
+    @Override
+    public synchronized void doubted(Doubt doubt) {
+      receiver.doubt(doubt.stream(), doubt.code().toString(), doubt.message());
     }
 
     @Override

@@ -76,6 +76,12 @@ final class ReadCommand extends ConnectorCommand {
       description = "Answer from a recording, offline. Options left out are the recorded ones.")
   private @Nullable Path replay;
 
+  @Option(
+      names = "--strict",
+      order = 17,
+      description = "Fail a stream that is in doubt, and keep its state where it was.")
+  private boolean strict;
+
   private @Nullable Recorder recorder;
   private ReadRequest defaults = new ReadRequest(null, List.of(), Map.of(), Limits.NONE);
 
@@ -142,6 +148,7 @@ final class ReadCommand extends ConnectorCommand {
         limit == null ? defaults.limits() : Limits.ofRecords(limit),
         checkpointEvery == null
             ? CheckpointInterval.DEFAULT
-            : CheckpointInterval.parse(checkpointEvery));
+            : CheckpointInterval.parse(checkpointEvery),
+        strict);
   }
 }

@@ -68,6 +68,15 @@ public interface Decoder {
     return whole.get();
   }
 
+  default Format format() {
+    return Format.OTHER;
+  }
+
+  /** The keys that lead from the body to its documents, where they lie inside it. */
+  default List<String> pathToDocuments() {
+    return List.of();
+  }
+
   /** Whether the records that it selects stay the bytes that they came as. */
   default boolean keepsBytes() {
     return false;

@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 @Component("Reads a JSON body. If the body is a list, each item is a document of its own.")
 record JsonDecoder() implements JsonDocuments {
   @Override
+  public Format format() {
+    return Format.JSON;
+  }
+
+  @Override
   public void scan(Body body, RawWalk walk) throws IOException, JsonScanner.Declined {
     body.keepView(walk.walkDocuments());
   }
@@ -23,6 +28,7 @@ record JsonDecoder() implements JsonDocuments {
   @Override
   public void roots(Body body, Consumer<@Nullable Object> sink) throws IOException {
     Object root = LazyJson.view(body.utf8());
+    body.keepView(root);
     if (root != null) {
       sink.accept(root);
     }

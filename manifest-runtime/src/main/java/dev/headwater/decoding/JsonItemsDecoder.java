@@ -10,7 +10,9 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.value.Json;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Component("Reads the items of one list in a JSON body, each as a document.")
@@ -27,6 +29,18 @@ record JsonItemsDecoder(
       throw Failure.config(location, "\"items_path\" needs at least one key, such as data.users");
     }
     Encodings.require(encoding, location);
+  }
+
+  @Override
+  public Format format() {
+    return Format.JSON;
+  }
+
+  @Override
+  public List<String> pathToDocuments() {
+    return Stream.of((itemsPath + "." + ITEM).split("\\.", -1))
+        .map(step -> step.equals(ITEM) ? "*" : step)
+        .toList();
   }
 
   @Override

@@ -11,6 +11,11 @@ import java.io.IOException;
 @Component("Reads JSON Lines: each line that is not blank is a document.")
 record JsonlDecoder() implements JsonDocuments {
   @Override
+  public Format format() {
+    return Format.JSON_LINES;
+  }
+
+  @Override
   public void scan(Body body, RawWalk walk) throws IOException, JsonScanner.Declined {
     walk.walkLines();
   }

@@ -38,6 +38,7 @@ final class Read {
   private final Limits limits;
   private final CheckpointInterval checkpoints;
   private final boolean oneAtATime;
+  private final boolean strict;
   private final int concurrency;
   private final ExecutorService listers = Executors.newCachedThreadPool(THREADS);
   private final ExecutorService workers;
@@ -55,6 +56,7 @@ final class Read {
     this.limits = request.limits();
     this.checkpoints = request.checkpoints();
     this.oneAtATime = limits.limitsAnything();
+    this.strict = request.strict();
     this.concurrency = concurrency;
     this.workers = Executors.newFixedThreadPool(concurrency, THREADS);
     this.listerSlots = new Semaphore(Math.max(1, concurrency / 2));
@@ -160,6 +162,10 @@ final class Read {
 
   Limits limits() {
     return limits;
+  }
+
+  boolean isStrict() {
+    return strict;
   }
 
   void noteLimit(String stream, String limit) {

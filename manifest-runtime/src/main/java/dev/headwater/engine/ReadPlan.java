@@ -27,7 +27,8 @@ final class ReadPlan {
    *
    * @param groups those that it or any stream above it belongs to
    */
-  record Entry(String name, OpenStream stream, Set<String> groups) {}
+  record Entry(
+      String name, OpenStream stream, Map<String, @Nullable Object> saved, Set<String> groups) {}
 
   private final List<Entry> entries = new ArrayList<>();
   private final Map<String, String> unknown = new LinkedHashMap<>();
@@ -48,8 +49,13 @@ final class ReadPlan {
     }
     Context reading = context.forSync(new Sync(selections, parents));
     for (Stream stream : bound) {
-      OpenStream open = open(stream, request.states().get(stream.name()), reading);
-      entries.add(new Entry(stream.name(), open, groupsOf(stream, manifest)));
+      Node state = request.states().get(stream.name());
+      entries.add(
+          new Entry(
+              stream.name(),
+              open(stream, state, reading),
+              valueOf(state),
+              groupsOf(stream, manifest)));
     }
   }
 
@@ -101,12 +107,16 @@ final class ReadPlan {
     try {
       Context own = context.forStream(stream.name());
       context.run().listener().planned(stream.name(), stream.keyPaths(), stream.cursorField(own));
-      return stream.open(own, state == null ? Map.of() : Values.objectOrEmpty(state.value()));
+      return stream.open(own, valueOf(state));
     } catch (InvalidState invalid) {
       throw Failure.config(
           state == null ? null : state.location(),
           "the state of " + stream.name() + " cannot be used: " + invalid.reason());
     }
+  }
+
+  private static Map<String, @Nullable Object> valueOf(@Nullable Node state) {
+    return state == null ? Map.of() : Values.objectOrEmpty(state.value());
   }
 
   private static Set<String> ancestorsOf(ParentStream stream) {

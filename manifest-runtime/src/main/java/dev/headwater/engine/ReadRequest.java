@@ -13,13 +13,24 @@ import org.jspecify.annotations.Nullable;
  * @param catalog the streams to read, or null for all
  * @param only narrows those to the given names, unless it is empty
  * @param states each stream's saved state
+ * @param strict whether a doubt fails its stream
  */
 public record ReadRequest(
     @Nullable Catalog catalog,
     List<String> only,
     Map<String, Node> states,
     Limits limits,
-    CheckpointInterval checkpoints) {
+    CheckpointInterval checkpoints,
+    boolean strict) {
+  public ReadRequest(
+      @Nullable Catalog catalog,
+      List<String> only,
+      Map<String, Node> states,
+      Limits limits,
+      CheckpointInterval checkpoints) {
+    this(catalog, only, states, limits, checkpoints, false);
+  }
+
   public ReadRequest(
       @Nullable Catalog catalog, List<String> only, Map<String, Node> states, Limits limits) {
     this(catalog, only, states, limits, CheckpointInterval.DEFAULT);

@@ -1,6 +1,9 @@
 package dev.headwater.engine;
 
 import dev.headwater.failure.Cancelled;
+import dev.headwater.failure.Failure;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Doubts;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
 import dev.headwater.state.SliceProgress;
@@ -8,6 +11,7 @@ import dev.headwater.streams.OpenStream;
 import dev.headwater.streams.RecordSink;
 import dev.headwater.time.Ticker;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +24,8 @@ final class StreamRead {
   private final Ticker ticker;
   private final String name;
   private final OpenStream stream;
+  private final Map<String, @Nullable Object> saved;
+  private final Doubts doubts;
   private final Runnable onEnd;
   // The listing of the slices counts as one, so the stream cannot end before that has.
   private final AtomicInteger unfinished = new AtomicInteger(1);
@@ -35,12 +41,24 @@ final class StreamRead {
     this.ticker = run.ticker();
     this.name = entry.name();
     this.stream = entry.stream();
+    this.saved = entry.saved();
+    this.doubts = run.doubts();
     this.onEnd = onEnd;
   }
 
   void listSlices() {
     listener.status(name, Listener.Status.STARTED);
-    attempt(() -> stream.cursor().forEachSlice(this::submit, state -> listener.state(name, state)));
+    attempt(() -> stream.cursor().forEachSlice(this::submit, this::checkpoint));
+  }
+
+  private void checkpoint(Map<String, @Nullable Object> state) {
+    if (refusedDoubts().isEmpty()) {
+      listener.state(name, state);
+    }
+  }
+
+  private List<Doubt> refusedDoubts() {
+    return read.isStrict() ? doubts.about(name) : List.of();
   }
 
   private void submit(SliceProgress slice) {
@@ -74,8 +92,15 @@ final class StreamRead {
 
   private void end() {
     boolean cut = !limitsReached.isEmpty();
+    doubts.settle(name);
+    List<Doubt> refused = refusedDoubts();
+    for (Doubt doubt : refused) {
+      failed = true;
+      read.fail(name, Failure.system(doubt.location(), doubt.reason()));
+    }
     if (!cut) {
-      listener.state(name, stream.state());
+      // From any later state, the next read would pass without the rows in doubt.
+      listener.state(name, refused.isEmpty() ? stream.state() : saved);
     }
     listener.status(name, failed || cut ? Listener.Status.INCOMPLETE : Listener.Status.COMPLETE);
     onEnd.run();

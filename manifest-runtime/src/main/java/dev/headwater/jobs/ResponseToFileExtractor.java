@@ -2,6 +2,7 @@ package dev.headwater.jobs;
 
 import dev.headwater.decoding.CsvRows;
 import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.Format;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
 import dev.headwater.http.Spool;
@@ -47,6 +48,11 @@ record ResponseToFileExtractor(
           "n/a",
           "nan",
           "null");
+
+  @Override
+  public Format format(Decoder decoder) {
+    return Format.CSV;
+  }
 
   @Override
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)

@@ -27,16 +27,9 @@ record CursorPagination(
             .with("headers", uses("headers") ? HeaderView.withLinks(page.response()) : null)
             .with("last_record", page.lastRecord())
             .with("last_page_size", uses("last_page_size") ? page.size() : null);
-    Next next =
-        stopCondition.test(seen)
-            ? Next.stop(whyStopped(seen))
-            : follow(cursorValue.evaluated(seen));
-    if (next.token() == null && page.size() > 0 && page.lastRecord() == null && readsLastRecord()) {
-      scope.warn(
-          cursorValue.location()
-              + ": paging stopped at a page whose records were all filtered out, which left last_record empty; later pages were not read");
-    }
-    return next;
+    return stopCondition.test(seen)
+        ? Next.stop(whyStopped(seen))
+        : follow(cursorValue.evaluated(seen));
   }
 
   @Override

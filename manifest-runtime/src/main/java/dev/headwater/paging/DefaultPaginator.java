@@ -3,6 +3,7 @@ package dev.headwater.paging;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.requests.Injection;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Reads page after page, with a strategy that finds each one's token.")
 record DefaultPaginator(
+    @Override Location location,
     @Field("How the next page's token is found.") PaginationStrategy paginationStrategy,
     @Field(value = "Where the token goes in the request.", impliedType = "RequestOption")
         @Nullable Injection pageTokenOption,

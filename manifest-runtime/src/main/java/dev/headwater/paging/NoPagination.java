@@ -1,12 +1,18 @@
 package dev.headwater.paging;
 
 import dev.headwater.document.Node;
+import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.template.Scope;
 import org.jspecify.annotations.Nullable;
 
 @Component("Reads one page only.")
 record NoPagination(Node.Mapping written) implements Paginator {
+  @Override
+  public Location location() {
+    return written.location();
+  }
+
   @Override
   public boolean pages() {
     return false;

@@ -1,5 +1,6 @@
 package dev.headwater.paging;
 
+import dev.headwater.failure.Location;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
@@ -16,6 +17,8 @@ public interface Paginator {
           CursorPagination.class,
           OffsetIncrement.class,
           PageIncrement.class);
+
+  Location location();
 
   default @Nullable Object firstToken() {
     return null;

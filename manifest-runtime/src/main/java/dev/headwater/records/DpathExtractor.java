@@ -27,6 +27,16 @@ record DpathExtractor(
   }
 
   @Override
+  public FieldPath recordPath(Scope scope) {
+    return fieldPath.resolve(scope);
+  }
+
+  @Override
+  public boolean expands() {
+    return recordExpander != null;
+  }
+
+  @Override
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
       throws IOException {
     FieldPath path = fieldPath.resolve(scope);

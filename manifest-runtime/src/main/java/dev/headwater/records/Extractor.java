@@ -1,9 +1,11 @@
 package dev.headwater.records;
 
 import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.Format;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
 import dev.headwater.template.Scope;
+import dev.headwater.value.FieldPath;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,21 @@ public interface Extractor {
    */
   default Extractor unfiltered() {
     return this;
+  }
+
+  /** The keys that lead to the records in a document, or null if no plain path does. */
+  default @Nullable FieldPath recordPath(Scope scope) {
+    return null;
+  }
+
+  /** Whether one value at the path may give many records, or none. */
+  default boolean expands() {
+    return false;
+  }
+
+  /** What it reads a body as. */
+  default Format format(Decoder decoder) {
+    return decoder.format();
   }
 
   /** Whether a page's records are pieces of its body, and so take about as much memory. */

@@ -1,5 +1,7 @@
 package dev.headwater.records;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.jayway.jsonpath.Configuration;
 import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.JsonPathException;
@@ -14,11 +16,13 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +35,8 @@ record JsonPathExtractor(
     implements Extractor {
   private static final Pattern LAST_FILTER =
       Pattern.compile("(?s)\\[\\s*\\?\\((?:(?!\\[\\s*\\?\\().)*\\)\\s*\\]\\s*$");
+  private static final Pattern PLAIN_STEP =
+      Pattern.compile("\\.([\\w-]+|\\*)|\\['([\\w .-]+)'\\]|\\[(\\*)\\]");
 
   JsonPathExtractor {
     if (path.isConstant()) {
@@ -61,6 +67,18 @@ record JsonPathExtractor(
                 }
               }
             });
+  }
+
+  @Override
+  public @Nullable FieldPath recordPath(Scope scope) {
+    String text = path.text(scope);
+    return PLAIN_STEP.matcher(text).replaceAll("").equals("$")
+        ? FieldPath.of(PLAIN_STEP.matcher(text).results().map(JsonPathExtractor::keyOf).toList())
+        : null;
+  }
+
+  private static String keyOf(MatchResult step) {
+    return requireNonNullElse(step.group(1), requireNonNullElse(step.group(2), "*"));
   }
 
   @Override

@@ -21,7 +21,7 @@ public record Context(
 
   /** Tells the listener of a doubt about the stream being read, once for each code. */
   public void doubt(Doubt.Code code, Location location, String evidence, String cure) {
-    run.doubt(origin, code, location, evidence, cure);
+    run.doubts().raise(origin, code, location, evidence, cure);
   }
 
   public Context with(String variable, @Nullable Object value) {

@@ -17,6 +17,7 @@ public record Doubt(String stream, Code code, Location location, String evidence
     NOTHING_AT_PATH,
     PAGES_SHIFTED,
     ERROR_IN_ANSWER,
+    STREAM_SKIPPED,
     CURSOR_UNREADABLE,
     NO_EFFECT;
 
@@ -34,6 +35,11 @@ public record Doubt(String stream, Code code, Location location, String evidence
 
   /** For the user, in one line. */
   public String message() {
-    return "%s: %s is in doubt (%s): %s; %s".formatted(location, stream, code, evidence, cure);
+    return location + ": " + reason();
+  }
+
+  /** The message without its location. */
+  public String reason() {
+    return "%s is in doubt (%s): %s; %s".formatted(stream, code, evidence, cure);
   }
 }

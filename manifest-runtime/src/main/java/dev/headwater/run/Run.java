@@ -1,7 +1,6 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
@@ -26,6 +25,7 @@ public final class Run implements AutoCloseable {
   private final Environment environment;
   private final Config config;
   private final Secrets secrets = new Secrets();
+  private final Doubts doubts;
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final Map<Object, Object> shared = new ConcurrentHashMap<>();
@@ -34,6 +34,7 @@ public final class Run implements AutoCloseable {
   public Run(Environment environment, Map<String, @Nullable Object> config) {
     this.environment = environment;
     this.config = new Config(config);
+    this.doubts = new Doubts(environment.listener(), secrets);
   }
 
   /** The context of work that belongs to no stream. */
@@ -87,6 +88,10 @@ public final class Run implements AutoCloseable {
     return secrets;
   }
 
+  public Doubts doubts() {
+    return doubts;
+  }
+
   public ResponseCache cache() {
     return cache;
   }
@@ -108,12 +113,6 @@ public final class Run implements AutoCloseable {
   public void warnOnce(String topic, Supplier<String> message) {
     if (warned.add(topic)) {
       log(Listener.Level.WARN, message.get());
-    }
-  }
-
-  void doubt(Origin origin, Doubt.Code code, Location location, String evidence, String cure) {
-    if (warned.add(origin.stream() + " " + code)) {
-      listener().doubted(new Doubt(origin.stream(), code, location, secrets.mask(evidence), cure));
     }
   }
 

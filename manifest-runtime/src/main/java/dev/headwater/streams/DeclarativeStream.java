@@ -10,6 +10,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.Transformation;
 import dev.headwater.run.Context;
+import dev.headwater.run.Doubt;
 import dev.headwater.slicing.ParentStream;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.slicing.Partitions;
@@ -42,7 +43,12 @@ record DeclarativeStream(
         @Nullable SchemaLoader schemaLoader,
     @Field(value = "Conversions of state that older versions saved.", orElse = "[]")
         List<StateMigration> stateMigrations,
-    @Field("Fetches a file for each record.") @Nullable FileUploader fileUploader)
+    @Field("Fetches a file for each record.") @Nullable FileUploader fileUploader,
+    @Field(
+            value = "The doubts that are known to be false alarms for this stream.",
+            orElse = "[]",
+            schema = "{\"x-headwater-extension\": true}")
+        List<Doubt.Code> dismissDoubts)
     implements Stream {
   DeclarativeStream {
     keyPaths(primaryKey);
@@ -74,6 +80,7 @@ record DeclarativeStream(
 
   @Override
   public OpenStream open(Context context, Map<String, @Nullable Object> saved) {
+    context.run().doubts().dismiss(context.origin(), dismissDoubts);
     PartitionRouter router = retriever.partitionRouter();
     Map<String, @Nullable Object> state = saved;
     for (StateMigration migration : stateMigrations) {
@@ -91,7 +98,11 @@ record DeclarativeStream(
                 router == null ? Partitions.WHOLE_STREAM : router.open(context, state), state);
     Retrieval retrieval =
         new Retrieval(
-            incrementalSync, transformations, Memo.of(() -> schema(context)), state.isEmpty());
+            incrementalSync,
+            transformations,
+            keyPaths(),
+            Memo.of(() -> schema(context)),
+            state.isEmpty());
     SliceReader reader = retriever.open(context, retrieval);
     if (fileUploader != null) {
       reader = withFiles(reader, fileUploader.open(context));

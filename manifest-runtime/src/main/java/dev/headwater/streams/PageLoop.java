@@ -1,5 +1,6 @@
 package dev.headwater.streams;
 
+import dev.headwater.doubts.SliceEvidence;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Body;
@@ -22,6 +23,7 @@ import dev.headwater.state.PagePosition;
 import dev.headwater.state.SliceProgress;
 import dev.headwater.streams.ReadAhead.Fetched;
 import dev.headwater.template.Scope;
+import dev.headwater.template.Template;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.util.List;
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the pages of one slice. */
 final class PageLoop {
+  private static final String FEED_IS_READ = "the feed reached records from before the cursor";
+
   private final SimpleRetriever retriever;
   private final Retrieval retrieval;
   private final PageRequests requests;
@@ -46,6 +50,7 @@ final class PageLoop {
 
   private Slice slice;
   private LoopGuard guard;
+  private SliceEvidence evidence;
   private long requestCount;
   private long sinceReset;
   private boolean repeated;
@@ -69,7 +74,12 @@ final class PageLoop {
     paginator = retriever.paginator();
     content = new PageContent(retriever, context);
     slice = progress.slice();
+    beginPaging();
+  }
+
+  private void beginPaging() {
     guard = new LoopGuard(retriever.location());
+    evidence = retriever.collectEvidence(retrieval, context);
   }
 
   void run() {
@@ -82,6 +92,9 @@ final class PageLoop {
     } catch (RuntimeException | Error stopped) {
       ahead.discard(!(stopped instanceof Cancelled));
       throw stopped;
+    }
+    if (!next.reason().equals(FEED_IS_READ)) {
+      evidence.atEnd();
     }
     context
         .run()
@@ -117,10 +130,14 @@ final class PageLoop {
         }
         Next early = null;
         boolean readable = response.isOk();
+        boolean ignored = answer.action() == Action.IGNORE;
         if (page.scan() == null) {
           readable = readable && extract(answer, records);
         } else {
           early = takeWhileFetching(response, page.scan(), token, records);
+        }
+        if (readable && !ignored) {
+          evidence.afterRecords(response, records.inChunk());
         }
         if (i < chunks.size() - 1) {
           continue;
@@ -131,11 +148,34 @@ final class PageLoop {
         }
         Next next =
             early == null ? decide(response, records, token) : checked(early, response, records);
+        if (next != null) {
+          weigh(answer, records, token, next);
+        }
         if (next != null && next.token() != null && records.size() > 0) {
           checkpointIfDue(response, token);
         }
         return next;
       }
+    }
+  }
+
+  private void weigh(Answer answer, PageRecords records, @Nullable Object token, Next next) {
+    Response response = answer.response();
+    Template total = retriever.totalCount();
+    evidence.afterPage(
+        records.size(),
+        total == null
+            ? null
+            : TotalCount.of(total, response, () -> content.view(response), context));
+    if (next.token() == null
+        && answer.action() != Action.IGNORE
+        && !next.reason().equals(FEED_IS_READ)) {
+      boolean blind =
+          paginator.pages()
+              && paginator.readsLastRecord()
+              && records.size() > 0
+              && records.last() == null;
+      evidence.atLastPage(token, next.reason(), blind);
     }
   }
 
@@ -180,9 +220,15 @@ final class PageLoop {
     Request request = new Request("GET", Urls.PLACEHOLDER, Headers.of(), "");
     Response response = new Response(request, 200, Headers.of(), Body.of(Json.print(page)));
     PageRecords records = newPage(this::emit);
-    extract(new Answer(response, Action.SUCCESS), records);
+    Answer answer = new Answer(response, Action.SUCCESS);
+    extract(answer, records);
+    evidence.afterRecords(response, records.inChunk());
     records.finish(context);
-    return decide(response, records, null);
+    Next next = decide(response, records, null);
+    if (next != null) {
+      weigh(answer, records, null, next);
+    }
+    return next;
   }
 
   /**
@@ -198,6 +244,7 @@ final class PageLoop {
         PageRecords records = newPage(record -> false);
         extract(answer, records);
         records.finish(context);
+        evidence.resume();
         return decide(response, records, saved.token());
       }
     } catch (Failure rejected) {
@@ -212,7 +259,7 @@ final class PageLoop {
                 + " from its start: "
                 + why);
     context.run().listener().startedOver(context.origin());
-    guard = new LoopGuard(retriever.location());
+    beginPaging();
     return null;
   }
 
@@ -240,6 +287,7 @@ final class PageLoop {
   private boolean emit(Map<String, @Nullable Object> record) {
     boolean kept = !retrieval.isDataFeed() || isWithin(record);
     if (kept) {
+      evidence.record(record);
       sink.accept(record);
     }
     return kept;
@@ -249,6 +297,7 @@ final class PageLoop {
     if (paginator.pages()) {
       guard.beforeReading(response);
     }
+    evidence.beforeRecords(response);
     if (!estimated && retriever.totalCount() != null) {
       estimated = true;
       TotalCount.report(
@@ -281,7 +330,7 @@ final class PageLoop {
     if (retrieval.isDataFeed()
         && last != null
         && progress.positionOf(last) == SliceProgress.Position.BEFORE) {
-      return Next.stop("the feed reached records from before the cursor");
+      return Next.stop(FEED_IS_READ);
     }
     Page page = new Page(response, () -> content.view(response), records::size, last);
     return checked(paginator.next(page, token, context.scope()), response, records);
@@ -310,7 +359,7 @@ final class PageLoop {
     repeated = true;
     slice = rest == null ? slice : rest;
     sinceReset = 0;
-    guard = new LoopGuard(retriever.location());
+    beginPaging();
     context
         .run()
         .log(

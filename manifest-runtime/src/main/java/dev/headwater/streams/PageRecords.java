@@ -76,6 +76,11 @@ final class PageRecords {
     context.run().listener().pageRead(context.origin(), extracted, kept);
   }
 
+  /** The records of the latest chunk, before any filter. */
+  long inChunk() {
+    return inChunk;
+  }
+
   /** The records of the largest chunk, before any filter. */
   long size() {
     return size;

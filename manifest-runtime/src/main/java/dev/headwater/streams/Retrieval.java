@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 public record Retrieval(
     @Nullable IncrementalSync incrementalSync,
     List<Transformation> transformations,
+    List<List<String>> primaryKey,
     Supplier<Map<String, @Nullable Object>> schema,
     boolean firstRead) {
+  /** For a retriever that serves no stream. */
+  static final Retrieval NONE = new Retrieval(null, List.of(), List.of(), Map::of, false);
+
   boolean isDataFeed() {
     return incrementalSync != null && incrementalSync.isDataFeed();
   }

@@ -40,7 +40,7 @@ public interface Retriever {
         new RecordSelector(extractor, null, schema -> (record, scope) -> {}, null);
     return new SimpleRetriever(
             requester.location(), requester, selector, paginator, null, decoder, null, false, null)
-        .open(context, new Retrieval(null, List.of(), Map::of, false));
+        .open(context, Retrieval.NONE);
   }
 
   /** Reads everything, for a retriever that looks something up rather than serves a stream. */
@@ -57,7 +57,6 @@ public interface Retriever {
     Cursor cursor =
         Cursor.none(
             router == null ? Partitions.WHOLE_STREAM : router.open(context, Map.of()), Map.of());
-    new OpenStream(context, cursor, open(context, new Retrieval(null, List.of(), Map::of, false)))
-        .read(records, unused -> {});
+    new OpenStream(context, cursor, open(context, Retrieval.NONE)).read(records, unused -> {});
   }
 }

@@ -1,11 +1,15 @@
 package dev.headwater.streams;
 
 import dev.headwater.decoding.Decoder;
+import dev.headwater.doubts.Expectation;
+import dev.headwater.doubts.Expectation.Paging;
+import dev.headwater.doubts.SliceEvidence;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.paging.Paginator;
+import dev.headwater.records.Extractor;
 import dev.headwater.records.RecordSelector;
 import dev.headwater.records.Shaping;
 import dev.headwater.requests.Client;
@@ -13,6 +17,9 @@ import dev.headwater.requests.HttpRequester;
 import dev.headwater.run.Context;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.template.Template;
+import dev.headwater.value.FieldPath;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Component("Fetches records with a request for each page.")
@@ -33,7 +40,7 @@ record SimpleRetriever(
         boolean ignoreStreamSlicerParametersOnPaginatedRequests,
     @Field(
             value =
-                "How many records a slice has, for showing progress. It sees the first page's response and headers.",
+                "How many records a slice has, to show progress and to notice missing rows. It sees each page's response and headers.",
             schema = "{\"x-headwater-extension\": true}")
         @Nullable Template totalCount)
     implements Retriever {
@@ -61,6 +68,30 @@ record SimpleRetriever(
         && recordSelector.extractor().findsInPlace(decoder)
         && paginationReset == null
         && !requester.asksForProperties();
+  }
+
+  SliceEvidence collectEvidence(Retrieval retrieval, Context context) {
+    Extractor extractor = recordSelector.extractor().unfiltered();
+    FieldPath inDocument = extractor.recordPath(context.scope());
+    List<String> path = null;
+    if (inDocument != null) {
+      path = new ArrayList<>(decoder.pathToDocuments());
+      inDocument.segments().stream().map(FieldPath.Segment::text).forEach(path::add);
+    }
+    Paging paging = paginator.counts() ? Paging.COUNTED : Paging.BY_TOKEN;
+    return new SliceEvidence(
+        new Expectation(
+            decoder,
+            extractor.format(decoder),
+            path,
+            extractor.expands(),
+            paginator.pages() ? paging : Paging.NONE,
+            retrieval.primaryKey(),
+            requester.location(),
+            extractor.location(),
+            paginator.location()),
+        context,
+        response -> requester.errorHandler().judge(response, context).byFilter());
   }
 
   @Override

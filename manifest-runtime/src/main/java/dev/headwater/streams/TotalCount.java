@@ -10,7 +10,7 @@ import dev.headwater.template.Template;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the number of records in a slice from its first page. */
+/** Takes the number of records in a slice from one of its pages. */
 final class TotalCount {
   private TotalCount() {}
 
@@ -22,12 +22,7 @@ final class TotalCount {
       Context context,
       RecordSink sink) {
     try {
-      Scope scope =
-          context
-              .scope()
-              .with("response", view.get())
-              .with("headers", HeaderView.withLinks(response));
-      sink.expect(Math.max(0, new NumberTemplate(count, "total_count").wholeNumber(scope)));
+      sink.expect(evaluate(count, response, view, context));
     } catch (Failure unusable) {
       context
           .run()
@@ -35,5 +30,25 @@ final class TotalCount {
               count.location() + " estimate",
               () -> count.location() + ": there is no estimate: " + unusable.reason());
     }
+  }
+
+  /** Null if this page does not tell, as in the APIs that count only for the first. */
+  static @Nullable Long of(
+      Template count, Response response, Supplier<@Nullable Object> view, Context context) {
+    try {
+      return evaluate(count, response, view, context);
+    } catch (Failure absent) {
+      return null;
+    }
+  }
+
+  private static long evaluate(
+      Template count, Response response, Supplier<@Nullable Object> view, Context context) {
+    Scope scope =
+        context
+            .scope()
+            .with("response", count.mentions("response") ? view.get() : null)
+            .with("headers", HeaderView.withLinks(response));
+    return Math.max(0, new NumberTemplate(count, "total_count").wholeNumber(scope));
   }
 }

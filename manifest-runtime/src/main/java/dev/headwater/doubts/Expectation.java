@@ -1,0 +1,40 @@
+package dev.headwater.doubts;
+
+import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.Format;
+import dev.headwater.failure.Location;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a manifest expects a stream's responses to be read, and where it says so.
+ *
+ * @param path the keys from the body to the records, or null if no plain path leads there
+ * @param expands whether one value at the path may give many records, or none
+ */
+public record Expectation(
+    Decoder decoder,
+    Format format,
+    @Nullable List<String> path,
+    boolean expands,
+    Paging paging,
+    List<List<String>> primaryKey,
+    Location requester,
+    Location extractor,
+    Location paginator) {
+  /** How the next page is found. */
+  public enum Paging {
+    NONE,
+    COUNTED,
+    BY_TOKEN
+  }
+
+  /** Whether each record is one item of one list, which is what an API's total counts. */
+  boolean readsOneList() {
+    if (path == null || expands) {
+      return false;
+    }
+    int wildcard = path.indexOf("*");
+    return wildcard == path.lastIndexOf("*") && !path.contains("**");
+  }
+}

@@ -1,0 +1,137 @@
+package dev.headwater.doubts;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import dev.headwater.doubts.Envelope.Fact;
+import dev.headwater.value.Values;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** What a response says about a page after it. */
+final class NextPageSigns {
+  private static final Set<String> SAYS_MORE =
+      Set.of(
+          "hasmore",
+          "hasnext",
+          "hasnextpage",
+          "hasmorepages",
+          "hasmoreresults",
+          "hasmoreitems",
+          "hasmorepage",
+          "more",
+          "moreresults",
+          "morerecords",
+          "moreresult",
+          "moreavailable",
+          "moredataavailable",
+          "moreitemsincollection",
+          "istruncated");
+  private static final Set<String> SAYS_LAST =
+      Set.of("islast", "islastpage", "lastpage", "last", "endofstream", "done");
+  private static final Set<String> NAMES_NEXT =
+      Set.of(
+          "next",
+          "nextpage",
+          "nexturl",
+          "nextlink",
+          "nexthref",
+          "nextpageurl",
+          "nextpageuri",
+          "nextpagelink",
+          "nextrecordsurl",
+          "odatanextlink",
+          "nexttoken",
+          "nextpagetoken",
+          "nextcursor",
+          "nextpagecursor",
+          "nextoffset",
+          "nextmarker",
+          "continuation",
+          "continuationtoken",
+          "nextcontinuationtoken");
+  private static final Set<String> COUNTS_PAGES =
+      Set.of("totalpages", "pagecount", "pagescount", "numpages", "lastpage");
+  private static final Set<String> ALL =
+      Stream.of(SAYS_MORE, SAYS_LAST, NAMES_NEXT, COUNTS_PAGES)
+          .flatMap(Set::stream)
+          .collect(toUnmodifiableSet());
+  private static final List<String> LINK_PARTS =
+      List.of("url", "href", "link", "uri", "after", "offset", "page", "cursor", "starting_after");
+  private static final Set<String> NO_TOKEN =
+      Set.of("", "0", "-1", "null", "none", "false", "true");
+
+  private final List<Fact> facts;
+  private final HttpUrl asked;
+
+  NextPageSigns(Envelope envelope) {
+    facts = envelope.facts(ALL);
+    asked = envelope.response().request().url();
+  }
+
+  /** Many APIs give a token on the last page too, and say with a flag that it is the last. */
+  boolean saysLast() {
+    return facts.stream()
+        .anyMatch(fact -> is(fact, SAYS_MORE, "false") || is(fact, SAYS_LAST, "true"));
+  }
+
+  Optional<String> flag() {
+    return facts.stream()
+        .filter(
+            fact ->
+                is(fact, SAYS_MORE, "true")
+                    || (is(fact, SAYS_LAST, "false") && !fact.name().equals("done")))
+        .findFirst()
+        .map(fact -> fact.label() + " is " + fact.value());
+  }
+
+  /** A link or token that leads back to the page itself is for polling, and does not count. */
+  Optional<String> linkOrToken(@Nullable Object askedWith) {
+    return facts.stream()
+        .filter(fact -> NAMES_NEXT.contains(fact.name()))
+        .filter(fact -> leadsOn(tokenIn(fact.value()), askedWith))
+        .findFirst()
+        .map(fact -> fact.label() + " names a next page");
+  }
+
+  Optional<String> pageCount(long pagesRead) {
+    return facts.stream()
+        .filter(fact -> COUNTS_PAGES.contains(fact.name()))
+        .filter(
+            fact -> {
+              BigDecimal pages = Values.exactNumber(fact.value());
+              return pages != null && pages.compareTo(BigDecimal.valueOf(pagesRead)) > 0;
+            })
+        .findFirst()
+        .map(fact -> fact.label() + " is " + fact.value());
+  }
+
+  private boolean leadsOn(String token, @Nullable Object askedWith) {
+    return !NO_TOKEN.contains(token.toLowerCase(Locale.ROOT))
+        && !token.equals(String.valueOf(askedWith))
+        && !asked.equals(asked.resolve(token));
+  }
+
+  private static String tokenIn(@Nullable Object value) {
+    if (value instanceof Map<?, ?> link) {
+      return LINK_PARTS.stream()
+          .filter(link::containsKey)
+          .findFirst()
+          .map(part -> tokenIn(link.get(part)))
+          .orElse("");
+    }
+    return value instanceof String || value instanceof Number ? value.toString().strip() : "";
+  }
+
+  private static boolean is(Fact fact, Set<String> names, String truth) {
+    return names.contains(fact.name())
+        && (fact.value() instanceof Boolean || fact.value() instanceof String)
+        && truth.equalsIgnoreCase(String.valueOf(fact.value()));
+  }
+}

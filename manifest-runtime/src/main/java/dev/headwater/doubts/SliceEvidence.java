@@ -1,0 +1,232 @@
+package dev.headwater.doubts;
+
+import dev.headwater.decoding.Format;
+import dev.headwater.doubts.Expectation.Paging;
+import dev.headwater.failure.Failure;
+import dev.headwater.http.Response;
+import dev.headwater.run.Context;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Doubts;
+import dev.headwater.value.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the pages of one slice, and doubts it where they speak against a whole read. */
+public final class SliceEvidence {
+  private static final int LONGEST_QUOTE = 500;
+
+  private final Expectation expected;
+  private final Context context;
+  private final Predicate<Response> decidedByFilter;
+  private final @Nullable SeenKeys keys;
+  private @Nullable Envelope latest;
+  private @Nullable Total firstTotal;
+  private long lowestTotal;
+  private long pages;
+  private long records;
+  private long inLatestPage;
+  private boolean resumed;
+
+  /** The predicate tells whether the manifest has its own verdict on a response. */
+  public SliceEvidence(Expectation expected, Context context, Predicate<Response> decidedByFilter) {
+    this.expected = expected;
+    this.context = context;
+    this.decidedByFilter = decidedByFilter;
+    boolean keyed = expected.paging() == Paging.COUNTED && !expected.primaryKey().isEmpty();
+    this.keys = keyed ? new SeenKeys(expected.primaryKey()) : null;
+  }
+
+  /** The pages before the next were read by an earlier run, so nothing can be counted. */
+  public void resume() {
+    resumed = true;
+  }
+
+  /** Fails on a JSON object in place of a table or XML, which is how such APIs send errors. */
+  public void beforeRecords(Response response) {
+    if (expected.format() == Format.CSV || expected.format() == Format.XML) {
+      Object object = Sketch.jsonObjectIn(response.body());
+      if (object != null && !decidedByFilter.test(response)) {
+        throw refusal(response, "JSON in place of " + expected.format(), Json.print(object));
+      }
+    }
+  }
+
+  public void record(Map<String, @Nullable Object> record) {
+    if (keys != null) {
+      keys.add(record);
+    }
+  }
+
+  /** Weighs a response in which so many records were found, before any filter. */
+  public void afterRecords(Response response, long found) {
+    Envelope envelope = new Envelope(response, expected, found);
+    latest = envelope;
+    AnswerError error = AnswerError.in(envelope, expected.path(), found > 0);
+    if (error != null && !decidedByFilter.test(response)) {
+      report(error, response, found);
+    }
+    List<String> path = expected.path();
+    Doubts doubts = context.run().doubts();
+    if (found > 0) {
+      doubts.refute(context.origin(), Doubt.Code.NOTHING_AT_PATH, expected.extractor());
+    } else if (path != null && !path.isEmpty() && error == null) {
+      doubts.suspect(
+          context.origin(),
+          Doubt.Code.NOTHING_AT_PATH,
+          expected.extractor(),
+          () ->
+              MisplacedRecords.find(Sketch.of(response.body(), expected), path)
+                  .map(elsewhere -> misplaced(response, path, elsewhere)));
+    }
+  }
+
+  /**
+   * Counts a page, which may have taken several responses.
+   *
+   * @param declared what the manifest's {@code total_count} gave, if anything
+   */
+  public void afterPage(long size, @Nullable Long declared) {
+    if (declared != null) {
+      note(new Total("total_count", declared), size);
+    } else if (latest != null && expected.readsOneList()) {
+      note(Total.in(latest), size);
+    }
+    pages++;
+    records += size;
+    inLatestPage = size;
+    if (keys != null && keys.endPage()) {
+      shifted("a page repeated the primary key of a record on an earlier page");
+    }
+  }
+
+  /**
+   * Weighs the latest page as the last. Its response must still be open.
+   *
+   * @param token the one that it was requested with
+   * @param reason why paging stops
+   * @param blind whether the paginator lacked what it finds the next page by
+   */
+  public void atLastPage(@Nullable Object token, String reason, boolean blind) {
+    if (latest == null) {
+      return;
+    }
+    NextPageSigns signs = new NextPageSigns(latest);
+    if (signs.saysLast()) {
+      return;
+    }
+    String ended = "paging ended at " + nameOf(latest.response()) + ", since " + reason;
+    Optional<String> sign = signs.flag();
+    if (resumed || firstTotal == null || records < lowestTotal) {
+      // An API that always links to a next page does so on the empty one past the end too.
+      if (inLatestPage > 0 || expected.paging() == Paging.BY_TOKEN) {
+        sign = sign.or(() -> signs.linkOrToken(token));
+      }
+      if (!resumed && inLatestPage > 0) {
+        sign = sign.or(() -> signs.pageCount(pages));
+      }
+      if (sign.isEmpty() && blind) {
+        doubt(
+            Doubt.Code.MORE_PAGES,
+            ended
+                + ", but all of that page's records were filtered out, which left last_record empty",
+            "take the token from response rather than last_record");
+      }
+    }
+    sign.ifPresent(found -> doubt(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
+  }
+
+  /** Weighs the whole of a slice that was meant to be read to its end. */
+  public void atEnd() {
+    if (!resumed && firstTotal != null && records < lowestTotal) {
+      doubt(
+          Doubt.Code.COUNT_MISMATCH,
+          "paging ended after %s of the %s records that %s counts"
+              .formatted(records, lowestTotal, firstTotal.label()),
+          pagingCure());
+    }
+  }
+
+  private void shifted(String evidence) {
+    if (expected.paging() == Paging.COUNTED) {
+      doubt(
+          Doubt.Code.PAGES_SHIFTED,
+          evidence + ", so rows moved between pages and some may have been skipped",
+          "page by a token or by the last key, or have the API sort by a field that never changes");
+    }
+  }
+
+  private void note(@Nullable Total total, long size) {
+    // Past the end, an API that counts in the same query as it reads has nothing to count.
+    if (total == null || (size == 0 && pages > 0)) {
+      return;
+    }
+    if (firstTotal == null) {
+      firstTotal = total;
+      lowestTotal = total.records();
+      return;
+    }
+    boolean countsWhatIsLeft = total.records() == firstTotal.records() - records;
+    if (total.records() != firstTotal.records() && !countsWhatIsLeft) {
+      lowestTotal = Math.min(lowestTotal, total.records());
+      shifted(
+          "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()));
+    }
+  }
+
+  private void report(AnswerError error, Response response, long found) {
+    if (error.isGraphQl() && found == 0) {
+      throw refusal(response, "errors and no records", error.words());
+    }
+    context.doubt(
+        Doubt.Code.ERROR_IN_ANSWER,
+        expected.requester(),
+        "%s returned %s with an error: %s"
+            .formatted(nameOf(response), response.status(), quote(error.words())),
+        "add a response filter that says whether such an answer fails, is retried or is ignored");
+  }
+
+  private Failure refusal(Response response, String what, String words) {
+    return Failure.system(
+        expected.requester(),
+        "%s returned %s with %s: %s; to retry or ignore such an answer, add a response filter"
+            .formatted(response.request(), response.status(), what, quote(words)));
+  }
+
+  private static Doubts.Grounds misplaced(
+      Response response, List<String> path, List<String> elsewhere) {
+    return new Doubts.Grounds(
+        "nothing lies at %s, but the answer to %s %s"
+            .formatted(
+                path,
+                nameOf(response),
+                elsewhere.isEmpty()
+                    ? "is itself a list of objects"
+                    : "has a list of objects at " + elsewhere),
+        "if those are the records, change the record path to " + elsewhere);
+  }
+
+  private String pagingCure() {
+    return switch (expected.paging()) {
+      case NONE -> "add a paginator";
+      case COUNTED ->
+          "set page_size to no more than the API gives in a page, and check the first page's number";
+      case BY_TOKEN -> "check cursor_value and stop_condition against the last response";
+    };
+  }
+
+  private void doubt(Doubt.Code code, String evidence, String cure) {
+    context.doubt(code, expected.paginator(), evidence, cure);
+  }
+
+  private String quote(String words) {
+    return context.run().secrets().excerpt(words, LONGEST_QUOTE);
+  }
+
+  // A doubt is kept in histories, and a query may hold a signature that is no secret of the config.
+  private static String nameOf(Response response) {
+    return response.request().method() + " " + response.request().url().encodedPath();
+  }
+}

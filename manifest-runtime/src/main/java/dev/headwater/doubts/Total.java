@@ -1,0 +1,42 @@
+package dev.headwater.doubts;
+
+import dev.headwater.doubts.Envelope.Fact;
+import dev.headwater.value.Values;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many records a response says that its slice has.
+ *
+ * @param label where it says so
+ */
+record Total(String label, long records) {
+  private static final Set<String> NAMES =
+      Set.of(
+          "total",
+          "totalcount",
+          "totalresults",
+          "totalrecords",
+          "totalitems",
+          "totalentries",
+          "totalelements",
+          "odatacount",
+          "contentrange");
+  private static final Pattern COUNT = Pattern.compile("(?:(?!bytes).*/)?([0-9]{1,18})");
+
+  static @Nullable Total in(Envelope envelope) {
+    for (Fact fact : envelope.facts(NAMES)) {
+      // By itself, "total" is as likely to be a sum of money.
+      if ((fact.amongPaging() || !fact.name().equals("total"))
+          && (Values.isInteger(fact.value()) || fact.value() instanceof String)) {
+        Matcher count = COUNT.matcher(String.valueOf(fact.value()).strip());
+        if (count.matches() && !envelope.holdsOneObject()) {
+          return new Total(fact.label(), Long.parseLong(count.group(1)));
+        }
+      }
+    }
+    return null;
+  }
+}
