@@ -12,6 +12,7 @@ import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the protocol's messages. */
@@ -41,15 +42,29 @@ public final class Messages {
             : object("status", "FAILED", "message", problem.message()));
   }
 
+  /**
+   * Only a stream with a cursor is called resumable. Airbyte's platform keeps the rows of a failed
+   * attempt at such a stream, and cannot be told when a read has to start over.
+   */
   public static Map<String, @Nullable Object> catalog(List<Stream.Description> streams) {
-    return object(
-        "type",
-        "CATALOG",
-        "catalog",
-        object("streams", streams.stream().map(Messages::stream).toList()));
+    return catalog(streams, stream -> !stream.cursorField().isEmpty());
   }
 
-  private static Map<String, @Nullable Object> stream(Stream.Description description) {
+  /** The catalog for a reader that hears {@link Listener#startedOver}. */
+  public static Map<String, @Nullable Object> catalogResumingPages(
+      List<Stream.Description> streams) {
+    return catalog(streams, Stream.Description::resumable);
+  }
+
+  private static Map<String, @Nullable Object> catalog(
+      List<Stream.Description> streams, Predicate<Stream.Description> resumable) {
+    List<Map<String, @Nullable Object>> entries =
+        streams.stream().map(stream -> stream(stream, resumable.test(stream))).toList();
+    return object("type", "CATALOG", "catalog", object("streams", entries));
+  }
+
+  private static Map<String, @Nullable Object> stream(
+      Stream.Description description, boolean resumable) {
     boolean incremental = !description.cursorField().isEmpty();
     Map<String, @Nullable Object> stream =
         object("name", description.name(), "json_schema", description.schema());
@@ -63,7 +78,7 @@ public final class Messages {
     if (!description.primaryKey().isEmpty()) {
       stream.put("source_defined_primary_key", description.primaryKey());
     }
-    stream.put("is_resumable", description.resumable());
+    stream.put("is_resumable", resumable);
     if (description.hasFiles()) {
       stream.put("is_file_based", true);
     }
@@ -117,6 +132,8 @@ public final class Messages {
   static Map<String, @Nullable Object> estimate(String stream, long records, long now) {
     Map<String, @Nullable Object> body = object("name", stream, "type", "STREAM");
     body.put("row_estimate", records);
+    // Optional in the protocol, but Airbyte's platform crashes without it.
+    body.put("byte_estimate", 0L);
     return trace("ESTIMATE", body, now);
   }
 

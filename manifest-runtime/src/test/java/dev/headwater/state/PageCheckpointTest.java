@@ -132,11 +132,12 @@ class PageCheckpointTest {
   }
 
   @Test
-  void onlyAStreamThatCanResumeSaysSo() {
+  void onlyAStreamWithACursorIsCalledResumable() {
+    String cursor = "incremental_sync: {type: IncrementingCountCursor, cursor_field: id}";
     assertThat(bench.retriever(BY_OFFSET).run("discover").all("catalog/streams/0/is_resumable"))
-        .containsExactly(true);
-    assertThat(bench.retriever("").run("discover").all("catalog/streams/0/is_resumable"))
         .containsExactly(false);
+    assertThat(bench.stream(cursor).run("discover").all("catalog/streams/0/is_resumable"))
+        .containsExactly(true);
   }
 
   @Test
@@ -147,7 +148,7 @@ class PageCheckpointTest {
                     .retriever(BY_OFFSET + "total_count: '{{ response.total }}'")
                     .read()
                     .all("trace/estimate")))
-        .isEqualTo("[{'name':'items','type':'STREAM','row_estimate':7}]");
+        .isEqualTo("[{'name':'items','type':'STREAM','row_estimate':7,'byte_estimate':0}]");
     assertThat(
             bench
                 .retriever(BY_OFFSET + "total_count: '{{ response.sum }}'")

@@ -102,8 +102,9 @@ final class StreamRead {
                     "PARENT_STREAM",
                     "Parent stream: " + event.reading(),
                     "Reads the records that slices are made of");
+            // Airbyte's Builder fails on a type that it does not know.
             case RECORDS, LOOKUP ->
-                about("LOOKUP", "Lookup", "Gets what the stream needs before it can read records");
+                about("HTTP", "Lookup", "Gets what the stream needs before it can read records");
           });
       auxiliary.add(json);
     } else if (page == pageNumber && pageRecords.isEmpty()) {
