@@ -1,21 +1,18 @@
 package dev.headwater.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headwater.config.ConfigFile;
+import dev.headwater.config.ConfigVariables;
 import dev.headwater.custom.Plugins;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Spec;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.time.IsoDatetimes;
-import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -87,17 +84,7 @@ public final class Inputs {
   }
 
   public Node.Mapping configFile(Consumer<Failure> warnings) {
-    if (config == null) {
-      return new Node.Mapping(Map.of(), Location.of("--config (not given)"));
-    }
-    Node document = Documents.read(config, "config", warnings);
-    if (document instanceof Node.Mapping mapping) {
-      return mapping;
-    }
-    String found = document.value() == null ? "is empty" : "is " + document.kind();
-    throw Failure.config(
-        document.location(),
-        "a config must be an object such as {\"api_key\": \"...\"}, but this " + found);
+    return new ConfigFile(config).read(warnings);
   }
 
   public Manifest manifest(Node.Mapping given, Consumer<Failure> warnings) {
@@ -121,58 +108,7 @@ public final class Inputs {
 
   public Node.Mapping withEnvironment(
       Node.Mapping given, Spec spec, Map<String, String> environment) {
-    Node.Mapping result = given;
-    for (String pair : fromEnvironment) {
-      int split = pair.indexOf('=');
-      if (split < 1) {
-        throw Failure.config(null, "--config-env takes KEY=VAR, such as api_key=SHOP_API_KEY");
-      }
-      String key = pair.substring(0, split);
-      String variable = pair.substring(split + 1);
-      String text = environment.get(variable);
-      if (text == null) {
-        // What stands where the name should may be the secret itself.
-        String named = variable.matches("[A-Z_][A-Z0-9_]*") ? " " + variable : "";
-        throw Failure.config(
-            null, "--config-env %s: the environment variable%s is not set".formatted(key, named));
-      }
-      result = put(result, key, text, spec.connectionSpecification(), Location.of("$" + variable));
-    }
-    return result;
-  }
-
-  private static Node.Mapping put(
-      Node.Mapping object,
-      String key,
-      String text,
-      Map<String, @Nullable Object> schema,
-      Location source) {
-    Map<String, @Nullable Object> properties = Values.objectOrEmpty(schema.get("properties"));
-    Map<String, Node> entries = new LinkedHashMap<>(object.entries());
-    int dot = properties.containsKey(key) ? -1 : key.indexOf('.');
-    String name = dot < 0 ? key : key.substring(0, dot);
-    Map<String, @Nullable Object> declared = Values.objectOrEmpty(properties.get(name));
-    if (dot < 0) {
-      entries.put(name, Node.of(typed(text, declared.get("type")), source));
-    } else {
-      Node.Mapping inner =
-          entries.get(name) instanceof Node.Mapping present
-              ? present
-              : new Node.Mapping(Map.of(), source);
-      entries.put(name, put(inner, key.substring(dot + 1), text, declared, source));
-    }
-    return new Node.Mapping(entries, object.location());
-  }
-
-  /** A variable stays text unless the spec wants something else there. */
-  private static @Nullable Object typed(String text, @Nullable Object type) {
-    if (type == null || "string".equals(type) || Values.listOrEmpty(type).contains("string")) {
-      return text;
-    }
-    try {
-      return Json.parse(text);
-    } catch (JsonProcessingException notJson) {
-      return text;
-    }
+    return new ConfigVariables(fromEnvironment, environment, spec.connectionSpecification())
+        .applyTo(given);
   }
 }

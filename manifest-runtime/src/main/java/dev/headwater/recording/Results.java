@@ -3,6 +3,7 @@ package dev.headwater.recording;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.value.Json;
@@ -27,6 +28,7 @@ public final class Results implements Listener {
   private final Map<String, StreamResult> streams = new TreeMap<>();
   private final Map<String, List<List<String>>> primaryKeys = new HashMap<>();
   private final List<String> errors = new ArrayList<>();
+  private final List<Doubt> doubts = new ArrayList<>();
   private boolean missedRecording;
 
   /** One stream's records as sorted JSON, its last state as JSON, and how it ended. */
@@ -74,6 +76,18 @@ public final class Results implements Listener {
   /** The messages, which the saved form leaves out because they name lines of the manifest. */
   public synchronized List<String> errors() {
     return List.copyOf(errors);
+  }
+
+  /** By stream and code. The saved form leaves them out, as it does the errors. */
+  public synchronized List<Doubt> doubts() {
+    return doubts.stream()
+        .sorted(Comparator.comparing(Doubt::stream).thenComparing(Doubt::code))
+        .toList();
+  }
+
+  @Override
+  public synchronized void doubted(Doubt doubt) {
+    doubts.add(doubt);
   }
 
   @Override

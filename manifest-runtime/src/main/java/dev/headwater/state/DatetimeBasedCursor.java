@@ -14,6 +14,7 @@ import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.Values;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,13 @@ record DatetimeBasedCursor(
         PartitionedState.read(state, global, timeline),
         router.open(context, state),
         context);
+  }
+
+  @Override
+  public List<String> cursorFormats() {
+    List<String> formats = new ArrayList<>(cursorDatetimeFormats);
+    formats.add(datetimeFormat);
+    return formats;
   }
 
   @Override

@@ -35,6 +35,11 @@ public interface IncrementalSync {
   /** Whether a saved state is known to be no older than a given time. */
   boolean reaches(Map<String, @Nullable Object> state, OffsetDateTime time, Context context);
 
+  /** The datetime formats of records' cursors, in the order in which they are tried. */
+  default List<String> cursorFormats() {
+    return List.of();
+  }
+
   /** Whether the API ignores the window, so that records outside it are dropped here. */
   default boolean isClientSideIncremental() {
     return false;

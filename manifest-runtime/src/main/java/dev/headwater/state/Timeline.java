@@ -10,7 +10,6 @@ import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ final class Timeline {
   private final Context context;
   private final CursorField field;
   private final DatetimeFormat format;
-  private final List<DatetimeFormat> inputFormats = new ArrayList<>();
+  private final List<DatetimeFormat> inputFormats;
   private final OffsetDateTime start;
   private final @Nullable IsoDuration lookback;
   private final @Nullable IsoDuration step;
@@ -34,8 +33,7 @@ final class Timeline {
     this.context = context;
     field = new CursorField(spec.fieldName(context));
     format = DatetimeFormat.of(spec.datetimeFormat());
-    spec.cursorDatetimeFormats().forEach(pattern -> inputFormats.add(DatetimeFormat.of(pattern)));
-    inputFormats.add(format);
+    inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);
     granularity = spec.cursorGranularity().resolve(scope);
