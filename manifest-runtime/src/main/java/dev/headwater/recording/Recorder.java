@@ -16,7 +16,9 @@ import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
+import dev.headwater.run.SecretNames;
 import dev.headwater.run.Secrets;
+import dev.headwater.run.Spellings;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -216,13 +218,13 @@ public final class Recorder implements Listener, AutoCloseable {
   }
 
   private void addIfNamedSecret(String name, Object value) {
-    if (value instanceof String text && Redactor.namesSecret(name)) {
+    if (value instanceof String text && SecretNames.looksSecret(name)) {
       addIfDistinctive(SCHEME.matcher(text).replaceFirst(""));
     }
   }
 
   private void addIfDistinctive(String secret) {
-    if (secret.length() >= Redactor.DISTINCTIVE_LENGTH) {
+    if (secret.length() >= Spellings.DISTINCTIVE_LENGTH) {
       redactor.add(secret);
     }
   }

@@ -1,15 +1,14 @@
 package dev.headwater.recording;
 
+import static dev.headwater.run.Spellings.DISTINCTIVE_LENGTH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.run.Secrets;
+import dev.headwater.run.Spellings;
 import dev.headwater.value.Values;
 import java.net.URL;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,22 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts stand-ins in the place of secrets, however they are escaped or encoded. */
 public final class Redactor {
-  // A shorter secret counts only as a whole word, or it would shred the text around it.
-  static final int DISTINCTIVE_LENGTH = 8;
-
   private static final String NUMBER = "999999999";
   private static final String URL = "https://" + Secrets.STAND_IN + ".invalid";
   private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]+");
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          ".*((api|access|private|signing).?key|token|secret|passw|passphrase|signature|authorization|jwt)"
-              + "(?!.*(type|expir|ur[il]s?(?![a-z])|endpoint|method)).*");
-  private static final Pattern PAGING_WORD =
-      Pattern.compile(
-          "(?<![a-z])(pag(e|ing|ination)|next(page)?|prev(ious)?|cursor|continu(e|ation)|scroll|sync|after"
-              + "|before|start(ing)?|skip|delta|resum(e|ption)|offset)(token|(?![a-z]))");
-  private static final Pattern PLAIN_TOKEN = Pattern.compile("(?<!(access|api|auth).?)token");
-  private static final Pattern CAMEL_HUMP = Pattern.compile("(?<=[a-z])(?=[A-Z])");
   private static final Pattern HARMLESS_NAME =
       Pattern.compile("(?i)(.*_)?(type|scopes?|ur[il]|message)|.*(expir|reset|error).*");
 
@@ -46,15 +32,6 @@ public final class Redactor {
   private record Rule(String anchor, Pattern pattern, String standIn) {}
 
   private record Match(int start, int end, String standIn) {}
-
-  /** Whether a field, header or parameter of this name holds a credential, marked as one or not. */
-  static boolean namesSecret(String name) {
-    String words = CAMEL_HUMP.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
-    boolean paging = PAGING_WORD.matcher(words).find();
-    return SECRET_NAME
-        .matcher(paging ? PLAIN_TOKEN.matcher(words).replaceAll("") : words)
-        .matches();
-  }
 
   /** Whether a field of this name, beside credentials, is none itself. */
   static boolean namesHarmless(String name) {
@@ -78,8 +55,8 @@ public final class Redactor {
       return;
     }
     rules.put(secret, ruleFor(secret, standInFor(secret)));
-    if (secret.length() >= DISTINCTIVE_LENGTH) {
-      encodingsOf(secret).forEach(text -> rules.putIfAbsent(text, ruleFor(text, Secrets.STAND_IN)));
+    for (String encoding : Spellings.encodingsOf(secret)) {
+      rules.putIfAbsent(encoding, ruleFor(encoding, Secrets.STAND_IN));
     }
   }
 
@@ -137,6 +114,7 @@ public final class Redactor {
             .map(word -> word.group().toLowerCase(Locale.ROOT))
             .max(Comparator.comparingInt(String::length))
             .orElse("");
+    // A short secret counts only as a whole word, or it would shred the text around it.
     Pattern pattern =
         secret.length() >= DISTINCTIVE_LENGTH
             ? Pattern.compile(spelled, Pattern.CASE_INSENSITIVE)
@@ -177,19 +155,7 @@ public final class Redactor {
         Pattern.quote(plain));
   }
 
-  /**
-   * As hexadecimal, and as the Base64 that it gives at each of the three offsets in longer text.
-   */
   public static List<String> encodingsOf(String secret) {
-    byte[] bytes = secret.getBytes(UTF_8);
-    List<String> encodings = new ArrayList<>(List.of(HexFormat.of().formatHex(bytes)));
-    for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder())) {
-      encodings.add(encoder.encodeToString(bytes));
-      for (int skipped = 0; skipped < 3; skipped++) {
-        int end = bytes.length - (bytes.length - skipped) % 3;
-        encodings.add(encoder.encodeToString(Arrays.copyOfRange(bytes, skipped, end)));
-      }
-    }
-    return encodings;
+    return Spellings.encodingsOf(secret);
   }
 }

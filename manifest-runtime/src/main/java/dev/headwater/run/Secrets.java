@@ -1,34 +1,38 @@
 package dev.headwater.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.headwater.run.Spellings.DISTINCTIVE_LENGTH;
 
-import dev.headwater.http.Urls;
-import dev.headwater.value.Json;
-import dev.headwater.value.Python;
-import java.net.URLEncoder;
-import java.util.ArrayList;
+import dev.headwater.failure.Location;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** The values that no message may show: the config's secrets, and the tokens obtained with them. */
+/**
+ * The values that no message may show: the config's secrets, the tokens obtained with them, and
+ * what templates make of either.
+ */
 public final class Secrets {
   /** What a recording holds in a secret's place. */
   public static final String STAND_IN = "redacted";
 
+  static final int RECENT_PER_PLACE = 512;
+
   private static final String MASK = "****";
+  private static final Pattern AFTER_SCHEME = Pattern.compile("(?i)(?:basic|bearer|token) +(\\S+)");
 
-  private final Set<String> values = new HashSet<>();
-  private final Set<String> spellings = ConcurrentHashMap.newKeySet();
+  private final Set<String> lasting = new HashSet<>();
+  private final Set<String> lastingSpellings = new HashSet<>();
+  private final Map<Location, Map<String, Set<String>>> recent = new HashMap<>();
 
-  /** Adds a secret, or every text and number inside a list or object. */
+  /** Adds a secret for good, or every text and number inside a list or object. */
   public synchronized void add(@Nullable Object secret) {
     if (secret instanceof Map<?, ?> object) {
       object.values().forEach(this::add);
@@ -36,27 +40,68 @@ public final class Secrets {
       list.forEach(this::add);
     } else if (secret instanceof String || secret instanceof Number) {
       String text = secret.toString().strip();
-      if (!text.isEmpty() && !text.equals(STAND_IN) && values.add(text)) {
-        spellings.addAll(spellingsOf(text));
+      if (isMaskable(text) && lasting.add(text)) {
+        lastingSpellings.addAll(spellingsOf(text));
+        for (String encoding : Spellings.encodingsOf(text)) {
+          lastingSpellings.addAll(Spellings.escapesOf(encoding));
+        }
       }
     }
   }
 
+  /**
+   * Adds a credential that may differ with each request, such as a signature. Only the latest from
+   * each place in the manifest are kept, so memory stays flat and no place crowds out another.
+   */
+  public synchronized void addRecent(Location place, String credential) {
+    String text = credential.strip();
+    if (!isMaskable(text) || lasting.contains(text)) {
+      return;
+    }
+    Map<String, Set<String>> latest =
+        recent.computeIfAbsent(place, unused -> new LinkedHashMap<>(16, 0.75f, true));
+    latest.computeIfAbsent(text, Secrets::spellingsOf);
+    if (latest.size() > RECENT_PER_PLACE) {
+      latest.remove(latest.keySet().iterator().next());
+    }
+  }
+
+  /**
+   * Hears that a step of a template made one value from another. What comes of a secret is one too,
+   * unless it shows the secret as it is, or is too small a piece to give it away.
+   */
+  public void addDerived(Location template, @Nullable Object source, @Nullable Object result) {
+    if (!(source instanceof String || source instanceof Number)) {
+      return;
+    }
+    String from = source.toString();
+    if (result instanceof List<?> pieces) {
+      pieces.forEach(piece -> addDerived(template, from, piece));
+    } else if (result instanceof String text
+        && text.length() >= Math.min(DISTINCTIVE_LENGTH, from.length())
+        && !text.equals(from)
+        && anySpelling(spelling -> holds(from, spelling))
+        && !showsSecret(text)) {
+      addRecent(template, text);
+    }
+  }
+
   public synchronized Set<String> values() {
-    return Set.copyOf(values);
+    Set<String> values = new HashSet<>(lasting);
+    recent.values().forEach(latest -> values.addAll(latest.keySet()));
+    return values;
   }
 
   public boolean occurIn(String text) {
-    return spellings.stream().anyMatch(text::contains);
+    return anySpelling(text::contains);
   }
 
-  public String mask(String text) {
+  public synchronized String mask(String text) {
     // Marking first keeps one secret from hiding only a part of another that it overlaps.
     BitSet hidden = new BitSet();
-    for (String spelling : spellings) {
-      for (int at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
-        hidden.set(at, at + spelling.length());
-      }
+    mark(lastingSpellings, text, hidden);
+    for (Map<String, Set<String>> latest : recent.values()) {
+      latest.values().forEach(spellings -> mark(spellings, text, hidden));
     }
     StringBuilder masked = new StringBuilder();
     int shown = 0;
@@ -73,33 +118,55 @@ public final class Secrets {
     return masked.length() <= length ? masked : masked.substring(0, length) + "...";
   }
 
-  private static List<String> spellingsOf(String secret) {
-    String form = Urls.encode(secret);
-    String json = unquote(Json.print(secret));
-    HttpUrl inUrl =
-        Urls.PLACEHOLDER.newBuilder().addEncodedPathSegments(secret).encodedQuery(secret).build();
-    List<String> spellings =
-        new ArrayList<>(
-            List.of(
-                secret,
-                form,
-                form.replace("+", "%20"),
-                form.replace("+", "%20").replace("%2F", "/"),
-                URLEncoder.encode(secret, UTF_8),
-                Pattern.compile("%[0-9A-F]{2}")
-                    .matcher(form)
-                    .replaceAll(hex -> hex.group().toLowerCase(Locale.ROOT)),
-                inUrl.encodedPath().substring(1),
-                String.valueOf(inUrl.encodedQuery()),
-                json,
-                json.replace("/", "\\/"),
-                unquote(Python.dumps(secret)),
-                unquote(Python.repr(secret))));
-    spellings.removeIf(String::isEmpty);
-    return spellings;
+  private synchronized boolean anySpelling(Predicate<String> test) {
+    if (lastingSpellings.stream().anyMatch(test)) {
+      return true;
+    }
+    for (Map<String, Set<String>> latest : recent.values()) {
+      for (Set<String> spellings : latest.values()) {
+        for (String spelling : spellings) {
+          if (test.test(spelling)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
-  private static String unquote(String quoted) {
-    return quoted.substring(1, quoted.length() - 1);
+  private synchronized boolean showsSecret(String text) {
+    return lasting.stream()
+        .anyMatch(secret -> secret.length() >= DISTINCTIVE_LENGTH && text.contains(secret));
+  }
+
+  /** A short secret counts only as a whole word, or any text would seem to be made from it. */
+  private static boolean holds(String text, String secret) {
+    return text.contains(secret)
+        && (secret.length() >= DISTINCTIVE_LENGTH
+            || Pattern.compile("(?<!\\p{Alnum})" + Pattern.quote(secret) + "(?!\\p{Alnum})")
+                .matcher(text)
+                .find());
+  }
+
+  private static void mark(Set<String> spellings, String text, BitSet hidden) {
+    for (String spelling : spellings) {
+      for (int at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
+        hidden.set(at, at + spelling.length());
+      }
+    }
+  }
+
+  private static boolean isMaskable(String text) {
+    return !text.isEmpty() && !text.equals(STAND_IN);
+  }
+
+  /** A server that refuses a header's credential often quotes it without its scheme. */
+  private static Set<String> spellingsOf(String secret) {
+    Set<String> spellings = new HashSet<>(Spellings.escapesOf(secret));
+    Matcher header = AFTER_SCHEME.matcher(secret);
+    if (header.matches() && isMaskable(header.group(1))) {
+      spellings.addAll(Spellings.escapesOf(header.group(1)));
+    }
+    return spellings;
   }
 }
