@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +14,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shared the position that all streams share, unless the kind is {@code STREAM}
  * @param streams each named stream's own state
+ * @param apart the streams whose states stand beside a {@code GLOBAL} one, and not inside it
  */
 public record Checkpoint(
-    Kind kind, @Nullable Object shared, Map<StreamId, @Nullable Object> streams) {
+    Kind kind,
+    @Nullable Object shared,
+    Map<StreamId, @Nullable Object> streams,
+    Set<StreamId> apart) {
   /** The protocol's state types. The names are stored. */
   public enum Kind {
     STREAM,
     GLOBAL,
     LEGACY
+  }
+
+  public Checkpoint(Kind kind, @Nullable Object shared, Map<StreamId, @Nullable Object> streams) {
+    this(kind, shared, streams, Set.of());
   }
 
   public static Checkpoint of(StreamId stream, @Nullable Object state) {
@@ -55,28 +64,33 @@ public record Checkpoint(
     return kind == Kind.LEGACY ? shared : asStates();
   }
 
-  /** The {@code state} of the messages that say this: one, or one a stream. */
+  /** The {@code state} of the messages that say this: the shared one first, if there is one. */
   public List<Map<String, @Nullable Object>> asStates() {
-    List<Map<String, @Nullable Object>> entries = new ArrayList<>();
+    List<Map<String, @Nullable Object>> states = new ArrayList<>();
+    List<Map<String, @Nullable Object>> inside = new ArrayList<>();
     streams.forEach(
         (id, state) -> {
           Map<String, @Nullable Object> entry =
               Values.objectOf("stream_descriptor", id.describe("name"));
           entry.put("stream_state", state);
-          entries.add(entry);
+          if (kind == Kind.STREAM || apart.contains(id)) {
+            states.add(typed(Kind.STREAM, "stream", entry));
+          } else {
+            inside.add(entry);
+          }
         });
-    return switch (kind) {
-      case STREAM -> entries.stream().map(entry -> typed("stream", entry)).toList();
-      case LEGACY -> List.of(typed("data", shared));
-      case GLOBAL -> {
-        Map<String, @Nullable Object> global = Values.objectOf("shared_state", shared);
-        global.put("stream_states", entries);
-        yield List.of(typed("global", global));
-      }
-    };
+    if (kind == Kind.LEGACY) {
+      states.add(0, typed(kind, "data", shared));
+    } else if (kind == Kind.GLOBAL) {
+      Map<String, @Nullable Object> global = Values.objectOf("shared_state", shared);
+      global.put("stream_states", inside);
+      states.add(0, typed(kind, "global", global));
+    }
+    return states;
   }
 
-  private Map<String, @Nullable Object> typed(String key, @Nullable Object content) {
+  private static Map<String, @Nullable Object> typed(
+      Kind kind, String key, @Nullable Object content) {
     Map<String, @Nullable Object> state = Values.objectOf("type", kind.name());
     state.put(key, content);
     return state;

@@ -46,6 +46,11 @@ public record Position(
     return new Position(null, lastRow + 1, lastRow + 1, refreshedFrom, normalizedRow);
   }
 
+  /** Starts an attempt whose number is no lower than this. */
+  public Position startAttemptAt(long number) {
+    return plusRows(Math.max(0, number - 1 - lastRow)).startAttempt();
+  }
+
   public Position resumeAttempt() {
     return plusRows((((lastRow >> READ_BITS) + 1) << READ_BITS) - lastRow);
   }

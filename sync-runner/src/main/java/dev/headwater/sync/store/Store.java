@@ -3,6 +3,7 @@ package dev.headwater.sync.store;
 import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.literals;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.failure.Failure;
@@ -14,9 +15,11 @@ import dev.headwater.value.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +35,14 @@ public final class Store {
   private Map<StreamId, StoredStream> streams = new TreeMap<>();
   private Shared shared = Shared.NONE;
 
-  /** The kind of state that the source last sent, and the position that its streams share. */
-  public record Shared(Checkpoint.Kind kind, @Nullable Object state, List<StreamId> streams) {
-    static final Shared NONE = new Shared(Checkpoint.Kind.STREAM, null, List.of());
+  /**
+   * The position that a source's streams share, if its kind is not {@code STREAM}.
+   *
+   * @param apart those of the streams whose last state came in a message of its own
+   */
+  public record Shared(
+      Checkpoint.Kind kind, @Nullable Object state, List<StreamId> streams, Set<StreamId> apart) {
+    static final Shared NONE = new Shared(Checkpoint.Kind.STREAM, null, List.of(), Set.of());
   }
 
   /** Makes our tables if the schema lacks them. The caller holds the connection's lock. */
@@ -83,16 +91,32 @@ public final class Store {
     shared = Shared.NONE;
   }
 
+  /** These states in the form in which the source sent them. */
+  public Checkpoint checkpoint(Map<StreamId, @Nullable Object> states, boolean withSharedState) {
+    return new Checkpoint(
+        shared.kind(), withSharedState ? shared.state() : null, states, shared.apart());
+  }
+
   /**
-   * Takes a checkpoint's states, all of which must be of known streams.
+   * Takes a checkpoint's states, all of which must be of known streams. A stream's own state leaves
+   * a GLOBAL position standing, and supersedes a LEGACY one, as it does when a source is upgraded.
    *
    * @param incremental the streams that a shared position speaks for
    */
   public void save(Checkpoint checkpoint, List<StreamId> incremental) {
-    shared =
-        checkpoint.kind() == Checkpoint.Kind.STREAM
-            ? Shared.NONE
-            : new Shared(checkpoint.kind(), checkpoint.shared(), incremental);
+    Set<StreamId> apart = new HashSet<>(shared.apart());
+    if (checkpoint.kind() != Checkpoint.Kind.STREAM) {
+      if (shared.kind() == Checkpoint.Kind.STREAM) {
+        incremental.stream().filter(id -> get(id).position().state() != null).forEach(apart::add);
+      }
+      apart.removeAll(checkpoint.streams().keySet());
+      shared = new Shared(checkpoint.kind(), checkpoint.shared(), incremental, apart);
+    } else if (shared.kind() == Checkpoint.Kind.GLOBAL) {
+      apart.addAll(checkpoint.streams().keySet());
+      shared = new Shared(shared.kind(), shared.state(), incremental, apart);
+    } else {
+      shared = Shared.NONE;
+    }
     checkpoint.streams().forEach((id, state) -> move(id, position -> position.withState(state)));
   }
 
@@ -182,17 +206,27 @@ public final class Store {
                     connection,
                     shared.kind(),
                     Json.print(shared.state()),
-                    Json.print(
-                        shared.streams().stream().map(id -> id.describe("name")).toList()))));
+                    Json.print(shared.streams().stream().map(this::describeSharing).toList()))));
+  }
+
+  private Map<String, @Nullable Object> describeSharing(StreamId id) {
+    Map<String, @Nullable Object> entry = id.describe("name");
+    if (shared.apart().contains(id)) {
+      entry.put("apart", true);
+    }
+    return entry;
   }
 
   private static Shared readShared(ResultSet row) throws SQLException {
+    List<@Nullable Object> entries = Values.listOrEmpty(parse(row.getString("sharing_streams")));
     return new Shared(
         Checkpoint.Kind.valueOf(row.getString("state_type")),
         parse(row.getString("shared_state")),
-        Values.listOrEmpty(parse(row.getString("sharing_streams"))).stream()
-            .map(stream -> StreamId.in(stream, "name"))
-            .toList());
+        entries.stream().map(entry -> StreamId.in(entry, "name")).toList(),
+        entries.stream()
+            .filter(entry -> Values.objectOrEmpty(entry).containsKey("apart"))
+            .map(entry -> StreamId.in(entry, "name"))
+            .collect(toSet()));
   }
 
   private static StoredStream readStream(ResultSet row) throws SQLException {
