@@ -29,7 +29,7 @@ public final class Authenticators {
   /** Renders a credential, and keeps it out of messages from then on. */
   static String secret(Template template, Context context) {
     String text = template.text(context.scope());
-    context.run().secrets().add(text);
+    context.run().secrets().addRecent(template.location(), text);
     return text;
   }
 

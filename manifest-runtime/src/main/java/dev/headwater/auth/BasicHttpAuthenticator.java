@@ -22,7 +22,7 @@ record BasicHttpAuthenticator(
     return (parts, unused) -> {
       String pair = username.text(context.scope()) + ":" + password.text(context.scope());
       String encoded = Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
-      context.run().secrets().add(encoded);
+      context.run().secrets().addRecent(location, encoded);
       Authenticators.authorize(parts, "Basic", encoded, location);
     };
   }

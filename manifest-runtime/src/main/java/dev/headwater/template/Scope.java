@@ -3,6 +3,7 @@ package dev.headwater.template;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.failure.Location;
 import dev.headwater.template.python.Callable;
+import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.PythonError;
 import dev.headwater.template.python.Undefined;
 import dev.headwater.value.Json;
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables that a template can see. Immutable, and extended without copying. */
 public final class Scope {
+  /** Hears what the steps of a template make of the config or a token. */
+  public interface Derivations {
+    void made(Location template, @Nullable Object source, @Nullable Object result);
+  }
+
   private static final String SLICE = "stream_slice";
   private static final List<String> SLICE_ALIASES = List.of("stream_partition", "stream_interval");
 
@@ -38,7 +44,12 @@ public final class Scope {
   /** As above, and tells {@code results} what each template with any syntax in it gives. */
   public static Scope root(
       Clock clock, Consumer<String> warnings, BiConsumer<Location, @Nullable Object> results) {
-    return new Scope(new Root(clock, warnings, results), null, "", null);
+    return new Scope(new Root(clock, warnings, results, (at, from, made) -> {}), null, "", null);
+  }
+
+  public Scope watchedBy(Derivations watcher) {
+    return new Scope(
+        new Root(root.clock(), root.warnings(), root.results(), watcher), outer, name, value);
   }
 
   public Scope with(String name, @Nullable Object value) {
@@ -72,6 +83,10 @@ public final class Scope {
     root.results().accept(template, result);
   }
 
+  Evaluation.Steps watcherOf(Location template) {
+    return (source, result) -> root.derivations().made(template, source, result);
+  }
+
   Clock clock() {
     return root.clock();
   }
@@ -103,5 +118,8 @@ public final class Scope {
   }
 
   private record Root(
-      Clock clock, Consumer<String> warnings, BiConsumer<Location, @Nullable Object> results) {}
+      Clock clock,
+      Consumer<String> warnings,
+      BiConsumer<Location, @Nullable Object> results,
+      Derivations derivations) {}
 }

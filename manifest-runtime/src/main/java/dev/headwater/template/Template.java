@@ -4,6 +4,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.template.builtins.Builtins;
+import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.PythonError;
 import dev.headwater.template.python.Texts;
 import dev.headwater.template.python.Undefined;
@@ -204,7 +205,9 @@ public final class Template {
         throw unknownVariable(name, bound);
       }
     }
-    return compiled.run(bound::get, scope.clock());
+    Evaluation.Steps watcher =
+        compiled.mayMakeCredentials() ? scope.watcherOf(location) : Evaluation.Steps.UNWATCHED;
+    return compiled.run(bound::get, scope.clock(), watcher);
   }
 
   private static PythonError unknownVariable(String name, Scope scope) {

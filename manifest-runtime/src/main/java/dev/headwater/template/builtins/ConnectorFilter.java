@@ -59,12 +59,14 @@ enum ConnectorFilter implements Builtin {
       // The quotes make the rendered text read back as a string.
       case STRING ->
           subject instanceof String ? subject : "\"\"\"" + JsonText.plain(subject) + "\"\"\"";
-      case HASH ->
-          hash(
-              arguments.text(0, "md5"),
-              Texts.str(subject) + (arguments.flag(1) ? Texts.str(arguments.get(1)) : ""));
-      case HMAC ->
-          hmac(arguments.text(1, "sha256"), Texts.str(arguments.get(0)), Texts.str(subject));
+      case HASH -> {
+        String salt = arguments.flag(1) ? Texts.str(arguments.get(1)) : "";
+        yield evaluation.madeFrom(salt, hash(arguments.text(0, "md5"), Texts.str(subject) + salt));
+      }
+      case HMAC -> {
+        String key = Texts.str(arguments.get(0));
+        yield evaluation.madeFrom(key, hmac(arguments.text(1, "sha256"), key, Texts.str(subject)));
+      }
       case BASE64ENCODE ->
           Base64.getEncoder().encodeToString(Bytes.encode(text(subject), "utf-8").toArray());
       case BASE64DECODE -> base64Decode(text(subject));

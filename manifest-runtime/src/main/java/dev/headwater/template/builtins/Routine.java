@@ -19,8 +19,8 @@ public final class Routine {
 
   public @Nullable Object apply(
       @Nullable Object subject, Arguments arguments, Evaluation evaluation) {
-    return evaluation.built(
-        builtin.apply(evaluation.read(subject), signature.bind(arguments), evaluation));
+    Object result = builtin.apply(evaluation.read(subject), signature.bind(arguments), evaluation);
+    return evaluation.madeFrom(subject, evaluation.built(result));
   }
 
   String parameters() {

@@ -18,14 +18,23 @@ public final class Evaluation {
     @Nullable Object get(String name);
   }
 
+  /** Hears which value each filter, method and slice made from which. */
+  public interface Steps {
+    Steps UNWATCHED = (source, result) -> {};
+
+    void made(@Nullable Object source, @Nullable Object result);
+  }
+
   private final Variables variables;
+  private final Steps watcher;
   private final Clock clock;
   private final @Nullable Map<String, @Nullable Object> privateCopies;
   private long steps;
   private int callDepth;
 
   /** A template that changes lists or dicts gets copies of the bound ones. */
-  public Evaluation(Variables variables, Clock clock, boolean mutates) {
+  public Evaluation(Variables variables, Clock clock, Steps watcher, boolean mutates) {
+    this.watcher = watcher;
     this.variables = variables;
     this.clock = clock;
     this.privateCopies = mutates ? new HashMap<>() : null;
@@ -64,6 +73,12 @@ public final class Evaluation {
       Limits.checkCharacters(text.length());
     }
     spend(1 + bulk(value) / 16);
+    return value;
+  }
+
+  /** Tells the watcher where a value came from, and returns it. */
+  public @Nullable Object madeFrom(@Nullable Object source, @Nullable Object value) {
+    watcher.made(source, value);
     return value;
   }
 

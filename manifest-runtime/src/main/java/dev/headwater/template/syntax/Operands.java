@@ -47,14 +47,10 @@ final class Operands {
       implements Expression {
     @Override
     public @Nullable Object evaluate(Frame frame) {
-      return frame
-          .evaluation()
-          .built(
-              Sequences.slice(
-                  owner.evaluate(frame),
-                  start.evaluate(frame),
-                  stop.evaluate(frame),
-                  step.evaluate(frame)));
+      Object whole = owner.evaluate(frame);
+      Object part =
+          Sequences.slice(whole, start.evaluate(frame), stop.evaluate(frame), step.evaluate(frame));
+      return frame.evaluation().madeFrom(whole, frame.evaluation().built(part));
     }
   }
 

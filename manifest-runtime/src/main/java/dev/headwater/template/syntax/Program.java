@@ -15,6 +15,7 @@ public final class Program {
   private final @Nullable BodyNode body;
   private final List<String> variables = new ArrayList<>();
   private final boolean mutates;
+  private final boolean mayMakeCredentials;
 
   /** Throws a {@link PythonError} if the source is malformed. */
   public Program(String source) {
@@ -39,6 +40,14 @@ public final class Program {
     }
     names.checkAllKnown();
     variables.addAll(names.closeBlock());
+    mayMakeCredentials =
+        (variables.contains("config") || variables.contains("session_token"))
+            && !variables.contains("record");
+  }
+
+  /** Whether it can reach a secret. What it makes of a record is data, even if a secret keys it. */
+  public boolean mayMakeCredentials() {
+    return mayMakeCredentials;
   }
 
   /** The names that the template reads but does not set, in any branch. Macros are among them. */
@@ -46,8 +55,8 @@ public final class Program {
     return Collections.unmodifiableList(variables);
   }
 
-  public Output run(Evaluation.Variables bound, Clock clock) {
-    Evaluation evaluation = new Evaluation(bound, clock, mutates);
+  public Output run(Evaluation.Variables bound, Clock clock, Evaluation.Steps watcher) {
+    Evaluation evaluation = new Evaluation(bound, clock, watcher, mutates);
     Output output = new Output(evaluation);
     Frame frame = new Frame(evaluation, output);
     if (loneExpression != null) {
