@@ -31,6 +31,11 @@ record CsvDecoder(
   }
 
   @Override
+  public Format format() {
+    return Format.CSV;
+  }
+
+  @Override
   public void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
     read(body, header -> header, sink);
   }

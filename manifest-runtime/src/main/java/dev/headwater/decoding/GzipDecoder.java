@@ -6,12 +6,23 @@ import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 @Component(
     "Unpacks a gzip file for another decoder. A body that is not gzip is passed on as it is.")
 record GzipDecoder(@Field("Reads what was packed.") Decoder decoder) implements Decoder {
+  @Override
+  public Format format() {
+    return decoder.format();
+  }
+
+  @Override
+  public List<String> pathToDocuments() {
+    return decoder.pathToDocuments();
+  }
+
   @Override
   public void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
     decoder.documents(body.gunzipped(), sink);

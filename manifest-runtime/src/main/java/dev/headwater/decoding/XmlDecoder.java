@@ -21,6 +21,11 @@ record XmlDecoder() implements Decoder {
       Pattern.compile("<\\?xml[^>]*encoding\\s*=\\s*[\"']([^\"']+)");
 
   @Override
+  public Format format() {
+    return Format.XML;
+  }
+
+  @Override
   public void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
     new XmlWalk(text(body)).document(Integer.MAX_VALUE, sink);
   }

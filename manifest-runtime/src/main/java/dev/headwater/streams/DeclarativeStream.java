@@ -73,6 +73,7 @@ record DeclarativeStream(
         schema(context),
         keyPaths(primaryKey),
         cursorField(context),
+        incrementalSync == null ? List.of() : incrementalSync.cursorFormats(),
         fixed,
         incrementalSync != null || retriever.resumesBetweenPages(),
         fileUploader != null);

@@ -20,6 +20,7 @@ public interface Stream extends StreamEntry, ParentStream {
    * What a catalog says of a stream.
    *
    * @param cursorField empty if there is none
+   * @param cursorFormats the datetime formats of records' cursors, in the order they are tried
    * @param cursorIsFixed whether a catalog may not name another
    * @param resumable whether an interrupted read can go on from its state
    */
@@ -28,6 +29,7 @@ public interface Stream extends StreamEntry, ParentStream {
       Map<String, @Nullable Object> schema,
       List<List<String>> primaryKey,
       String cursorField,
+      List<String> cursorFormats,
       boolean cursorIsFixed,
       boolean resumable,
       boolean hasFiles) {}
