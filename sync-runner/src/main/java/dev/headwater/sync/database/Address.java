@@ -1,5 +1,7 @@
 package dev.headwater.sync.database;
 
+import dev.headwater.failure.Location;
+import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.failure.Failure;
@@ -19,21 +21,31 @@ public sealed interface Address permits Address.DuckDbFile, PostgresAddress {
    */
   static Address parse(String text, Map<String, String> environment, Function<String, Path> paths) {
     if (text.matches("(?is)postgres(ql)?://.*")) {
-      return PostgresAddress.parse(text, environment);
+      return new PostgresAddress(text, environment);
     }
     if (text.isBlank()
+        || text.endsWith("/")
         || Pattern.compile("(?is)^\\s*[\\w+]{2,}:|^:memory:|://|:.*@|(password|host|dbname)\\s*=")
             .matcher(text)
             .find()) {
-      throw Failure.config(
-          null, "--to takes a DuckDB file such as shop.duckdb, or postgresql://user@host/database");
+      throw neitherFileNorUrl();
     }
     return new DuckDbFile(paths.apply(text));
+  }
+
+  private static Failure neitherFileNorUrl() {
+    return Failure.config(
+        null, "--to takes a DuckDB file such as shop.duckdb, or postgresql://user@host/database");
   }
 
   /** Where a connection that loads no tables of ours keeps its state and history. */
   static Address inStateFolder(Path folder, String connection) {
     return new DuckDbFile(folder.resolve(URLEncoder.encode(connection, UTF_8) + ".duckdb"));
+  }
+
+  /** Whether opening makes no new file. Throws if the address could never be opened. */
+  default boolean exists() {
+    return true;
   }
 
   /**
@@ -50,13 +62,46 @@ public sealed interface Address permits Address.DuckDbFile, PostgresAddress {
 
   /** An embedded database. */
   record DuckDbFile(Path file) implements Address {
+    private static final Pattern OTHER_FORMAT =
+        Pattern.compile(
+            "(?i)[.](parquet|parq|pq|[ct]sv|psv|tab|txt|(nd|geo)?jsonl?|xlsx?|ods|xml|html?|ya?ml|avro|orc"
+                + "|arrows?|feather|ipc|sql|sqlite3?|gz|zstd?|bz2|xz|lz4|zip|tar)$");
+    // Standard output, host:port, user@host, and a URL's scheme alone.
+    private static final Pattern NO_FILE =
+        Pattern.compile("(?i)-|.*[:@].*(?<![.]duckdb|[.]db)|postgres(ql)?");
+
+    @Override
+    public boolean exists() {
+      Location location = Location.of(file.toString());
+      Path folder = file.toAbsolutePath().getParent();
+      // The driver would take the rest for options, and make a file of another name.
+      if (file.toAbsolutePath().toString().contains(";")) {
+        throw Failure.config(location, "DuckDB cannot open a path that holds a semicolon");
+      } else if (Files.exists(file)) {
+        return true;
+      } else if (folder == null || !Files.isDirectory(folder)) {
+        throw Failure.config(location, "the database's folder does not exist");
+      } else if (NO_FILE.matcher(String.valueOf(file.getFileName())).matches()) {
+        throw neitherFileNorUrl();
+      } else if (OTHER_FORMAT.matcher(file.toString()).find()) {
+        throw Failure.config(
+            location,
+            "--to makes a DuckDB database, which this name would disguise; sync to a file such as shop.duckdb, and export with DuckDB's COPY");
+      }
+      return false;
+    }
+
     @Override
     public Database open(@Nullable String schema) {
+      exists();
       return DuckDb.open(file, schema, false);
     }
 
     @Override
     public Database openToRead(@Nullable String schema) {
+      if (!Files.exists(file) || !exists()) {
+        throw Failure.config(Location.of(file.toString()), "there is no such database");
+      }
       return DuckDb.open(file, schema, true);
     }
 

@@ -1,5 +1,6 @@
 package dev.headwater.sync.database;
 
+import java.time.temporal.ChronoUnit;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
@@ -56,16 +57,31 @@ public abstract sealed class Database implements AutoCloseable permits DuckDb, P
   public abstract void append(String table, RawRows rows);
 
   /** Makes a table hold the rows of another with the same columns, which is then gone. */
-  public void replace(String table, String staging) {
-    execute("DROP TABLE " + table(table));
-    execute("ALTER TABLE " + table(staging) + " RENAME TO " + quote(table));
+  public final void replace(String table, String staging) {
+    if (canBeSwapped(table)) {
+      execute("DROP TABLE " + table(table));
+      execute("ALTER TABLE " + table(staging) + " RENAME TO " + quote(table));
+    } else {
+      execute("DELETE FROM " + table(table));
+      execute("INSERT INTO " + table(table) + " SELECT * FROM " + table(staging));
+      execute("DROP TABLE " + table(staging));
+    }
   }
+
+  /** Whether another table could take this one's name with nothing of the user's lost. */
+  abstract boolean canBeSwapped(String table);
+
+  /** Begins to change the shape of tables. */
+  public abstract Alterations alterations();
 
   /** Lets a few rows be found by a column without a scan, where that takes an index. */
   public void index(String table, String column, String method) {}
 
   /** Lets a table's rows be changed although the database publishes it. It may be missing. */
   public void identifyRows(String table) {}
+
+  /** The same by a unique column, for a table whose whole rows a subscriber cannot compare. */
+  public void identifyRows(String table, String column) {}
 
   /** Tells the planner about a table that has just changed much. */
   public void analyze(String qualifiedTable) {}
@@ -169,9 +185,10 @@ public abstract sealed class Database implements AutoCloseable permits DuckDb, P
       return "NULL";
     } else if (value instanceof Number) {
       return value.toString();
+    } else if (value instanceof Instant instant) {
+      return "CAST('" + instant.truncatedTo(ChronoUnit.MICROS) + "' AS TIMESTAMPTZ)";
     }
-    String text = "'" + value.toString().replace("'", "''").replace('\0', '\uFFFF') + "'";
-    return value instanceof Instant ? "CAST(" + text + " AS TIMESTAMPTZ)" : text;
+    return "'" + value.toString().replace("'", "''").replace('\0', '\uFFFF') + "'";
   }
 
   public static String literals(@Nullable Object... values) {

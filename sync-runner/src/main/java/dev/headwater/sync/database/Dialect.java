@@ -1,5 +1,6 @@
 package dev.headwater.sync.database;
 
+import java.util.Optional;
 import dev.headwater.sync.catalog.FieldType;
 import java.util.List;
 
@@ -35,6 +36,12 @@ public interface Dialect {
 
   /** The names of a raw row's fields, one a row. */
   String fieldNames(String data);
+
+  /** Whether a raw row has a JSON number at the path. It parses the row anew. */
+  String isNumberAt(String data, List<String> path);
+
+  /** Empty if a row can be as wide as any stream. */
+  Optional<RowLimit> rowLimit();
 
   /** Joins texts with commas, and leaves out the nulls. */
   String joined(List<String> texts);

@@ -45,22 +45,11 @@ final class DuckDb extends Database {
   }
 
   static DuckDb open(Path file, @Nullable String schema, boolean readOnly) {
-    Path folder = file.toAbsolutePath().getParent();
-    if (readOnly ? !Files.exists(file) : folder == null || !Files.isDirectory(folder)) {
-      throw Failure.config(
-          Location.of(file.toString()),
-          readOnly ? "there is no such database" : "the database's folder does not exist");
-    }
-    // The driver would take the rest for options, and make a file of another name.
-    if (file.toAbsolutePath().toString().contains(";")) {
-      throw Failure.config(
-          Location.of(file.toString()), "DuckDB cannot open a path that holds a semicolon");
-    }
     List<DuckDBConnection> opened = new ArrayList<>();
     Busy.await(
         () -> tryToConnect(file, readOnly, opened),
         file + " is in use by another sync or program; DuckDB lets one process write at a time");
-    unlinkNativeLibrary();
+    DuckDbLibrary.unlink();
     return new DuckDb(opened.get(0), file, schema);
   }
 
@@ -68,6 +57,7 @@ final class DuckDb extends Database {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("preserve_insertion_order", "false");
+    long start = System.currentTimeMillis();
     try {
       // The URI spells the path right in any locale.
       String url = "jdbc:duckdb:" + file.toUri().getPath();
@@ -77,19 +67,19 @@ final class DuckDb extends Database {
         return false;
       }
       throw Failure.config(Location.of(file.toString()), reason(refused));
+    } catch (LinkageError unloadable) {
+      throw DuckDbLibrary.failure(unloadable, start);
     }
   }
 
-  /** The driver unpacks 60 MB into a temp file, which a killed process would leave behind. */
-  private static void unlinkNativeLibrary() {
-    try (Stream<String> mappings = Files.lines(Path.of("/proc/self/maps"), UTF_8)) {
-      for (String line :
-          mappings.filter(text -> text.matches(".*/libduckdb_java\\d+\\.so")).toList()) {
-        Files.deleteIfExists(Path.of(line.substring(line.indexOf('/'))));
-      }
-    } catch (IOException | RuntimeException notLinux) {
-      // The driver deletes it at a normal exit.
-    }
+  @Override
+  public Alterations alterations() {
+    return new DuckDbAlterations(this);
+  }
+
+  @Override
+  boolean canBeSwapped(String table) {
+    return new DuckDbAlterations(this).indexes(table).isEmpty();
   }
 
   @Override

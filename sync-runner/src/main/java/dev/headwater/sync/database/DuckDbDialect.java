@@ -1,5 +1,6 @@
 package dev.headwater.sync.database;
 
+import java.util.Optional;
 import static dev.headwater.sync.database.Database.literal;
 import static java.util.stream.Collectors.joining;
 
@@ -8,8 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 final class DuckDbDialect implements Dialect {
-  // What DuckDB's JSON parser would round to a double, or refuse.
-  private static final String NEEDS_CARE = "[0-9]{8}[.]|[.][0-9]{8}|[0-9]{16}[eE]|\\\\u[dD]";
+  // What DuckDB's JSON parser would round to a double, spell in another way, or refuse.
+  private static final String NEEDS_CARE =
+      "[0-9]{8}[.]|[.][0-9]{8}|\\\\u[dD]"
+          + "|([.][0-9]+0|[.]0{6}[0-9]|[0-9][eE][+-]?[0-9]+|-0)\\s*[,}\\]]";
   private static final String STRING_OR_NUMBER = "(\"(?:[^\"\\\\]|\\\\.)*\")|(-?[0-9][0-9.eE+-]*)";
 
   @Override
@@ -53,7 +56,7 @@ final class DuckDbDialect implements Dialect {
   }
 
   /**
-   * Parses a record once for all paths. Where a number has more digits than a double, numbers pass
+   * Parses a record once for all paths. Where a double would change a number's text, numbers pass
    * through the parser as strings between two noncharacters, and are unwrapped afterwards.
    */
   private String parsed(String function, List<String> paths) {
@@ -158,6 +161,17 @@ final class DuckDbDialect implements Dialect {
   @Override
   public String fieldNames(String data) {
     return "unnest(json_keys(%s))".formatted(Dialect.withoutLoneSurrogates(data));
+  }
+
+  @Override
+  public String isNumberAt(String data, List<String> path) {
+    return "json_type(%s, %s) <> 'VARCHAR'"
+        .formatted(Dialect.withoutLoneSurrogates(data), pointer(path));
+  }
+
+  @Override
+  public Optional<RowLimit> rowLimit() {
+    return Optional.empty();
   }
 
   @Override

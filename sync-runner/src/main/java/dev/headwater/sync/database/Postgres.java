@@ -14,6 +14,9 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
 final class Postgres extends Database {
+  /** How the names of our indexes begin. */
+  static final String INDEX = "_headwater_index_";
+
   private static final long EPOCH_MILLIS = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
   private static final byte[] COPY_HEADER =
       "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
@@ -133,30 +136,21 @@ final class Postgres extends Database {
     buffer.clear();
   }
 
-  /** A table that has grants or views is refilled, since those belong to it and not to its name. */
   @Override
-  public void replace(String table, String staging) {
-    String oid = "CAST(" + literal(table(table)) + " AS regclass)";
-    long ties =
-        number(
-            """
-            SELECT (SELECT count(*) FROM pg_depend WHERE refobjid = %1$s AND deptype = 'n')
-              + (SELECT count(*) FROM pg_class WHERE oid = %1$s AND relacl IS NOT NULL)"""
-                .formatted(oid));
-    if (ties == 0) {
-      super.replace(table, staging);
-    } else {
-      execute("DELETE FROM " + table(table));
-      execute("INSERT INTO " + table(table) + " SELECT * FROM " + table(staging));
-      execute("DROP TABLE " + table(staging));
-    }
+  boolean canBeSwapped(String table) {
+    return !alterations().hasDependents(table);
+  }
+
+  @Override
+  public Alterations alterations() {
+    return new PostgresAlterations(this);
   }
 
   @Override
   public void index(String table, String column, String method) {
-    String name = "_headwater_index_" + Long.toHexString(hash(table + "\0" + column));
+    String name = indexName(table, column);
     // CREATE INDEX IF NOT EXISTS would take its lock either way.
-    if (number("SELECT count(to_regclass(" + literal(table(name)) + "))") == 0) {
+    if (number("SELECT count(" + oid(name) + ")") == 0) {
       execute("CREATE INDEX %s ON %s USING %s (%s)".formatted(name, table(table), method, column));
     }
   }
@@ -168,23 +162,38 @@ final class Postgres extends Database {
     }
   }
 
-  private boolean lacksReplicaIdentity(String table) {
-    String identified =
-        """
-        SELECT count(*) FROM pg_class WHERE oid = %s AND (relreplident = 'f' OR EXISTS (
-          SELECT FROM pg_index WHERE indrelid = pg_class.oid
-            AND (indisreplident OR indisprimary AND relreplident = 'd')))""";
-    return isPublished(table) && number(identified.formatted(oid(table))) == 0;
+  @Override
+  public void identifyRows(String table, String column) {
+    if (lacksReplicaIdentity(table)) {
+      String name = indexName(table, column);
+      execute("DROP INDEX IF EXISTS " + table(name));
+      execute("CREATE UNIQUE INDEX %s ON %s (%s)".formatted(name, table(table), column));
+      execute("ALTER TABLE " + table(table) + " REPLICA IDENTITY USING INDEX " + name);
+    }
   }
 
-  private boolean isPublished(String table) {
+  private boolean lacksReplicaIdentity(String table) {
+    String unidentified =
+        """
+        SELECT count(*) FROM pg_class WHERE oid = %s AND relreplident <> 'f' AND NOT EXISTS (
+          SELECT FROM pg_index WHERE indrelid = pg_class.oid
+            AND (indisreplident OR indisprimary AND relreplident = 'd'))""";
+    return number(unidentified.formatted(oid(table))) > 0 && isPublished(table);
+  }
+
+  boolean isPublished(String table) {
     String publications =
         "SELECT count(*) FROM pg_publication_tables WHERE schemaname = %s AND tablename = %s";
     return number(publications.formatted(literal(schema), literal(table))) > 0;
   }
 
-  private String oid(String table) {
-    return "CAST(" + literal(table(table)) + " AS regclass)";
+  /** SQL for a table's number in the catalog, which is null if it is missing. */
+  String oid(String table) {
+    return "to_regclass(" + literal(table(table)) + ")";
+  }
+
+  private static String indexName(String table, String column) {
+    return INDEX + Long.toHexString(hash(table + "\0" + column));
   }
 
   @Override

@@ -1,115 +1,136 @@
 package dev.headwater.sync.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.failure.Failure;
-import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
-/** A PostgreSQL URL, as libpq spells it. */
+/** A PostgreSQL database on the first of some servers that answers and is of the wanted kind. */
 final class PostgresAddress implements Address {
-  // The user's part ends at the first @ that a whole address follows, since people escape no @.
-  private static final Pattern URL =
-      Pattern.compile(
-          "(?s)\\w+://(?:(?<user>[^:/?]*)(?::(?![0-9]+/[^@?]*\\?\\w+=)(?<password>.*?))?@)?"
-              + "(?<host>[\\w.-]+|\\[[0-9a-fA-F:.]+])(?::(?<port>[0-9]{1,5}))?"
-              + "(?:/(?<database>[^?@]*))?(?:\\?(?<query>\\w+=.*)?)?");
-  private static final Map<String, String> DRIVER_NAMES =
-      Map.of(
-          "user", "user",
-          "password", "password",
-          "sslmode", "sslmode",
-          "sslrootcert", "sslrootcert",
-          "sslcert", "sslcert",
-          "sslkey", "sslkey",
-          "options", "options",
-          "connect_timeout", "connectTimeout",
-          "application_name", "ApplicationName",
-          "channel_binding", "channelBinding");
+  private static final String IS_READ_ONLY = "current_setting('transaction_read_only') = 'on'";
 
-  private final String server;
+  private final List<String> servers;
   private final String database;
   private final Properties properties;
+  private final String wanted;
+  private final boolean shuffles;
 
-  private PostgresAddress(String server, String database, Properties properties) {
-    this.server = server;
-    this.database = database;
-    this.properties = properties;
-  }
-
-  static PostgresAddress parse(String text, Map<String, String> environment) {
-    Matcher url = URL.matcher(text);
-    if (!url.matches()) {
-      throw Failure.config(
-          null, "--to is not a URL of the form postgresql://user:password@host:port/database");
-    }
-    Properties properties = new Properties();
-    properties.setProperty("ApplicationName", "headwater");
-    properties.setProperty("tcpKeepAlive", "true");
-    setIfGiven(properties, "user", System.getProperty("user.name"));
-    setIfGiven(properties, "user", environment.get("PGUSER"));
-    setIfGiven(properties, "password", environment.get("PGPASSWORD"));
-    setIfGiven(properties, "sslmode", environment.get("PGSSLMODE"));
-    setIfGiven(properties, "user", decode(url.group("user")));
-    setIfGiven(properties, "password", decode(url.group("password")));
-    for (String pair : requireNonNullElse(url.group("query"), "").split("&", -1)) {
-      String[] parts = pair.split("=", 2);
-      String name = DRIVER_NAMES.get(parts[0]);
-      if (name != null && parts.length == 2) {
-        setIfGiven(properties, name, decode(parts[1]));
-      } else if (!pair.isEmpty()) {
-        throw Failure.config(
-            null,
-            "--to has a parameter that is none of "
-                + String.join(", ", new TreeSet<>(DRIVER_NAMES.keySet())));
-      }
-    }
-    String database = decode(url.group("database"));
-    return new PostgresAddress(
-        url.group("host") + ":" + requireNonNullElse(url.group("port"), "5432"),
-        database.isEmpty() ? properties.getProperty("user") : database,
-        properties);
+  PostgresAddress(String url, Map<String, String> environment) {
+    LibpqParameters parameters = new LibpqParameters(url, environment);
+    servers = serversOf(parameters);
+    properties = DriverProperties.of(parameters, environment);
+    database = parameters.get("dbname", properties.getProperty("user"));
+    wanted =
+        parameters.oneOf(
+            "target_session_attrs",
+            "any",
+            "read-write",
+            "read-only",
+            "primary",
+            "standby",
+            "prefer-standby");
+    shuffles = parameters.oneOf("load_balance_hosts", "disable", "random").equals("random");
   }
 
   @Override
   public Database open(@Nullable String schema) {
-    try {
-      String url = "jdbc:postgresql://" + server + "/" + URLEncoder.encode(database, UTF_8);
-      Connection connection = new Driver().connect(url, properties);
-      if (connection == null) {
-        throw new SQLException("the address is not valid");
-      }
-      return new Postgres(connection, toString(), schema);
-    } catch (SQLException refused) {
-      throw Failure.config(null, "cannot connect to " + this + ": " + Database.reason(refused));
+    List<String> order = new ArrayList<>(servers);
+    if (shuffles) {
+      Collections.shuffle(order);
     }
+    Set<String> reasons = new LinkedHashSet<>();
+    for (String kind : wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
+      for (String server : order) {
+        try {
+          Database opened = new Postgres(connect(server), nameOn(server), schema);
+          if (isOfKind(opened, kind)) {
+            return opened;
+          }
+          opened.close();
+          reasons.add(server + " is not " + kind + ", which target_session_attrs asks for");
+        } catch (SQLException refused) {
+          reasons.add((order.size() > 1 ? server + ": " : "") + Database.reason(refused));
+          // As in libpq, a server that refuses the user or lacks the database ends the search.
+          if (String.valueOf(refused.getSQLState()).matches("28.*|3D000")) {
+            throw unreachable(reasons);
+          }
+        }
+      }
+    }
+    throw unreachable(reasons);
   }
 
   @Override
   public String toString() {
+    return nameOn(String.join(",", servers));
+  }
+
+  private Connection connect(String server) throws SQLException {
+    String url = "jdbc:postgresql://" + server + "/" + URLEncoder.encode(database, UTF_8);
+    Connection connection = new Driver().connect(url, properties);
+    if (connection == null) {
+      throw new SQLException("the address is not valid");
+    }
+    return connection;
+  }
+
+  private static boolean isOfKind(Database opened, String kind) {
+    String condition =
+        switch (kind) {
+          case "read-write" -> "NOT " + IS_READ_ONLY;
+          case "read-only" -> IS_READ_ONLY;
+          case "primary" -> "NOT pg_is_in_recovery()";
+          case "standby" -> "pg_is_in_recovery()";
+          default -> "TRUE";
+        };
+    return opened.number("SELECT count(*) WHERE " + condition) == 1;
+  }
+
+  private Failure unreachable(Set<String> reasons) {
+    return Failure.config(null, "cannot connect to " + this + ": " + String.join("; ", reasons));
+  }
+
+  private String nameOn(String server) {
     return "postgresql://" + properties.getProperty("user") + "@" + server + "/" + database;
   }
 
-  private static void setIfGiven(Properties properties, String name, @Nullable String value) {
-    if (value != null && !value.isEmpty()) {
-      properties.setProperty(name, value);
+  private static List<String> serversOf(LibpqParameters parameters) {
+    String source = parameters.has("hostaddr") ? "hostaddr" : "host";
+    String hostList = parameters.get(source, "");
+    if (hostList.isEmpty()) {
+      throw LibpqParameters.malformed();
+    } else if (!parameters.get("host", hostList).equals(hostList)) {
+      throw parameters.refusal(
+          "hostaddr", "cannot stand beside a host of another name; give only one of them");
     }
-  }
-
-  private static String decode(@Nullable String text) {
-    return text == null
-        ? ""
-        : URLDecoder.decode(
-            text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    String[] hosts = hostList.split(",", -1);
+    String[] ports = parameters.get("port", "").split(",", -1);
+    if (ports.length != 1 && ports.length != hosts.length) {
+      throw parameters.refusal("port", "must give one port, or one for each host");
+    }
+    List<String> servers = new ArrayList<>();
+    for (int i = 0; i < hosts.length; i++) {
+      String port = ports[i % ports.length].strip();
+      if (!hosts[i].matches("[\\w.:-]+")) {
+        throw parameters.refusal(
+            source, "must give host names or IP addresses; Headwater cannot use a Unix socket");
+      } else if (!port.matches("[0-9]{0,5}") || Integer.parseInt("0" + port) > 65_535) {
+        throw parameters.refusal("port", "must be a number up to 65535");
+      }
+      String host = hosts[i].contains(":") ? "[" + hosts[i] + "]" : hosts[i];
+      servers.add(host + ":" + (port.isEmpty() ? "5432" : port));
+    }
+    return servers;
   }
 }

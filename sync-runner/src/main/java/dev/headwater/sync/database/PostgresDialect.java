@@ -1,5 +1,6 @@
 package dev.headwater.sync.database;
 
+import java.util.Optional;
 import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.quote;
 import static java.util.stream.Collectors.joining;
@@ -78,7 +79,7 @@ final class PostgresDialect implements Dialect {
                     + ")");
   }
 
-  private static String readable(String data) {
+  static String readable(String data) {
     String text = "CAST(" + data + " AS TEXT)";
     return "CASE WHEN strpos(%s, '\\u') > 0 THEN CAST(replace(%s, '\\u0000', '\\uffff') AS JSON) ELSE %s END"
         .formatted(text, Dialect.withoutLoneSurrogates(text), data);
@@ -86,7 +87,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String convert(FieldType type, String text) {
-    String tried = "pg_temp.try_cast(%s, CAST(NULL AS %s))".formatted(text, columnType(type));
+    String tried = tryCast(type, text);
     return switch (type) {
       case STRING -> text;
       case BOOLEAN -> Dialect.toBoolean(text);
@@ -95,8 +96,20 @@ final class PostgresDialect implements Dialect {
       case OBJECT -> when(text + " LIKE '{%'", tried);
       case ARRAY -> when(text + " LIKE '[%'", tried);
       case ANY -> tried;
-      default -> when(matches(text, Dialect.patternOf(type)), tried);
+      default -> when(matches(text, Dialect.patternOf(type)), tryCast(type, toMicroseconds(text)));
     };
+  }
+
+  private String tryCast(FieldType type, String text) {
+    return "pg_temp.try_cast(%s, CAST(NULL AS %s))".formatted(text, columnType(type));
+  }
+
+  /** PostgreSQL would round, which can move a time into the next day. */
+  private static String toMicroseconds(String text) {
+    return """
+        CASE WHEN %1$s ~ '[.][0-9]{7}'
+          THEN regexp_replace(%1$s, '([.][0-9]{6})[0-9]+', '\\1') ELSE %1$s END"""
+        .formatted(text);
   }
 
   private String toWholeNumber(FieldType type, String text) {
@@ -126,6 +139,17 @@ final class PostgresDialect implements Dialect {
   @Override
   public String fieldNames(String data) {
     return "json_object_keys(" + readable(data) + ")";
+  }
+
+  @Override
+  public String isNumberAt(String data, List<String> path) {
+    return "json_typeof((%s) #> ARRAY[%s]) = 'number'"
+        .formatted(readable(data), Database.literals(path.toArray()));
+  }
+
+  @Override
+  public Optional<RowLimit> rowLimit() {
+    return Optional.of(new RowLimit());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headwater.sync.destination;
 
+import java.io.OutputStream;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.tables.Tables;
@@ -38,10 +39,13 @@ final class Spool implements Tables.Records, AutoCloseable {
       tail.write(header.clear().putLong(emittedAt).putInt(json.size()).array());
       records++;
       bytes += json.size();
-      json.drainTo(tail);
-      if (tail.size() >= MOST_IN_MEMORY) {
-        tail.writeTo(Channels.newOutputStream(file()));
+      if (tail.size() + json.size() < MOST_IN_MEMORY) {
+        json.drainTo(tail);
+      } else {
+        OutputStream output = Channels.newOutputStream(file());
+        tail.writeTo(output);
         tail.reset();
+        json.drainTo(output);
       }
     } catch (IOException failed) {
       throw diskFailure(failed);

@@ -1,0 +1,93 @@
+package dev.headwater.sync.database;
+
+import static dev.headwater.sync.database.Database.literal;
+import static dev.headwater.sync.database.Database.quote;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** DuckDB's views find a table by its name, so only indexes need care. */
+final class DuckDbAlterations implements Alterations {
+  private static final String COPY = "_headwater_copy";
+
+  private final Database database;
+
+  DuckDbAlterations(Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public boolean hasDependents(String table) {
+    // DuckDB does not record what a view reads.
+    String views = "SELECT count(*) FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(%s))";
+    return !indexes(table).isEmpty() || database.number(views.formatted(literal(table))) > 0;
+  }
+
+  @Override
+  public void recreate(String table, List<Column> columns) {
+    List<Column> all = new ArrayList<>(columns);
+    if (hasDependents(table)) {
+      columns(table).stream()
+          .filter(old -> columns.stream().noneMatch(kept -> kept.name().equalsIgnoreCase(old.name())))
+          .forEach(old -> all.add(new Column(old.name(), old.type())));
+    }
+    List<String> indexes = indexes(table);
+    createEmpty(table, all);
+    indexes.forEach(database::execute);
+  }
+
+  @Override
+  public void retype(String table, Map<Column, String> values) {
+    List<String> indexes = indexes(table);
+    if (indexes.isEmpty()) {
+      values.forEach(
+          (column, value) ->
+              database.execute(
+                  "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING %s"
+                      .formatted(database.table(table), quote(column.name()), column.type(), value)));
+      return;
+    }
+    // An index forbids the change until its removal has been committed, so the table is copied.
+    database.execute(
+        "CREATE TEMPORARY TABLE %s AS SELECT * REPLACE (%s) FROM %s"
+            .formatted(
+                COPY,
+                values.entrySet().stream()
+                    .map(value -> value.getValue() + " AS " + quote(value.getKey().name()))
+                    .collect(joining(", ")),
+                database.table(table)));
+    Map<String, Column> changed =
+        values.keySet().stream().collect(toMap(Column::name, column -> column));
+    createEmpty(
+        table, columns(table).stream().map(old -> changed.getOrDefault(old.name(), old)).toList());
+    indexes.forEach(database::execute);
+    database.execute("INSERT INTO " + database.table(table) + " SELECT * FROM " + COPY);
+    database.execute("DROP TABLE " + COPY);
+  }
+
+  /** The statements that make a table's indexes. */
+  List<String> indexes(String table) {
+    return database.texts("SELECT sql FROM duckdb_indexes()" + about(table));
+  }
+
+  private void createEmpty(String table, List<Column> columns) {
+    database.execute("DROP TABLE IF EXISTS " + database.table(table));
+    database.execute(
+        "CREATE TABLE " + database.table(table) + " (" + Column.definitions(columns) + ")");
+  }
+
+  private List<Column> columns(String table) {
+    return database.query(
+        "SELECT column_name, data_type, NOT is_nullable FROM duckdb_columns()%s ORDER BY column_index"
+            .formatted(about(table)),
+        row -> new Column(row.getString(1), row.getString(2), row.getBoolean(3)));
+  }
+
+  private String about(String table) {
+    return " WHERE database_name = current_database() AND schema_name = %s AND table_name = %s"
+        .formatted(literal(database.schema()), literal(table));
+  }
+}
