@@ -134,7 +134,7 @@ final class OAuthCredentials implements Credentials {
         spec.location());
     String endpoint = requireNonNull(spec.tokenRefreshEndpoint()).text(scope);
     if (updater != null && Python.truthy(form.get(updater.refreshTokenName()))) {
-      run.prepareToAnnounce();
+      run.prepareToAnnounce(updater.refreshTokenConfigPath());
     }
     try (Response response = TokenCalls.send("POST", endpoint, parts, context, spec.location())) {
       Object body = jsonOrNull(response);

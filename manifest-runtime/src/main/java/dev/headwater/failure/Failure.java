@@ -37,6 +37,13 @@ public class Failure extends RuntimeException {
     return new Failure(Kind.SYSTEM_ERROR, location, reason);
   }
 
+  public static Failure outOfMemory() {
+    return system(
+        null,
+        "Headwater ran out of memory at %s MiB; a record or a template's value must fit the heap, which JAVA_OPTS=-Xmx... raises"
+            .formatted(Runtime.getRuntime().maxMemory() >> 20));
+  }
+
   public Kind kind() {
     return kind;
   }

@@ -84,8 +84,8 @@ public record Broadcast(Listener first, Listener second) implements Listener {
   }
 
   @Override
-  public void configWillChange() {
-    each(Listener::configWillChange);
+  public void configWillChange(List<String> token) {
+    each(listener -> listener.configWillChange(token));
   }
 
   @Override

@@ -74,8 +74,10 @@ public interface Listener {
   /**
    * A token that works only once is about to be spent, after which the config must be saved. A
    * listener that could not save it throws a {@link dev.headwater.failure.Failure}.
+   *
+   * @param token where the config keeps it
    */
-  default void configWillChange() {}
+  default void configWillChange(List<String> token) {}
 
   default void configChanged(Map<String, @Nullable Object> config) {}
 

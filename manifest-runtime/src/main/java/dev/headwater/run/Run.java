@@ -71,9 +71,9 @@ public final class Run implements AutoCloseable {
   }
 
   /** Lets whoever keeps the config refuse a change that it could not save. */
-  public void prepareToAnnounce() {
+  public void prepareToAnnounce(List<String> token) {
     if (!configIsStandIn) {
-      listener().configWillChange();
+      listener().configWillChange(token);
     }
   }
 
@@ -123,10 +123,7 @@ public final class Run implements AutoCloseable {
       return new Problem(failure.kind(), message, failure.location(), "");
     }
     if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
-      String message =
-          "Headwater ran out of memory at %s MiB; a record or a template's value must fit the heap, which JAVA_OPTS=-Xmx... raises"
-              .formatted(Runtime.getRuntime().maxMemory() >> 20);
-      return new Problem(Failure.Kind.SYSTEM_ERROR, message, null, "");
+      return describe(Failure.outOfMemory());
     }
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
