@@ -3,7 +3,6 @@ package dev.headwater.sync;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.catalog.Catalog;
 import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
@@ -11,6 +10,7 @@ import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Identifiers;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.store.Drift;
+import dev.headwater.sync.store.History;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.Store;
 import dev.headwater.sync.store.StoredStream;
@@ -32,6 +32,7 @@ final class Plan {
   private final Settings settings;
   private final Settings.Request request;
   private final Store store;
+  private final History history;
   private final Progress progress;
   private final boolean hasTables;
   private final Set<StreamId> refreshed = new HashSet<>();
@@ -41,26 +42,20 @@ final class Plan {
   private final List<ConfiguredStream> streams = new ArrayList<>();
 
   /** Belongs inside one of the store's transactions. */
-  Plan(Settings settings, Catalog catalog, Store store, Progress progress) {
+  Plan(Settings settings, Choice choice, Store store, History history, Progress progress) {
     this.settings = settings;
     this.request = settings.request();
     this.store = store;
+    this.history = history;
     this.progress = progress;
     this.hasTables = settings.to() instanceof Settings.ToDatabase;
     store.database().lockSchema();
     existing = store.database().tables();
     otherOwners = store.otherOwners();
 
-    List<ConfiguredStream> wanted = wanted(catalog);
+    List<ConfiguredStream> wanted = choice.streams();
     List<StreamId> ids = wanted.stream().map(ConfiguredStream::id).toList();
-    ids.forEach(progress::add);
-    catalog
-        .missing()
-        .forEach(id -> progress.fail(id, "the catalog lists this stream, but the source has none"));
-    List<String> refresh = request.refresh();
-    if (refresh != null) {
-      refreshed.addAll(refresh.isEmpty() ? ids : Catalog.called(refresh, ids, "--refresh"));
-    }
+    refreshed.addAll(choice.refreshed());
     // Who gets a table's name must not depend on the order in which a source lists its streams.
     wanted.stream()
         .sorted(
@@ -97,23 +92,8 @@ final class Plan {
     return new Checkpoint(store.shared().kind(), goesOn ? store.shared().state() : null, states);
   }
 
-  private List<ConfiguredStream> wanted(Catalog catalog) {
-    if (!request.isBackfill()) {
-      return catalog.streams();
-    }
-    List<ConfiguredStream> incremental =
-        catalog.streams().stream().filter(stream -> stream.mode().isIncremental()).toList();
-    if (incremental.isEmpty()) {
-      throw Failure.config(
-          null, "--from and --until need an incremental stream, and this sync has none");
-    }
-    catalog.streams().stream()
-        .filter(stream -> !stream.mode().isIncremental())
-        .forEach(
-            stream ->
-                progress.notice(
-                    stream.id() + ": left out of the backfill, since it is not incremental"));
-    return incremental;
+  boolean refreshes(StreamId stream) {
+    return refreshed.contains(stream);
   }
 
   private void admit(ConfiguredStream stream) {
@@ -135,7 +115,12 @@ final class Plan {
     Position position = startingPosition(stored.position(), stream);
     String obstacle =
         hasTables ? ownerOf(before == null ? stored.tables().all() : yetToMake(stored)) : "";
-    if (request.isBackfill() && position.inAttempt()) {
+    if (hasTables && before == null && wereLeftBehind(stored.tables())) {
+      obstacle =
+          "no connection owns the tables %s, as after runs --forget; rename or drop them, or choose another --schema"
+              .formatted(
+                  stored.tables().all().stream().filter(existing::contains).collect(joining(", ")));
+    } else if (request.isBackfill() && position.inAttempt()) {
       obstacle = "a refresh is unfinished; run a plain sync before a backfill";
     }
     if (!obstacle.isEmpty()) {
@@ -150,7 +135,20 @@ final class Plan {
     if (hasTables) {
       new Tables(store).prepare(id, resumes);
     }
+    if (resumes && position.state() != null) {
+      inheritDoubts(id);
+    } else if (resumes) {
+      history.releaseDoubts(id);
+    }
     admitted.add(id);
+  }
+
+  private void inheritDoubts(StreamId id) {
+    progress.of(id).inherit(history.doubtsOfAttempt(id));
+    progress
+        .of(id)
+        .doubts()
+        .forEach(doubt -> progress.warn(doubt.message() + " (from the read that this run resumes)"));
   }
 
   /** Lets go of the state that a changed cursor or mode, or a dropped table, has made void. */
@@ -201,6 +199,11 @@ final class Plan {
     List<String> tables = new ArrayList<>(stream.tables().normalized(stream.layout()));
     tables.removeAll(stream.tables().normalized(stream.built()));
     return tables;
+  }
+
+  private boolean wereLeftBehind(TableNames tables) {
+    return existing.contains(tables.raw())
+        && tables.all().stream().noneMatch(otherOwners::containsKey);
   }
 
   /** Why a stream cannot have these new tables; empty if it can. */

@@ -23,7 +23,7 @@ public record Settings(
 
   /** A manifest, which runs in this process. */
   public record FromManifest(
-      Path manifest, @Nullable Path config, List<Path> plugins, CheckpointInterval checkpoints)
+      Path manifest, Config config, List<Path> plugins, CheckpointInterval checkpoints)
       implements From {
     /** Often enough to load while reading, and seldom enough to load in bulk. */
     public static final CheckpointInterval CHECKPOINTS =
@@ -34,7 +34,14 @@ public record Settings(
   public record FromHost(ManifestHost host, CheckpointInterval checkpoints) implements From {}
 
   /** Any Airbyte source, as a shell command. */
-  public record FromCommand(String command, @Nullable Path config) implements From {}
+  public record FromCommand(String command, Config config) implements From {}
+
+  /**
+   * A source's config.
+   *
+   * @param variables the values to take from the environment, each as {@code KEY=VAR}
+   */
+  public record Config(@Nullable Path file, List<String> variables) {}
 
   /** A destination. */
   public sealed interface To {}
@@ -56,9 +63,8 @@ public record Settings(
       @Nullable List<String> refresh,
       Selection.Range backfill,
       boolean acceptsSchemaChange,
+      boolean acceptsConfigChange,
       boolean acceptsDoubts) {
-    public static final Request PLAIN = new Request(null, Selection.Range.UNCHANGED, false, false);
-
     public boolean isBackfill() {
       return !backfill.equals(Selection.Range.UNCHANGED);
     }

@@ -1,115 +1,73 @@
 package dev.headwater.sync;
 
-import dev.headwater.custom.Plugins;
-import dev.headwater.document.Documents;
-import dev.headwater.document.Node;
-import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.run.Daemons;
-import dev.headwater.run.Selection;
 import dev.headwater.sync.catalog.Catalog;
+import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.OfferedStream;
-import dev.headwater.sync.database.Address;
-import dev.headwater.sync.database.Database;
+import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.database.Busy;
 import dev.headwater.sync.destination.Assignment;
 import dev.headwater.sync.destination.Destination;
-import dev.headwater.sync.destination.Loader;
-import dev.headwater.sync.destination.Relay;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.Tally;
-import dev.headwater.sync.source.CommandSource;
-import dev.headwater.sync.source.ConfigFile;
-import dev.headwater.sync.source.ConnectorConfig;
-import dev.headwater.sync.source.ConnectorProgram;
-import dev.headwater.sync.source.ManifestFiles;
-import dev.headwater.sync.source.ManifestSource;
-import dev.headwater.sync.source.Source;
+import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.History;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.Store;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.UnaryOperator;
 
 /** Runs one sync. Interrupting its thread stops it at the last commit. */
 public final class Sync {
   private final Settings settings;
-  private final Map<String, String> environment;
   private final Progress progress;
-  private final Store store;
-  private final History history;
+  private final Session session;
 
-  private Sync(
-      Settings settings, Map<String, String> environment, Progress progress, Database database) {
+  private Sync(Settings settings, Progress progress, Session session) {
     this.settings = settings;
-    this.environment = environment;
     this.progress = progress;
-    database.lock(settings.name());
-    this.store = new Store(database, settings.name());
-    Settings.Request request = settings.request();
-    this.history =
-        new History(
-            store,
-            request.isBackfill()
-                ? RunRecord.Kind.BACKFILL
-                : request.refresh() == null ? RunRecord.Kind.SYNC : RunRecord.Kind.REFRESH);
+    this.session = session;
   }
 
   /**
-   * Syncs a connection, and returns the run as its history has it.
+   * Syncs a connection, and returns the run as its history has it. A first run that fails before
+   * it has a stream to sync registers no connection, and so returns nothing.
    *
    * @throws Failure if the database cannot be reached or locked, so that there is no run
    */
-  public static RunRecord run(
+  public static Optional<RunRecord> run(
       Settings settings, Map<String, String> environment, Progress progress) {
-    try (Database database = open(settings)) {
-      return new Sync(settings, environment, progress, database).run();
+    try (Session session = new Session(settings)) {
+      session.begin();
+      return new Sync(settings, progress, session).run(environment);
     }
   }
 
-  private static Database open(Settings settings) {
-    if (settings.to() instanceof Settings.ToDatabase to) {
-      return to.address().open(to.schema());
-    }
-    Path folder = ((Settings.ToCommand) settings.to()).stateFolder();
-    try {
-      Files.createDirectories(folder);
-    } catch (IOException failed) {
-      throw Failure.config(
-          Location.of(folder.toString()), "the state folder cannot be made: " + failed);
-    }
-    return Address.inStateFolder(folder, settings.name()).open(null);
-  }
-
-  private RunRecord run() {
+  private Optional<RunRecord> run(Map<String, String> environment) {
+    UnaryOperator<String> mask = UnaryOperator.identity();
     // The config is read under the lock, since the sync before this one may have rotated a token.
-    try (Source source = openSource()) {
-      try {
-        transfer(source);
-      } catch (Failure failure) {
-        progress.fail(null, source.mask(String.valueOf(failure.getMessage())));
-      } catch (Cancelled cancelled) {
-        Thread.currentThread().interrupt();
-      } catch (RuntimeException | VirtualMachineError ours) {
-        progress.fail(
-            null,
-            source.mask(
-                "Headwater failed unexpectedly: " + ours + " at " + List.of(ours.getStackTrace())));
-      }
-    } catch (Failure badInput) {
-      progress.fail(null, String.valueOf(badInput.getMessage()));
+    try (Endpoints endpoints = new Endpoints(settings, environment, progress)) {
+      mask = endpoints.source()::mask;
+      sync(endpoints);
+    } catch (Busy notOurTurn) {
+      throw notOurTurn;
+    } catch (Cancelled cancelled) {
+      Thread.currentThread().interrupt();
+    } catch (RuntimeException | VirtualMachineError thrown) {
+      progress.fail(null, mask.apply(describe(thrown)));
     }
     boolean interrupted = Thread.interrupted();
     try {
-      return finish(interrupted);
+      return session.history().map(history -> finish(history, interrupted));
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -117,7 +75,18 @@ public final class Sync {
     }
   }
 
-  private RunRecord finish(boolean interrupted) {
+  private static String describe(Throwable thrown) {
+    if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
+      return Failure.outOfMemory().reason();
+    } else if (thrown instanceof UncheckedIOException failed) {
+      return "a file could not be read or written: " + failed.getMessage();
+    }
+    return thrown instanceof Failure
+        ? String.valueOf(thrown.getMessage())
+        : "Headwater failed unexpectedly: " + thrown + " at " + List.of(thrown.getStackTrace());
+  }
+
+  private RunRecord finish(History history, boolean interrupted) {
     Status unfinished = interrupted ? Status.INTERRUPTED : Status.FAILED;
     progress.tallies().forEach(tally -> tally.end(unfinished));
     List<RunRecord.StreamRun> streams = progress.tallies().stream().map(Tally::committed).toList();
@@ -133,59 +102,73 @@ public final class Sync {
     return history.finish(whole ? Status.SUCCEEDED : unfinished, progress.firstError(), streams);
   }
 
-  private Source openSource() {
-    Selection.Range range = settings.request().backfill();
-    if (settings.from() instanceof Settings.FromHost from) {
-      return new ManifestSource(from.host(), range, from.checkpoints(), progress);
-    } else if (settings.from() instanceof Settings.FromManifest from) {
-      Manifest manifest =
-          Manifest.load(read(from.manifest(), "manifest"), Plugins.load(from.plugins()));
-      return new ManifestSource(
-          new ManifestFiles(manifest, new ConfigFile(from.config()), environment),
-          range,
-          from.checkpoints(),
-          progress);
-    }
-    Settings.FromCommand from = (Settings.FromCommand) settings.from();
-    if (settings.request().isBackfill()) {
-      throw Failure.config(
-          null,
-          "--from and --until need a --manifest: the protocol cannot ask a source for a range");
-    }
-    return new CommandSource(
-        from.command(),
-        new ConnectorConfig(from.config(), List.of(), environment, progress),
-        environment,
-        progress);
-  }
-
-  private void transfer(Source source) {
-    Node chosen = settings.catalog() == null ? null : read(settings.catalog(), "catalog");
-    FutureTask<List<OfferedStream>> discovery = new FutureTask<>(source::discover);
+  private void sync(Endpoints endpoints) {
+    FutureTask<List<OfferedStream>> discovery = new FutureTask<>(endpoints.source()::discover);
     start(discovery);
     Catalog catalog =
-        Catalog.choose(resultOf(discovery), chosen, settings.streams(), progress::warn);
-    List<Plan> made = new ArrayList<>();
-    store.transaction(() -> made.add(new Plan(settings, catalog, store, progress)));
-    Plan plan = made.get(0);
-    if (plan.streams().isEmpty()) {
+        Catalog.choose(
+            resultOf(discovery), endpoints.catalog(), settings.streams(), progress::warn);
+    Choice choice = Choice.of(catalog, settings.request(), progress);
+    if (choice.streams().isEmpty()) {
       return;
     }
+    session.register();
+    ConfigDigest digest = endpoints.digest();
+    Plan plan = plan(choice, digest);
+    if (plan.streams().isEmpty()) {
+      session.withdrawIfNew();
+      return;
+    }
+    remember(digest, plan);
+    try {
+      transfer(endpoints, plan);
+    } finally {
+      // What a connector changes in its own config is no sign of another one.
+      ConfigDigest after = endpoints.digest();
+      if (!after.equals(digest) && !session.store().database().isLost()) {
+        remember(after, plan);
+      }
+    }
+  }
+
+  private Plan plan(Choice choice, ConfigDigest digest) {
+    Store store = session.store();
+    List<Plan> made = new ArrayList<>();
+    store.transaction(
+        () -> {
+          made.add(new Plan(settings, choice, store, session.history().orElseThrow(), progress));
+          if (!settings.request().acceptsConfigChange()) {
+            ConfigCheck.run(digest, made.get(0), store, progress);
+          }
+        });
+    return made.get(0);
+  }
+
+  private void remember(ConfigDigest digest, Plan plan) {
+    if (!settings.request().isBackfill()) {
+      List<StreamId> streams = plan.streams().stream().map(ConfiguredStream::id).toList();
+      digest.save(session.store(), streams);
+    }
+  }
+
+  private void transfer(Endpoints endpoints, Plan plan) {
     Assignment assignment =
         new Assignment(
             plan.streams(),
             plan.saved(),
             !settings.request().isBackfill(),
             settings.request().acceptsDoubts(),
-            store,
-            history,
+            session.store(),
+            session.history().orElseThrow(),
             progress);
-    try (Destination destination = openDestination(assignment, source)) {
+    try (Destination destination = endpoints.openDestination(assignment)) {
       FutureTask<Boolean> reading =
           new FutureTask<>(
               () -> {
                 try {
-                  source.read(assignment.streams(), assignment.saved(), destination.sink());
+                  endpoints
+                      .source()
+                      .read(assignment.streams(), assignment.saved(), destination.sink());
                 } finally {
                   destination.sourceEnded();
                 }
@@ -201,26 +184,6 @@ public final class Sync {
     }
   }
 
-  private Destination openDestination(Assignment assignment, Source source) {
-    if (settings.to() instanceof Settings.ToDatabase to) {
-      return new Loader(assignment, to.normalizes(), source::resumesExactly);
-    }
-    Settings.ToCommand to = (Settings.ToCommand) settings.to();
-    return new Relay(
-        assignment,
-        new ConnectorProgram(
-            "destination",
-            to.command(),
-            new ConnectorConfig(to.config(), List.of(), environment, progress),
-            environment,
-            progress));
-  }
-
-  private Node read(Path file, String role) {
-    return Documents.read(
-        file, role, warning -> progress.warn(String.valueOf(warning.getMessage())));
-  }
-
   /** A source gets a thread of its own, since one that waits on a pipe takes no interrupt. */
   private static void start(FutureTask<?> task) {
     Daemons.named("headwater-source").newThread(task).start();
@@ -233,6 +196,9 @@ public final class Sync {
       task.cancel(true);
       throw Cancelled.after(interrupted);
     } catch (ExecutionException failed) {
+      if (failed.getCause() instanceof Error error) {
+        throw error;
+      }
       throw failed.getCause() instanceof RuntimeException cause
           ? cause
           : new IllegalStateException(failed.getCause());

@@ -273,12 +273,12 @@ class StateTest {
     Warehouse warehouse = new Warehouse(engine, folder);
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends();
     warehouse.sync(source, "--schema", "shop").succeeds();
-    warehouse.rows("UPDATE shop._headwater_format SET version = 2");
+    warehouse.rows("UPDATE shop._headwater_format SET version = 3");
 
     String refusal =
         "error: the schema shop of "
             + warehouse.address()
-            + " was written by a newer Headwater (format 2; this one knows 1); upgrade Headwater";
+            + " was written by a newer Headwater (format 3; this one knows 2); upgrade Headwater";
     warehouse.sync(source, "--schema", "shop").fails(refusal);
     warehouse.runs().fails(refusal);
   }

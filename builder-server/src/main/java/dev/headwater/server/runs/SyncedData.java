@@ -45,6 +45,7 @@ record SyncedData(Database database) {
       for (RunRecord.StreamRun stream : run.streams()) {
         Anomalies.of(run, stream, history)
             .forEach(flag -> notes.add(stream.stream() + ": " + flag));
+        stream.doubts().forEach(doubt -> notes.add(shorten.apply(doubt.message())));
       }
       runs.add(
           new SyncRun(

@@ -82,6 +82,7 @@ public final class Syncs {
                 Boolean.TRUE.equals(request.refresh()) ? List.of() : null,
                 Selection.Range.UNCHANGED,
                 Boolean.TRUE.equals(request.acceptSchemaChange()),
+                false,
                 false));
     latest.put(file, attempt);
     Daemons.named("headwater-sync").newThread(() -> attempt.run(settings)).start();

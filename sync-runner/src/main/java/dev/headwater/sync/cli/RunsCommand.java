@@ -10,6 +10,7 @@ import dev.headwater.document.TextFiles;
 import dev.headwater.sync.database.Address;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.store.Anomalies;
+import dev.headwater.sync.store.Connections;
 import dev.headwater.sync.store.History;
 import dev.headwater.sync.store.RunRecord;
 import java.io.IOException;
@@ -80,28 +81,53 @@ final class RunsCommand implements Callable<Integer> {
           "Fail unless each connection has synced within this time, such as 90m, 1h or 2d.")
   private @Nullable String maxAge;
 
+  @Option(
+      names = "--check",
+      order = 6,
+      description = "Fail if a connection's last run did not succeed, or has a doubt or a flag.")
+  private boolean checks;
+
+  @Option(
+      names = "--forget",
+      order = 7,
+      paramLabel = "NAME",
+      description = "Remove this connection's state and history, and leave its tables.")
+  private @Nullable String forgotten;
+
   RunsCommand(Shell shell) {
     this.shell = shell;
   }
 
   @Override
   public Integer call() {
+    PrintStream out = new PrintStream(shell.out(), true, UTF_8);
+    if (forgotten == null) {
+      return report(out);
+    } else if (name != null || maxAge != null || checks) {
+      throw misuse("--forget takes no --name, --max-age or --check");
+    }
+    String found = Connections.forget(addresses(forgotten).get(0), SyncRunner.schema(schema), forgotten);
+    out.println(Text.printable("Forgot %s in %s. Its tables stay.".formatted(forgotten, found)));
+    return 0;
+  }
+
+  private int report(PrintStream out) {
     Duration limit = maxAge == null ? null : parseAge(maxAge);
     List<RunRecord> runs = new ArrayList<>();
-    for (Address address : addresses()) {
+    for (Address address : addresses(name)) {
       try (Database database = address.openToRead(SyncRunner.schema(schema))) {
         runs.addAll(History.read(database, schema, name, SHOWN_RUNS + Anomalies.COMPARED_RUNS));
       }
     }
-    PrintStream out = new PrintStream(shell.out(), true, UTF_8);
     if (runs.isEmpty()) {
-      (limit == null ? out : shell.err())
+      boolean fails = limit != null || checks;
+      (fails ? shell.err() : out)
           .println(
-              (limit == null ? "No" : "error: no")
+              (fails ? "error: no" : "No")
                   + " sync"
                   + (name == null ? "" : " of " + name)
                   + " has run here");
-      return limit == null ? 0 : SyncRunner.FAILED;
+      return fails ? SyncRunner.FAILED : 0;
     }
     Map<String, List<RunRecord>> byConnection =
         runs.stream()
@@ -119,6 +145,10 @@ final class RunsCommand implements Callable<Integer> {
       show(entry.getValue(), out);
       if (limit != null && age.filter(time -> time.compareTo(limit) <= 0).isEmpty()) {
         shell.err().printf("error: no sync of %s succeeded in the last %s%n", connection, maxAge);
+        status = SyncRunner.FAILED;
+      }
+      for (String problem : checks ? LastRun.problems(entry.getValue()) : List.<String>of()) {
+        shell.err().println("error: " + connection + ": " + Text.printable(problem));
         status = SyncRunner.FAILED;
       }
     }
@@ -153,9 +183,7 @@ final class RunsCommand implements Callable<Integer> {
         if (stream.status() != run.status()) {
           notes.add(Text.word(stream.status()));
         }
-        if (stream.misfits() > 0) {
-          notes.add(Text.count(stream.misfits(), "value") + " did not fit");
-        }
+        notes.addAll(Text.notes(stream));
         rows.add(
             row(
                 head,
@@ -177,13 +205,13 @@ final class RunsCommand implements Callable<Integer> {
     return Stream.concat(head.stream(), Stream.of(rest)).toList();
   }
 
-  private List<Address> addresses() {
+  private List<Address> addresses(@Nullable String connection) {
     if (to != null && stateFolder == null) {
       return List.of(SyncRunner.address(to, shell));
     } else if (to != null || stateFolder == null) {
       throw misuse("name the history with either --to or --state-dir");
-    } else if (name != null) {
-      return List.of(Address.inStateFolder(stateFolder, name));
+    } else if (connection != null) {
+      return List.of(Address.inStateFolder(stateFolder, connection));
     }
     try (Stream<Path> files = Files.list(stateFolder)) {
       return files

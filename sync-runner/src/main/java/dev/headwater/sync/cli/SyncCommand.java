@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -52,41 +53,48 @@ final class SyncCommand implements Callable<Integer> {
   private @Nullable Path config;
 
   @Option(
-      names = "--to",
+      names = "--config-env",
       order = 3,
+      paramLabel = "KEY=VAR",
+      description = "Take a config value from an environment variable. a.b names a nested key.")
+  private List<String> variables = List.of();
+
+  @Option(
+      names = "--to",
+      order = 4,
       paramLabel = "DATABASE",
       description = "A DuckDB file, or postgresql://user@host/database.")
   private @Nullable String to;
 
   @Option(
       names = "--name",
-      order = 4,
+      order = 5,
       paramLabel = "NAME",
       description = "Keys the state, the lock and the history. By default the manifest's folder.")
   private @Nullable String name;
 
   @Option(
       names = "--schema",
-      order = 5,
+      order = 6,
       paramLabel = "NAME",
       description = "Where the tables go. By default the database's own.")
   private @Nullable String schema;
 
   @Option(
       names = "--catalog",
-      order = 6,
+      order = 7,
       paramLabel = "FILE",
       description = "The streams and their modes. By default all.")
   private @Nullable Path catalog;
 
   @Option(
       names = "--stream",
-      order = 7,
+      order = 8,
       paramLabel = "NAME",
       description = "Sync only this stream. May be repeated.")
   private List<String> streams = List.of();
 
-  @Option(names = "--no-normalize", order = 8, description = "Fill only the raw tables.")
+  @Option(names = "--no-normalize", order = 9, description = "Fill only the raw tables.")
   private boolean rawOnly;
 
   @Option(
@@ -120,49 +128,55 @@ final class SyncCommand implements Callable<Integer> {
   private boolean acceptsSchemaChange;
 
   @Option(
-      names = "--accept-doubts",
+      names = "--accept-config-change",
       order = 14,
+      description = "Go on from the saved state with another config that reads the same data.")
+  private boolean acceptsConfigChange;
+
+  @Option(
+      names = "--accept-doubts",
+      order = 15,
       description = "Let an overwrite or a refresh remove rows although its read is in doubt.")
   private boolean acceptsDoubts;
 
   @Option(
       names = "--checkpoint-every",
-      order = 15,
+      order = 16,
       paramLabel = "N|DURATION",
       description = "Commit a long slice after N records or a time. By default 250000 or 1m.")
   private @Nullable String checkpointEvery;
 
   @Option(
       names = "--plugin",
-      order = 16,
+      order = 17,
       paramLabel = "JAR",
       description = "A jar that supplies the manifest's custom components. May be repeated.")
   private List<Path> plugins = List.of();
 
   @Option(
       names = "--source-command",
-      order = 20,
+      order = 18,
       paramLabel = "COMMAND",
       description = "Run this Airbyte source in place of a manifest.")
   private @Nullable String sourceCommand;
 
   @Option(
       names = "--destination-command",
-      order = 21,
+      order = 19,
       paramLabel = "COMMAND",
       description = "Run this Airbyte destination in place of --to.")
   private @Nullable String destinationCommand;
 
   @Option(
       names = "--destination-config",
-      order = 22,
+      order = 20,
       paramLabel = "FILE",
       description = "That destination's inputs.")
   private @Nullable Path destinationConfig;
 
   @Option(
       names = "--state-dir",
-      order = 23,
+      order = 21,
       paramLabel = "FOLDER",
       description = "Where state and history are kept for that destination.")
   private @Nullable Path stateFolder;
@@ -177,12 +191,14 @@ final class SyncCommand implements Callable<Integer> {
     Settings settings = new Settings(name(), source, destination(), catalog, streams, request());
     StopSignal signal = new StopSignal();
     try (signal) {
-      RunRecord run;
+      Optional<RunRecord> run;
       try (Display display = new Display(shell)) {
         run = Sync.run(settings, shell.environment(), display.progress());
       }
-      summarize(run);
-      return run.status() == RunRecord.Status.SUCCEEDED ? 0 : SyncRunner.FAILED;
+      run.ifPresent(this::summarize);
+      return run.isPresent() && run.get().status() == RunRecord.Status.SUCCEEDED
+          ? 0
+          : SyncRunner.FAILED;
     }
   }
 
@@ -198,9 +214,7 @@ final class SyncCommand implements Callable<Integer> {
                         Text.bytes(stream.bytes()),
                         Text.duration(stream.duration()),
                         Text.word(stream.status()),
-                        stream.misfits() == 0
-                            ? ""
-                            : Text.count(stream.misfits(), "value") + " did not fit"))
+                        String.join(", ", Text.notes(stream))))
             .toList();
     Text.table(rows, Set.of(1, 2, 3)).forEach(out::println);
     out.printf(
@@ -214,10 +228,11 @@ final class SyncCommand implements Callable<Integer> {
   }
 
   private Settings.From source() {
+    Settings.Config inputs = new Settings.Config(config, variables);
     if (manifest != null && sourceCommand == null) {
       return new Settings.FromManifest(
           manifest,
-          config,
+          inputs,
           plugins,
           checkpointEvery == null
               ? Settings.FromManifest.CHECKPOINTS
@@ -227,7 +242,7 @@ final class SyncCommand implements Callable<Integer> {
     } else if (checkpointEvery != null || !plugins.isEmpty() || from != null || until != null) {
       throw misuse("--from, --until, --checkpoint-every and --plugin need a --manifest");
     }
-    return new Settings.FromCommand(sourceCommand, config);
+    return new Settings.FromCommand(sourceCommand, inputs);
   }
 
   private Settings.To destination() {
@@ -274,6 +289,7 @@ final class SyncCommand implements Callable<Integer> {
         refresh != null && refresh.contains("") ? List.of() : refresh,
         new Selection.Range(start, end),
         acceptsSchemaChange,
+        acceptsConfigChange,
         acceptsDoubts);
   }
 

@@ -1,5 +1,6 @@
 package dev.headwater.sync.cli;
 
+import dev.headwater.sync.store.RunRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,16 @@ final class Text {
 
   static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** What a stream's run says of itself. */
+  static List<String> notes(RunRecord.StreamRun stream) {
+    List<String> notes = new ArrayList<>();
+    stream.doubts().forEach(doubt -> notes.add("? " + doubt.code()));
+    if (stream.misfits() > 0) {
+      notes.add(count(stream.misfits(), "value") + " did not fit");
+    }
+    return notes;
   }
 
   /** Lines up rows of one length. The numbered columns hold figures, which go to the right. */

@@ -4,8 +4,11 @@ import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.progress.Tally;
 import dev.headwater.sync.store.History;
+import dev.headwater.sync.store.RunRecord.StreamRun;
 import dev.headwater.sync.store.Store;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,17 +27,23 @@ public record Assignment(
     Store store,
     History history,
     Progress progress) {
-  /** Commits the work, with the records that it covers counted in the history. */
+  /** Commits the work, with the records that it covers and every doubt so far in the history. */
   void commit(Map<StreamId, Volume> volumes, Runnable work) {
+    Map<Tally, StreamRun> figures = new HashMap<>();
     store.transaction(
         () -> {
           work.run();
           volumes.forEach(
               (id, volume) ->
-                  history.update(progress.of(id).committedWith(volume.records(), volume.bytes())));
+                  figures.put(
+                      progress.of(id),
+                      progress.of(id).committedWith(volume.records(), volume.bytes())));
+          progress.tallies().stream()
+              .filter(Tally::hasUnrecordedDoubts)
+              .forEach(tally -> figures.putIfAbsent(tally, tally.committed()));
+          figures.values().forEach(history::update);
         });
-    volumes.forEach(
-        (id, volume) -> progress.of(id).countCommitted(volume.records(), volume.bytes()));
+    figures.forEach(Tally::committedAs);
   }
 
   void save(Checkpoint checkpoint) {

@@ -16,6 +16,8 @@ public final class Tally {
   private final StreamId stream;
   private final LongAdder read = new LongAdder();
   private final Map<Doubt.Code, Doubt> doubts = new EnumMap<>(Doubt.Code.class);
+  private List<Doubt> inherited = List.of();
+  private List<Doubt> recorded = List.of();
   private volatile @Nullable Long startedAt;
   private @Nullable Long endedAt;
   private Status status = Status.RUNNING;
@@ -48,9 +50,11 @@ public final class Tally {
     expected = total;
   }
 
-  public synchronized void countCommitted(long moreRecords, long moreBytes) {
-    records += moreRecords;
-    bytes += moreBytes;
+  /** Takes the figures of {@link #committedWith}, once their transaction has committed. */
+  public synchronized void committedAs(StreamRun figures) {
+    records = figures.records();
+    bytes = figures.bytes();
+    recorded = figures.doubts();
   }
 
   public synchronized void countMisfits(long more) {
@@ -76,7 +80,18 @@ public final class Tally {
 
   /** The doubts that stand against the stream's read, one for each code. */
   public synchronized List<Doubt> doubts() {
-    return List.copyOf(doubts.values());
+    Map<Doubt.Code, Doubt> standing = new EnumMap<>(doubts);
+    inherited.forEach(doubt -> standing.putIfAbsent(doubt.code(), doubt));
+    return List.copyOf(standing.values());
+  }
+
+  /** Sets the doubts about the rows that earlier runs read, and that this one goes on from. */
+  public synchronized void inherit(List<Doubt> earlier) {
+    inherited = earlier;
+  }
+
+  public synchronized boolean hasUnrecordedDoubts() {
+    return !(doubts.isEmpty() && inherited.isEmpty()) && !doubts().equals(recorded);
   }
 
   public long read() {
@@ -106,6 +121,7 @@ public final class Tally {
         records + moreRecords,
         bytes + moreBytes,
         Duration.ofNanos(Math.max(0, nanos)),
-        misfits);
+        misfits,
+        doubts());
   }
 }

@@ -49,7 +49,7 @@ public final class ManifestSource implements Source {
 
   @Override
   public List<OfferedStream> discover() {
-    return OfferedStream.allIn(Messages.catalog(connector.discover()));
+    return OfferedStream.allIn(Messages.catalogResumingPages(connector.discover()));
   }
 
   @Override
@@ -115,6 +115,7 @@ public final class ManifestSource implements Source {
     @Override
     public void startedOver(Origin origin) {
       if (origin.purpose() == Origin.Purpose.RECORDS && withoutWindows.contains(origin.stream())) {
+        progress.of(StreamId.of(origin.stream())).inherit(List.of());
         sink().startedOver(StreamId.of(origin.stream()));
       }
     }

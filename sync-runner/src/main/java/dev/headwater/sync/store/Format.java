@@ -1,8 +1,11 @@
 package dev.headwater.sync.store;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.database.Database;
+import dev.headwater.value.Json;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of our own that a schema holds, and their version. */
 final class Format {
@@ -12,8 +15,11 @@ final class Format {
   static final String RUNS = "_headwater_runs";
   static final String RUN_STREAMS = "_headwater_run_streams";
 
-  private static final int VERSION = 1;
-  private static final Map<String, String> COLUMNS =
+  /** The first version whose history holds doubts. */
+  static final int WITH_DOUBTS = 2;
+
+  private static final int VERSION = 2;
+  private static final Map<String, String> COLUMNS_OF_VERSION_1 =
       Map.of(
           VERSIONS,
           "version INTEGER NOT NULL",
@@ -39,23 +45,25 @@ final class Format {
 
   private Format() {}
 
+  /** Makes our tables, or brings them up to today's version, in one transaction. */
   static void createOrCheck(Database database) {
     database.transaction(
         () -> {
           database.lockSchema();
           database.createSchemaIfMissing();
-          if (database.tables().contains(VERSIONS)) {
-            check(database, database.schema());
-            return;
+          if (!database.tables().contains(VERSIONS)) {
+            createVersion1(database);
           }
-          COLUMNS.forEach(
-              (table, columns) ->
-                  database.execute("CREATE TABLE " + database.table(table) + " (" + columns + ")"));
-          database.execute("INSERT INTO " + database.table(VERSIONS) + " VALUES (" + VERSION + ")");
+          long version = versionOf(database, database.schema());
+          COLUMNS_OF_VERSION_1.keySet().forEach(database::identifyRows);
+          if (version < VERSION) {
+            migrateToVersion2(database);
+          }
         });
   }
 
-  static void check(Database database, String schema) {
+  /** Refuses a version that is newer than this program. */
+  static long versionOf(Database database, String schema) {
     long version = database.number("SELECT max(version) FROM " + database.table(schema, VERSIONS));
     if (version > VERSION) {
       throw Failure.config(
@@ -63,5 +71,36 @@ final class Format {
           "the schema %s of %s was written by a newer Headwater (format %s; this one knows %s); upgrade Headwater"
               .formatted(schema, database, version, VERSION));
     }
+    return version;
+  }
+
+  /** Reads a column that holds JSON. */
+  static @Nullable Object parse(String json) {
+    try {
+      return Json.parse(json);
+    } catch (JsonProcessingException malformed) {
+      throw Failure.config(
+          null,
+          "a _headwater table holds a value that is not JSON: " + malformed.getOriginalMessage());
+    }
+  }
+
+  private static void createVersion1(Database database) {
+    COLUMNS_OF_VERSION_1.forEach(
+        (table, columns) ->
+            database.execute("CREATE TABLE " + database.table(table) + " (" + columns + ")"));
+    database.execute("INSERT INTO " + database.table(VERSIONS) + " VALUES (1)");
+  }
+
+  /** New columns, unlike new tables, come under the grants that users have made. */
+  private static void migrateToVersion2(Database database) {
+    addColumn(database, STREAMS, "config TEXT");
+    addColumn(database, RUN_STREAMS, "doubts TEXT");
+    addColumn(database, RUN_STREAMS, "attempt BIGINT");
+    database.execute("UPDATE " + database.table(VERSIONS) + " SET version = 2");
+  }
+
+  private static void addColumn(Database database, String table, String column) {
+    database.execute("ALTER TABLE " + database.table(table) + " ADD COLUMN " + column);
   }
 }

@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.headwater.run.Doubt;
+import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
@@ -24,15 +26,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one run into its connection's history, and reads histories. */
 public final class History {
+  private final Store store;
   private final Database database;
   private final String connection;
   private final RunRecord.Kind kind;
-  private final Instant startedAt = Instant.now();
+  private final Instant startedAt;
   private final long number;
   private final String thisRun;
 
   /** Records that a run has begun. Under the lock, any that seems to be running was killed. */
-  public History(Store store, RunRecord.Kind kind) {
+  public History(Store store, RunRecord.Kind kind, Instant startedAt) {
+    this.store = store;
+    this.startedAt = startedAt;
     this.database = store.database();
     this.connection = store.connection();
     this.kind = kind;
@@ -63,6 +68,22 @@ public final class History {
         "DELETE FROM %s%s AND stream = %s"
             .formatted(database.table(Format.RUN_STREAMS), thisRun, literal(stream.stream())));
     insert(Format.RUN_STREAMS, values(stream));
+  }
+
+  /** The doubts of the earlier runs that read a part of the stream's unfinished attempt. */
+  public List<Doubt> doubtsOfAttempt(StreamId stream) {
+    return database
+        .texts("SELECT doubts FROM " + database.table(Format.RUN_STREAMS) + inAttemptOf(stream))
+        .stream()
+        .flatMap(doubts -> StoredDoubts.read(stream.toString(), doubts).stream())
+        .toList();
+  }
+
+  /** The attempt is read again from its start, so earlier doubts no longer speak against it. */
+  public void releaseDoubts(StreamId stream) {
+    database.execute(
+        "UPDATE %s SET attempt = NULL%s"
+            .formatted(database.table(Format.RUN_STREAMS), inAttemptOf(stream)));
   }
 
   /** Records how the run ended, if the database can still be reached. */
@@ -103,7 +124,6 @@ public final class History {
     List<RunRecord> runs = new ArrayList<>();
     for (String found : database.schemasWith(Format.VERSIONS)) {
       if (schema == null || found.equals(database.schema())) {
-        Format.check(database, found);
         runs.addAll(readSchema(database, found, connection, most));
       }
     }
@@ -114,6 +134,7 @@ public final class History {
   /** The last good sync is always among them, since it says how fresh the tables are. */
   private static List<RunRecord> readSchema(
       Database database, String schema, @Nullable String connection, int most) {
+    boolean hasDoubts = Format.versionOf(database, schema) >= Format.WITH_DOUBTS;
     String chosen =
         """
         (SELECT * FROM (
@@ -135,7 +156,7 @@ public final class History {
             .query(
                 "SELECT streams.* FROM %s streams JOIN %s USING (connection, run) ORDER BY stream"
                     .formatted(database.table(schema, Format.RUN_STREAMS), chosen),
-                row -> Map.entry(runOf(row), readStream(row, running)))
+                row -> Map.entry(runOf(row), readStream(row, running, hasDoubts)))
             .stream()
             .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
     return database.query(
@@ -167,14 +188,16 @@ public final class History {
         : stored;
   }
 
-  private static StreamRun readStream(ResultSet row, Set<String> running) throws SQLException {
+  private static StreamRun readStream(ResultSet row, Set<String> running, boolean hasDoubts)
+      throws SQLException {
     return new StreamRun(
         row.getString("stream"),
         statusOf(row, running),
         row.getLong("records"),
         row.getLong("bytes"),
         Duration.ofMillis(row.getLong("duration_ms")),
-        row.getLong("misfits"));
+        row.getLong("misfits"),
+        StoredDoubts.read(row.getString("stream"), hasDoubts ? row.getString("doubts") : null));
   }
 
   private String values(StreamRun stream) {
@@ -186,7 +209,23 @@ public final class History {
         stream.records(),
         stream.bytes(),
         stream.duration().toMillis(),
-        stream.misfits());
+        stream.misfits(),
+        StoredDoubts.write(stream.doubts()),
+        stream.doubts().isEmpty() ? null : attemptOf(stream.stream()));
+  }
+
+  private String inAttemptOf(StreamId stream) {
+    return " WHERE connection = %s AND stream = %s AND attempt = %s"
+        .formatted(
+            literal(connection), literal(stream), store.get(stream).position().attemptFrom());
+  }
+
+  private @Nullable Long attemptOf(String stream) {
+    return store.streams().stream()
+        .filter(stored -> stored.position().inAttempt() && stored.id().toString().equals(stream))
+        .map(stored -> stored.position().attemptFrom())
+        .findFirst()
+        .orElse(null);
   }
 
   private void insert(String table, String values) {

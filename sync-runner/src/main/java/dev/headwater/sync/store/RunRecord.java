@@ -1,5 +1,6 @@
 package dev.headwater.sync.store;
 
+import dev.headwater.run.Doubt;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +44,13 @@ public record RunRecord(
    * @param misfits the values that are null in the typed table because they did not fit
    */
   public record StreamRun(
-      String stream, Status status, long records, long bytes, Duration duration, long misfits) {}
+      String stream,
+      Status status,
+      long records,
+      long bytes,
+      Duration duration,
+      long misfits,
+      List<Doubt> doubts) {}
 
   public long records() {
     return streams.stream().mapToLong(StreamRun::records).sum();
