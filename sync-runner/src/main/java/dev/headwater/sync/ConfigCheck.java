@@ -29,7 +29,7 @@ final class ConfigCheck {
 
   static void run(ConfigDigest now, Plan plan, Store store, Progress progress) {
     Map<StreamId, ConfigDigest> earlier = ConfigDigest.readAll(store);
-    Checkpoint saved = plan.saved();
+    Checkpoint saved = plan.saved(plan.streams());
     Set<String> warnings = new TreeSet<>();
     for (ConfiguredStream stream : plan.streams()) {
       ConfigDigest before = earlier.get(stream.id());

@@ -79,17 +79,17 @@ final class Plan {
     return List.copyOf(streams);
   }
 
-  /** The state to give the source. */
-  Checkpoint saved() {
+  /** The state to give the source for a read of these streams. */
+  Checkpoint saved(List<ConfiguredStream> read) {
     Map<StreamId, @Nullable Object> states = new LinkedHashMap<>();
     if (request.isBackfill()) {
       return new Checkpoint(Checkpoint.Kind.STREAM, null, states);
     }
-    streams.forEach(stream -> states.put(stream.id(), store.get(stream.id()).position().state()));
+    read.forEach(stream -> states.put(stream.id(), store.get(stream.id()).position().state()));
     states.values().removeIf(state -> state == null);
     boolean goesOn =
-        !states.isEmpty() || streams.stream().anyMatch(stream -> stream.mode().isIncremental());
-    return new Checkpoint(store.shared().kind(), goesOn ? store.shared().state() : null, states);
+        !states.isEmpty() || read.stream().anyMatch(stream -> stream.mode().isIncremental());
+    return store.checkpoint(states, goesOn);
   }
 
   boolean refreshes(StreamId stream) {

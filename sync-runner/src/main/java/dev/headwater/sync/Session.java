@@ -36,8 +36,8 @@ final class Session implements AutoCloseable {
   void begin() {
     boolean exists =
         settings.to() instanceof Settings.ToCommand to
-            ? Files.isDirectory(to.stateFolder()) && exists(stateIn(to.stateFolder()))
-            : exists(((Settings.ToDatabase) settings.to()).address());
+            ? Files.isDirectory(to.stateFolder()) && stateIn(to.stateFolder()).exists()
+            : ((Settings.ToDatabase) settings.to()).address().exists();
     if (exists) {
       lock();
       if (!isNew) {
@@ -104,10 +104,6 @@ final class Session implements AutoCloseable {
           Location.of(folder.toString()), "the state folder cannot be made: " + failed);
     }
     return stateIn(folder).open(null);
-  }
-
-  private static boolean exists(Address address) {
-    return !(address instanceof Address.DuckDbFile database) || Files.exists(database.file());
   }
 
   private Address stateIn(Path folder) {

@@ -121,7 +121,9 @@ public final class Sync {
     }
     remember(digest, plan);
     try {
-      transfer(endpoints, plan);
+      for (List<ConfiguredStream> streams = plan.streams(); !streams.isEmpty(); ) {
+        streams = transfer(endpoints, assign(streams, plan));
+      }
     } finally {
       // What a connector changes in its own config is no sign of another one.
       ConfigDigest after = endpoints.digest();
@@ -151,16 +153,23 @@ public final class Sync {
     }
   }
 
-  private void transfer(Endpoints endpoints, Plan plan) {
-    Assignment assignment =
-        new Assignment(
-            plan.streams(),
-            plan.saved(),
-            !settings.request().isBackfill(),
-            settings.request().acceptsDoubts(),
-            session.store(),
-            session.history().orElseThrow(),
-            progress);
+  private Assignment assign(List<ConfiguredStream> streams, Plan plan) {
+    // A shared position must not move in a repeated read that has none of its streams.
+    boolean holdsPosition =
+        streams.size() == plan.streams().size()
+            || streams.stream().anyMatch(stream -> stream.mode().isIncremental());
+    return new Assignment(
+        streams,
+        plan.saved(streams),
+        holdsPosition && !settings.request().isBackfill(),
+        settings.request().acceptsDoubts(),
+        session.store(),
+        session.history().orElseThrow(),
+        progress);
+  }
+
+  /** Returns the streams that the destination needs read again. */
+  private List<ConfiguredStream> transfer(Endpoints endpoints, Assignment assignment) {
     try (Destination destination = endpoints.openDestination(assignment)) {
       FutureTask<Boolean> reading =
           new FutureTask<>(
@@ -178,6 +187,7 @@ public final class Sync {
       try {
         destination.commitAll();
         resultOf(reading);
+        return destination.toRepeat();
       } finally {
         reading.cancel(true);
       }

@@ -14,6 +14,7 @@ import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Selection;
+import dev.headwater.streams.Stream;
 import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.OfferedStream;
@@ -36,6 +37,7 @@ public final class ManifestSource implements Source {
   private final Progress progress;
   private final Connector connector;
   private final Set<String> withoutWindows = ConcurrentHashMap.newKeySet();
+  private final Map<String, List<String>> cursorFormats = new ConcurrentHashMap<>();
   private volatile @Nullable Sink sink;
 
   public ManifestSource(
@@ -49,7 +51,14 @@ public final class ManifestSource implements Source {
 
   @Override
   public List<OfferedStream> discover() {
-    return OfferedStream.allIn(Messages.catalogResumingPages(connector.discover()));
+    List<Stream.Description> streams = connector.discover();
+    streams.forEach(stream -> cursorFormats.put(stream.name(), stream.cursorFormats()));
+    return OfferedStream.allIn(Messages.catalogResumingPages(streams));
+  }
+
+  @Override
+  public List<String> cursorFormats(StreamId stream) {
+    return cursorFormats.getOrDefault(stream.name(), List.of());
   }
 
   @Override
