@@ -69,7 +69,10 @@ test("what an API sends stays text, and a click on a list sets the record path",
   const markup = '<img src="/none" alt="drawn">';
   const url = await serve((_, response) => reply(response, { found: { rows: [{ id: markup }] } }));
   await ide.open(itemsManifest(url));
-  await ide.read();
+  await ide.read("In doubt");
+  await expect(ide.results).toContainText("a list of objects at [found, rows]");
+  await expect(ide.results).toContainText("nothing-at-path");
+  await expect(ide.button("Show line 11")).toBeVisible();
   await ide.show("Requests");
   await ide.button("Use found.rows as the record path").click();
   await expect(ide.results.getByRole("cell", { name: markup })).toHaveText(markup);

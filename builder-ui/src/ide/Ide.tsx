@@ -30,12 +30,12 @@ function shortcut(session: Session, event: KeyboardEvent): (() => void) | undefi
   return key === "z" ? () => session.document.undo() : undefined;
 }
 
-/** What validation found, and what made the last run fail. */
+/** What validation found, and what made the last run fail or put it in doubt. */
 function useMarks(session: Session): Mark[] {
   const found = useField(session.validation, "marks");
   const ended = useField(session.runner.status, "ended");
   return useMemo(() => {
-    const failures = ended?.failures ?? [];
+    const failures = ended ? [...ended.failures, ...ended.doubts] : [];
     return [
       ...found,
       ...failures.filter(({ spot, message }) => spot && !found.some((mark) => mark.message === message)),

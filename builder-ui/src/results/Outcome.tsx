@@ -1,6 +1,6 @@
-import { Ban, CircleAlert, CircleCheck, Scissors } from "lucide-react";
+import { Ban, CircleAlert, CircleCheck, Scissors, TriangleAlert } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import { offsetOf } from "../session/marks";
+import { offsetOf, type Spot } from "../session/marks";
 import type { Run } from "../session/run";
 import { useSession } from "../session/session";
 import { Button, Empty, Notice, Spinner } from "../ui/controls";
@@ -17,8 +17,11 @@ const OUTCOMES = {
   CANCELLED: { icon: Ban, label: "Cancelled", tone: "" },
 };
 
+const IN_DOUBT = { icon: TriangleAlert, label: "In doubt", tone: "warning" };
+
 export function Progress({ run }: { run: Run }) {
-  const outcome = run.finished && OUTCOMES[run.finished.outcome];
+  const ended = run.finished?.outcome;
+  const outcome = ended === "COMPLETE" && run.doubts.length > 0 ? IN_DOUBT : ended && OUTCOMES[ended];
   const Icon = outcome?.icon ?? Spinner;
   const { document } = useSession();
   const stale = useSyncExternalStore(
@@ -48,11 +51,10 @@ export function ProgressBar({ run }: { run: Run }) {
   return <progress className="run-progress" aria-label="Progress" value={read} max={expected} />;
 }
 
-/** Why a run ended early: its failures and the limits that it reached. */
+/** Why a run may lack rows: its failures, its doubts and the limits that it reached. */
 export function Notices({ run }: { run: Run }) {
   const session = useSession();
-  const { document } = session;
-  if (run.failures.length + run.limits.length === 0) return null;
+  if (run.failures.length + run.doubts.length + run.limits.length === 0) return null;
   const status = run.lastExchange?.http.status;
   const expected = run.estimate?.expected;
   const limits = [...new Set(run.limits.map(({ limit }) => limit))];
@@ -79,12 +81,14 @@ export function Notices({ run }: { run: Run }) {
                 See the request
               </Button>
             )}
-            {spot && (
-              <Button small onClick={() => session.showSpot(spot)}>
-                Show line {document.lineAt(offsetOf(document.text, document.manifest, spot))}
-              </Button>
-            )}
+            {spot && <ShowLine spot={spot} />}
           </div>
+        </Notice>
+      ))}
+      {run.doubts.map(({ stream, code, message, advice, spot }) => (
+        <Notice key={`${stream} ${code}`} tone="warning" actions={spot && <ShowLine spot={spot} />}>
+          {run.stream === undefined && <strong>{stream}: </strong>}
+          {message} {advice} <code>{code}</code>
         </Notice>
       ))}
       {limits.length > 0 && (
@@ -94,6 +98,16 @@ export function Notices({ run }: { run: Run }) {
         </Notice>
       )}
     </div>
+  );
+}
+
+function ShowLine({ spot }: { spot: Spot }) {
+  const session = useSession();
+  const { document } = session;
+  return (
+    <Button small onClick={() => session.showSpot(spot)}>
+      Show line {document.lineAt(offsetOf(document.text, document.manifest, spot))}
+    </Button>
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Api } from "../api/client";
 import { Store } from "../values/store";
+import { sentence } from "../values/words";
 import type { Locate, Mark, Spot } from "./marks";
 
 export type RunKind = "read" | "check" | "discover";
@@ -34,6 +35,7 @@ export class Run {
   readonly limits: Api["LimitEvent"][] = [];
   readonly summaries: Api["SummaryEvent"][] = [];
   readonly failures: (Mark & { stream?: string; stackTrace?: string })[] = [];
+  readonly doubts: (Mark & Api["DoubtEvent"])[] = [];
   readonly templates: { spot?: Spot; json: string }[] = [];
   catalog?: Api["DiscoveredStream"][];
   lastExchange?: Api["ExchangeEvent"];
@@ -68,6 +70,7 @@ export class Run {
   worked(stream: string): boolean {
     return (
       this.failures.length === 0 &&
+      !this.doubts.some((doubt) => doubt.stream === stream) &&
       this.summaries.some((summary) => summary.stream === stream && summary.records > 0)
     );
   }
@@ -124,6 +127,14 @@ export class Run {
         return this.estimates.set(event.stream, event.records);
       case "limit":
         return this.limits.push(event);
+      case "doubt":
+        return this.doubts.push({
+          ...event,
+          severity: "warning",
+          message: sentence(event.evidence),
+          advice: sentence(event.cure),
+          spot: this.locate(event.position),
+        });
       case "failure": {
         // The server names the requester, but what a 401 refuses is its authenticator.
         const refused = this.lastExchange?.http.status === 401;

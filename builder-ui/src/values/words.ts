@@ -32,3 +32,8 @@ export function unusedName(wanted: string, taken: readonly string[], separator =
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The server's messages are clauses, made to follow a place. */
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}

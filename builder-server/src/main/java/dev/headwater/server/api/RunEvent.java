@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
       RunEvent.CheckpointEvent.class,
       RunEvent.EstimateEvent.class,
       RunEvent.LimitEvent.class,
+      RunEvent.DoubtEvent.class,
       RunEvent.FailureEvent.class,
       RunEvent.TemplatesEvent.class,
       RunEvent.SummaryEvent.class,
@@ -161,6 +162,18 @@ public sealed interface RunEvent {
   record LimitEvent(
       @Schema(description = "The stream.") String stream,
       @Schema(description = "The limit in words, such as 100 records.") String limit)
+      implements RunEvent {}
+
+  @JsonTypeName("doubt")
+  @Schema(
+      description =
+          "Evidence that a stream lacks rows. It comes once for a stream and a code, and is logged too.")
+  record DoubtEvent(
+      @Schema(description = "The selected stream.") String stream,
+      @Schema(description = "Its kind, such as more-pages.") String code,
+      @Schema(description = "What the responses showed, masked.") String evidence,
+      @Schema(description = "What to change.") String cure,
+      @Schema(description = "The place to change.") Position position)
       implements RunEvent {}
 
   @JsonTypeName("failure")

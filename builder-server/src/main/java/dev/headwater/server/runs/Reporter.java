@@ -10,6 +10,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.protocol.Messages;
 import dev.headwater.protocol.ProtocolWriter;
 import dev.headwater.run.CursorStart;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
@@ -161,6 +162,18 @@ final class Reporter implements Listener {
     protocol.limitReached(stream, limit);
     relay(MessageKind.LOG);
     emit(new RunEvent.LimitEvent(stream, limit));
+  }
+
+  @Override
+  public synchronized void doubted(Doubt doubt) {
+    log(Level.WARN, doubt.message());
+    emit(
+        new RunEvent.DoubtEvent(
+            doubt.stream(),
+            doubt.code().toString(),
+            job.file().shorten(doubt.evidence()),
+            doubt.cure(),
+            job.file().position(doubt.location())));
   }
 
   @Override
