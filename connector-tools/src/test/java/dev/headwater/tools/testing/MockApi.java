@@ -36,6 +36,11 @@ public final class MockApi implements AutoCloseable {
     }
   }
 
+  static {
+    // Otherwise each answer's body waits some 40 ms for the acknowledgement of its headers.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+  }
+
   private final HttpServer server;
   private final Map<String, Function<Call, Reply>> routes = new ConcurrentHashMap<>();
   private final List<Call> calls = new CopyOnWriteArrayList<>();
