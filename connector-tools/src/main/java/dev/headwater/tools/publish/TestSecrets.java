@@ -9,7 +9,6 @@ import dev.headwater.document.TextFiles;
 import dev.headwater.engine.Spec;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.recording.Redactor;
 import dev.headwater.run.Secrets;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
@@ -168,7 +167,6 @@ final class TestSecrets {
     } else {
       Secrets spellings = new Secrets();
       spellings.add(text);
-      spellings.add(Redactor.encodingsOf(text));
       values.add(new Value(origin, spellings::occurIn));
     }
   }
