@@ -27,6 +27,17 @@ check:
   type: CheckStream
   stream_names: [issues]
 
+# When GitHub says that no calls are left, the next request waits for the hour's reset.
+api_budget:
+  type: HTTPAPIBudget
+  ratelimit_remaining_header: x-ratelimit-remaining
+  ratelimit_reset_header: x-ratelimit-reset
+  policies:
+    - type: FixedWindowCallRatePolicy
+      call_limit: 5000
+      period: PT1H
+      matchers: [] # All requests.
+
 streams:
   - type: DeclarativeStream
     name: issues
@@ -50,6 +61,22 @@ streams:
           # come twice. Oldest first, it would pull them forward, and one would be skipped.
           sort: updated
           direction: desc
+        error_handler:
+          type: DefaultErrorHandler
+          response_filters:
+            # Both the hourly limit and those on bursts may answer 403, as a token without
+            # access does. A page of issues is a list, and an error is an object.
+            - type: HttpResponseFilter
+              predicate: >-
+                {{ response is mapping and (headers.get('x-ratelimit-remaining') == '0'
+                   or 'rate limit' in response.get('message', '') | lower) }}
+              action: RATE_LIMITED
+          backoff_strategies:
+            - type: WaitTimeFromHeader
+              header: Retry-After
+            # Without that header, GitHub asks for a minute, and for longer each time.
+            - type: ExponentialBackoffStrategy
+              factor: 30
       record_selector:
         type: RecordSelector
         extractor:

@@ -49,6 +49,19 @@ definitions:
       client_id: "{{ config['client_id'] }}"
       client_secret: "{{ config['client_secret'] }}"
       refresh_token: "{{ config['refresh_token'] }}"
+    error_handler:
+      type: DefaultErrorHandler
+      response_filters:
+        # A quota may answer 403, as a token without access does. The reason tells them apart.
+        - type: HttpResponseFilter
+          predicate: >-
+            {{ response['error']['errors'][0]['reason'] in
+               ['rateLimitExceeded', 'userRateLimitExceeded', 'quotaExceeded', 'dailyLimitExceeded'] }}
+          action: RATE_LIMITED
+      backoff_strategies:
+        # The waits add up to more than a quota's minute.
+        - type: ExponentialBackoffStrategy
+          factor: 2
 
   retriever:
     type: SimpleRetriever
@@ -104,6 +117,8 @@ definitions:
             # Without these, a task that is completed or deleted just stops being listed.
             showHidden: "true"
             showDeleted: "true"
+            # Tasks that are assigned in Docs or Chat are left out by default.
+            showAssigned: "true"
         partition_router:
           type: SubstreamPartitionRouter
           parent_stream_configs:
@@ -142,5 +157,6 @@ definitions:
             notes: {type: string}
             status: {type: string}
             deleted: {type: boolean}
+            assignmentInfo: {type: object} # Only assigned tasks have it.
             due: {type: string, format: date-time}
             updated: {type: string, format: date-time}

@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs each example against a mock that is shaped like the documented API. With -Dregenerate, the
@@ -98,6 +100,37 @@ class ExampleManifestsTest {
     assertThat(api.takeCalls())
         .map(call -> call.query("since"))
         .containsExactly("2026-02-20T09:50:00Z");
+  }
+
+  @Test
+  void githubWaitsForTheResetOfItsHourlyLimit() throws IOException {
+    Reading read = githubAfter(new Reply(403, "{'message':'Slow down'}", callsLeft(0)));
+
+    assertThat(read.values("issues", "id")).containsExactly("1");
+    assertThat(waited(read)).isBetween(Duration.ofMinutes(40), Duration.ofMinutes(41));
+  }
+
+  @Test
+  void githubWaitsOutALimitOnBurstsForAsLongAsAskedOrElseAMinute() throws IOException {
+    String body = "{'message':'You have exceeded a secondary rate limit.'}";
+    Reading read =
+        githubAfter(
+            new Reply(403, body, callsLeft(4000)),
+            new Reply(403, body, Map.of("retry-after", "7")));
+
+    assertThat(read.values("issues", "id")).containsExactly("1");
+    assertThat(read.waits()).containsExactly(Duration.ofMinutes(1), Duration.ofSeconds(8));
+  }
+
+  @Test
+  void githubKeepsThePageOfItsLastCallAndBlamesOnlyARealRefusalOnTheToken() throws IOException {
+    Reading last = githubAfter(new Reply(200, "[{'id':2,'message':'rate limit'}]", callsLeft(0)));
+    Reading refused =
+        githubAfter(new Reply(403, "{'message':'Resource not accessible'}", callsLeft(4000)));
+
+    assertThat(last.values("issues", "id")).containsExactly("2");
+    assertThat(refused.out()).contains("config_error", "check that the credentials may read this");
+    assertThat(refused.waits()).isEmpty();
   }
 
   @Test
@@ -192,9 +225,7 @@ class ExampleManifestsTest {
 
   @Test
   void googleTasksRefreshesItsTokenAndKeepsACursorForEachList() throws IOException {
-    config.putAll(Map.of("client_id", "app", "client_secret", "hush", "refresh_token", "lasting"));
-    config.put("token_url", api.url() + "/token");
-    api.on("/token", call -> json("{'access_token':'fleeting','expires_in':3599}"));
+    signInToGoogle();
     api.on(
         "/tasks/v1/users/@me/lists",
         call ->
@@ -207,7 +238,10 @@ class ExampleManifestsTest {
         call -> json(tasks.formatted("w", "2026-02-20T10:00:00.000Z")));
     api.on(
         "/tasks/v1/lists/home/tasks",
-        call -> json(tasks.formatted("h", "2026-01-05T08:00:00.000Z")));
+        call ->
+            "true".equals(call.query("showAssigned"))
+                ? json(tasks.formatted("assigned", "2026-01-05T08:00:00.000Z"))
+                : json("{}"));
     api.on("/tasks/v1/lists/empty/tasks", call -> json("{'kind':'tasks#tasks'}"));
 
     Reading first = read("google-tasks", null);
@@ -215,7 +249,7 @@ class ExampleManifestsTest {
     assertThat(first.values("task_lists", "id")).containsExactly("work", "home", "empty");
     assertThat(first.records("tasks"))
         .map(task -> task.get("list_id") + "/" + task.get("id"))
-        .containsExactlyInAnyOrder("work/w", "home/h");
+        .containsExactlyInAnyOrder("work/w", "home/assigned");
     List<Call> calls = api.takeCalls();
     assertThat(calls.get(0).body().split("&"))
         .containsExactlyInAnyOrder(
@@ -232,6 +266,21 @@ class ExampleManifestsTest {
         .filteredOn(call -> "true".equals(call.query("showDeleted")))
         .map(call -> call.url().pathSegments().get(3) + " " + call.query("updatedMin"))
         .contains("work 2026-02-20T09:50:00.000Z", "home 2026-01-05T07:50:00.000Z");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"quotaExceeded, 0", "rateLimitExceeded, 0", "insufficientPermissions, 1"})
+  void googleTasksTellsAQuotaFromARefusal(String reason, int exit) throws IOException {
+    signInToGoogle();
+    String error = "{'error':{'code':403,'errors':[{'reason':'%s'}]}}".formatted(reason);
+    Queue<Reply> replies =
+        new ArrayDeque<>(List.of(new Reply(403, error, Map.of()), json("{'items':[{'id':'a'}]}")));
+    api.on("/tasks/v1/users/@me/lists", call -> replies.remove());
+
+    Reading read = Reading.attempt(folder, manifest("google-tasks"), config, "--stream=task_lists");
+
+    assertThat(read.exit()).isEqualTo(exit);
+    assertThat(read.records("task_lists")).hasSize(1 - exit);
   }
 
   @Test
@@ -261,8 +310,35 @@ class ExampleManifestsTest {
     assertThat(calls.get(0).target()).contains("artist=some-band", "fmt=json", "limit=100");
     assertThat(calls.get(0).headers().get("User-Agent"))
         .containsExactly("headwater-example/1.0 ( https://example.com )");
-    assertThat(read.waits().stream().reduce(Duration.ZERO, Duration::plus))
-        .isBetween(Duration.ofSeconds(2), Duration.ofSeconds(3));
+    assertThat(waited(read)).isBetween(Duration.ofSeconds(2), Duration.ofSeconds(3));
+  }
+
+  /** Reads from a GitHub that gives these replies, and then one issue. */
+  private Reading githubAfter(Reply... first) throws IOException {
+    config.putAll(Map.of("repository", "acme/widgets", "access_token", "github-token"));
+    Queue<Reply> replies = new ArrayDeque<>(List.of(first));
+    replies.add(json("[{'id':1,'updated_at':'2026-01-05T08:00:00Z'}]"));
+    api.on("/repos/acme/widgets/issues", call -> replies.remove());
+    return Reading.attempt(folder, manifest("github"), config, "--now=" + NOW);
+  }
+
+  private static Map<String, String> callsLeft(int calls) {
+    long reset = NOW.plus(Duration.ofMinutes(40)).getEpochSecond();
+    return Map.of(
+        "x-ratelimit-remaining",
+        Integer.toString(calls),
+        "x-ratelimit-reset",
+        Long.toString(reset));
+  }
+
+  private void signInToGoogle() {
+    config.putAll(Map.of("client_id", "app", "client_secret", "hush", "refresh_token", "lasting"));
+    config.put("token_url", api.url() + "/token");
+    api.on("/token", call -> json("{'access_token':'fleeting','expires_in':3599}"));
+  }
+
+  private static Duration waited(Reading read) {
+    return read.waits().stream().reduce(Duration.ZERO, Duration::plus);
   }
 
   private Reading read(String example, Reading earlier) throws IOException {
@@ -274,7 +350,7 @@ class ExampleManifestsTest {
     String test = "tests/" + (earlier == null ? "first-read" : "resumed");
     options.add("--record=" + folder.resolve(test));
     Reading reading = Reading.of(folder, manifest(example), config, options.toArray(String[]::new));
-    assertThat(reading.out()).doesNotContain("without its secrets");
+    assertThat(reading.out()).doesNotContain("without its secrets", "\"WARN\"");
     if (System.getProperty("regenerate") != null) {
       ship(folder.resolve(test), Path.of("../manifests", example, test));
     }

@@ -41,6 +41,7 @@ class DemoShopTest {
     assertThat(read.values("reviews", "product_id"))
         .hasSameElementsAs(read.values("products", "id"));
     assertThat(read.waits()).hasSize(1);
+    assertThat(read.out()).doesNotContain("\"WARN\"");
     assertThat(read.values("orders", "id")).allMatch(id -> id.matches("\\d{19}"));
     assertThat(read.values("orders", "total")).allMatch(total -> total.matches("\\d+\\.\\d0"));
   }
