@@ -116,11 +116,27 @@ record CursorCheck(Subject subject, StreamView stream, Part cursor) {
 
   /** A request for what changed since the newest creation time misses nothing. */
   private boolean asksForChanges() {
+    return namesOf("start", textsUsing("start")).anyMatch(Names::isOfChange);
+  }
+
+  /** Whether the request sets this bound on the time when rows last changed. */
+  boolean boundsChanges(String bound) {
+    List<Part.Text> sent =
+        textsUsing(bound).stream().filter(text -> !text.field().equals("condition")).toList();
+    List<String> names = namesOf(bound, sent).toList();
+    String field = Objects.requireNonNullElse(subject.constant(cursor, "cursor_field", ""), "");
+    return names.stream().anyMatch(Names::isOfChange)
+        || (!names.isEmpty()
+            && Names.isOfChange(field)
+            && names.stream().noneMatch(name -> name.matches("(?is).*creat.*")));
+  }
+
+  /** The names under which a bound is used. */
+  private Stream<String> namesOf(String bound, List<Part.Text> uses) {
     Stream<String> option =
-        Parts.textsWithin(cursor.child("start_time_option")).stream()
+        Parts.textsWithin(cursor.child(bound + "_time_option")).stream()
             .map(text -> text.template().source());
-    return Stream.concat(option, textsUsing("start").stream().map(Part.Text::key))
-        .anyMatch(name -> name.matches("(?is).*(updat|modif|chang).*"));
+    return Stream.concat(option, uses.stream().map(Part.Text::key));
   }
 
   private void checkZone(DatetimeFormat format) {

@@ -70,10 +70,13 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
   private void checkMeaning(Subject subject) {
     for (StreamView stream : subject.streams()) {
       CursorCheck.run(subject, stream);
+      DependencyCheck.run(subject, stream);
+      MovingRowsCheck.run(subject, stream);
       SchemaCheck.run(subject, stream);
       SliceKeyCheck.run(subject, stream);
     }
     PagingCheck.run(subject);
+    new RequestCheck(subject).run();
     ResponseCheck.run(subject);
     new InputCheck(subject).run();
     if (portable) {

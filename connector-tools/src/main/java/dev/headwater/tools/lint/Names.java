@@ -12,6 +12,7 @@ final class Names {
       Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})");
   private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9]+");
   private static final Pattern ID = Pattern.compile("(.*_)?id");
+  private static final Pattern CHANGE = Pattern.compile("(?i)updat|modif|(?<!ex)chang|edited");
 
   private Names() {}
 
@@ -27,6 +28,11 @@ final class Names {
 
   static boolean isId(String name) {
     return matches(ID, name);
+  }
+
+  /** Whether a text speaks of the time when a row last changed. */
+  static boolean isOfChange(String text) {
+    return CHANGE.matcher(text).find();
   }
 
   /** Whether two names differ only in style, or in two letters at one place. */

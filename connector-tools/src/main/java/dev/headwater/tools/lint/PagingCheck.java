@@ -12,9 +12,6 @@ import java.util.regex.Pattern;
 /** Finds paging that stops early or never moves. */
 record PagingCheck(
     Subject subject, Part retriever, Part paginator, Part strategy, List<Part.Text> request) {
-  private static final Pattern SIZE_NAME =
-      Pattern.compile(
-          "(.*_)?(limit|per_?page|page_?size|page_?limit|page_?length|max_?results?|max_?items|max_?records)|size|count|top|take|first|rows|max");
   private static final Pattern IN_QUERY = Pattern.compile("[?&]([^?&=\\s]+)=(\\d{1,9})(?=&|$)");
 
   /** A page size that the request states. */
@@ -69,7 +66,7 @@ record PagingCheck(
     if (known && sent.size() == 1 && sent.get(0).size() != Long.parseLong(written)) {
       reportDifference(size.node(), Long.parseLong(written), sent.get(0));
     } else if (request.stream()
-        .noneMatch(text -> Names.matches(SIZE_NAME, text.key()) || mayState(text, asWord))) {
+        .noneMatch(text -> PageSizes.isName(text.key()) || mayState(text, asWord))) {
       subject
           .findings()
           .addIfUnanimous(
@@ -86,7 +83,7 @@ record PagingCheck(
     return size.matcher(source).find()
         || subject.lookups(text).stream()
             .flatMap(lookup -> lookup.keys().stream())
-            .anyMatch(key -> Names.matches(SIZE_NAME, key));
+            .anyMatch(PageSizes::isName);
   }
 
   private void reportDifference(Node size, long expected, Sent sent) {
@@ -123,7 +120,7 @@ record PagingCheck(
               pair -> sent.add(new Sent(pair.group(1), Long.parseLong(pair.group(2)), location)));
     }
     // Some APIs take 0 for no limit, and count=1 for a flag.
-    sent.removeIf(candidate -> candidate.size() < 2 || !Names.matches(SIZE_NAME, candidate.name()));
+    sent.removeIf(candidate -> candidate.size() < 2 || !PageSizes.isName(candidate.name()));
     return sent;
   }
 

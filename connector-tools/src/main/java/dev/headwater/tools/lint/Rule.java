@@ -91,6 +91,11 @@ public enum Rule {
       "A cursor that reaches neither the request nor a filter",
       "It narrows nothing, so each sync and each window repeats the same rows",
       "Add start_time_option, use stream_interval, or set is_client_side_incremental"),
+  UNUSED_DEPENDENCY(
+      Severity.WARNING,
+      "An incremental_dependency whose child or parent has no cursor",
+      "Each sync reads the children of every parent again",
+      "Give both streams an incremental_sync, or remove it"),
 
   PAGE_SIZE_NOT_SENT(
       Severity.WARNING,
@@ -117,6 +122,26 @@ public enum Rule {
       "Paging that reads the last record or the count of a filtered page",
       "Paging can stop at a page whose rows were filtered out, and the rest is never read",
       "Decide from response, which no filter changes"),
+  MOVING_ROWS(
+      Severity.WARNING,
+      "Offsets or page numbers over rows that are filtered or sorted by their time of change",
+      "An edit during a read pulls an untouched row onto a page that was already read, and the sync succeeds without it",
+      "Page by a token or from the last row's key. Or send no end of the window, and sort by id or with the newest first"),
+  UNORDERED_PAGES(
+      Severity.NOTE,
+      "Offsets or page numbers over the rows that changed since a time, in no stated order",
+      "If the API lists the oldest change first, an edit during a read makes paging skip an untouched row",
+      "Ask for an order by id or with the newest first, or page by a token"),
+  SHARED_PARAMETER(
+      Severity.WARNING,
+      "A cursor and a page token that are sent under one name",
+      "The request for the second page would need both values, so the stream fails there or the API picks one",
+      "Rename one. If the token is to replace the cursor, send both by options and set ignore_stream_slicer_parameters_on_paginated_requests"),
+  RETYPED_CONSTANT(
+      Severity.WARNING,
+      "A quoted number, True, False or None in a JSON body",
+      "It does not stay text, and an API that compares it with text refuses it or finds no rows",
+      "Put a second pair of quotes inside the first, as in \"'123'\", or remove the quotes if it is no text"),
   IGNORED_5XX(
       Severity.WARNING,
       "A server error or rate limit that is ignored",

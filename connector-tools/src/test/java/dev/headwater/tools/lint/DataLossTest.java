@@ -58,7 +58,7 @@ class DataLossTest {
 
   @Test
   void aCreationCursorMissesAChange() {
-    Sample defective = CLEAN.with("field: updated_at", "field: created_at");
+    Sample defective = CLEAN.with("field: stamped_at", "field: created_at");
     Runnable change = () -> add(2, "2026-01-02T12:00:00Z", "2026-01-10T00:00:00Z");
 
     assertFinds(Rule.CREATION_CURSOR, defective, CLEAN);
@@ -139,6 +139,36 @@ class DataLossTest {
   }
 
   @Test
+  void anEditBetweenCountedPagesSkipsAnUntouchedRow() {
+    Sample defective = CLEAN.byChange();
+    Sample correct = defective.without("end_time_option").with("status: all", "sort: id");
+    Order first = orders.get(0);
+    Order edited = new Order(1, first.created(), Instant.parse("2026-01-12T00:00:01Z"), true);
+    api.on(
+        "/orders",
+        call -> {
+          orders.set(0, call.query("offset") == null ? first : edited);
+          return list(call);
+        });
+
+    assertFinds(Rule.MOVING_ROWS, defective, correct);
+    assertThat(ids(read(defective))).containsExactly(1, 2, 3, 5, 6, 7, 8, 9);
+    assertThat(ids(read(correct))).hasSize(9);
+  }
+
+  @Test
+  void aQuotedNumberInAJsonBodyGoesOutAsANumber() {
+    Sample defective = CLEAN.posting("{shop: \"1042\"}");
+    Sample correct = CLEAN.posting("{shop: \"'1042'\"}");
+
+    assertFinds(Rule.RETYPED_CONSTANT, defective, correct);
+    read(defective);
+    assertThat(api.takeCalls()).map(MockApi.Call::body).containsOnly("{\"shop\":1042}");
+    read(correct);
+    assertThat(api.takeCalls()).map(MockApi.Call::body).containsOnly("{\"shop\":\"1042\"}");
+  }
+
+  @Test
   void anIgnoredServerErrorPassesForTheLastPage() {
     Sample defective = CLEAN.handling("{action: IGNORE, http_codes: [503]}");
 
@@ -205,7 +235,7 @@ class DataLossTest {
             .limit(Integer.parseInt(Objects.requireNonNullElse(call.query("limit"), "2")))
             .map(
                 order ->
-                    "{'id':%d,'created_at':'%s','updated_at':'%s','paid':%b}"
+                    "{'id':%d,'created_at':'%s','stamped_at':'%s','paid':%b}"
                         .formatted(order.id(), order.created(), order.updated(), order.paid()))
             .collect(Collectors.joining(",", "{'data':[", "]}")));
   }

@@ -52,7 +52,7 @@ class LinterTest {
     Path manifest = Files.writeString(folder.resolve("manifest.yaml"), text);
     Files.writeString(
         Files.createDirectory(folder.resolve("schemas")).resolve("orders.json"),
-        "{\"properties\": {\"id\": {\"type\": \"number\"}, \"updated_at\": {}}}");
+        "{\"properties\": {\"id\": {\"type\": \"number\"}, \"stamped_at\": {}}}");
 
     assertThat(Sample.describe(Sample.LINTER.lint(text, manifest.toString()).findings()))
         .containsExactly("13:11 float-key: \"id\" has the type number");

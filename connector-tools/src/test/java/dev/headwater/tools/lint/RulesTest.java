@@ -29,6 +29,16 @@ class RulesTest {
   private static final String ZONELESS = "%Y-%m-%d %H:%M:%S";
   private static final String FORMAT = "%Y-%m-%dT%H:%M:%SZ";
 
+  private static final String COUNTED = "moving-rows: pages are counted, and ";
+  private static final Sample OPEN_ENDED = CLEAN.byChange().without("end_time_option");
+  private static final Sample NO_CURSOR =
+      new Sample(CLEAN.text().replaceFirst("(?s) +incremental_sync:.*field_name: to}\n", ""));
+  private static final String SHOPS =
+      "{name: shops, %s retriever: {requester: {url: \"{{ config.base_url }}/shops\"}, record_selector: {extractor: {field_path: []}}}}";
+  private static final String CHANGED_SHOPS =
+      SHOPS.formatted(
+          "incremental_sync: {type: DatetimeBasedCursor, cursor_field: at, datetime_format: \"%s\", start_datetime: \"0\"},");
+
   private static final List<Pair> PAIRS =
       List.of(
           new Pair(
@@ -47,6 +57,10 @@ class RulesTest {
               "3:43 invalid: the manifest has no stream \"order\"; did you mean orders?",
               CLEAN.with("[orders]", "[order]"),
               CLEAN),
+          new Pair(
+              "15:22 invalid: unknown dismiss_doubts \"more-page\"; did you mean more-pages?",
+              CLEAN.before("retriever:", "dismiss_doubts: [more-page]"),
+              CLEAN.before("retriever:", "dismiss_doubts: [more-pages]")),
           new Pair(
               "21:62 custom-class: this needs the Python class shop.Rows, and no --plugin supplies it",
               CLEAN.with(
@@ -114,10 +128,10 @@ class RulesTest {
               CLEAN.without("primary_key").before("retriever:", "$parameters: {primary_key: id}")),
           new Pair(
               "29:21 creation-cursor: the cursor \"created_at\" looks like a creation time",
-              CLEAN.with("field: updated_at", "field: created_at"),
+              CLEAN.byChange().with("field: updated_at", "field: created_at"),
               CLEAN
-                  .with("field: updated_at", "field: created_at")
-                  .without("updated_at: {")
+                  .with("field: stamped_at", "field: created_at")
+                  .without("stamped_at: {")
                   .with("[orders]", "[order_events]")
                   .with("name: orders", "name: order_events")),
           new Pair(
@@ -141,7 +155,7 @@ class RulesTest {
               CLEAN.without("start_time_option"),
               CLEAN
                   .without("start_time_option")
-                  .filtered("{{ record.updated_at >= stream_interval['start_time'] }}")),
+                  .filtered("{{ record.stamped_at >= stream_interval['start_time'] }}")),
           new Pair(
               "24:65 page-size-not-sent: this page_size is never sent to the API",
               CLEAN.without("page_size_option"),
@@ -177,6 +191,59 @@ class RulesTest {
                   .pagingBy(
                       "stop_condition: \"{{ response.data | length < 3 }}\", cursor_value: \"{{ response.next }}\"")),
           new Pair(
+              "28:13 " + COUNTED + "a row that changes leaves this cursor's window",
+              CLEAN.byChange().with("status: all", "sort: id"),
+              CLEAN.byChange().pagingBy("cursor_value: \"{{ response.next }}\"")),
+          new Pair(
+              "28:13 " + COUNTED + "a row that changes leaves this cursor's window",
+              CLEAN.byChange().pagingBy("cursor_value: \"{{ response.offset + 3 }}\""),
+              CLEAN
+                  .byChange()
+                  .with("name: from", "name: created_from")
+                  .with("name: to}", "name: created_to}")),
+          new Pair(
+              "19:36 " + COUNTED + "a row that changes moves to the end of this order",
+              NO_CURSOR.with("status: all", "sort: modifiedAt"),
+              NO_CURSOR.with("status: all", "sort: -modifiedAt")),
+          new Pair(
+              "17:14 " + COUNTED + "a row that changes moves to the end of this order",
+              OPEN_ENDED.with("/orders", "/orders?order_by=updated_at&order=asc"),
+              OPEN_ENDED.with("/orders", "/orders?order_by=updated_at&order=desc")),
+          new Pair(
+              "28:13 unordered-pages: pages are counted, and this cursor asks for changed rows in no stated order",
+              OPEN_ENDED,
+              OPEN_ENDED.posting("{sort: [{field: id}]}")),
+          new Pair(
+              "33:71 shared-parameter: the page token is sent as \"offset\" too",
+              CLEAN.with("name: from", "name: offset"),
+              CLEAN
+                  .with("name: from", "name: offset")
+                  .before(
+                      "record_selector",
+                      "ignore_stream_slicer_parameters_on_paginated_requests: true")),
+          new Pair(
+              "19:38 shared-parameter: the page token is sent as \"offset\" too",
+              CLEAN.with("status: all", "offset: \"{{ stream_interval.start_time }}\""),
+              CLEAN.with(
+                  "status: all",
+                  "offset: \"{{ stream_interval.start_time if not next_page_token }}\"")),
+          new Pair(
+              "20:40 retyped-constant: \"90210\" is sent as 90210, not as text",
+              CLEAN.posting("{zip: {in: [\"90210\"]}}"),
+              CLEAN.posting("{zip: \"02134\", limit: \"50\", sort: \"['id']\", year: 2026}")),
+          new Pair(
+              "20:35 retyped-constant: \"None\" is read as null, not as text",
+              CLEAN.posting("{risk: \"None\"}"),
+              CLEAN.posting("{risk: \"'None'\"}")),
+          new Pair(
+              "25:37 unused-dependency: this has no effect: orders has no incremental_sync, so it saves no state of its parent",
+              NO_CURSOR.dependingOn(CHANGED_SHOPS),
+              CLEAN.dependingOn(CHANGED_SHOPS)),
+          new Pair(
+              "25:37 unused-dependency: this has no effect: the parent shops has no incremental_sync",
+              CLEAN.dependingOn(SHOPS.formatted("")),
+              CLEAN.dependingOn(SHOPS.formatted("")).without("incremental_dependency")),
+          new Pair(
               "19:79 ignored-5xx: status 503 gets the action IGNORE",
               CLEAN.handling("{action: IGNORE, http_codes: [404, 503]}"),
               CLEAN.handling("{action: IGNORE, http_codes: [404]}")),
@@ -189,10 +256,10 @@ class RulesTest {
               CLEAN.with("key: id", "key: ID"),
               CLEAN.with("key: id", "key: [shop_id, id]")),
           new Pair(
-              "29:21 cursor-not-in-schema: the schema on line 38 has no field \"updatedAt\"; did you mean updated_at?",
-              CLEAN.with("field: updated_at", "field: updatedAt"),
+              "29:21 cursor-not-in-schema: the schema on line 38 has no field \"stampedAt\"; did you mean stamped_at?",
+              CLEAN.with("field: stamped_at", "field: stampedAt"),
               CLEAN
-                  .with("field: updated_at", "field: meta.at")
+                  .with("field: stamped_at", "field: meta.at")
                   .plus("          meta: {properties: {at: {}}}")),
           new Pair(
               "39:11 float-key: \"id\" has the type number",

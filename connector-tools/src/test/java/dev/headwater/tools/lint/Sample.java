@@ -39,7 +39,7 @@ record Sample(String text) {
                   page_size_option: {inject_into: request_parameter, field_name: limit}
               incremental_sync:
                 type: DatetimeBasedCursor
-                cursor_field: updated_at
+                cursor_field: stamped_at
                 datetime_format: "%Y-%m-%dT%H:%M:%SZ"
                 start_datetime: "2026-01-01T00:00:00Z"
                 lookback_window: PT1H
@@ -52,7 +52,7 @@ record Sample(String text) {
                     id: {type: integer}
                     shop_id: {type: string}
                     created_at: {type: string}
-                    updated_at: {type: string}
+                    stamped_at: {type: string}
           """);
 
   /** Replaces the first occurrence of a text. */
@@ -89,6 +89,31 @@ record Sample(String text) {
   Sample pagingBy(String strategy) {
     return with(
         "type: OffsetIncrement, page_size: 3", "type: CursorPagination, page_size: 3, " + strategy);
+  }
+
+  /** Names the cursor so that lint knows it for a time of change. */
+  Sample byChange() {
+    return new Sample(text.replace("stamped_at", "updated_at"));
+  }
+
+  Sample posting(String body) {
+    return before("request_parameters:", "http_method: POST\nrequest_body_json: " + body);
+  }
+
+  /** Reads the stream for each record of a parent, which is given as YAML on one line. */
+  Sample dependingOn(String parent) {
+    return before(
+        "record_selector:",
+        """
+        partition_router:
+          type: SubstreamPartitionRouter
+          parent_stream_configs:
+            - parent_key: id
+              partition_field: shop
+              incremental_dependency: true
+              stream: %s
+        """
+            .formatted(parent));
   }
 
   Sample filtered(String condition) {
