@@ -64,6 +64,9 @@ public final class TestCommand implements Callable<Integer> {
   @Option(names = "--junit", order = 5, paramLabel = "FILE", description = "Also write JUnit XML.")
   private @Nullable Path junit;
 
+  @Option(names = "--strict", order = 6, description = "Fail a test whose read has a doubt.")
+  private boolean strict;
+
   private enum Format {
     text,
     json
@@ -79,8 +82,9 @@ public final class TestCommand implements Callable<Integer> {
       Map<String, ComponentFactory> factories = Plugins.load(plugins);
       List<TestResult> results = new ArrayList<>();
       for (Path folder : recordings()) {
-        results.add(
-            TestResult.of(folder.toString(), folder, files -> load(files, factories), update));
+        TestResult result =
+            TestResult.of(folder.toString(), folder, files -> load(files, factories), update);
+        results.add(strict ? result.strictly() : result);
       }
       new PrintStream(shell.out(), true, UTF_8)
           .print(format == Format.json ? TestReports.json(results) : TestReports.text(results));

@@ -1,5 +1,6 @@
 package dev.headwater.tools.recorded;
 
+import dev.headwater.tools.doubts.DoubtReports;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.io.StringWriter;
@@ -35,7 +36,7 @@ final class TestReports {
     }
     long bad = results.stream().filter(TestResult::isBad).count();
     text.append(results.size() - bad).append(" of ").append(results.size()).append(" tests pass.");
-    if (results.stream().anyMatch(result -> result.isBad() && result.errors().isEmpty())) {
+    if (results.stream().anyMatch(TestReports::failsByDifferences)) {
       text.append(" If the differences are intended, accept them with --update.");
     }
     return text + "\n";
@@ -50,6 +51,7 @@ final class TestReports {
       test.put("records", result.records());
       test.put("errors", result.errors());
       test.put("differences", result.differences().stream().map(TestReports::json).toList());
+      test.put("doubts", DoubtReports.json(result.doubts()));
       tests.add(test);
     }
     return Json.print(tests) + "\n";
@@ -85,6 +87,10 @@ final class TestReports {
     return text + "\n";
   }
 
+  private static boolean failsByDifferences(TestResult result) {
+    return result.isBad() && result.errors().isEmpty() && !result.differences().isEmpty();
+  }
+
   private static Object json(Difference difference) {
     Map<String, @Nullable Object> json = Values.objectOf("stream", difference.stream());
     json.put("subject", difference.subject());
@@ -104,7 +110,8 @@ final class TestReports {
           .append(line('+', difference.actual()));
     }
     int hidden = result.differences().size() - DIFFERENCES_SHOWN;
-    return printable(text + (hidden > 0 ? hidden + " more; --format json lists all\n" : ""));
+    text.append(hidden > 0 ? hidden + " more; --format json lists all\n" : "");
+    return printable(text + DoubtReports.text(result.doubts()));
   }
 
   private static String line(char sign, @Nullable String value) {

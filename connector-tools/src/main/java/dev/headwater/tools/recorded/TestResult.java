@@ -5,6 +5,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.recording.Results;
+import dev.headwater.run.Doubt;
 import dev.headwater.time.Ticker;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +25,8 @@ public record TestResult(
     long records,
     Duration elapsed,
     List<Difference> differences,
-    List<String> errors) {
+    List<String> errors,
+    List<Doubt> doubts) {
   /** {@code BROKEN} means that the recording or the manifest could not be loaded. */
   public enum Status {
     PASSED,
@@ -71,7 +73,8 @@ public record TestResult(
           actual.streams().values().stream().mapToLong(stream -> stream.records().size()).sum(),
           Ticker.SYSTEM.since(start),
           differences,
-          actual.errors());
+          actual.errors(),
+          actual.doubts());
     } catch (Failure broken) {
       return new TestResult(
           name,
@@ -80,8 +83,17 @@ public record TestResult(
           0,
           Ticker.SYSTEM.since(start),
           List.of(),
-          List.of(String.valueOf(broken.getMessage())));
+          List.of(String.valueOf(broken.getMessage())),
+          List.of());
     }
+  }
+
+  /** This result, as a failure if it has a doubt. */
+  TestResult strictly() {
+    return doubts.isEmpty()
+        ? this
+        : new TestResult(
+            name, description, Status.FAILED, records, elapsed, differences, errors, doubts);
   }
 
   public boolean isBad() {

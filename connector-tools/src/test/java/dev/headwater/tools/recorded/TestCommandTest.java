@@ -92,6 +92,26 @@ class TestCommandTest {
   }
 
   @Test
+  void aDoubtIsShownWithItsCodeAndFailsOnlyAStrictTest() throws IOException {
+    try (MockApi api = new MockApi()) {
+      Map<String, String> link = Map.of("Link", "<" + api.url() + "/items?page=2>; rel=\"next\"");
+      api.on("/items", call -> new Reply(200, "{'data':[{'id':1}]}", link));
+      Reading.of(folder, MANIFEST, Map.of("url", api.url()), "--record", path("tests/first"));
+    }
+
+    Invocation lenient = test(MANIFEST);
+    Invocation strict = test(MANIFEST, "--strict");
+
+    assertThat(lenient.out()).startsWith("passed").contains("items is in doubt (more-pages)");
+    assertThat(lenient.exit()).isZero();
+    assertThat(strict.out()).startsWith("failed").endsWith("0 of 1 tests pass.\n");
+    assertThat(strict.exit()).isOne();
+    assertThat(test(MANIFEST, "--format=json").out())
+        .contains("\"doubts\":[{\"stream\":\"items\",\"code\":\"more-pages\",\"file\":");
+    assertThat(test(MANIFEST + "  dismiss_doubts: [more-pages]\n", "--strict").exit()).isZero();
+  }
+
+  @Test
   void jsonListsLostAndNewRecords() throws IOException {
     assertThat(
             test(MANIFEST.replace("[data]", "[more]"), "--format", "json")
@@ -101,7 +121,7 @@ class TestCommandTest {
             """
             [{"name":"tests/first","description":"Recorded from 127.0.0.1.","status":"failed","records":1,"errors":[],"differences":[\
             {"stream":"items","subject":"the record id=1","expected":"{'id':1,'price':1.50,'size':{}}","actual":null},\
-            {"stream":"items","subject":"the record id=2","expected":null,"actual":"{'id':2}"}]}]
+            {"stream":"items","subject":"the record id=2","expected":null,"actual":"{'id':2}"}],"doubts":[]}]
             """);
   }
 
@@ -199,8 +219,8 @@ class TestCommandTest {
 
   @ParameterizedTest
   @MethodSource("examples")
-  void everyExampleShipsAPassingTestFromAMock(Path example) {
-    Invocation replayed = Invocation.in(folder, "test", example.toString());
+  void everyExampleShipsAPassingTestFromAMockWithNoDoubt(Path example) {
+    Invocation replayed = Invocation.in(folder, "test", "--strict", example.toString());
 
     assertThat(replayed.exit()).as(replayed.out() + replayed.err()).isZero();
     assertThat(replayed.out()).contains("Recorded from a mock").doesNotContain(" 0 records");
