@@ -1,11 +1,15 @@
 package dev.headwater.tools.audit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import dev.headwater.document.Node;
 import dev.headwater.engine.LoneStream;
 import dev.headwater.engine.Manifest;
 import dev.headwater.http.Transport;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Secrets;
 import dev.headwater.time.Ticker;
@@ -43,8 +47,22 @@ public final class Audit {
       Transport transport,
       Function<Secrets, Listener> keeper) {}
 
-  /** Each stream's checks in order, and the number of requests sent. */
-  public record Report(List<CheckResult> checks, long requests) {
+  /**
+   * What an audit came to.
+   *
+   * @param checks each stream's, in order
+   * @param doubts those of the reads that follow the manifest as it is written
+   */
+  public record Report(List<CheckResult> checks, List<Doubt> doubts, long requests) {
+    /** The streams that could not be checked in full, each with the checks that were left open. */
+    public Map<String, List<Check>> unchecked() {
+      return checks.stream()
+          .filter(CheckResult::leftOpen)
+          .collect(
+              groupingBy(
+                  CheckResult::stream, LinkedHashMap::new, mapping(CheckResult::check, toList())));
+    }
+
     public long count(CheckResult.Verdict verdict) {
       return checks.stream().filter(check -> check.verdict() == verdict).count();
     }
@@ -87,7 +105,7 @@ public final class Audit {
           if (Definition.anywhereIn(
               stream.definition(), node -> node.get("creation_requester") != null)) {
             results.put(
-                name, each(name, check -> Conclusion.skipped("reading it would create jobs")));
+                name, each(name, check -> Conclusion.untried("reading it would create jobs")));
             return;
           }
           long before = sampler.left();
@@ -105,6 +123,7 @@ public final class Audit {
         streams.keySet().stream()
             .flatMap(name -> requireNonNull(results.get(name)).stream())
             .toList(),
+        trials.values().stream().flatMap(trial -> trial.first().doubts().stream()).toList(),
         sampler.sent());
   }
 
@@ -129,7 +148,7 @@ public final class Audit {
       }
       return switch (check) {
         case KEY -> KeyCheck.run(trial);
-        case PAGING -> PagingCheck.run(trial);
+        case PAGING -> PagingCheck.run(trial, target.clock());
         case WINDOWS -> WindowsCheck.run(trial, target.clock());
         case CURSOR -> CursorCheck.run(trial, target.clock());
         case RESUME -> ResumeCheck.run(trial, target.clock());
@@ -145,7 +164,12 @@ public final class Audit {
       Conclusion conclusion = conclude.apply(check);
       results.add(
           new CheckResult(
-              stream, check, conclusion.verdict(), conclusion.message(), conclusion.finding()));
+              stream,
+              check,
+              conclusion.verdict(),
+              conclusion.message(),
+              conclusion.finding(),
+              conclusion.leftOpen()));
     }
     return results;
   }

@@ -1,26 +1,21 @@
 package dev.headwater.tools.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.headwater.cli.Inputs;
 import dev.headwater.cli.Shell;
+import dev.headwater.cli.StopSignal;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Transport;
 import dev.headwater.protocol.SavedStates;
-import dev.headwater.run.Listener;
 import dev.headwater.tools.audit.CheckResult.Verdict;
-import dev.headwater.value.Json;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -38,6 +33,7 @@ public final class AuditCommand implements Callable<Integer> {
   private static final int FOUND = 1;
   private static final int MISUSED = 2;
   private static final int INCONCLUSIVE = 3;
+  private static final int INTERRUPTED = 130;
 
   private final Shell shell;
 
@@ -78,6 +74,12 @@ public final class AuditCommand implements Callable<Integer> {
       description = "By default text.")
   private Format format = Format.text;
 
+  @Option(
+      names = "--strict",
+      order = 15,
+      description = "Also fail on a doubt, and on a stream that could not be checked.")
+  private boolean strict;
+
   private enum Format {
     text,
     json
@@ -89,28 +91,42 @@ public final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try (Network network = new Network(NetworkSettings.of(shell.environment()))) {
+    // Without the signal's wait, the JVM could end between spending a token and saving the next.
+    StopSignal signal = new StopSignal();
+    try (signal;
+        Network network = new Network(NetworkSettings.of(shell.environment()));
+        ConfigKeeper keeper = new ConfigKeeper(savedConfig)) {
       Audit.Report report =
           Audit.run(
-              target(network), streams, state == null ? Map.of() : SavedStates.read(state), budget);
+              target(network, keeper),
+              streams,
+              state == null ? Map.of() : SavedStates.read(state),
+              budget);
       new PrintStream(shell.out(), true, UTF_8)
           .print(
               format == Format.json
                   ? AuditReports.json(report)
                   : AuditReports.text(report, budget));
-      if (report.count(Verdict.FAILED) > 0) {
-        return FOUND;
-      }
-      return report.count(Verdict.INCONCLUSIVE) > 0 || report.count(Verdict.PASSED) == 0
-          ? INCONCLUSIVE
-          : 0;
+      return exitStatus(report);
     } catch (Failure misuse) {
       shell.err().println("error: " + misuse.getMessage());
       return MISUSED;
+    } catch (Cancelled stopped) {
+      return INTERRUPTED;
     }
   }
 
-  private Audit.Target target(Transport network) {
+  private int exitStatus(Audit.Report report) {
+    boolean unsure = !report.doubts().isEmpty() || !report.unchecked().isEmpty();
+    if (report.count(Verdict.FAILED) > 0 || (strict && unsure)) {
+      return FOUND;
+    }
+    return report.count(Verdict.INCONCLUSIVE) > 0 || report.count(Verdict.PASSED) == 0
+        ? INCONCLUSIVE
+        : 0;
+  }
+
+  private Audit.Target target(Transport network, ConfigKeeper keeper) {
     if (budget < 1) {
       throw Failure.config(null, "--max-requests must be at least 1, not " + budget);
     }
@@ -119,13 +135,7 @@ public final class AuditCommand implements Callable<Integer> {
     Manifest manifest = inputs.manifest(given, warnings);
     Node.Mapping config = inputs.withEnvironment(given, manifest.spec(), shell.environment());
     if (Audit.rotatesTokens(manifest)) {
-      if (savedConfig == null) {
-        throw Failure.config(
-            null,
-            "this connector's refresh token works only once; name a file for the new one with --save-config");
-      }
-      // Once the token is spent, it would be too late to learn that this fails.
-      requireWritable(savedConfig);
+      keeper.requireWritable();
     }
     return new Audit.Target(
         manifest,
@@ -133,43 +143,6 @@ public final class AuditCommand implements Callable<Integer> {
         Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC),
         shell.ticker(),
         network,
-        secrets ->
-            new Listener() {
-              @Override
-              public void configChanged(Map<String, @Nullable Object> changed) {
-                save(changed);
-              }
-            });
-  }
-
-  private void save(Map<String, @Nullable Object> config) {
-    if (savedConfig != null) {
-      try {
-        Path draft = Files.writeString(draftBeside(savedConfig), Json.print(config) + "\n");
-        Files.move(draft, savedConfig, StandardCopyOption.ATOMIC_MOVE);
-      } catch (IOException failed) {
-        throw unwritable(savedConfig);
-      }
-    }
-  }
-
-  private static void requireWritable(Path file) {
-    try {
-      Files.delete(draftBeside(file));
-    } catch (IOException failed) {
-      throw unwritable(file);
-    }
-  }
-
-  /** A temp file, which only its owner can read. */
-  private static Path draftBeside(Path file) throws IOException {
-    if (Files.isDirectory(file)) {
-      throw unwritable(file);
-    }
-    return Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".config", "");
-  }
-
-  private static Failure unwritable(Path file) {
-    return Failure.config(Location.of(file.toString()), "cannot write the config here");
+        secrets -> keeper);
   }
 }

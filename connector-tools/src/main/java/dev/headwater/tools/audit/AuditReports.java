@@ -2,6 +2,7 @@ package dev.headwater.tools.audit;
 
 import dev.headwater.tools.audit.CheckResult.Finding;
 import dev.headwater.tools.audit.CheckResult.Verdict;
+import dev.headwater.tools.doubts.DoubtReports;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.List;
@@ -28,6 +29,7 @@ final class AuditReports {
         text.append(details(check.finding()).indent(4));
       }
     }
+    text.append(DoubtReports.text(report.doubts()));
     text.append(
         "%s failed, %s inconclusive, %s passed. Sent %s of at most %s requests.\n"
             .formatted(
@@ -36,6 +38,15 @@ final class AuditReports {
                 report.count(Verdict.PASSED),
                 report.requests(),
                 budget));
+    report
+        .unchecked()
+        .forEach(
+            (name, checks) ->
+                text.append(
+                    checks.stream()
+                        .map(Object::toString)
+                        .collect(
+                            Collectors.joining(", ", "Could not check " + name + ": ", ".\n"))));
     if (report.checks().stream().anyMatch(check -> check.message().equals(Sampler.SPENT))) {
       text.append("Raise --max-requests, or narrow the audit with --stream or --state.\n");
     }
@@ -45,6 +56,8 @@ final class AuditReports {
   static String json(Audit.Report report) {
     Map<String, @Nullable Object> json = Values.objectOf("requests", report.requests());
     json.put("checks", report.checks().stream().map(AuditReports::json).toList());
+    json.put("doubts", DoubtReports.json(report.doubts()));
+    json.put("unchecked", List.copyOf(report.unchecked().keySet()));
     return Json.print(json) + "\n";
   }
 
@@ -68,10 +81,10 @@ final class AuditReports {
   private static String details(Finding finding) {
     List<String> keys = finding.keys();
     String more = keys.size() > KEYS_SHOWN ? " and " + (keys.size() - KEYS_SHOWN) + " more" : "";
-    return "keys:    %s%s\n%sat:      %s\nfix:     %s"
+    String shown = String.join(", ", keys.subList(0, Math.min(KEYS_SHOWN, keys.size())));
+    return "%s%sat:      %s\nfix:     %s"
         .formatted(
-            String.join(", ", keys.subList(0, Math.min(KEYS_SHOWN, keys.size()))),
-            more,
+            keys.isEmpty() ? "" : "keys:    " + shown + more + "\n",
             finding.requests().stream()
                 .map(request -> "request: " + request + "\n")
                 .collect(Collectors.joining()),

@@ -9,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  * What one check of one stream came to.
  *
  * @param finding only for a check that failed
+ * @param leftOpen whether the check applies to the stream and came to no answer
  */
 public record CheckResult(
-    String stream, Check check, Verdict verdict, String message, @Nullable Finding finding) {
+    String stream,
+    Check check,
+    Verdict verdict,
+    String message,
+    @Nullable Finding finding,
+    boolean leftOpen) {
   /** What is checked. */
   public enum Check {
     KEY,
@@ -26,7 +32,7 @@ public record CheckResult(
     }
   }
 
-  /** {@code SKIPPED} is for a check that does not apply, and never for one that could not end. */
+  /** {@code SKIPPED} is for a check that was not made, and never for one that could not end. */
   public enum Verdict {
     PASSED,
     FAILED,
@@ -42,7 +48,7 @@ public record CheckResult(
   /**
    * The evidence of a defect.
    *
-   * @param keys those of all records concerned
+   * @param keys those of all records concerned, or none if no read has given them
    * @param requests those that should have returned the first of them, or that did
    */
   public record Finding(List<String> keys, List<String> requests, Location location, String fix) {}

@@ -1,5 +1,7 @@
 package dev.headwater.tools.audit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import java.util.Arrays;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A stream as the manifest writes it. Paths are keys joined by dots. */
 record Definition(Node node) {
   static final String CURSOR = "incremental_sync";
+  static final String STRATEGY = "retriever.paginator.pagination_strategy";
 
   /** A field, or the {@code $parameters} value that fills it. Null if it is not set. */
   @Nullable Node find(String path) {
@@ -63,6 +66,20 @@ record Definition(Node node) {
         path.substring(dot + 1), value instanceof Node made ? made : Node.of(value, placeOf(path)));
     Node changed = new Node.Mapping(entries, mapping.location());
     return dot < 0 ? new Definition(changed) : with(path.substring(0, dot), changed);
+  }
+
+  /** Replaces one value in the objects of a field, whose keys may hold dots. */
+  Definition with(String path, Node old, Object value) {
+    return with(path, replace(requireNonNull(find(path)), old, Node.of(value, old.location())));
+  }
+
+  private static Node replace(Node node, Node old, Node replacement) {
+    if (!(node instanceof Node.Mapping mapping)) {
+      return node.equals(old) ? replacement : node;
+    }
+    Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
+    entries.replaceAll((key, inner) -> replace(inner, old, replacement));
+    return new Node.Mapping(entries, mapping.location());
   }
 
   static boolean anywhereIn(@Nullable Node root, Predicate<Node> test) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
 import dev.headwater.run.CursorStart;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
@@ -81,6 +82,7 @@ final class Sample implements Listener {
   private final List<Row> rows = new ArrayList<>();
   private final List<Part> slices = new ArrayList<>();
   private final List<Checkpoint> checkpoints = new ArrayList<>();
+  private final List<Doubt> doubts = new ArrayList<>();
   private volatile Listener keeper = new Listener() {};
   private Secrets secrets = new Secrets();
   private List<List<String>> primaryKey = List.of();
@@ -89,6 +91,7 @@ final class Sample implements Listener {
   private @Nullable String problem;
   private Part current = new Part(null);
   private long largestPage;
+  private boolean turnedAPage;
 
   /** Takes the formats that records may use besides the cursor's own. */
   Sample(List<DatetimeFormat> formats, Consumer<Map<String, @Nullable Object>> configs) {
@@ -113,6 +116,10 @@ final class Sample implements Listener {
     return List.copyOf(checkpoints);
   }
 
+  synchronized List<Doubt> doubts() {
+    return List.copyOf(doubts);
+  }
+
   synchronized boolean hasPrimaryKey() {
     return !primaryKey.isEmpty();
   }
@@ -126,8 +133,17 @@ final class Sample implements Listener {
     return largestPage;
   }
 
+  /** Whether any slice had records beyond its first page. */
+  synchronized boolean turnedAPage() {
+    return turnedAPage;
+  }
+
   synchronized long windows() {
     return slices.stream().map(slice -> slice.start).distinct().count();
+  }
+
+  synchronized boolean isWhole() {
+    return problem == null;
   }
 
   /** Returns this, or throws if the read did not reach its end. */
@@ -211,6 +227,7 @@ final class Sample implements Listener {
   @Override
   public synchronized void pageRead(Origin origin, long extracted, long kept) {
     if (origin.purpose() == Origin.Purpose.RECORDS) {
+      turnedAPage |= current.pages > 0 && extracted > 0;
       current.pages++;
       largestPage = Math.max(largestPage, extracted);
     }
@@ -237,6 +254,14 @@ final class Sample implements Listener {
   public synchronized void state(String stream, Map<String, @Nullable Object> state) {
     if (checkpoints.isEmpty() || checkpoints.get(checkpoints.size() - 1).rows() < rows.size()) {
       checkpoints.add(new Checkpoint(Values.copyObject(state), rows.size()));
+    }
+  }
+
+  /** A read that was cut short lacks records for that reason. */
+  @Override
+  public synchronized void doubted(Doubt doubt) {
+    if (isWhole()) {
+      doubts.add(doubt);
     }
   }
 

@@ -91,6 +91,7 @@ final class Sampler {
     Transport metered =
         request -> {
           if (sent.getAndUpdate(count -> count < ceiling ? count + 1 : count) >= ceiling) {
+            sample.cutShort(SPENT);
             throw new Cancelled();
           }
           return target.transport().send(request);

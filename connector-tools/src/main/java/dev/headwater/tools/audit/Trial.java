@@ -22,6 +22,10 @@ record Trial(Sampler sampler, LoneStream stream, Way asWritten, Sample first) {
       return new Way(definition.with(path, value), state);
     }
 
+    Way as(Definition other) {
+      return new Way(other, state);
+    }
+
     Way from(Map<String, @Nullable Object> other) {
       return new Way(definition, Node.of(other, Location.of("a checkpoint")));
     }
@@ -41,6 +45,12 @@ record Trial(Sampler sampler, LoneStream stream, Way asWritten, Sample first) {
   /** Throws {@link Unfinished} unless the read is whole. */
   Sample read(Way way) {
     return sampler.read(stream, way.definition(), way.state(), Long.MAX_VALUE).whole();
+  }
+
+  /** As {@link #read}, but null if the read fails. */
+  @Nullable Sample readUnlessRefused(Way way) {
+    Sample sample = sampler.read(stream, way.definition(), way.state(), Long.MAX_VALUE);
+    return sample.isWhole() || sampler.left() == 0 ? sample.whole() : null;
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.headwater.value.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +58,13 @@ class AuditTest {
           step: P20D
           cursor_granularity: PT1S
       """;
+  private static final String UNSIZED = MANIFEST.replaceAll(" +page_size.*\n", "");
+  private static final String UNPAGED =
+      MANIFEST.replaceFirst("(?s) +paginator:.*start_from_page: 1\n", "");
+  private static final String ONE_REQUEST = UNPAGED.substring(0, UNPAGED.indexOf("  incremental"));
   private static final String LOOKBACK = "    lookback_window: PT6H\n";
+  private static final Reply GRANT =
+      Reply.json("{'access_token':'granted','refresh_token':'second','expires_in':60}");
 
   @AutoClose final MockApi api = new MockApi();
   @TempDir Path folder;
@@ -274,6 +281,106 @@ class AuditTest {
   }
 
   @Test
+  void aWrongFirstPageIsFoundWithoutAPageSize() throws IOException {
+    ledger.largestPage = 6;
+    String fromZero = UNSIZED.replace("start_from_page: 1", "start_from_page: 0");
+
+    assertThat(audit(UNSIZED).out())
+        .contains("passed        paging   pages of 6 give 22 records, each once");
+    assertFinds(fromZero, "paging", 13, "paging repeats 6 records");
+    ledger.firstPage = 0;
+    assertFinds(
+        UNSIZED,
+        "paging",
+        13,
+        "paging loses 6 records that the API returns if the first request has its page number");
+    assertClean(fromZero);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"?size=6\"", "\"\n      request_parameters: {size: 6}"})
+  void aSizeThatTheRequestStatesIsVaried(String size) throws IOException {
+    assertThat(audit(UNSIZED.replace("/entries\"", "/entries" + size)).out())
+        .contains("passed        paging   pages of 6 and of 4 give the same 22 records");
+    assertFinds(
+        ONE_REQUEST.replace("/entries\"", "/entries" + size),
+        "paging",
+        5,
+        "paging loses 6 records that the API returns with a size of 12");
+  }
+
+  @Test
+  void aMissingPaginatorIsFoundByALaterStart() throws IOException {
+    ledger.largestPage = 6;
+
+    assertFinds(
+        UNPAGED,
+        "paging",
+        5,
+        "paging loses 5 records that the API returns to a read from 2026-01-16T04:00Z");
+  }
+
+  @Test
+  void aNextPageThatIsNotReadIsADoubtAndFailsPaging() throws IOException {
+    ledger.largestPage = 6;
+    ledger.linksNextPage = true;
+
+    Invocation text = audit(ONE_REQUEST);
+    Object json = Json.parse(audit(ONE_REQUEST, "--format=json").out());
+
+    assertThat(text.out())
+        .contains(
+            "failed        paging   two reads end in doubt (more-pages)",
+            "entries is in doubt (more-pages)")
+        .doesNotContain("keys:", "hush");
+    assertThat(text.exit()).isOne();
+    assertThat(FieldPath.parse("doubts/*/code").values(json)).containsExactly("more-pages");
+    assertThat(audit(ONE_REQUEST + "  dismiss_doubts: [more-pages]\n", "--strict").exit()).isZero();
+  }
+
+  @Test
+  void aDoubtThatDoesNotComeAgainFailsOnlyAStrictAudit() throws IOException {
+    AtomicInteger calls = new AtomicInteger();
+    api.on(
+        "/entries",
+        call -> {
+          ledger.largestPage = calls.getAndIncrement() == 0 ? 21 : 22;
+          return ledger.answer(call);
+        });
+    ledger.linksNextPage = true;
+
+    assertThat(audit(ONE_REQUEST).exit()).isZero();
+    calls.set(0);
+    assertThat(audit(ONE_REQUEST, "--strict").exit()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 6, 500})
+  void readsThatTheAuditCutsShortOrReshapesRaiseNoDoubt(int budget) throws IOException {
+    ledger.linksNextPage = true;
+
+    assertThat(audit(MANIFEST + WINDOWS, "--max-requests=" + budget, "--format=json").out())
+        .contains("\"doubts\":[]")
+        .doesNotContain("\"failed\"");
+  }
+
+  @Test
+  void aLonePageThatLooksFullIsNamedAsUncheckedAndFailsOnlyAStrictAudit() throws IOException {
+    assertThat(audit(ONE_REQUEST, "--strict").exit()).isZero();
+    ledger.largestPage = 20;
+
+    Invocation audit = audit(ONE_REQUEST);
+    Invocation strict = audit(ONE_REQUEST, "--strict", "--format=json");
+
+    assertThat(audit.out())
+        .contains("skipped       paging   one page of exactly 20 records may be all")
+        .endsWith("Could not check entries: paging.\n");
+    assertThat(audit.exit()).isZero();
+    assertThat(strict.out()).contains("\"unchecked\":[\"entries\"]");
+    assertThat(strict.exit()).isOne();
+  }
+
+  @Test
   void aKeyThatIsSharedOrMissingIsFound() throws IOException {
     ledger.idsWrapAt = 20;
 
@@ -374,23 +481,67 @@ class AuditTest {
         audit(
             "streams: [{name: a, retriever: {type: AsyncRetriever, creation_requester: {url: x}}}]");
 
-    assertThat(audit.out()).contains("skipped       key      reading it would create jobs");
+    assertThat(audit.out())
+        .contains(
+            "skipped       key      reading it would create jobs",
+            "Could not check a: key, paging, windows, cursor, resume.");
     assertThat(api.takeCalls()).isEmpty();
     assertThat(audit.exit()).isEqualTo(3);
   }
 
-  @Test
-  void aRefreshTokenThatRotatesIsKept() throws IOException {
-    String rotating =
-        MANIFEST.replaceFirst(
-            "authenticator: .*",
-            "authenticator: {type: OAuthAuthenticator, token_refresh_endpoint: '{{ config.url }}/token', refresh_token_updater: {}}");
+  /** Returns a manifest whose refresh token works only once. */
+  private String rotateTokens() throws IOException {
     Files.writeString(
         folder.resolve("c.json"),
         Json.print(Map.of("url", api.url(), "credentials", Map.of("refresh_token", "first"))));
-    api.on(
-        "/token",
-        call -> Reply.json("{'access_token':'granted','refresh_token':'second','expires_in':60}"));
+    api.on("/token", call -> GRANT);
+    return MANIFEST.replaceFirst(
+        "authenticator: .*",
+        "authenticator: {type: OAuthAuthenticator, token_refresh_endpoint: '{{ config.url }}/token', refresh_token_updater: {}}");
+  }
+
+  @Test
+  void aTokenIsSavedThroughALinkForItsOwnerAlone() throws IOException {
+    String rotating = rotateTokens();
+    Path link = Files.createSymbolicLink(folder.resolve("link.json"), folder.resolve("c.json"));
+
+    assertThat(audit(rotating, "--save-config=" + link).exit()).isZero();
+    assertThat(link).isSymbolicLink().content().contains("\"refresh_token\":\"second\"");
+    assertThat(Files.getPosixFilePermissions(link))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void aTokenWhoseSuccessorCouldNotBeSavedIsNotSpent() throws IOException {
+    String rotating = rotateTokens();
+    Path secret = Files.createDirectory(folder.resolve("..2026_03_01"));
+    Files.createSymbolicLink(folder.resolve("..data"), secret);
+    Files.writeString(secret.resolve("c.json"), "{}");
+
+    for (String file : List.of("..data/c.json", "missing/c.json", ".")) {
+      Invocation audit = audit(rotating, "--save-config=" + folder.resolve(file));
+
+      assertThat(audit.err()).contains("so it was not spent");
+      assertThat(audit.exit()).isEqualTo(2);
+    }
+    assertThat(api.takeCalls()).isEmpty();
+  }
+
+  @Test
+  void aTokenThatCannotBeSavedAfterAllIsAnError() throws IOException {
+    String rotating = rotateTokens();
+    Path vanishing = Files.createDirectory(folder.resolve("vanishing"));
+    api.on("/token", call -> vanishing.toFile().delete() ? GRANT : Reply.json("{}"));
+
+    Invocation audit = audit(rotating, "--save-config=" + vanishing.resolve("c.json"));
+
+    assertThat(audit.err()).contains("the connector changed its config, which cannot be saved");
+    assertThat(audit.exit()).isEqualTo(2);
+  }
+
+  @Test
+  void aRefreshTokenThatRotatesIsKept() throws IOException {
+    String rotating = rotateTokens();
 
     assertThat(audit(rotating).err()).contains("name a file for the new one with --save-config");
     assertThat(api.takeCalls()).isEmpty();
@@ -408,6 +559,7 @@ class AuditTest {
           Invocation.in(
               folder,
               "audit",
+              "--strict",
               "--manifest=" + folder.resolve("m.yaml"),
               "--config=" + folder.resolve("c.json"));
 

@@ -1,11 +1,14 @@
 package dev.headwater.tools.audit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headwater.tools.testing.MockApi.Call;
 import dev.headwater.tools.testing.MockApi.Reply;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
@@ -22,6 +25,7 @@ final class Ledger {
   boolean newestFirst;
   boolean shufflesEachPage;
   boolean stampsEachAnswer;
+  boolean linksNextPage;
   int hoursBehindUtc;
   int firstPage = 1;
   int largestPage = 100;
@@ -41,7 +45,8 @@ final class Ledger {
   Reply answer(Call call) {
     LocalDateTime from = bound(call.query("from"), LocalDateTime.MIN);
     LocalDateTime to = bound(call.query("to"), LocalDateTime.MAX);
-    int size = Math.min(largestPage, Integer.parseInt(call.query("size")));
+    int size =
+        Math.min(largestPage, Integer.parseInt(requireNonNullElse(call.query("size"), "100")));
     int page = call.query("page") == null ? 0 : Integer.parseInt(call.query("page")) - firstPage;
     List<Entry> matching = new ArrayList<>(entries);
     matching.removeIf(
@@ -58,7 +63,11 @@ final class Ledger {
       Collections.shuffle(matching, new Random(page * 31L + size));
     }
     String stamp = stampsEachAnswer ? ",'answer':" + answers++ : "";
-    return Reply.json(
+    boolean linked = linksNextPage && (page + 1) * size < matching.size();
+    String next =
+        "<%s>; rel=\"next\"".formatted(call.url().resolve("?page=" + (page + firstPage + 1)));
+    return new Reply(
+        200,
         matching.stream()
             .skip((long) page * size)
             .limit(size)
@@ -66,7 +75,8 @@ final class Ledger {
                 entry ->
                     "{'id':%d,'at':'%s:00'%s}"
                         .formatted(entry.id() % idsWrapAt, entry.updated(), stamp))
-            .collect(Collectors.joining(",", "{'data':[", "]}")));
+            .collect(Collectors.joining(",", "{'data':[", "]}")),
+        linked ? Map.of("Link", next) : Map.of());
   }
 
   private LocalDateTime bound(String text, LocalDateTime absent) {

@@ -1,0 +1,88 @@
+package dev.headwater.tools.audit;
+
+import dev.headwater.document.Node;
+import dev.headwater.failure.Location;
+import dev.headwater.tools.lint.PageSizes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a stream asks for the size of its pages.
+ *
+ * @param written a number, or a template
+ * @param resized gives the stream with another size
+ */
+record PageSize(String name, String written, Location location, LongFunction<Definition> resized) {
+  private static final List<String> REQUEST_FIELDS =
+      List.of(
+          "url",
+          "path",
+          "request_parameters",
+          "request_body",
+          "request_body_json",
+          "request_body_data");
+
+  /** As in a URL's query, a GraphQL query, or JSON that is written as text. */
+  private static final Pattern IN_TEXT =
+      Pattern.compile("([\\w\\[\\]]++)[\"']?\\s*[=:]\\s*([1-9][0-9]{1,8}|[2-9])\\b");
+
+  /** The paginator's {@code page_size}, or null. */
+  static @Nullable PageSize ofPaginator(Definition definition) {
+    String path = Definition.STRATEGY + ".page_size";
+    return definition.find(path) == null
+        ? null
+        : new PageSize(
+            "page_size",
+            definition.text(path),
+            definition.placeOf(path),
+            size -> definition.with(path, size));
+  }
+
+  /** The one value of the request that is named like a size. Null if there are none or several. */
+  static @Nullable PageSize ofRequest(Definition definition) {
+    List<PageSize> found = new ArrayList<>();
+    for (String field : REQUEST_FIELDS) {
+      String path = "retriever.requester." + field;
+      Node node = definition.find(path);
+      if (node != null) {
+        collect(definition, path, field, node, found);
+      }
+    }
+    return found.size() == 1 ? found.get(0) : null;
+  }
+
+  /** The size asked for, or 0 if a template decides it. */
+  long number() {
+    return written.matches("[0-9]{1,9}") ? Long.parseLong(written) : 0;
+  }
+
+  private static void collect(
+      Definition definition, String path, String key, Node node, List<PageSize> found) {
+    if (node instanceof Node.Mapping mapping) {
+      mapping.entries().forEach((name, inner) -> collect(definition, path, name, inner, found));
+    } else if (node instanceof Node.Scalar) {
+      String text = String.valueOf(node.value());
+      if (PageSizes.isName(key) && text.matches("(?s)[2-9]|[1-9][0-9]{1,8}|\\{\\{.*")) {
+        found.add(
+            new PageSize(key, text, node.location(), size -> definition.with(path, node, size)));
+        return;
+      }
+      for (MatchResult pair : IN_TEXT.matcher(text).results().toList()) {
+        if (PageSizes.isName(pair.group(1))) {
+          String before = text.substring(0, pair.start(2));
+          String after = text.substring(pair.end(2));
+          found.add(
+              new PageSize(
+                  pair.group(1),
+                  pair.group(2),
+                  node.location(),
+                  size -> definition.with(path, node, before + size + after)));
+        }
+      }
+    }
+  }
+}
