@@ -79,6 +79,7 @@ public final class Shop implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
   private volatile Predicate<String> answers = request -> true;
+  private volatile Predicate<String> complains = request -> false;
 
   /** A row that changed so many hours after the opening. */
   public record Row(int id, int hour, String total) {
@@ -109,6 +110,11 @@ public final class Shop implements AutoCloseable {
   /** Runs before each answer. A request that it rejects gets a 400. */
   public void onRequest(Predicate<String> test) {
     answers = test;
+  }
+
+  /** The answers to these requests hold an error beside their rows. */
+  public void complainAt(Predicate<String> test) {
+    complains = test;
   }
 
   /** The options that name this source, for a read that ends after so many days. */
@@ -151,7 +157,8 @@ public final class Shop implements AutoCloseable {
               .limit(PAGE)
               .map(Row::json)
               .toList();
-      byte[] body = ("{\"data\":" + page + "}").getBytes(UTF_8);
+      String errors = complains.test(request) ? ",\"errors\":[{\"message\":\"shard down\"}]" : "";
+      byte[] body = ("{\"data\":" + page + errors + "}").getBytes(UTF_8);
       exchange.sendResponseHeaders(200, body.length);
       exchange.getResponseBody().write(body);
     }

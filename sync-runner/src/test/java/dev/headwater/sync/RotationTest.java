@@ -1,0 +1,170 @@
+package dev.headwater.sync;
+
+import static dev.headwater.sync.testing.ScriptedSource.full;
+import static dev.headwater.sync.testing.ScriptedSource.json;
+import static dev.headwater.sync.testing.ScriptedSource.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.headwater.sync.testing.Result;
+import dev.headwater.sync.testing.ScriptedSource;
+import dev.headwater.sync.testing.Shop;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RotationTest {
+  private static final String MANIFEST =
+      """
+      version: 7.0.0
+      type: DeclarativeSource
+      check: {type: CheckStream, stream_names: [items]}
+      streams:
+        - type: DeclarativeStream
+          name: items
+          retriever:
+            record_selector: {extractor: {type: DpathExtractor, field_path: []}}
+            requester:
+              url: %1$s/items
+              authenticator:
+                type: OAuthAuthenticator
+                token_refresh_endpoint: %1$s/token
+                client_id: shop
+                client_secret: "{{ config['client_secret'] }}"
+                refresh_token_updater: {}
+          schema_loader: {type: InlineSchemaLoader, schema: {properties: {id: {type: integer}}}}
+      """;
+  private static final String CONFIG =
+      "{\"client_secret\": \"from-file\", \"credentials\": {\"refresh_token\": \"first\"}}";
+
+  private final List<String> forms = new CopyOnWriteArrayList<>();
+  private HttpServer server;
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void serve() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            String answer = "[{\"id\": 1}]";
+            if (exchange.getRequestURI().getPath().equals("/token")) {
+              forms.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+              answer =
+                  "{\"access_token\": \"pass\", \"expires_in\": 3600, \"refresh_token\": \"second\"}";
+            }
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(answer.getBytes(UTF_8));
+          }
+        });
+    server.start();
+    Files.writeString(
+        folder.resolve("manifest.yaml"),
+        MANIFEST.formatted("http://127.0.0.1:" + server.getAddress().getPort()));
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  @Test
+  void theNewTokenIsSavedAndAVariableIsNot() throws IOException {
+    Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
+    sync("--config", config, "--config-env", "client_secret=VAR", "--config-env", "more=VAR")
+        .succeeds();
+
+    assertThat(forms).singleElement().asString().contains("client_secret=from-variable");
+    assertThat(config).content().contains("second", "from-file").doesNotContain("from-variable");
+  }
+
+  @Test
+  void aTokenIsNotSpentIfItsConfigIsMounted() throws IOException {
+    Result result = sync("--config", mounted(CONFIG));
+
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.err()).contains("config.json: ", "so it was not spent");
+    assertThat(forms).isEmpty();
+  }
+
+  @Test
+  void aTokenIsNotSpentIfAVariableHoldsIt() throws IOException {
+    Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
+    Result result = sync("--config", config, "--config-env", "credentials.refresh_token=VAR");
+
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.err()).contains("--config-env credentials.refresh_token: ", "not spent");
+    assertThat(forms).isEmpty();
+  }
+
+  @Test
+  void aConnectorThatOnlyMigratesItsConfigRunsWithAMountedOne() throws IOException {
+    try (Shop shop = new Shop().stock(1)) {
+      shop.options(folder, 1);
+      Files.writeString(
+          folder.resolve("manifest.yaml"),
+          """
+          spec:
+            type: Spec
+            connection_specification: {type: object}
+            config_normalization_rules:
+              config_migrations:
+                - transformations: [{type: ConfigAddFields, fields: [{path: [region], value: eu}]}]
+          """,
+          StandardOpenOption.APPEND);
+      Path config = mounted(Files.readString(folder.resolve("config.json")));
+      sync("--config", config).succeeds();
+
+      assertThat(config).content().doesNotContain("region");
+    }
+  }
+
+  @Test
+  void aSourceCommandGetsItsVariablesInACopy() {
+    ScriptedSource source = new ScriptedSource(folder, full("s"));
+    source
+        .sends(
+            row("s", 1, 1, "a"),
+            json(
+                "type: CONTROL, control: {type: CONNECTOR_CONFIG, connectorConfig: {config: {token: second, password: from-variable}}}"))
+        .then("cp \"$3\" given-config");
+    List<Object> arguments = new ArrayList<>(List.of("sync", "--to", folder.resolve("d.duckdb")));
+    arguments.addAll(source.options());
+    arguments.addAll(List.of("--config-env", "password=VAR"));
+    Result.of(Map.of("VAR", "from-variable"), arguments).succeeds();
+
+    assertThat(folder.resolve("given-config")).content().contains("from-variable");
+    assertThat(folder.resolve("config.json"))
+        .hasContent("{\"password\":\"hunter2\",\"token\":\"second\"}");
+  }
+
+  /** Lays the file out as Kubernetes does, which stops even root. */
+  private Path mounted(String content) throws IOException {
+    Path mount = folder.resolve("mount");
+    Files.writeString(
+        Files.createDirectories(mount.resolve("..2026_01_01")).resolve("config.json"), content);
+    Files.createSymbolicLink(mount.resolve("..data"), Path.of("..2026_01_01"));
+    return Files.createSymbolicLink(mount.resolve("config.json"), Path.of("..data/config.json"));
+  }
+
+  private Result sync(Object... options) {
+    List<Object> arguments = new ArrayList<>(List.of("sync", "--to", folder.resolve("d.duckdb")));
+    arguments.addAll(List.of("--manifest", folder.resolve("manifest.yaml")));
+    arguments.addAll(List.of(options));
+    return Result.of(Map.of("VAR", "from-variable"), arguments);
+  }
+}
