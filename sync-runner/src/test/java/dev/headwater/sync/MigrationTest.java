@@ -39,6 +39,9 @@ class MigrationTest {
     assertThat(warehouse.rows("SELECT version FROM _headwater_format")).containsExactly("1");
 
     try (Shop shop = changedShop()) {
+      warehouse.rows(
+          "UPDATE _headwater_streams SET state = regexp_replace(state, '[0-9a-f]{16}', '%s')"
+              .formatted(digestOfSecondPage(shop)));
       warehouse.sync(shop.options(folder, 1), (Object[]) OPTIONS).succeeds();
 
       assertThat(shop.requests)
@@ -112,6 +115,16 @@ class MigrationTest {
     Warehouse warehouse = new Warehouse(engine, folder);
     warehouse.rows(dump(engine == Engine.POSTGRES ? "postgres" : "duckdb"));
     return warehouse;
+  }
+
+  /** A page's digest covers its URL, and the shop has another port each time. */
+  private String digestOfSecondPage(Shop shop) throws IOException {
+    Warehouse scratch = new Warehouse(Engine.DUCKDB, folder);
+    shop.onRequest(request -> !request.equals("/items?offset=20"));
+    scratch.sync(shop.options(folder, 1), "--stream", "items", "--checkpoint-every", "10");
+    shop.onRequest(request -> true);
+    shop.requests.clear();
+    return scratch.rows("SELECT regexp_extract(state, '[0-9a-f]{16}') FROM _headwater_streams").get(0);
   }
 
   private static Shop changedShop() throws IOException {
