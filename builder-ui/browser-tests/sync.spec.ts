@@ -1,4 +1,4 @@
-import { reply } from "./apis";
+import { itemsManifest, reply } from "./apis";
 import { expect, test } from "./harness";
 
 test("a sync shows its tables with exact ids, and a second one fetches only what is new", async ({
@@ -51,4 +51,21 @@ test("a removed field stops its stream until the change is accepted", async ({ i
   await expect(dialog.getByRole("alert")).toContainText('the field "note" was removed');
   await ide.button("Accept and sync").click();
   await expect(ide.button(/^Run 3 succeeded/)).toBeVisible();
+});
+
+test("a read in doubt removes no row until that is accepted", async ({ ide, page, serve }) => {
+  let answer: object = { items: [{ id: 1 }, { id: 2 }] };
+  const url = await serve((_, response) => reply(response, answer));
+  await ide.open(itemsManifest(url));
+  await ide.button("Sync").click();
+  await ide.button("Sync now").click();
+  await expect(ide.button("items 2")).toBeVisible();
+
+  answer = { items: [{ id: 1 }], has_more: true };
+  await ide.button("Sync now").click();
+  await expect(ide.button(/^Run 2 failed/)).toBeVisible();
+  await expect(page.getByRole("dialog", { name: "Sync" })).toContainText("more-pages");
+  await expect(ide.button("items 2")).toBeVisible();
+  await ide.button("Accept and sync").click();
+  await expect(ide.button("items 1")).toBeVisible();
 });

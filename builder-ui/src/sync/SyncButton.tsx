@@ -8,9 +8,13 @@ import { useField } from "../values/store";
 import { count } from "../values/words";
 import { RunChart } from "./RunChart";
 import { Tables } from "./Tables";
-import { useSync } from "./useSync";
+import { useSync, type SyncOptions } from "./useSync";
 
-const ASKS_CONSENT = /\. To go on, add --accept-schema-change$/;
+const ASKS_CONSENT = /\. To go on, add (--accept-schema-change|--accept-doubts)$/;
+
+function consentFor(message: string): SyncOptions {
+  return message.endsWith("--accept-doubts") ? { acceptDoubts: true } : { acceptSchemaChange: true };
+}
 
 export function SyncButton() {
   const [open, setOpen] = useState(false);
@@ -69,7 +73,7 @@ function SyncDialog({ onClose }: { onClose: () => void }) {
             actions={
               ASKS_CONSENT.test(text) &&
               !view.running && (
-                <Button small disabled={busy} onClick={() => run(() => start({ acceptSchemaChange: true }))}>
+                <Button small disabled={busy} onClick={() => run(() => start(consentFor(text)))}>
                   Accept and sync
                 </Button>
               )

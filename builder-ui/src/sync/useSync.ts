@@ -5,7 +5,7 @@ import { messageOf } from "../values/words";
 
 const POLL_MS = 400;
 
-export type SyncOptions = Pick<Api["SyncRequest"], "refresh" | "acceptSchemaChange">;
+export type SyncOptions = Pick<Api["SyncRequest"], "refresh" | "acceptSchemaChange" | "acceptDoubts">;
 
 /** An environment's database, kept current while a sync fills it. */
 export function useSync(environment: string) {

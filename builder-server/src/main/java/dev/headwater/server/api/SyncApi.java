@@ -16,7 +16,9 @@ public final class SyncApi {
       @Schema(description = "Whether to read every stream from the start.")
           @Nullable Boolean refresh,
       @Schema(description = "Whether to go on after a breaking change of a schema.")
-          @Nullable Boolean acceptSchemaChange) {}
+          @Nullable Boolean acceptSchemaChange,
+      @Schema(description = "Whether a stream that is in doubt may remove rows from its table.")
+          @Nullable Boolean acceptDoubts) {}
 
   @Schema(description = "An environment's database, and the sync that is filling it.")
   public record SyncView(

@@ -83,7 +83,7 @@ public final class Syncs {
                 Selection.Range.UNCHANGED,
                 Boolean.TRUE.equals(request.acceptSchemaChange()),
                 false,
-                false));
+                Boolean.TRUE.equals(request.acceptDoubts())));
     latest.put(file, attempt);
     Daemons.named("headwater-sync").newThread(() -> attempt.run(settings)).start();
     return view(connector, request.environment());
