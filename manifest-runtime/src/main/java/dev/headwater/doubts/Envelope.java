@@ -131,14 +131,16 @@ final class Envelope {
   }
 
   private void addLinkHeader(Set<String> names, List<Fact> facts) {
-    Values.objectOrEmpty(HeaderView.withLinks(response).get("link"))
-        .forEach(
-            (relations, link) -> {
-              if (names.contains("next")
-                  && List.of(relations.toLowerCase(Locale.ROOT).split(" ", -1)).contains("next")) {
-                facts.add(new Fact("the Link header", "next", link, true));
-              }
-            });
+    for (Map.Entry<String, @Nullable Object> link :
+        Values.objectOrEmpty(HeaderView.withLinks(response).get("link")).entrySet()) {
+      // An API that always links on may mark the link that leads to nothing.
+      boolean empty = "false".equals(Values.objectOrEmpty(link.getValue()).get("results"));
+      for (String relation : link.getKey().toLowerCase(Locale.ROOT).split(" ", -1)) {
+        if (names.contains(relation) && !empty) {
+          facts.add(new Fact("the Link header", relation, link.getValue(), true));
+        }
+      }
+    }
   }
 
   /** It asks for a member only by name, since asking for the records would parse them again. */

@@ -21,6 +21,7 @@ final class NextPageSigns {
           "hasmore",
           "hasnext",
           "hasnextpage",
+          "havenextpage",
           "hasmorepages",
           "hasmoreresults",
           "hasmoreitems",
@@ -59,13 +60,13 @@ final class NextPageSigns {
   private static final Set<String> COUNTS_PAGES =
       Set.of("totalpages", "pagecount", "pagescount", "numpages", "lastpage");
   private static final Set<String> ALL =
-      Stream.of(SAYS_MORE, SAYS_LAST, NAMES_NEXT, COUNTS_PAGES)
+      Stream.of(Set.of("self"), SAYS_MORE, SAYS_LAST, NAMES_NEXT, COUNTS_PAGES)
           .flatMap(Set::stream)
           .collect(toUnmodifiableSet());
   private static final List<String> LINK_PARTS =
       List.of("url", "href", "link", "uri", "after", "offset", "page", "cursor", "starting_after");
   private static final Set<String> NO_TOKEN =
-      Set.of("", "0", "-1", "null", "none", "false", "true");
+      Set.of("", "0", "-1", "null", "none", "inf", "false", "true");
 
   private final List<Fact> facts;
   private final HttpUrl asked;
@@ -115,6 +116,8 @@ final class NextPageSigns {
   private boolean leadsOn(String token, @Nullable Object askedWith) {
     return !NO_TOKEN.contains(token.toLowerCase(Locale.ROOT))
         && !token.equals(String.valueOf(askedWith))
+        && facts.stream()
+            .noneMatch(fact -> fact.name().equals("self") && token.equals(tokenIn(fact.value())))
         && !asked.equals(asked.resolve(token));
   }
 

@@ -3,6 +3,8 @@ package dev.headwater.paging;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
+import dev.headwater.run.Context;
+import dev.headwater.run.Doubt;
 import dev.headwater.template.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +21,18 @@ record NoPagination(Node.Mapping written) implements Paginator {
   }
 
   @Override
-  public Next next(Page page, @Nullable Object token, Scope scope) {
+  public void doubtSettings(Context context) {
     if (written.get("type") == null && written.get("pagination_strategy") != null) {
-      scope.warn(
-          written.location()
-              + ": this paginator has no type, so only the first page is read; add \"type: DefaultPaginator\"");
+      context.doubt(
+          Doubt.Code.NO_EFFECT,
+          location(),
+          "this paginator has no type, so only the first page is read",
+          "add \"type: DefaultPaginator\"");
     }
+  }
+
+  @Override
+  public Next next(Page page, @Nullable Object token, Scope scope) {
     return Next.stop("the stream has no paginator");
   }
 }

@@ -2,6 +2,7 @@ package dev.headwater.paging;
 
 import dev.headwater.failure.Location;
 import dev.headwater.requests.RequestParts;
+import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import java.util.List;
@@ -25,6 +26,9 @@ public interface Paginator {
   }
 
   default void addTo(RequestParts parts, @Nullable Object token, Scope scope) {}
+
+  /** Names what is written here and has no effect. */
+  default void doubtSettings(Context context) {}
 
   Next next(Page page, @Nullable Object token, Scope scope);
 

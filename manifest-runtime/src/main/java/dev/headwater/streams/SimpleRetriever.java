@@ -96,6 +96,7 @@ record SimpleRetriever(
 
   @Override
   public SliceReader open(Context context, Retrieval retrieval) {
+    paginator.doubtSettings(context);
     Client client = requester.open(context);
     Shaping shaping =
         recordSelector.open(

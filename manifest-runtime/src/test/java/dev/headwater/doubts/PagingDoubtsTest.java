@@ -82,6 +82,7 @@ class PagingDoubtsTest {
         "'next_page':0",
         "'links':{'next':'/items'}",
         "'links':{'next':{'href':null}}",
+        "'_links':{'self':{'href':'/items?after=7'},'next':{'href':'/items?after=7'}}",
         "'nextSyncToken':'abc'",
         "'next':'/items?page=2','total_count':1",
         "'total_pages':1",
@@ -92,6 +93,14 @@ class PagingDoubtsTest {
     bench.api.on("/items", page(members, 1));
 
     assertThat(bench.retriever(BY_TOKEN).read().succeeded().warnings()).isEmpty();
+  }
+
+  @Test
+  void aLinkThatIsMarkedAsEmptyIsNoSign() {
+    bench.api.on(
+        "/items", page("", 1).header("Link", "</items?c=9>; rel=\"next\"; results=\"false\""));
+
+    assertThat(codes(bench.retriever(BY_TOKEN).read())).isEmpty();
   }
 
   @Test

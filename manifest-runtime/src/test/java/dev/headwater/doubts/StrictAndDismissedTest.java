@@ -15,6 +15,7 @@ class StrictAndDismissedTest {
       "incremental_sync: {type: DatetimeBasedCursor, cursor_field: at, datetime_format: '%Y-%m-%d', start_datetime: '2020-01-01'}\n";
   private static final String PARENT =
       """
+      record_selector: {extractor: {field_path: [data]}}
       partition_router:
         type: SubstreamPartitionRouter
         parent_stream_configs:
@@ -77,7 +78,7 @@ class StrictAndDismissedTest {
   void aParentsDoubtIsItsChildsAndEitherMayDismissIt() {
     bench.api.on("/shops", page("'has_more':true", 1)).on("/items", page("", 1));
 
-    assertThat(bench.retriever(PARENT.formatted("")).read().warnings())
+    assertThat(bench.retriever(PARENT.formatted("")).read().succeeded().warnings())
         .singleElement()
         .asString()
         .contains(

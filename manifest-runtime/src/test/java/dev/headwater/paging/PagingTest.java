@@ -37,7 +37,7 @@ class PagingTest {
     assertThat(result.succeeded().ids()).containsExactly("1", "2");
     assertThat(result.warnings())
         .containsExactly(
-            "m.yaml:8:7: this paginator has no type, so only the first page is read; add \"type: DefaultPaginator\"");
+            "m.yaml:8:7: items is in doubt (no-effect): this paginator has no type, so only the first page is read; add \"type: DefaultPaginator\"");
   }
 
   @Test
