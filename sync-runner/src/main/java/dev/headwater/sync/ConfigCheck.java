@@ -50,7 +50,7 @@ final class ConfigCheck {
                 .formatted(store.connection(), rival, names, OWN_CONNECTION));
       } else if (rival != null) {
         warnings.add(
-            "the tables of %s were filled from %s, and this config differs in %s; to keep the two apart, %s"
+            "%s was last synced with %s, and this config differs in %s; to keep the two apart, %s"
                 .formatted(store.connection(), rival, names, OWN_CONNECTION));
       } else if (resumes && !changed.isEmpty()) {
         warnings.add(
