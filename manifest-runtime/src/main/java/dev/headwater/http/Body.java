@@ -3,12 +3,12 @@ package dev.headwater.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -16,11 +16,9 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
-import java.util.zip.InflaterInputStream;
 import okhttp3.Headers;
 import okhttp3.MediaType;
 import okio.Buffer;
@@ -62,22 +60,25 @@ public final class Body implements AutoCloseable {
 
   /** Receives a body to its end. A size that is not known is given as 0 or less. */
   static Body receive(InputStream wire, Headers headers, long expectedSize) throws IOException {
-    String encoding =
-        requireNonNullElse(headers.get("Content-Encoding"), "").toLowerCase(Locale.ROOT);
-    PushbackInputStream source = new PushbackInputStream(wire, 2);
-    byte[] start = source.readNBytes(2);
-    source.unread(start);
     Inflation inflation = new Inflation(1);
-    InputStream content;
-    if (encoding.contains("gzip") && ByteString.of(start).equals(GZIP_MARK)) {
-      content = inflation.gunzip(source);
-    } else if (encoding.contains("deflate") && start.length == 2 && (start[0] & 0x0F) == 8) {
-      content = new InflaterInputStream(inflation.packed(source));
-    } else {
-      content = inflation.packed(source);
-    }
-    try (InputStream closed = content) {
-      return inflation.receive(closed, charsetOf(headers), encoding.isEmpty() ? expectedSize : 0);
+    InputStream packed = inflation.packed(wire);
+    try (wire;
+        InputStream content = ContentEncodings.undo(packed, headers)) {
+      Body body =
+          inflation.receive(content, charsetOf(headers), content == packed ? expectedSize : 0);
+      try {
+        // Compressed data can end in good order where the response does not.
+        if (content != packed) {
+          packed.transferTo(OutputStream.nullOutputStream());
+        }
+        if (inflation.consumed() < expectedSize) {
+          throw new EOFException("the body is shorter than its Content-Length");
+        }
+        return body;
+      } catch (IOException cut) {
+        body.close();
+        throw cut;
+      }
     }
   }
 
@@ -103,7 +104,7 @@ public final class Body implements AutoCloseable {
   public synchronized Body gunzipped() throws IOException {
     if (gunzipped == null && ByteString.of(bytes.open().readNBytes(2)).equals(GZIP_MARK)) {
       Inflation inflation = inflation();
-      try (InputStream content = inflation.gunzip(bytes.open())) {
+      try (InputStream content = new GzipMembers(inflation.packed(bytes.open()))) {
         gunzipped = inflation.receive(content, declared);
       } catch (IOException damaged) {
         throw new IOException("the gzip data is damaged or cut off", damaged);

@@ -58,6 +58,12 @@ final class GetWithBody {
               (name, values) -> values.forEach(value -> received.addUnsafeNonAscii(name, value)));
       Body body = Body.receive(new IdleLimited(response.body(), idleTimeout), received.build(), 0);
       return new Response(request, response.statusCode(), received.build(), body);
+    } catch (IOException failed) {
+      // Only its message tells that the JDK refused a 204 for announcing a body.
+      if (String.valueOf(failed.getMessage()).endsWith("with 204 response")) {
+        return new Response(request, 204, Headers.of(), Body.of(""));
+      }
+      throw failed;
     } catch (InterruptedException interrupted) {
       throw Cancelled.after(interrupted);
     }

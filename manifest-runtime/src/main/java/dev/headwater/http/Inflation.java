@@ -5,7 +5,6 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class Inflation {
   private static final long ALWAYS_ALLOWED = 256L << 20;
   private static final int LARGEST_RATIO = 200;
-  private static final int BUFFER = 1 << 14;
 
   private final double earlierRatio;
   private long consumed;
@@ -33,17 +31,11 @@ public final class Inflation {
       void count(int bytes) {
         consumed += bytes;
       }
-
-      // GZIPInputStream drops a file's later members unless it is told that more may come.
-      @Override
-      public int available() {
-        return 1;
-      }
     };
   }
 
-  InputStream gunzip(InputStream source) throws IOException {
-    return new GZIPInputStream(packed(source), BUFFER);
+  long consumed() {
+    return consumed;
   }
 
   /** Receives decompressed bytes to their end, and leaves the stream open. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.failure.Cancelled;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.SocketTimeoutException;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
+import okhttp3.Connection;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.EventListener;
@@ -23,6 +25,8 @@ import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.RequestBody;
+import okhttp3.internal.http2.ErrorCode;
+import okhttp3.internal.http2.StreamResetException;
 import org.jspecify.annotations.Nullable;
 
 /** The real transport. Closing it aborts the requests under way. */
@@ -33,6 +37,7 @@ public final class Network implements Transport, AutoCloseable {
   private final NetworkSettings settings;
   private final Proxies proxies;
   private final Set<Call> underWay = ConcurrentHashMap.newKeySet();
+  private final Set<String> withoutHttp2 = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
   // All made on first use: TLS alone takes a quarter of a second to start.
   private @Nullable OkHttpClient plainClient;
@@ -74,26 +79,44 @@ public final class Network implements Transport, AutoCloseable {
     if (bodyOnGet) {
       return getWithBody().send(request, builder.build());
     }
-    Attempt attempt = new Attempt();
-    try {
-      return call(request, builder.build(), attempt);
-    } catch (IOException failed) {
-      if (attempt.connected
-          || attempt.headers != null
-          || failed instanceof SocketTimeoutException) {
-        throw failed;
+    Headers headers = builder.build();
+    boolean evicted = false;
+    while (true) {
+      Attempt attempt = new Attempt();
+      try {
+        return call(request, headers, attempt);
+      } catch (IOException failed) {
+        if (attempt.wasRefusedHttp2(failed)) {
+          withoutHttp2.add(serverOf(request.url()));
+        } else if (!evicted && !attempt.connected && attempt.wasDropped(failed)) {
+          // The server had dropped a kept connection, which is no fault to spend a retry on.
+          plainClient().connectionPool().evictAll();
+          evicted = true;
+        } else {
+          throw failed;
+        }
       }
-      // The server had dropped a kept connection, which is no fault to spend a retry on.
-      plainClient().connectionPool().evictAll();
-      return call(request, builder.build(), new Attempt());
     }
+  }
+
+  private static String serverOf(HttpUrl url) {
+    return url.host() + ":" + url.port();
+  }
+
+  private OkHttpClient clientFor(HttpUrl url) {
+    if (!url.isHttps()) {
+      return plainClient();
+    }
+    return withoutHttp2.contains(serverOf(url))
+        ? secureClient().newBuilder().protocols(List.of(Protocol.HTTP_1_1)).build()
+        : secureClient();
   }
 
   private Response call(Request request, Headers headers, Attempt attempt) throws IOException {
     RequestBody body =
         request.method().equals("GET") ? null : RequestBody.create(request.body().getBytes(UTF_8));
     Call call =
-        (request.url().isHttps() ? secureClient() : plainClient())
+        clientFor(request.url())
             .newCall(
                 new okhttp3.Request.Builder()
                     .url(request.url())
@@ -106,7 +129,11 @@ public final class Network implements Transport, AutoCloseable {
       call.cancel();
     }
     try (okhttp3.Response response = call.execute()) {
-      Headers received = requireNonNull(attempt.headers);
+      Headers received = requireNonNull(attempt.head).headers();
+      if (response.code() == 304) {
+        // Its length is that of the body which it spares us, and OkHttp would wait for that.
+        return new Response(request, 304, received, Body.of(""));
+      }
       if (response.protocol() == Protocol.HTTP_1_1) {
         // The socket has the same time-out. OkHttp's own would wake a thread for every 8 KB.
         response.body().source().timeout().clearTimeout();
@@ -117,6 +144,11 @@ public final class Network implements Transport, AutoCloseable {
     } catch (IOException failed) {
       if (closed) {
         throw new Cancelled();
+      }
+      // A 204 ends with its headers, but OkHttp refuses one that states a length.
+      okhttp3.Response head = attempt.head;
+      if (failed instanceof ProtocolException && head != null && head.code() == 204) {
+        return new Response(request, 204, head.headers(), Body.of(""));
       }
       throw failed;
     } finally {
@@ -174,9 +206,7 @@ public final class Network implements Transport, AutoCloseable {
 
   // OkHttp repeats a request on "Retry-After: 0" even with its retries turned off.
   private static okhttp3.Response withoutRetryAdvice(Interceptor.Chain chain) throws IOException {
-    okhttp3.Response response = chain.proceed(chain.request());
-    requireNonNull(chain.call().request().tag(Attempt.class)).headers = response.headers();
-    return response.newBuilder().removeHeader("Retry-After").build();
+    return chain.proceed(chain.request()).newBuilder().removeHeader("Retry-After").build();
   }
 
   @Override
@@ -191,7 +221,30 @@ public final class Network implements Transport, AutoCloseable {
   /** How far one call got. */
   private final class Attempt extends EventListener {
     private volatile boolean connected;
-    private volatile @Nullable Headers headers;
+    private volatile boolean http2;
+    private volatile okhttp3.@Nullable Response head;
+
+    boolean wasDropped(IOException failed) {
+      return head == null && !(failed instanceof SocketTimeoutException);
+    }
+
+    /** OkHttp hides the reason in a GOAWAY, so any new connection that gives no answer counts. */
+    boolean wasRefusedHttp2(IOException failed) {
+      boolean demanded =
+          failed instanceof StreamResetException reset
+              && reset.errorCode == ErrorCode.HTTP_1_1_REQUIRED;
+      return http2 && (demanded || (connected && wasDropped(failed)));
+    }
+
+    @Override
+    public void connectionAcquired(Call call, Connection connection) {
+      http2 = connection.protocol() == Protocol.HTTP_2;
+    }
+
+    @Override
+    public void responseHeadersEnd(Call call, okhttp3.Response response) {
+      head = response;
+    }
 
     @Override
     public void proxySelectStart(Call call, HttpUrl url) {
