@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.budget.HttpRequestRegexMatcher;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.http.ResetTimes;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.time.IsoDatetimes;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,7 +24,8 @@ record TokenQuota(
     @Field("The quota's name, for messages.") String name,
     @Field("The keys that lead to the calls left, in the status response.")
         List<String> remainingPath,
-    @Field("The keys that lead to the time of the reset, in epoch seconds or ISO 8601.")
+    @Field(
+            "The keys that lead to the time of the reset, in epoch seconds or milliseconds or as a date.")
         List<String> resetPath,
     @Field(
             value =
@@ -84,7 +84,7 @@ record TokenQuota(
     return new Balance(
         remaining,
         limitPath.isEmpty() ? remaining : require(status, limitPath, TokenQuota::count),
-        require(status, resetPath, TokenQuota::time));
+        require(status, resetPath, ResetTimes::instant));
   }
 
   /** Responses arrive out of order, so within one window they can only lower the count. */
@@ -92,7 +92,8 @@ record TokenQuota(
     boolean refused = exhaustionStatusCodes.contains(response.status());
     Long stated = count(response.header(remainingHeader));
     Long remaining = stated == null && refused ? Long.valueOf(0) : stated;
-    Instant reset = requireNonNullElse(time(response.header(resetHeader)), known.reset());
+    Instant reset =
+        requireNonNullElse(ResetTimes.instant(response.header(resetHeader)), known.reset());
     Long statedLimit = count(response.header(limitHeader));
     long limit =
         statedLimit != null && statedLimit > 0 && !reset.isBefore(known.reset())
@@ -120,16 +121,5 @@ record TokenQuota(
   private static @Nullable Long count(@Nullable Object value) {
     BigDecimal number = Values.exactNumber(value);
     return number == null ? null : (long) number.doubleValue();
-  }
-
-  private static @Nullable Instant time(@Nullable Object value) {
-    Long seconds = count(value);
-    try {
-      return seconds != null
-          ? Instant.ofEpochSecond(seconds)
-          : value == null ? null : IsoDatetimes.parse(value.toString()).toInstant();
-    } catch (DateTimeException malformed) {
-      return null;
-    }
   }
 }

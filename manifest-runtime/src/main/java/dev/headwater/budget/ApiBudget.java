@@ -1,6 +1,7 @@
 package dev.headwater.budget;
 
 import dev.headwater.http.Request;
+import dev.headwater.http.ResetTimes;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.manifest.Component;
@@ -68,13 +69,8 @@ public record ApiBudget(
   }
 
   private @Nullable Duration resetIn(Response response, Run run) {
-    BigDecimal header = Values.exactNumber(response.header(ratelimitResetHeader));
-    if (header == null) {
-      return null;
-    }
-    // APIs also send the seconds from now, or epoch milliseconds. The size tells which.
-    double time = header.doubleValue();
-    double now = run.now().toInstant().toEpochMilli() / 1000.0;
-    return Ticker.seconds(time < 1e9 ? time : (time < 1e12 ? time : time / 1000) - now);
+    Double seconds =
+        ResetTimes.delay(response.header(ratelimitResetHeader), response, run.now().toInstant());
+    return seconds == null ? null : Ticker.seconds(seconds);
   }
 }

@@ -19,6 +19,6 @@ public interface ErrorHandler {
 
   long mostRetries(Context context);
 
-  /** In the order to consult them. With none, the wait doubles from one second. */
+  /** In the order to consult them. With none, Retry-After or a doubling wait applies. */
   List<BackoffStrategy> backoffStrategies();
 }

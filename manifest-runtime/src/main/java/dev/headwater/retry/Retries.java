@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts the attempts at one request, waits between them, and words the failure at their end. */
 public final class Retries {
   private static final double LONGEST_DEFAULT_WAIT = 300;
+  private static final double LONGEST_RETRY_AFTER = 2 * 3600;
   private static final long RETRIES_WITHOUT_A_HANDLER = 6;
 
   private final Context context;
@@ -71,7 +72,8 @@ public final class Retries {
 
   /** Waits before the next attempt, or throws if there is to be none. */
   public void after(Response response, Verdict verdict) {
-    Failure.Kind kind = response.status() == 429 ? Failure.Kind.TRANSIENT_ERROR : verdict.kind();
+    boolean limited = response.status() == 429 || verdict.action() == Action.RATE_LIMITED;
+    Failure.Kind kind = limited ? Failure.Kind.TRANSIENT_ERROR : verdict.kind();
     await(response, kind, describe(response, verdict));
   }
 
@@ -111,7 +113,8 @@ public final class Retries {
       throw new Failure(kind, location, problem + tries);
     }
     if (seconds <= 0) {
-      seconds = Math.min(Math.scalb(1.0, attempts - 1), LONGEST_DEFAULT_WAIT);
+      double doubled = Math.min(Math.scalb(1.0, attempts - 1), LONGEST_DEFAULT_WAIT);
+      seconds = Math.max(doubled, retryAfter(response, problem));
     }
     context
         .run()
@@ -119,6 +122,21 @@ public final class Retries {
             Listener.Level.INFO,
             String.format(Locale.ROOT, "%s; trying again in %.1f s", problem, seconds));
     context.run().ticker().sleep(Ticker.seconds(seconds));
+  }
+
+  private double retryAfter(@Nullable Response response, String problem) {
+    if (response == null || (response.status() != 429 && response.status() != 503)) {
+      return 0;
+    }
+    double seconds = Waits.delayIn(response.header("Retry-After"), response, context);
+    if (seconds > LONGEST_RETRY_AFTER) {
+      throw new Failure(
+          Failure.Kind.TRANSIENT_ERROR,
+          location,
+          "%s; its Retry-After asks to wait %s s, so read again later, or allow such a wait with the backoff strategy WaitTimeFromHeader"
+              .formatted(problem, Math.round(seconds)));
+    }
+    return Waits.asked(seconds, null, context.scope());
   }
 
   private String describe(Response response, Verdict verdict) {

@@ -8,7 +8,7 @@ import dev.headwater.run.Context;
 import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
 
-@Component("Waits as many seconds as a response header says.")
+@Component("Waits as many seconds as a response header says, or until the time that it gives.")
 record WaitTimeFromHeader(
     @Field("The header's name, such as Retry-After.") Template header,
     @Field(value = Waits.REGEX, orElse = "") Template regex,
@@ -16,7 +16,11 @@ record WaitTimeFromHeader(
     implements BackoffStrategy {
   @Override
   public double seconds(@Nullable Response response, int attempts, Context context) {
-    double seconds = Waits.numberIn(response, header, regex, context.scope());
+    if (response == null) {
+      return 0;
+    }
+    double seconds =
+        Waits.delayIn(Waits.textIn(response, header, regex, context.scope()), response, context);
     return Waits.asked(seconds, maxWaitingTimeInSeconds, context.scope());
   }
 }

@@ -1,5 +1,6 @@
 package dev.headwater.retry;
 
+import dev.headwater.http.ResetTimes;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -9,7 +10,8 @@ import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
 
-@Component("Waits until the time, in epoch seconds, that a response header gives.")
+@Component(
+    "Waits until the time that a response header gives, in epoch seconds or milliseconds or as a date.")
 record WaitUntilTimeFromHeader(
     @Field("The header's name, such as X-RateLimit-Reset.") Template header,
     @Field("The fewest seconds to wait.") @Nullable NumberTemplate minWait,
@@ -19,9 +21,15 @@ record WaitUntilTimeFromHeader(
   @Override
   public double seconds(@Nullable Response response, int attempts, Context context) {
     Scope scope = context.scope();
-    double now = context.run().now().toInstant().toEpochMilli() / 1000.0;
-    double remaining = Waits.numberIn(response, header, regex, scope) - now;
+    Double remaining =
+        response == null
+            ? null
+            : ResetTimes.secondsUntil(
+                Waits.textIn(response, header, regex, scope),
+                response,
+                context.run().now().toInstant());
     double least = minWait == null ? 0 : minWait.number(scope);
-    return Waits.asked(Math.max(remaining, least), maxWaitingTimeInSeconds, scope);
+    return Waits.asked(
+        remaining == null ? least : Math.max(remaining, least), maxWaitingTimeInSeconds, scope);
   }
 }

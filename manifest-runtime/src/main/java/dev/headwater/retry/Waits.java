@@ -1,12 +1,14 @@
 package dev.headwater.retry;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headwater.failure.Failure;
+import dev.headwater.http.ResetTimes;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.NumberTemplate;
+import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
-import dev.headwater.value.Values;
-import java.math.BigDecimal;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,21 +27,24 @@ final class Waits {
     return range <= 0 ? seconds : seconds + ThreadLocalRandom.current().nextDouble(2 * range);
   }
 
-  /** The number in a header, or 0 if there is none. */
-  static double numberIn(
-      @Nullable Response response, Template header, Template regex, Scope scope) {
-    String text = response == null ? null : response.header(header.text(scope));
+  /** The part of a header that the pattern picks, or all of it. Null if it is absent. */
+  static @Nullable String textIn(Response response, Template header, Template regex, Scope scope) {
+    String text = response.header(header.text(scope));
     if (text == null) {
-      return 0;
+      return null;
     }
     try {
       Matcher start = Pattern.compile(regex.text(scope)).matcher(text);
-      boolean matched = !regex.source().isEmpty() && start.lookingAt();
-      BigDecimal number = Values.exactNumber(matched ? start.group() : text);
-      return number == null ? 0 : number.doubleValue();
+      return !regex.source().isEmpty() && start.lookingAt() ? start.group() : text;
     } catch (PatternSyntaxException malformed) {
       throw Failure.config(regex.location(), "not a valid pattern: " + malformed.getDescription());
     }
+  }
+
+  /** The seconds that a header asks for, or 0 if it gives none. */
+  static double delayIn(@Nullable String header, Response response, Context context) {
+    return requireNonNullElse(
+        ResetTimes.delay(header, response, context.run().now().toInstant()), 0.0);
   }
 
   /** A wait that the API asked for, with a second added since APIs round theirs down. */
