@@ -13,6 +13,7 @@ import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDatetimes;
 import dev.headwater.time.Strftime;
 import dev.headwater.time.Strptime;
+import dev.headwater.value.Decimal;
 import dev.headwater.value.Python;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -150,12 +151,7 @@ enum DatetimeMethod implements Builtin {
       case TODAY, NOW, UTCNOW -> like(subject, inZone(evaluation.now(), zone(arguments.get(0))));
       case FROMISOFORMAT -> like(subject, fromIsoFormat(arguments.text(0)));
       case FROMTIMESTAMP, UTCFROMTIMESTAMP ->
-          like(
-              subject,
-              inZone(
-                  DatetimeFormat.of("%s_as_float")
-                      .parse(Python.repr(Numbers.toDouble(arguments.get(0)))),
-                  zone(arguments.get(1))));
+          like(subject, inZone(fromTimestamp(arguments.get(0)), zone(arguments.get(1))));
       case STRPTIME -> strptime(arguments.text(0), arguments.text(1));
       case TIMESTAMP -> timestamp(datetime.assumingUtc());
       case DATE -> new CalendarDate(local.toLocalDate());
@@ -174,10 +170,22 @@ enum DatetimeMethod implements Builtin {
     };
   }
 
+  /** Far from 1970 a float cannot hold microseconds, and the nearest may print a later time. */
   static double timestamp(OffsetDateTime datetime) {
-    return BigDecimal.valueOf(datetime.toEpochSecond())
-        .add(BigDecimal.valueOf(datetime.getNano(), 9))
-        .doubleValue();
+    BigDecimal seconds =
+        BigDecimal.valueOf(datetime.toEpochSecond()).add(BigDecimal.valueOf(datetime.getNano(), 9));
+    double nearest = seconds.doubleValue();
+    return new BigDecimal(Python.repr(nearest)).compareTo(seconds) > 0
+        ? Math.nextDown(nearest)
+        : nearest;
+  }
+
+  private static OffsetDateTime fromTimestamp(@Nullable Object seconds) {
+    return DatetimeFormat.of("%s_as_float")
+        .parse(
+            seconds instanceof Decimal
+                ? seconds.toString()
+                : Python.repr(Numbers.toDouble(seconds)));
   }
 
   static DateTime widen(@Nullable Object value) {

@@ -18,6 +18,7 @@ import dev.headwater.template.python.Undefined;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDatetimes;
 import dev.headwater.time.IsoDuration;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -79,7 +80,8 @@ enum GlobalFunction implements Builtin {
               evaluation.now().atZoneSameInstant(zone(arguments.get(0))).toLocalDate());
       case TIMESTAMP ->
           Numbers.isNumber(arguments.get(0))
-              ? Numbers.narrow(Numbers.toInteger(arguments.get(0)))
+              ? Numbers.narrow(
+                  Numbers.written(arguments.get(0)).setScale(0, RoundingMode.FLOOR).toBigInteger())
               : (Object) DatetimeMethod.timestamp(instant(arguments.get(0)));
       case STR_TO_DATETIME ->
           DateTime.of(instant(arguments.get(0)).withOffsetSameInstant(ZoneOffset.UTC));

@@ -113,9 +113,11 @@ enum ValueFilter implements Builtin {
       return integer;
     }
     Double number = toFloat(value);
-    return number == null || !Double.isFinite(number)
-        ? arguments.get(0, 0L)
-        : Numbers.narrow(Numbers.toInteger(number));
+    if (number == null || !Double.isFinite(number)) {
+      return arguments.get(0, 0L);
+    }
+    return Numbers.narrow(
+        Numbers.toInteger(Numbers.keepingDigits(value) instanceof Number digits ? digits : number));
   }
 
   private static Object absolute(@Nullable Object value) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells numbers apart and converts them. As in Python, a boolean is an integer. */
 public final class Numbers {
   private static final Pattern FLOAT = Pattern.compile("(\\d++\\.?\\d*+|\\.\\d++)(e[+-]?\\d++)?");
+  private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?[1-9]\\d{0,14}\\.\\d{1,40}");
   private static final Pattern STRAY_UNDERSCORE = Pattern.compile("(?<!\\d)_|_(?!\\d)");
 
   private Numbers() {}
@@ -45,7 +46,21 @@ public final class Numbers {
     } else if (value instanceof Long integer) {
       return BigInteger.valueOf(integer);
     }
-    return exact(value).toBigInteger();
+    return written(value).toBigInteger();
+  }
+
+  /** A number by its own digits, where the nearest float may lie in the next second or integer. */
+  public static BigDecimal written(@Nullable Object value) {
+    return value instanceof Decimal decimal && PLAIN_DECIMAL.matcher(decimal.toString()).matches()
+        ? decimal.exact()
+        : exact(value);
+  }
+
+  /** Text such as {@code 1.5} as a number that keeps its digits, and anything else as it is. */
+  public static @Nullable Object keepingDigits(@Nullable Object value) {
+    return value instanceof String text && PLAIN_DECIMAL.matcher(text).matches()
+        ? new Decimal(text)
+        : value;
   }
 
   public static BigDecimal exact(@Nullable Object value) {
