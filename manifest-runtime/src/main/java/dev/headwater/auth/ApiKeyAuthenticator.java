@@ -11,6 +11,7 @@ import dev.headwater.requests.Credentials;
 import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.run.Context;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,13 @@ record ApiKeyAuthenticator(
 
   @Override
   public Credentials open(Context context, Template baseUrl) {
-    return (parts, unused) -> {
-      String key = Authenticators.secret(apiToken, context);
+    return (parts, current) -> {
+      Scope scope = context.scope().atTimeOf(current.scope());
+      String key = Authenticators.secret(apiToken, scope, context.run());
       if (injectInto != null) {
-        injectInto.inject(parts, key, context.scope());
+        injectInto.inject(parts, key, scope);
       } else {
-        parts.add(Place.HEADER, requireNonNull(header).text(context.scope()), key, location);
+        parts.add(Place.HEADER, requireNonNull(header).text(scope), key, location);
       }
     };
   }

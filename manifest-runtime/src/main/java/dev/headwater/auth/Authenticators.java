@@ -3,7 +3,8 @@ package dev.headwater.auth;
 import dev.headwater.failure.Location;
 import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestParts;
-import dev.headwater.run.Context;
+import dev.headwater.run.Run;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import java.util.List;
 
@@ -27,9 +28,9 @@ public final class Authenticators {
   private Authenticators() {}
 
   /** Renders a credential, and keeps it out of messages from then on. */
-  static String secret(Template template, Context context) {
-    String text = template.text(context.scope());
-    context.run().secrets().addRecent(template.location(), text);
+  static String secret(Template template, Scope scope, Run run) {
+    String text = template.text(scope);
+    run.secrets().addRecent(template.location(), text);
     return text;
   }
 

@@ -8,6 +8,7 @@ import dev.headwater.manifest.Field;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.Credentials;
 import dev.headwater.run.Context;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import java.util.Base64;
 
@@ -19,8 +20,9 @@ record BasicHttpAuthenticator(
     implements Authenticator {
   @Override
   public Credentials open(Context context, Template baseUrl) {
-    return (parts, unused) -> {
-      String pair = username.text(context.scope()) + ":" + password.text(context.scope());
+    return (parts, current) -> {
+      Scope scope = context.scope().atTimeOf(current.scope());
+      String pair = username.text(scope) + ":" + password.text(scope);
       String encoded = Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
       context.run().secrets().addRecent(location, encoded);
       Authenticators.authorize(parts, "Basic", encoded, location);

@@ -6,6 +6,7 @@ import dev.headwater.manifest.Field;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.Credentials;
 import dev.headwater.run.Context;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 
 @Component("Sends a token as Authorization: Bearer.")
@@ -13,8 +14,10 @@ record BearerAuthenticator(Location location, @Field("The token.") Template apiT
     implements Authenticator {
   @Override
   public Credentials open(Context context, Template baseUrl) {
-    return (parts, unused) ->
-        Authenticators.authorize(
-            parts, "Bearer", Authenticators.secret(apiToken, context), location);
+    return (parts, current) -> {
+      Scope scope = context.scope().atTimeOf(current.scope());
+      Authenticators.authorize(
+          parts, "Bearer", Authenticators.secret(apiToken, scope, context.run()), location);
+    };
   }
 }

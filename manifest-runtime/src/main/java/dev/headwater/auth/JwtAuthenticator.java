@@ -9,6 +9,7 @@ import dev.headwater.requests.Credentials;
 import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.run.Context;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +64,13 @@ record JwtAuthenticator(
 
   @Override
   public Credentials open(Context context, Template baseUrl) {
-    Jwts tokens = new Jwts(this, context);
-    return (parts, unused) -> {
+    Jwts tokens = new Jwts(this, context.run());
+    return (parts, current) -> {
+      Scope scope = context.scope().atTimeOf(current.scope());
       if (requestOption == null) {
-        parts.add(Place.HEADER, "Authorization", tokens.current(), location);
+        parts.add(Place.HEADER, "Authorization", tokens.current(scope), location);
       } else {
-        requestOption.inject(parts, tokens.current(), context.scope());
+        requestOption.inject(parts, tokens.current(scope), scope);
       }
     };
   }

@@ -2,7 +2,7 @@ package dev.headwater.auth;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.TemplateTree;
-import dev.headwater.run.Context;
+import dev.headwater.run.Run;
 import dev.headwater.run.Secrets;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
@@ -21,54 +21,44 @@ final class Jwts {
   private static final int REUSED_FOR_ONE_IN = 20;
 
   private final JwtAuthenticator spec;
-  private final Context context;
-  private final Scope scope;
+  private final Run run;
   private @Nullable JwtSigner signer;
   private @Nullable Token token;
   private String content = "";
 
-  Jwts(JwtAuthenticator spec, Context context) {
+  Jwts(JwtAuthenticator spec, Run run) {
     this.spec = spec;
-    this.context = context;
-    this.scope = context.scope().withJsonLoads();
+    this.run = run;
   }
 
   /** A valid token, with its prefix. */
-  synchronized String current() {
-    Map<String, @Nullable Object> header = header();
-    Map<String, @Nullable Object> claims = claims();
+  synchronized String current(Scope ofRequest) {
+    Scope scope = ofRequest.withJsonLoads();
+    Map<String, @Nullable Object> header = header(scope);
+    Map<String, @Nullable Object> claims = claims(scope);
     String wanted = Json.print(List.of(header, claims));
-    if (token == null || token.hasExpired(context.run()) || !wanted.equals(content)) {
-      long now = context.run().now().toEpochSecond();
+    if (token == null || token.hasExpired(run) || !wanted.equals(content)) {
+      long now = scope.clock().instant().getEpochSecond();
       claims.put("iat", now);
       claims.put("exp", now + spec.tokenDuration());
       claims.put("nbf", now);
       token =
-          Token.lasting(
-              signer().sign(Json.print(header), Json.print(claims)),
+          Token.brief(
+              signer(scope).sign(Json.print(header), Json.print(claims)),
               Duration.ofSeconds(spec.tokenDuration()).dividedBy(REUSED_FOR_ONE_IN),
-              context.run());
+              spec.location(),
+              run);
       content = wanted;
     }
     String prefix = spec.headerPrefix().text(scope);
     return prefix.isEmpty() ? token.text() : prefix + " " + token.text();
   }
 
-  /** Equal for two issuers of one declaration whose tokens ask for the same. */
-  Object identity() {
-    return List.of(
-        spec.secretKey().textOrEmpty(scope),
-        spec.jwtPayload().iss().textOrEmpty(scope),
-        spec.jwtPayload().sub().textOrEmpty(scope),
-        spec.jwtPayload().aud().textOrEmpty(scope),
-        Json.print(spec.additionalJwtPayload().value(scope)));
-  }
-
-  private JwtSigner signer() {
+  private JwtSigner signer(Scope scope) {
     if (signer == null) {
       String key = spec.secretKey().text(scope);
       String passphrase = spec.passphrase().textOrEmpty(scope);
-      context.run().secrets().add(List.of(key, passphrase));
+      run.secrets().add(List.of(key, passphrase));
       signer =
           key.strip().equals(Secrets.STAND_IN)
               ? (header, claims) -> Secrets.STAND_IN
@@ -77,32 +67,41 @@ final class Jwts {
     return signer;
   }
 
-  private Map<String, @Nullable Object> header() {
+  private Map<String, @Nullable Object> header(Scope scope) {
     Map<String, @Nullable Object> header =
         new TreeMap<>(
-            additional(spec.additionalJwtHeaders(), "jwt_headers", "alg", "kid", "typ", "cty"));
+            additional(
+                scope, spec.additionalJwtHeaders(), "jwt_headers", "alg", "kid", "typ", "cty"));
     header.put("alg", spec.algorithm().name());
-    putText(header, "kid", spec.jwtHeaders().kid());
-    putText(header, "typ", spec.jwtHeaders().typ());
-    putText(header, "cty", spec.jwtHeaders().cty());
+    putText(scope, header, "kid", spec.jwtHeaders().kid());
+    putText(scope, header, "typ", spec.jwtHeaders().typ());
+    putText(scope, header, "cty", spec.jwtHeaders().cty());
     return header;
   }
 
-  private Map<String, @Nullable Object> claims() {
+  private Map<String, @Nullable Object> claims(Scope scope) {
     Map<String, @Nullable Object> claims =
         additional(
-            spec.additionalJwtPayload(), "jwt_payload", "iss", "sub", "aud", "iat", "exp", "nbf");
-    putText(claims, "iss", spec.jwtPayload().iss());
-    putText(claims, "sub", spec.jwtPayload().sub());
-    putText(claims, "aud", spec.jwtPayload().aud());
+            scope,
+            spec.additionalJwtPayload(),
+            "jwt_payload",
+            "iss",
+            "sub",
+            "aud",
+            "iat",
+            "exp",
+            "nbf");
+    putText(scope, claims, "iss", spec.jwtPayload().iss());
+    putText(scope, claims, "sub", spec.jwtPayload().sub());
+    putText(scope, claims, "aud", spec.jwtPayload().aud());
     claims.computeIfPresent(
         "aud",
         (name, text) -> Template.literal(text.toString()) instanceof List<?> list ? list : text);
     return claims;
   }
 
-  private Map<String, @Nullable Object> additional(
-      TemplateTree tree, String field, String... reserved) {
+  private static Map<String, @Nullable Object> additional(
+      Scope scope, TemplateTree tree, String field, String... reserved) {
     Map<String, @Nullable Object> values =
         new LinkedHashMap<>(Values.objectOrEmpty(tree.value(scope)));
     for (String name : reserved) {
@@ -116,7 +115,8 @@ final class Jwts {
     return values;
   }
 
-  private void putText(Map<String, @Nullable Object> values, String name, Template template) {
+  private static void putText(
+      Scope scope, Map<String, @Nullable Object> values, String name, Template template) {
     String text = template.text(scope);
     if (!text.isEmpty()) {
       values.put(name, text);

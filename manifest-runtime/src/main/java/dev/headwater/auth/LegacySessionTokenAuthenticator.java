@@ -11,13 +11,13 @@ import dev.headwater.requests.Credentials;
 import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
+import dev.headwater.run.Run;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.FieldPath;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 @Component(
     "Uses a session token while the API accepts it, and otherwise logs in. Prefer SessionTokenAuthenticator.")
@@ -36,19 +36,29 @@ record LegacySessionTokenAuthenticator(
 
   @Override
   public Credentials open(Context context, Template baseUrl) {
+    Run run = context.run();
+    Scope scope = context.scope();
+    // The login is at the requester's own URL, so only streams that have the same one share it.
+    SharedToken shared = SharedToken.of(Identity.of(List.of(this, baseUrl), run), run);
     return new Credentials() {
-      private @Nullable Token token;
+      @Override
+      public void addTo(RequestParts parts, Context current) {
+        String token = shared.current(() -> obtain(true, current));
+        parts.noteToken(token);
+        parts.add(Place.HEADER, header.text(scope), token, location);
+      }
 
       @Override
-      public synchronized void addTo(RequestParts parts, Context current) {
-        if (token == null || token.hasExpired(context.run())) {
-          String base = baseUrl.text(context.scope());
-          String given = Authenticators.secret(sessionToken, context);
-          String valid =
-              !given.isEmpty() && isAccepted(given, base, current) ? given : logIn(base, current);
-          token = Token.lasting(valid, LIFETIME, context.run());
-        }
-        parts.add(Place.HEADER, header.text(context.scope()), token.text(), location);
+      public boolean renew(String refused, Context current) {
+        shared.replace(refused, () -> obtain(username.text(scope).isEmpty(), current));
+        return true;
+      }
+
+      private Token obtain(boolean mayUseGiven, Context current) {
+        String base = baseUrl.text(scope);
+        String given = Authenticators.secret(sessionToken, scope, run);
+        boolean valid = mayUseGiven && !given.isEmpty() && isAccepted(given, base, current);
+        return Token.lasting(valid ? given : logIn(base, current), LIFETIME, run);
       }
     };
   }
@@ -66,9 +76,9 @@ record LegacySessionTokenAuthenticator(
   }
 
   private String logIn(String base, Context context) {
-    Scope scope = context.scope();
+    Scope scope = context.scope().atOneInstant();
     String user = username.text(scope);
-    String secret = Authenticators.secret(password, context);
+    String secret = Authenticators.secret(password, scope, context.run());
     if (user.isEmpty() || secret.isEmpty()) {
       throw Failure.config(
           location, "there is no valid session token, and no user name and password to get one");

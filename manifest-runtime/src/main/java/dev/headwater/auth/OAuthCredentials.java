@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headwater.decoding.LazyJson;
 import dev.headwater.failure.Failure;
-import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.requests.Credentials;
 import dev.headwater.requests.Pairs;
@@ -28,7 +27,6 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps an OAuth access token fresh. Streams that would ask for the same token share one. */
@@ -40,7 +38,7 @@ final class OAuthCredentials implements Credentials {
   private final @Nullable RefreshTokenUpdater updater;
   private final Scope scope;
   private final Run run;
-  private final Holder holder;
+  private final SharedToken shared;
   private final @Nullable Jwts assertions;
 
   OAuthCredentials(OAuthAuthenticator spec, Context context) {
@@ -49,60 +47,40 @@ final class OAuthCredentials implements Credentials {
     this.scope = context.scope();
     this.run = context.run();
     this.assertions =
-        spec.useProfileAssertion()
-            ? new Jwts(requireNonNull(spec.profileAssertion()), context)
-            : null;
-    Object identity = updater == null ? spec.location() : updater.accessTokenConfigPath();
-    this.holder =
-        run.shared(
-            List.of(identity, spec.accessTokenName().source(), variant()),
-            Holder.class,
-            Holder::new);
-  }
-
-  // One declaration can ask for different tokens through its $parameters.
-  private Object variant() {
-    return updater != null
-        ? ""
-        : List.of(
-            spec.tokenRefreshEndpoint() == null
-                ? ""
-                : spec.tokenRefreshEndpoint().textOrEmpty(scope),
-            spec.accessTokenValue().textOrEmpty(scope),
-            Pairs.verbatim(spec.refreshRequestHeaders(), scope),
-            assertions == null
-                ? form(template -> template.textOrEmpty(scope), true)
-                : assertions.identity());
+        spec.useProfileAssertion() ? new Jwts(requireNonNull(spec.profileAssertion()), run) : null;
+    // With an updater, the config has one place for the token, whichever declaration fills it.
+    Object identity =
+        updater == null
+            ? Identity.of(List.of(spec), run)
+            : List.of(updater.accessTokenConfigPath(), spec.accessTokenName().source());
+    this.shared = SharedToken.of(identity, run);
   }
 
   @Override
   public void addTo(RequestParts parts, Context context) {
-    synchronized (holder) {
-      Token token = holder.token == null ? stored() : holder.token;
-      if (spec.tokenRefreshEndpoint() != null && token.hasExpired(run)) {
-        token = refresh(context);
-      } else if (token.text().isEmpty()) {
-        throw Failure.config(
-            spec.location(),
-            "there is no access token, and no \"token_refresh_endpoint\" to get one");
-      }
-      holder.token = token;
-      Authenticators.authorize(parts, "Bearer", token.text(), spec.location());
+    shared.beginWith(this::stored);
+    String token =
+        shared.current(() -> spec.tokenRefreshEndpoint() == null ? stored() : refresh(context));
+    if (token.isEmpty()) {
+      throw Failure.config(
+          spec.location(),
+          "there is no access token, and no \"token_refresh_endpoint\" to get one");
     }
+    parts.noteToken(token);
+    Authenticators.authorize(parts, "Bearer", token, spec.location());
   }
 
   @Override
-  public boolean renew(Request refused, Context context) {
+  public boolean renew(String refused, Context context) {
     if (spec.tokenRefreshEndpoint() == null) {
       return false;
     }
-    synchronized (holder) {
-      // Another slice may have renewed it while this request was under way.
-      if (holder.token == null
-          || ("Bearer " + holder.token.text()).equals(refused.headers().get("Authorization"))) {
-        holder.token = refresh(context);
-      }
-    }
+    shared.replace(refused, () -> refresh(context));
+    return true;
+  }
+
+  @Override
+  public boolean renewsUnasked() {
     return true;
   }
 
@@ -120,19 +98,40 @@ final class OAuthCredentials implements Credentials {
   }
 
   private Token refresh(Context context) {
-    Map<String, @Nullable Object> headers = Pairs.verbatim(spec.refreshRequestHeaders(), scope);
+    if (updater == null) {
+      return request(context);
+    }
+    // Declarations that keep different access tokens must still spend one refresh token in turn.
+    synchronized (run.shared(updater.refreshTokenConfigPath(), Object.class, Object::new)) {
+      return request(context);
+    }
+  }
+
+  private Token request(Context context) {
+    Scope now = scope.atOneInstant();
+    Map<String, @Nullable Object> headers = Pairs.verbatim(spec.refreshRequestHeaders(), now);
     run.secrets().add(headers.get("Authorization"));
     Map<String, @Nullable Object> form =
         assertions == null
-            ? form(template -> template.text(scope), !headers.containsKey("Authorization"))
-            : assertionForm(assertions);
+            ? form(now, !headers.containsKey("Authorization"))
+            : assertionForm(assertions, now);
     RequestParts parts = new RequestParts();
     parts.addAll(Place.HEADER, headers, spec.location());
+    if (parts.declaresJson() && !spec.sendRefreshRequestAsQueryParams()) {
+      // A form spells booleans as text, which JSON need not.
+      Values.objectOrEmpty(spec.refreshRequestBody().literal())
+          .forEach(
+              (name, written) -> {
+                if (written instanceof Boolean) {
+                  form.replace(name, written.toString(), written);
+                }
+              });
+    }
     parts.addAll(
         spec.sendRefreshRequestAsQueryParams() ? Place.REQUEST_PARAMETER : Place.BODY_DATA,
         form,
         spec.location());
-    String endpoint = requireNonNull(spec.tokenRefreshEndpoint()).text(scope);
+    String endpoint = requireNonNull(spec.tokenRefreshEndpoint()).text(now);
     if (updater != null && Python.truthy(form.get(updater.refreshTokenName()))) {
       run.prepareToAnnounce(updater.refreshTokenConfigPath());
     }
@@ -149,46 +148,43 @@ final class OAuthCredentials implements Credentials {
     }
   }
 
-  private Map<String, @Nullable Object> form(
-      Function<Template, String> render, boolean withClient) {
+  private Map<String, @Nullable Object> form(Scope now, boolean withClient) {
     Map<String, @Nullable Object> form =
-        Values.objectOf(render.apply(spec.grantTypeName()), render.apply(spec.grantType()));
-    String clientSecret = clientValue("client_secret", spec.clientSecret(), render);
+        Values.objectOf(spec.grantTypeName().text(now), spec.grantType().text(now));
+    String clientSecret = clientValue("client_secret", spec.clientSecret(), now);
     if (withClient) {
-      form.put(
-          render.apply(spec.clientIdName()), clientValue("client_id", spec.clientId(), render));
-      form.put(render.apply(spec.clientSecretName()), clientSecret);
+      form.put(spec.clientIdName().text(now), clientValue("client_id", spec.clientId(), now));
+      form.put(spec.clientSecretName().text(now), clientSecret);
     }
     String refreshToken;
     if (updater != null) {
       refreshToken = RefreshTokenUpdater.read(updater.refreshTokenConfigPath(), run);
       form.put(updater.refreshTokenName(), refreshToken);
     } else {
-      refreshToken = spec.refreshToken() == null ? null : render.apply(spec.refreshToken());
-      form.put(render.apply(spec.refreshTokenName()), refreshToken);
+      refreshToken = spec.refreshToken() == null ? null : spec.refreshToken().text(now);
+      form.put(spec.refreshTokenName().text(now), refreshToken);
     }
     run.secrets().add(Arrays.asList(clientSecret, refreshToken));
     if (!spec.scopes().isEmpty()) {
       form.put("scopes", spec.scopes());
     }
-    Pairs.query(spec.refreshRequestBody(), scope).forEach(form::putIfAbsent);
+    Pairs.query(spec.refreshRequestBody(), now).forEach(form::putIfAbsent);
     return form;
   }
 
-  private Map<String, @Nullable Object> assertionForm(Jwts jwts) {
+  private Map<String, @Nullable Object> assertionForm(Jwts jwts, Scope now) {
     Map<String, @Nullable Object> form =
         Values.objectOf(
-            spec.grantTypeName().text(scope), "urn:ietf:params:oauth:grant-type:jwt-bearer");
-    form.put("assertion", jwts.current());
+            spec.grantTypeName().text(now), "urn:ietf:params:oauth:grant-type:jwt-bearer");
+    form.put("assertion", jwts.current(now));
     return form;
   }
 
   // With an updater, the usual place in the config wins over the manifest, as in Airbyte's runtime.
-  private String clientValue(
-      String key, @Nullable Template declared, Function<Template, String> render) {
+  private String clientValue(String key, @Nullable Template declared, Scope now) {
     String usual =
         updater == null ? "" : RefreshTokenUpdater.read(List.of("credentials", key), run);
-    return !usual.isEmpty() || declared == null ? usual : render.apply(declared);
+    return !usual.isEmpty() || declared == null ? usual : declared.text(now);
   }
 
   private Token accept(@Nullable Object body) {
@@ -261,9 +257,5 @@ final class OAuthCredentials implements Credentials {
     } catch (IOException notJson) {
       return null;
     }
-  }
-
-  private static final class Holder {
-    private @Nullable Token token;
   }
 }

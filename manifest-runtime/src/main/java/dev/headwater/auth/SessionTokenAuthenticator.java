@@ -19,6 +19,7 @@ import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.FieldPath;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,22 +62,35 @@ record SessionTokenAuthenticator(
   @Override
   public Credentials open(Context context, Template baseUrl) {
     Client login = loginRequester.open(context);
+    Run run = context.run();
+    SharedToken shared =
+        SharedToken.of(
+            Identity.of(
+                Arrays.asList(loginRequester, sessionTokenPath, decoder, expirationDuration), run),
+            run);
     return new Credentials() {
-      private @Nullable Token token;
+      @Override
+      public void addTo(RequestParts parts, Context current) {
+        String token = shared.current(() -> obtain(login, context, current));
+        parts.noteToken(token);
+        requestAuthentication.addTo(parts, token, context.scope().atTimeOf(current.scope()));
+      }
 
       @Override
-      public synchronized void addTo(RequestParts parts, Context current) {
-        Run run = context.run();
-        if (token == null || token.hasExpired(run)) {
-          Duration lifetime =
-              expirationDuration == null
-                  ? Duration.ZERO
-                  : expirationDuration.lengthFrom(run.now(), context.scope());
-          token = Token.lasting(logIn(login, current), lifetime, run);
-        }
-        requestAuthentication.addTo(parts, token.text(), context.scope());
+      public boolean renew(String refused, Context current) {
+        shared.replace(refused, () -> Token.brief(refused, Duration.ZERO, location, run));
+        return true;
       }
     };
+  }
+
+  private Token obtain(Client login, Context opened, Context current) {
+    Run run = opened.run();
+    if (expirationDuration == null) {
+      return Token.brief(logIn(login, current), Duration.ZERO, location, run);
+    }
+    Duration lifetime = expirationDuration.lengthFrom(run.now(), opened.scope());
+    return Token.lasting(logIn(login, current), lifetime, run);
   }
 
   private String logIn(Client login, Context context) {

@@ -17,6 +17,12 @@ record Token(String text, long obtainedAt, Duration lifetime) {
     return new Token(text, run.ticker().nanos(), lifetime);
   }
 
+  /** One that may be replaced for each request, so that only the latest can stay masked. */
+  static Token brief(String text, Duration lifetime, Location place, Run run) {
+    run.secrets().addRecent(place, text);
+    return new Token(text, run.ticker().nanos(), lifetime);
+  }
+
   /** The token at a path in a login's response. Errors do not quote the body, which may hold it. */
   static String foundIn(Response login, Decoder decoder, FieldPath path, Location location) {
     Object token;

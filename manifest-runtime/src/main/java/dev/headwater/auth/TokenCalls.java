@@ -34,6 +34,7 @@ final class TokenCalls {
     if (target == null) {
       throw Failure.config(location, "\"" + url + "\" is not a valid http:// or https:// URL");
     }
+    parts.encodeFormAsDeclared(location);
     return Retries.sendPatiently(
         context.forPurpose(Origin.Purpose.AUTHENTICATION).transport(),
         parts.build(method, target, location),

@@ -86,8 +86,13 @@ final class Requesting {
     }
 
     @Override
-    public boolean renew(Request refused, Context context) {
+    public boolean renew(String refused, Context context) {
       return own.renew(refused, context);
+    }
+
+    @Override
+    public boolean renewsUnasked() {
+      return own.renewsUnasked();
     }
 
     @Override

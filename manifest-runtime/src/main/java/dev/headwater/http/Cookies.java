@@ -16,6 +16,10 @@ public final class Cookies {
     return request -> send(transport, request);
   }
 
+  public boolean applyTo(HttpUrl url) {
+    return !cookiesFor(url).isEmpty();
+  }
+
   private Response send(Transport transport, Request request) throws IOException {
     String cookies = cookiesFor(request.url());
     boolean add = !cookies.isEmpty() && request.headers().get("Cookie") == null;

@@ -37,6 +37,18 @@ public final class Redirects implements Transport {
     throw Failure.system(null, first + " was redirected more than " + MOST + " times");
   }
 
+  /** The headers that another host may see. */
+  public static Headers withoutCredentials(Headers headers, Predicate<String> holdsSecret) {
+    Headers.Builder kept = headers.newBuilder().removeAll("Host");
+    for (String name : headers.names()) {
+      if (CREDENTIALS.contains(name.toLowerCase(Locale.ROOT))
+          || headers.values(name).stream().anyMatch(holdsSecret)) {
+        kept.removeAll(name);
+      }
+    }
+    return kept.build();
+  }
+
   private Request follow(Request request, int status, String location) {
     HttpUrl target = request.url().resolve(location);
     if (target == null) {
@@ -47,28 +59,16 @@ public final class Redirects implements Transport {
     if (!resend) {
       headers.removeAll("Content-Type");
     }
-    if (!isSameParty(request.url(), target)) {
+    if (!Urls.isSameParty(request.url(), target)) {
       if (resend && holdsSecret.test(request.body())) {
         throw Failure.config(
             null,
             "%s was redirected to the host %s, and its body holds a secret; if you trust that host, use its URL in the manifest"
                 .formatted(request, target.host()));
       }
-      for (String name : request.headers().names()) {
-        if (CREDENTIALS.contains(name.toLowerCase(Locale.ROOT))
-            || name.equalsIgnoreCase("Host")
-            || request.headers().values(name).stream().anyMatch(holdsSecret)) {
-          headers.removeAll(name);
-        }
-      }
+      headers = withoutCredentials(headers.build(), holdsSecret).newBuilder();
     }
     return new Request(
         resend ? request.method() : "GET", target, headers.build(), resend ? request.body() : "");
-  }
-
-  private static boolean isSameParty(HttpUrl from, HttpUrl to) {
-    boolean same = from.scheme().equals(to.scheme()) && from.port() == to.port();
-    boolean upgrade = from.port() == 80 && to.isHttps() && to.port() == 443;
-    return from.host().equals(to.host()) && (same || upgrade);
   }
 }

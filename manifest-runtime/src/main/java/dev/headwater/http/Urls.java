@@ -22,6 +22,13 @@ public final class Urls {
     return URLEncoder.encode(text, UTF_8).replace("*", "%2A").replace("%7E", "~");
   }
 
+  /** Whether what is meant for one URL may go to the other: the same server, or it over TLS. */
+  public static boolean isSameParty(HttpUrl from, HttpUrl to) {
+    boolean same = from.scheme().equals(to.scheme()) && from.port() == to.port();
+    boolean upgrade = from.port() == 80 && to.isHttps() && to.port() == 443;
+    return from.host().equals(to.host()) && (same || upgrade);
+  }
+
   /**
    * Resolves a path against a base that is taken as a folder. Null if the result is no HTTP URL.
    */

@@ -14,19 +14,28 @@ import dev.headwater.retry.Retries;
 import dev.headwater.retry.Verdict;
 import dev.headwater.run.Context;
 import dev.headwater.run.Listener;
+import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
+import dev.headwater.run.Secrets;
+import dev.headwater.template.Scope;
 import java.io.IOException;
+import java.util.function.Predicate;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** A requester at work: it holds the stream's cookies and credentials. Several threads use one. */
 public final class Client {
   private final HttpRequester requester;
   private final Credentials credentials;
+  private final NextLinks links;
   private final Cookies cookies = new Cookies();
+  // Cookies know neither ports nor, mostly, schemes, so other servers get a jar of their own.
+  private final Cookies cookiesOfOthers = new Cookies();
 
   Client(HttpRequester requester, Credentials credentials) {
     this.requester = requester;
     this.credentials = credentials;
+    this.links = new NextLinks(requester);
   }
 
   /** Sends a request that belongs to no slice or page, such as a login. */
@@ -51,7 +60,8 @@ public final class Client {
         || !requireNonNullElse(requester.useCache(), parent)) {
       return send(context, added);
     }
-    Request request = prepare(context, added);
+    Attempt first = prepare(context, added);
+    Request request = first.request();
     ResponseCache.Entry entry =
         context.run().cache().entry(context.origin().reading() + "#" + ordinal, request);
     synchronized (entry) {
@@ -59,7 +69,7 @@ public final class Client {
       if (kept != null) {
         return new Answer(kept, Action.SUCCESS);
       }
-      Answer answer = exchange(context, added, request);
+      Answer answer = exchange(context, added, first);
       if (answer.action() == Action.SUCCESS && answer.response().status() == 200) {
         entry.keep(answer.response());
       }
@@ -67,7 +77,7 @@ public final class Client {
     }
   }
 
-  private Answer exchange(Context context, RequestParts added, Request first) {
+  private Answer exchange(Context context, RequestParts added, Attempt first) {
     ErrorHandler handler = requester.errorHandler();
     Retries retries =
         new Retries(
@@ -75,18 +85,13 @@ public final class Client {
             requester.location(),
             () -> handler.mostRetries(context),
             handler.backoffStrategies());
-    Transport transport =
-        credentials.around(
-            new Redirects(
-                cookies.keptFor(context.throttle().apply(context.transport())),
-                context.run().secrets()::occurIn),
-            context);
     boolean renewed = false;
     // Each attempt is built anew, because a token may expire during a wait.
-    for (Request request = first; ; request = prepare(context, added)) {
+    for (Attempt attempt = first; ; attempt = prepare(context, added)) {
+      Request request = attempt.request();
       Response response;
       try {
-        response = transport.send(request);
+        response = attempt.transport().send(request);
       } catch (IOException broken) {
         retries.after(request, broken);
         continue;
@@ -94,14 +99,19 @@ public final class Client {
       Answer answer = null;
       try {
         Verdict verdict = handler.judge(response, context);
-        if (response.status() == 401
+        if (attempt.anonymous()) {
+          if (links.demandsCredentials(request.url(), response, verdict, context)) {
+            continue;
+          }
+        } else if (response.status() == 401
             && !verdict.byFilter()
             && !renewed
-            && credentials.renew(request, context)) {
+            && credentials.renewsUnasked()
+            && credentials.renew(attempt.token(), context)) {
           renewed = true;
           continue;
         }
-        answer = settle(request, response, verdict, retries, context);
+        answer = settle(attempt, response, verdict, retries, context);
         if (answer != null) {
           return answer;
         }
@@ -115,7 +125,7 @@ public final class Client {
 
   /** Returns null when it is time for another attempt. */
   private @Nullable Answer settle(
-      Request request, Response response, Verdict verdict, Retries retries, Context context) {
+      Attempt attempt, Response response, Verdict verdict, Retries retries, Context context) {
     Run run = context.run();
     switch (verdict.action()) {
       case FAIL -> throw retries.refusal(response, verdict);
@@ -123,7 +133,7 @@ public final class Client {
         return new Answer(response, verdict.action());
       }
       case IGNORE -> {
-        String note = "Ignoring status " + response.status() + " from " + request;
+        String note = "Ignoring status " + response.status() + " from " + attempt.request();
         run.log(
             Listener.Level.INFO,
             verdict.message().isEmpty() ? note : note + ": " + verdict.message());
@@ -136,7 +146,7 @@ public final class Client {
         }
       }
       case REFRESH_TOKEN_THEN_RETRY -> {
-        if (!credentials.renew(request, context)) {
+        if (!credentials.renew(attempt.token(), context)) {
           run.warnOnce(requester.location() + ": this authenticator has no token to refresh");
         }
       }
@@ -146,12 +156,68 @@ public final class Client {
     return null;
   }
 
-  private Request prepare(Context context, RequestParts added) {
+  private Attempt prepare(Context outer, RequestParts added) {
+    // A signature in one header must cover the time in another.
+    Scope scope = outer.scope().atOneInstant();
+    Context context =
+        new Context(outer.run(), outer.origin(), scope, outer.sync(), outer.throttle());
     // Credentials come first: a refresh may change the config that the other templates read.
     RequestParts authentication = new RequestParts();
     credentials.addTo(authentication, context);
-    RequestParts parts = requester.render(added, context.scope());
+    RequestParts parts = requester.render(added, scope);
     parts.addAll(authentication, requester.location());
-    return requester.build(parts, context.scope());
+    if (context.origin().purpose() == Origin.Purpose.AUTHENTICATION) {
+      parts.encodeFormAsDeclared(requester.location());
+    }
+    HttpUrl url = requester.target(parts, scope);
+    HttpUrl home = requester.home(parts, scope);
+    url = home == null ? url : NextLinks.keepingTls(url, home);
+    Request request = build(parts, url);
+    if (!url.username().isEmpty()) {
+      context
+          .run()
+          .secrets()
+          .addRecent(requester.location(), String.valueOf(request.headers().get("Authorization")));
+    }
+    Transport plain = transport(cookies, context);
+    Transport signing = credentials.around(plain, context);
+    if (home != null && !links.mayCarryCredentials(url, home, context)) {
+      Request anonymous = withoutCredentials(added, url, context);
+      if (!anonymous.equals(request) || signing != plain || cookies.applyTo(url)) {
+        return new Attempt(anonymous, transport(cookiesOfOthers, context), "", true);
+      }
+    }
+    return new Attempt(request, signing, authentication.token(), false);
   }
+
+  /** What the link itself holds stays, since the API chose to put it there. */
+  private Request withoutCredentials(RequestParts added, HttpUrl link, Context context) {
+    Run run = context.run();
+    Predicate<String> holdsSecret =
+        text ->
+            run.secrets().occurIn(text)
+                || (run.isConfigStandIn() && text.contains(Secrets.STAND_IN));
+    RequestParts parts = requester.render(added, context.scope());
+    parts.removeSecrets(holdsSecret);
+    Request request = build(parts, link);
+    return request.withHeaders(Redirects.withoutCredentials(request.headers(), holdsSecret));
+  }
+
+  private Request build(RequestParts parts, HttpUrl url) {
+    return parts.build(requester.httpMethod().name(), url, requester.location());
+  }
+
+  private static Transport transport(Cookies jar, Context context) {
+    return new Redirects(
+        jar.keptFor(context.throttle().apply(context.transport())),
+        context.run().secrets()::occurIn);
+  }
+
+  /**
+   * One sending of a request.
+   *
+   * @param token the obtained token that it carries, or empty
+   * @param anonymous whether credentials were left out of it
+   */
+  private record Attempt(Request request, Transport transport, String token, boolean anonymous) {}
 }

@@ -6,15 +6,24 @@ import dev.headwater.run.Context;
 
 /** An authenticator at work. Several threads use one. */
 public interface Credentials {
-  /** Adds the credentials to a request, after obtaining them if need be. */
+  /**
+   * Adds the credentials to a request, after obtaining them if need be. Their templates see the
+   * time that the context does.
+   */
   void addTo(RequestParts parts, Context context);
 
   /**
    * Replaces the token that a request was refused with.
    *
+   * @param refused what {@link #addTo} noted with {@link RequestParts#noteToken}
    * @return false if these credentials cannot be renewed
    */
-  default boolean renew(Request refused, Context context) {
+  default boolean renew(String refused, Context context) {
+    return false;
+  }
+
+  /** Whether a 401 that no response filter matches is reason enough to {@link #renew}. */
+  default boolean renewsUnasked() {
     return false;
   }
 

@@ -2,7 +2,6 @@ package dev.headwater.requests;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Request;
 import dev.headwater.http.Urls;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -11,6 +10,7 @@ import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.template.TemplateException;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.List;
@@ -49,7 +49,15 @@ public record HttpRequester(
         @Nullable PropertySource fetchPropertiesFromEndpoint,
     @Field(
             "Whether a response may answer the same GET again within one read. Parent streams do by default.")
-        @Nullable Boolean useCache) {
+        @Nullable Boolean useCache,
+    @Field(
+            value =
+                "Other hosts to which a next link may take the credentials, such as *.example.com. When this is set, no host beyond these and the manifest's own ever gets them.",
+            orElse = "[]",
+            schema = "{\"x-headwater-extension\": true}")
+        List<Template> trustedHosts) {
+  private static final String PAGE_TOKEN = "next_page_token";
+
   public static final List<Class<?>> COMPONENTS =
       List.of(
           RequestOption.class,
@@ -108,7 +116,8 @@ public record HttpRequester(
         errorHandler,
         queryProperties,
         fetchPropertiesFromEndpoint,
-        useCache);
+        useCache,
+        trustedHosts);
   }
 
   /** What the manifest itself puts into a request, beside what other components added. */
@@ -126,18 +135,51 @@ public record HttpRequester(
     return parts;
   }
 
-  Request build(RequestParts parts, Scope scope) {
-    String base = urlBase.text(scope);
-    base = base.isEmpty() ? url.text(scope) : base;
-    String rest = parts.path().isEmpty() ? withoutLeadingSlashes(path.text(scope)) : parts.path();
+  /** Where a request goes, before its parameters are added. */
+  HttpUrl target(RequestParts parts, Scope scope) {
+    String base = baseIn(scope);
+    String link = parts.path();
+    boolean onlyQuery = link.startsWith("?");
+    String rest = link.isEmpty() || onlyQuery ? pathIn(scope) : link;
     HttpUrl target = Urls.join(base.strip(), rest);
+    if (target != null && onlyQuery) {
+      target = target.resolve(link);
+    }
     if (target == null) {
       throw Failure.config(
           location,
           "\"%s\" is not a valid http:// or https:// URL"
               .formatted(rest.isEmpty() ? base : base + " + " + rest));
     }
-    return parts.build(httpMethod.name(), target, location);
+    return target;
+  }
+
+  /** Where the first page is, if a response has had a say in this request's URL. Otherwise null. */
+  @Nullable HttpUrl home(RequestParts parts, Scope scope) {
+    boolean linked =
+        !parts.path().isEmpty()
+            || (Python.truthy(scope.valueOf(PAGE_TOKEN))
+                && (url.mentions(PAGE_TOKEN)
+                    || urlBase.mentions(PAGE_TOKEN)
+                    || path.mentions(PAGE_TOKEN)));
+    if (!linked) {
+      return null;
+    }
+    Scope first = scope.with(PAGE_TOKEN, null);
+    try {
+      return Urls.join(baseIn(first).strip(), pathIn(first));
+    } catch (TemplateException neverAskedWithoutAToken) {
+      return Urls.join(baseIn(scope).strip(), "");
+    }
+  }
+
+  private String baseIn(Scope scope) {
+    String base = urlBase.urlText(scope);
+    return base.isEmpty() ? url.urlText(scope) : base;
+  }
+
+  private String pathIn(Scope scope) {
+    return withoutLeadingSlashes(path.urlText(scope));
   }
 
   private static String withoutLeadingSlashes(String path) {

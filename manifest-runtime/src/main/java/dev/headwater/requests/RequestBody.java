@@ -8,6 +8,7 @@ import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.Json;
+import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,17 +17,12 @@ import org.jspecify.annotations.Nullable;
 public interface RequestBody {
   void addTo(RequestParts parts, Scope scope);
 
-  /** Text that renders as an object goes out as a form, as it does in Airbyte's runtime. */
+  /** Text, whatever it spells. */
   @Component(name = "RequestBodyPlainText", value = "Sends text as the body.")
   record PlainText(@Field("The text.") Template value) implements RequestBody {
     @Override
     public void addTo(RequestParts parts, Scope scope) {
-      Map<String, @Nullable Object> form = Values.asObject(value.value(scope));
-      if (form == null) {
-        parts.setText(value.text(scope));
-      } else {
-        parts.addAll(Place.BODY_DATA, form, value.location());
-      }
+      parts.setText(value.text(scope));
     }
   }
 
@@ -39,7 +35,21 @@ public interface RequestBody {
       if (text == null) {
         parts.addAll(Place.BODY_DATA, Pairs.query(value, scope), value.location());
       } else {
-        new PlainText(text).addTo(parts, scope);
+        addText(text, parts, scope);
+      }
+    }
+
+    /** Text that spells an object is a form, unless the request declares another content type. */
+    private static void addText(Template template, RequestParts parts, Scope scope) {
+      String text = template.text(scope);
+      String declared = parts.contentType();
+      Map<String, @Nullable Object> fields = Values.asObject(template.value(scope));
+      if (fields != null && (declared.isEmpty() || declared.equals(RequestParts.FORM))) {
+        parts.addAll(Place.BODY_DATA, fields, template.location());
+      } else if (fields != null && parts.declaresJson() && text.equals(Python.repr(fields))) {
+        parts.setText(Json.print(fields));
+      } else {
+        parts.setText(text);
       }
     }
   }

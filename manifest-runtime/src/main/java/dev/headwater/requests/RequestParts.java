@@ -11,10 +11,14 @@ import dev.headwater.value.Json;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -22,11 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects what the components of a stream put into one request, and refuses a clash. */
 public final class RequestParts {
+  static final String FORM = "application/x-www-form-urlencoded";
   private static final Pattern HEADER_NAME = Pattern.compile("[!-9;-~]+");
 
   private final Map<Place, Map<String, @Nullable Object>> places = new EnumMap<>(Place.class);
   private String path = "";
   private String text = "";
+  private String token = "";
 
   /** JSON objects under one name merge. Anything else may be set once. */
   public void add(Place place, String name, @Nullable Object value, Location location) {
@@ -60,6 +66,62 @@ public final class RequestParts {
     text = body;
   }
 
+  /** Remembers the obtained token that these parts carry, however a template spelled it. */
+  public void noteToken(String obtained) {
+    token = obtained;
+  }
+
+  String token() {
+    return token;
+  }
+
+  /** The media type that a header declares, or empty. */
+  String contentType() {
+    String type = "";
+    for (Map.Entry<String, @Nullable Object> header : at(Place.HEADER).entrySet()) {
+      if (header.getKey().equalsIgnoreCase("Content-Type")) {
+        type = Python.str(header.getValue()).split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
+      }
+    }
+    return type;
+  }
+
+  public boolean declaresJson() {
+    String type = contentType();
+    return type.endsWith("/json") || type.endsWith("+json");
+  }
+
+  /** Sends a form's fields as a JSON object if the headers say that the body is one. */
+  public void encodeFormAsDeclared(Location location) {
+    if (declaresJson()) {
+      at(Place.BODY_DATA).values().removeIf(Objects::isNull);
+      addAll(Place.BODY_JSON, at(Place.BODY_DATA), location);
+      places.remove(Place.BODY_DATA);
+    }
+  }
+
+  /** Leaves out each parameter and each part of the body that holds a secret. */
+  void removeSecrets(Predicate<String> holdsSecret) {
+    for (Place place : List.of(Place.REQUEST_PARAMETER, Place.BODY_DATA, Place.BODY_JSON)) {
+      removeSecrets(at(place), holdsSecret);
+    }
+    text = holdsSecret.test(text) ? "" : text;
+  }
+
+  private static void removeSecrets(
+      Map<String, @Nullable Object> values, Predicate<String> holdsSecret) {
+    values
+        .values()
+        .forEach(
+            value -> {
+              Map<String, @Nullable Object> inner = Values.asObject(value);
+              if (inner != null) {
+                removeSecrets(inner, holdsSecret);
+              }
+            });
+    values.values().removeIf(value -> holdsSecret.test(Python.str(value)));
+  }
+
   /** Assembles the request. */
   public Request build(String method, HttpUrl url, Location location) {
     Map<String, @Nullable Object> form = at(Place.BODY_DATA);
@@ -73,7 +135,7 @@ public final class RequestParts {
       headers.set("Content-Type", "application/json");
       body = Json.print(json);
     } else if (!form.isEmpty()) {
-      headers.set("Content-Type", "application/x-www-form-urlencoded");
+      headers.set("Content-Type", FORM);
       body = encode(form);
     }
     if (!url.username().isEmpty()) {
@@ -93,8 +155,7 @@ public final class RequestParts {
                 throw Failure.system(
                     location, "the parameter \"" + name + "\" cannot be an object");
               }
-              // A next-page URL often repeats the parameters that the manifest also sets.
-              if (!Python.str(value).equals(url.queryParameter(name))) {
+              if (!holds(url, name, textsOf(value))) {
                 parameters.put(name, value);
               }
             });
@@ -104,20 +165,31 @@ public final class RequestParts {
     return url.newBuilder().encodedQuery(query.isEmpty() ? null : query).fragment(null).build();
   }
 
+  /** A next-page URL often repeats the parameters that the manifest also sets, in any order. */
+  private static boolean holds(HttpUrl url, String name, List<String> texts) {
+    List<@Nullable String> held = url.queryParameterValues(name);
+    return texts.size() == 1
+        ? texts.get(0).equals(url.queryParameter(name))
+        : new HashSet<>(held).equals(new HashSet<>(texts));
+  }
+
   private static String encode(Map<String, @Nullable Object> values) {
     StringJoiner pairs = new StringJoiner("&");
-    values.forEach((name, value) -> encode(name, value, pairs));
+    values.forEach(
+        (name, value) ->
+            textsOf(value).forEach(text -> pairs.add(Urls.encode(name) + "=" + Urls.encode(text))));
     return pairs.toString();
   }
 
-  private static void encode(String name, @Nullable Object value, StringJoiner pairs) {
+  /** The values that a parameter is sent with. */
+  private static List<String> textsOf(@Nullable Object value) {
     if (value instanceof List<?> items && !holdsObjects(items)) {
-      items.forEach(item -> encode(name, item, pairs));
-    } else if (value != null) {
-      boolean nested = value instanceof List<?> || value instanceof Map<?, ?>;
-      pairs.add(
-          Urls.encode(name) + "=" + Urls.encode(nested ? Json.print(value) : Python.str(value)));
+      return items.stream().flatMap(item -> textsOf(item).stream()).toList();
+    } else if (value == null) {
+      return List.of();
     }
+    boolean nested = value instanceof List<?> || value instanceof Map<?, ?>;
+    return List.of(nested ? Json.print(value) : Python.str(value));
   }
 
   /** A list of objects cannot go out as a repeated parameter without losing its values. */

@@ -56,6 +56,21 @@ public final class Scope {
     return new Scope(root, this, canonical(name), value);
   }
 
+  /** These variables, with a clock of their own that shows every template the same instant. */
+  public Scope atOneInstant() {
+    return withClock(new OneInstant(root.clock()));
+  }
+
+  /** These variables, at the time that another scope sees. */
+  public Scope atTimeOf(Scope other) {
+    return withClock(other.clock());
+  }
+
+  private Scope withClock(Clock clock) {
+    return new Scope(
+        new Root(clock, root.warnings(), root.results(), root.derivations()), outer, name, value);
+  }
+
   /** Adds the function {@code json_loads}, which only a JWT's templates have. */
   public Scope withJsonLoads() {
     Callable loads =
@@ -87,7 +102,7 @@ public final class Scope {
     return (source, result) -> root.derivations().made(template, source, result);
   }
 
-  Clock clock() {
+  public Clock clock() {
     return root.clock();
   }
 

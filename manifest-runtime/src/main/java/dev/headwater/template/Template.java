@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A string from a manifest that may hold Jinja. Thread-safe; it compiles on first use. */
@@ -27,6 +28,7 @@ public final class Template {
   /** The ways to read what a template printed. */
   private enum Reading {
     TEXT,
+    URL,
     VALUE,
     VALUE_OR_NULL,
     TEXT_OR_LIST,
@@ -57,6 +59,11 @@ public final class Template {
   /** The rendered text as it is, except that the {@code string} filter's quotes come off. */
   public String text(Scope scope) {
     return Python.str(read(scope, Reading.TEXT));
+  }
+
+  /** As {@link #text}, but a # in a printed value is escaped, since it would end the URL. */
+  public String urlText(Scope scope) {
+    return Python.str(read(scope, Reading.URL));
   }
 
   /** As {@link #text}, but empty if the template goes on from something missing. */
@@ -160,7 +167,7 @@ public final class Template {
       if (constant != null) {
         return readText(constant, reading);
       }
-      Object result = readOutput(run(scope), reading);
+      Object result = readOutput(run(scope, reading), reading);
       scope.report(location, result);
       return result;
     } catch (PythonError error) {
@@ -190,7 +197,7 @@ public final class Template {
     return compiled;
   }
 
-  private Output run(Scope scope) {
+  private Output run(Scope scope, Reading reading) {
     Program compiled = program();
     Scope bound = scope.with(PARAMETERS, parameters);
     if (compiled.variables().contains("stream_state")) {
@@ -207,7 +214,16 @@ public final class Template {
     }
     Evaluation.Steps watcher =
         compiled.mayMakeCredentials() ? scope.watcherOf(location) : Evaluation.Steps.UNWATCHED;
-    return compiled.run(bound::get, scope.clock(), watcher);
+    UnaryOperator<String> escape =
+        reading == Reading.URL ? this::escapeHashes : UnaryOperator.identity();
+    return compiled.run(bound::get, scope.clock(), watcher, escape);
+  }
+
+  /** In a URL that is only copied, such as a download's, a # does start the fragment. */
+  private String escapeHashes(String printed) {
+    boolean copiedUrl =
+        (printed.startsWith("http://") || printed.startsWith("https://")) && !program().joinsText();
+    return copiedUrl ? printed : printed.replace("#", "%23");
   }
 
   private static PythonError unknownVariable(String name, Scope scope) {
@@ -244,7 +260,7 @@ public final class Template {
 
   private static @Nullable Object readText(String text, Reading reading) {
     return switch (reading) {
-      case TEXT -> Retyping.unwrap(text);
+      case TEXT, URL -> Retyping.unwrap(text);
       case VALUE, EVALUATED -> Retyping.value(text);
       case VALUE_OR_NULL -> text.isEmpty() ? null : Retyping.value(text);
       case TEXT_OR_LIST -> text.isEmpty() ? null : Retyping.textOrList(text);

@@ -29,6 +29,7 @@ public final class Evaluation {
   private final Steps watcher;
   private final Clock clock;
   private final @Nullable Map<String, @Nullable Object> privateCopies;
+  private @Nullable OffsetDateTime now;
   private long steps;
   private int callDepth;
 
@@ -57,7 +58,10 @@ public final class Evaluation {
   }
 
   public OffsetDateTime now() {
-    return clock.instant().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+    if (now == null) {
+      now = clock.instant().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+    }
+    return now;
   }
 
   public void spend(long cost) {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that one block sees, and the output it prints to. */
@@ -46,7 +47,7 @@ final class Frame {
   }
 
   Frame capturing() {
-    return new Frame(this, new Output(evaluation));
+    return new Frame(this, new Output(evaluation, UnaryOperator.identity()));
   }
 
   Evaluation evaluation() {

@@ -4,18 +4,22 @@ import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.Limits;
 import dev.headwater.template.python.Texts;
 import java.io.Writer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a template printed. It remembers the value of a lone expression, which text would blur. */
 public final class Output extends Writer {
   private final Evaluation evaluation;
+  private final UnaryOperator<String> escape;
   private @Nullable StringBuilder written;
   private int expressions;
   private @Nullable Object value;
   private int valueLength;
 
-  Output(Evaluation evaluation) {
+  /** Takes what is done to the text of each expression, and not to the text around them. */
+  Output(Evaluation evaluation, UnaryOperator<String> escape) {
     this.evaluation = evaluation;
+    this.escape = escape;
   }
 
   /** Takes a value as the whole output, to be printed only if its text is asked for. */
@@ -26,7 +30,7 @@ public final class Output extends Writer {
 
   /** Returns the text for Pebble to write. */
   String print(@Nullable Object printed) {
-    String text = Texts.str(printed);
+    String text = escape.apply(Texts.str(printed));
     expressions++;
     value = printed;
     valueLength = text.length();
@@ -34,7 +38,9 @@ public final class Output extends Writer {
   }
 
   public String text() {
-    return written != null ? written.toString() : expressions == 1 ? Texts.str(value) : "";
+    return written != null
+        ? written.toString()
+        : expressions == 1 ? escape.apply(Texts.str(value)) : "";
   }
 
   /** Whether one expression was printed, and not a character besides. */

@@ -7,15 +7,20 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled template. Immutable. */
 public final class Program {
+  private static final Set<String> JOINERS = Set.of("~", "+", "%", "format", "join");
+
   private final @Nullable Expression loneExpression;
   private final @Nullable BodyNode body;
   private final List<String> variables = new ArrayList<>();
   private final boolean mutates;
   private final boolean mayMakeCredentials;
+  private final boolean joinsText;
 
   /** Throws a {@link PythonError} if the source is malformed. */
   public Program(String source) {
@@ -24,10 +29,13 @@ public final class Program {
     Names names = new Names();
     int tags = 0;
     boolean namesMutator = false;
+    boolean namesJoiner = false;
     for (Token token : all) {
       tags += token.kind() == Token.Kind.TAG_END || token.kind() == Token.Kind.TEXT ? 1 : 0;
       namesMutator |= Builtins.isMutator(token.text());
+      namesJoiner |= JOINERS.contains(token.text());
     }
+    joinsText = namesJoiner;
     mutates = namesMutator;
     if (tags == 1 && tokens.at(Token.Kind.PRINT_START)) {
       tokens.next();
@@ -55,9 +63,18 @@ public final class Program {
     return Collections.unmodifiableList(variables);
   }
 
-  public Output run(Evaluation.Variables bound, Clock clock, Evaluation.Steps watcher) {
+  /** Whether an expression may put its text together from several values. */
+  public boolean joinsText() {
+    return joinsText;
+  }
+
+  public Output run(
+      Evaluation.Variables bound,
+      Clock clock,
+      Evaluation.Steps watcher,
+      UnaryOperator<String> escape) {
     Evaluation evaluation = new Evaluation(bound, clock, watcher, mutates);
-    Output output = new Output(evaluation);
+    Output output = new Output(evaluation, escape);
     Frame frame = new Frame(evaluation, output);
     if (loneExpression != null) {
       output.hold(loneExpression.evaluate(frame));

@@ -1,0 +1,91 @@
+package dev.headwater.requests;
+
+import dev.headwater.http.Response;
+import dev.headwater.http.Urls;
+import dev.headwater.retry.Action;
+import dev.headwater.retry.Verdict;
+import dev.headwater.run.Context;
+import dev.headwater.template.Template;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import okhttp3.HttpUrl;
+
+/**
+ * Decides whether one requester's credentials follow a next link to another host. They stay behind
+ * unless the manifest trusts that host, or the host refuses to answer without them.
+ */
+final class NextLinks {
+  private final HttpRequester requester;
+  private final Set<String> demanding = ConcurrentHashMap.newKeySet();
+
+  NextLinks(HttpRequester requester) {
+    this.requester = requester;
+  }
+
+  /** An API behind a proxy often links to itself over plain HTTP, and answers over TLS as well. */
+  static HttpUrl keepingTls(HttpUrl link, HttpUrl home) {
+    boolean downgrade =
+        home.isHttps() && !link.isHttps() && link.host().equals(home.host()) && link.port() == 80;
+    return downgrade && home.port() == 443
+        ? link.newBuilder().scheme("https").port(443).build()
+        : link;
+  }
+
+  boolean mayCarryCredentials(HttpUrl link, HttpUrl home, Context context) {
+    return Urls.isSameParty(home, link)
+        || demanding.contains(serverOf(link))
+        || requester.trustedHosts().stream().anyMatch(host -> names(host, link, home, context))
+        || NamedHosts.of(context.run()).include(link);
+  }
+
+  /** Weighs the answer to a link that was requested without credentials, and warns either way. */
+  boolean demandsCredentials(HttpUrl link, Response response, Verdict verdict, Context context) {
+    String server = serverOf(link);
+    boolean demands = requester.trustedHosts().isEmpty() && isRefusal(link, response, verdict);
+    String outcome = "so it is requested without credentials; if it needs them, add";
+    if (demands) {
+      demanding.add(server);
+      outcome =
+          "and which gave no page without credentials, so they are sent there%s; if that is right, add"
+              .formatted(link.isHttps() ? "" : " unencrypted");
+    }
+    context
+        .run()
+        .warnOnce(
+            "%s: a next link leads to %s, which the manifest does not name, %s \"%s\" to trusted_hosts"
+                .formatted(requester.location(), server, outcome, server));
+    return demands;
+  }
+
+  /** APIs also turn strangers away with a 400, a 404 or a redirect to their login page. */
+  private static boolean isRefusal(HttpUrl link, Response response, Verdict verdict) {
+    int status = response.status();
+    if (status == 408 || status == 429 || status >= 500) {
+      return verdict.action() == Action.IGNORE;
+    }
+    boolean loginPage =
+        !response.request().url().equals(link)
+            && String.valueOf(response.header("Content-Type")).startsWith("text/html");
+    return !response.isOk() || verdict.action() != Action.SUCCESS || loginPage;
+  }
+
+  /** An entry with no scheme allows plain HTTP only to a requester that uses it itself. */
+  private static boolean names(Template entry, HttpUrl link, HttpUrl home, Context context) {
+    String host = entry.text(context.scope()).strip().toLowerCase(Locale.ROOT);
+    if (host.contains("://")) {
+      HttpUrl url = HttpUrl.parse(host);
+      return url != null && Urls.isSameParty(url, link);
+    }
+    boolean matches =
+        host.startsWith("*.")
+            ? link.host().endsWith(host.substring(1))
+            : host.equals(link.host()) || host.equals(link.host() + ":" + link.port());
+    return matches && (link.isHttps() || !home.isHttps());
+  }
+
+  private static String serverOf(HttpUrl url) {
+    String root = url.redact();
+    return root.substring(0, root.lastIndexOf('/'));
+  }
+}

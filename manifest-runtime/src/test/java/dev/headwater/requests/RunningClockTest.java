@@ -1,0 +1,98 @@
+package dev.headwater.requests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headwater.document.Documents;
+import dev.headwater.document.Node;
+import dev.headwater.engine.Connector;
+import dev.headwater.engine.Limits;
+import dev.headwater.engine.Manifest;
+import dev.headwater.engine.ReadRequest;
+import dev.headwater.http.Network;
+import dev.headwater.http.NetworkSettings;
+import dev.headwater.run.Environment;
+import dev.headwater.run.Listener;
+import dev.headwater.testing.Api.Call;
+import dev.headwater.testing.Api.Reply;
+import dev.headwater.testing.Workbench;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Reads under a clock that moves on whenever it is read. */
+class RunningClockTest {
+  @AutoClose final Workbench bench = new Workbench();
+
+  private void read(String requester) {
+    bench.requester(requester.replace("NOW", "'{{ timestamp(now_utc()) }}'"));
+    AtomicLong seconds = new AtomicLong(1_772_366_400);
+    InstantSource running = () -> Instant.ofEpochSecond(seconds.incrementAndGet());
+    Clock clock = running.withZone(ZoneOffset.UTC);
+    try (Network network = new Network(NetworkSettings.of(Map.of()));
+        Connector connector =
+            new Connector(
+                Manifest.load(Documents.read(bench.folder.resolve("m.yaml"), "manifest")),
+                (Node.Mapping) Documents.parse("{}", "config"),
+                new Environment(clock, bench.ticker, network, new Listener() {}))) {
+      connector.read(new ReadRequest(null, List.of(), Map.of(), Limits.NONE));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{type: BearerAuthenticator, api_token: NOW}",
+        "{type: ApiKeyAuthenticator, header: Authorization, api_token: NOW}",
+        "{type: SessionTokenAuthenticator, login_requester: {url: API/token, request_headers: {X-Time: NOW}}, session_token_path: [access_token], request_authentication: {type: ApiKey, api_token: NOW, inject_into: {inject_into: header, field_name: Authorization}}}"
+      })
+  void allTemplatesOfAnAttemptSeeOneInstantAndARetryALaterOne(String authenticator) {
+    bench.api.on("/token", Reply.json("{'access_token':'t-1'}"));
+    bench.api.on("/items", Reply.status(503, ""), Reply.json("{}"));
+
+    read(
+        """
+        http_method: POST
+        request_headers: {X-Time: NOW}
+        request_parameters: {at: NOW}
+        request_body_data: NOW
+        authenticator:\s"""
+            + authenticator);
+
+    List<Call> attempts =
+        bench.api.calls().stream().filter(call -> call.method().equals("POST")).toList();
+    assertThat(attempts).extracting(Call::body).hasSize(2).isSorted().doesNotHaveDuplicates();
+    for (Call call : attempts) {
+      assertThat(List.of(call.query("at"), call.headers().get("X-Time"))).containsOnly(call.body());
+      assertThat(call.headers().get("Authorization")).endsWith(call.body());
+    }
+  }
+
+  @Test
+  void tokenRequestHasAnInstantOfItsOwn() {
+    bench.api.on("/token", Reply.json("{'access_token':'t-1'}")).on("/items", Reply.json("{}"));
+
+    read(
+        """
+        request_headers: {X-Time: NOW}
+        authenticator:
+          type: OAuthAuthenticator
+          token_refresh_endpoint: API/token
+          grant_type: client_credentials
+          client_id: app
+          client_secret: NOW
+          refresh_request_headers: {X-Time: NOW}
+        """);
+
+    String signed = bench.api.calls().get(0).headers().get("X-Time");
+    assertThat(bench.api.calls().get(0).body()).endsWith("client_secret=" + signed);
+    assertThat(bench.api.calls().get(1).headers().get("X-Time")).isGreaterThan(signed);
+  }
+}
