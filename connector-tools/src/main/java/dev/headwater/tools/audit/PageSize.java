@@ -2,7 +2,7 @@ package dev.headwater.tools.audit;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
-import dev.headwater.tools.lint.PageSizes;
+import dev.headwater.tools.lint.Requests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -14,18 +14,15 @@ import org.jspecify.annotations.Nullable;
  * Where a stream asks for the size of its pages.
  *
  * @param written a number, or a template
+ * @param guessed whether only its name says that this is a page's size
  * @param resized gives the stream with another size
  */
-record PageSize(String name, String written, Location location, LongFunction<Definition> resized) {
-  private static final List<String> REQUEST_FIELDS =
-      List.of(
-          "url",
-          "path",
-          "request_parameters",
-          "request_body",
-          "request_body_json",
-          "request_body_data");
-
+record PageSize(
+    String name,
+    String written,
+    Location location,
+    boolean guessed,
+    LongFunction<Definition> resized) {
   /** As in a URL's query, a GraphQL query, or JSON that is written as text. */
   private static final Pattern IN_TEXT =
       Pattern.compile("([\\w\\[\\]]++)[\"']?\\s*[=:]\\s*([1-9][0-9]{1,8}|[2-9])\\b");
@@ -39,13 +36,14 @@ record PageSize(String name, String written, Location location, LongFunction<Def
             "page_size",
             definition.text(path),
             definition.placeOf(path),
+            false,
             size -> definition.with(path, size));
   }
 
   /** The one value of the request that is named like a size. Null if there are none or several. */
   static @Nullable PageSize ofRequest(Definition definition) {
     List<PageSize> found = new ArrayList<>();
-    for (String field : REQUEST_FIELDS) {
+    for (String field : Requests.QUERY_FIELDS) {
       String path = "retriever.requester." + field;
       Node node = definition.find(path);
       if (node != null) {
@@ -66,13 +64,14 @@ record PageSize(String name, String written, Location location, LongFunction<Def
       mapping.entries().forEach((name, inner) -> collect(definition, path, name, inner, found));
     } else if (node instanceof Node.Scalar) {
       String text = String.valueOf(node.value());
-      if (PageSizes.isName(key) && text.matches("(?s)[2-9]|[1-9][0-9]{1,8}|\\{\\{.*")) {
+      if (Requests.isPageSize(key) && text.matches("(?s)[2-9]|[1-9][0-9]{1,8}|\\{\\{.*")) {
         found.add(
-            new PageSize(key, text, node.location(), size -> definition.with(path, node, size)));
+            new PageSize(
+                key, text, node.location(), true, size -> definition.with(path, node, size)));
         return;
       }
       for (MatchResult pair : IN_TEXT.matcher(text).results().toList()) {
-        if (PageSizes.isName(pair.group(1))) {
+        if (Requests.isPageSize(pair.group(1))) {
           String before = text.substring(0, pair.start(2));
           String after = text.substring(pair.end(2));
           found.add(
@@ -80,6 +79,7 @@ record PageSize(String name, String written, Location location, LongFunction<Def
                   pair.group(1),
                   pair.group(2),
                   node.location(),
+                  true,
                   size -> definition.with(path, node, before + size + after)));
         }
       }

@@ -36,7 +36,7 @@ final class PagingCheck {
 
   private static Conclusion withoutPageSize(Trial trial, Sample first, Clock clock) {
     PageSize size = PageSize.ofRequest(trial.definition());
-    // Only its name says that this is a page's size. If no page follows, it may limit the whole.
+    // If no page follows, a smaller size would only limit the whole.
     if (size != null && first.turnedAPage()) {
       Conclusion compared = compareSizes(trial, first, size);
       if (!compared.leftOpen()) {
@@ -55,7 +55,10 @@ final class PagingCheck {
     // A larger size might pass a cap of the API, and then lose records that the manifest does not.
     long size = largest - Math.max(1, largest / 3);
     Trial.Way smaller = trial.asWritten().as(written.resized().apply(size));
-    Sample second = trial.read(smaller);
+    Sample second = written.guessed() ? trial.readUnlessRefused(smaller) : trial.read(smaller);
+    if (second == null || (written.guessed() && second.largestPage() != size)) {
+      return Conclusion.inconclusive(written.name() + " is not the size of a page");
+    }
     Trial.Loss loss = trial.lost(second.rows(), smaller, first, trial.asWritten());
     if (loss != null) {
       boolean capped = written.number() > largest;

@@ -3,11 +3,11 @@ package dev.headwater.tools.audit;
 import static dev.headwater.tools.audit.Definition.STRATEGY;
 
 import dev.headwater.run.CursorStart;
+import dev.headwater.run.Doubt;
 import dev.headwater.tools.audit.Sample.Row;
 import java.time.Clock;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where two page sizes cannot be compared, does any other way of asking give more records? */
@@ -17,6 +17,10 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
       "The API has more than paging reaches. Add a paginator, or correct its token and where it stops.";
 
   Conclusion run() {
+    if (!first.turnedAPage() && dismissesMorePages()) {
+      return Conclusion.skipped(
+          "the manifest dismisses more-pages, so one page is meant to be all");
+    }
     Conclusion failed = otherFirstPage();
     failed = failed != null ? failed : largerPage();
     failed = failed != null ? failed : laterStart();
@@ -42,9 +46,10 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
       return null;
     }
     boolean injects = trial.definition().text(INJECT).equalsIgnoreCase("true");
+    Trial.Way witness = trial.asWritten().with(INJECT, !injects);
     return lost(
-        trial.asWritten().with(INJECT, !injects),
-        row -> true,
+        witness,
+        rowsOf(witness),
         "if the first request has " + (injects ? "no page number" : "its page number"),
         PagingCheck.SKIPS);
   }
@@ -54,11 +59,12 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
       return null;
     }
     long larger = 2 * first.largestPage();
-    return lost(
-        trial.asWritten().as(size.resized().apply(larger)),
-        row -> true,
-        "with a " + size.name() + " of " + larger,
-        GO_ON);
+    Trial.Way witness = trial.asWritten().as(size.resized().apply(larger));
+    Sample seen = trial.readUnlessRefused(witness);
+    // If it gives other records instead of more, the value is a filter.
+    return seen == null || !seen.keys().containsAll(first.keys())
+        ? null
+        : lost(witness, seen.rows(), "with a " + size.name() + " of " + larger, GO_ON);
   }
 
   /** An API that lists the oldest first gives the rest to a read that starts where this ended. */
@@ -69,28 +75,35 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
       return null;
     }
     OffsetDateTime newest = times.get(times.size() - 1);
-    return lost(
-        trial.asWritten().from(CursorCheck.stateAt(newest, cursor)),
-        row -> row.time() != null && row.time().isAfter(newest),
-        "to a read from " + newest,
-        GO_ON);
+    Trial.Way witness = trial.asWritten().from(CursorCheck.stateAt(newest, cursor));
+    List<Row> later =
+        rowsOf(witness).stream()
+            .filter(row -> row.time() != null && row.time().isAfter(newest))
+            .toList();
+    return lost(witness, later, "to a read from " + newest, GO_ON);
   }
 
-  /** The API need not accept the witness, so one that fails counts for nothing. */
-  private @Nullable Conclusion lost(
-      Trial.Way witness, Predicate<Row> expected, String when, String fix) {
+  /** The API need not accept a witness, so one that fails counts for nothing. */
+  private List<Row> rowsOf(Trial.Way witness) {
     Sample seen = trial.readUnlessRefused(witness);
-    Trial.Loss loss =
-        seen == null
-            ? null
-            : trial.lost(
-                seen.rows().stream().filter(expected).toList(), witness, first, trial.asWritten());
+    return seen == null ? List.of() : seen.rows();
+  }
+
+  private @Nullable Conclusion lost(
+      Trial.Way witness, List<Row> expected, String when, String fix) {
+    Trial.Loss loss = trial.lost(expected, witness, first, trial.asWritten());
     return loss == null
         ? null
         : loss.blame(
             "paging loses %s that the API returns " + when,
             trial.definition().placeOf(STRATEGY, "retriever"),
             fix);
+  }
+
+  private boolean dismissesMorePages() {
+    return Definition.anywhereIn(
+        trial.definition().find("dismiss_doubts"),
+        node -> Doubt.Code.MORE_PAGES.toString().equals(node.value()));
   }
 
   /** Few lists happen to hold just as many records as were asked for, or a round number. */

@@ -44,14 +44,7 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
 
   private void check() {
     List<Order> orders = new ArrayList<>();
-    for (String field :
-        List.of(
-            "url",
-            "path",
-            "request_parameters",
-            "request_body",
-            "request_body_json",
-            "request_body_data")) {
+    for (String field : Requests.QUERY_FIELDS) {
       Nodes.itemsOf(requester.get(field)).forEach(node -> collect(node, orders));
     }
     Part cursor = stream.cursor();

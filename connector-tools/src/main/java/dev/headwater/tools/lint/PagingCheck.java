@@ -66,7 +66,7 @@ record PagingCheck(
     if (known && sent.size() == 1 && sent.get(0).size() != Long.parseLong(written)) {
       reportDifference(size.node(), Long.parseLong(written), sent.get(0));
     } else if (request.stream()
-        .noneMatch(text -> PageSizes.isName(text.key()) || mayState(text, asWord))) {
+        .noneMatch(text -> Requests.isPageSize(text.key()) || mayState(text, asWord))) {
       subject
           .findings()
           .addIfUnanimous(
@@ -83,7 +83,7 @@ record PagingCheck(
     return size.matcher(source).find()
         || subject.lookups(text).stream()
             .flatMap(lookup -> lookup.keys().stream())
-            .anyMatch(PageSizes::isName);
+            .anyMatch(Requests::isPageSize);
   }
 
   private void reportDifference(Node size, long expected, Sent sent) {
@@ -120,7 +120,7 @@ record PagingCheck(
               pair -> sent.add(new Sent(pair.group(1), Long.parseLong(pair.group(2)), location)));
     }
     // Some APIs take 0 for no limit, and count=1 for a flag.
-    sent.removeIf(candidate -> candidate.size() < 2 || !PageSizes.isName(candidate.name()));
+    sent.removeIf(candidate -> candidate.size() < 2 || !Requests.isPageSize(candidate.name()));
     return sent;
   }
 

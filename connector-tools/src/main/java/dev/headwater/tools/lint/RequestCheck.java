@@ -41,7 +41,7 @@ record RequestCheck(Subject subject) {
   private void checkConstant(Part.Text text) {
     if (!(text.node().value() instanceof String written)
         || !text.template().isConstant()
-        || PageSizes.isName(text.key())
+        || Requests.isPageSize(text.key())
         || Names.matches(POSITION, text.key())) {
       return;
     }

@@ -310,6 +310,22 @@ class AuditTest {
   }
 
   @Test
+  void aFilterThatIsNamedLikeASizeIsNotTakenForOne() throws IOException {
+    api.on(
+        "/entries",
+        call -> {
+          int page = call.query("page") == null ? 1 : Integer.parseInt(call.query("page"));
+          String shoes =
+              "{'id':'%1$s-%2$sa'},{'id':'%1$s-%2$sb'}".formatted(call.query("size"), page);
+          return Reply.json("{'data':[%s]}".formatted(page > 2 ? "" : shoes));
+        });
+    String paged = UNSIZED.substring(0, UNSIZED.indexOf("  incremental"));
+
+    assertClean(paged.replace("/entries", "/entries?size=42"));
+    assertClean(ONE_REQUEST.replace("/entries", "/entries?size=2"));
+  }
+
+  @Test
   void aMissingPaginatorIsFoundByALaterStart() throws IOException {
     ledger.largestPage = 6;
 
@@ -378,6 +394,7 @@ class AuditTest {
     assertThat(audit.exit()).isZero();
     assertThat(strict.out()).contains("\"unchecked\":[\"entries\"]");
     assertThat(strict.exit()).isOne();
+    assertThat(audit(ONE_REQUEST + "  dismiss_doubts: [more-pages]\n", "--strict").exit()).isZero();
   }
 
   @Test
