@@ -148,7 +148,8 @@ final class Plan {
     progress
         .of(id)
         .doubts()
-        .forEach(doubt -> progress.warn(doubt.message() + " (from the read that this run resumes)"));
+        .forEach(
+            doubt -> progress.warn(doubt.message() + " (from the read that this run resumes)"));
   }
 
   /** Lets go of the state that a changed cursor or mode, or a dropped table, has made void. */

@@ -39,8 +39,8 @@ public final class Sync {
   }
 
   /**
-   * Syncs a connection, and returns the run as its history has it. A first run that fails before
-   * it has a stream to sync registers no connection, and so returns nothing.
+   * Syncs a connection, and returns the run as its history has it. A first run that fails before it
+   * has a stream to sync registers no connection, and so returns nothing.
    *
    * @throws Failure if the database cannot be reached or locked, so that there is no run
    */

@@ -36,12 +36,16 @@ class HistoryTest {
       Result doubted = warehouse.sync(source);
 
       assertThat(doubted.exit()).isZero();
-      assertThat(doubted.err()).startsWith("warning: ").contains("(error-in-answer)").hasLineCount(1);
+      assertThat(doubted.err())
+          .startsWith("warning: ")
+          .contains("(error-in-answer)")
+          .hasLineCount(1);
       assertThat(doubted.out()).contains("? error-in-answer");
       assertThat(warehouse.runs().succeeds().out()).contains("? error-in-answer");
       Result check = warehouse.runs("--check");
       assertThat(check.exit()).isEqualTo(1);
-      assertThat(check.err()).contains("run 1: ", "manifest.yaml:", "error-in-answer", "shard down");
+      assertThat(check.err())
+          .contains("run 1: ", "manifest.yaml:", "error-in-answer", "shard down");
 
       shop.complainAt(request -> false);
       warehouse.sync(source).succeeds();
@@ -152,7 +156,9 @@ class HistoryTest {
           .contains("belongs to the connection \"shop\"");
       warehouse.runs("--check").succeeds();
       assertThat(warehouse.sync(source, "--stream", "itmes").exit()).isEqualTo(1);
-      assertThat(warehouse.runs("--check").err()).contains("run 2 failed: --stream").hasLineCount(1);
+      assertThat(warehouse.runs("--check").err())
+          .contains("run 2 failed: --stream")
+          .hasLineCount(1);
     }
   }
 

@@ -124,7 +124,9 @@ class MigrationTest {
     scratch.sync(shop.options(folder, 1), "--stream", "items", "--checkpoint-every", "10");
     shop.onRequest(request -> true);
     shop.requests.clear();
-    return scratch.rows("SELECT regexp_extract(state, '[0-9a-f]{16}') FROM _headwater_streams").get(0);
+    return scratch
+        .rows("SELECT regexp_extract(state, '[0-9a-f]{16}') FROM _headwater_streams")
+        .get(0);
   }
 
   private static Shop changedShop() throws IOException {

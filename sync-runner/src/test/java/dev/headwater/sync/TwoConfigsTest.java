@@ -48,7 +48,8 @@ class TwoConfigsTest {
 
     Result result = warehouse.sync(edited);
     assertThat(result.exit()).isZero();
-    assertThat(result.err()).startsWith("warning: the config differs in brand, credentials.accountId");
+    assertThat(result.err())
+        .startsWith("warning: the config differs in brand, credentials.accountId");
     warehouse.sync(edited).succeeds();
   }
 
@@ -82,7 +83,9 @@ class TwoConfigsTest {
     ScriptedSource source = new ScriptedSource(folder, keyed("a"), keyed("b"));
     source.sends(state("a", "at: 1"), state("b", "at: 1"));
     for (String stream : List.of("a", "b", "a")) {
-      warehouse.sync(with(source, stream + ".json", "host: " + stream), "--stream", stream).succeeds();
+      warehouse
+          .sync(with(source, stream + ".json", "host: " + stream), "--stream", stream)
+          .succeeds();
     }
   }
 

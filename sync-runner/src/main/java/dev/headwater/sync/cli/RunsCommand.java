@@ -106,7 +106,8 @@ final class RunsCommand implements Callable<Integer> {
     } else if (name != null || maxAge != null || checks) {
       throw misuse("--forget takes no --name, --max-age or --check");
     }
-    String found = Connections.forget(addresses(forgotten).get(0), SyncRunner.schema(schema), forgotten);
+    String found =
+        Connections.forget(addresses(forgotten).get(0), SyncRunner.schema(schema), forgotten);
     out.println(Text.printable("Forgot %s in %s. Its tables stay.".formatted(forgotten, found)));
     return 0;
   }

@@ -47,7 +47,8 @@ public record ConfigDigest(List<String> files, Map<String, String> checksums) {
                     store.database().table(Format.STREAMS),
                     literal(Json.print(json)),
                     literal(store.connection()),
-                    literals(streams.stream().map(id -> store.get(id).tables().typed()).toArray())));
+                    literals(
+                        streams.stream().map(id -> store.get(id).tables().typed()).toArray())));
   }
 
   private static ConfigDigest read(String text) {
