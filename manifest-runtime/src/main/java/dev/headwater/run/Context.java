@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scope the variables that templates see here
  * @param throttle makes a transport keep to the manifest's concurrency level and API budget
+ * @param dependent the child that saves the state of a parent that is read from here, if any
  */
 public record Context(
-    Run run, Origin origin, Scope scope, Sync sync, UnaryOperator<Transport> throttle) {
+    Run run,
+    Origin origin,
+    Scope scope,
+    Sync sync,
+    UnaryOperator<Transport> throttle,
+    @Nullable Dependent dependent) {
   /** The network, with each exchange reported under this context's origin. */
   public Transport transport() {
     return request -> run.send(origin, request);
@@ -25,15 +31,19 @@ public record Context(
   }
 
   public Context with(String variable, @Nullable Object value) {
-    return new Context(run, origin, scope.with(variable, value), sync, throttle);
+    return new Context(run, origin, scope.with(variable, value), sync, throttle, dependent);
   }
 
   public Context forSync(Sync other) {
-    return new Context(run, origin, scope, other, throttle);
+    return new Context(run, origin, scope, other, throttle, dependent);
   }
 
   public Context throttledBy(UnaryOperator<Transport> other) {
-    return new Context(run, origin, scope, sync, other);
+    return new Context(run, origin, scope, sync, other, dependent);
+  }
+
+  public Context withDependent(@Nullable Dependent other) {
+    return new Context(run, origin, scope, sync, throttle, other);
   }
 
   public Context forStream(String name) {
@@ -66,6 +76,6 @@ public record Context(
   }
 
   private Context at(Origin other) {
-    return new Context(run, other, scope, sync, throttle);
+    return new Context(run, other, scope, sync, throttle, dependent);
   }
 }

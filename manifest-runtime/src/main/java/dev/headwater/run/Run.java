@@ -1,6 +1,7 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
@@ -41,8 +42,16 @@ public final class Run implements AutoCloseable {
   public Context context() {
     Scope scope =
         Scope.root(environment.clock(), this::warnOnce, listener()::rendered)
+            .watchedBy(this::derived)
             .with("config", config);
-    return new Context(this, Origin.CONNECTOR, scope, Sync.NONE, UnaryOperator.identity());
+    return new Context(this, Origin.CONNECTOR, scope, Sync.NONE, UnaryOperator.identity(), null);
+  }
+
+  // What a template makes of a stand-in is no secret, and a replay must match it as it is.
+  private void derived(Location template, @Nullable Object source, @Nullable Object result) {
+    if (!configIsStandIn) {
+      secrets.addDerived(template, source, result);
+    }
   }
 
   public OffsetDateTime now() {

@@ -2,7 +2,6 @@ package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
-import dev.headwater.failure.Location;
 import dev.headwater.run.Broadcast;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
@@ -13,7 +12,6 @@ import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.time.Clock;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a sync read the editor's text under a test read's rules: its slot, and its masking. */
@@ -21,7 +19,6 @@ final class EditorSource implements ManifestHost, Listener {
   private final Job job;
   private final Slots.Slot slot;
   private volatile Secrets secrets = new Secrets();
-  private volatile Set<Location> disguises = Set.of();
   private Map<String, @Nullable Object> config = Map.of();
 
   EditorSource(Job job, Slots.Slot slot) {
@@ -31,18 +28,16 @@ final class EditorSource implements ManifestHost, Listener {
 
   @Override
   public synchronized Connector connect(Listener listener) {
-    Node document = job.document();
     Node.Mapping given = job.config();
     Connector connector =
         new Connector(
-            job.file().load(document),
+            job.file().load(job.document()),
             given,
             new Environment(Clock.systemUTC(), Ticker.SYSTEM, slot, new Broadcast(this, listener)));
     connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", slot.downloads().toString()));
     config = given.value();
     secrets = connector.secrets();
     secrets.add(job.hiddenValues(config));
-    disguises = Execution.disguises(document, config, secrets);
     return connector;
   }
 
@@ -52,13 +47,6 @@ final class EditorSource implements ManifestHost, Listener {
     return secrets.occurIn(Json.print(record))
         ? Values.objectOrEmpty(new Masking(secrets).value(record))
         : record;
-  }
-
-  @Override
-  public void rendered(Location template, @Nullable Object value) {
-    if (value instanceof String && disguises.contains(template)) {
-      secrets.add(value);
-    }
   }
 
   @Override

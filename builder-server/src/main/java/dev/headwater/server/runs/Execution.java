@@ -9,35 +9,27 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.protocol.SavedStates;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Problem;
-import dev.headwater.run.Secrets;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.server.workspace.Leaves;
 import dev.headwater.time.Ticker;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job on the calling thread, from its started event to its finished one. */
 public final class Execution {
   private static final String STATE_FILE = "state";
   private static final Set<String> STATE_MESSAGE_KEYS = Set.of("type", "stream", "global", "data");
-  private static final Pattern DIGEST = Pattern.compile("\\|\\s*(base64|hash|hmac)");
 
   private final Job job;
   private final Slots.Slot slot;
@@ -71,8 +63,7 @@ public final class Execution {
 
   private RunOutcome attempt(Action action) {
     try {
-      Node document = job.document();
-      Manifest manifest = job.file().load(document);
+      Manifest manifest = job.file().load(job.document());
       Node.Mapping config = job.config();
       try (Connector connector =
           tape.connect(
@@ -81,10 +72,7 @@ public final class Execution {
               new Environment(Clock.systemUTC(), Ticker.SYSTEM, slot, reporter))) {
         connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", slot.downloads().toString()));
         connector.secrets().add(job.hiddenValues(config.value()));
-        reporter.begin(
-            config.value(),
-            connector.secrets(),
-            disguises(document, config.value(), connector.secrets()));
+        reporter.begin(config.value(), connector.secrets());
         return perform(action, connector);
       }
     } catch (Cancelled cancelled) {
@@ -144,28 +132,5 @@ public final class Execution {
     } catch (Failure severalLines) {
       return null;
     }
-  }
-
-  /** The templates that encode or hash a secret input, whose results are as good as the secret. */
-  static Set<Location> disguises(
-      Node document, Map<String, @Nullable Object> config, Secrets secrets) {
-    List<String> keys = new ArrayList<>();
-    Leaves.of(config)
-        .forEach(
-            (path, value) -> {
-              if (secrets.occurIn(String.valueOf(value))) {
-                keys.add(path.get(path.size() - 1));
-              }
-            });
-    return document.distinctNodes().stream()
-        .filter(
-            node ->
-                node instanceof Node.Scalar
-                    && node.value() instanceof String text
-                    && text.contains("config")
-                    && keys.stream().anyMatch(text::contains)
-                    && DIGEST.matcher(text).find())
-        .map(Node::location)
-        .collect(Collectors.toSet());
   }
 }

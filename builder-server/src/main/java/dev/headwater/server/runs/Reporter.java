@@ -36,7 +36,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +55,6 @@ final class Reporter implements Listener {
   private final Map<Location, @Nullable Object> templates = new LinkedHashMap<>();
   private Masking masking = new Masking(new Secrets());
   private Map<String, @Nullable Object> config = Map.of();
-  private Set<Location> disguises = Set.of();
   private Map<String, Node> startingStates = Map.of();
   private long characters;
   private boolean finished;
@@ -67,11 +65,9 @@ final class Reporter implements Listener {
     this.events = events;
   }
 
-  synchronized void begin(
-      Map<String, @Nullable Object> initial, Secrets secrets, Set<Location> secretTemplates) {
+  synchronized void begin(Map<String, @Nullable Object> initial, Secrets secrets) {
     config = initial;
     masking = new Masking(secrets);
-    disguises = secretTemplates;
   }
 
   synchronized void startingFrom(Map<String, Node> states) {
@@ -143,9 +139,6 @@ final class Reporter implements Listener {
 
   @Override
   public synchronized void rendered(Location template, @Nullable Object value) {
-    if (value instanceof String && disguises.contains(template)) {
-      masking.secrets().add(value);
-    }
     templates.put(template, value);
   }
 

@@ -176,7 +176,7 @@ final class SliceLog {
   private @Nullable String time(String stream, @Nullable Object value) {
     CursorStart cursor = cursors.get(stream);
     OffsetDateTime time =
-        cursor == null || value == null ? null : cursor.format().tryParse(value.toString());
+        cursor == null || value == null ? null : cursor.format().tryParseInstant(value.toString());
     return time == null ? null : time.toInstant().toString();
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Secrets;
 import dev.headwater.server.api.Refusal;
@@ -36,7 +35,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +104,7 @@ public final class Trials {
                   Clock.fixed(Instant.now(), ZoneOffset.UTC),
                   Ticker.SYSTEM,
                   slot,
-                  secrets -> keeper(job, document, config.value(), secrets));
+                  secrets -> keeper(job, config.value(), secrets));
           Audit.Report report =
               Audit.run(
                   target,
@@ -120,18 +118,9 @@ public final class Trials {
   }
 
   /** Masks what a test read would, and saves the tokens that rotate. */
-  private static Listener keeper(
-      Job job, Node document, Map<String, @Nullable Object> config, Secrets secrets) {
+  private static Listener keeper(Job job, Map<String, @Nullable Object> config, Secrets secrets) {
     secrets.add(job.hiddenValues(config));
-    Set<Location> disguises = Execution.disguises(document, config, secrets);
     return new Listener() {
-      @Override
-      public void rendered(Location template, @Nullable Object value) {
-        if (disguises.contains(template)) {
-          secrets.add(value);
-        }
-      }
-
       @Override
       public void configChanged(Map<String, @Nullable Object> changed) {
         job.configChanged(config, changed, secrets);
