@@ -1,10 +1,13 @@
 package dev.headwater.slicing;
 
+import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.run.Context;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Origin;
 import dev.headwater.run.Slice;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One parent of a stream. */
 @Component("A parent stream, and the field of its records that identifies a partition.")
 public record ParentStreamConfig(
+    Location location,
     @Field(value = "The parent.", impliedType = "DeclarativeStream") ParentStream stream,
     @Field("The field to take from each parent record; a/b names a nested one.") Template parentKey,
     @Field("The key under which templates find that value in stream_partition.")
@@ -43,7 +47,32 @@ public record ParentStreamConfig(
 
   ParentStream.Reading open(Context child, Map<String, @Nullable Object> childState) {
     Context context = child.forParent(stream.name());
-    return stream.open(context, incrementalDependency ? stateIn(childState, context) : Map.of());
+    return incrementalDependency
+        ? stream.open(context, stateIn(childState, context))
+        : stream.open(context.withDependent(null), Map.of());
+  }
+
+  /** Doubts a dependency that cannot keep any parent record from being visited again. */
+  void checkDependency(Context child) {
+    if (!incrementalDependency) {
+      return;
+    }
+    if (child.dependent() == null) {
+      if (child.origin().purpose() == Origin.Purpose.RECORDS) {
+        doubtDependency(child, child.origin().reading());
+      }
+    } else if (stream.cursorField(child.forParent(stream.name())).isEmpty()) {
+      doubtDependency(child, stream.name());
+    }
+  }
+
+  private void doubtDependency(Context child, String withoutCursor) {
+    child.doubt(
+        Doubt.Code.NO_EFFECT,
+        location,
+        "incremental_dependency does nothing, since %s has no cursor, so each read visits all of %s"
+            .formatted(withoutCursor, stream.name()),
+        "give %s an incremental_sync, or remove the setting".formatted(withoutCursor));
   }
 
   /**

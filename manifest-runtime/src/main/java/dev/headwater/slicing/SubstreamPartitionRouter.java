@@ -30,6 +30,7 @@ record SubstreamPartitionRouter(
     List<ParentStream.Reading> readings =
         parentStreamConfigs.stream().map(parent -> parent.open(context, state)).toList();
     return (partitions, parentStates) -> {
+      parentStreamConfigs.forEach(parent -> parent.checkDependency(context));
       Map<String, @Nullable Object> states = new LinkedHashMap<>();
       for (int i = 0; i < readings.size(); i++) {
         if (parentStreamConfigs.get(i).incrementalDependency()) {

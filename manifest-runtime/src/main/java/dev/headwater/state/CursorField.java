@@ -19,6 +19,12 @@ final class CursorField {
     return name;
   }
 
+  /** Whether the record has the field, be it null. For a nested one, its outermost key counts. */
+  boolean isIn(Map<String, @Nullable Object> record) {
+    return record.containsKey(name)
+        || (nested != null && record.containsKey(nested.segments().get(0).text()));
+  }
+
   @Nullable Object valueIn(Map<String, @Nullable Object> record) {
     Object value = record.get(name);
     return value != null || nested == null || record.containsKey(name)

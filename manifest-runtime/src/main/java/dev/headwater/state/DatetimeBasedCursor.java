@@ -79,13 +79,14 @@ record DatetimeBasedCursor(
       Context context, Map<String, @Nullable Object> state, @Nullable PartitionRouter router) {
     Timeline timeline = new Timeline(this, context);
     if (router == null) {
-      return new WindowedCursor(new Ledger(timeline, state));
+      return new WindowedCursor(timeline, state);
     }
     boolean global = globalSubstreamCursor || router.needsGlobalCursor();
+    boolean savesState = CursorDoubts.isStateSaved(context);
     return new PartitionedCursor(
         timeline,
         PartitionedState.read(state, global, timeline),
-        router.open(context, state),
+        router.open(context.withDependent(savesState ? timeline::ceiling : null), state),
         context);
   }
 

@@ -49,8 +49,15 @@ record IncrementingCountCursor(
     if (saved != null && Values.exactNumber(saved) == null) {
       throw new InvalidState("the cursor " + Python.repr(saved) + " is not a number");
     }
-    return new Counter(
-        field, state, higher(startValue.wholeNumber(context.scope()), saved), context.scope());
+    CursorDoubts doubts =
+        new CursorDoubts(
+            context, location, field, "is not a number", "name a field that holds a rising number");
+    Object first = startValue.wholeNumber(context.scope());
+    Object start = higher(first, saved);
+    if (!start.equals(first)) {
+      doubts.expectNoValue();
+    }
+    return new Counter(field, state, start, doubts);
   }
 
   @Override
@@ -75,19 +82,20 @@ record IncrementingCountCursor(
   }
 
   /** The stream is one slice, so the state moves only when all of it has been read. */
-  private final class Counter implements Cursor, SliceProgress {
+  private static final class Counter implements Cursor, SliceProgress {
     private final CursorField field;
     private final Map<String, @Nullable Object> saved;
     private final Object start;
-    private final Scope scope;
+    private final CursorDoubts doubts;
     private Object highest;
     private volatile Object committed;
 
-    Counter(CursorField field, Map<String, @Nullable Object> saved, Object start, Scope scope) {
+    Counter(
+        CursorField field, Map<String, @Nullable Object> saved, Object start, CursorDoubts doubts) {
       this.field = field;
       this.saved = saved;
       this.start = start;
-      this.scope = scope;
+      this.doubts = doubts;
       this.highest = start;
       this.committed = start;
     }
@@ -107,11 +115,9 @@ record IncrementingCountCursor(
     public void observe(Map<String, @Nullable Object> record) {
       Object value = field.valueIn(record);
       if (Values.exactNumber(value) == null) {
-        scope.warn(
-            location
-                + ": records with no number in \""
-                + field.name()
-                + "\" are emitted but do not move the state");
+        doubts.unread(record, value);
+      } else {
+        doubts.read();
       }
       highest = higher(highest, value);
     }
@@ -119,6 +125,7 @@ record IncrementingCountCursor(
     @Override
     public void finish() {
       committed = highest;
+      doubts.finish();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.headwater.state;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headwater.run.Slice;
 import java.time.OffsetDateTime;
 import java.util.ArrayDeque;
@@ -13,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The windows of one partition, and how far they are read. Its cursor is the newest record of the
- * windows that have finished without a gap before them, and never passes an unfinished one.
+ * windows that have finished without a gap before them, and never passes an unfinished one or
+ * the read's end.
  */
 final class Ledger {
   private final Timeline timeline;
@@ -25,6 +24,7 @@ final class Ledger {
   private OffsetDateTime newest;
   private @Nullable OffsetDateTime unreadFrom;
   private @Nullable OffsetDateTime newestRecord;
+  private volatile @Nullable OffsetDateTime ceiling;
   private boolean stalled;
 
   Ledger(Timeline timeline, Map<String, @Nullable Object> saved) {
@@ -33,9 +33,12 @@ final class Ledger {
     otherKeys.remove(PagePosition.KEY);
     savedCursor = timeline.savedIn(saved);
     resume = Times.later(timeline.start(), savedCursor);
-    interrupted = InterruptedWindow.read(saved, timeline.print(resume));
+    interrupted = timeline.interruptedIn(saved, resume);
     newest = resume;
     unreadFrom = resume;
+    if (resume.isAfter(timeline.start())) {
+      timeline.doubts().expectNoValue();
+    }
   }
 
   /**
@@ -46,7 +49,8 @@ final class Ledger {
   void forEachWindow(Slice partition, Consumer<SliceProgress> slices, Runnable onProgress) {
     OffsetDateTime now = timeline.now();
     OffsetDateTime declaredEnd = timeline.declaredEnd();
-    OffsetDateTime end = requireNonNullElse(declaredEnd, now);
+    OffsetDateTime end = timeline.end(now);
+    ceiling = timeline.ceiling();
     Range range = new Range(timeline.lookBackFrom(resume), declaredEnd, now);
     timeline.announce(savedCursor, range.from());
     InterruptedWindow left = takeInterrupted(end);
@@ -111,6 +115,8 @@ final class Ledger {
   private synchronized void close(WindowProgress finished) {
     finished.done = true;
     if (finished.latest != null) {
+      // A row that is edited while it is listed shows a time beyond what was asked for.
+      finished.latest = Times.earlier(finished.latest, ceiling);
       newestRecord = Times.later(finished.latest, newestRecord);
     }
     while (!open.isEmpty() && open.getFirst().done) {
@@ -129,6 +135,9 @@ final class Ledger {
   private record Range(
       OffsetDateTime from, @Nullable OffsetDateTime declaredEnd, OffsetDateTime now) {}
 
+  /** Two records in a row, of which the second is the older. */
+  private record Fall(OffsetDateTime from, OffsetDateTime to) {}
+
   private final class WindowProgress implements SliceProgress {
     private final Slice slice;
     private final Timeline.Window window;
@@ -136,6 +145,8 @@ final class Ledger {
     private final Runnable onProgress;
     private @Nullable OffsetDateTime latest;
     private volatile @Nullable InterruptedWindow reached;
+    private @Nullable OffsetDateTime previous;
+    private @Nullable Fall fall;
     private boolean done;
 
     WindowProgress(
@@ -171,13 +182,25 @@ final class Ledger {
     @Override
     public void observe(Map<String, @Nullable Object> record) {
       OffsetDateTime time = timeline.timeOf(record);
-      if (time != null && !time.isAfter(range.now()) && (latest == null || time.isAfter(latest))) {
+      if (time == null) {
+        return;
+      }
+      if (fall == null && previous != null && time.isBefore(previous)) {
+        fall = new Fall(previous, time);
+      }
+      previous = time;
+      if (!time.isAfter(range.now()) && (latest == null || time.isAfter(latest))) {
         latest = time;
       }
     }
 
     @Override
     public Slice remainder() {
+      if (fall != null) {
+        throw timeline.cannotSplit(fall.from(), fall.to());
+      }
+      // The next pass may begin a little earlier, as the format rounds down.
+      previous = null;
       return latest == null ? slice : slice.withWindow(timeline.bounds(latest, window.end()));
     }
 

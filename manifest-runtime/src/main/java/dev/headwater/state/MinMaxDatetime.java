@@ -16,6 +16,7 @@ record MinMaxDatetime(
         String datetimeFormat,
     @Field(value = "The earliest that it may be.", orElse = "") Template minDatetime,
     @Field(value = "The latest that it may be.", orElse = "") Template maxDatetime) {
+  /** A bound that names no zone keeps its time of day under the cursor's written offset. */
   OffsetDateTime resolve(DatetimeFormat cursorFormat, Scope scope) {
     DatetimeFormat format =
         datetimeFormat.isEmpty() ? cursorFormat : DatetimeFormat.of(datetimeFormat);
@@ -26,12 +27,12 @@ record MinMaxDatetime(
     if (!maxDatetime.text(scope).isEmpty()) {
       time = Times.earlier(time, parse(maxDatetime, format, scope));
     }
-    return time;
+    return format.hasZone() ? time : cursorFormat.atWrittenOffset(time);
   }
 
   private static OffsetDateTime parse(Template template, DatetimeFormat format, Scope scope) {
     String text = Python.str(template.value(scope));
-    OffsetDateTime time = format.tryParse(text);
+    OffsetDateTime time = format.tryParseInstant(text);
     if (time == null) {
       throw Failure.config(
           template.location(),

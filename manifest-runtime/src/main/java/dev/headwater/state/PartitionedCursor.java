@@ -68,6 +68,7 @@ final class PartitionedCursor implements Cursor {
         partition -> readPartition(partition, slices, checkpoints), this::noteParentState);
     synchronized (this) {
       allListed = true;
+      weighDoubts();
     }
   }
 
@@ -123,6 +124,10 @@ final class PartitionedCursor implements Cursor {
   // none.
   private synchronized void noteParentState(Map<String, @Nullable Object> state) {
     parentStatesAfter.put(Math.max(1, count), state);
+    if (!state.isEmpty()) {
+      // A child may have a cursor only so that its parents' states are saved.
+      timeline.doubts().expectNoValue();
+    }
   }
 
   private synchronized void windowFinished(
@@ -156,6 +161,13 @@ final class PartitionedCursor implements Cursor {
       newest = Times.later(entry.ledger().cursor(), newest);
     }
     commitParentStates(unfinished.isEmpty() ? count : unfinished.firstKey() - 1);
+    weighDoubts();
+  }
+
+  private void weighDoubts() {
+    if (isComplete()) {
+      timeline.doubts().finish();
+    }
   }
 
   private void commitParentStates(long finishedUpTo) {

@@ -50,7 +50,7 @@ record PartitionedState(
         Python.truthy(state.get("use_global_cursor")),
         cursors,
         timeline.savedIn(Values.objectOrEmpty(state.get("state"))),
-        lookback == null ? 0 : Math.max(0, lookback.intValue()),
+        lookback == null ? 0 : Math.max(0, (int) Math.ceil(lookback.doubleValue())),
         parents);
   }
 

@@ -22,7 +22,10 @@ public interface SliceProgress {
   /** Notes a record that has been emitted. */
   default void observe(Map<String, @Nullable Object> record) {}
 
-  /** The slice from its newest record on, or null if it has no window to narrow. */
+  /**
+   * The slice from its newest record on, or null if it has no window to narrow. It fails if the
+   * records did not come in rising order.
+   */
   default @Nullable Slice remainder() {
     return null;
   }

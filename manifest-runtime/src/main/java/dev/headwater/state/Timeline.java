@@ -3,6 +3,7 @@ package dev.headwater.state;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Context;
 import dev.headwater.run.CursorStart;
+import dev.headwater.run.Dependent;
 import dev.headwater.template.Scope;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;
@@ -21,11 +22,13 @@ final class Timeline {
   private final CursorField field;
   private final DatetimeFormat format;
   private final List<DatetimeFormat> inputFormats;
+  private final CursorDoubts doubts;
   private final OffsetDateTime start;
   private final @Nullable IsoDuration lookback;
   private final @Nullable IsoDuration step;
   private final @Nullable IsoDuration granularity;
   private final Clamping.@Nullable Boundaries boundaries;
+  private @Nullable OffsetDateTime declaredEnd;
 
   Timeline(DatetimeBasedCursor spec, Context context) {
     Scope scope = context.scope();
@@ -34,12 +37,16 @@ final class Timeline {
     field = new CursorField(spec.fieldName(context));
     format = DatetimeFormat.of(spec.datetimeFormat());
     inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
+    doubts =
+        new CursorDoubts(
+            context, spec.location(), field, mismatch(), "add its format to cursor_datetime_formats");
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);
     granularity = spec.cursorGranularity().resolve(scope);
     boundaries = spec.clamping() == null ? null : spec.clamping().resolve(scope);
     OffsetDateTime from = context.range().from();
-    start = from == null ? spec.startDatetime().resolve(format, scope) : from;
+    start =
+        format.intoWrittenOffset(from == null ? spec.startDatetime().resolve(format, scope) : from);
     if (step != null && !step.isZero() && !step.addTo(start).isAfter(start)) {
       throw Failure.config(spec.step().template().location(), "\"step\" must be positive");
     }
@@ -60,12 +67,32 @@ final class Timeline {
     return context.run().now();
   }
 
-  /** A backfill's or the manifest's end, or null if it has none. */
-  @Nullable OffsetDateTime declaredEnd() {
-    if (context.range().until() != null) {
-      return context.range().until();
+  /**
+   * A backfill's or the manifest's end, or null if it has none. It is resolved once, since a cursor
+   * that partitions share must not pass the end of any.
+   */
+  synchronized @Nullable OffsetDateTime declaredEnd() {
+    if (declaredEnd == null) {
+      declaredEnd = context.range().until();
     }
-    return spec.endDatetime() == null ? null : spec.endDatetime().resolve(format, context.scope());
+    if (declaredEnd == null && spec.endDatetime() != null) {
+      declaredEnd = spec.endDatetime().resolve(format, context.scope());
+    }
+    return declaredEnd;
+  }
+
+  /** Where a read ends. West of UTC, Airbyte's runtime asks for hours beyond now, and so do we. */
+  OffsetDateTime end(OffsetDateTime now) {
+    OffsetDateTime declared = declaredEnd();
+    return format.intoWrittenOffset(
+        declared == null ? Times.later(now, format.atWrittenOffset(now)) : declared);
+  }
+
+  /** The latest that a record can move the state to, or null if only now limits it. */
+  @Nullable OffsetDateTime ceiling() {
+    Dependent child = context.dependent();
+    OffsetDateTime childEnd = child == null ? null : child.end();
+    return childEnd == null ? declaredEnd() : Times.earlier(childEnd, declaredEnd());
   }
 
   /** Where a read that resumes from a time begins. */
@@ -141,26 +168,42 @@ final class Timeline {
     return bounds;
   }
 
-  /** A record's time, or null with a warning if it has none that can be read. */
+  /** A record's time, or null if it has none that can be read. */
   @Nullable OffsetDateTime timeOf(Map<String, @Nullable Object> record) {
     Object value = field.valueIn(record);
     OffsetDateTime time = value == null ? null : parse(value);
     if (time == null) {
-      String problem = value == null ? "has no" : "has an unreadable";
-      context
-          .run()
-          .warnOnce(
-              context.origin().reading() + problem,
-              () ->
-                  "%s: a record of %s %s \"%s\"%s; such records are emitted but do not move the state"
-                      .formatted(
-                          spec.location(),
-                          context.origin().reading(),
-                          problem,
-                          field.name(),
-                          value == null ? "" : " (" + mismatch(value) + ")"));
+      doubts.unread(record, value);
+    } else {
+      doubts.read();
     }
     return time;
+  }
+
+  CursorDoubts doubts() {
+    return doubts;
+  }
+
+  Failure cannotSplit(OffsetDateTime first, OffsetDateTime second) {
+    return Failure.system(
+        spec.location(),
+        "SPLIT_USING_CURSOR needs records in rising order of \"%s\", but %s came after %s, so going on from the newest would skip rows; ask the API to sort oldest first, or use a \"step\" small enough to page through"
+            .formatted(field.name(), print(second), print(first)));
+  }
+
+  /** The window that a state holds, if it was left at this cursor. */
+  @Nullable InterruptedWindow interruptedIn(
+      Map<String, @Nullable Object> state, OffsetDateTime cursor) {
+    InterruptedWindow saved = InterruptedWindow.read(state, print(cursor));
+    // Older states hold the time of day under a written offset as if it were UTC.
+    return saved == null
+        ? null
+        : new InterruptedWindow(
+            format.atWrittenOffset(saved.start()),
+            format.atWrittenOffset(saved.end()),
+            saved.readAt(),
+            saved.newest() == null ? null : earliestReading(saved.newest()),
+            saved.page());
   }
 
   /** The time in a saved state, or null if it has none. */
@@ -176,7 +219,7 @@ final class Timeline {
     }
     OffsetDateTime time = parse(value);
     if (time == null) {
-      throw new InvalidState("the cursor " + mismatch(value));
+      throw new InvalidState("the cursor " + Python.repr(value) + " " + mismatch());
     }
     return time;
   }
@@ -190,17 +233,21 @@ final class Timeline {
       OffsetDateTime time =
           value instanceof Number number
               ? candidate.tryParse(number)
-              : candidate.tryParse(Python.str(value));
+              : candidate.tryParseInstant(Python.str(value));
       if (time != null) {
-        return time;
+        return candidate.hasZone() ? format.intoWrittenOffset(time) : earliestReading(time);
       }
     }
     return null;
   }
 
-  private String mismatch(Object value) {
-    return Python.repr(value)
-        + " matches none of the formats "
+  /** A time that names no zone may be in UTC, or at the offset that the cursor writes. */
+  private OffsetDateTime earliestReading(OffsetDateTime time) {
+    return format.intoWrittenOffset(Times.earlier(time, format.atWrittenOffset(time)));
+  }
+
+  private String mismatch() {
+    return "matches none of the formats "
         + inputFormats.stream().map(DatetimeFormat::pattern).distinct().toList();
   }
 

@@ -11,7 +11,7 @@ final class Times {
     return second != null && second.isAfter(first) ? second : first;
   }
 
-  static OffsetDateTime earlier(OffsetDateTime first, OffsetDateTime second) {
-    return second.isBefore(first) ? second : first;
+  static OffsetDateTime earlier(OffsetDateTime first, @Nullable OffsetDateTime second) {
+    return second != null && second.isBefore(first) ? second : first;
   }
 }

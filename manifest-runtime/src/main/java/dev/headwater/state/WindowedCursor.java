@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** The datetime cursor of a stream without partitions. It checkpoints as its windows get on. */
 final class WindowedCursor implements Cursor {
   private final Ledger ledger;
+  private final CursorDoubts doubts;
   private Map<String, @Nullable Object> announced;
 
-  WindowedCursor(Ledger ledger) {
-    this.ledger = ledger;
+  WindowedCursor(Timeline timeline, Map<String, @Nullable Object> saved) {
+    this.ledger = new Ledger(timeline, saved);
+    this.doubts = timeline.doubts();
     this.announced = ledger.state();
   }
 
@@ -24,7 +26,9 @@ final class WindowedCursor implements Cursor {
   // The last window needs no checkpoint, since the final state follows it.
   private synchronized void checkpoint(Consumer<Map<String, @Nullable Object>> checkpoints) {
     Map<String, @Nullable Object> state = ledger.state();
-    if (!state.equals(announced) && !ledger.isDone()) {
+    if (ledger.isDone()) {
+      doubts.finish();
+    } else if (!state.equals(announced)) {
       announced = state;
       checkpoints.accept(state);
     }

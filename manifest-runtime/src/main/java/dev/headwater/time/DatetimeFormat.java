@@ -3,13 +3,14 @@ package dev.headwater.time;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest's datetime format: {@code strftime} directives, or one of the epoch formats. */
 public final class DatetimeFormat {
   private static final Pattern WRITTEN_OFFSET =
-      Pattern.compile("([+-]\\d\\d:?\\d\\d|\\+\\d\\d|%[Sf]-\\d\\d)$");
+      Pattern.compile("([+-](0\\d|1[0-7]):?[0-5]\\d|(\\+|(?<=%[Sf])-)(0\\d|1[0-7]))$");
 
   /** What printed text tells its reader about the zone. */
   private enum Zone {
@@ -23,13 +24,17 @@ public final class DatetimeFormat {
   private final Strptime parser;
   private final Strftime printer;
   private final Zone zone;
+  private final @Nullable ZoneOffset writtenOffset;
 
   private DatetimeFormat(String pattern) {
     this.pattern = pattern;
     this.epochUnit = EpochUnit.forPattern(pattern);
     this.parser = Strptime.of(pattern.replace("%_ms", "%f").replace("%:z", "%z"));
     this.printer = Strftime.withMilliseconds(pattern);
-    if (epochUnit != null || printer.printsZone() || WRITTEN_OFFSET.matcher(pattern).find()) {
+    Matcher written = WRITTEN_OFFSET.matcher(pattern);
+    this.writtenOffset =
+        !printer.printsZone() && written.find() ? ZoneOffset.of(written.group()) : null;
+    if (epochUnit != null || printer.printsZone() || writtenOffset != null) {
       this.zone = Zone.STATED;
     } else {
       this.zone = pattern.endsWith("Z") ? Zone.UTC : Zone.UNKNOWN;
@@ -76,8 +81,23 @@ public final class DatetimeFormat {
     if (epochUnit == null || epochUnit == EpochUnit.FRACTIONAL_SECONDS) {
       return tryParse(number.toString());
     }
-    // A long would wrap around beyond this, and no datetime lies that far out.
-    return Math.abs(number.doubleValue()) < 1e18 ? epochUnit.at(number.longValue()) : null;
+    return number instanceof Long count ? epochUnit.at(count) : epochUnit.at(number.toString());
+  }
+
+  /** As {@link #tryParse}, but a written offset counts, which for Python is mere text. */
+  public @Nullable OffsetDateTime tryParseInstant(String text) {
+    OffsetDateTime parsed = tryParse(text);
+    return parsed == null ? null : atWrittenOffset(parsed);
+  }
+
+  /** The same time of day at the offset that the pattern ends in, if it ends in one. */
+  public OffsetDateTime atWrittenOffset(OffsetDateTime datetime) {
+    return writtenOffset == null ? datetime : datetime.withOffsetSameLocal(writtenOffset);
+  }
+
+  /** The same instant at the offset that the pattern ends in, if it ends in one. */
+  public OffsetDateTime intoWrittenOffset(OffsetDateTime datetime) {
+    return writtenOffset == null ? datetime : datetime.withOffsetSameInstant(writtenOffset);
   }
 
   /** Prints the datetime's own time of day, whatever the format says about zones. */
@@ -88,14 +108,15 @@ public final class DatetimeFormat {
   }
 
   /**
-   * Prints a cursor so that reading it back skips nothing. A format that ends in a written Z gets
-   * UTC. One with no zone gets the earlier of the local and UTC readings, since the API may mean
-   * either.
+   * Prints a cursor so that reading it back skips nothing. A format that ends in a written Z or
+   * offset gets the time there. One with no zone gets the earlier of the local and UTC readings,
+   * since the API may mean either.
    */
   public String formatInstant(OffsetDateTime datetime) {
     boolean convert =
         zone == Zone.UTC || (zone == Zone.UNKNOWN && datetime.getOffset().getTotalSeconds() > 0);
-    return format(convert ? datetime.withOffsetSameInstant(ZoneOffset.UTC) : datetime);
+    return format(
+        convert ? datetime.withOffsetSameInstant(ZoneOffset.UTC) : intoWrittenOffset(datetime));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.headwater.time;
 
-import dev.headwater.value.Python;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -19,7 +19,7 @@ enum EpochUnit {
   private static final long START_OF_YEAR_1 = -62_135_596_800L;
   private static final long END_OF_YEAR_9999 = 253_402_300_799L;
   private static final Pattern FLOAT =
-      Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d++)?");
+      Pattern.compile("(?=.{1,64}$)[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,3})?");
 
   private final long perSecond;
 
@@ -40,7 +40,7 @@ enum EpochUnit {
   @Nullable OffsetDateTime parse(String text) {
     String number = text.strip();
     if (this == FRACTIONAL_SECONDS) {
-      return FLOAT.matcher(number).matches() ? atSeconds(Double.parseDouble(number)) : null;
+      return MICROSECONDS.at(number, 6);
     }
     int start = number.startsWith("-") || number.startsWith("+") ? 1 : 0;
     if (number.length() == start || number.length() - start > 18) {
@@ -63,18 +63,27 @@ enum EpochUnit {
     return LocalDateTime.ofEpochSecond(second, nano, ZoneOffset.UTC).atOffset(ZoneOffset.UTC);
   }
 
-  private static @Nullable OffsetDateTime atSeconds(double seconds) {
-    if (Math.abs(seconds) > 1e12) {
+  /** The count may have a fraction, which is cut. */
+  @Nullable OffsetDateTime at(String count) {
+    return at(count, 0);
+  }
+
+  // Neither a double nor rounding will do: a cursor that moves up may pass a record.
+  private @Nullable OffsetDateTime at(String number, int shift) {
+    if (!FLOAT.matcher(number).matches()) {
       return null;
     }
-    BigDecimal micros = new BigDecimal(seconds).movePointRight(6);
-    return MICROSECONDS.at(micros.setScale(0, RoundingMode.HALF_EVEN).longValue());
+    BigInteger count =
+        new BigDecimal(number).movePointRight(shift).setScale(0, RoundingMode.FLOOR).toBigInteger();
+    return count.bitLength() < Long.SIZE ? at(count.longValue()) : null;
   }
 
   String format(OffsetDateTime datetime) {
     long micros = datetime.toEpochSecond() * 1_000_000 + datetime.getNano() / 1_000;
-    return this == FRACTIONAL_SECONDS
-        ? Python.repr(BigDecimal.valueOf(micros, 6).doubleValue())
-        : Long.toString(micros / (1_000_000 / perSecond));
+    if (this != FRACTIONAL_SECONDS) {
+      return Long.toString(Math.floorDiv(micros, 1_000_000 / perSecond));
+    }
+    BigDecimal seconds = BigDecimal.valueOf(micros, 6).stripTrailingZeros();
+    return seconds.setScale(Math.max(1, seconds.scale())).toPlainString();
   }
 }

@@ -101,7 +101,7 @@ class DatetimeCursorTest {
     assertThat(result.warnings())
         .singleElement()
         .asString()
-        .contains("'soon' matches none of the formats [%Y-%m-%d]");
+        .contains("'soon', matches none of the formats [%Y-%m-%d]");
   }
 
   @Test

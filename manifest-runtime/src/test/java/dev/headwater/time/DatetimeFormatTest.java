@@ -29,6 +29,9 @@ class DatetimeFormatTest {
       %Y %U %w                  | 2024 09 2                        | 2024-03-05T00:00Z
       %s                        | -1                               | 1969-12-31T23:59:59Z
       %s_as_float               | 1709622489.25                    | 2024-03-05T07:08:09.250Z
+      %s_as_float               | 1709622489.9999999               | 2024-03-05T07:08:09.999999Z
+      %s_as_float               | 1.709622489000001e9              | 2024-03-05T07:08:09.000001Z
+      %s_as_float               | -0.0000001                       | 1969-12-31T23:59:59.999999Z
       %ms                       | 1709622489001                    | 2024-03-05T07:08:09.001Z
       %epoch_microseconds       | 1709622489000001                 | 2024-03-05T07:08:09.000001Z
       """)
@@ -103,9 +106,21 @@ class DatetimeFormatTest {
       %dT%H:%M        | 2024-03-05T07:00-09:00 | 05T07:00
       %dT%H:%M%z      | 2024-03-05T07:00+09:00 | 05T07:00+0900
       %dT%H:%M+09:00  | 2024-03-05T07:00+09:00 | 05T07:00+09:00
+      %dT%H:%M-12:00  | 2024-03-05T07:00Z      | 04T19:00-12:00
+      %dT%H:%M+0000   | 2024-03-05T07:00+02:00 | 05T05:00+0000
+      %H:%M:%S-03     | 2024-03-05T07:00Z      | 04:00:00-03
+      %Y-%m-01        | 2024-03-05T07:00Z      | 2024-03-01
+      %s              | 1969-12-31T23:59:59.5Z | -1
+      %s_as_float     | 2024-03-05T07:08:09Z   | 1709622489.0
       """)
   void printsACursorWithoutMovingItLater(String pattern, String datetime, String expected) {
     assertThat(DatetimeFormat.of(pattern).formatInstant(OffsetDateTime.parse(datetime)))
         .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1709622489.99999999,2024-03-05T07:08:09Z", "-0.5,1969-12-31T23:59:59Z"})
+  void aNumberIsNeverRoundedUpwards(String seconds, String expected) {
+    assertThat(DatetimeFormat.of("%s").tryParse(new Decimal(seconds))).hasToString(expected);
   }
 }

@@ -1,0 +1,102 @@
+package dev.headwater.state;
+
+import dev.headwater.failure.Location;
+import dev.headwater.failure.Suggestions;
+import dev.headwater.run.Context;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Origin;
+import dev.headwater.value.Python;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Doubts a cursor that cannot move: one whose values do not parse, or that no record has. Some
+ * records without a value, among others that have one, are ordinary.
+ */
+final class CursorDoubts {
+  // A read that a limit cuts short never finishes, so this many in a row are proof enough.
+  private static final int ENOUGH_WITHOUT_FIELD = 50;
+  private static final int LONGEST_VALUE = 80;
+  // How APIs say "never" in a field that cannot be null.
+  private static final Pattern NEVER = Pattern.compile("false|[0\\s:.TZ/+-]*");
+
+  private final Context context;
+  private final Location location;
+  private final CursorField field;
+  private final String mismatch;
+  private final String cure;
+  private volatile boolean fieldIsRight;
+  private volatile boolean settled;
+  private long withoutValue;
+  private boolean sawField;
+  private List<String> otherFields = List.of();
+
+  /** Takes what to say of a value that does not parse, and what to do about it. */
+  CursorDoubts(
+      Context context, Location location, CursorField field, String mismatch, String cure) {
+    this.context = context;
+    this.location = location;
+    this.field = field;
+    this.mismatch = mismatch;
+    this.cure = cure;
+    this.settled = !isStateSaved(context);
+  }
+
+  /** A parent is read anew each time, unless a child depends on its state. */
+  static boolean isStateSaved(Context context) {
+    return context.origin().purpose() == Origin.Purpose.RECORDS || context.dependent() != null;
+  }
+
+  void read() {
+    if (!fieldIsRight) {
+      fieldIsRight = true;
+    }
+  }
+
+  /** Says that a read in which no record has a value is no sign of a wrong field. */
+  void expectNoValue() {
+    fieldIsRight = true;
+  }
+
+  void unread(Map<String, @Nullable Object> record, @Nullable Object value) {
+    if (settled) {
+      return;
+    }
+    if (value != null && !NEVER.matcher(value.toString()).matches()) {
+      String shown = context.run().secrets().excerpt(Python.repr(value), LONGEST_VALUE);
+      raise(
+          "the \"%s\" of a record of %s, %s, %s, so such records do not move the state"
+              .formatted(field.name(), context.origin().reading(), shown, mismatch),
+          cure);
+    } else if (!fieldIsRight) {
+      countWithoutValue(record);
+    }
+  }
+
+  /** Says that every slice has been read. */
+  synchronized void finish() {
+    if (withoutValue > 0 && !fieldIsRight && !settled) {
+      raise(
+          "no record of %s has a value in \"%s\", so the state cannot move"
+              .formatted(context.origin().reading(), field.name()),
+          "set cursor_field to a field that records have"
+              + (sawField ? "" : Suggestions.didYouMean(field.name(), otherFields)));
+    }
+  }
+
+  private synchronized void countWithoutValue(Map<String, @Nullable Object> record) {
+    sawField |= field.isIn(record);
+    if (++withoutValue == 1) {
+      otherFields = List.copyOf(record.keySet());
+    } else if (withoutValue == ENOUGH_WITHOUT_FIELD && !sawField) {
+      finish();
+    }
+  }
+
+  private void raise(String evidence, String remedy) {
+    settled = true;
+    context.doubt(Doubt.Code.CURSOR_UNREADABLE, location, evidence, remedy);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.headwater.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headwater.testing.Api.Reply;
+import dev.headwater.testing.Result;
+import dev.headwater.testing.Workbench;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A state never names an instant past unread data. */
+class StateBoundsTest {
+  private static final String CURSOR =
+      """
+      incremental_sync:
+        type: DatetimeBasedCursor
+        cursor_field: at
+        datetime_format: "%Y-%m-%d"
+        start_datetime: "2026-02-01"
+        start_time_option: {inject_into: request_parameter, field_name: from}
+      """;
+  private static final String END = "  end_datetime: '2026-02-10'\n";
+  private static final String SPLIT =
+      "pagination_reset: {action: SPLIT_USING_CURSOR, limits: {number_of_records: 3}}";
+
+  @AutoClose final Workbench bench = new Workbench();
+
+  private static Reply recordsAt(String... times) {
+    return Reply.json(
+        Arrays.stream(times)
+            .map(time -> "{'id':1,'at':'" + time + "'}")
+            .collect(Collectors.joining(",", "{'data':[", "]}")));
+  }
+
+  private static String cursorWriting(String offset) {
+    return CURSOR
+            .replace("%d\"", "%dT%H:%M" + offset + "\"")
+            .replace("\"2026-02-01\"", "{datetime: '2026-02-01', datetime_format: '%Y-%m-%d'}")
+        + "  cursor_datetime_formats: ['%Y-%m-%dT%H:%M%z', '%Y-%m-%d %H:%M']\n";
+  }
+
+  @Test
+  void aRecordAfterTheEndIsEmittedButTheStateStopsAtTheEnd() {
+    bench.api.on("/items", recordsAt("2026-02-05", "2026-02-20"));
+
+    Result result = bench.stream(CURSOR + END).read().succeeded();
+
+    assertThat(result.records()).hasSize(2);
+    assertThat(result.lastState()).isEqualTo("{'at':'2026-02-10'}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void soDoThePartitionsAndTheirSharedCursor(boolean global) {
+    bench.api.on("/items", recordsAt("2026-02-20"));
+    String router = "partition_router: {type: ListPartitionRouter, cursor_field: p, values: [a]}";
+
+    Result result =
+        bench.stream("", router, CURSOR + END + "  global_substream_cursor: " + global, "")
+            .read()
+            .succeeded();
+
+    assertThat(result.lastState())
+        .contains("'state':{'at':'2026-02-10'}")
+        .doesNotContain("2026-02-20");
+  }
+
+  @Test
+  void aParentsStateStopsAtItsChildsEnd() {
+    bench.api.on("/parents", recordsAt("2026-02-20")).on("/items", recordsAt("2026-02-05"));
+    String router =
+        """
+        record_selector: {extractor: {field_path: [data]}}
+        partition_router:
+          type: SubstreamPartitionRouter
+          parent_stream_configs:
+            - parent_key: id
+              partition_field: parent
+              incremental_dependency: true
+              stream:
+                name: parents
+                retriever: {requester: {url: API/parents}, record_selector: {extractor: {field_path: [data]}}}
+        """
+            + CURSOR.indent(8);
+
+    Result result = bench.stream("", router, CURSOR + END, "").read().succeeded();
+
+    assertThat(result.lastState()).contains("'parent_state':{'parents':{'at':'2026-02-10'}}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-12:00, 2026-02-20T06:00+0000,  2026-02-19T18:00-12:00",
+    "+09:00, 2026-02-20T06:00+0000,  2026-02-20T15:00+09:00",
+    "+00:00, 2026-02-20T06:00+0200,  2026-02-20T04:00+00:00",
+    "-12:00, 2026-02-20T06:00-12:00, 2026-02-20T06:00-12:00",
+    "-12:00, 2026-02-20 06:00,       2026-02-19T18:00-12:00",
+    "+09:00, 2026-02-20 06:00,       2026-02-20T06:00+09:00"
+  })
+  void aRecordIsConvertedIntoTheWrittenOffsetOnce(String offset, String record, String saved) {
+    bench.api.on("/items", recordsAt(record));
+    bench.stream(cursorWriting(offset));
+
+    Result first = bench.read().succeeded();
+    Result second = bench.state(first.lastState()).read().succeeded();
+
+    assertThat(first.lastState()).isEqualTo("{'at':'" + saved + "'}");
+    assertThat(second.lastState()).isEqualTo(first.lastState());
+    assertThat(bench.api.calls())
+        .extracting(call -> call.query("from"))
+        .containsExactly("2026-02-01T00:00" + offset, saved);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"+09:00, 2026-03-01T21:00+09:00", "-12:00, 2026-03-01T12:00-12:00"})
+  void aReadUnderAWrittenOffsetReachesAtLeastNow(String offset, String end) {
+    bench.api.on("/items", recordsAt());
+    String option = "  end_time_option: {inject_into: request_parameter, field_name: to}";
+
+    bench.stream(cursorWriting(offset) + option).read().succeeded();
+
+    assertThat(bench.api.calls().get(0).query("to")).isEqualTo(end);
+  }
+
+  @Test
+  void splittingFailsAfterOneRecordOutOfOrder() {
+    bench.api.on("/items", recordsAt("2026-02-03", "2026-02-09", "2026-02-05"));
+
+    Result result = bench.stream("", SPLIT, CURSOR, "").read();
+
+    assertThat(result.errors())
+        .singleElement()
+        .asString()
+        .contains("rising order of \"at\", but 2026-02-05 came after 2026-02-09");
+    assertThat(result.lastState()).isEqualTo("{'at':'2026-02-01'}");
+  }
+
+  @Test
+  void eachPassOfASplitHasItsOwnOrderAndTheLastNeedsNone() {
+    bench.api.on(
+        "/items",
+        recordsAt("2026-02-03", "2026-02-03", "2026-02-09"),
+        recordsAt("2026-02-08", "2026-02-09", "2026-02-12"),
+        recordsAt("2026-02-14", "2026-02-12"));
+
+    Result result = bench.stream("", SPLIT, CURSOR, "").read().succeeded();
+
+    assertThat(result.lastState()).isEqualTo("{'at':'2026-02-14'}");
+  }
+}
