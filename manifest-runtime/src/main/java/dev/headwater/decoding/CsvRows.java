@@ -96,6 +96,9 @@ public final class CsvRows {
     if (++rowsRead == 1) {
       if (HTML.matcher(row.get(0)).lookingAt()) {
         throw new IOException("it is an HTML page, not CSV");
+      } else if (row.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
+        throw new IOException(
+            "it is binary, such as a tar archive, or UTF-16 text that needs \"encoding\"");
       }
       names = naming.apply(row.toList());
       return;

@@ -25,27 +25,32 @@ record GzipDecoder(@Field("Reads what was packed.") Decoder decoder) implements 
 
   @Override
   public void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
-    decoder.documents(body.gunzipped(), sink);
+    decoder.documents(unpacked(body), sink);
   }
 
   @Override
   public void select(Body body, FieldPath path, Consumer<@Nullable Object> sink)
       throws IOException {
-    decoder.select(body.gunzipped(), path, sink);
+    decoder.select(unpacked(body), path, sink);
   }
 
   @Override
   public void roots(Body body, Consumer<@Nullable Object> sink) throws IOException {
-    decoder.roots(body.gunzipped(), sink);
+    decoder.roots(unpacked(body), sink);
   }
 
   @Override
   public @Nullable Object view(Body body) throws IOException {
-    return decoder.view(body.gunzipped());
+    return decoder.view(unpacked(body));
   }
 
   @Override
   public Decoder in(Scope scope) {
     return new GzipDecoder(decoder.in(scope));
+  }
+
+  // A server may pack a .gz file once more, and not say so.
+  private static Body unpacked(Body body) throws IOException {
+    return body.gunzipped().gunzipped();
   }
 }

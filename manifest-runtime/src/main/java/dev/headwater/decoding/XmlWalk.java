@@ -106,13 +106,19 @@ final class XmlWalk {
   }
 
   private void walk(String expectedRoot, Visit root) throws IOException {
-    try (BufferedReader text = new BufferedReader(new InputStreamReader(utf8.open(), UTF_8))) {
+    XmlProlog prolog = new XmlProlog(utf8);
+    try (BufferedReader text =
+        new BufferedReader(new InputStreamReader(prolog.openDocument(), UTF_8))) {
       if (!skipBlanks(text)) {
         return;
       }
       XMLStreamReader xml = factory().createXMLStreamReader(text);
       while (xml.hasNext()) {
-        if (next(xml) == XMLStreamConstants.START_ELEMENT) {
+        int event = next(xml);
+        if (event == XMLStreamConstants.DTD && !prolog.hasDoctype()) {
+          throw new IOException(
+              "the XML's DOCTYPE is not within its first " + XmlProlog.LONGEST + " bytes");
+        } else if (event == XMLStreamConstants.START_ELEMENT) {
           if (nameOf(xml).equalsIgnoreCase("html") && !expectedRoot.equalsIgnoreCase("html")) {
             throw new IOException("it is an HTML page, not the XML expected");
           }

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.decoding.ZipArchive;
 import dev.headwater.failure.Failure;
+import dev.headwater.http.Body;
+import dev.headwater.http.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,7 +24,6 @@ import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,12 +94,13 @@ final class Bodies {
   private static byte[] editZip(byte[] body, UnaryOperator<byte[]> edit, UnaryOperator<String> name)
       throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (ZipInputStream source = new ZipInputStream(new ByteArrayInputStream(body));
-        ZipOutputStream target = new ZipOutputStream(packed)) {
-      for (ZipEntry entry = source.getNextEntry(); entry != null; entry = source.getNextEntry()) {
-        target.putNextEntry(new ZipEntry(name.apply(entry.getName())));
-        target.write(edit.apply(readWhole(source)));
-      }
+    try (ZipOutputStream target = new ZipOutputStream(packed)) {
+      ZipArchive.forEachFile(
+          new Body(Spool.of(body), null),
+          (path, file) -> {
+            target.putNextEntry(new ZipEntry(name.apply(path)));
+            target.write(edit.apply(readWhole(file.bytes().open())));
+          });
     }
     return packed.toByteArray();
   }

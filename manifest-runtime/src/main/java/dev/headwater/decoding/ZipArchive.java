@@ -1,0 +1,130 @@
+package dev.headwater.decoding;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.headwater.http.Body;
+import dev.headwater.http.Inflation;
+import dev.headwater.http.Spool;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipMethod;
+
+/**
+ * The files that a person put in a zip archive. They are found through its directory, since an
+ * archive that was written as a stream cannot always be read as one.
+ */
+public final class ZipArchive {
+  private static final Pattern LEFT_BY_A_FILE_MANAGER =
+      Pattern.compile(
+          "(?is)(.*[/\\\\])?(__MACOSX[/\\\\].*|\\._[^/\\\\]*|\\.DS_Store|Thumbs\\.db|desktop\\.ini)");
+  private static final Set<Integer> METHODS =
+      Set.of(
+          ZipMethod.STORED.getCode(),
+          ZipMethod.DEFLATED.getCode(),
+          ZipMethod.ENHANCED_DEFLATED.getCode(),
+          ZipMethod.BZIP2.getCode());
+  private static final String NOT_WHOLE = "it is not a whole zip archive";
+  private static final String FILE_MARK = "PK\3\4";
+  private static final String END_MARK = "PK\5\6";
+  private static final int END_LENGTH = 22;
+  private static final int COUNT_OFFSET = 10;
+  private static final int LARGEST_SHORT = 0xFFFF;
+
+  private ZipArchive() {}
+
+  /** Takes one file, which is readable only during the call. */
+  public interface FileReader {
+    void read(String name, Body file) throws IOException;
+  }
+
+  public static void forEachFile(Body body, FileReader reader) throws IOException {
+    Spool bytes = body.bytes();
+    int listed = listedFiles(bytes);
+    Inflation inflation = body.inflation();
+    // The archive counts once against what comes out, however many files claim the same bytes.
+    inflation.packed(bytes.open()).transferTo(OutputStream.nullOutputStream());
+    try (ZipFile archive = open(bytes)) {
+      List<ZipArchiveEntry> entries = Collections.list(archive.getEntries());
+      if (entries.size() < listed) {
+        throw new IOException(
+            "the zip archive lists " + listed + " files, but has " + entries.size());
+      }
+      // What is left of a cut archive may end in a whole one that it held.
+      if (archive.getFirstLocalFileHeaderOffset() > 0
+          && text(bytes, 0, FILE_MARK.length()).equals(FILE_MARK)) {
+        throw new IOException(NOT_WHOLE);
+      }
+      for (ZipArchiveEntry entry : entries) {
+        if (holdsData(entry)) {
+          try (Body file = unpack(archive, entry, inflation)) {
+            reader.read(entry.getName(), file);
+          } catch (IOException unreadable) {
+            throw new IOException(
+                "in " + entry.getName() + ", " + UnreadableResponse.describe(unreadable),
+                unreadable);
+          }
+        }
+      }
+    }
+  }
+
+  private static ZipFile open(Spool bytes) throws IOException {
+    try {
+      return ZipFile.builder().setSeekableByteChannel(new SpoolChannel(bytes)).get();
+    } catch (IOException | IllegalArgumentException damaged) {
+      throw new IOException(NOT_WHOLE, damaged);
+    }
+  }
+
+  private static boolean holdsData(ZipArchiveEntry entry) {
+    return !entry.isDirectory()
+        && !entry.isUnixSymlink()
+        && !LEFT_BY_A_FILE_MANAGER.matcher(entry.getName()).matches();
+  }
+
+  private static Body unpack(ZipFile archive, ZipArchiveEntry entry, Inflation inflation)
+      throws IOException {
+    if (entry.getGeneralPurposeBit().usesEncryption()) {
+      throw new IOException("the file is encrypted; ask for an archive without a password");
+    } else if (!METHODS.contains(entry.getMethod())) {
+      throw new IOException(
+          "the file is packed with method " + entry.getMethod() + "; ask for Deflate");
+    }
+    CRC32 checksum = new CRC32();
+    Body file;
+    try (InputStream content = new CheckedInputStream(archive.getInputStream(entry), checksum)) {
+      file = inflation.receive(content, null);
+    }
+    if (checksum.getValue() != entry.getCrc()) {
+      file.close();
+      throw new IOException("the file is damaged, since its checksum does not fit");
+    }
+    return file;
+  }
+
+  /** The library takes a damaged entry of the directory for its end. */
+  private static int listedFiles(Spool archive) throws IOException {
+    long length = Math.min(archive.size(), END_LENGTH + LARGEST_SHORT);
+    String tail = text(archive, archive.size() - length, length);
+    int end = tail.lastIndexOf(END_MARK, tail.length() - END_LENGTH);
+    if (end < 0) {
+      throw new IOException(NOT_WHOLE);
+    }
+    int count = tail.charAt(end + COUNT_OFFSET) | (tail.charAt(end + COUNT_OFFSET + 1) << 8);
+    // Zip64 keeps the count elsewhere.
+    return count == LARGEST_SHORT ? 1 : count;
+  }
+
+  private static String text(Spool bytes, long offset, long length) throws IOException {
+    return new String(bytes.open(offset, length).readAllBytes(), ISO_8859_1);
+  }
+}
