@@ -49,21 +49,21 @@ abstract class ConnectorCommand implements Callable<Integer> {
   public final Integer call() {
     try (Output output = new Output(shell, debug)) {
       try {
-        return load(output);
-      } catch (Failure badInput) {
-        output
-            .listener()
-            .failed(
-                "",
-                new Problem(
-                    badInput.kind(),
-                    String.valueOf(badInput.getMessage()),
-                    badInput.location(),
-                    ""));
-        return Main.FAILED;
+        int status = loadOrReport(output);
+        return status == Main.OUTPUT_CLOSED ? output.statusWhenCut() : status;
+      } catch (Cancelled closed) {
+        return output.statusWhenCut();
       }
-    } catch (Cancelled closed) {
-      return Main.OUTPUT_CLOSED;
+    }
+  }
+
+  private int loadOrReport(Output output) {
+    try {
+      return load(output);
+    } catch (Failure badInput) {
+      String message = String.valueOf(badInput.getMessage());
+      output.listener().failed("", new Problem(badInput.kind(), message, badInput.location(), ""));
+      return Main.FAILED;
     }
   }
 

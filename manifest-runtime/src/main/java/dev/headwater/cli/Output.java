@@ -4,8 +4,13 @@ import dev.headwater.protocol.ProtocolWriter;
 import dev.headwater.run.Broadcast;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Listener;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -20,11 +25,13 @@ final class Output implements AutoCloseable {
 
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Daemons.named("headwater-flush"));
+  private final PrintStream err;
   private final ProtocolWriter writer;
   private final @Nullable TerminalProgress progress;
   private final Thread onSignal = new Thread(this::endOnWholeLine);
 
   Output(Shell shell, boolean debug) {
+    err = shell.err();
     progress = shell.terminal() ? new TerminalProgress(shell.err(), shell.ticker()) : null;
     writer =
         new ProtocolWriter(
@@ -41,6 +48,31 @@ final class Output implements AutoCloseable {
 
   Listener listener() {
     return progress == null ? writer : new Broadcast(writer, progress);
+  }
+
+  /** The exit status once stdout has taken no more. */
+  int statusWhenCut() {
+    return writeError() == null ? Main.OUTPUT_CLOSED : Main.FAILED;
+  }
+
+  /** A reader that has gone, as {@code head} does, is no error. */
+  private @Nullable IOException writeError() {
+    IOException refusal = writer.refusal();
+    return refusal == null || isBrokenPipe(refusal) ? null : refusal;
+  }
+
+  // Java gives only the system's words for an error, in the user's language, so one is provoked.
+  private static boolean isBrokenPipe(IOException refusal) {
+    try {
+      Pipe pipe = Pipe.open();
+      pipe.source().close();
+      try (Pipe.SinkChannel sink = pipe.sink()) {
+        sink.write(ByteBuffer.allocate(1));
+      }
+      return false;
+    } catch (IOException broken) {
+      return Objects.equals(broken.getMessage(), refusal.getMessage());
+    }
   }
 
   // If the reader has gone, the writer says so again at the next message.
@@ -62,6 +94,12 @@ final class Output implements AutoCloseable {
     timer.shutdownNow();
     if (progress != null) {
       progress.close();
+    }
+    IOException error = writeError();
+    if (error != null) {
+      err.printf(
+          "headwater: cannot write to stdout (%s), so the output is incomplete; free space, or send it elsewhere%n",
+          error.getMessage());
     }
     try {
       Runtime.getRuntime().removeShutdownHook(onSignal);

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a run's events as protocol messages, one a line. Records are batched until after their
- * page ends, and everything else leaves at once. A slow reader blocks the callers, and one that has
- * gone makes them throw {@link Cancelled}.
+ * page ends, and everything else leaves at once. A slow reader blocks the callers, and an output
+ * that is closed or full makes them throw {@link Cancelled}.
  */
 public final class ProtocolWriter implements Listener, AutoCloseable {
   // With its last record, a batch still fits a pipe's 64 KB, so one write wakes the reader once.
@@ -36,6 +36,7 @@ public final class ProtocolWriter implements Listener, AutoCloseable {
   private byte[] recordEnd = NOTHING;
   private boolean flushAwaited;
   private boolean closed;
+  private @Nullable IOException refusal;
 
   /** Makes a writer whose records leave as their page ends. */
   public ProtocolWriter(OutputStream output, Clock clock, boolean debug) {
@@ -135,6 +136,11 @@ public final class ProtocolWriter implements Listener, AutoCloseable {
     write(Messages.error(stream, problem, clock.millis()));
   }
 
+  /** Why the output took no more, or null if it took everything. */
+  public synchronized @Nullable IOException refusal() {
+    return refusal;
+  }
+
   /** Waits for the line being written, and lets no other start. */
   @Override
   public synchronized void close() {
@@ -169,7 +175,8 @@ public final class ProtocolWriter implements Listener, AutoCloseable {
         batch.drainTo(output);
         output.flush();
       }
-    } catch (IOException readerGone) {
+    } catch (IOException refused) {
+      refusal = refused;
       closed = true;
     }
     if (closed) {
