@@ -12,6 +12,8 @@ import okhttp3.HttpUrl;
 
 /** A request as a recording holds it. Cookies are left out: they are credentials, and expire. */
 record Asked(String method, String url, Map<String, String> headers, String body) {
+  static final String SERVER = "the server";
+
   static Asked of(Request request) {
     Map<String, String> headers = new TreeMap<>();
     request
@@ -36,7 +38,7 @@ record Asked(String method, String url, Map<String, String> headers, String body
     if (target == null) {
       parts.put("the URL", url);
     } else {
-      parts.put("the server", target.newBuilder().encodedPath("/").query(null).toString());
+      parts.put(SERVER, target.newBuilder().encodedPath("/").query(null).toString());
       for (int i = 0; i < target.pathSize(); i++) {
         parts.put("part " + (i + 1) + " of the path", target.pathSegments().get(i));
       }

@@ -82,6 +82,7 @@ final class Replay implements Transport {
         best.stream().filter(i -> !used.get(i)).findFirst().orElse(best.get(best.size() - 1));
     Map<String, String> theirs = recorded.get(chosen);
     Set<String> differing = differences(parts, theirs);
+    forgiveOlderLinks(differing, parts, theirs);
     if (!differing.isEmpty()) {
       if (approximation == null || !parts.keySet().equals(theirs.keySet())) {
         missed = true;
@@ -95,6 +96,23 @@ final class Replay implements Transport {
     }
     used.set(chosen);
     return exchanges.get(chosen);
+  }
+
+  /**
+   * Older recordings followed a next link as it was given: from HTTPS down to HTTP, and with
+   * credentials to another server.
+   */
+  private void forgiveOlderLinks(
+      Set<String> differing, Map<String, String> ours, Map<String, String> theirs) {
+    String server = theirs.getOrDefault(Asked.SERVER, "");
+    if (server.replaceFirst("^http:", "https:").equals(ours.get(Asked.SERVER))) {
+      differing.remove(Asked.SERVER);
+    }
+    if (!server.equals(recorded.get(0).get(Asked.SERVER))) {
+      differing.removeIf(
+          name ->
+              !ours.containsKey(name) && theirs.getOrDefault(name, "").contains(Secrets.STAND_IN));
+    }
   }
 
   private List<Integer> nearestTo(Map<String, String> parts) {
