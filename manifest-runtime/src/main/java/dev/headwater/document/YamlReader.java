@@ -21,6 +21,7 @@ import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.scanner.ScannerImpl;
 
 /** Turns YAML 1.1 into nodes, with its anchors and merge keys resolved. */
 final class YamlReader {
@@ -28,6 +29,12 @@ final class YamlReader {
 
   private static final Set<String> PROSE =
       Set.of("description", "title", "examples", "default", "enum");
+
+  static {
+    // SnakeYAML lacks two escapes that PyYAML reads, and this table is its only setting for them.
+    ScannerImpl.ESCAPE_REPLACEMENTS.put('/', "/");
+    ScannerImpl.ESCAPE_REPLACEMENTS.put('\t', "\t");
+  }
 
   private final String text;
   private final Parser parser;

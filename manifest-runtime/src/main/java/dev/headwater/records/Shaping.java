@@ -3,6 +3,7 @@ package dev.headwater.records;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.template.Scope;
+import dev.headwater.value.NonFinite;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ public final class Shaping {
   private final List<Transformation> transformations;
   private final boolean transformFirst;
   private final Transformation normalization;
+  private volatile boolean warned;
 
   Shaping(
       Location extractor,
@@ -59,7 +61,22 @@ public final class Shaping {
       transform(record, scope);
     }
     normalization.apply(record, scope);
+    if (!warned && NonFinite.occursIn(record)) {
+      warnOfNonFinite(record, scope);
+    }
     return record;
+  }
+
+  private void warnOfNonFinite(Map<String, @Nullable Object> record, Scope scope) {
+    warned = true;
+    record.forEach(
+        (field, value) -> {
+          if (NonFinite.occursIn(value)) {
+            scope.warn(
+                "%s: \"%s\" holds NaN or Infinity, which JSON cannot spell, so records have null wherever they held one; to keep it as text, set the field with AddFields and value_type string"
+                    .formatted(extractor, field));
+          }
+        });
   }
 
   private void transform(Map<String, @Nullable Object> record, Scope scope) {

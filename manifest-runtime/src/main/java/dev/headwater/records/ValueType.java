@@ -16,15 +16,22 @@ public enum ValueType {
 
   /** The typed result if it has this type, and otherwise the rendered text. */
   public @Nullable Object render(Template template, Scope scope) {
-    Object value = this == STRING ? null : template.value(scope);
+    if (this == STRING) {
+      return unquoted(template.text(scope));
+    }
+    Object value = template.value(scope);
     boolean fits =
         switch (this) {
-          case STRING -> false;
           case NUMBER -> value instanceof Decimal || value instanceof Double;
           case INTEGER -> Values.isInteger(value) || value instanceof Boolean;
-          case BOOLEAN -> value instanceof Boolean;
+          default -> value instanceof Boolean;
         };
     return fits ? value : template.text(scope);
+  }
+
+  private static String unquoted(String text) {
+    boolean quoted = text.startsWith("\"") || text.startsWith("'");
+    return quoted && Template.literal(text) instanceof String inside ? inside : text;
   }
 
   @Override

@@ -137,7 +137,9 @@ public final class JsonBuffer extends OutputStream {
 
   private void reserve(int length) {
     if (length > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), 2 * bytes.length));
+      // The spare room keeps the few bytes that follow a huge value from doubling the buffer.
+      int needed = Math.addExact(size, length);
+      bytes = Arrays.copyOf(bytes, Math.max(needed + needed / 16, 2 * bytes.length));
     }
   }
 }

@@ -15,6 +15,7 @@ public final class JsonScanner {
 
   private final InputStream source;
   private final JsonCheck check;
+  private final long size;
   private byte[] window;
   private int position;
   private int limit;
@@ -25,6 +26,7 @@ public final class JsonScanner {
   /** Takes the text and its size in bytes. */
   public JsonScanner(InputStream source, long size) {
     this.source = source;
+    this.size = size;
     this.check = new JsonCheck(size);
     this.window = new byte[(int) Math.min(size + 1, WINDOW) + 1];
   }
@@ -141,7 +143,8 @@ public final class JsonScanner {
 
   private void refill() throws IOException {
     if (position == 0 && limit == window.length - 1) {
-      window = Arrays.copyOf(window, Math.multiplyExact(window.length, 2));
+      long rest = Math.max(size - windowOffset, limit) + 2;
+      window = Arrays.copyOf(window, Math.toIntExact(Math.min(2L * window.length, rest)));
     }
     System.arraycopy(window, position, window, 0, limit - position);
     windowOffset += position;

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,6 +124,16 @@ final class RawObject extends AbstractMap<String, @Nullable Object> {
   /** Null if the object may have changed. */
   synchronized @Nullable Long fingerprint() {
     return isAsItCame() ? Fingerprint.ofCompact(json, start) : null;
+  }
+
+  /** Tests the values that are no longer mere bytes. */
+  synchronized boolean anyParsedValue(Predicate<@Nullable Object> test) {
+    for (int member = 0; overrides != null && member < count; member++) {
+      if (overrides[member] != null && test.test(overrides[member])) {
+        return true;
+      }
+    }
+    return loose != null && test.test(loose);
   }
 
   private boolean isAsItCame() {

@@ -140,4 +140,10 @@ class DocumentsTest {
     assertThatThrownBy(() -> Documents.parse(aliases, "f"))
         .hasMessageStartingWith("f:8:5: this holds more than 2000000 values");
   }
+
+  @Test
+  void aSlashAndATabMayBeEscaped() {
+    assertThat(Documents.parse("zone: \"Europe\\/Paris\\\t\\\\/\"", "c.yaml").value())
+        .isEqualTo(Map.of("zone", "Europe/Paris\t\\/"));
+  }
 }
