@@ -13,7 +13,6 @@ import dev.headwater.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -123,17 +122,7 @@ class ManifestSyncTest {
   void aConfigThatTheManifestChangesIsSaved() throws IOException {
     try (Shop shop = new Shop()) {
       List<Object> source = shop.options(folder, 1);
-      Files.writeString(
-          folder.resolve("manifest.yaml"),
-          """
-          spec:
-            type: Spec
-            connection_specification: {type: object}
-            config_normalization_rules:
-              config_migrations:
-                - transformations: [{type: ConfigAddFields, fields: [{path: [region], value: eu}]}]
-          """,
-          StandardOpenOption.APPEND);
+      Shop.addMigration(folder);
       new Warehouse(Engine.DUCKDB, folder).sync(source).succeeds();
     }
 

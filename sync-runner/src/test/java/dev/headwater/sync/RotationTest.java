@@ -15,7 +15,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -115,17 +114,7 @@ class RotationTest {
   void aConnectorThatOnlyMigratesItsConfigRunsWithAMountedOne() throws IOException {
     try (Shop shop = new Shop().stock(1)) {
       shop.options(folder, 1);
-      Files.writeString(
-          folder.resolve("manifest.yaml"),
-          """
-          spec:
-            type: Spec
-            connection_specification: {type: object}
-            config_normalization_rules:
-              config_migrations:
-                - transformations: [{type: ConfigAddFields, fields: [{path: [region], value: eu}]}]
-          """,
-          StandardOpenOption.APPEND);
+      Shop.addMigration(folder);
       Path config = mounted(Files.readString(folder.resolve("config.json")));
       sync("--config", config).succeeds();
 

@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -127,6 +128,21 @@ public final class Shop implements AutoCloseable {
         "--name", "shop",
         "--manifest", Files.writeString(folder.resolve("manifest.yaml"), MANIFEST),
         "--config", Files.writeString(folder.resolve("config.json"), config));
+  }
+
+  /** Makes the manifest in this folder add a region to its config. */
+  public static void addMigration(Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("manifest.yaml"),
+        """
+        spec:
+          type: Spec
+          connection_specification: {type: object}
+          config_normalization_rules:
+            config_migrations:
+              - transformations: [{type: ConfigAddFields, fields: [{path: [region], value: eu}]}]
+        """,
+        StandardOpenOption.APPEND);
   }
 
   @Override
