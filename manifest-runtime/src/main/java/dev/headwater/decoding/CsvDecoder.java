@@ -42,7 +42,7 @@ record CsvDecoder(
 
   @Override
   public Decoder in(Scope scope) {
-    return (body, sink) -> read(body, header -> warnOfRepeats(header, scope), sink);
+    return (body, sink) -> read(body, header -> warnOfFaults(header, scope), sink);
   }
 
   private void read(Body body, UnaryOperator<List<String>> naming, Consumer<@Nullable Object> sink)
@@ -51,7 +51,12 @@ record CsvDecoder(
     new CsvRows(delimiter, naming, Set.copyOf(setValuesToNone), sink).read(text::open);
   }
 
-  private List<String> warnOfRepeats(List<String> header, Scope scope) {
+  private List<String> warnOfFaults(List<String> header, Scope scope) {
+    if (header.size() == 1 && header.get(0).matches("(?s).+[,;|\t].+")) {
+      scope.warn(
+          "%s: the CSV has only one column, whose name holds another delimiter; set \"delimiter\" to the one that the file uses"
+              .formatted(location));
+    }
     Set<String> seen = new HashSet<>();
     for (String name : header) {
       if (!seen.add(name)) {

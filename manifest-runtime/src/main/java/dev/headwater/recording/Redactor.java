@@ -19,7 +19,7 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** Puts stand-ins in the place of secrets, however they are escaped or encoded. */
-public final class Redactor {
+final class Redactor {
   private static final String NUMBER = "999999999";
   private static final String URL = "https://" + Secrets.STAND_IN + ".invalid";
   private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]+");
@@ -153,9 +153,5 @@ public final class Redactor {
         character,
         special,
         Pattern.quote(plain));
-  }
-
-  public static List<String> encodingsOf(String secret) {
-    return Spellings.encodingsOf(secret);
   }
 }

@@ -153,6 +153,14 @@ class DecodersTest {
   }
 
   @Test
+  void anotherDelimiterThanTheManifestsWarns() {
+    assertThat(read("{type: CsvDecoder}", "", "id;name\n1;Lee").succeeded().warnings())
+        .singleElement()
+        .asString()
+        .contains("only one column", "set \"delimiter\"");
+  }
+
+  @Test
   void repeatedHeadersWarnEvenInsideGzip() throws IOException {
     Result result =
         read(

@@ -128,6 +128,25 @@ class StateBoundsTest {
   }
 
   @Test
+  void aWindowSavedWithItsWrittenOffsetAsUtcKeepsItsTimeOfDay() {
+    bench.api.on("/items", recordsAt());
+    String page =
+        "{'version':1,'token':2,'digest':'0','cursor':'2026-02-05T06:00+09:00','start':'2026-02-05T06:00Z',"
+            + "'end':'2026-02-28T00:00Z','read_at':'2026-02-28T00:00Z','newest':'2026-02-07T06:00Z'}";
+
+    Result result =
+        bench.stream(cursorWriting("+09:00"))
+            .state("{'at':'2026-02-05T06:00+09:00','__headwater_page':" + page + "}")
+            .read()
+            .succeeded();
+
+    assertThat(bench.api.calls())
+        .extracting(call -> call.query("from"))
+        .containsExactlyInAnyOrder("2026-02-05T06:00+09:00", "2026-02-28T00:00+09:00");
+    assertThat(result.lastState()).isEqualTo("{'at':'2026-02-07T06:00+09:00'}");
+  }
+
+  @Test
   void splittingFailsAfterOneRecordOutOfOrder() {
     bench.api.on("/items", recordsAt("2026-02-03", "2026-02-09", "2026-02-05"));
 

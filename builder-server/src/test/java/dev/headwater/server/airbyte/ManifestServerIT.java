@@ -94,6 +94,23 @@ class ManifestServerIT {
   }
 
   @Test
+  void aLookupHasATypeThatAirbytesBuilderKnows() throws IOException {
+    ObjectNode call = call();
+    ObjectNode loader =
+        call.withObject("/manifest/definitions/stream/schema_loader")
+            .put("type", "DynamicSchemaLoader");
+    loader.withObject("/schema_type_identifier").putArray("key_pointer").add("day");
+    loader.withObject("/schema_type_identifier").putArray("schema_pointer");
+    loader.withObject("/retriever/requester").put("url", api.url() + "/items");
+    loader.withObject("/retriever/record_selector/extractor").putArray("field_path").add("data");
+
+    JsonNode read = ide.post("/v1/manifest/test_read", call).as(JsonNode.class);
+
+    assertThat(read.get("auxiliary_requests").findValuesAsText("type"))
+        .containsExactlyInAnyOrder("HTTP", "AUTH");
+  }
+
+  @Test
   void aLimitOrAFailureIsPartOfTheAnswer() throws IOException {
     JsonNode limited =
         ide.post("/v1/manifest/test_read", call().put("slice_limit", 1)).as(JsonNode.class);
