@@ -8,6 +8,7 @@ import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.jobs.JobSlots;
 import dev.headwater.manifest.UnsupportedComponent;
+import dev.headwater.requests.NamedHosts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
@@ -41,6 +42,7 @@ public final class Connector implements AutoCloseable {
     this.config = config;
     this.run = new Run(environment, config.value());
     manifest.spec().findSecrets(run.config(), run.secrets());
+    NamedHosts.of(run).takeFrom(manifest.written());
     // A manifest that came inside the config has no folder of its own.
     if (!manifest.location().file().equals(config.location().file())) {
       SchemaFiles.allow(run, manifest.location());

@@ -27,6 +27,7 @@ public final class LoneStream {
   public Manifest manifestWith(Node definition) {
     return new Manifest(
         manifest.location(),
+        manifest.written(),
         manifest.version(),
         manifest.description(),
         List.of(entry.rewritten(definition, false).as(StreamEntry.class)),

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 @Component(name = "DeclarativeSource", value = "A source connector.")
 public record Manifest(
     Location location,
+    Node.Mapping written,
     @Field(
             value = "The version of the format that this was written for, from 0.x to 7.x.",
             orElse = "")

@@ -53,7 +53,10 @@ record DefaultPaginator(
 
   @Override
   public Next next(Page page, @Nullable Object token, Scope scope) {
-    return paginationStrategy.next(page, token, scope);
+    Next next = paginationStrategy.next(page, token, scope);
+    return pageTokenOption == null || next.token() == null
+        ? next
+        : Next.at(pageTokenOption.resolve(next.token(), page.response()));
   }
 
   @Override

@@ -34,6 +34,10 @@ public record Context(
     return new Context(run, origin, scope.with(variable, value), sync, throttle, dependent);
   }
 
+  public Context in(Scope other) {
+    return new Context(run, origin, other, sync, throttle, dependent);
+  }
+
   public Context forSync(Sync other) {
     return new Context(run, origin, scope, other, throttle, dependent);
   }

@@ -104,6 +104,6 @@ public final class Doubts {
   }
 
   private static String subjectOf(Origin origin, Doubt.Code code, Location location) {
-    return origin.stream() + "\0" + origin.reading() + "\0" + code.ordinal() + location;
+    return origin.stream() + "\0" + origin.reading() + "\0" + code.name() + location;
   }
 }
