@@ -160,7 +160,8 @@ public final class Client {
     // A signature in one header must cover the time in another.
     Scope scope = outer.scope().atOneInstant();
     Context context =
-        new Context(outer.run(), outer.origin(), scope, outer.sync(), outer.throttle(), outer.dependent());
+        new Context(
+            outer.run(), outer.origin(), scope, outer.sync(), outer.throttle(), outer.dependent());
     // Credentials come first: a refresh may change the config that the other templates read.
     RequestParts authentication = new RequestParts();
     credentials.addTo(authentication, context);
