@@ -149,7 +149,7 @@ class DeduplicationTest {
     assertThat(warehouse.rows("SELECT id, v FROM s ORDER BY 1"))
         .containsExactly("1 a", "3 restored");
     assertThat(warehouse.rows(HISTORY))
-        .containsExactly("1 a 1 null 1", "2 b 2 null 0", "3 restored 3 null 1", "3 c 9 3 0");
+        .containsExactly("1 a 1 null 1", "2 b 2 9 0", "3 restored 3 null 1", "3 c 9 3 0");
     assertThat(warehouse.rows("SELECT v FROM log")).containsExactly("x");
 
     warehouse.rows("DROP TABLE s_scd");

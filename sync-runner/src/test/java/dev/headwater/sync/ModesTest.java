@@ -68,7 +68,9 @@ class ModesTest {
     assertThat(warehouse.rows("SELECT id FROM on_typed ORDER BY 1")).containsExactly("1", "2");
     assertThat(warehouse.rows("SELECT count(*) FROM on_raw")).containsExactly("2");
 
-    warehouse.sync(source.sends()).succeeds();
+    warehouse
+        .sync(source.sends())
+        .succeeds("warning: s: the source sent no record, so the table that had rows is now empty");
     assertThat(source.givenState()).isEqualTo("none");
     assertThat(warehouse.rows("SELECT id FROM s")).isEmpty();
   }
@@ -82,7 +84,8 @@ class ModesTest {
     warehouse.sync(source, "--catalog", catalog).fails("error: the source ended with status 1");
     warehouse
         .sync(source.sends(row("s", 2, 3, "c"), row("s", 3, 3, "d")), "--catalog", catalog)
-        .succeeds();
+        .succeeds(
+            "warning: s: the resumed read brought other values for the key of 1 row, which they replace; if the key is not unique, sync again");
 
     assertThat(warehouse.rows("SELECT id, v FROM s ORDER BY 1"))
         .containsExactly("1 a", "2 c", "3 d");

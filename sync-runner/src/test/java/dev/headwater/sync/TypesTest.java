@@ -55,6 +55,9 @@ class TypesTest {
       type: string, format: date-time | "2024-01-01T00:30+0200" | 2023-12-31 22:30:00+00
       type: string, format: date-time | "2024-01-01 00:30:00 -3:00" | 2024-01-01 03:30:00+00
       type: string, format: date-time | "2024-01-01T00:30:00" | 2024-01-01 00:30:00+00
+      type: string, format: date-time | "2024-12-31T23:59:59.9999999Z" | 2024-12-31 23:59:59.999999+00
+      type: string, airbyte_type: timestamp_without_timezone | "1960-12-31T23:59:59.9999995" | 1960-12-31 23:59:59.999999
+      type: string, format: time | "23:59:59.9999999" | 23:59:59.999999
       type: string, format: date-time | 1700000000 | null
       type: string, format: date-time, airbyte_type: timestamp_without_timezone | "2024-01-01T00:30:00" | 2024-01-01 00:30:00
       type: string, format: date-time, airbyte_type: timestamp_without_timezone | "2024-01-01T00:30:00+02:00" | null

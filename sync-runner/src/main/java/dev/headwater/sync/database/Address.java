@@ -1,11 +1,11 @@
 package dev.headwater.sync.database;
 
-import dev.headwater.failure.Location;
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;

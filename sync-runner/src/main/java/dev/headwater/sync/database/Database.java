@@ -1,6 +1,5 @@
 package dev.headwater.sync.database;
 
-import java.time.temporal.ChronoUnit;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
@@ -9,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -62,6 +62,7 @@ public abstract sealed class Database implements AutoCloseable permits DuckDb, P
       execute("DROP TABLE " + table(table));
       execute("ALTER TABLE " + table(staging) + " RENAME TO " + quote(table));
     } else {
+      prepareToReplaceRows(table);
       execute("DELETE FROM " + table(table));
       execute("INSERT INTO " + table(table) + " SELECT * FROM " + table(staging));
       execute("DROP TABLE " + table(staging));
@@ -82,6 +83,11 @@ public abstract sealed class Database implements AutoCloseable permits DuckDb, P
 
   /** The same by a unique column, for a table whose whole rows a subscriber cannot compare. */
   public void identifyRows(String table, String column) {}
+
+  /** Lets a transaction delete rows and insert others in their place. The table may be missing. */
+  public void prepareToReplaceRows(String table) {
+    identifyRows(table);
+  }
 
   /** Tells the planner about a table that has just changed much. */
   public void analyze(String qualifiedTable) {}

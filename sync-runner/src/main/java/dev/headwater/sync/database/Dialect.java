@@ -1,8 +1,8 @@
 package dev.headwater.sync.database;
 
-import java.util.Optional;
 import dev.headwater.sync.catalog.FieldType;
 import java.util.List;
+import java.util.Optional;
 
 /** The SQL that takes JSON apart and types it. No expression here fails on any value. */
 public interface Dialect {

@@ -70,7 +70,8 @@ final class DriverProperties {
     String roots = parameters.get("sslrootcert", "");
     if (roots.equals("system")) {
       trustTheSystem(parameters, environment, properties);
-    } else if (parameters.get("sslmode", "").equals("require") && Files.isRegularFile(Path.of(roots))) {
+    } else if (parameters.get("sslmode", "").equals("require")
+        && Files.isRegularFile(Path.of(roots))) {
       // libpq checks the certificate whenever it has a root for it, and the driver would not.
       properties.setProperty("sslmode", "verify-ca");
     }

@@ -1,11 +1,7 @@
 package dev.headwater.sync.database;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,7 +9,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +70,14 @@ final class DuckDb extends Database {
   @Override
   public Alterations alterations() {
     return new DuckDbAlterations(this);
+  }
+
+  // Until an insert has loaded a unique index, a deleted row's value still counts as taken.
+  @Override
+  public void prepareToReplaceRows(String table) {
+    if (!canBeSwapped(table)) {
+      execute("INSERT INTO %1$s SELECT * FROM %1$s WHERE FALSE".formatted(table(table)));
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.headwater.sync.database;
 
 import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.quote;
+import static java.util.regex.Matcher.quoteReplacement;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
@@ -22,7 +23,8 @@ final class DuckDbAlterations implements Alterations {
   @Override
   public boolean hasDependents(String table) {
     // DuckDB does not record what a view reads.
-    String views = "SELECT count(*) FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(%s))";
+    String views =
+        "SELECT count(*) FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(%s))";
     return !indexes(table).isEmpty() || database.number(views.formatted(literal(table))) > 0;
   }
 
@@ -31,7 +33,8 @@ final class DuckDbAlterations implements Alterations {
     List<Column> all = new ArrayList<>(columns);
     if (hasDependents(table)) {
       columns(table).stream()
-          .filter(old -> columns.stream().noneMatch(kept -> kept.name().equalsIgnoreCase(old.name())))
+          .filter(
+              old -> columns.stream().noneMatch(kept -> kept.name().equalsIgnoreCase(old.name())))
           .forEach(old -> all.add(new Column(old.name(), old.type())));
     }
     List<String> indexes = indexes(table);
@@ -42,12 +45,13 @@ final class DuckDbAlterations implements Alterations {
   @Override
   public void retype(String table, Map<Column, String> values) {
     List<String> indexes = indexes(table);
-    if (indexes.isEmpty()) {
+    if (indexes.isEmpty() || values.isEmpty()) {
       values.forEach(
           (column, value) ->
               database.execute(
                   "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING %s"
-                      .formatted(database.table(table), quote(column.name()), column.type(), value)));
+                      .formatted(
+                          database.table(table), quote(column.name()), column.type(), value)));
       return;
     }
     // An index forbids the change until its removal has been committed, so the table is copied.
@@ -70,7 +74,15 @@ final class DuckDbAlterations implements Alterations {
 
   /** The statements that make a table's indexes. */
   List<String> indexes(String table) {
-    return database.texts("SELECT sql FROM duckdb_indexes()" + about(table));
+    // A schema that is called like the file is ambiguous without the catalog before it.
+    return database.query(
+        "SELECT sql, database_name FROM duckdb_indexes()" + about(table),
+        row ->
+            row.getString(2).equalsIgnoreCase(database.schema())
+                    && !database.schema().equals("main")
+                ? row.getString(1)
+                    .replaceFirst(" ON ", quoteReplacement(" ON " + quote(row.getString(2)) + "."))
+                : row.getString(1));
   }
 
   private void createEmpty(String table, List<Column> columns) {

@@ -1,12 +1,12 @@
 package dev.headwater.sync.database;
 
-import java.util.Optional;
 import static dev.headwater.sync.database.Database.literal;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 final class DuckDbDialect implements Dialect {
   // What DuckDB's JSON parser would round to a double, spell in another way, or refuse.

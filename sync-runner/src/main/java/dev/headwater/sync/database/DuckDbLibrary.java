@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** The driver unpacks 60 MB of native code into a temp file, and deletes it only at a normal exit. */
+/**
+ * The driver unpacks 60 MB of native code into a temp file, and deletes it only at a normal exit.
+ */
 final class DuckDbLibrary {
   private static final String NAME = "libduckdb_java\\d+\\.so";
 

@@ -50,7 +50,8 @@ final class PostgresAddress implements Address {
       Collections.shuffle(order);
     }
     Set<String> reasons = new LinkedHashSet<>();
-    for (String kind : wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
+    for (String kind :
+        wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
       for (String server : order) {
         try {
           Database opened = new Postgres(connect(server), nameOn(server), schema);

@@ -1,6 +1,5 @@
 package dev.headwater.sync.database;
 
-import java.util.Optional;
 import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.quote;
 import static java.util.stream.Collectors.joining;
@@ -9,6 +8,7 @@ import dev.headwater.sync.catalog.FieldType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 final class PostgresDialect implements Dialect {

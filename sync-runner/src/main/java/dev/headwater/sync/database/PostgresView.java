@@ -6,7 +6,9 @@ import static dev.headwater.sync.database.Database.literals;
 import dev.headwater.failure.Failure;
 import java.util.List;
 
-/** A user's view, with all that it takes to make it again. PostgreSQL retypes no column under one. */
+/**
+ * A user's view, with all that it takes to make it again. PostgreSQL retypes no column under one.
+ */
 final class PostgresView {
   // PostgreSQL lets views form a circle, in which the depth would rise for ever.
   private static final String DEPENDENTS =

@@ -1,13 +1,15 @@
 package dev.headwater.sync.destination;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.source.Source;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.Store;
 import dev.headwater.sync.tables.Findings;
@@ -18,7 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Loads records into tables. It knows three transactions, and a failure anywhere leaves the last
@@ -32,21 +34,19 @@ public final class Loader implements Destination {
   private final Tables tables;
   private final Intake intake;
   private final boolean normalizes;
-  private final Set<StreamId> exact = new HashSet<>();
+  private final Source source;
+  private final Map<StreamId, ConfiguredStream> streams = new HashMap<>();
   private final Set<StreamId> completed = new HashSet<>();
 
   public Loader(Assignment run, boolean normalizes, Source source) {
-    this(run, normalizes, source::resumesExactly);
-  }
-
-  public Loader(Assignment run, boolean normalizes, Predicate<ConfiguredStream> resumesExactly) {
     this.run = run;
     this.store = run.store();
     this.progress = run.progress();
     this.tables = new Tables(store);
     this.intake = new Intake(run.streams(), run.saved(), progress);
     this.normalizes = normalizes;
-    run.streams().stream().filter(resumesExactly).forEach(stream -> exact.add(stream.id()));
+    this.source = source;
+    run.streams().forEach(stream -> streams.put(stream.id(), stream));
   }
 
   @Override
@@ -77,7 +77,7 @@ public final class Loader implements Destination {
     // What a failed stream has committed belongs in its typed tables too.
     for (ConfiguredStream stream : run.streams()) {
       if (!completed.contains(stream.id()) && store.get(stream.id()).position().lastRow() > 0) {
-        failingOnly(stream.id(), () -> commitNormalized(List.of(), stream.id(), () -> {}));
+        failingOnly(stream.id(), () -> commitNormalized(List.of(), stream.id(), List::of));
       }
     }
   }
@@ -101,23 +101,14 @@ public final class Loader implements Destination {
               run.save(advance.checkpoint());
             } else if (step instanceof Step.Restart restart) {
               rows.remove(restart.stream());
-              store.move(restart.stream(), Position::startAttempt);
-              tables.prepare(restart.stream(), false);
+              tables.restartAttempt(restart.stream());
             } else {
               step.rows()
                   .keySet()
                   .forEach(id -> store.move(id, position -> position.withState(null)));
             }
           }
-          rows.forEach(
-              (id, spools) ->
-                  tables.append(
-                      id,
-                      writer -> {
-                        for (Spool spool : spools) {
-                          spool.writeTo(writer);
-                        }
-                      }));
+          rows.forEach((id, spools) -> tables.append(id, Spool.inTurn(spools)));
         });
   }
 
@@ -127,30 +118,48 @@ public final class Loader implements Destination {
     completed.add(id);
     progress.of(id).nowDoing(normalizes ? "normalizing" : "loading");
     if (store.get(id).position().inAttempt()) {
-      failingOnly(
-          id,
-          () ->
-              commitNormalized(
-                  List.of(completion),
-                  id,
-                  () -> tables.finishAttempt(id, last, exact.contains(id))));
+      failingOnly(id, () -> swap(completion));
     } else {
       if (last.records() > 0) {
         commitCounting(List.of(completion), () -> tables.append(id, last));
       }
-      failingOnly(id, () -> commitNormalized(List.of(), id, () -> {}));
+      failingOnly(id, () -> commitNormalized(List.of(), id, List::of));
     }
     progress.of(id).end(RunRecord.Status.SUCCEEDED);
   }
 
-  /** Commits the work together with the stream's normalization. */
-  private void commitNormalized(List<Step> steps, StreamId id, Runnable work) {
+  private void swap(Step.Completion completion) {
+    StreamId id = completion.stream();
+    boolean exact = source.resumesExactly(requireNonNull(streams.get(id)));
+    List<Doubt.Code> doubts =
+        run.acceptsDoubts()
+            ? List.of()
+            : progress.of(id).doubts().stream()
+                .map(Doubt::code)
+                .filter(Doubt.Code::questionsRows)
+                .toList();
+    try {
+      commitNormalized(
+          List.of(completion),
+          id,
+          () -> tables.finishAttempt(id, completion.last(), exact, doubts));
+    } catch (Tables.HeldBack held) {
+      // A sync that resumed the attempt would find nothing more to read, and never be rid of it.
+      commitCounting(List.of(), () -> tables.restartAttempt(id));
+      throw held;
+    }
+  }
+
+  /** Commits work that gives warnings, together with the stream's normalization. */
+  private void commitNormalized(List<Step> steps, StreamId id, Supplier<List<String>> work) {
     List<Findings> findings = new ArrayList<>();
     commitCounting(
         steps,
         () -> {
-          work.run();
-          findings.add(normalizes ? tables.normalize(id) : Findings.NONE);
+          List<String> warnings = work.get();
+          Findings found =
+              normalizes ? tables.normalize(id, source.cursorFormats(id)) : Findings.NONE;
+          findings.add(found.after(warnings));
         });
     progress.of(id).countMisfits(findings.get(0).misfits());
     findings.get(0).warnings().forEach(warning -> progress.warn(id + ": " + warning));

@@ -1,6 +1,5 @@
 package dev.headwater.sync.destination;
 
-import java.io.OutputStream;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.tables.Tables;
@@ -11,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -19,6 +19,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,23 @@ final class Spool implements Tables.Records, AutoCloseable {
   private @Nullable FileChannel file;
   private long records;
   private long bytes;
+
+  /** The records of several spools, one after another. */
+  static Tables.Records inTurn(List<Spool> spools) {
+    return new Tables.Records() {
+      @Override
+      public long records() {
+        return spools.stream().mapToLong(Spool::records).sum();
+      }
+
+      @Override
+      public void writeTo(Writer writer) throws SQLException {
+        for (Spool spool : spools) {
+          spool.writeTo(writer);
+        }
+      }
+    };
+  }
 
   void add(long emittedAt, JsonBuffer json) {
     try {
@@ -52,7 +70,8 @@ final class Spool implements Tables.Records, AutoCloseable {
     }
   }
 
-  long records() {
+  @Override
+  public long records() {
     return records;
   }
 

@@ -28,6 +28,7 @@ public record Drift(Layout layout, List<String> harmless, List<String> breaking)
           "_airbyte_ab_id",
           "_airbyte_emitted_at",
           "_airbyte_meta",
+          Layout.OVERFLOW,
           "_airbyte_unique_key",
           "_airbyte_cursor",
           "_airbyte_deleted",

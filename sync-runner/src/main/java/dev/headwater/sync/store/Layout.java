@@ -9,8 +9,28 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a stream's tables look like, and how they are filled. */
-public record Layout(Mode mode, List<List<String>> key, List<String> cursor, List<Column> columns) {
+/**
+ * What a stream's tables look like, and how they are filled.
+ *
+ * @param revision of the rules that spell keys and order their versions
+ * @param keepsHistory whether a history table is left from a mode that had one
+ */
+public record Layout(
+    Mode mode,
+    List<List<String>> key,
+    List<String> cursor,
+    List<Column> columns,
+    int revision,
+    boolean keepsHistory) {
+  /** The column for the fields that a row has no room for. */
+  public static final String OVERFLOW = "_airbyte_overflow";
+
+  private static final int REVISION = 2;
+
+  public Layout(Mode mode, List<List<String>> key, List<String> cursor, List<Column> columns) {
+    this(mode, key, cursor, columns, REVISION, false);
+  }
+
   /**
    * A field's column.
    *
@@ -25,11 +45,17 @@ public record Layout(Mode mode, List<List<String>> key, List<String> cursor, Lis
     return columns.stream().filter(column -> path.equals(List.of(column.field()))).findFirst();
   }
 
+  public Layout keepingHistory(boolean keeps) {
+    return new Layout(mode, key, cursor, columns, revision, keeps);
+  }
+
   Map<String, @Nullable Object> write() {
     Map<String, @Nullable Object> layout = Values.objectOf("mode", mode.name());
     layout.put("key", key);
     layout.put("cursor", cursor);
     layout.put("columns", columns.stream().map(Layout::write).toList());
+    layout.put("revision", (long) revision);
+    layout.put("keeps_history", keepsHistory);
     return layout;
   }
 
@@ -48,7 +74,9 @@ public record Layout(Mode mode, List<List<String>> key, List<String> cursor, Lis
         Mode.valueOf(String.valueOf(layout.get("mode"))),
         ConfiguredStream.paths(layout.get("key")),
         ConfiguredStream.path(layout.get("cursor")),
-        Values.listOrEmpty(layout.get("columns")).stream().map(Layout::readColumn).toList());
+        Values.listOrEmpty(layout.get("columns")).stream().map(Layout::readColumn).toList(),
+        layout.get("revision") instanceof Number revision ? revision.intValue() : 1,
+        Boolean.TRUE.equals(layout.get("keeps_history")));
   }
 
   private static Column readColumn(@Nullable Object stored) {

@@ -44,7 +44,9 @@ public record TableNames(String typed) {
     if (layout == null) {
       return List.of();
     }
-    return layout.mode() == Mode.DEDUPLICATE ? List.of(typed, history()) : List.of(typed);
+    return layout.mode() == Mode.DEDUPLICATE || layout.keepsHistory()
+        ? List.of(typed, history())
+        : List.of(typed);
   }
 
   public List<String> all() {

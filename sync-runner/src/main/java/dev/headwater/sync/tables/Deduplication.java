@@ -7,15 +7,13 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.database.Dialect;
 import dev.headwater.sync.store.StoredStream;
+import java.util.List;
 
 /**
  * Settles the rows just added to a history, and brings the typed table in line. A new row comes in
  * as its key's only version, so only the keys that have several need any work.
  */
 final class Deduplication {
-  /** How the unique key of a record without a key begins. */
-  static final String NO_KEY = "no key: ";
-
   private static final String CONTESTED = "_headwater_contested";
   private static final String IS_CONTESTED =
       "_airbyte_unique_key IN (SELECT _airbyte_unique_key FROM " + CONTESTED + ")";
@@ -24,25 +22,28 @@ final class Deduplication {
 
   private final Database database;
   private final StoredStream stream;
+  private final CursorTimes times;
   private final String history;
   private final String fields;
   private final String isNew;
   private final String isCurrent;
 
-  Deduplication(Database database, StoredStream stream, RowIds ids) {
+  Deduplication(Database database, StoredStream stream, RowIds ids, List<String> cursorFormats) {
     this.database = database;
     this.stream = stream;
     history = database.table(stream.tables().history());
+    times = new CursorTimes(database, cursorFormats);
     fields =
-        stream.layout().columns().stream()
-            .map(column -> quote(column.name()) + ", ")
+        Placement.of(stream.layout(), database.dialect()).names().stream()
+            .map(name -> quote(name) + ", ")
             .collect(joining());
     isNew = ids.after(stream.position().normalizedRow());
     isCurrent = ids.after(stream.position().refreshedFrom());
   }
 
-  void run() {
-    if (findContestedKeys()) {
+  /** Settles the keys of the new rows, or every key. */
+  void run(boolean everyKey) {
+    if (findContestedKeys(everyKey)) {
       dropReplays();
       rankVersions();
       database.execute(
@@ -54,9 +55,9 @@ final class Deduplication {
   }
 
   /** After a refresh, every key is in question: one that it did not bring has been deleted. */
-  private boolean findContestedKeys() {
+  private boolean findContestedKeys(boolean all) {
     long normalized = stream.position().normalizedRow();
-    boolean everyKey = normalized == 0 || normalized < stream.position().refreshedFrom();
+    boolean everyKey = all || normalized == 0 || normalized < stream.position().refreshedFrom();
     String touched =
         "_airbyte_unique_key IN (SELECT _airbyte_unique_key FROM %s WHERE %s)"
             .formatted(history, isNew);
@@ -85,39 +86,74 @@ final class Deduplication {
 
   /**
    * Orders a key's versions by cursor, as a number, a time or else text, and then by emission. What
-   * the last refresh did not bring comes first. A deletion without a cursor cannot be placed by
-   * one, so it starts a new life for its key.
+   * the last refresh did not bring comes first, and has ended. A deletion without a cursor cannot
+   * be placed by one, so it starts a new life for its key.
    */
   private void rankVersions() {
-    Dialect dialect = database.dialect();
+    times.read(
+        """
+        SELECT _airbyte_cursor FROM %1$s WHERE _airbyte_unique_key IN (
+          SELECT _airbyte_unique_key FROM %1$s WHERE %2$s
+          GROUP BY _airbyte_unique_key HAVING min(_airbyte_cursor) <> max(_airbyte_cursor))"""
+            .formatted(history, IS_CONTESTED));
     database.execute(
         """
         UPDATE %1$s AS history SET _airbyte_end_at = ranked.end_at, _airbyte_active_row = ranked.active
         FROM (
-          SELECT _airbyte_ab_id AS id, lead(_airbyte_start_at) OVER oldest_first AS end_at,
+          SELECT _airbyte_ab_id AS id,
+            coalesce(lead(_airbyte_start_at) OVER oldest_first,
+              CASE WHEN NOT %2$s AND NOT _airbyte_deleted THEN coalesce(_airbyte_end_at, %5$s) END) AS end_at,
             CASE WHEN lead(1) OVER oldest_first IS NULL AND %2$s AND NOT _airbyte_deleted
               THEN 1 ELSE 0 END AS active
-          FROM (
-            SELECT _airbyte_ab_id, _airbyte_emitted_at, _airbyte_unique_key, _airbyte_cursor,
-              _airbyte_deleted, _airbyte_start_at, %4$s AS as_number, %5$s AS as_time,
-              count(CASE WHEN _airbyte_deleted AND _airbyte_cursor IS NULL THEN 1 END) OVER (
-                PARTITION BY _airbyte_unique_key ORDER BY _airbyte_emitted_at, _airbyte_ab_id) AS life
-            FROM %1$s WHERE %3$s) versions
+          FROM (%3$s) versions
           WINDOW oldest_first AS (
             PARTITION BY _airbyte_unique_key
             ORDER BY %2$s, life, as_number NULLS FIRST, as_time NULLS FIRST,
-              CASE WHEN as_number IS NOT NULL OR as_time IS NOT NULL OR %6$s THEN ''
-                ELSE _airbyte_cursor END COLLATE "C" NULLS FIRST,
-              _airbyte_emitted_at, _airbyte_ab_id)) ranked
+              %4$s COLLATE "C" NULLS FIRST, _airbyte_emitted_at, _airbyte_ab_id)) ranked
         WHERE history._airbyte_ab_id = ranked.id AND (history._airbyte_active_row <> ranked.active
           OR history._airbyte_end_at IS DISTINCT FROM ranked.end_at)"""
-            .formatted(
-                history,
-                isCurrent,
-                IS_CONTESTED,
-                dialect.convert(FieldType.NUMBER, "_airbyte_cursor"),
-                dialect.convert(FieldType.TIMESTAMP_WITH_TIMEZONE, "_airbyte_cursor"),
-                dialect.matches("_airbyte_cursor", DAY_OR_NAME_FIRST)));
+            .formatted(history, isCurrent, versions(), asText(), timeOfRemoval()));
+    database.execute("DROP TABLE " + CursorTimes.TABLE);
+  }
+
+  private String versions() {
+    Dialect dialect = database.dialect();
+    return """
+        SELECT *, %s AS as_number, %s AS as_time,
+          count(CASE WHEN _airbyte_deleted AND spelled IS NULL THEN 1 END) OVER (
+            PARTITION BY _airbyte_unique_key ORDER BY _airbyte_emitted_at, _airbyte_ab_id) AS life
+        FROM (
+          SELECT _airbyte_ab_id, _airbyte_emitted_at, _airbyte_unique_key, _airbyte_deleted,
+            _airbyte_start_at, _airbyte_end_at, coalesce(times._airbyte_instant, _airbyte_cursor) AS spelled
+          FROM %s LEFT JOIN %s times USING (_airbyte_cursor) WHERE %s) contested"""
+        .formatted(
+            dialect.convert(FieldType.NUMBER, "spelled"),
+            dialect.convert(FieldType.TIMESTAMP_WITH_TIMEZONE, "spelled"),
+            history,
+            CursorTimes.TABLE,
+            IS_CONTESTED);
+  }
+
+  /** What is left of a cursor to compare as text. Of a time, that is its digits past the sixth. */
+  private String asText() {
+    Dialect dialect = database.dialect();
+    return """
+        CASE WHEN as_time IS NOT NULL AND %s
+            THEN rtrim(regexp_replace(spelled, '^.*[.][0-9]{6}([0-9]+).*$', '\\1'), '0')
+          WHEN as_number IS NOT NULL OR as_time IS NOT NULL OR %s THEN '' ELSE spelled END"""
+        .formatted(
+            dialect.matches("spelled", "[.][0-9]{7}"),
+            dialect.matches("spelled", DAY_OR_NAME_FIRST));
+  }
+
+  /** A source does not say when it deleted a row, so that is now, or else the highest count. */
+  private String timeOfRemoval() {
+    FieldType type = TypedTables.typeAt(stream.layout(), stream.layout().cursor());
+    String highest =
+        FieldType.BIG_NUMBER.includes(type)
+            ? "(SELECT max(_airbyte_start_at) FROM " + history + ")"
+            : "_airbyte_start_at";
+    return "coalesce(" + times.now(type) + ", " + highest + ")";
   }
 
   private void copyActive(String condition) {

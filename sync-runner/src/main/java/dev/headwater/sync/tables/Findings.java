@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,11 @@ public record Findings(long misfits, List<String> warnings) {
 
   private static final int SAMPLED_ROWS = 1000;
   private static final int MOST_NAMES = 10;
+
+  /** These findings, after some warnings. */
+  public Findings after(List<String> earlier) {
+    return new Findings(misfits, Stream.concat(earlier.stream(), warnings.stream()).toList());
+  }
 
   private record Group(String meta, boolean isNew, long rows) {}
 
@@ -72,11 +78,22 @@ public record Findings(long misfits, List<String> warnings) {
                 .formatted(column.field(), rows(rounded.get(column.name()))));
       }
     }
+    if (Placement.of(stream.layout(), database.dialect()).overflows()) {
+      long overflowing =
+          database.number(
+              "SELECT count(%s) FROM %s WHERE %s"
+                  .formatted(Layout.OVERFLOW, table, changed.isEmpty() ? isNew : "TRUE"));
+      if (overflowing > 0) {
+        warnings.add(
+            "the stream is too wide for PostgreSQL, so in %s the fields that did not fit are in the JSON column %s"
+                .formatted(rows(overflowing), Layout.OVERFLOW));
+      }
+    }
     if (stream.mode() == Mode.DEDUPLICATE) {
       long keyless =
           database.number(
               "SELECT count(*) FROM %s WHERE %s AND _airbyte_unique_key LIKE '%s%%'"
-                  .formatted(table, isNew, Deduplication.NO_KEY));
+                  .formatted(table, isNew, Keys.NO_KEY));
       if (keyless > 0) {
         warnings.add(
             "the key is missing in " + rows(keyless) + "; each is kept as a row of its own");
@@ -110,7 +127,7 @@ public record Findings(long misfits, List<String> warnings) {
         .toList();
   }
 
-  private static String rows(@Nullable Long count) {
+  static String rows(@Nullable Long count) {
     return count + (Long.valueOf(1).equals(count) ? " row" : " rows");
   }
 

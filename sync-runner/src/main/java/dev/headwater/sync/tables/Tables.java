@@ -1,14 +1,18 @@
 package dev.headwater.sync.tables;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.database.RawRows;
-import dev.headwater.sync.store.Layout;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.Store;
 import dev.headwater.sync.store.StoredStream;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -26,6 +30,8 @@ public final class Tables {
 
   /** Records that wait for their ids. */
   public interface Records {
+    long records();
+
     void writeTo(Writer writer) throws SQLException;
 
     /** Takes one record at a time. */
@@ -41,6 +47,7 @@ public final class Tables {
       database.execute("DROP TABLE IF EXISTS " + database.table(stream.tables().staging()));
     }
     create(stream.tables().raw());
+    database.identifyRows(stream.tables().raw(), "_airbyte_ab_id");
     if (stream.position().inAttempt()) {
       create(stream.tables().staging());
     }
@@ -61,126 +68,102 @@ public final class Tables {
     store.move(id, position -> position.plusRows(row[0] - before));
   }
 
+  /** Rows would be removed on the word of a read that may not be whole. */
+  public static final class HeldBack extends Failure {
+    private HeldBack(long lost, List<Doubt.Code> doubts) {
+      super(
+          Kind.CONFIG_ERROR,
+          null,
+          "this read is in doubt (%s) and would remove %s, so the tables stay as they were, and the next sync reads the stream from its start. To go on, add --accept-doubts"
+              .formatted(
+                  doubts.stream().map(String::valueOf).distinct().collect(joining(", ")),
+                  Findings.rows(lost)));
+    }
+  }
+
   /**
    * Moves a finished attempt's rows, and its last records, into the raw table.
    *
    * @param resumesExactly whether the source repeats no record when it resumes
+   * @param doubts those that forbid removing rows
+   * @return warnings
+   * @throws HeldBack if there are doubts, and rows would be removed
    */
-  public void finishAttempt(StreamId id, Records last, boolean resumesExactly) {
+  public List<String> finishAttempt(
+      StreamId id, Records last, boolean resumesExactly, List<Doubt.Code> doubts) {
     StoredStream stream = store.get(id);
     Mode mode = stream.mode();
-    String raw = database.table(stream.tables().raw());
-    if (mode == Mode.OVERWRITE || mode == Mode.APPEND) {
-      database.replace(stream.tables().raw(), stream.tables().staging());
-    } else {
-      String staging = database.table(stream.tables().staging());
-      database.execute("INSERT INTO " + raw + " SELECT * FROM " + staging);
-      database.execute("DROP TABLE " + staging);
+    boolean hasRepeats =
+        !mode.isIncremental()
+            && stream.position().wasResumed()
+            && !resumesExactly
+            && !stream.layout().key().isEmpty();
+    // Records that need no look go straight to the raw table, which saves copying them.
+    boolean stagesLast = hasRepeats || !doubts.isEmpty();
+    if (stagesLast) {
+      append(id, last);
     }
-    store.move(id, position -> position.endAttempt(mode != Mode.FULL_APPEND));
-    append(id, last);
-    if (!mode.isIncremental()) {
-      store.move(id, position -> position.withState(null));
-      if (stream.position().wasResumed() && !resumesExactly && !stream.layout().key().isEmpty()) {
-        dropRowsReadAgain(stream, raw);
+    List<String> warnings = new ArrayList<>();
+    long replaced = hasRepeats ? new Repeats(database, stream).drop() : 0;
+    if (replaced > 0) {
+      warnings.add(
+          "the resumed read brought other values for the key of %s, which they replace; if the key is not unique, sync again"
+              .formatted(Findings.rows(replaced)));
+    }
+    if (!doubts.isEmpty() || (last.records() == 0 && isEmpty(stream.tables().staging()))) {
+      long lost = new Losses(database, stream, idsOf(stream)).count();
+      if (lost > 0 && !doubts.isEmpty()) {
+        throw new HeldBack(lost, doubts);
+      } else if (lost > 0) {
+        warnings.add("the source sent no record, so the table that had rows is now empty");
       }
     }
+    unstage(stream);
+    store.move(id, position -> position.endAttempt(mode != Mode.FULL_APPEND));
+    if (!stagesLast) {
+      append(id, last);
+    }
+    if (!mode.isIncremental()) {
+      store.move(id, position -> position.withState(null));
+    }
+    return warnings;
   }
 
-  /** Brings the typed tables up to date with the raw one, unless an attempt is unfinished. */
-  public Findings normalize(StreamId id) {
+  /** Discards what an attempt has read, so that the stream is next read from its start. */
+  public void restartAttempt(StreamId id) {
+    store.move(id, Position::startAttempt);
+    prepare(id, false);
+  }
+
+  /**
+   * Brings the typed tables up to date with the raw one, unless an attempt is unfinished.
+   *
+   * @param cursorFormats the datetime formats of the stream's cursor, if they are known
+   */
+  public Findings normalize(StreamId id, List<String> cursorFormats) {
     StoredStream stream = store.get(id);
     if (stream.position().inAttempt()) {
       return Findings.NONE;
     }
-    Reshaped reshaped = reshape(stream);
-    stream = reshaped.stream();
-    Position position = stream.position();
-    store.put(stream.at(position.normalizedTo(position.lastRow())));
-    return position.normalizedRow() < position.lastRow() || !reshaped.changed().isEmpty()
-        ? addNewRows(stream, reshaped.changed())
-        : Findings.NONE;
-  }
-
-  private record Reshaped(StoredStream stream, List<Layout.Column> changed) {}
-
-  /** Gives the typed tables the stream's layout, and empties them if their rows are superseded. */
-  private Reshaped reshape(StoredStream stream) {
-    TypedTables typed = new TypedTables(database, stream);
-    Position position = stream.position();
-    Layout built = stream.built();
-    if (built == null || !typed.keepRowsOf(built)) {
-      typed.createAnew();
-      return new Reshaped(
-          stream.withBuilt(stream.layout()).at(position.normalizedTo(0)), List.of());
-    }
-    List<Layout.Column> changed = typed.alterFrom(built);
-    if (stream.mode() != Mode.DEDUPLICATE && position.normalizedRow() < position.refreshedFrom()) {
-      database.execute("DELETE FROM " + database.table(stream.tables().typed()));
-    } else if (!changed.isEmpty()) {
-      typed.refill(
-          changed,
-          new TypedRows(database.dialect(), stream.layout())
-              .query(
-                  database.table(stream.tables().raw()),
-                  "NOT " + idsOf(stream).after(position.normalizedRow())));
-    }
-    return new Reshaped(stream.withBuilt(stream.layout()), changed);
-  }
-
-  private Findings addNewRows(StoredStream stream, List<Layout.Column> changed) {
-    RowIds ids = idsOf(stream);
-    List<String> tables = new TypedTables(database, stream).names();
-    String first = tables.get(tables.size() - 1);
-    TypedRows rows = new TypedRows(database.dialect(), stream.layout());
-    long normalized = stream.position().normalizedRow();
-    database.execute(
-        "INSERT INTO %s (%s) %s"
-            .formatted(
-                database.table(first),
-                rows.columns(),
-                rows.query(database.table(stream.tables().raw()), ids.after(normalized))));
-    if (normalized == 0) {
-      database.analyze(database.table(first));
-    }
-    Findings findings = Findings.in(database, stream, ids, database.table(first), changed);
-    if (stream.mode() == Mode.DEDUPLICATE) {
-      new Deduplication(database, stream, ids).run();
-      tables.forEach(table -> database.index(table, "_airbyte_unique_key", "hash"));
-    }
-    if (stream.mode() != Mode.OVERWRITE) {
-      database.index(stream.tables().raw(), "_airbyte_ab_id", "btree");
-      database.index(first, "_airbyte_ab_id", "btree");
-    }
+    Normalization normalization = new Normalization(database, stream, idsOf(stream), cursorFormats);
+    Findings findings = normalization.run();
+    store.put(normalization.stream());
     return findings;
   }
 
-  /**
-   * Where several reads of one attempt brought a key, only the last read's rows stay. That read may
-   * have sent a record twice itself, when it looked back over the window that it resumed.
-   */
-  private void dropRowsReadAgain(StoredStream stream, String raw) {
-    String ofAttempt = idsOf(stream).after(stream.position().attemptFrom());
-    database.execute(
-        """
-        DELETE FROM %1$s WHERE _airbyte_ab_id IN (
-          SELECT _airbyte_ab_id FROM (
-            SELECT _airbyte_ab_id, rank() OVER (PARTITION BY _airbyte_unique_key ORDER BY %2$s DESC) AS place
-            FROM (%3$s) keyed) ranked
-          WHERE place > 1)"""
-            .formatted(
-                raw,
-                RowIds.read(),
-                TypedRows.keys(database.dialect(), stream.layout(), raw, ofAttempt)));
-    database.execute(
-        """
-        DELETE FROM %1$s WHERE _airbyte_ab_id IN (
-          SELECT _airbyte_ab_id FROM (
-            SELECT _airbyte_ab_id, row_number() OVER (
-              PARTITION BY md5(CAST(_airbyte_data AS TEXT)) ORDER BY _airbyte_ab_id DESC) AS place
-            FROM %1$s WHERE %2$s) copies
-          WHERE place > 1)"""
-            .formatted(raw, ofAttempt));
+  private void unstage(StoredStream stream) {
+    if (stream.mode() == Mode.OVERWRITE || stream.mode() == Mode.APPEND) {
+      database.replace(stream.tables().raw(), stream.tables().staging());
+    } else {
+      String staging = database.table(stream.tables().staging());
+      database.execute(
+          "INSERT INTO " + database.table(stream.tables().raw()) + " SELECT * FROM " + staging);
+      database.execute("DROP TABLE " + staging);
+    }
+  }
+
+  private boolean isEmpty(String table) {
+    return database.texts("SELECT 'x' FROM " + database.table(table) + " LIMIT 1").isEmpty();
   }
 
   private void create(String table) {

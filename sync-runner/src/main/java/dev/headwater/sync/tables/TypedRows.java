@@ -8,12 +8,15 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.database.Dialect;
 import dev.headwater.sync.database.Dialect.Extraction;
+import dev.headwater.sync.database.RowLimit;
 import dev.headwater.sync.store.Layout;
 import dev.headwater.value.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The query that turns raw rows into typed ones. Field number n is vn as text, and tn typed. */
 final class TypedRows {
@@ -22,15 +25,24 @@ final class TypedRows {
 
   private final Dialect dialect;
   private final Layout layout;
+  private final Placement placement;
   private final List<Extraction> extractions = new ArrayList<>();
   private final Map<String, String> outputs = new LinkedHashMap<>();
 
   TypedRows(Dialect dialect, Layout layout) {
     this.dialect = dialect;
     this.layout = layout;
-    for (Layout.Column column : layout.columns()) {
-      outputs.put(quote(column.name()), "t" + extractions.size());
+    this.placement = Placement.of(layout, dialect);
+    Set<Layout.Column> movable = Set.copyOf(placement.movable());
+    for (Layout.Column column : placement.columns()) {
+      String value = "t" + extractions.size();
+      outputs.put(
+          quote(column.name()),
+          movable.contains(column) ? "CASE WHEN too_big THEN NULL ELSE " + value + " END" : value);
       extractions.add(new Extraction(List.of(column.field()), column.type() == FieldType.ANY));
+    }
+    if (placement.limit() != null) {
+      outputs.put(Layout.OVERFLOW, overflow(placement.limit()));
     }
     outputs.put("_airbyte_ab_id", "_airbyte_ab_id");
     outputs.put("_airbyte_emitted_at", "_airbyte_emitted_at");
@@ -63,7 +75,7 @@ final class TypedRows {
 
   String query(String rawTable, String condition) {
     String typed =
-        layout.columns().stream()
+        placement.columns().stream()
             .map(
                 column ->
                     ", "
@@ -71,14 +83,34 @@ final class TypedRows {
                         + " AS t"
                         + numberOf(column))
             .collect(joining());
-    return "SELECT %s FROM (SELECT *%s FROM (%s) texts%s) typed"
+    String rows =
+        "SELECT *%s FROM (%s) texts%s"
+            .formatted(typed, dialect.extract(rawTable, condition, extractions), dialect.fence());
+    if (placement.limit() != null) {
+      rows =
+          "SELECT *, %s AS too_big FROM (%s) unmeasured%s"
+              .formatted(isTooBig(placement.limit()), rows, dialect.fence());
+    }
+    return "SELECT %s FROM (%s) typed"
         .formatted(
             outputs.entrySet().stream()
                 .map(output -> output.getValue() + " AS " + output.getKey())
                 .collect(joining(", ")),
-            typed,
-            dialect.extract(rawTable, condition, extractions),
-            dialect.fence());
+            rows);
+  }
+
+  private String isTooBig(RowLimit limit) {
+    return limit.isExceeded(
+        placement.columns().stream().map(Layout.Column::type).toList(),
+        IntStream.range(0, placement.columns().size()).mapToObj(number -> "t" + number).toList());
+  }
+
+  private String overflow(RowLimit limit) {
+    List<String> always = placement.unplaced().stream().map(Layout.Column::field).toList();
+    List<String> ofBigRow = new ArrayList<>(always);
+    placement.movable().forEach(column -> ofBigRow.add(column.field()));
+    return "CASE WHEN too_big THEN %s ELSE %s END"
+        .formatted(limit.pick("_airbyte_data", ofBigRow), limit.pick("_airbyte_data", always));
   }
 
   /** U+FFFF stands for a character that the database cannot hold. */
@@ -97,7 +129,7 @@ final class TypedRows {
   /** An object that names the row's columns whose values did not fit, or null if all did. */
   private String meta() {
     List<String> entries = new ArrayList<>(List.of("NULL"));
-    for (Layout.Column column : layout.columns()) {
+    for (Layout.Column column : placement.columns()) {
       int number = numberOf(column);
       String name = Json.print(column.name()) + ":";
       entries.add(
@@ -115,36 +147,36 @@ final class TypedRows {
 
   /** Records without a key are not taken for one another, unless they are the same throughout. */
   private String uniqueKey() {
-    List<String> parts = layout.key().stream().map(this::keyPart).toList();
-    String key =
-        parts.size() == 1
-            ? parts.get(0)
-            : "CASE WHEN coalesce(%s) IS NOT NULL THEN %s END"
-                .formatted(
-                    String.join(", ", parts),
-                    parts.stream()
-                        .map("coalesce(CAST(to_json(%s) AS TEXT), 'null')"::formatted)
-                        .collect(joining(" || ',' || ")));
     return "coalesce(%s, '%s' || md5(CAST(_airbyte_data AS TEXT)))"
-        .formatted(key, Deduplication.NO_KEY);
+        .formatted(Keys.join(layout.key().stream().map(this::keyPart).toList()), Keys.NO_KEY);
   }
 
-  // 1, 1.0 and "1" are one integer. Any other type could round two keys into one.
+  // 1, 1.0 and "1" are one integer. Any other column's value could round two keys into one.
   private String keyPart(List<String> path) {
     String text = textAt(path);
-    return layout
-        .columnAt(path)
-        .filter(column -> FieldType.BIG_INTEGER.includes(column.type()))
-        .map(column -> "coalesce(CAST(t%s AS TEXT), %s)".formatted(numberOf(column), text))
-        .orElse(text);
+    Layout.Column column = layout.columnAt(path).orElse(null);
+    if (column == null || column.type() == FieldType.ANY) {
+      String isNumber =
+          spellings(path).stream()
+              .map(spelling -> dialect.isNumberAt("_airbyte_data", spelling))
+              .collect(joining(", ", "coalesce(", ")"));
+      return Keys.byValue(dialect, text, isNumber);
+    } else if (FieldType.BIG_INTEGER.includes(column.type())) {
+      return "coalesce(CAST(t%s AS TEXT), %s)".formatted(numberOf(column), text);
+    }
+    return Keys.isDecimal(column.type()) ? Keys.byValue(dialect, text, "TRUE") : text;
+  }
+
+  private String textAt(List<String> path) {
+    List<String> texts = spellings(path).stream().map(this::extracted).toList();
+    return texts.size() == 1 ? texts.get(0) : "coalesce(" + String.join(", ", texts) + ")";
   }
 
   /** A manifest names a nested field with dots, unless a field has that very name. */
-  private String textAt(List<String> path) {
-    String text = extracted(path);
+  private static List<List<String>> spellings(List<String> path) {
     return path.size() == 1 && path.get(0).contains(".")
-        ? "coalesce(%s, %s)".formatted(text, extracted(List.of(path.get(0).split("\\.", -1))))
-        : text;
+        ? List.of(path, List.of(path.get(0).split("\\.", -1)))
+        : List.of(path);
   }
 
   private String extracted(List<String> path) {
@@ -156,6 +188,6 @@ final class TypedRows {
   }
 
   private int numberOf(Layout.Column column) {
-    return layout.columns().indexOf(column);
+    return placement.columns().indexOf(column);
   }
 }

@@ -1,0 +1,56 @@
+package dev.headwater.sync.tables;
+
+import dev.headwater.sync.database.Dialect;
+import dev.headwater.sync.database.RowLimit;
+import dev.headwater.sync.store.Layout;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a layout's fields go in a database whose rows have a limit.
+ *
+ * @param columns the fields that have a column
+ * @param movable those of them that go to the overflow column in a row that is too big
+ * @param unplaced those that always go there
+ * @param limit null if every row fits, so that there is no overflow column
+ */
+record Placement(
+    List<Layout.Column> columns,
+    List<Layout.Column> movable,
+    List<Layout.Column> unplaced,
+    @Nullable RowLimit limit) {
+  static Placement of(Layout layout, Dialect dialect) {
+    RowLimit limit = dialect.rowLimit().orElse(null);
+    if (limit == null || layout.columns().size() <= limit.safeColumns()) {
+      return new Placement(layout.columns(), List.of(), List.of(), null);
+    }
+    List<Layout.Column> others =
+        layout.columns().stream().filter(column -> !identifies(layout, column)).toList();
+    int pinned = layout.columns().size() - others.size();
+    int end = Math.min(others.size(), limit.mostColumns() - pinned);
+    List<Layout.Column> unplaced = others.subList(end, others.size());
+    List<Layout.Column> columns = new ArrayList<>(layout.columns());
+    columns.removeAll(unplaced);
+    return new Placement(
+        columns, others.subList(limit.safeColumns() - pinned, end), unplaced, limit);
+  }
+
+  boolean overflows() {
+    return limit != null;
+  }
+
+  /** The names of the columns that hold a record's values. */
+  List<String> names() {
+    List<String> names = new ArrayList<>(columns.stream().map(Layout.Column::name).toList());
+    if (overflows()) {
+      names.add(Layout.OVERFLOW);
+    }
+    return names;
+  }
+
+  private static boolean identifies(Layout layout, Layout.Column column) {
+    List<String> path = List.of(column.field());
+    return layout.key().contains(path) || layout.cursor().equals(path);
+  }
+}
