@@ -65,6 +65,10 @@
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.headwater.sync.cli.SyncRunner</mainClass>
+                  <!-- DuckDB is native code, of which Java 24 and later would warn. -->
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
                 </transformer>
               </transformers>
             </configuration>

@@ -119,7 +119,9 @@ class StateTest {
     warehouse
         .sync(source)
         .fails("error: the source's position has moved on without b; catch up with --refresh");
-    warehouse.sync(source.sends(row("b", 2, 9, "x"), globalState(9)), "--refresh").succeeds();
+    warehouse
+        .sync(source.sends(row("b", 2, 9, "x"), globalState(9)), "--refresh")
+        .succeeds("warning: a: the source sent no record, so the table that had rows is now empty");
     assertThat(source.givenState()).isEqualTo("none");
     assertThat(warehouse.rows("SELECT id FROM a UNION ALL SELECT id FROM b")).containsExactly("2");
   }

@@ -21,7 +21,7 @@ final class Repeats {
     this.staging = database.table(stream.tables().staging());
   }
 
-  /** Returns how many rows gave way to a different row of the same key. */
+  /** Returns how many rows gave way to a row of the same key with another cursor. */
   long drop() {
     database.identifyRows(stream.tables().staging());
     database.execute("CREATE TEMPORARY TABLE " + ROWS + " AS " + describe(staging));
@@ -41,7 +41,7 @@ final class Repeats {
     long replaced = 0;
     if (!keyRepeats) {
       replaced =
-          database.number("SELECT count(DISTINCT content) - count(DISTINCT identity) FROM " + ROWS);
+          database.number("SELECT count(DISTINCT coalesce(identity || _airbyte_cursor, content)) - count(DISTINCT identity) FROM " + ROWS);
     }
     database.execute(
         """
@@ -60,7 +60,7 @@ final class Repeats {
 
   private String describe(String table) {
     return """
-        SELECT _airbyte_ab_id, %s AS read, _airbyte_unique_key AS identity,
+        SELECT _airbyte_ab_id, %s AS read, _airbyte_unique_key AS identity, _airbyte_cursor,
           md5(CAST(_airbyte_data AS TEXT)) AS content
         FROM %s JOIN (%s) keyed USING (_airbyte_ab_id)"""
         .formatted(

@@ -60,11 +60,11 @@ final class TypedRows {
     }
   }
 
-  /** A query of each raw row's id and {@code _airbyte_unique_key}, whatever the layout's mode. */
+  /** A query of each raw row's id, unique key and cursor, whatever the layout's mode. */
   static String keys(Dialect dialect, Layout layout, String rawTable, String condition) {
     List<Layout.Column> keyColumns =
         layout.key().stream().flatMap(path -> layout.columnAt(path).stream()).distinct().toList();
-    return new TypedRows(dialect, new Layout(Mode.DEDUPLICATE, layout.key(), List.of(), keyColumns))
+    return new TypedRows(dialect, new Layout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns))
         .query(rawTable, condition);
   }
 
