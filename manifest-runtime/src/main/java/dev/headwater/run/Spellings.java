@@ -66,8 +66,8 @@ public final class Spellings {
   }
 
   /**
-   * As hexadecimal, and as the Base64 that it gives at each of the three offsets in longer text.
-   * A secret that is not distinctive has none.
+   * As hexadecimal, and as the Base64 that it gives at each of the three offsets in longer text. A
+   * secret that is not distinctive has none.
    */
   public static List<String> encodingsOf(String secret) {
     if (secret.length() < DISTINCTIVE_LENGTH) {

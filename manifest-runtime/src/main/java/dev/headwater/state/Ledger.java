@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The windows of one partition, and how far they are read. Its cursor is the newest record of the
- * windows that have finished without a gap before them, and never passes an unfinished one or
- * the read's end.
+ * windows that have finished without a gap before them, and never passes an unfinished one or the
+ * read's end.
  */
 final class Ledger {
   private final Timeline timeline;

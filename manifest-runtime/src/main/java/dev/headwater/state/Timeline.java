@@ -39,7 +39,11 @@ final class Timeline {
     inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
     doubts =
         new CursorDoubts(
-            context, spec.location(), field, mismatch(), "add its format to cursor_datetime_formats");
+            context,
+            spec.location(),
+            field,
+            mismatch(),
+            "add its format to cursor_datetime_formats");
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);
     granularity = spec.cursorGranularity().resolve(scope);

@@ -39,7 +39,9 @@ class OutputTest {
       assertThat(runInto(full, command)).isEqualTo(1);
     }
 
-    assertThat(err.toString(UTF_8)).startsWith("headwater: cannot write to stdout (").hasLineCount(1);
+    assertThat(err.toString(UTF_8))
+        .startsWith("headwater: cannot write to stdout (")
+        .hasLineCount(1);
   }
 
   @Test
