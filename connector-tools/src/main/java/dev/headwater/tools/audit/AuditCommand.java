@@ -91,7 +91,7 @@ public final class AuditCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    // Without the signal's wait, the JVM could end between spending a token and saving the next.
+    // A signal must wait for a token that is being saved.
     StopSignal signal = new StopSignal();
     try (signal;
         Network network = new Network(NetworkSettings.of(shell.environment()));
@@ -134,6 +134,7 @@ public final class AuditCommand implements Callable<Integer> {
     Node.Mapping given = inputs.configFile(warnings);
     Manifest manifest = inputs.manifest(given, warnings);
     Node.Mapping config = inputs.withEnvironment(given, manifest.spec(), shell.environment());
+    keeper.startFrom(given, config);
     if (Audit.rotatesTokens(manifest)) {
       keeper.requireWritable();
     }

@@ -529,6 +529,24 @@ class AuditTest {
   }
 
   @Test
+  void valuesFromTheEnvironmentStayOutOfTheSavedConfig() throws IOException {
+    Path saved = folder.resolve("saved.json");
+    Invocation.of(
+        Map.of("SECRET", "from-a-variable"),
+        "audit",
+        "--manifest=" + Files.writeString(folder.resolve("m.yaml"), rotateTokens()),
+        "--config=" + folder.resolve("c.json"),
+        "--config-env=credentials.client_secret=SECRET",
+        "--save-config=" + saved,
+        "--max-requests=2");
+
+    assertThat(saved)
+        .content()
+        .contains(api.url(), "\"refresh_token\":\"second\"")
+        .doesNotContain("client_secret");
+  }
+
+  @Test
   void aTokenWhoseSuccessorCouldNotBeSavedIsNotSpent() throws IOException {
     String rotating = rotateTokens();
     Path secret = Files.createDirectory(folder.resolve("..2026_03_01"));
