@@ -286,7 +286,7 @@ final class Sample implements Listener {
       OffsetDateTime time =
           value instanceof Number number
               ? format.tryParse(number)
-              : format.tryParse(Python.str(value));
+              : format.tryParseInstant(Python.str(value));
       if (time != null) {
         return time.withOffsetSameInstant(ZoneOffset.UTC);
       }
