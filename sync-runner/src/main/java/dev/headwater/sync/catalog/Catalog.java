@@ -101,7 +101,8 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
         !hasPosition(stream, stream.cursor())
             ? Mode.OVERWRITE
             : stream.key().isEmpty() ? Mode.APPEND : Mode.DEDUPLICATE;
-    return new ConfiguredStream(stream, mode, stream.key(), stream.cursor(), Map.of());
+    return new ConfiguredStream(
+        stream, mode, stream.key(), stream.cursor(), Map.of(), stream.hasFiles());
   }
 
   private static boolean hasPosition(OfferedStream stream, List<String> cursor) {
@@ -138,7 +139,12 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
     }
     Node schema = requireNonNullElse(entry.get("stream"), entry).get("json_schema");
     return new ConfiguredStream(
-        stream, mode, key, cursor, Values.objectOrEmpty(schema == null ? null : schema.value()));
+        stream,
+        mode,
+        key,
+        cursor,
+        Values.objectOrEmpty(schema == null ? null : schema.value()),
+        stream.hasFiles() && !Boolean.FALSE.equals(chosen.get("include_files")));
   }
 
   /** The first mode, in order of preference, that agrees with what the entry says. */

@@ -4,6 +4,7 @@ import dev.headwater.value.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param key the paths of the fields that identify a record; may be empty
  * @param cursor the path of the field that orders a key's versions; may be empty
  * @param catalogSchema the catalog's copy of the schema; empty without one
+ * @param includesFiles whether the files that its records name are moved too
  */
 public record ConfiguredStream(
     OfferedStream offered,
     Mode mode,
     List<List<String>> key,
     List<String> cursor,
-    Map<String, @Nullable Object> catalogSchema) {
+    Map<String, @Nullable Object> catalogSchema,
+    boolean includesFiles) {
   public static List<String> path(@Nullable Object value) {
     return value instanceof String name
         ? List.of(name)
@@ -50,7 +53,7 @@ public record ConfiguredStream(
     return fields;
   }
 
-  /** The schema that the source is told to read by. */
+  /** The source's schema, with the catalog's fields and types laid over it. */
   public Map<String, @Nullable Object> schema() {
     Map<String, @Nullable Object> own = Values.objectOrEmpty(catalogSchema.get("properties"));
     if (own.isEmpty()) {
@@ -75,15 +78,40 @@ public record ConfiguredStream(
         : !Boolean.FALSE.equals(declared);
   }
 
-  /** This stream's entry in a configured catalog, as a mutable object. */
-  public Map<String, @Nullable Object> entry() {
+  /** The top-level fields that the key and the cursor need, and that the schema lacks. */
+  public List<String> undeclaredIdentity() {
+    Map<String, FieldType> fields = fields();
+    return Stream.concat(key.stream(), Stream.of(cursor))
+        .flatMap(path -> path.stream().limit(1))
+        .filter(field -> !fields.containsKey(field))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * This stream's entry in a source's catalog. It has the source's own schema, since Airbyte's
+   * database sources skip a stream whose schema differs from its table.
+   */
+  public Map<String, @Nullable Object> sourceEntry() {
+    return entry(offered.schema());
+  }
+
+  /** This stream's entry in a destination's catalog, as a mutable object. */
+  public Map<String, @Nullable Object> destinationEntry() {
+    return entry(schema());
+  }
+
+  private Map<String, @Nullable Object> entry(Map<String, @Nullable Object> schema) {
     Map<String, @Nullable Object> stream = new LinkedHashMap<>(offered.definition());
-    stream.put("json_schema", schema());
+    stream.put("json_schema", schema);
     Map<String, @Nullable Object> entry = Values.objectOf("stream", stream);
     entry.put("sync_mode", mode.reading());
     entry.put("destination_sync_mode", mode.writing());
     entry.put("cursor_field", cursor);
     entry.put("primary_key", key);
+    if (includesFiles) {
+      entry.put("include_files", true);
+    }
     return entry;
   }
 }

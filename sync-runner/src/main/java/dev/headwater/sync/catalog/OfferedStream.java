@@ -34,6 +34,10 @@ public record OfferedStream(Map<String, @Nullable Object> definition) {
     return Boolean.TRUE.equals(definition.get("source_defined_cursor"));
   }
 
+  boolean hasFiles() {
+    return Boolean.TRUE.equals(definition.get("is_file_based"));
+  }
+
   boolean supportsIncremental() {
     return Values.listOrEmpty(definition.get("supported_sync_modes")).contains("incremental");
   }

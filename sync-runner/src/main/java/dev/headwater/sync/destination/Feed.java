@@ -4,12 +4,14 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.source.Child;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.value.JsonBuffer;
 import dev.headwater.value.Values;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * queue: a full pipe blocks the source.
  */
 final class Feed implements Sink {
+  private final Child destination;
   private final OutputStream input;
   private final List<StreamId> streams;
   private final Progress progress;
@@ -35,12 +39,14 @@ final class Feed implements Sink {
   private long states;
   private volatile boolean broken;
   private volatile boolean delivered;
+  private volatile boolean sharesPosition;
 
   /** A state that was sent, and the records since the one before it. */
   record Sent(long id, Checkpoint checkpoint, Map<StreamId, Volume> covered) {}
 
-  Feed(OutputStream input, List<StreamId> streams, Progress progress) {
-    this.input = new BufferedOutputStream(input, 1 << 16);
+  Feed(Child destination, List<StreamId> streams, Progress progress) {
+    this.destination = destination;
+    this.input = new BufferedOutputStream(destination.input(), 1 << 16);
     this.streams = streams;
     this.progress = progress;
   }
@@ -64,6 +70,7 @@ final class Feed implements Sink {
 
   @Override
   public synchronized void state(Checkpoint checkpoint) {
+    sharesPosition |= checkpoint.kind() != Checkpoint.Kind.STREAM;
     Map<StreamId, Volume> covered =
         uncovered(
             checkpoint.kind() == Checkpoint.Kind.STREAM
@@ -86,8 +93,7 @@ final class Feed implements Sink {
   }
 
   @Override
-  public synchronized void completed(StreamId stream) {
-    status(stream, "COMPLETE");
+  public void completed(StreamId stream) {
     completed.add(stream);
   }
 
@@ -95,26 +101,33 @@ final class Feed implements Sink {
     return List.copyOf(completed);
   }
 
-  /** Says which streams did not complete. Returns whether the destination still reads. */
-  synchronized boolean reportUnfinished() {
-    try {
-      streams.stream()
-          .filter(stream -> !completed.contains(stream))
-          .forEach(stream -> status(stream, "INCOMPLETE"));
-    } catch (Cancelled gone) {
-      // Its exit status says why.
-    }
-    return !broken;
+  /** Whether the source has sent a position that its streams share. */
+  boolean sharesPosition() {
+    return sharesPosition;
   }
 
-  synchronized void close() {
+  /** Sends what is buffered, and returns whether the destination still reads. */
+  synchronized boolean flush() {
     try {
       input.flush();
-      // Before the close, which the destination may answer by ending at once.
-      delivered = !broken;
-      input.close();
     } catch (IOException gone) {
       broken = true;
+    }
+    return !broken && destination.isAlive();
+  }
+
+  /**
+   * Says which streams are complete, and ends the input. Of the others it says nothing, since
+   * Airbyte's destinations throw on any other status.
+   */
+  synchronized void close() {
+    try {
+      // Before the statuses, which the destination may answer by ending at once.
+      delivered = flush();
+      completed.forEach(this::sendComplete);
+      destination.endInput();
+    } catch (IOException | Cancelled gone) {
+      delivered = false;
     }
   }
 
@@ -137,6 +150,7 @@ final class Feed implements Sink {
           if (echo.get("id") instanceof Long id ? id == sent.id() : checkpoint.equals(echoed)) {
             unconfirmed.removeIf(
                 other -> other.id() <= sent.id() && isOfSameSeries(other.checkpoint(), echoed));
+            unconfirmed.notifyAll();
             return confirmed;
           }
         }
@@ -146,13 +160,39 @@ final class Feed implements Sink {
   }
 
   private static boolean isOfSameSeries(Checkpoint sent, Checkpoint echoed) {
-    return sent.kind() != Checkpoint.Kind.STREAM
-        || sent.streams().keySet().equals(echoed.streams().keySet());
+    return sent.kind() == echoed.kind()
+        && (sent.kind() != Checkpoint.Kind.STREAM
+            || sent.streams().keySet().equals(echoed.streams().keySet()));
   }
 
   boolean awaitsEcho() {
     synchronized (unconfirmed) {
       return !unconfirmed.isEmpty();
+    }
+  }
+
+  private boolean awaitsEcho(StreamId stream) {
+    synchronized (unconfirmed) {
+      return unconfirmed.stream().anyMatch(sent -> sent.covered().containsKey(stream));
+    }
+  }
+
+  /** Whether echoed states cover all that was sent of the stream. */
+  boolean isConfirmed(StreamId stream) {
+    return !sinceState.containsKey(stream) && !awaitsEcho(stream);
+  }
+
+  /** Gives the destination this long to echo the states that cover these streams' records. */
+  void awaitEchoes(List<StreamId> some, Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    synchronized (unconfirmed) {
+      try {
+        while (some.stream().anyMatch(this::awaitsEcho) && deadline - System.nanoTime() > 0) {
+          TimeUnit.NANOSECONDS.timedWait(unconfirmed, deadline - System.nanoTime());
+        }
+      } catch (InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
@@ -168,12 +208,12 @@ final class Feed implements Sink {
     return volumes;
   }
 
-  private void status(StreamId stream, String status) {
+  private void sendComplete(StreamId stream) {
     Map<String, @Nullable Object> trace =
         message(
             "STREAM_STATUS",
             "stream_status",
-            Map.of("stream_descriptor", stream.describe("name"), "status", status));
+            Map.of("stream_descriptor", stream.describe("name"), "status", "COMPLETE"));
     trace.put("emitted_at", System.currentTimeMillis());
     send(message("TRACE", "trace", trace), true);
   }

@@ -13,6 +13,7 @@ import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.value.Values;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,27 +26,29 @@ import org.jspecify.annotations.Nullable;
 /** Passes records to an Airbyte destination, and saves a state when that has echoed it. */
 public final class Relay implements Destination {
   private static final Map<String, @Nullable Object> END = Map.of("type", "the end of the output");
+  private static final Duration ECHO_PATIENCE = Duration.ofSeconds(3);
 
   private final Assignment run;
   private final ConnectorProgram program;
+  private final WriteCatalog catalog;
   private final Child child;
   private final Feed feed;
-  private final List<StreamId> replaced;
   private final BlockingQueue<Map<String, @Nullable Object>> answers = new LinkedBlockingQueue<>();
   private volatile @Nullable RuntimeException unreadable;
   private volatile boolean abandoned;
+  private List<ConfiguredStream> toRepeat = List.of();
 
   public Relay(Assignment run, ConnectorProgram program) {
     this.run = run;
     this.program = program;
-    List<StreamId> ids = run.streams().stream().map(ConfiguredStream::id).toList();
-    replaced = ids.stream().filter(this::isReplaced).toList();
-    child =
-        program.start(
-            "write",
-            Map.of(
-                "--catalog", Map.of("streams", run.streams().stream().map(this::entry).toList())));
-    feed = new Feed(child.input(), ids, run.progress());
+    try {
+      catalog = new WriteCatalog(run);
+      child = program.write(catalog.asFile());
+    } catch (RuntimeException failed) {
+      program.close();
+      throw failed;
+    }
+    feed = new Feed(child, ids(run.streams()), run.progress());
     Daemons.named("headwater-destination").newThread(this::readAnswers).start();
   }
 
@@ -57,64 +60,145 @@ public final class Relay implements Destination {
   /** A destination takes the end of its input for success, and would swap in half a table. */
   @Override
   public void sourceEnded() {
-    boolean listening = feed.reportUnfinished();
-    if (listening && !feed.completed().containsAll(replaced)) {
+    List<ConfiguredStream> whole = whole();
+    if (ids(whole).containsAll(catalog.replaced())) {
+      feed.close();
+    } else if (feed.flush()) {
+      // What it has written and not yet echoed would be sent twice.
+      feed.awaitEchoes(
+          ids(whole.stream().filter(stream -> stream.mode() != Mode.OVERWRITE).toList()),
+          ECHO_PATIENCE);
       abandoned = true;
       child.kill();
       // A process that it detached may keep its output open.
       answers.add(END);
-    } else {
-      feed.close();
     }
   }
 
   @Override
   public void commitAll() {
-    boolean refused = false;
-    for (boolean ended = false; !ended; ) {
-      List<Feed.Sent> confirmed = new ArrayList<>();
-      for (Map<String, @Nullable Object> answer : takeAnswers()) {
-        Object error = Values.objectOrEmpty(answer.get("trace")).get("error");
-        if ("STATE".equals(answer.get("type"))) {
-          confirmed.addAll(feed.confirm(Values.objectOrEmpty(answer.get("state"))));
-        } else if (error != null) {
-          refused = true;
-          run.progress()
-              .fail(
-                  null,
-                  "destination: "
-                      + program.mask(String.valueOf(Values.objectOrEmpty(error).get("message"))));
-        }
-        ended |= answer.equals(END);
-      }
-      save(confirmed);
+    boolean refused = saveEchoes();
+    refuseDoubted();
+    if (abandoned) {
+      rescue();
+      return;
     }
-    RuntimeException failure = unreadable;
-    if (!abandoned) {
-      if (failure != null) {
-        throw failure;
+    try {
+      requireSuccess(refused);
+    } catch (Failure failed) {
+      // Airbyte's destinations fail as a whole when one stream's input ends without a status.
+      if (!feed.wasDelivered() || feed.completed().size() == run.streams().size()) {
+        throw failed;
       }
-      child.requireSuccess();
-      if (refused) {
-        throw Failure.system(null, "the destination did not finish");
-      }
-      finish();
+      run.progress().fail(null, failed.reason());
+      rescue();
+      return;
     }
+    succeed(feed.completed());
+  }
+
+  @Override
+  public List<ConfiguredStream> toRepeat() {
+    return toRepeat;
   }
 
   @Override
   public void close() {
     program.close();
+    catalog.outlastGeneration();
   }
 
-  private void finish() {
-    if (!feed.wasDelivered()) {
+  /** Saves what is echoed until the output ends. Returns whether an error was reported. */
+  private boolean saveEchoes() {
+    boolean refused = false;
+    for (boolean ended = false; !ended; ) {
+      List<Feed.Sent> confirmed = new ArrayList<>();
+      for (Map<String, @Nullable Object> answer : takeAnswers()) {
+        Map<String, @Nullable Object> error =
+            Values.asObject(Values.objectOrEmpty(answer.get("trace")).get("error"));
+        if ("STATE".equals(answer.get("type"))) {
+          confirmed.addAll(feed.confirm(Values.objectOrEmpty(answer.get("state"))));
+        } else if (error != null) {
+          refused = true;
+          run.progress().fail(null, "destination: " + program.explain(error));
+        }
+        ended |= answer.equals(END);
+      }
+      save(confirmed);
+    }
+    return refused;
+  }
+
+  /** The streams that were read to their end, and that no doubt holds back. */
+  private List<ConfiguredStream> whole() {
+    List<StreamId> completed = feed.completed();
+    return run.streams().stream()
+        .filter(stream -> completed.contains(stream.id()) && !isHeldBack(stream.id()))
+        .toList();
+  }
+
+  private boolean isHeldBack(StreamId id) {
+    return !run.acceptsDoubts()
+        && catalog.replaced().contains(id)
+        && run.progress().of(id).doubts().stream().anyMatch(doubt -> doubt.code().questionsRows());
+  }
+
+  /** A refresh in doubt starts over, since the next run would otherwise resume it at its end. */
+  private void refuseDoubted() {
+    List<StreamId> doubted = feed.completed().stream().filter(this::isHeldBack).toList();
+    doubted.forEach(
+        id ->
+            run.progress()
+                .fail(
+                    id,
+                    "the read is in doubt, so the destination was stopped before it could replace the old rows. To go on, add --accept-doubts"));
+    List<StreamId> refreshed = doubted.stream().filter(incremental()::contains).toList();
+    if (!refreshed.isEmpty()) {
+      List<StreamId> restarted = sharesPosition() ? incremental() : refreshed;
+      run.commit(
+          Map.of(),
+          () -> {
+            restarted.forEach(id -> run.store().move(id, Position::startAttempt));
+            run.store().forgetSharedState();
+          });
+    }
+  }
+
+  /** Settles the streams that were read well, when the destination has not finished them. */
+  private void rescue() {
+    List<ConfiguredStream> left = new ArrayList<>(whole());
+    if (sharesPosition() && !ids(left).containsAll(incremental())) {
+      left.removeIf(stream -> stream.mode().isIncremental());
+    }
+    List<ConfiguredStream> appended =
+        left.stream()
+            .filter(stream -> stream.mode() == Mode.FULL_APPEND && feed.isConfirmed(stream.id()))
+            .toList();
+    succeed(ids(appended));
+    left.removeAll(appended);
+    toRepeat = List.copyOf(left);
+    left.forEach(
+        stream ->
+            run.progress().notice(stream.id() + ": sent again, without the streams that failed"));
+  }
+
+  private void requireSuccess(boolean refused) {
+    RuntimeException failure = unreadable;
+    if (failure != null) {
+      throw failure;
+    }
+    child.requireSuccess();
+    if (refused) {
+      throw Failure.system(null, "the destination did not finish");
+    } else if (!feed.wasDelivered()) {
       throw Failure.system(null, "the destination ended before it had read everything");
     } else if (feed.awaitsEcho()) {
       throw Failure.system(
           null, "the destination ended without echoing the last STATE, so that is not saved");
     }
-    List<StreamId> completed = feed.completed();
+  }
+
+  private void succeed(List<StreamId> completed) {
     run.commit(
         feed.uncovered(completed),
         () -> {
@@ -146,22 +230,16 @@ public final class Relay implements Destination {
         });
   }
 
-  /**
-   * Each read from the start is a generation, and the destination drops those below the minimum.
-   */
-  private Map<String, @Nullable Object> entry(ConfiguredStream stream) {
-    Position position = run.store().get(stream.id()).position();
-    Map<String, @Nullable Object> entry = stream.entry();
-    entry.put(
-        "generation_id", position.inAttempt() ? position.attemptFrom() : position.refreshedFrom());
-    entry.put("minimum_generation_id", isReplaced(stream.id()) ? position.attemptFrom() : 0L);
-    entry.put("sync_id", run.history().number());
-    return entry;
+  private boolean sharesPosition() {
+    return feed.sharesPosition() || run.saved().kind() != Checkpoint.Kind.STREAM;
   }
 
-  private boolean isReplaced(StreamId id) {
-    return run.store().get(id).position().inAttempt()
-        && run.store().get(id).mode() != Mode.FULL_APPEND;
+  private List<StreamId> incremental() {
+    return ids(run.streams().stream().filter(stream -> stream.mode().isIncremental()).toList());
+  }
+
+  private static List<StreamId> ids(List<ConfiguredStream> streams) {
+    return streams.stream().map(ConfiguredStream::id).toList();
   }
 
   private List<Map<String, @Nullable Object>> takeAnswers() {
@@ -176,7 +254,7 @@ public final class Relay implements Destination {
 
   private void readAnswers() {
     try {
-      child.readMessages(answers::add);
+      program.listen(child, answers::add);
     } catch (RuntimeException failed) {
       unreadable = failed;
     } finally {

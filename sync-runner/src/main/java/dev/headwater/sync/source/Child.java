@@ -2,6 +2,7 @@ package dev.headwater.sync.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.headwater.failure.Cancelled;
@@ -17,10 +18,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One running command of a connector. */
@@ -28,27 +27,41 @@ public final class Child {
   private static final Pattern CARRIES_DATA =
       Pattern.compile("\"type\"\\s*:\\s*\"(RECORD|STATE|CONTROL)\"|\"record\"\\s*:\\s*\\{");
   private static final int KEPT_LINES = 3;
-  private static final int MOST_FREEZES = 10;
   private static final int LONGEST_LINE = 300;
   private static final Duration GRACE = Duration.ofSeconds(3);
 
   private final ConnectorProgram program;
   private final Process process;
+  private final @Nullable InputGuard guard;
   private final Thread errorReader = new Thread(this::readErrors, "headwater-stderr");
   private final Deque<String> lastWords = new ArrayDeque<>();
 
-  Child(ConnectorProgram program, Process process) {
+  Child(ConnectorProgram program, Process process, @Nullable InputGuard guard) {
     this.program = program;
     this.process = process;
+    this.guard = guard;
     errorReader.setDaemon(true);
     errorReader.start();
   }
 
   public OutputStream input() {
-    return process.getOutputStream();
+    return guard == null ? process.getOutputStream() : guard.input();
   }
 
-  /** Hands on each message until the output ends. Logs and config updates are dealt with here. */
+  /** Tells the command that its input is whole. */
+  public void endInput() throws IOException {
+    if (guard == null) {
+      input().close();
+    } else {
+      guard.finish();
+    }
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Hands on each message until the output ends. */
   public void readMessages(Consumer<Map<String, @Nullable Object>> messages) {
     // Latin-1 keeps the bytes, so that the JSON parser judges them and none is replaced.
     try (BufferedReader lines =
@@ -58,7 +71,7 @@ public final class Child {
         number++;
         Map<String, @Nullable Object> message = parse(line.getBytes(ISO_8859_1));
         if (message != null) {
-          dispatch(message, messages);
+          messages.accept(message);
         } else if (!CARRIES_DATA.matcher(line).find()) {
           remember(new String(line.getBytes(ISO_8859_1), UTF_8));
         } else {
@@ -85,17 +98,16 @@ public final class Child {
         return;
       }
       errorReader.join(GRACE.toMillis());
-      synchronized (lastWords) {
-        throw Failure.system(
-            null,
-            "the %s %s%s"
-                .formatted(
-                    program.role(),
-                    status > 128 && status <= 192
-                        ? "was killed by signal " + (status - 128)
-                        : "ended with status " + status,
-                    lastWords.isEmpty() ? "" : ": " + String.join(" | ", lastWords)));
-      }
+      String words = lastWords();
+      throw Failure.system(
+          null,
+          "the %s %s%s"
+              .formatted(
+                  program.role(),
+                  status > 128 && status <= 192
+                      ? "was killed by signal " + (status - 128)
+                      : "ended with status " + status,
+                  words.isEmpty() ? "" : ": " + words));
     } catch (InterruptedException interrupted) {
       throw Cancelled.after(interrupted);
     }
@@ -105,65 +117,9 @@ public final class Child {
    * Ends the command and all that it started, without closing its input, which would mean "done".
    */
   public void kill() {
-    if (!process.isAlive()) {
-      return;
-    }
-    List<ProcessHandle> family = freeze();
-    family.forEach(ProcessHandle::destroy);
-    signal("CONT", family);
-    long deadline = System.nanoTime() + GRACE.toNanos();
-    family.forEach(
-        member -> {
-          member
-              .onExit()
-              .completeOnTimeout(member, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
-              .join();
-          member.destroyForcibly();
-        });
-  }
-
-  /** Halts the whole family, so that none forks a survivor or goes on when another has ended. */
-  private List<ProcessHandle> freeze() {
-    List<ProcessHandle> family = List.of();
-    for (int round = 0; round < MOST_FREEZES; round++) {
-      List<ProcessHandle> found =
-          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
-      if (family.containsAll(found)) {
-        break;
-      }
-      family = found;
-      signal("STOP", family);
-    }
-    return family;
-  }
-
-  private static void signal(String name, List<ProcessHandle> processes) {
-    String ids = String.join(" ", processes.stream().map(one -> Long.toString(one.pid())).toList());
-    try {
-      new ProcessBuilder("sh", "-c", "kill -" + name + " " + ids).start().onExit().join();
-    } catch (IOException cannotFork) {
-      // They are killed all the same.
-    }
-  }
-
-  private void dispatch(
-      Map<String, @Nullable Object> message, Consumer<Map<String, @Nullable Object>> others) {
-    switch (String.valueOf(message.get("type"))) {
-      case "LOG" -> {
-        Map<String, @Nullable Object> log = Values.objectOrEmpty(message.get("log"));
-        if (List.of("WARN", "ERROR", "FATAL").contains(String.valueOf(log.get("level")))) {
-          program.warn(String.valueOf(log.get("message")));
-        }
-      }
-      case "CONTROL" -> {
-        Object update = Values.objectOrEmpty(message.get("control")).get("connectorConfig");
-        Map<String, @Nullable Object> items =
-            Values.asObject(Values.objectOrEmpty(update).get("config"));
-        if (items != null) {
-          program.updateConfig(items);
-        }
-      }
-      default -> others.accept(message);
+    ProcessTree.kill(process.toHandle());
+    if (guard != null) {
+      guard.kill();
     }
   }
 
@@ -190,14 +146,24 @@ public final class Child {
   }
 
   private void remember(String line) {
-    String masked = program.mask(line).strip();
     synchronized (lastWords) {
-      if (!masked.isEmpty()) {
-        lastWords.addLast(masked.substring(0, Math.min(masked.length(), LONGEST_LINE)));
+      if (!line.isBlank()) {
+        lastWords.addLast(line);
       }
       if (lastWords.size() > KEPT_LINES) {
         lastWords.removeFirst();
       }
     }
+  }
+
+  private String lastWords() {
+    List<String> lines;
+    synchronized (lastWords) {
+      lines = List.copyOf(lastWords);
+    }
+    return lines.stream()
+        .map(line -> program.mask(line).strip())
+        .map(line -> line.substring(0, Math.min(line.length(), LONGEST_LINE)))
+        .collect(joining(" | "));
   }
 }

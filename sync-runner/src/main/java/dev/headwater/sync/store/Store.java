@@ -2,11 +2,10 @@ package dev.headwater.sync.store;
 
 import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.literals;
+import static dev.headwater.sync.store.Format.parse;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.headwater.failure.Failure;
 import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Database;
@@ -242,15 +241,5 @@ public final class Store {
             row.getLong("attempt_from"),
             row.getLong("refreshed_from"),
             row.getLong("normalized_row")));
-  }
-
-  private static @Nullable Object parse(String json) {
-    try {
-      return Json.parse(json);
-    } catch (JsonProcessingException malformed) {
-      throw Failure.config(
-          null,
-          "a _headwater table holds a value that is not JSON: " + malformed.getOriginalMessage());
-    }
   }
 }

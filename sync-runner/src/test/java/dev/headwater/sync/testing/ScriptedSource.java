@@ -1,12 +1,16 @@
 package dev.headwater.sync.testing;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.headwater.document.Documents;
+import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** An Airbyte source in a shell script, which prints what a test tells it to. */
@@ -23,8 +27,10 @@ public final class ScriptedSource {
         "source.sh",
         """
         cd "$(dirname "$0")"
+        if [ "$1" = spec ]; then exec cat spec.jsonl; fi
         if [ "$1" = discover ]; then exec cat catalog.jsonl; fi
         if [ "$6" = --state ]; then cp "$7" given-state; else printf none >given-state; fi
+        cp "$5" source-catalog
         cat messages.jsonl
         . ./ending.sh
         """);
@@ -68,6 +74,16 @@ public final class ScriptedSource {
             .formatted(position));
   }
 
+  public static String status(String stream, String status) {
+    return status(Map.of("name", stream), status);
+  }
+
+  private static String status(Object descriptor, String status) {
+    return json(
+        "type: TRACE, trace: {type: STREAM_STATUS, stream_status: {stream_descriptor: %s, status: %s}}"
+            .formatted(Json.print(descriptor), status));
+  }
+
   /** JSON from the inside of a YAML object. */
   public static String json(String yaml) {
     return Json.print(Documents.parse("{" + yaml + "}", "test.yaml").value());
@@ -76,12 +92,30 @@ public final class ScriptedSource {
   public ScriptedSource offers(String... streams) {
     List<String> objects = Stream.of(streams).map(stream -> "{" + stream + "}").toList();
     write("catalog.jsonl", json("type: CATALOG, catalog: {streams: " + objects + "}"));
+    write(
+        "completions.jsonl",
+        objects.stream()
+            .map(object -> StreamId.in(Documents.parse(object, "test.yaml").value(), "name"))
+            .map(id -> status(id.describe("name"), "COMPLETE") + "\n")
+            .collect(joining()));
     return this;
   }
 
+  /** Gives the source a spec with these properties. Until then its {@code spec} fails. */
+  public ScriptedSource specifies(String properties) {
+    write("spec.jsonl", spec(properties));
+    return this;
+  }
+
+  public static String spec(String properties) {
+    return json(
+        "type: SPEC, spec: {connectionSpecification: {properties: {%s}}}".formatted(properties));
+  }
+
+  /** Afterwards every stream is reported complete, unless the lines have traces of their own. */
   public ScriptedSource sends(String... lines) {
     write("messages.jsonl", String.join("\n", lines) + "\n");
-    return then("exit 0");
+    return then("grep -q TRACE messages.jsonl || cat completions.jsonl");
   }
 
   /** What the script does after it has printed. */

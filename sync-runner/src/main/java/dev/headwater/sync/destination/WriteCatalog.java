@@ -1,0 +1,101 @@
+package dev.headwater.sync.destination;
+
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.store.Position;
+import dev.headwater.sync.store.RunRecord;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a destination command is told to write. Each read from the start is a generation, and the
+ * destination drops those below the minimum. Generations follow the clock, so that they also rise
+ * when the state folder is new. They count seconds, since some destinations keep them in 32 bits.
+ */
+final class WriteCatalog {
+  private final Assignment run;
+  private final Instant started = Instant.now();
+  private final List<StreamId> replaced;
+
+  /** Gives each read that starts now its generation. */
+  WriteCatalog(Assignment run) {
+    this.run = run;
+    List<StreamId> starting =
+        run.streams().stream().filter(this::startsOver).map(ConfiguredStream::id).toList();
+    // What an earlier round of this run has sent of them no longer counts.
+    Map<StreamId, Volume> voided = new HashMap<>();
+    for (StreamId id : starting) {
+      RunRecord.StreamRun sent = run.progress().of(id).committed();
+      if (sent.records() > 0) {
+        voided.put(id, new Volume(-sent.records(), -sent.bytes()));
+      }
+    }
+    run.commit(
+        voided,
+        () -> {
+          for (StreamId id : starting) {
+            run.store().move(id, position -> position.startAttemptAt(started.getEpochSecond()));
+          }
+        });
+    replaced =
+        run.streams().stream()
+            .filter(stream -> position(stream).inAttempt() && stream.mode() != Mode.FULL_APPEND)
+            .map(ConfiguredStream::id)
+            .toList();
+  }
+
+  /** The streams whose old rows go when the destination finishes. */
+  List<StreamId> replaced() {
+    return replaced;
+  }
+
+  /** The content of the {@code --catalog} file. */
+  Object asFile() {
+    return Map.of("streams", run.streams().stream().map(this::entry).toList());
+  }
+
+  /** Lets the second pass, so that not even the quickest sync shares it with the next. */
+  void outlastGeneration() {
+    long left = (started.getEpochSecond() + 1) * 1000 - System.currentTimeMillis();
+    try {
+      if (!replaced.isEmpty() && left > 0) {
+        Thread.sleep(Math.min(left, 1000));
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean startsOver(ConfiguredStream stream) {
+    return position(stream).inAttempt()
+        && position(stream).state() == null
+        && (run.saved().shared() == null || !stream.mode().isIncremental());
+  }
+
+  private Map<String, @Nullable Object> entry(ConfiguredStream stream) {
+    Position position = position(stream);
+    Map<String, @Nullable Object> entry = stream.destinationEntry();
+    entry.put(
+        "generation_id", position.inAttempt() ? position.attemptFrom() : position.refreshedFrom());
+    entry.put(
+        "minimum_generation_id", replaced.contains(stream.id()) ? position.attemptFrom() : 0L);
+    entry.put("sync_id", run.history().number());
+    List<String> undeclared = stream.undeclaredIdentity();
+    if (stream.mode() == Mode.DEDUPLICATE && !undeclared.isEmpty()) {
+      entry.put("destination_sync_mode", Mode.APPEND.writing());
+      run.progress()
+          .warn(
+              "%s: the schema lacks %s, so the destination appends and does not deduplicate; declare the key and the cursor in the source's schema or the catalog's json_schema"
+                  .formatted(stream.id(), String.join(" and ", undeclared)));
+    }
+    return entry;
+  }
+
+  private Position position(ConfiguredStream stream) {
+    return run.store().get(stream.id()).position();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.headwater.sync.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headwater.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that a connector's arguments name. Their folder is open to all, but lies in one that
+ * only our user can enter. So a container that mounts it can read them under any user id, and the
+ * machine's other users cannot.
+ */
+final class InputFiles implements AutoCloseable {
+  /** Tells a command where the folder is. */
+  static final String VARIABLE = "HEADWATER_FILES";
+
+  private final Deque<Path> made = new ArrayDeque<>();
+  private final Path folder;
+
+  InputFiles() throws IOException {
+    // A temp folder is made with mode 0700.
+    Path outer = Files.createTempDirectory("headwater").toAbsolutePath();
+    made.push(outer);
+    folder = share(Files.createDirectory(outer.resolve("files")), "rwxr-xr-x");
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Path empty() throws IOException {
+    return share(Files.createTempFile(folder, "input", ".json"), "rw-r--r--");
+  }
+
+  Path holding(@Nullable Object content) throws IOException {
+    return Files.write(empty(), Json.print(content).getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() {
+    made.forEach(path -> path.toFile().delete());
+  }
+
+  private Path share(Path path, String mode) throws IOException {
+    made.push(path);
+    return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.headwater.sync.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Assumptions;
+
+/** Connectors on Airbyte's Python CDK, from PyPI, in a virtual environment under target. */
+public final class PythonConnectors {
+  /** Turns off whatever could report to a service. */
+  public static final Map<String, String> ENVIRONMENT =
+      Map.of(
+          "DO_NOT_TRACK", "1",
+          "SENTRY_DSN", "",
+          "LANGCHAIN_TRACING_V2", "false",
+          "OTEL_SDK_DISABLED", "true",
+          "PIP_DISABLE_PIP_VERSION_CHECK", "1");
+
+  private static final Path SOURCES = Path.of("src/test/resources/connectors").toAbsolutePath();
+  private static final Path VENV = Path.of("target/python-connectors").toAbsolutePath();
+
+  private PythonConnectors() {}
+
+  /** Skips the tests if that cannot be done, except in CI, which must be able to. */
+  public static void install() throws InterruptedException {
+    Path wanted = SOURCES.resolve("requirements.txt");
+    Path installed = VENV.resolve("requirements.txt");
+    try {
+      if (!Files.exists(installed) || Files.mismatch(wanted, installed) >= 0) {
+        run("python3", "-m", "venv", "--clear", VENV.toString());
+        run(
+            VENV + "/bin/python",
+            "-m",
+            "pip",
+            "install",
+            "-q",
+            "--no-compile",
+            "-r",
+            wanted.toString());
+        Files.copy(wanted, installed);
+      }
+    } catch (IOException failed) {
+      String message =
+          "Airbyte's connectors need python3 (3.11 or 3.12, with venv) and PyPI: "
+              + failed.getMessage();
+      if (System.getenv("CI") != null) {
+        throw new AssertionError(message, failed);
+      }
+      System.err.println("SKIPPING A TEST: " + message);
+      Assumptions.abort(message);
+    }
+  }
+
+  /** The command of airbyte-source-faker. */
+  public static String faker() {
+    return "'%s/bin/source-faker'".formatted(VENV);
+  }
+
+  /** The command of a destination that writes a file for each stream into its config's folder. */
+  public static String destination() {
+    return "'%s/bin/python' '%s/destination.py'".formatted(VENV, SOURCES);
+  }
+
+  private static void run(String... command) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().putAll(ENVIRONMENT);
+    Process process = builder.start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(output);
+    }
+  }
+}
