@@ -159,9 +159,7 @@ public final class Client {
   private Attempt prepare(Context outer, RequestParts added) {
     // A signature in one header must cover the time in another.
     Scope scope = outer.scope().atOneInstant();
-    Context context =
-        new Context(
-            outer.run(), outer.origin(), scope, outer.sync(), outer.throttle(), outer.dependent());
+    Context context = outer.in(scope);
     // Credentials come first: a refresh may change the config that the other templates read.
     RequestParts authentication = new RequestParts();
     credentials.addTo(authentication, context);
