@@ -31,6 +31,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Jib's own Guava uses sun.misc.Unsafe, of which Java 24 and later warn. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.5.0-jre</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
