@@ -90,8 +90,8 @@ record AnswerError(String words, boolean isGraphQl) {
   /** Some APIs always send an error, and leave it blank or call it "ok". */
   private static boolean isSet(@Nullable Object error) {
     if (error instanceof Map<?, ?> details) {
-      return details.get("code") instanceof String || details.get("code") instanceof Number
-          ? isSet(details.get("code"))
+      return details.get("code") != null
+          ? (isSet(details.get("code")) || isSet(details.get("message")))
           : details.values().stream().anyMatch(AnswerError::isSet);
     } else if (error instanceof List<?> items) {
       return items.stream().anyMatch(AnswerError::isSet);

@@ -81,6 +81,7 @@ class AnswerDoubtsTest {
           {'error':'nothing found'}                           | error-in-answer
           {'error':{'code':17,'message':'quota'}}             | error-in-answer
           {'data':[],'errors':[{'message':'nothing found'}]}  | error-in-answer
+          {'error':{'code':0,'message':'quota'}}              | error-in-answer
           {'ok':false}                                        | error-in-answer
           {'status':'error','message':'quota'}                | error-in-answer
           {'data':[],'error':null,'errors':[]}                |
