@@ -154,7 +154,7 @@ class DecodersTest {
 
   @Test
   void anotherDelimiterThanTheManifestsWarns() {
-    assertThat(read("{type: CsvDecoder}", "", "id;name\n1;Lee").succeeded().warnings())
+    assertThat(read("CsvDecoder", "", "id;name\n1;Lee").succeeded().warnings())
         .singleElement()
         .asString()
         .contains("only one column", "set \"delimiter\"");
