@@ -58,10 +58,9 @@ record AnswerError(String words, boolean isGraphQl) {
         root.keySet().stream().filter(key -> path == null || path.indexOf(key) != 0).toList();
     for (String key : keys) {
       String name = Envelope.plain(key);
-      if ((lone
-              ? ERROR_KEYS.contains(name)
-              : name.equals("errors") && !(root.get(key) instanceof Number))
-          && isSet(root.get(key))) {
+      boolean named = lone ? ERROR_KEYS.contains(name) : name.equals("errors");
+      // Beside records, a number of errors is a statistic.
+      if (named && (lone || !(root.get(key) instanceof Number)) && isSet(root.get(key))) {
         Object error = root.get(key);
         String words =
             error instanceof Boolean || error instanceof Number ? Json.print(root) : wordsOf(error);
