@@ -67,7 +67,8 @@ class SyncIT {
     assertThat(
             project
                 .ide()
-                .post(project.route("/sync"), new SyncRequest(project.text(), null, null, null))
+                .post(
+                    project.route("/sync"), new SyncRequest(project.text(), null, null, null, null))
                 .refusal())
         .isEqualTo("429 A sync of this environment is running. Wait for it, or stop it.");
     project.ide().send("DELETE", "/api/runs/" + id, null);
@@ -93,7 +94,7 @@ class SyncIT {
   private static SyncView start(Project project) {
     return project
         .ide()
-        .post(project.route("/sync"), new SyncRequest(project.text(), null, null, null))
+        .post(project.route("/sync"), new SyncRequest(project.text(), null, null, null, null))
         .as(SyncView.class);
   }
 
