@@ -66,7 +66,8 @@ class PythonConnectorsTest {
 
   @Test
   void aDestinationReplacesRowsFromANewStateFolderAndOutlivesAFailedStream() throws IOException {
-    ScriptedSource source = new ScriptedSource(folder, full("whole"), keyed("growing"));
+    String whole = full("whole") + ", supported_sync_modes: [full_refresh]";
+    ScriptedSource source = new ScriptedSource(folder, whole, keyed("growing"));
     source.sends(row("whole", 1, 1, "old"), row("growing", 1, 1, "x"), state("growing", "at: 1"));
     sync(source, folder, "first").succeeds();
 

@@ -15,6 +15,7 @@ import dev.headwater.run.Doubt;
 import dev.headwater.sync.cli.SyncRunner;
 import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
+import dev.headwater.sync.testing.Shop;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.io.IOException;
@@ -257,6 +258,26 @@ class RelayTest {
     sync(source, echoesAtOnce, "--accept-doubts").succeeds(warning);
     assertThat(folder.resolve("saw-the-end")).exists();
     sync(source, echoesAtOnce).succeeds(warning);
+  }
+
+  @Test
+  void aManifestsDoubtHoldsBackItsOverwriteAndNoOtherStream() throws IOException {
+    Path destination =
+        Files.writeString(
+            folder.resolve("destination.sh"),
+            "cd \"$(dirname \"$0\")\"; tee received | grep '\"STATE\"'; cat received >>finished");
+    try (Shop shop = new Shop().stock(5)) {
+      shop.complainAt(request -> request.startsWith("/items"));
+      List<Object> arguments = new ArrayList<>(List.of("sync", "--state-dir", folder));
+      arguments.addAll(List.of("--destination-command", "sh '" + destination + "'"));
+      arguments.addAll(shop.options(folder, 1));
+      Result result = Result.of(Map.of(), arguments);
+
+      assertThat(result.exit()).isEqualTo(1);
+      assertThat(result.err()).contains("items is in doubt (error-in-answer)", "--accept-doubts");
+      assertThat(result.out()).containsPattern("orders +5 records .* succeeded");
+    }
+    assertThat(folder.resolve("finished")).content().contains("orders").doesNotContain("items");
   }
 
   @Test
