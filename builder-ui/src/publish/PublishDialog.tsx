@@ -35,7 +35,7 @@ export function PublishButton() {
 }
 
 function PublishDialog({ publishing, onClose }: Props & { onClose: () => void }) {
-  const { plan, busy, published, warnings, error } = useStore(publishing.status);
+  const { plan, busy, published, error } = useStore(publishing.status);
   return (
     <Dialog
       wide
@@ -55,11 +55,6 @@ function PublishDialog({ publishing, onClose }: Props & { onClose: () => void })
           {plan && <PlanView publishing={publishing} plan={plan} />}
         </>
       )}
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
     </Dialog>
   );
 }

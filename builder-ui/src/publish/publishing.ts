@@ -24,7 +24,6 @@ interface Status {
   busy?: "planning" | "publishing";
   steps: readonly string[];
   percent?: number;
-  warnings: readonly string[];
   published?: Api["PublishedImage"];
   error?: string;
 }
@@ -37,7 +36,7 @@ export class Publishing {
   constructor(private readonly session: Session) {
     const target = recallTarget(session.name);
     const consent = { force: false, allowBreaking: false };
-    this.status = new Store<Status>({ target, version: "", steps: [], warnings: [], ...consent });
+    this.status = new Store<Status>({ target, version: "", steps: [], ...consent });
   }
 
   /** Another image voids the plan, and what the user agreed to under it. */
@@ -90,19 +89,18 @@ export class Publishing {
     this.connection?.abort();
   }
 
-  private readonly hear = ({ step, percent, warning, published, error }: Api["PublishEvent"]): void => {
+  private readonly hear = ({ step, percent, published, error }: Api["PublishEvent"]): void => {
     if (error !== undefined) throw new Error(error);
-    const { steps, warnings } = this.status.get();
+    const { steps } = this.status.get();
     if (step !== undefined) this.status.update({ steps: [...steps, step], percent: undefined });
     if (percent !== undefined) this.status.update({ percent });
-    if (warning !== undefined) this.status.update({ warnings: [...warnings, warning] });
     if (published) this.status.update({ published });
   };
 
   private async whileBusy(busy: Status["busy"], work: (signal: AbortSignal) => Promise<void>) {
     const { signal } = (this.connection = new AbortController());
     const steps = ["Checking the connector and the registry"];
-    this.status.update({ busy, steps, percent: undefined, warnings: [], error: undefined });
+    this.status.update({ busy, steps, percent: undefined, error: undefined });
     try {
       // The server publishes the file, so that must be what the editor shows.
       await this.session.autosave.save();

@@ -5,6 +5,7 @@ import type { Run } from "../session/run";
 import { useSession } from "../session/session";
 import { Button, Empty, Notice, Spinner } from "../ui/controls";
 import { count, someOf } from "../values/words";
+import { DoubtNotice } from "./DoubtNotice";
 
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
@@ -85,11 +86,13 @@ export function Notices({ run }: { run: Run }) {
           </div>
         </Notice>
       ))}
-      {run.doubts.map(({ stream, code, message, advice, spot }) => (
-        <Notice key={`${stream} ${code}`} tone="warning" actions={spot && <ShowLine spot={spot} />}>
-          {run.stream === undefined && <strong>{stream}: </strong>}
-          {message} {advice} <code>{code}</code>
-        </Notice>
+      {run.doubts.map((doubt, index) => (
+        <DoubtNotice
+          key={index}
+          doubt={doubt}
+          named={run.stream === undefined}
+          actions={doubt.spot && <ShowLine spot={doubt.spot} />}
+        />
       ))}
       {limits.length > 0 && (
         <Notice tone="warning" actions={run.finished && <ReadMore run={run} />}>

@@ -1,11 +1,12 @@
 import { ScanSearch } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { about, answer, server, type Api } from "../api/client";
+import { DoubtNotice } from "../results/DoubtNotice";
 import { locator, type Locate } from "../session/marks";
 import { useSession } from "../session/session";
 import { Button, Labelled, Notice, useTask } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
-import { count, humanize } from "../values/words";
+import { count, humanize, someOf } from "../values/words";
 
 const KEYS_SHOWN = 12;
 const TONES: Record<Api["AuditVerdict"], string> = {
@@ -100,10 +101,11 @@ function Audit(props: { audited?: Audited; onAudited: (audited?: Audited) => voi
   );
 }
 
-function Report({ report: { checks, requests }, locate, onLeave }: Audited & { onLeave: () => void }) {
+function Report({ report, locate, onLeave }: Audited & { onLeave: () => void }) {
+  const { checks, requests, doubts, unchecked } = report;
   const session = useSession();
   const amount = (wanted: Api["AuditVerdict"]) => checks.filter(({ verdict }) => verdict === wanted).length;
-  const clean = amount("INCONCLUSIVE") === 0 && amount("PASSED") > 0;
+  const clean = amount("INCONCLUSIVE") + doubts.length + unchecked.length === 0 && amount("PASSED") > 0;
   const show = (position: Api["Position"]) => {
     const spot = locate(position);
     if (spot) session.showSpot(spot);
@@ -114,7 +116,20 @@ function Report({ report: { checks, requests }, locate, onLeave }: Audited & { o
       <Notice tone={amount("FAILED") > 0 ? "error" : clean ? "success" : "warning"}>
         {amount("FAILED")} failed, {amount("INCONCLUSIVE")} inconclusive, {amount("PASSED")} passed. Sent{" "}
         {count(requests, "request")}.
+        {unchecked.length > 0 && ` Could not check ${someOf(unchecked)} in full.`}
       </Notice>
+      {doubts.map((doubt, index) => (
+        <DoubtNotice
+          key={index}
+          doubt={doubt}
+          named
+          actions={
+            <Button small onClick={() => show(doubt.position)}>
+              Show line {doubt.position.line}
+            </Button>
+          }
+        />
+      ))}
       {[...new Set(checks.map(({ stream }) => stream))].map((name) => (
         <section key={name} aria-label={name}>
           <h3>{name}</h3>
@@ -146,19 +161,27 @@ function Report({ report: { checks, requests }, locate, onLeave }: Audited & { o
 function Evidence({ finding: { keys, keyCount, requests, fix } }: { finding: Api["AuditFinding"] }) {
   return (
     <dl className="evidence">
-      <dt>Keys</dt>
-      <dd>
-        <code>{keys.slice(0, KEYS_SHOWN).join(", ")}</code>
-        {keyCount > KEYS_SHOWN && ` and ${keyCount - KEYS_SHOWN} more`}
-      </dd>
-      <dt>Requests</dt>
-      <dd>
-        {requests.map((request) => (
-          <div key={request}>
-            <code>{request}</code>
-          </div>
-        ))}
-      </dd>
+      {keyCount > 0 && (
+        <>
+          <dt>Keys</dt>
+          <dd>
+            <code>{keys.slice(0, KEYS_SHOWN).join(", ")}</code>
+            {keyCount > KEYS_SHOWN && ` and ${keyCount - KEYS_SHOWN} more`}
+          </dd>
+        </>
+      )}
+      {requests.length > 0 && (
+        <>
+          <dt>Requests</dt>
+          <dd>
+            {requests.map((request) => (
+              <div key={request}>
+                <code>{request}</code>
+              </div>
+            ))}
+          </dd>
+        </>
+      )}
       <dt>Fix</dt>
       <dd>{fix}</dd>
     </dl>

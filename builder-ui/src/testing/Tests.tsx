@@ -2,6 +2,7 @@ import { ListChecks, Save, Trash2 } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { about, answer, server, type Api } from "../api/client";
 import type { Run } from "../session/run";
+import { DoubtNotice } from "../results/DoubtNotice";
 import { useSession } from "../session/session";
 import { Button, Empty, IconButton, Notice } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
@@ -94,7 +95,7 @@ function Tests({ onClose }: { onClose: () => void }) {
 }
 
 function Outcome(props: { test: Api["TestOutcome"]; onAccept: () => void; onDelete: () => void }) {
-  const { name, status, records, description, errors, differences, differenceCount } = props.test;
+  const { name, status, records, description, errors, differences, differenceCount, doubts } = props.test;
   const differs = status === "FAILED" && errors.length === 0;
   return (
     <li>
@@ -115,6 +116,9 @@ function Outcome(props: { test: Api["TestOutcome"]; onAccept: () => void; onDele
         <Notice key={index} tone="error">
           {message}
         </Notice>
+      ))}
+      {doubts.map((doubt, index) => (
+        <DoubtNotice key={index} doubt={doubt} named />
       ))}
       {differs && (
         <div className="evidence differences">

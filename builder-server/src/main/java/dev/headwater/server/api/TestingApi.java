@@ -47,7 +47,9 @@ public final class TestingApi {
       @Schema(description = "How many records the replay gave.") long records,
       @Schema(description = "Why it or one of its streams failed.") List<String> errors,
       @Schema(description = "The first 50 differences.") List<TestDifference> differences,
-      @Schema(description = "How many there are in all.") int differenceCount) {}
+      @Schema(description = "How many there are in all.") int differenceCount,
+      @Schema(description = "The doubts that the replay raised.")
+          List<RunEvent.DoubtEvent> doubts) {}
 
   @Schema(description = "An audit to run.")
   public record AuditRequest(
@@ -85,5 +87,8 @@ public final class TestingApi {
   @Schema(description = "What an audit found.")
   public record AuditReport(
       @Schema(description = "Each stream's checks, in order.") List<AuditCheck> checks,
-      @Schema(description = "How many requests it sent.") long requests) {}
+      @Schema(description = "How many requests it sent.") long requests,
+      @Schema(description = "The doubts that its reads raised.") List<RunEvent.DoubtEvent> doubts,
+      @Schema(description = "The streams that it could not check in full.")
+          List<String> unchecked) {}
 }

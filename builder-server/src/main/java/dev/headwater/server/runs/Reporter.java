@@ -24,6 +24,7 @@ import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunApi.TemplateValue;
 import dev.headwater.server.api.RunEvent;
+import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.streams.Stream;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -160,13 +161,16 @@ final class Reporter implements Listener {
   @Override
   public synchronized void doubted(Doubt doubt) {
     log(Level.WARN, doubt.message());
-    emit(
-        new RunEvent.DoubtEvent(
-            doubt.stream(),
-            doubt.code().toString(),
-            job.file().shorten(doubt.evidence()),
-            doubt.cure(),
-            job.file().position(doubt.location())));
+    emit(describe(doubt, job.file()));
+  }
+
+  static RunEvent.DoubtEvent describe(Doubt doubt, ManifestFile file) {
+    return new RunEvent.DoubtEvent(
+        doubt.stream(),
+        doubt.code().toString(),
+        file.shorten(doubt.evidence()),
+        doubt.cure(),
+        file.position(doubt.location()));
   }
 
   @Override

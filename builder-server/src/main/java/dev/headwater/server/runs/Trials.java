@@ -113,7 +113,9 @@ public final class Trials {
                   request.maxRequests());
           return new AuditReport(
               report.checks().stream().map(check -> check(check, job.file())).toList(),
-              report.requests());
+              report.requests(),
+              report.doubts().stream().map(doubt -> Reporter.describe(doubt, job.file())).toList(),
+              List.copyOf(report.unchecked().keySet()));
         });
   }
 
@@ -164,7 +166,8 @@ public final class Trials {
                     new TestDifference(
                         each.stream(), each.subject(), cut(each.expected()), cut(each.actual())))
             .toList(),
-        result.differences().size());
+        result.differences().size(),
+        result.doubts().stream().map(doubt -> Reporter.describe(doubt, file)).toList());
   }
 
   private static AuditCheck check(CheckResult check, ManifestFile file) {
