@@ -61,6 +61,11 @@ public final class Connector implements AutoCloseable {
     run.takeConfigAsStandIn();
   }
 
+  /** For a process that must end without closing this: a token that is rotating is announced. */
+  public void finishRotations() {
+    run.rotations().close();
+  }
+
   public Secrets secrets() {
     return run.secrets();
   }

@@ -27,6 +27,7 @@ public final class Run implements AutoCloseable {
   private final Config config;
   private final Secrets secrets = new Secrets();
   private final Doubts doubts;
+  private final Rotations rotations = new Rotations();
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final Map<Object, Object> shared = new ConcurrentHashMap<>();
@@ -101,6 +102,10 @@ public final class Run implements AutoCloseable {
     return doubts;
   }
 
+  public Rotations rotations() {
+    return rotations;
+  }
+
   public ResponseCache cache() {
     return cache;
   }
@@ -162,6 +167,7 @@ public final class Run implements AutoCloseable {
 
   @Override
   public void close() {
+    rotations.close();
     cache.close();
   }
 }

@@ -1,11 +1,10 @@
 package dev.headwater.streams;
 
-import dev.headwater.failure.Cancelled;
 import dev.headwater.requests.Answer;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Daemons;
+import dev.headwater.run.Futures;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -68,20 +67,9 @@ final class ReadAhead {
     if (page == null) {
       return null;
     }
-    try {
-      Fetched fetched = page.get();
-      pending = null;
-      return fetched;
-    } catch (InterruptedException interrupted) {
-      throw Cancelled.after(interrupted);
-    } catch (ExecutionException failed) {
-      if (failed.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw failed.getCause() instanceof RuntimeException cause
-          ? cause
-          : new IllegalStateException(failed);
-    }
+    Fetched fetched = Futures.resultOf(page);
+    pending = null;
+    return fetched;
   }
 
   /**
@@ -95,14 +83,8 @@ final class ReadAhead {
       return;
     }
     CompletableFuture<Void> closed = pending.thenAccept(page -> page.answer().close());
-    try {
-      if (wait) {
-        closed.exceptionally(ofNoConsequence -> null).get();
-      }
-    } catch (InterruptedException interrupted) {
-      throw Cancelled.after(interrupted);
-    } catch (ExecutionException impossible) {
-      throw new IllegalStateException(impossible);
+    if (wait) {
+      Futures.resultOf(closed.exceptionally(ofNoConsequence -> null));
     }
   }
 }
