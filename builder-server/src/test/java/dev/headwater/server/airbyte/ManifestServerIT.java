@@ -101,7 +101,7 @@ class ManifestServerIT {
             .put("type", "DynamicSchemaLoader");
     loader.withObject("/schema_type_identifier").putArray("key_pointer").add("day");
     loader.withObject("/schema_type_identifier").putArray("schema_pointer");
-    loader.withObject("/retriever/requester").put("url", api.url() + "/items");
+    loader.withObject("/retriever/requester").put("url_base", api.url());
     loader.withObject("/retriever/record_selector/extractor").putArray("field_path").add("data");
 
     JsonNode read = ide.post("/v1/manifest/test_read", call).as(JsonNode.class);
