@@ -170,6 +170,22 @@ class NextLinksTest {
     assertThat(keysAtOther()).containsExactly(true);
   }
 
+  /** With trusted hosts, the recording is one that an earlier release would have made. */
+  @ParameterizedTest
+  @CsvSource({"'',200", "'',401", "'trusted_hosts: [127.0.0.1]',401"})
+  void recordingReplaysWhetherOrNotCredentialsWentAlong(String recordedWith, int forStrangers) {
+    Reply anonymous = forStrangers == 200 ? page(2, "") : Reply.status(forStrangers, "");
+    bench.api.on("/items", page(1, other.url() + "/2"));
+    other.on("/2", call -> hasKey(call) ? page(2, "") : anonymous);
+    String keyed = "request_headers: {X-Key: '{{ config.key }}'}\n";
+    String recording = bench.folder.resolve("recording").toString();
+    bench.stream(keyed + recordedWith, LINKS, "", SPEC).config("{'key':'hunter2'}");
+    bench.read("--record", recording).succeeded();
+    bench.stream(keyed, LINKS, "", SPEC);
+
+    assertThat(bench.replay(recording).succeeded().ids()).containsExactly("1", "2");
+  }
+
   @Test
   void listOfTrustedHostsIsFinal() {
     other.on("/2", Reply.status(401, ""));

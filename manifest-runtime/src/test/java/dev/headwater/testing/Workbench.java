@@ -109,12 +109,22 @@ public final class Workbench implements AutoCloseable {
     return run("read", more);
   }
 
+  /** Reads m.yaml with no config, state or clock but the recorded ones. */
+  public Result replay(String recording) {
+    return execute(
+        "read", "--manifest", folder.resolve("m.yaml").toString(), "--replay", recording);
+  }
+
   public Result run(String command, String... more) {
+    return execute(arguments(command, more));
+  }
+
+  private Result execute(String... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int exit =
         Main.run(
-            arguments(command, more),
+            arguments,
             new Shell(environment, out, new PrintStream(err, true, UTF_8), false, ticker));
     String text =
         out.toString(UTF_8)
