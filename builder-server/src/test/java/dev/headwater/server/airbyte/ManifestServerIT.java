@@ -100,9 +100,9 @@ class ManifestServerIT {
         call.withObject("/manifest/definitions/stream/schema_loader")
             .put("type", "DynamicSchemaLoader");
     loader.withObject("/schema_type_identifier").putArray("key_pointer").add("day");
-    loader.withObject("/schema_type_identifier").putArray("schema_pointer");
+    loader.withObject("/schema_type_identifier").putArray("schema_pointer").add("data");
     loader.withObject("/retriever/requester").put("url_base", api.url());
-    loader.withObject("/retriever/record_selector/extractor").putArray("field_path").add("data");
+    loader.withObject("/retriever/record_selector/extractor").putArray("field_path");
 
     JsonNode read = ide.post("/v1/manifest/test_read", call).as(JsonNode.class);
 
