@@ -102,9 +102,14 @@ final class OAuthCredentials implements Credentials {
       return request(context);
     }
     // Declarations that keep different access tokens must still spend one refresh token in turn.
-    synchronized (run.shared(updater.refreshTokenConfigPath(), Object.class, Object::new)) {
-      return request(context);
-    }
+    Object turn = run.shared(updater.refreshTokenConfigPath(), Object.class, Object::new);
+    return run.rotations()
+        .complete(
+            () -> {
+              synchronized (turn) {
+                return request(context);
+              }
+            });
   }
 
   private Token request(Context context) {
