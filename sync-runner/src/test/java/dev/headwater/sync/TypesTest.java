@@ -68,6 +68,8 @@ class TypesTest {
       $ref: "WellKnownTypes.json#/definitions/Integer" | "4" | 4
       type: array | [0.12345678901234567890123] | [0.12345678901234567890123]
       type: array | {} | null
+      type: array | [10.50] | [10.50]
+      type: string | 1e3 | 1e3
       type: object | "{broken" | null
       type: object | {"a":"\\ud83d"} | null
       type: [object, string] | "text" | "text"

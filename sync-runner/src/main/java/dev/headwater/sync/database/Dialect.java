@@ -3,6 +3,7 @@ package dev.headwater.sync.database;
 import dev.headwater.sync.catalog.FieldType;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The SQL that takes JSON apart and types it. No expression here fails on any value. */
 public interface Dialect {
@@ -23,10 +24,13 @@ public interface Dialect {
 
   /**
    * A query of raw rows that gives {@code _airbyte_ab_id}, {@code _airbyte_emitted_at}, {@code
-   * _airbyte_data}, and as text {@code v0}, {@code v1} and so on. Numbers keep their value. A
+   * _airbyte_data}, and as text {@code v0}, {@code v1} and so on. Numbers keep their spelling. A
    * character that the database cannot hold becomes U+FFFF.
+   *
+   * @param numeric those of the values in which a number need only keep its value
    */
-  String extract(String rawTable, String condition, List<Extraction> values);
+  String extract(
+      String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric);
 
   /** The text as a value of the type, or null if it is none. */
   String convert(FieldType type, String text);

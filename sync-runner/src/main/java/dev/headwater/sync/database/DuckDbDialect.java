@@ -7,12 +7,16 @@ import dev.headwater.sync.catalog.FieldType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 final class DuckDbDialect implements Dialect {
-  // What DuckDB's JSON parser would round to a double, spell in another way, or refuse.
+  // What DuckDB's JSON parser would round to a double, or refuse.
   private static final String NEEDS_CARE =
-      "[0-9]{8}[.]|[.][0-9]{8}|\\\\u[dD]"
-          + "|([.][0-9]+0|[.]0{6}[0-9]|[0-9][eE][+-]?[0-9]+|-0)\\s*[,}\\]]";
+      "[0-9]{8}[.]|[.][0-9]{8}|[0-9]{16}[eE]|\\\\u[dD]|-0[,}\\]]";
+  // A number that a double prints in another way, such as 10.50 or 1e3.
+  private static final String IS_RESPELLED =
+      "([.][0-9]+0|[.]0{6}[0-9]|[0-9][eE][+-]?[0-9]+)[,}\\]]";
+  private static final String HOLDS_DOUBLE = "(^|[:,\\[])-?[0-9]+[.e][0-9e+-]+($|[,}\\]])";
   private static final String STRING_OR_NUMBER = "(\"(?:[^\"\\\\]|\\\\.)*\")|(-?[0-9][0-9.eE+-]*)";
 
   @Override
@@ -31,54 +35,65 @@ final class DuckDbDialect implements Dialect {
     };
   }
 
+  /**
+   * Parses a record once for all paths, and again with care only if a double has changed the text
+   * of a number that is wanted as text.
+   */
   @Override
-  public String extract(String rawTable, String condition, List<Extraction> values) {
+  public String extract(
+      String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric) {
     List<String> textPaths = new ArrayList<>();
     List<String> jsonPaths = new ArrayList<>();
+    List<String> spelled = new ArrayList<>(List.of("NULL"));
     StringBuilder columns = new StringBuilder();
     for (int i = 0; i < values.size(); i++) {
       boolean asJson = values.get(i).asJson();
       List<String> paths = asJson ? jsonPaths : textPaths;
       paths.add(pointer(values.get(i).path()));
-      columns.append(
-          (asJson ? ", nullif(jsons[%s], 'null') AS v%s" : ", texts[%s] AS v%s")
-              .formatted(paths.size(), i));
+      String value = (asJson ? "jsons[" : "texts[") + paths.size() + "]";
+      columns.append(", %s AS v%s".formatted(asJson ? "nullif(" + value + ", 'null')" : value, i));
+      if (!numeric.contains(values.get(i))) {
+        spelled.add("quick_" + value);
+      }
     }
     return """
-        SELECT _airbyte_ab_id, _airbyte_emitted_at, _airbyte_data%s
-        FROM (SELECT *, %s AS texts, %s AS jsons FROM %s WHERE %s)"""
+        SELECT _airbyte_ab_id, _airbyte_emitted_at, _airbyte_data%s FROM (
+          SELECT *, CASE WHEN careful THEN %s ELSE quick_texts END AS texts,
+            CASE WHEN careful THEN %s ELSE quick_jsons END AS jsons
+          FROM (
+            SELECT *, CASE WHEN unfit THEN TRUE WHEN %s THEN %s ELSE FALSE END AS careful FROM (
+              SELECT *, CASE WHEN NOT unfit THEN %s END AS quick_texts,
+                CASE WHEN NOT unfit THEN %s END AS quick_jsons
+              FROM (SELECT *, %s AS unfit FROM %s WHERE %s))))"""
         .formatted(
             columns,
-            parsed("json_extract_string", textPaths),
-            parsed("json_extract", jsonPaths),
+            parsedWithCare("json_extract_string", textPaths),
+            parsedWithCare("json_extract", jsonPaths),
+            matches("_airbyte_data", IS_RESPELLED),
+            matches(joined(spelled), HOLDS_DOUBLE),
+            parsed("json_extract_string", "_airbyte_data", textPaths),
+            parsed("json_extract", "_airbyte_data", jsonPaths),
+            matches("_airbyte_data", NEEDS_CARE),
             rawTable,
             condition);
   }
 
-  /**
-   * Parses a record once for all paths. Where a double would change a number's text, numbers pass
-   * through the parser as strings between two noncharacters, and are unwrapped afterwards.
-   */
-  private String parsed(String function, List<String> paths) {
-    if (paths.isEmpty()) {
-      return "NULL";
-    }
+  private static String parsed(String function, String json, List<String> paths) {
+    String list =
+        paths.isEmpty() ? "NULL" : function + "(" + json + ", [" + String.join(", ", paths) + "])";
+    return "CAST(" + list + " AS TEXT[])";
+  }
+
+  /** Numbers pass through the parser as strings between two noncharacters. */
+  private static String parsedWithCare(String function, List<String> paths) {
     String marked =
         "regexp_replace(%s, '%s', '\\1' || chr(1) || '\\2' || chr(2), 'g')"
             .formatted(Dialect.withoutLoneSurrogates("_airbyte_data"), STRING_OR_NUMBER);
     String quoted =
         "replace(replace(replace(%s, chr(1) || chr(2), ''), chr(1), '\"\\ufdd0'), chr(2), '\\ufdd1\"')"
             .formatted(marked);
-    return """
-        CASE WHEN %1$s
-          THEN list_transform(CAST(%2$s(%3$s, %4$s) AS TEXT[]),
-            lambda v: regexp_replace(v, '"?\\x{FDD0}|\\x{FDD1}"?', '', 'g'))
-          ELSE CAST(%2$s(_airbyte_data, %4$s) AS TEXT[]) END"""
-        .formatted(
-            matches("_airbyte_data", NEEDS_CARE),
-            function,
-            quoted,
-            "[" + String.join(", ", paths) + "]");
+    return "list_transform(%s, lambda v: regexp_replace(v, '\"?\\x{FDD0}|\\x{FDD1}\"?', '', 'g'))"
+        .formatted(parsed(function, quoted, paths));
   }
 
   private static String pointer(List<String> path) {

@@ -43,7 +43,8 @@ final class PostgresDialect implements Dialect {
    * takes a name once, though a key or cursor without a type is wanted both as JSON and as text.
    */
   @Override
-  public String extract(String rawTable, String condition, List<Extraction> values) {
+  public String extract(
+      String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric) {
     List<String> parsedOnce = new ArrayList<>();
     Set<String> named = new HashSet<>();
     StringBuilder columns = new StringBuilder();

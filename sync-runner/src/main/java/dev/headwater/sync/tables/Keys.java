@@ -32,10 +32,6 @@ final class Keys {
                 .collect(joining(" || ',' || ")));
   }
 
-  static boolean isDecimal(FieldType type) {
-    return type == FieldType.NUMBER || type == FieldType.BIG_NUMBER;
-  }
-
   /** Gives 10.5, 10.50 and 1.05e1 one spelling, where the condition says that they are numbers. */
   static String byValue(Dialect dialect, String text, String isNumber) {
     return """
@@ -95,9 +91,8 @@ final class Keys {
           layout.key().size() == 1
               ? "_airbyte_unique_key"
               : "(CAST('[' || _airbyte_unique_key || ']' AS JSON) ->> " + parts.size() + ")";
-      boolean decimal =
-          layout.columnAt(path).filter(column -> isDecimal(column.type())).isPresent();
-      parts.add(decimal ? byValue(dialect, text, "TRUE") : text);
+      boolean numeric = layout.columnAt(path).filter(TypedRows::isNumeric).isPresent();
+      parts.add(numeric ? byValue(dialect, text, "TRUE") : text);
     }
     return join(parts);
   }

@@ -12,6 +12,7 @@ import dev.headwater.sync.database.RowLimit;
 import dev.headwater.sync.store.Layout;
 import dev.headwater.value.Json;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class TypedRows {
   private final Layout layout;
   private final Placement placement;
   private final List<Extraction> extractions = new ArrayList<>();
+  private final Set<Extraction> numeric = new HashSet<>();
   private final Map<String, String> outputs = new LinkedHashMap<>();
 
   TypedRows(Dialect dialect, Layout layout) {
@@ -39,7 +41,11 @@ final class TypedRows {
       outputs.put(
           quote(column.name()),
           movable.contains(column) ? "CASE WHEN too_big THEN NULL ELSE " + value + " END" : value);
-      extractions.add(new Extraction(List.of(column.field()), column.type() == FieldType.ANY));
+      Extraction field = new Extraction(List.of(column.field()), column.type() == FieldType.ANY);
+      extractions.add(field);
+      if (isNumeric(column)) {
+        numeric.add(field);
+      }
     }
     if (placement.limit() != null) {
       outputs.put(Layout.OVERFLOW, overflow(placement.limit()));
@@ -64,7 +70,8 @@ final class TypedRows {
   static String keys(Dialect dialect, Layout layout, String rawTable, String condition) {
     List<Layout.Column> keyColumns =
         layout.key().stream().flatMap(path -> layout.columnAt(path).stream()).distinct().toList();
-    return new TypedRows(dialect, new Layout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns))
+    return new TypedRows(
+            dialect, new Layout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns))
         .query(rawTable, condition);
   }
 
@@ -85,7 +92,8 @@ final class TypedRows {
             .collect(joining());
     String rows =
         "SELECT *%s FROM (%s) texts%s"
-            .formatted(typed, dialect.extract(rawTable, condition, extractions), dialect.fence());
+            .formatted(
+                typed, dialect.extract(rawTable, condition, extractions, numeric), dialect.fence());
     if (placement.limit() != null) {
       rows =
           "SELECT *, %s AS too_big FROM (%s) unmeasured%s"
@@ -161,10 +169,17 @@ final class TypedRows {
               .map(spelling -> dialect.isNumberAt("_airbyte_data", spelling))
               .collect(joining(", ", "coalesce(", ")"));
       return Keys.byValue(dialect, text, isNumber);
-    } else if (FieldType.BIG_INTEGER.includes(column.type())) {
-      return "coalesce(CAST(t%s AS TEXT), %s)".formatted(numberOf(column), text);
+    } else if (!isNumeric(column)) {
+      return text;
     }
-    return Keys.isDecimal(column.type()) ? Keys.byValue(dialect, text, "TRUE") : text;
+    String byValue = Keys.byValue(dialect, text, "TRUE");
+    return FieldType.BIG_INTEGER.includes(column.type())
+        ? "coalesce(CAST(t%s AS TEXT), %s)".formatted(numberOf(column), byValue)
+        : byValue;
+  }
+
+  static boolean isNumeric(Layout.Column column) {
+    return FieldType.BIG_NUMBER.includes(column.type());
   }
 
   private String textAt(List<String> path) {
