@@ -79,6 +79,7 @@ abstract class ConnectorCommand implements Callable<Integer> {
     try (Network network = new Network(NetworkSettings.of(shell.environment()));
         Connector connector =
             connect(manifest, config, new Environment(clock, shell.ticker(), network, listener))) {
+      output.finishOnSignal(connector::finishRotations);
       debugLog.maskWith(connector.secrets());
       connector.stageFilesBy(shell.environment());
       try {

@@ -29,6 +29,7 @@ final class Output implements AutoCloseable {
   private final ProtocolWriter writer;
   private final @Nullable TerminalProgress progress;
   private final Thread onSignal = new Thread(this::endOnWholeLine);
+  private volatile Runnable lastWork = () -> {};
 
   Output(Shell shell, boolean debug) {
     err = shell.err();
@@ -48,6 +49,11 @@ final class Output implements AutoCloseable {
 
   Listener listener() {
     return progress == null ? writer : new Broadcast(writer, progress);
+  }
+
+  /** Has a signal wait for work whose messages must not be lost. */
+  void finishOnSignal(Runnable work) {
+    lastWork = work;
   }
 
   /** The exit status once stdout has taken no more. */
@@ -83,6 +89,7 @@ final class Output implements AutoCloseable {
 
   // The wait has an end because a reader that has stalled would keep the process alive.
   private void endOnWholeLine() {
+    lastWork.run();
     CompletableFuture.runAsync(writer::close)
         .completeOnTimeout(null, LAST_LINE_WAIT.toMillis(), TimeUnit.MILLISECONDS)
         .join();

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -102,6 +104,34 @@ class JarIT {
     assertThat(rest.out()).endsWith("}\n");
     assertThat(rest.err()).isEmpty();
     assertThat(temp).isEmptyDirectory();
+  }
+
+  @Test
+  void sigtermWaitsForATokenThatIsRotating() throws Exception {
+    CompletableFuture<Process> started = new CompletableFuture<>();
+    bench.api.on(
+        "/token",
+        call -> {
+          started.join().toHandle().destroy();
+          // A process that does not wait ends meanwhile.
+          started.join().onExit().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+          return Reply.json("{'access_token':'pass','refresh_token':'second'}");
+        });
+    serveEndlessly();
+    bench.config("{'credentials':{'refresh_token':'first'}}");
+    bench.stream(
+        "authenticator: {type: OAuthAuthenticator, token_refresh_endpoint: API/token, client_id: a, client_secret: hush, refresh_token_updater: {}}",
+        ENDLESS,
+        "",
+        "");
+    start(List.of(), bench.arguments("read"));
+    started.complete(process);
+
+    Result result = finish();
+
+    assertThat(result.exit()).isEqualTo(143);
+    assertThat(result.all("control/connectorConfig/config/credentials/refresh_token"))
+        .containsExactly("second");
   }
 
   @Test
