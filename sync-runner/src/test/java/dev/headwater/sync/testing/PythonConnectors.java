@@ -21,6 +21,8 @@ public final class PythonConnectors {
 
   private static final Path SOURCES = Path.of("src/test/resources/connectors").toAbsolutePath();
   private static final Path VENV = Path.of("target/python-connectors").toAbsolutePath();
+  // Only what is imported gets compiled, and that is kept for the next start.
+  private static final String CACHED = "PYTHONDONTWRITEBYTECODE= ";
 
   private PythonConnectors() {}
 
@@ -56,12 +58,12 @@ public final class PythonConnectors {
 
   /** The command of airbyte-source-faker. */
   public static String faker() {
-    return "'%s/bin/source-faker'".formatted(VENV);
+    return CACHED + "'%s/bin/source-faker'".formatted(VENV);
   }
 
   /** The command of a destination that writes a file for each stream into its config's folder. */
   public static String destination() {
-    return "'%s/bin/python' '%s/destination.py'".formatted(VENV, SOURCES);
+    return CACHED + "'%s/bin/python' '%s/destination.py'".formatted(VENV, SOURCES);
   }
 
   private static void run(String... command) throws IOException, InterruptedException {
