@@ -63,12 +63,12 @@ record AnswerError(String words, boolean isGraphQl) {
       if (named && (lone || !(root.get(key) instanceof Number)) && isSet(root.get(key))) {
         Object error = root.get(key);
         String words =
-            error instanceof Boolean || error instanceof Number ? Json.print(root) : wordsOf(error);
+            error instanceof Boolean || error instanceof Number ? envelope.abridged() : wordsOf(error);
         return new AnswerError(words, key.equals("errors") && isGraphQl(envelope));
       }
     }
     return lone && keys.stream().anyMatch(key -> saysFailed(key, root))
-        ? new AnswerError(Json.print(root), false)
+        ? new AnswerError(envelope.abridged(), false)
         : null;
   }
 
@@ -80,8 +80,9 @@ record AnswerError(String words, boolean isGraphQl) {
   private static boolean saysFailed(String key, Map<String, @Nullable Object> root) {
     return switch (Envelope.plain(key)) {
       case "ok", "success" -> Boolean.FALSE.equals(root.get(key));
+      // Beside an id, it is the status of a thing such as a build or a payment.
       case "status" ->
-          root.get(key) instanceof String text && FAILED.contains(text.toLowerCase(Locale.ROOT));
+          !root.containsKey("id") && root.get(key) instanceof String text && FAILED.contains(text.toLowerCase(Locale.ROOT));
       default -> false;
     };
   }

@@ -4,6 +4,7 @@ import dev.headwater.decoding.Format;
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.http.Body;
 import dev.headwater.http.Response;
+import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,6 +76,12 @@ final class Envelope {
   /** The body's members, or none if it is no object. Lists in it may be cut short. */
   Map<String, @Nullable Object> root() {
     return root;
+  }
+
+  /** The body as JSON, short enough to hold. */
+  String abridged() {
+    return Json.print(
+        expected.format() == Format.JSON ? Sketch.jsonObjectIn(response.body()) : root);
   }
 
   /** Whether the whole body was taken as a record, so that its members may be that one's own. */
@@ -177,7 +184,7 @@ final class Envelope {
             byName(object.get(key)),
             prefix + key + ".",
             List.of(),
-            ABOUT_PAGING.contains(name),
+            ABOUT_PAGING.contains(name) || name.equals("meta"),
             names,
             facts);
       }

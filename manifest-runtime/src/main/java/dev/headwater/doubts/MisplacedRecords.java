@@ -19,6 +19,9 @@ final class MisplacedRecords {
           "links?|errors?|warnings?|notices?|meta|metadata|schema|fields|columns|facets|aggregations"
               + "|filters?|sort|sorts|sorting|orderby|parameters|params|query|request|debug|extensions|status|.*headers?");
 
+  // A view of XML would load all of a longer list to give its first item.
+  private static final int LONGEST_LOOKED_INTO = 1000;
+
   private MisplacedRecords() {}
 
   /** The keys that lead to a list of objects, unless the path is right and its list is empty. */
@@ -63,7 +66,8 @@ final class MisplacedRecords {
   }
 
   private static boolean holdsObjects(List<?> items) {
-    return !items.isEmpty() && !Values.objectOrEmpty(items.get(0)).isEmpty();
+    return items.size() > LONGEST_LOOKED_INTO
+        || (!items.isEmpty() && !Values.objectOrEmpty(items.get(0)).isEmpty());
   }
 
   private record Place(List<String> keys, Map<String, @Nullable Object> object) {}

@@ -3,6 +3,7 @@ package dev.headwater.doubts;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.headwater.doubts.Envelope.Fact;
+import dev.headwater.http.Request;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
 import java.util.List;
@@ -10,8 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** What a response says about a page after it. */
@@ -59,8 +60,13 @@ final class NextPageSigns {
           "nextcontinuationtoken");
   private static final Set<String> COUNTS_PAGES =
       Set.of("totalpages", "pagecount", "pagescount", "numpages", "lastpage");
+  private static final Set<String> MAY_COUNT_ALL =
+      Set.of("total", "count", "totalrows", "rowcount", "totalsize", "totalhits");
+  private static final Set<String> MAY_COUNT_THE_REST = Set.of("pending", "remaining");
+  private static final Pattern SIZE_ASKED =
+      Pattern.compile("(?i)(?:limit|per_?page|size|max_?results|first)\\W{1,3}([0-9]{1,9})\\b");
   private static final Set<String> ALL =
-      Stream.of(Set.of("self"), SAYS_MORE, SAYS_LAST, NAMES_NEXT, COUNTS_PAGES)
+      Stream.of(Set.of("self"), SAYS_MORE, SAYS_LAST, NAMES_NEXT, COUNTS_PAGES, MAY_COUNT_ALL, MAY_COUNT_THE_REST)
           .flatMap(Set::stream)
           .collect(toUnmodifiableSet());
   private static final List<String> LINK_PARTS =
@@ -69,11 +75,11 @@ final class NextPageSigns {
       Set.of("", "0", "-1", "null", "none", "inf", "false", "true");
 
   private final List<Fact> facts;
-  private final HttpUrl asked;
+  private final Request asked;
 
   NextPageSigns(Envelope envelope) {
     facts = envelope.facts(ALL);
-    asked = envelope.response().request().url();
+    asked = envelope.response().request();
   }
 
   /** Many APIs give a token on the last page too, and say with a flag that it is the last. */
@@ -103,14 +109,32 @@ final class NextPageSigns {
 
   Optional<String> pageCount(long pagesRead) {
     return facts.stream()
-        .filter(fact -> COUNTS_PAGES.contains(fact.name()))
-        .filter(
-            fact -> {
-              BigDecimal pages = Values.exactNumber(fact.value());
-              return pages != null && pages.compareTo(BigDecimal.valueOf(pagesRead)) > 0;
-            })
+        .filter(fact -> exceeds(fact, COUNTS_PAGES, pagesRead))
         .findFirst()
         .map(fact -> fact.label() + " is " + fact.value());
+  }
+
+  /** A number that may count something else, such as a whole table, speaks only on a full page. */
+  Optional<String> countBeyondFullPage(long inPage, long recordsRead) {
+    return facts.stream()
+        .filter(
+            fact ->
+                exceeds(fact, MAY_COUNT_ALL, recordsRead) || exceeds(fact, MAY_COUNT_THE_REST, 0))
+        .findFirst()
+        .filter(fact -> inPage > 1 && askedFor(inPage))
+        .map(fact -> "the page is full and " + fact.label() + " is " + fact.value());
+  }
+
+  private boolean askedFor(long size) {
+    return SIZE_ASKED
+        .matcher(asked.url().query() + " " + asked.body())
+        .results()
+        .anyMatch(found -> Long.parseLong(found.group(1)) == size);
+  }
+
+  private static boolean exceeds(Fact fact, Set<String> names, long limit) {
+    BigDecimal number = names.contains(fact.name()) ? Values.exactNumber(fact.value()) : null;
+    return number != null && number.compareTo(BigDecimal.valueOf(limit)) > 0;
   }
 
   private boolean leadsOn(String token, @Nullable Object askedWith) {
@@ -118,7 +142,7 @@ final class NextPageSigns {
         && !token.equals(String.valueOf(askedWith))
         && facts.stream()
             .noneMatch(fact -> fact.name().equals("self") && token.equals(tokenIn(fact.value())))
-        && !asked.equals(asked.resolve(token));
+        && !asked.url().equals(asked.url().resolve(token));
   }
 
   private static String tokenIn(@Nullable Object value) {

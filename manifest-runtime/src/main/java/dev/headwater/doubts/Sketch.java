@@ -3,6 +3,7 @@ package dev.headwater.doubts;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.headwater.http.Body;
+import dev.headwater.http.Spool;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,8 +17,18 @@ final class Sketch {
   private static final int ITEMS_KEPT = 3;
   private static final int MEMBERS_KEPT = 200;
   private static final int DEPTH_KEPT = 8;
+  private static final int VALUES_KEPT = 10_000;
+  // The parser tells how long a text is only once it holds all of it.
+  private static final long LARGEST_WITH_TEXT = 2 << 20;
 
-  private Sketch() {}
+  private final JsonParser parser;
+  private final boolean keepsText;
+  private int valuesRead;
+
+  private Sketch(JsonParser parser, Spool text) {
+    this.parser = parser;
+    this.keepsText = text.size() <= LARGEST_WITH_TEXT;
+  }
 
   /** Null if the body has no such shape. A series of documents, such as rows, gives a list. */
   static @Nullable Object of(Body body, Expectation expected) {
@@ -43,7 +54,7 @@ final class Sketch {
       }
       try (JsonParser parser = Json.FACTORY.createParser(content.utf8().open())) {
         parser.nextToken();
-        Object object = read(parser, 0);
+        Object object = new Sketch(parser, content.utf8()).read(0);
         Json.requireEnd(parser);
         return object;
       }
@@ -57,34 +68,45 @@ final class Sketch {
   }
 
   private static @Nullable Object firstJsonValue(Body body) throws IOException {
-    try (JsonParser parser = Json.FACTORY.createParser(body.gunzipped().utf8().open())) {
-      return parser.nextToken() == null ? null : read(parser, 0);
+    Spool text = body.gunzipped().utf8();
+    try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
+      return parser.nextToken() == null ? null : new Sketch(parser, text).read(0);
     }
   }
 
-  private static @Nullable Object read(JsonParser parser, int depth) throws IOException {
-    if (parser.currentToken() == JsonToken.START_OBJECT) {
-      Map<String, @Nullable Object> members = new LinkedHashMap<>();
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        parser.nextToken();
-        if (members.size() < MEMBERS_KEPT && depth < DEPTH_KEPT) {
-          members.put(key, read(parser, depth + 1));
-        } else {
-          parser.skipChildren();
-        }
+  private @Nullable Object read(int depth) throws IOException {
+    valuesRead++;
+    return switch (parser.currentToken()) {
+      case START_OBJECT -> readObject(depth);
+      case START_ARRAY -> readList(depth);
+      case VALUE_STRING -> keepsText ? parser.getText() : "...";
+      default -> Json.read(parser);
+    };
+  }
+
+  private Object readObject(int depth) throws IOException {
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      int room = depth == 0 || valuesRead < VALUES_KEPT ? MEMBERS_KEPT : 1;
+      if (members.size() < room && depth < DEPTH_KEPT) {
+        members.put(key, read(depth + 1));
+      } else {
+        parser.skipChildren();
       }
-      return members;
-    } else if (parser.currentToken() == JsonToken.START_ARRAY) {
-      List<@Nullable Object> items = new ArrayList<>();
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        if (items.size() < ITEMS_KEPT && depth < DEPTH_KEPT) {
-          items.add(read(parser, depth + 1));
-        } else {
-          parser.skipChildren();
-        }
-      }
-      return items;
     }
-    return Json.read(parser);
+    return members;
+  }
+
+  private Object readList(int depth) throws IOException {
+    List<@Nullable Object> items = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      if (items.size() < ITEMS_KEPT && depth < DEPTH_KEPT) {
+        items.add(read(depth + 1));
+      } else {
+        parser.skipChildren();
+      }
+    }
+    return items;
   }
 }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Follows the pages of one slice, and doubts it where they speak against a whole read. */
 public final class SliceEvidence {
   private static final int LONGEST_QUOTE = 500;
+  private static final String STEADY_ORDER =
+      "page by a token or by the last key, or have the API sort by a field that never changes";
 
   private final Expectation expected;
   private final Context context;
@@ -46,6 +48,7 @@ public final class SliceEvidence {
 
   /** Fails on a JSON object in place of a table or XML, which is how such APIs send errors. */
   public void beforeRecords(Response response) {
+    latest = null;
     if (expected.format() == Format.CSV || expected.format() == Format.XML) {
       Object object = Sketch.jsonObjectIn(response.body());
       if (object != null && !decidedByFilter.test(response)) {
@@ -58,6 +61,14 @@ public final class SliceEvidence {
     if (keys != null) {
       keys.add(record);
     }
+  }
+
+  /** GraphQL sends null for a record that it could not make, and says why beside the records. */
+  public Failure explainNull(Response response, Failure fault) {
+    AnswerError error = AnswerError.in(new Envelope(response, expected, 0), expected.path(), true);
+    return error == null || decidedByFilter.test(response)
+        ? fault
+        : refusal(response, "errors and null for a record", error.words());
   }
 
   /** Weighs a response in which so many records were found, before any filter. */
@@ -92,13 +103,15 @@ public final class SliceEvidence {
     if (declared != null) {
       note(new Total("total_count", declared), size);
     } else if (latest != null && expected.readsOneList()) {
-      note(Total.in(latest), size);
+      note(Total.in(latest, expected.paging()), size);
     }
     pages++;
     records += size;
     inLatestPage = size;
     if (keys != null && keys.endPage()) {
-      shifted("a page repeated the primary key of a record on an earlier page");
+      shifted(
+          "a page repeated the primary key of a record on an earlier page",
+          pages == 2 ? "check the first page's number; if it is right, " + STEADY_ORDER : STEADY_ORDER);
     }
   }
 
@@ -126,6 +139,9 @@ public final class SliceEvidence {
       }
       if (!resumed && inLatestPage > 0) {
         sign = sign.or(() -> signs.pageCount(pages));
+        if (firstTotal == null && expected.readsOneList()) {
+          sign = sign.or(() -> signs.countBeyondFullPage(inLatestPage, records));
+        }
       }
       if (sign.isEmpty() && blind) {
         doubt(
@@ -145,16 +161,16 @@ public final class SliceEvidence {
           Doubt.Code.COUNT_MISMATCH,
           "paging ended after %s of the %s records that %s counts"
               .formatted(records, lowestTotal, firstTotal.label()),
-          pagingCure());
+          records == 0 ? "check the record path against the response" : pagingCure());
     }
   }
 
-  private void shifted(String evidence) {
+  private void shifted(String evidence, String cure) {
     if (expected.paging() == Paging.COUNTED) {
       doubt(
           Doubt.Code.PAGES_SHIFTED,
           evidence + ", so rows moved between pages and some may have been skipped",
-          "page by a token or by the last key, or have the API sort by a field that never changes");
+          cure);
     }
   }
 
@@ -172,7 +188,7 @@ public final class SliceEvidence {
     if (total.records() != firstTotal.records() && !countsWhatIsLeft) {
       lowestTotal = Math.min(lowestTotal, total.records());
       shifted(
-          "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()));
+          "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()), STEADY_ORDER);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.headwater.doubts;
 
 import dev.headwater.doubts.Envelope.Fact;
+import dev.headwater.doubts.Expectation.Paging;
 import dev.headwater.value.Values;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -22,14 +23,16 @@ record Total(String label, long records) {
           "totalitems",
           "totalentries",
           "totalelements",
+          "totalrecordcount",
+          "numfound",
           "odatacount",
           "contentrange");
   private static final Pattern COUNT = Pattern.compile("(?:(?!bytes).*/)?([0-9]{1,18})");
 
-  static @Nullable Total in(Envelope envelope) {
+  static @Nullable Total in(Envelope envelope, Paging paging) {
     for (Fact fact : envelope.facts(NAMES)) {
-      // By itself, "total" is as likely to be a sum of money.
-      if ((fact.amongPaging() || !fact.name().equals("total"))
+      // With no sign of paging about it, "total" is as likely to be a sum of money.
+      if ((fact.amongPaging() || paging == Paging.COUNTED || !fact.name().equals("total"))
           && (Values.isInteger(fact.value()) || fact.value() instanceof String)) {
         Matcher count = COUNT.matcher(String.valueOf(fact.value()).strip());
         if (count.matches() && !envelope.holdsOneObject()) {

@@ -131,10 +131,14 @@ final class PageLoop {
         Next early = null;
         boolean readable = response.isOk();
         boolean ignored = answer.action() == Action.IGNORE;
-        if (page.scan() == null) {
-          readable = readable && extract(answer, records);
-        } else {
-          early = takeWhileFetching(response, page.scan(), token, records);
+        try {
+          if (page.scan() == null) {
+            readable = readable && extract(answer, records);
+          } else {
+            early = takeWhileFetching(response, page.scan(), token, records);
+          }
+        } catch (Failure fault) {
+          throw records.isAtNull() ? evidence.explainNull(response, fault) : fault;
         }
         if (readable && !ignored) {
           evidence.afterRecords(response, records.inChunk());

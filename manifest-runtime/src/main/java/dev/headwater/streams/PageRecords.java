@@ -21,6 +21,7 @@ final class PageRecords {
   private long size;
   private long kept;
   private long fingerprint;
+  private boolean atNull;
   private @Nullable Map<String, @Nullable Object> last;
 
   /**
@@ -54,6 +55,7 @@ final class PageRecords {
   }
 
   void take(@Nullable Object value) {
+    atNull = value == null;
     Map<String, @Nullable Object> record = shape.apply(value);
     if (record == null) {
       return;
@@ -74,6 +76,11 @@ final class PageRecords {
   void finish(Context context) {
     merging.values().forEach(this::pass);
     context.run().listener().pageRead(context.origin(), extracted, kept);
+  }
+
+  /** Whether the latest value was null in place of a record. */
+  boolean isAtNull() {
+    return atNull;
   }
 
   /** The records of the latest chunk, before any filter. */

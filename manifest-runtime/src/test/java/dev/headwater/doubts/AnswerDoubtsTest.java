@@ -39,6 +39,18 @@ class AnswerDoubtsTest {
     assertThat(bench.api.calls()).hasSize(1);
   }
 
+  @Test
+  void aRecordThatGraphQlCouldNotMakeFailsInTheApisWords() {
+    bench.api.on(
+        "/items",
+        Reply.json("{'data':{'parcels':[{'id':1},null]},'errors':[{'message':'no scope'}]}"));
+
+    assertThat(bench.stream(QUERY, PARCELS, "", "").read().errors())
+        .singleElement()
+        .asString()
+        .contains("with errors and null for a record: no scope;");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"IGNORE", "SUCCESS"})
   void aResponseFilterHasTheLastWord(String action) {
@@ -84,6 +96,7 @@ class AnswerDoubtsTest {
           {'error':{'code':0,'message':'quota'}}              | error-in-answer
           {'ok':false}                                        | error-in-answer
           {'status':'error','message':'quota'}                | error-in-answer
+          {'id':7,'status':'failed','data':[]}                |
           {'data':[],'error':null,'errors':[]}                |
           {'data':[],'error':{'code':'ok','log_id':'a1'}}     |
           {'data':[],'error':false,'status':'ok'}             |

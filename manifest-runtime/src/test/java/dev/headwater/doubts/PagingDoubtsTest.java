@@ -189,6 +189,71 @@ class PagingDoubtsTest {
         .contains("set page_size");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"'total':12", "'meta':{'total':12}", "'numFound':12"})
+  void aCappedPageFallsShortOfATotalInTheBody(String members) {
+    bench.api.on("/items", page(members, 1));
+
+    assertThat(codes(bench.retriever(BY_OFFSET).read())).isEqualTo("count-mismatch");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          2 | 'total_rows':9,'offset':0 | more-pages
+          2 | 'count':9                 | more-pages
+          2 | 'pending':1               | more-pages
+          5 | 'total_rows':9,'offset':4 |
+          2 | 'total_rows':2            |
+          2 | 'pending':0               |
+          """)
+  void aVagueCountSpeaksOnlyOnAFullPage(int limit, String members, String code) {
+    bench.api.on("/items", page(members, 1, 2));
+    bench.stream("request_parameters: {limit: '" + limit + "'}", "", "", "");
+
+    assertThat(codes(bench.read())).isEqualTo(code == null ? "" : code);
+  }
+
+  @Test
+  void aTotalWithNoRecordsPointsAtTheRecordPath() {
+    bench.api.on("/items", Reply.json("{'ids':[1,2],'total_count':2}"));
+
+    assertThat(bench.retriever("").read().warnings())
+        .singleElement()
+        .asString()
+        .endsWith("check the record path against the response");
+  }
+
+  @Test
+  void anIgnoredPageIsNotWeighedByTheOneBefore() {
+    bench.api.on(
+        "/items",
+        page("'total_count':6", 1, 2),
+        page("'total_count':4", 3, 4),
+        page("'note':'stale'", 5, 6),
+        page(""));
+    bench.stream(
+        "error_handler: {type: DefaultErrorHandler, response_filters: [{predicate: \"{{ 'note' in response }}\", action: IGNORE}]}",
+        BY_OFFSET,
+        "",
+        "");
+
+    assertThat(codes(bench.read())).isEmpty();
+  }
+
+  @Test
+  void aSecondPageThatRepeatsPointsAtTheFirstPagesNumber() {
+    bench.api.on("/items", page("", 1, 2), page("", 2));
+
+    assertThat(bench.stream("", BY_OFFSET, "primary_key: id", "").read().warnings())
+        .singleElement()
+        .asString()
+        .contains("(pages-shifted)", "check the first page's number");
+  }
+
   @Test
   void theManifestsOwnTotalIsCountedBeforeFilters() {
     bench.retriever(
