@@ -71,6 +71,7 @@ streams:
                 {{ response is mapping and (headers.get('x-ratelimit-remaining') == '0'
                    or 'rate limit' in response.get('message', '') | lower) }}
               action: RATE_LIMITED
+              error_message: GitHub's rate limit is spent; read again later
           backoff_strategies:
             - type: WaitTimeFromHeader
               header: Retry-After

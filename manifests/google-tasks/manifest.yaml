@@ -58,6 +58,7 @@ definitions:
             {{ response['error']['errors'][0]['reason'] in
                ['rateLimitExceeded', 'userRateLimitExceeded', 'quotaExceeded', 'dailyLimitExceeded'] }}
           action: RATE_LIMITED
+          error_message: Google's quota is spent; read again later
       backoff_strategies:
         # The waits add up to more than a quota's minute.
         - type: ExponentialBackoffStrategy

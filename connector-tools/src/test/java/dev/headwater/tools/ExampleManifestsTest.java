@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -120,6 +121,16 @@ class ExampleManifestsTest {
 
     assertThat(read.values("issues", "id")).containsExactly("1");
     assertThat(read.waits()).containsExactly(Duration.ofMinutes(1), Duration.ofSeconds(8));
+  }
+
+  @Test
+  void githubNamesALimitThatOutlastsItsRetries() throws IOException {
+    Reply[] replies = new Reply[50];
+    Arrays.fill(replies, new Reply(403, "{'message':'secondary rate limit'}", callsLeft(4000)));
+
+    assertThat(githubAfter(replies).out())
+        .contains("rate limit is spent")
+        .doesNotContain("credentials");
   }
 
   @Test

@@ -63,7 +63,9 @@ record AnswerError(String words, boolean isGraphQl) {
       if (named && (lone || !(root.get(key) instanceof Number)) && isSet(root.get(key))) {
         Object error = root.get(key);
         String words =
-            error instanceof Boolean || error instanceof Number ? envelope.abridged() : wordsOf(error);
+            error instanceof Boolean || error instanceof Number
+                ? envelope.abridged()
+                : wordsOf(error);
         return new AnswerError(words, key.equals("errors") && isGraphQl(envelope));
       }
     }
@@ -82,7 +84,9 @@ record AnswerError(String words, boolean isGraphQl) {
       case "ok", "success" -> Boolean.FALSE.equals(root.get(key));
       // Beside an id, it is the status of a thing such as a build or a payment.
       case "status" ->
-          !root.containsKey("id") && root.get(key) instanceof String text && FAILED.contains(text.toLowerCase(Locale.ROOT));
+          !root.containsKey("id")
+              && root.get(key) instanceof String text
+              && FAILED.contains(text.toLowerCase(Locale.ROOT));
       default -> false;
     };
   }

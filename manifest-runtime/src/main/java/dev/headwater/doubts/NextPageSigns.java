@@ -66,7 +66,14 @@ final class NextPageSigns {
   private static final Pattern SIZE_ASKED =
       Pattern.compile("(?i)(?:limit|per_?page|size|max_?results|first)\\W{1,3}([0-9]{1,9})\\b");
   private static final Set<String> ALL =
-      Stream.of(Set.of("self"), SAYS_MORE, SAYS_LAST, NAMES_NEXT, COUNTS_PAGES, MAY_COUNT_ALL, MAY_COUNT_THE_REST)
+      Stream.of(
+              Set.of("self"),
+              SAYS_MORE,
+              SAYS_LAST,
+              NAMES_NEXT,
+              COUNTS_PAGES,
+              MAY_COUNT_ALL,
+              MAY_COUNT_THE_REST)
           .flatMap(Set::stream)
           .collect(toUnmodifiableSet());
   private static final List<String> LINK_PARTS =

@@ -111,7 +111,9 @@ public final class SliceEvidence {
     if (keys != null && keys.endPage()) {
       shifted(
           "a page repeated the primary key of a record on an earlier page",
-          pages == 2 ? "check the first page's number; if it is right, " + STEADY_ORDER : STEADY_ORDER);
+          pages == 2
+              ? "check the first page's number; if it is right, " + STEADY_ORDER
+              : STEADY_ORDER);
     }
   }
 
@@ -188,7 +190,8 @@ public final class SliceEvidence {
     if (total.records() != firstTotal.records() && !countsWhatIsLeft) {
       lowestTotal = Math.min(lowestTotal, total.records());
       shifted(
-          "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()), STEADY_ORDER);
+          "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()),
+          STEADY_ORDER);
     }
   }
 

@@ -23,7 +23,8 @@ class SketchTest {
 
   @Test
   void theTextsOfALargeBodyAreNotHeld() {
-    assertThat(sketch("{\"file\":\"" + "A".repeat(3 << 20) + "\"}")).isEqualTo("{\"file\":\"...\"}");
+    assertThat(sketch("{\"file\":\"" + "A".repeat(3 << 20) + "\"}"))
+        .isEqualTo("{\"file\":\"...\"}");
   }
 
   @Test
@@ -53,6 +54,8 @@ class SketchTest {
   }
 
   private static String objectOf(String value) {
-    return IntStream.range(0, 50).mapToObj(i -> "\"" + i + "\":" + value).collect(joining(",", "{", "}"));
+    return IntStream.range(0, 50)
+        .mapToObj(i -> "\"" + i + "\":" + value)
+        .collect(joining(",", "{", "}"));
   }
 }

@@ -18,9 +18,16 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
   private static final Pattern ORDER_NAME =
       Pattern.compile(
           "(.*_)?(sort(s|ing|by|order)?|orderby|order_by|ordering)(_.*)?|order(_(field|direction|dir|type))?|direction");
+  // In GraphQL, an order ends with its brackets or at the next argument.
+  private static final String ORDER_VALUE =
+      "\\{(?!\\{)[^}]*|\\[[^]]*|[^&\\n)]*?(?=[&\\n)]|[,\\s]\\w+:|$)";
   private static final Pattern ORDER_IN_TEXT =
-      Pattern.compile("(?i)(?:sort|order)[ _]?(?:by|order)?\\s*[=:][^&\\n]*|order ?by [^&\\n]*");
-  private static final Pattern DESCENDING = Pattern.compile("(?i)desc(?!r)|newest|[=\\[\\s]-\\w");
+      Pattern.compile(
+          "(?i)(?:sort|order)[ _]?(?:by|order)?\\s*[=:]\\s*+(?:"
+              + ORDER_VALUE
+              + ")|order ?by [^&\\n]*");
+  private static final Pattern DESCENDING =
+      Pattern.compile("(?i)desc(?!r)|newest|recent|[=\\[\\s]-\\w");
   private static final Pattern BARE_DIRECTION = Pattern.compile("(?i)[^=]*=asc(ending)?");
 
   /** What the request says of the rows' order, as {@code name=value}. */

@@ -206,6 +206,21 @@ class RulesTest {
               NO_CURSOR.with("status: all", "sort: modifiedAt"),
               NO_CURSOR.with("status: all", "sort: -modifiedAt")),
           new Pair(
+              "19:36 " + COUNTED + "a row that changes moves to the end of this order",
+              NO_CURSOR.with("status: all", "sort: leastupdate"),
+              NO_CURSOR.with("status: all", "sort: recentupdate")),
+          new Pair(
+              "19:37 " + COUNTED + "a row that changes moves to the end of this order",
+              NO_CURSOR.with("status: all", "query: '{ a(orderBy: UPDATED_AT_ASC) { id } }'"),
+              NO_CURSOR.with(
+                  "status: all", "query: '{ a(orderBy: ID_ASC, updated: true) { updatedAt } }'")),
+          new Pair(
+              "19:37 " + COUNTED + "a row that changes moves to the end of this order",
+              NO_CURSOR.with(
+                  "status: all",
+                  "query: '{ a(orderBy: {direction: ASC, field: UPDATED_AT}) { desc } }'"),
+              NO_CURSOR.with("status: all", "query: '{ a(orderBy: {field: ID}) { updatedAt } }'")),
+          new Pair(
               "17:14 " + COUNTED + "a row that changes moves to the end of this order",
               OPEN_ENDED.with("/orders", "/orders?order_by=updated_at&order=asc"),
               OPEN_ENDED.with("/orders", "/orders?order_by=updated_at&order=desc")),
