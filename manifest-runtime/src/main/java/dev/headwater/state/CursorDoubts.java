@@ -28,6 +28,7 @@ final class CursorDoubts {
   private final String mismatch;
   private final String cure;
   private volatile boolean fieldIsRight;
+  private volatile boolean fieldWasRight;
   private volatile boolean settled;
   private long withoutValue;
   private boolean sawField;
@@ -60,6 +61,11 @@ final class CursorDoubts {
     fieldIsRight = true;
   }
 
+  /** Says that an earlier read moved the state, so only many records without the field count. */
+  void movedBefore() {
+    fieldWasRight = true;
+  }
+
   void unread(Map<String, @Nullable Object> record, @Nullable Object value) {
     if (settled) {
       return;
@@ -77,6 +83,12 @@ final class CursorDoubts {
 
   /** Says that every slice has been read. */
   synchronized void finish() {
+    if (!fieldWasRight) {
+      doubtField();
+    }
+  }
+
+  private void doubtField() {
     if (withoutValue > 0 && !fieldIsRight && !settled) {
       raise(
           "no record of %s has a value in \"%s\", so the state cannot move"
@@ -91,7 +103,7 @@ final class CursorDoubts {
     if (++withoutValue == 1) {
       otherFields = List.copyOf(record.keySet());
     } else if (withoutValue == ENOUGH_WITHOUT_FIELD && !sawField) {
-      finish();
+      doubtField();
     }
   }
 

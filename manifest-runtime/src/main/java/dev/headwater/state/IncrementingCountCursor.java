@@ -55,7 +55,7 @@ record IncrementingCountCursor(
     Object first = startValue.wholeNumber(context.scope());
     Object start = higher(first, saved);
     if (!start.equals(first)) {
-      doubts.expectNoValue();
+      doubts.movedBefore();
     }
     return new Counter(field, state, start, doubts);
   }

@@ -37,7 +37,7 @@ final class Ledger {
     newest = resume;
     unreadFrom = resume;
     if (resume.isAfter(timeline.start())) {
-      timeline.doubts().expectNoValue();
+      timeline.doubts().movedBefore();
     }
   }
 

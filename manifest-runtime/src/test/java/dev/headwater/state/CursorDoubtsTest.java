@@ -98,6 +98,16 @@ class CursorDoubtsTest {
   }
 
   @Test
+  void aFieldThatTheApiHasDroppedIsDoubtedOnceManyRecordsLackIt() {
+    bench.stream(CURSOR).state("{'updated':'2026-02-05'}");
+    serve("/items", "{'id':1},{'id':2}");
+    assertThat(warnings()).isEmpty();
+
+    serve("/items", String.join(",", Collections.nCopies(50, "{'id':1}")));
+    assertThat(warnings()).singleElement().asString().contains("cursor-unreadable");
+  }
+
+  @Test
   void aCountIsDoubtedAlike() {
     serve("/items", "{'n':'A-7'}");
     bench.stream("incremental_sync: {type: IncrementingCountCursor, cursor_field: n}");
