@@ -28,7 +28,7 @@ final class Timeline {
   private final @Nullable IsoDuration step;
   private final @Nullable IsoDuration granularity;
   private final Clamping.@Nullable Boundaries boundaries;
-  private @Nullable OffsetDateTime declaredEnd;
+  private @Nullable OffsetDateTime manifestEnd;
 
   Timeline(DatetimeBasedCursor spec, Context context) {
     Scope scope = context.scope();
@@ -50,7 +50,9 @@ final class Timeline {
     boundaries = spec.clamping() == null ? null : spec.clamping().resolve(scope);
     OffsetDateTime from = context.range().from();
     start =
-        format.intoWrittenOffset(from == null ? spec.startDatetime().resolve(format, scope) : from);
+        from == null
+            ? asAsked(spec.startDatetime().resolve(format, scope))
+            : format.intoWrittenOffset(from);
     if (step != null && !step.isZero() && !step.addTo(start).isAfter(start)) {
       throw Failure.config(spec.step().template().location(), "\"step\" must be positive");
     }
@@ -71,18 +73,31 @@ final class Timeline {
     return context.run().now();
   }
 
+  /** A backfill's or the manifest's end, or null if it has none. */
+  @Nullable OffsetDateTime declaredEnd() {
+    if (context.range().until() != null) {
+      return context.range().until();
+    }
+    OffsetDateTime end = manifestEnd();
+    return end == null ? null : asAsked(end);
+  }
+
+  /** It is resolved once, since a cursor that partitions share must not pass the end of any. */
+  private synchronized @Nullable OffsetDateTime manifestEnd() {
+    if (manifestEnd == null && spec.endDatetime() != null && context.range().until() == null) {
+      manifestEnd = spec.endDatetime().resolve(format, context.scope());
+    }
+    return manifestEnd;
+  }
+
   /**
-   * A backfill's or the manifest's end, or null if it has none. It is resolved once, since a cursor
-   * that partitions share must not pass the end of any.
+   * Airbyte's runtime asks for a bound's own time of day at the written offset, but compares
+   * records with its instant.
    */
-  synchronized @Nullable OffsetDateTime declaredEnd() {
-    if (declaredEnd == null) {
-      declaredEnd = context.range().until();
-    }
-    if (declaredEnd == null && spec.endDatetime() != null) {
-      declaredEnd = spec.endDatetime().resolve(format, context.scope());
-    }
-    return declaredEnd;
+  private OffsetDateTime asAsked(OffsetDateTime bound) {
+    return spec.isClientSideIncremental() || spec.isDataFeed()
+        ? format.intoWrittenOffset(bound)
+        : format.atWrittenOffset(bound);
   }
 
   /** Where a read ends. West of UTC, Airbyte's runtime asks for hours beyond now, and so do we. */
@@ -96,7 +111,8 @@ final class Timeline {
   @Nullable OffsetDateTime ceiling() {
     Dependent child = context.dependent();
     OffsetDateTime childEnd = child == null ? null : child.end();
-    return childEnd == null ? declaredEnd() : Times.earlier(childEnd, declaredEnd());
+    OffsetDateTime asked = declaredEnd();
+    return asked == null ? childEnd : Times.earlier(Times.earlier(asked, manifestEnd()), childEnd);
   }
 
   /** Where a read that resumes from a time begins. */

@@ -44,6 +44,11 @@ class StateBoundsTest {
         + "  cursor_datetime_formats: ['%Y-%m-%dT%H:%M%z', '%Y-%m-%d %H:%M']\n";
   }
 
+  private static String startingInUtc(String offset) {
+    return cursorWriting(offset)
+        .replace("-01', datetime_format: '%Y-%m-%d'", "-01Z', datetime_format: '%Y-%m-%dZ'");
+  }
+
   @Test
   void aRecordAfterTheEndIsEmittedButTheStateStopsAtTheEnd() {
     bench.api.on("/items", recordsAt("2026-02-05", "2026-02-20"));
@@ -125,6 +130,34 @@ class StateBoundsTest {
     bench.stream(cursorWriting(offset) + option).read().succeeded();
 
     assertThat(bench.api.calls().get(0).query("to")).isEqualTo(end);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-12:00, 2026-02-09T12:00-12:00", "+09:00, 2026-02-10T00:00+09:00"})
+  void boundsInUtcAreSentWithTheirTimeOfDayAndTheStatePassesNeitherReading(
+      String offset, String saved) {
+    bench.api.on("/items", recordsAt("2026-02-20T06:00+0000"));
+    String end =
+        """
+          end_datetime: {datetime: '2026-02-10Z', datetime_format: '%Y-%m-%dZ'}
+          end_time_option: {inject_into: request_parameter, field_name: to}
+        """;
+
+    Result result = bench.stream(startingInUtc(offset) + end).read().succeeded();
+
+    assertThat(bench.api.calls().get(0).query("from")).isEqualTo("2026-02-01T00:00" + offset);
+    assertThat(bench.api.calls().get(0).query("to")).isEqualTo("2026-02-10T00:00" + offset);
+    assertThat(result.lastState()).isEqualTo("{'at':'" + saved + "'}");
+  }
+
+  @Test
+  void butRecordsAreFilteredByTheInstantOfABound() {
+    bench.api.on("/items", recordsAt("2026-01-31T23:00+0000", "2026-02-01T01:00+0000"));
+
+    Result result =
+        bench.stream(startingInUtc("-12:00") + "  is_client_side_incremental: true").read();
+
+    assertThat(result.succeeded().records()).hasSize(1);
   }
 
   @Test
