@@ -71,6 +71,11 @@ public final class Secrets {
    * unless it shows the secret as it is, or is too small a piece to give it away.
    */
   public void addDerived(Location template, @Nullable Object source, @Nullable Object result) {
+    // An item that is picked from a list, or a list made of one, is not made of the other items.
+    if (source instanceof List<?> items && result instanceof String && !items.contains(result)) {
+      addDerived(
+          template, items.stream().filter(String.class::isInstance).toList().toString(), result);
+    }
     if (!(source instanceof String || source instanceof Number)) {
       return;
     }

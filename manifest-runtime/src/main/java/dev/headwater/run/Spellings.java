@@ -42,6 +42,7 @@ public final class Spellings {
             List.of(
                 secret,
                 form,
+                Urls.encode(form),
                 form.replace("+", "%20"),
                 form.replace("+", "%20").replace("%2F", "/"),
                 URLEncoder.encode(secret, UTF_8),

@@ -39,6 +39,9 @@ class SecretsTest {
         "config.key | e",
         "config.key.upper()",
         "config.key.split('-')[0]",
+        "config.key.split('-') | join('_')",
+        "[config.user, config.key] | hash('md5')",
+        "sanitize_url(config.key)",
         "config.key[::-1]"
       })
   void whatATemplateMakesOfASecretIsInNoMessageOrRecording(String expression) throws IOException {
@@ -67,6 +70,7 @@ class SecretsTest {
       value = {
         "config.user | upper; ANN-OF-SALES",
         "config.key.split('-')[1]; us7",
+        "[config.user, config.key] | first; ann-of-sales",
         "config.user | default(config.key); ann-of-sales",
         "('version-2 ' ~ config.key) | replace(' ', '.'); version-2.****"
       })
