@@ -13,6 +13,8 @@ import okhttp3.HttpUrl;
 /** A request as a recording holds it. Cookies are left out: they are credentials, and expire. */
 record Asked(String method, String url, Map<String, String> headers, String body) {
   static final String SERVER = "the server";
+  static final String PARAMETER = "the parameter ";
+  static final String AND = " & ";
 
   static Asked of(Request request) {
     Map<String, String> headers = new TreeMap<>();
@@ -42,7 +44,7 @@ record Asked(String method, String url, Map<String, String> headers, String body
       for (int i = 0; i < target.pathSize(); i++) {
         parts.put("part " + (i + 1) + " of the path", target.pathSegments().get(i));
       }
-      addPairs(target, "the parameter ", parts);
+      addPairs(target, PARAMETER, parts);
     }
     headers.forEach((name, value) -> parts.put("the header " + name, value));
     if (Leaves.parsed(body) instanceof Map<?, ?> object && !object.isEmpty()) {
@@ -65,7 +67,7 @@ record Asked(String method, String url, Map<String, String> headers, String body
       parts.merge(
           prefix + url.queryParameterName(i),
           requireNonNullElse(url.queryParameterValue(i), ""),
-          (first, next) -> first + " & " + next);
+          (first, next) -> first + AND + next);
     }
   }
 

@@ -17,9 +17,11 @@ import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -33,7 +35,19 @@ final class Bodies {
 
   private static final int DEEPEST = 4;
   private static final Map<String, String> EXTENSIONS =
-      Map.of("7b", "json", "5b", "json", "3c", "xml", "1f8b", "gz", "504b0304", "zip");
+      Map.of(
+          "7b",
+          "json",
+          "5b",
+          "json",
+          "3c",
+          "xml",
+          "1f8b",
+          "gz",
+          "504b0304",
+          "zip",
+          "504b0708",
+          "zip");
 
   private Bodies() {}
 
@@ -94,11 +108,17 @@ final class Bodies {
   private static byte[] editZip(byte[] body, UnaryOperator<byte[]> edit, UnaryOperator<String> name)
       throws IOException {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    Set<String> taken = new HashSet<>();
     try (ZipOutputStream target = new ZipOutputStream(packed)) {
       ZipArchive.forEachFile(
           new Body(Spool.of(body), null),
           (path, file) -> {
-            target.putNextEntry(new ZipEntry(name.apply(path)));
+            // Java writes no name twice, though archives may hold one twice and redaction may too.
+            String unique = name.apply(path);
+            while (!taken.add(unique)) {
+              unique = taken.size() + "/" + unique;
+            }
+            target.putNextEntry(new ZipEntry(unique));
             target.write(edit.apply(readWhole(file.bytes().open())));
           });
     }

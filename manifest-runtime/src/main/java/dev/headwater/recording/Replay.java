@@ -100,7 +100,7 @@ final class Replay implements Transport {
 
   /**
    * Older recordings followed a next link as it was given: from HTTPS down to HTTP, and with
-   * credentials to another server.
+   * credentials to another server. They also added a list parameter that it already held.
    */
   private void forgiveOlderLinks(
       Set<String> differing, Map<String, String> ours, Map<String, String> theirs) {
@@ -113,6 +113,16 @@ final class Replay implements Transport {
           name ->
               !ours.containsKey(name) && theirs.getOrDefault(name, "").contains(Secrets.STAND_IN));
     }
+    differing.removeIf(
+        name -> name.startsWith(Asked.PARAMETER) && repeats(theirs.get(name), ours.get(name)));
+  }
+
+  private static boolean repeats(@Nullable String longer, @Nullable String values) {
+    return longer != null
+        && values != null
+        && values.contains(Asked.AND)
+        && longer.startsWith(values + Asked.AND)
+        && values.endsWith(longer.substring(values.length() + Asked.AND.length()));
   }
 
   private List<Integer> nearestTo(Map<String, String> parts) {

@@ -101,6 +101,20 @@ class ArchivesTest {
     assertThat(bench.read("--replay", folder).succeeded().ids()).containsExactly("1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"a.csv", "\u0094.csv"})
+  void filesWhoseNamesReadAlikeAreAllRecorded(String second) throws IOException {
+    String archive =
+        new String(storedZip(Map.of("1.csv", CSV, "2.csv", "id\n2".getBytes(UTF_8))), ISO_8859_1)
+            .replace("1.csv", second.equals("a.csv") ? second : "\u0084.csv")
+            .replace("2.csv", second);
+    String folder = bench.folder.resolve("recording").toString();
+
+    read(ZIPPED_CSV, archive.getBytes(ISO_8859_1), "--record", folder).succeeded();
+
+    assertThat(bench.read("--replay", folder).succeeded().ids()).containsExactly("1", "2");
+  }
+
   @Test
   void gzipInsideAnArchiveIsUnpacked() throws IOException {
     assertThat(read(ZIPPED_CSV, storedZip(Map.of("a.csv.gz", gzip(CSV)))).ids())
