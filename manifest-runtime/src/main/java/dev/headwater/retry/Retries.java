@@ -72,8 +72,7 @@ public final class Retries {
 
   /** Waits before the next attempt, or throws if there is to be none. */
   public void after(Response response, Verdict verdict) {
-    boolean limited = response.status() == 429 || verdict.action() == Action.RATE_LIMITED;
-    Failure.Kind kind = limited ? Failure.Kind.TRANSIENT_ERROR : verdict.kind();
+    Failure.Kind kind = response.status() == 429 ? Failure.Kind.TRANSIENT_ERROR : verdict.kind();
     await(response, kind, describe(response, verdict));
   }
 
@@ -114,7 +113,7 @@ public final class Retries {
     }
     if (seconds <= 0) {
       double doubled = Math.min(Math.scalb(1.0, attempts - 1), LONGEST_DEFAULT_WAIT);
-      seconds = Math.max(doubled, retryAfter(response, problem));
+      seconds = strategies.isEmpty() ? Math.max(doubled, retryAfter(response, problem)) : doubled;
     }
     context
         .run()

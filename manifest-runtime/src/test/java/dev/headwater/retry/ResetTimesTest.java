@@ -84,13 +84,15 @@ class ResetTimesTest {
     assertThat(bench.ticker.secondsSlept()).isEmpty();
   }
 
-  @Test
-  void rateLimitUnderAnotherStatusDoesNotBlameTheConfig() {
-    bench.api.on("/items", Reply.status(403, ""));
+  @ParameterizedTest
+  @CsvSource({"429,transient_error", "403,config_error", "400,system_error"})
+  void rateLimitThatOutlastsTheRetriesFailsAsItsStatusDoes(int status, String type) {
+    bench.api.on("/items", Reply.status(status, ""));
 
     bench.requester(
-        "error_handler: {response_filters: [{action: RATE_LIMITED, http_codes: [403]}]}");
+        "error_handler: {response_filters: [{action: RATE_LIMITED, http_codes: [%s]}]}"
+            .formatted(status));
 
-    assertThat(bench.read().errors()).singleElement().asString().startsWith("transient_error");
+    assertThat(bench.read().errors()).singleElement().asString().startsWith(type);
   }
 }

@@ -50,7 +50,7 @@ class RetriesTest {
           {type: ConstantBackoffStrategy, backoff_time_in_seconds: 2.5}      | 2.5 | 2.5
           {type: ExponentialBackoffStrategy, factor: 3}                      | 6   | 12
           {type: WaitTimeFromHeader, header: retry-after}                    | 31  | 31
-          {type: WaitTimeFromHeader, header: Absent}                         | 31  | 31
+          {type: WaitTimeFromHeader, header: Absent}                         | 1   | 2
           {type: WaitUntilTimeFromHeader, header: X-Reset, regex: '[0-9]+'}  | 61  | 61
           """)
   void backoffStrategySetsTheWaits(String strategy, double first, double second) {
