@@ -32,7 +32,7 @@ public final class Body implements AutoCloseable {
   private static final ByteString UTF_16BE_MARK = ByteString.decodeHex("feff");
   private static final ByteString UTF_32LE_MARK = ByteString.decodeHex("fffe0000");
   private static final ByteString UTF_32BE_MARK = ByteString.decodeHex("0000feff");
-  private static final ByteString GZIP_MARK = ByteString.decodeHex("1f8b");
+  static final ByteString GZIP_MARK = ByteString.decodeHex("1f8b");
 
   private final Spool bytes;
   private final @Nullable Charset declared;

@@ -1,6 +1,8 @@
 package dev.headwater.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
@@ -153,6 +156,44 @@ class FramingTest {
     }
 
     assertThat(unpack(encoding, wire)).isEqualTo(bytes("plain"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n", "[]", "{\"name\":\"Zoë\"}", "\uFEFF<a/>", "id\r\n1\r\n"})
+  void plainBodyReadsThoughItIsLabelledAsCompressed(String text) throws IOException {
+    for (byte[] plain : List.of(bytes(text), text.repeat(200).getBytes(ISO_8859_1))) {
+      assertThat(unpack("deflate", plain)).isEqualTo(plain);
+      assertThat(unpack("gzip", plain)).isEqualTo(plain);
+    }
+  }
+
+  @Test
+  void gzipFileLabelledAsDeflateIsLeftToItsDecoder() throws IOException {
+    byte[] file = pack("gzip", bytes("rows"));
+
+    assertThat(unpack("deflate", file)).isEqualTo(file);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"deflate,raw", "deflate,zlib", "gzip,gzip"})
+  void compressedDataCutAnywhereIsNotTakenForPlain(String encoding, String how) throws IOException {
+    String rows = new Random(1).ints(200).mapToObj(id -> id + ",x\n").collect(joining());
+    for (String text : List.of("abc,d\n1,2\n", "[{\"id\":1}]", "<a>1</a>", rows)) {
+      byte[] whole = pack(how, bytes(text));
+      for (int length = 1; length < whole.length; length++) {
+        byte[] cut = Arrays.copyOf(whole, length);
+
+        assertThatThrownBy(() -> unpack(encoding, cut)).isInstanceOf(IOException.class);
+      }
+    }
+  }
+
+  @Test
+  void rawDeflateThatIsDamagedIsNotTakenForPlain() throws IOException {
+    byte[] damaged = pack("raw", bytes("id,name\n1,Ada\n"));
+    damaged[0] |= 6;
+
+    assertThatThrownBy(() -> unpack("deflate", damaged)).isInstanceOf(IOException.class);
   }
 
   @Test
