@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A string from a manifest that may hold Jinja. Thread-safe; it compiles on first use. */
@@ -214,16 +213,19 @@ public final class Template {
     }
     Evaluation.Steps watcher =
         compiled.mayMakeCredentials() ? scope.watcherOf(location) : Evaluation.Steps.UNWATCHED;
-    UnaryOperator<String> escape =
-        reading == Reading.URL ? this::escapeHashes : UnaryOperator.identity();
+    Output.Escape escape = reading == Reading.URL ? this::escapeHashes : Output.Escape.NONE;
     return compiled.run(bound::get, scope.clock(), watcher, escape);
   }
 
-  /** In a URL that is only copied, such as a download's, a # does start the fragment. */
-  private String escapeHashes(String printed) {
-    boolean copiedUrl =
-        (printed.startsWith("http://") || printed.startsWith("https://")) && !program().joinsText();
-    return copiedUrl ? printed : printed.replace("#", "%23");
+  /** In a link that is only copied, such as a download's, a # does start the fragment. */
+  private String escapeHashes(String printed, boolean leading) {
+    int hash = printed.indexOf('#');
+    if (hash < 0) {
+      return printed;
+    }
+    boolean absolute = printed.startsWith("http://") || printed.startsWith("https://");
+    boolean isLink = absolute ? leading : printed.substring(0, hash).matches("[^?]*\\?[^=]*=.*");
+    return isLink && !program().joinsText() ? printed : printed.replace("#", "%23");
   }
 
   private static PythonError unknownVariable(String name, Scope scope) {

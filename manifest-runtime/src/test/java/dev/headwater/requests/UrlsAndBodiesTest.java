@@ -25,6 +25,9 @@ class UrlsAndBodiesTest {
           {{ 'API/' ~ config.key ~ '/b' }}   |                      | /x%23y/b
           API/{{ config.key.split('#')[1] }} |                      | /y
           {{ 'API/file?n=1#page=2' }}        |                      | /file?n=1
+          {% if true %} {{ 'API/a#b' }}{% endif %} |                | /a
+          API{{ '/a?page=2#top' }}           |                      | /a?page=2
+          {{ 'API' }}/a?id={{ 'http://x/y#z' }}&n=1 |               | /a?id=http://x/y#z&n=1
           """)
   void hashThatATemplatePrintsIsEscaped(String url, String path, String target) {
     bench.api.on("*", Reply.json("{}"));

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The variables that one block sees, and the output it prints to. */
@@ -47,7 +46,7 @@ final class Frame {
   }
 
   Frame capturing() {
-    return new Frame(this, new Output(evaluation, UnaryOperator.identity()));
+    return new Frame(this, new Output(evaluation, Output.Escape.NONE));
   }
 
   Evaluation evaluation() {

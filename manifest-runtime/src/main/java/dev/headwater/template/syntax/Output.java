@@ -4,20 +4,26 @@ import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.Limits;
 import dev.headwater.template.python.Texts;
 import java.io.Writer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a template printed. It remembers the value of a lone expression, which text would blur. */
 public final class Output extends Writer {
+  /** What is done to the text of each expression, and not to the text around them. */
+  public interface Escape {
+    Escape NONE = (printed, leading) -> printed;
+
+    /** Also takes whether the output begins with this text. */
+    String apply(String printed, boolean leading);
+  }
+
   private final Evaluation evaluation;
-  private final UnaryOperator<String> escape;
+  private final Escape escape;
   private @Nullable StringBuilder written;
   private int expressions;
   private @Nullable Object value;
   private int valueLength;
 
-  /** Takes what is done to the text of each expression, and not to the text around them. */
-  Output(Evaluation evaluation, UnaryOperator<String> escape) {
+  Output(Evaluation evaluation, Escape escape) {
     this.evaluation = evaluation;
     this.escape = escape;
   }
@@ -30,7 +36,10 @@ public final class Output extends Writer {
 
   /** Returns the text for Pebble to write. */
   String print(@Nullable Object printed) {
-    String text = escape.apply(Texts.str(printed));
+    String text = Texts.str(printed);
+    if (escape != Escape.NONE) {
+      text = escape.apply(text, written == null || written.toString().isBlank());
+    }
     expressions++;
     value = printed;
     valueLength = text.length();
@@ -40,7 +49,7 @@ public final class Output extends Writer {
   public String text() {
     return written != null
         ? written.toString()
-        : expressions == 1 ? escape.apply(Texts.str(value)) : "";
+        : expressions == 1 ? escape.apply(Texts.str(value), true) : "";
   }
 
   /** Whether one expression was printed, and not a character besides. */

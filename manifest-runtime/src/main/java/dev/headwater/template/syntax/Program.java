@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled template. Immutable. */
@@ -69,10 +68,7 @@ public final class Program {
   }
 
   public Output run(
-      Evaluation.Variables bound,
-      Clock clock,
-      Evaluation.Steps watcher,
-      UnaryOperator<String> escape) {
+      Evaluation.Variables bound, Clock clock, Evaluation.Steps watcher, Output.Escape escape) {
     Evaluation evaluation = new Evaluation(bound, clock, watcher, mutates);
     Output output = new Output(evaluation, escape);
     Frame frame = new Frame(evaluation, output);
