@@ -66,13 +66,16 @@ final class Identity {
     return part instanceof Record component ? describeAll(fieldsOf(component)) : part;
   }
 
-  /** What fails here either reads a response, or is broken and fails only if it is ever used. */
+  /**
+   * What fails here reads a response or a slice, or is broken and fails only if it is ever used. If
+   * it also reads $parameters, its text says too little, and it equals nothing.
+   */
   private static @Nullable Object renderedOr(
       @Nullable Object written, Supplier<@Nullable Object> render) {
     try {
       return render.get();
     } catch (TemplateException unrenderable) {
-      return written;
+      return String.valueOf(written).contains("parameters") ? new Object() : written;
     }
   }
 

@@ -85,6 +85,16 @@ class TokenRenewalTest {
   }
 
   @Test
+  void parametersKeepLoginsApartAlsoInATemplateThatRendersOnlyInARequest() {
+    String login = "'API/token?as={{ parameters.name }}{{ next_page_token or \"\" }}'}";
+    String requester = requester(SESSION.replace("API/token}", login));
+
+    read(requester, requester);
+
+    assertThat(bench.api.targets()).contains("/token?as=s0", "/token?as=s1");
+  }
+
+  @Test
   void brokenTemplateThatIsNeverUsedDoesNoHarm() {
     read(
         requester(
