@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,12 +26,16 @@ public final class Secrets {
 
   static final int RECENT_PER_PLACE = 512;
 
+  private static final int MOST_HARMLESS = 256;
+  private static final int LONGEST_HARMLESS = 4096;
   private static final String MASK = "****";
   private static final Pattern AFTER_SCHEME = Pattern.compile("(?i)(?:basic|bearer|token) +(\\S+)");
 
   private final Set<String> lasting = new HashSet<>();
   private final Set<String> lastingSpellings = new HashSet<>();
   private final Map<Location, Map<String, Set<String>>> recent = new HashMap<>();
+  // A template that runs for each record takes the same steps each time, and a search is slow.
+  private final Set<String> harmless = ConcurrentHashMap.newKeySet();
 
   /** Adds a secret for good, or every text and number inside a list or object. */
   public synchronized void add(@Nullable Object secret) {
@@ -41,6 +46,7 @@ public final class Secrets {
     } else if (secret instanceof String || secret instanceof Number) {
       String text = secret.toString().strip();
       if (isMaskable(text) && lasting.add(text)) {
+        harmless.clear();
         lastingSpellings.addAll(spellingsOf(text));
         for (String encoding : Spellings.encodingsOf(text)) {
           lastingSpellings.addAll(Spellings.escapesOf(encoding));
@@ -60,7 +66,10 @@ public final class Secrets {
     }
     Map<String, Set<String>> latest =
         recent.computeIfAbsent(place, unused -> new LinkedHashMap<>(16, 0.75f, true));
-    latest.computeIfAbsent(text, Secrets::spellingsOf);
+    if (latest.get(text) == null) {
+      harmless.clear();
+      latest.put(text, spellingsOf(text));
+    }
     if (latest.size() > RECENT_PER_PLACE) {
       latest.remove(latest.keySet().iterator().next());
     }
@@ -85,7 +94,8 @@ public final class Secrets {
     } else if (result instanceof String text
         && text.length() >= Math.min(DISTINCTIVE_LENGTH, from.length())
         && !text.equals(from)
-        && anySpelling(spelling -> holds(from, spelling))
+        && !harmless.contains(from)
+        && holdsSecret(from)
         && !showsSecret(text)) {
       addRecent(template, text);
     }
@@ -137,6 +147,17 @@ public final class Secrets {
       }
     }
     return false;
+  }
+
+  private synchronized boolean holdsSecret(String text) {
+    boolean found = anySpelling(spelling -> holds(text, spelling));
+    if (!found && text.length() <= LONGEST_HARMLESS) {
+      if (harmless.size() == MOST_HARMLESS) {
+        harmless.clear();
+      }
+      harmless.add(text);
+    }
+    return found;
   }
 
   private synchronized boolean showsSecret(String text) {

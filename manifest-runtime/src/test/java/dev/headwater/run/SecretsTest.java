@@ -82,6 +82,22 @@ class SecretsTest {
   }
 
   @Test
+  void aTextThatWasHarmlessCountsOnceItIsKnownAsASecret() {
+    Secrets secrets = new Secrets();
+    Location place = new Location("m.yaml", 1, 1);
+    secrets.addDerived(place, "first-token", "FIRST-TOKEN");
+    assertThat(secrets.values()).isEmpty();
+
+    secrets.add("first-token");
+    secrets.addDerived(place, "first-token", "FIRST-TOKEN");
+    secrets.addDerived(place, "second-token", "SECOND-TOKEN");
+    secrets.addRecent(place, "second-token");
+    secrets.addDerived(place, "second-token", "SECOND-TOKEN");
+
+    assertThat(secrets.mask("FIRST-TOKEN SECOND-TOKEN")).isEqualTo("**** ****");
+  }
+
+  @Test
   void signaturesCrowdOutOnlyOlderOnesFromTheSamePlace() {
     Secrets secrets = new Secrets();
     secrets.add("the-api-key");
