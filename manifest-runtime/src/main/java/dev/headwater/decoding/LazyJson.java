@@ -31,6 +31,13 @@ public final class LazyJson {
     return view(new Span(utf8, 0, utf8.size()));
   }
 
+  /** How many bytes a view has yet to parse to give this member. */
+  public static long unparsedSize(Map<String, @Nullable Object> view, String key) {
+    return view instanceof LazyObject lazy && lazy.members.get(key) instanceof Span span
+        ? span.length
+        : 0;
+  }
+
   /** A view of members that are views or {@link Span}s. */
   static Object object(Map<String, @Nullable Object> members) {
     return new LazyObject(members);

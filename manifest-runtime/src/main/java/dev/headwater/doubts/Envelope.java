@@ -2,6 +2,7 @@ package dev.headwater.doubts;
 
 import dev.headwater.decoding.Format;
 import dev.headwater.decoding.HeaderView;
+import dev.headwater.decoding.LazyJson;
 import dev.headwater.http.Body;
 import dev.headwater.http.Response;
 import dev.headwater.value.Json;
@@ -174,6 +175,10 @@ final class Envelope {
           collect(
               Values.objectOrEmpty(object.get(key)), prefix + key + ".", rest, false, names, facts);
         }
+        continue;
+      }
+      // A member of that size is data, whatever its name.
+      if (LazyJson.unparsedSize(object, key) > LARGEST_READ_AGAIN) {
         continue;
       }
       if (names.contains(name)) {

@@ -133,6 +133,14 @@ class PagingDoubtsTest {
   }
 
   @Test
+  void aHugeMemberIsNotLookedIntoButItsNeighboursAre() {
+    String metadata = "'metadata':{'total_count':9,'text':'" + "x".repeat(3 << 20) + "'}";
+    bench.api.on("/items", page(metadata + ",'has_more':true", 1));
+
+    assertThat(codes(bench.retriever("").read())).isEqualTo("more-pages");
+  }
+
+  @Test
   void aRecordsOwnFieldsAreNoSigns() {
     bench.api.on("/items", Reply.json("{'id':1,'next':'/posts/2','total_count':7,'errors':['x']}"));
 
