@@ -44,6 +44,7 @@ public final class ResponseCache implements AutoCloseable {
   public final class Entry {
     private @Nullable Spool body;
     private Headers headers = Headers.of();
+    private boolean anonymous;
 
     public @Nullable Response answer(Request request) {
       return body == null
@@ -51,7 +52,12 @@ public final class ResponseCache implements AutoCloseable {
           : new Response(request, 200, headers, new Body(body, Body.charsetOf(headers)));
     }
 
-    public void keep(Response response) {
+    /** Whether the request's credentials were left out when the answer was fetched. */
+    public boolean isAnonymous() {
+      return anonymous;
+    }
+
+    public void keep(Response response, boolean withoutCredentials) {
       Spool bytes = response.body().bytes();
       try {
         body = new Spool.InFile(file(), file().append(bytes.open()), bytes.size(), false);
@@ -59,6 +65,7 @@ public final class ResponseCache implements AutoCloseable {
         throw new UncheckedIOException(impossible);
       }
       headers = response.headers();
+      anonymous = withoutCredentials;
     }
   }
 }

@@ -61,17 +61,21 @@ public final class Client {
       return send(context, added);
     }
     Attempt first = prepare(context, added);
-    Request request = first.request();
+    Request request = first.declared();
     ResponseCache.Entry entry =
         context.run().cache().entry(context.origin().reading() + "#" + ordinal, request);
     synchronized (entry) {
       Response kept = entry.answer(request);
       if (kept != null) {
+        if (entry.isAnonymous()) {
+          links.answeredWithoutCredentials(first.request().url(), context);
+        }
         return new Answer(kept, Action.SUCCESS);
       }
       Answer answer = exchange(context, added, first);
       if (answer.action() == Action.SUCCESS && answer.response().status() == 200) {
-        entry.keep(answer.response());
+        entry.keep(
+            answer.response(), first.anonymous() && !links.hasDemandedCredentials(request.url()));
       }
       return answer;
     }
@@ -183,10 +187,10 @@ public final class Client {
     if (home != null && !links.mayCarryCredentials(url, home, context)) {
       Request anonymous = withoutCredentials(added, url, context);
       if (!anonymous.equals(request) || signing != plain || cookies.applyTo(url)) {
-        return new Attempt(anonymous, transport(cookiesOfOthers, context), "", true);
+        return new Attempt(request, anonymous, transport(cookiesOfOthers, context), "", true);
       }
     }
-    return new Attempt(request, signing, authentication.token(), false);
+    return new Attempt(request, request, signing, authentication.token(), false);
   }
 
   /** What the link itself holds stays, since the API chose to put it there. */
@@ -215,8 +219,10 @@ public final class Client {
   /**
    * One sending of a request.
    *
+   * @param declared the request with all its credentials, whether or not they are sent
    * @param token the obtained token that it carries, or empty
    * @param anonymous whether credentials were left out of it
    */
-  private record Attempt(Request request, Transport transport, String token, boolean anonymous) {}
+  private record Attempt(
+      Request declared, Request request, Transport transport, String token, boolean anonymous) {}
 }

@@ -1,14 +1,19 @@
 package dev.headwater.requests;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headwater.http.Response;
 import dev.headwater.http.Urls;
 import dev.headwater.retry.Action;
 import dev.headwater.retry.Verdict;
 import dev.headwater.run.Context;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Origin;
 import dev.headwater.template.Template;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
 /**
@@ -16,6 +21,10 @@ import okhttp3.HttpUrl;
  * unless the manifest trusts that host, or the host refuses to answer without them.
  */
 final class NextLinks {
+  private static final Pattern SIGNATURE = Pattern.compile("(?i)sig|.*signature");
+  private static final String WITHHELD =
+      "so it is requested without credentials; if it needs them, add";
+
   private final HttpRequester requester;
   private final Set<String> demanding = ConcurrentHashMap.newKeySet();
 
@@ -34,28 +43,63 @@ final class NextLinks {
 
   boolean mayCarryCredentials(HttpUrl link, HttpUrl home, Context context) {
     return Urls.isSameParty(home, link)
-        || demanding.contains(serverOf(link))
+        || hasDemandedCredentials(link)
         || requester.trustedHosts().stream().anyMatch(host -> names(host, link, home, context))
         || NamedHosts.of(context.run()).include(link);
   }
 
   /** Weighs the answer to a link that was requested without credentials, and warns either way. */
   boolean demandsCredentials(HttpUrl link, Response response, Verdict verdict, Context context) {
-    String server = serverOf(link);
-    boolean demands = requester.trustedHosts().isEmpty() && isRefusal(link, response, verdict);
-    String outcome = "so it is requested without credentials; if it needs them, add";
-    if (demands) {
-      demanding.add(server);
-      outcome =
+    if (requester.trustedHosts().isEmpty() && isRefusal(link, response, verdict)) {
+      demanding.add(serverOf(link));
+      warn(
+          link,
           "and which gave no page without credentials, so they are sent there%s; if that is right, add"
-              .formatted(link.isHttps() ? "" : " unencrypted");
+              .formatted(link.isHttps() ? "" : " unencrypted"),
+          context);
+      return true;
     }
+    if (verdict.action() == Action.SUCCESS || verdict.action() == Action.IGNORE) {
+      answeredWithoutCredentials(link, context);
+    } else {
+      warn(link, WITHHELD, context);
+    }
+    return false;
+  }
+
+  boolean hasDemandedCredentials(HttpUrl link) {
+    return demanding.contains(serverOf(link));
+  }
+
+  /** An API may show a stranger fewer rows, and nothing in its answer tells of that. */
+  void answeredWithoutCredentials(HttpUrl link, Context context) {
+    if (context.origin().purpose() == Origin.Purpose.LOOKUP || authorizesItself(link, context)) {
+      warn(link, WITHHELD, context);
+      return;
+    }
+    context.doubt(
+        Doubt.Code.CREDENTIALS_WITHHELD,
+        requester.location(),
+        leadsTo(link) + ", so it was requested without credentials and may have left out rows",
+        "add \"%s\" to trusted_hosts, or dismiss this doubt if that server needs none"
+            .formatted(serverOf(link)));
+  }
+
+  private static boolean authorizesItself(HttpUrl link, Context context) {
+    return link.queryParameterNames().stream().anyMatch(SIGNATURE.asMatchPredicate())
+        || context.run().secrets().occurIn(requireNonNullElse(link.query(), ""));
+  }
+
+  private void warn(HttpUrl link, String outcome, Context context) {
     context
         .run()
         .warnOnce(
-            "%s: a next link leads to %s, which the manifest does not name, %s \"%s\" to trusted_hosts"
-                .formatted(requester.location(), server, outcome, server));
-    return demands;
+            "%s: %s, %s \"%s\" to trusted_hosts"
+                .formatted(requester.location(), leadsTo(link), outcome, serverOf(link)));
+  }
+
+  private static String leadsTo(HttpUrl link) {
+    return "a next link leads to " + serverOf(link) + ", which the manifest does not name";
   }
 
   /** APIs also turn strangers away with a 400, a 404 or a redirect to their login page. */

@@ -18,6 +18,7 @@ public record Doubt(String stream, Code code, Location location, String evidence
     PAGES_SHIFTED,
     ERROR_IN_ANSWER,
     STREAM_SKIPPED,
+    CREDENTIALS_WITHHELD,
     CURSOR_UNREADABLE,
     NO_EFFECT;
 

@@ -97,8 +97,59 @@ class NextLinksTest {
     assertThat(bench.api.calls()).allMatch(NextLinksTest::hasKey);
     assertThat(result.warnings())
         .containsExactly(
-            "m.yaml:5:7: a next link leads to OTHER, which the manifest does not name, so it is requested without credentials; if it needs them, add \"OTHER\" to trusted_hosts"
+            "m.yaml:5:7: items is in doubt (credentials-withheld): a next link leads to OTHER, which the manifest does not name, so it was requested without credentials and may have left out rows; add \"OTHER\" to trusted_hosts, or dismiss this doubt if that server needs none"
                 .replace("OTHER", other.url()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"X-Amz-Signature=abc", "sig=abc", "key=hunter2"})
+  void linkThatAuthorizesItselfRaisesNoDoubt(String query) {
+    bench.api.on("/items", page(1, other.url() + "/2?" + query));
+    other.on("/2", page(2, ""));
+
+    Result result = bench.stream(BEARER, LINKS, "", "").read("--strict").succeeded();
+
+    assertThat(result.warnings()).singleElement().asString().contains("without credentials");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"200,2,2", "401,3,0"})
+  void childrenThatShareAParentsPagesShareItsDoubt(int forStrangers, int calls, int doubts) {
+    bench.api.on("/items", page(1, other.url() + "/2")).on("/parts", page(9, ""));
+    Reply second = page(2, other.url() + "/3");
+    other.on("/2", call -> hasKey(call) || forStrangers == 200 ? second : Reply.status(401, ""));
+    other.on("/3", page(3, ""));
+    String manifest =
+        """
+        definitions:
+          selector: {extractor: {field_path: [data]}}
+          parts:
+            requester: {url: API/parts}
+            record_selector: '#/definitions/selector'
+            partition_router:
+              type: SubstreamPartitionRouter
+              parent_stream_configs:
+              - parent_key: id
+                partition_field: item
+                stream:
+                  name: items
+                  retriever:
+                    record_selector: '#/definitions/selector'
+                    requester:
+                      url: API/items
+        %s%s
+        streams:
+        - {name: a, retriever: '#/definitions/parts'}
+        - {name: b, retriever: '#/definitions/parts'}
+        """
+            .formatted(BEARER.indent(14), LINKS.indent(12));
+
+    Result result = bench.manifest(manifest).read().succeeded();
+
+    assertThat(other.calls()).hasSize(calls);
+    assertThat(result.warnings())
+        .filteredOn(warning -> warning.contains("credentials-withheld"))
+        .hasSize(doubts);
   }
 
   @Test
