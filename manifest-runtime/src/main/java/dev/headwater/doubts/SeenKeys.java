@@ -27,7 +27,7 @@ final class SeenKeys {
   }
 
   void add(Map<String, @Nullable Object> record) {
-    long hash = hash(record);
+    long hash = unique ? hash(record) : 0;
     if (hash != 0 && inPage < LARGEST_TABLE) {
       if (inPage == page.length) {
         page = Arrays.copyOf(page, 2 * inPage);
@@ -40,15 +40,13 @@ final class SeenKeys {
    * Whether the page repeated a key. One that repeats within a page is no key, and proves nothing.
    */
   boolean endPage() {
-    boolean repeated = false;
-    Arrays.sort(page, 0, inPage);
     makeRoom();
+    boolean repeated = false;
     for (int i = 0; i < inPage; i++) {
-      if (i > 0 && page[i] == page[i - 1]) {
-        unique = false;
-      } else if (!remember(page[i])) {
-        repeated = true;
-      }
+      repeated |= !remember(page[i]);
+    }
+    if (repeated && Arrays.stream(page, 0, inPage).distinct().count() < inPage) {
+      unique = false;
     }
     remembered += inPage;
     inPage = 0;
