@@ -16,7 +16,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
@@ -30,6 +32,7 @@ public final class PostgresServer {
   private final Path programs;
   private final Path folder;
   private final int port;
+  private final Map<String, Path> testFolders = new HashMap<>();
   private int databases;
 
   private PostgresServer(Path programs) throws IOException, InterruptedException {
@@ -89,11 +92,22 @@ public final class PostgresServer {
     return running;
   }
 
-  synchronized String createDatabase() {
+  /**
+   * Makes a database that lasts as long as the test's folder. Left until the end, they would all
+   * have reached the disk, from which some file systems take half a second to delete each.
+   */
+  synchronized String createDatabase(Path testFolder) {
     String name = "test" + ++databases;
     try (Connection connection = connect("postgres");
         Statement statement = connection.createStatement()) {
+      for (String earlier : List.copyOf(testFolders.keySet())) {
+        if (Files.notExists(testFolders.get(earlier))) {
+          statement.execute("DROP DATABASE " + earlier + " WITH (FORCE)");
+          testFolders.remove(earlier);
+        }
+      }
       statement.execute("CREATE DATABASE " + name);
+      testFolders.put(name, testFolder);
     } catch (SQLException failed) {
       throw new AssertionError(failed);
     }

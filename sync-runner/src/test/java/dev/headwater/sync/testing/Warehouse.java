@@ -23,7 +23,7 @@ public final class Warehouse {
     this.engine = engine;
     name =
         engine == Engine.POSTGRES
-            ? PostgresServer.get().createDatabase()
+            ? PostgresServer.get().createDatabase(folder)
             : folder.resolve(UUID.randomUUID() + ".duckdb").toString();
   }
 
