@@ -116,6 +116,42 @@ class DependentsTest {
   }
 
   @Test
+  void policiesAndTriggersOutliveAWiderColumn() {
+    Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
+    String narrow = keyed("s").replace("v: {type: string}", "v: {type: integer}");
+    ScriptedSource source = new ScriptedSource(folder, narrow).sends(row("s", 1, 1, "7"));
+    warehouse.sync(source).succeeds();
+    warehouse.rows(
+        """
+        CREATE ROLE "a reader"; CREATE TABLE seen (v TEXT); ALTER TABLE s ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY "100%" ON s AS RESTRICTIVE FOR SELECT TO "a reader" USING (v IS NOT NULL);
+        CREATE POLICY elsewhere ON seen WITH CHECK (EXISTS (SELECT FROM s WHERE abs(s.v) IS NULL));
+        COMMENT ON POLICY elsewhere ON seen IS 'it''s mine';
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+          AS 'BEGIN INSERT INTO seen VALUES (NEW.v); RETURN NULL; END';
+        CREATE TRIGGER noting AFTER INSERT ON s FOR EACH ROW WHEN (NEW.v IS NOT NULL) EXECUTE FUNCTION note();
+        CREATE TRIGGER resting AFTER UPDATE OF v ON s_scd FOR EACH ROW EXECUTE FUNCTION note();
+        ALTER TABLE s_scd DISABLE TRIGGER resting""");
+    String facts =
+        """
+        SELECT p::text FROM pg_policies p UNION ALL SELECT obj_description(oid) FROM pg_policy
+        UNION ALL SELECT concat(pg_get_triggerdef(oid), tgenabled) FROM pg_trigger ORDER BY 1""";
+    List<String> before = warehouse.rows(facts);
+
+    source.offers(narrow.replace("v: {type: integer}", "v: {type: number}"));
+    warehouse
+        .sync(source.sends(row("s", 2, 2, "2.5")))
+        .succeeds("s: the field \"v\" changed from integer to number");
+    assertThat(warehouse.rows(facts)).hasSize(6).isEqualTo(before);
+    assertThat(warehouse.rows("SELECT v FROM seen")).containsExactly("2.5");
+
+    Result refused = warehouse.sync(source.offers(keyed("s")));
+    assertThat(refused.exit()).isOne();
+    assertThat(refused.err()).contains("POLICY elsewhere ON seen cannot be made anew", "abs(text)");
+    assertThat(warehouse.rows(facts)).isEqualTo(before);
+  }
+
+  @Test
   void aDatabaseMayPublishItsTablesFromTheStartOrLater() {
     for (boolean later : List.of(false, true)) {
       Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);

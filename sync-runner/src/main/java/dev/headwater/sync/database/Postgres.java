@@ -181,6 +181,21 @@ final class Postgres extends Database {
     return number(unidentified.formatted(oid(table))) > 0 && isPublished(table);
   }
 
+  /** Runs a step of changing a column's type, which something of the user's may stand against. */
+  void executeForNewType(String sql, String obstacle) {
+    try {
+      execute(sql);
+    } catch (Failure refused) {
+      if (isLost()) {
+        throw refused;
+      }
+      throw Failure.config(
+          null,
+          "a column's type changes, and %s (%s); the typed tables and all that is built on them are as they were, and catch up once you change or drop what is in the way"
+              .formatted(obstacle, refused.reason()));
+    }
+  }
+
   boolean isPublished(String table) {
     String publications =
         "SELECT count(*) FROM pg_publication_tables WHERE schemaname = %s AND tablename = %s";

@@ -59,7 +59,9 @@ final class PostgresAlterations implements Alterations {
     others.keySet().stream()
         .filter(name -> name.startsWith("_airbyte_"))
         .forEach(name -> changes.add("ALTER COLUMN " + quote(name) + " DROP NOT NULL"));
-    alter(table, changes);
+    if (!changes.isEmpty()) {
+      database.execute(altering(table, changes));
+    }
     retype(table, retyped);
   }
 
@@ -83,8 +85,12 @@ final class PostgresAlterations implements Alterations {
         view.drop();
         setAside.push(view);
       }
+      PostgresGuards.setAsideFor(
+          database,
+          table,
+          changed,
+          () -> database.executeForNewType(altering(table, changes), "PostgreSQL refuses that"));
     }
-    alter(table, changes);
   }
 
   @Override
@@ -94,10 +100,8 @@ final class PostgresAlterations implements Alterations {
     }
   }
 
-  private void alter(String table, List<String> changes) {
-    if (!changes.isEmpty()) {
-      database.execute("ALTER TABLE " + database.table(table) + " " + String.join(", ", changes));
-    }
+  private String altering(String table, List<String> changes) {
+    return "ALTER TABLE " + database.table(table) + " " + String.join(", ", changes);
   }
 
   private Map<String, String> typesIn(String table) {

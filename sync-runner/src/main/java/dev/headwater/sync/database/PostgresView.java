@@ -3,7 +3,6 @@ package dev.headwater.sync.database;
 import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.literals;
 
-import dev.headwater.failure.Failure;
 import java.util.List;
 
 /**
@@ -103,16 +102,8 @@ final class PostgresView {
   }
 
   private void run(List<String> statements) {
-    try {
-      statements.forEach(database::execute);
-    } catch (Failure refused) {
-      if (database.isLost()) {
-        throw refused;
-      }
-      throw Failure.config(
-          null,
-          "a column's type changes, and the view %s cannot be made anew over it (%s); the typed tables and their views are as they were, and catch up once you change or drop that view"
-              .formatted(name, refused.reason()));
+    for (String sql : statements) {
+      database.executeForNewType(sql, "the view " + name + " cannot be made anew over it");
     }
   }
 }
