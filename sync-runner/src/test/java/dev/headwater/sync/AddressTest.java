@@ -38,6 +38,7 @@ class AddressTest {
             "x.CSV",
             "x.jsonl.gz",
             "x.xlsx",
+            "x.csv\r",
             "x.sqlite",
             "out/",
             "127.0.0.1:5432",
@@ -74,10 +75,13 @@ class AddressTest {
         .hasToString("postgresql://u@a:2,[::1]:5432,c:3/x");
     assertThat(parse("postgres://a/x?dbname=y&host=b,c", variables))
         .hasToString("postgresql://u@b:1,c:1/y");
+    assertThat(parse("postgres://a?hostaddr=127.0.0.2&keepalives_idle=9", variables))
+        .hasToString("postgresql://u@127.0.0.2:1/d");
 
     Path services =
         Files.writeString(
-            folder.resolve("services"), "[a]\nhost=no\n[b]\n# x\nhost=s\ndbname=t\n[c]\nport=9");
+            folder.resolve("services"),
+            "[a]\nhost=no\n[b]\n# x\nhost=s\nclient_encoding=UTF8\ndbname=t\n[c]\nport=9");
     variables.putAll(Map.of("PGSERVICE", "b", "PGSERVICEFILE", services.toString()));
     assertThat(parse("postgresql://", variables)).hasToString("postgresql://u@s:1/t");
     assertThat(parse("postgresql:///x", variables)).hasToString("postgresql://u@s:1/x");
@@ -89,7 +93,6 @@ class AddressTest {
             "PGSSLCRL", "revoked.crl",
             "PGSSLMINPROTOCOLVERSION", "TLSv1.3",
             "PGSSLCERTMODE", "require",
-            "PGHOSTADDR", "127.0.0.2",
             "PGPORT", "1,2",
             "PGTARGETSESSIONATTRS", "master")
         .forEach(
@@ -101,6 +104,9 @@ class AddressTest {
     assertThatThrownBy(
             () -> parse("postgresql://h/d?sslrootcert=system", Map.of("PGSSLMODE", "require")))
         .hasMessageStartingWith("PGSSLMODE must be verify-full");
+    assertThatThrownBy(
+            () -> parse("postgresql://h/d?sslrootcert=system", Map.of("PGHOSTADDR", "127.0.0.2")))
+        .hasMessageStartingWith("PGHOSTADDR cannot stand beside");
   }
 
   @Test

@@ -65,7 +65,7 @@ public sealed interface Address permits Address.DuckDbFile, PostgresAddress {
     private static final Pattern OTHER_FORMAT =
         Pattern.compile(
             "(?i)[.](parquet|parq|pq|[ct]sv|psv|tab|txt|(nd|geo)?jsonl?|xlsx?|ods|xml|html?|ya?ml|avro|orc"
-                + "|arrows?|feather|ipc|sql|sqlite3?|gz|zstd?|bz2|xz|lz4|zip|tar)$");
+                + "|arrows?|feather|ipc|sql|sqlite3?|gz|zstd?|bz2|xz|lz4|zip|tar)\\s*$");
     // Standard output, host:port, user@host, and a URL's scheme alone.
     private static final Pattern NO_FILE =
         Pattern.compile("(?i)-|.*[:@].*(?<![.]duckdb|[.]db)|postgres(ql)?");

@@ -45,6 +45,11 @@ final class LibpqParameters {
           "application_name", "PGAPPNAME",
           "connect_timeout", "PGCONNECT_TIMEOUT");
 
+  // These tune libpq itself, and say nothing of where rows go or how they are protected.
+  private static final Pattern WITHOUT_EFFECT =
+      Pattern.compile(
+          "keepalives(_idle|_interval|_count)?|tcp_user_timeout|client_encoding|fallback_application_name|sslcompression");
+
   /** A value, and where it was given, for messages. */
   private record Given(String value, String origin) {}
 
@@ -105,7 +110,7 @@ final class LibpqParameters {
       String[] parts = pairs.get(i).split("=", 2);
       if (parts.length == 2 && NAMES.contains(parts[0])) {
         offer(parts[0], decode(parts[1]), parts[0] + " in --to");
-      } else if (!pairs.get(i).isEmpty()) {
+      } else if (!pairs.get(i).isEmpty() && !WITHOUT_EFFECT.matcher(parts[0]).matches()) {
         throw Failure.config(
             null,
             "--to has a parameter that is none of " + String.join(", ", new TreeSet<>(NAMES)));
@@ -148,7 +153,9 @@ final class LibpqParameters {
       String[] parts = lines.get(i).split("=", 2);
       if (parts.length == 2 && NAMES.contains(parts[0])) {
         offer(parts[0], parts[1], parts[0] + " in " + file);
-      } else if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
+      } else if (!lines.get(i).isEmpty()
+          && !lines.get(i).startsWith("#")
+          && !WITHOUT_EFFECT.matcher(parts[0]).matches()) {
         throw Failure.config(
             Location.of(file), "line " + (i + 1) + " sets no parameter that Headwater knows");
       }

@@ -28,8 +28,8 @@ final class PostgresAddress implements Address {
 
   PostgresAddress(String url, Map<String, String> environment) {
     LibpqParameters parameters = new LibpqParameters(url, environment);
-    servers = serversOf(parameters);
     properties = DriverProperties.of(parameters, environment);
+    servers = serversOf(parameters, "verify-full".equals(properties.getProperty("sslmode")));
     database = parameters.get("dbname", properties.getProperty("user"));
     wanted =
         parameters.oneOf(
@@ -106,14 +106,15 @@ final class PostgresAddress implements Address {
     return "postgresql://" + properties.getProperty("user") + "@" + server + "/" + database;
   }
 
-  private static List<String> serversOf(LibpqParameters parameters) {
+  private static List<String> serversOf(LibpqParameters parameters, boolean checksName) {
     String source = parameters.has("hostaddr") ? "hostaddr" : "host";
     String hostList = parameters.get(source, "");
     if (hostList.isEmpty()) {
       throw LibpqParameters.malformed();
-    } else if (!parameters.get("host", hostList).equals(hostList)) {
+    } else if (checksName && !parameters.get("host", hostList).equals(hostList)) {
       throw parameters.refusal(
-          "hostaddr", "cannot stand beside a host of another name; give only one of them");
+          "hostaddr",
+          "cannot stand beside a host of another name under sslmode=verify-full; give only one of them");
     }
     String[] hosts = hostList.split(",", -1);
     String[] ports = parameters.get("port", "").split(",", -1);
