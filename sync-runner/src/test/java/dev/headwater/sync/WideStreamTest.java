@@ -57,6 +57,20 @@ class WideStreamTest {
   }
 
   @Test
+  void aFieldKeepsItsColumnAsLongAsAQueryHasRoom() {
+    Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
+    String widest = stream(827, i -> "boolean");
+    ScriptedSource source = new ScriptedSource(folder, widest);
+    warehouse.sync(source.sends(filled(1, 1, 827, i -> "true"))).succeeds();
+    assertThat(warehouse.rows("SELECT f826 FROM s")).containsExactly("t");
+
+    // A key without a type is read twice, which takes a field's room.
+    source.offers(widest.replace("id: {type: integer}", "id: {}"));
+    assertThat(warehouse.sync(source, "--accept-schema-change").exit()).isZero();
+    assertThat(warehouse.columns("s")).hasSize(828);
+  }
+
+  @Test
   void newFieldsMayMakeAnOldRowTooBig() {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     ScriptedSource source = new ScriptedSource(folder, stream(200, i -> "string"));

@@ -18,9 +18,12 @@ public final class RowLimit {
 
   RowLimit() {}
 
-  /** A query has at most 1,664 columns, and normalization needs two for each field. */
-  public int mostColumns() {
-    return 820;
+  /**
+   * A query has at most 1,664 columns. Normalization needs four of its own, two for each field, and
+   * one for each other value that it reads.
+   */
+  public int mostColumns(int otherValues) {
+    return (1664 - 4 - otherValues) / 2;
   }
 
   /** So many fit whatever they hold. */

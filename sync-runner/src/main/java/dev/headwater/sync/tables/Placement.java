@@ -1,10 +1,13 @@
 package dev.headwater.sync.tables;
 
+import dev.headwater.sync.catalog.FieldType;
+import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.database.Dialect;
 import dev.headwater.sync.database.RowLimit;
 import dev.headwater.sync.store.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +31,7 @@ record Placement(
     List<Layout.Column> others =
         layout.columns().stream().filter(column -> !identifies(layout, column)).toList();
     int pinned = layout.columns().size() - others.size();
-    int end = Math.min(others.size(), limit.mostColumns() - pinned);
+    int end = Math.min(others.size(), limit.mostColumns(otherValues(layout)) - pinned);
     List<Layout.Column> unplaced = others.subList(end, others.size());
     List<Layout.Column> columns = new ArrayList<>(layout.columns());
     columns.removeAll(unplaced);
@@ -47,6 +50,25 @@ record Placement(
       names.add(Layout.OVERFLOW);
     }
     return names;
+  }
+
+  /**
+   * Deduplication reads the mark of a deletion, and up to two spellings of each part of the key and
+   * cursor for which no column's text will do.
+   */
+  private static int otherValues(Layout layout) {
+    if (layout.mode() != Mode.DEDUPLICATE) {
+      return 0;
+    }
+    int values = 1;
+    for (List<String> path :
+        Stream.concat(layout.key().stream(), Stream.of(layout.cursor())).toList()) {
+      Layout.Column column = layout.columnAt(path).orElse(null);
+      if (column == null || column.type() == FieldType.ANY || column.field().contains(".")) {
+        values += 2;
+      }
+    }
+    return values;
   }
 
   private static boolean identifies(Layout layout, Layout.Column column) {
