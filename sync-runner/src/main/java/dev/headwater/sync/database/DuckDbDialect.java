@@ -92,8 +92,12 @@ final class DuckDbDialect implements Dialect {
     String quoted =
         "replace(replace(replace(%s, chr(1) || chr(2), ''), chr(1), '\"\\ufdd0'), chr(2), '\\ufdd1\"')"
             .formatted(marked);
-    return "list_transform(%s, lambda v: regexp_replace(v, '\"?\\x{FDD0}|\\x{FDD1}\"?', '', 'g'))"
-        .formatted(parsed(function, quoted, paths));
+    // One regexp_replace would do, at twice the cost of the whole parse.
+    return """
+        list_transform(%1$s, lambda v: CASE WHEN contains(v, %2$s)
+          THEN replace(replace(replace(replace(v, '"' || %2$s, ''), %3$s || '"', ''), %2$s, ''), %3$s, '')
+          ELSE v END)"""
+        .formatted(parsed(function, quoted, paths), "chr(64976)", "chr(64977)");
   }
 
   private static String pointer(List<String> path) {
