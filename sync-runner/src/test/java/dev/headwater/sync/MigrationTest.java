@@ -75,7 +75,9 @@ class MigrationTest {
     warehouse.rows("ALTER TABLE _headwater_run_streams ADD COLUMN attempt TEXT");
 
     try (Shop shop = changedShop()) {
-      assertThat(warehouse.sync(shop.options(folder, 1)).exit()).isEqualTo(1);
+      Result result = warehouse.sync(shop.options(folder, 1));
+      assertThat(result.exit()).isEqualTo(1);
+      assertThat(result.err()).contains("cannot be migrated", "as their owner");
       assertThat(shop.requests).isEmpty();
     }
     assertThat(warehouse.rows("SELECT version FROM _headwater_format")).containsExactly("1");

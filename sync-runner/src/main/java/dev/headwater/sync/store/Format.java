@@ -101,6 +101,16 @@ final class Format {
   }
 
   private static void addColumn(Database database, String table, String column) {
-    database.execute("ALTER TABLE " + database.table(table) + " ADD COLUMN " + column);
+    try {
+      database.execute("ALTER TABLE " + database.table(table) + " ADD COLUMN " + column);
+    } catch (Failure refused) {
+      if (database.isLost()) {
+        throw refused;
+      }
+      throw Failure.config(
+          null,
+          "the _headwater tables cannot be migrated, and are as they were (%s); run one sync as their owner"
+              .formatted(refused.reason()));
+    }
   }
 }
