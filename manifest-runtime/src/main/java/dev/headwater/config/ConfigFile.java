@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -137,6 +138,7 @@ public final class ConfigFile {
     Path draft = draftBeside(target);
     try {
       Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      keepOwner(target, draft);
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -145,6 +147,15 @@ public final class ConfigFile {
       entries.force(true);
     } catch (IOException notOnThisSystem) {
       // The file is in place, and the system writes its folder in its own time.
+    }
+  }
+
+  /** After one run by root, the user whose config it is must still be able to read it. */
+  private static void keepOwner(Path target, Path draft) {
+    try {
+      Files.setAttribute(draft, "owner:owner", Files.getOwner(target), LinkOption.NOFOLLOW_LINKS);
+    } catch (IOException newOrNotAllowed) {
+      // The file is then this user's.
     }
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class ConfigFileTest {
@@ -29,6 +30,17 @@ class ConfigFileTest {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
         .isEqualTo("rw-------");
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("real.yaml", "link");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "user.name", matches = "root")
+  void aFileThatRootReplacesStaysItsOwners() throws IOException {
+    Path file = Files.writeString(folder.resolve("c.json"), "{}");
+    Files.setAttribute(file, "unix:uid", 65_534);
+
+    new ConfigFile(file).write(Map.of("token", "second"));
+
+    assertThat(Files.getAttribute(file, "unix:uid")).isEqualTo(65_534);
   }
 
   @Test
