@@ -41,7 +41,9 @@ final class Repeats {
     long replaced = 0;
     if (!keyRepeats) {
       replaced =
-          database.number("SELECT count(DISTINCT coalesce(identity || _airbyte_cursor, content)) - count(DISTINCT identity) FROM " + ROWS);
+          database.number(
+              "SELECT count(DISTINCT coalesce(identity || _airbyte_cursor, content)) - count(DISTINCT identity) FROM "
+                  + ROWS);
     }
     database.execute(
         """
