@@ -39,13 +39,14 @@ class CommandSourceTest {
     source.specifies("login: {oneOf: [{properties: {pin: {airbyte_secret: true}}}]}");
     source.write(
         "config.json",
-        json("host: db7, jwt: made-up-1, api_tokens: [made-up-2], login: {pin: 918273}"));
+        json(
+            "host: db7, jwt: made-up-1, dbpass: made-up-3, api_tokens: [made-up-2], login: {pin: 918273}"));
     source.then("cat config.json >&2; exit 1");
 
     warehouse
         .sync(source)
         .fails(
-            "error: the source ended with status 1: {\"host\":\"db7\",\"jwt\":\"****\",\"api_tokens\":[\"****\"],\"login\":{\"pin\":****}}");
+            "error: the source ended with status 1: {\"host\":\"db7\",\"jwt\":\"****\",\"dbpass\":\"****\",\"api_tokens\":[\"****\"],\"login\":{\"pin\":****}}");
     assertThat(warehouse.runs().out()).contains("db7").doesNotContain("made-up", "918273");
   }
 
@@ -116,6 +117,58 @@ class CommandSourceTest {
     assertThat(warehouse.rows("SELECT v FROM s")).containsExactly("old");
     assertThat(warehouse.sync(source, "--accept-doubts").exit()).isZero();
     assertThat(warehouse.rows("SELECT v FROM s")).isEmpty();
+  }
+
+  @Test
+  void aRefreshThatWasHeldBackDoesNotGoOnFromTheSharedPosition() {
+    ScriptedSource source = new ScriptedSource(folder, keyed("a"), keyed("b"));
+    source.sends(row("a", 1, 1, "old"), row("b", 1, 1, "old"), globalState(1));
+    warehouse.sync(source).succeeds();
+    source.sends(row("a", 1, 1, "old"), globalState(2), status("a", "COMPLETE"));
+    assertThat(warehouse.sync(source, "--refresh").exit()).isEqualTo(1);
+
+    warehouse
+        .sync(source.sends(globalState(3)))
+        .fails("error: the source's position has moved on without b; catch up with --refresh");
+    assertThat(warehouse.rows("SELECT v FROM b")).containsExactly("old");
+    source.sends(row("a", 1, 1, "new"), row("b", 1, 1, "new"), globalState(4));
+    warehouse.sync(source, "--refresh").succeeds();
+    assertThat(warehouse.rows("SELECT v FROM b")).containsExactly("new");
+  }
+
+  @Test
+  void aSharedPositionExcusesASilentStreamExceptInAReadFromTheStart() {
+    ScriptedSource source = new ScriptedSource(folder, keyed("s"));
+    warehouse.sync(source.sends(row("s", 1, 1, "old"), globalState(1))).succeeds();
+    warehouse.sync(source.sends(globalState(2)).then("exit 0")).succeeds();
+    Result refresh = warehouse.sync(source, "--refresh");
+
+    assertThat(refresh.exit()).isEqualTo(1);
+    assertThat(refresh.err()).contains("s is in doubt (stream-skipped)");
+    assertThat(warehouse.rows("SELECT v FROM s")).containsExactly("old");
+  }
+
+  @Test
+  void aSourceThatCanRunOnlyOnceAtATimeIsAskedForItsSpecFirst() {
+    ScriptedSource source = new ScriptedSource(folder, keyed("s")).sends(row("s", 1, 1, "a"));
+    source.specifies("pin: {airbyte_secret: true}");
+    Path alone =
+        source.write(
+            "alone.sh",
+            """
+            cd "$(dirname "$0")"
+            mkdir running || exit
+            sh source.sh "$@"
+            sleep 0.2
+            rmdir running
+            """);
+    Path config = folder.resolve("config.json");
+    warehouse
+        .sync(
+            List.of("--name", "test", "--source-command", "sh '" + alone + "'", "--config", config))
+        .succeeds();
+
+    assertThat(warehouse.rows("SELECT v FROM s")).containsExactly("a");
   }
 
   @Test

@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,10 +95,11 @@ class RelayTest {
   }
 
   @Test
-  @Timeout(60)
-  void aKilledSyncEndsTheDestinationBeforeItsInput() throws IOException, InterruptedException {
+  void aKilledSyncEndsTheDestinationBeforeItsInputAndLeavesNoConfig()
+      throws IOException, InterruptedException {
     ScriptedSource source = new ScriptedSource(folder, full("s"));
     source.sends(row("s", 1, 1, "a"), state("s", "page: 1"));
+    Path temp = Files.createDirectory(folder.resolve("temp"));
     source.then("while sleep 0.1; do echo waiting; done");
     String destination =
         "exec 2>errors; trap 'touch stopped; exit' TERM; read -r line; touch reading; cat >received; touch saw-the-end";
@@ -106,7 +108,7 @@ class RelayTest {
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + folder,
+                "-Djava.io.tmpdir=" + temp,
                 "-cp",
                 System.getProperty("java.class.path"),
                 SyncRunner.class.getName()));
@@ -117,11 +119,15 @@ class RelayTest {
         Thread.sleep(20);
       }
       assertThat(sync.isAlive()).isTrue();
+      assertThat(inputFolders(temp)).hasSize(2);
     } finally {
       sync.destroyForcibly();
     }
     while (!Files.exists(folder.resolve("stopped"))
         && !Files.exists(folder.resolve("saw-the-end"))) {
+      Thread.sleep(20);
+    }
+    while (!inputFolders(temp).isEmpty()) {
       Thread.sleep(20);
     }
 
@@ -132,7 +138,9 @@ class RelayTest {
   void generationsRiseWithTheClockAlsoInANewStateFolder() throws IOException {
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends(row("s", 1, 1, "a"));
     long before = Instant.now().getEpochSecond();
-    sync(source, ECHOES).succeeds();
+    for (int run = 0; run < 3; run++) {
+      sync(source, ECHOES).succeeds();
+    }
     long first = generation();
     Result.of(Map.of(), arguments(source, ECHOES, "another")).succeeds();
 
@@ -290,6 +298,19 @@ class RelayTest {
   }
 
   @Test
+  void aDoubtHoldsNothingBackWhileTheLastOverwriteLeftNoRows() {
+    ScriptedSource source = new ScriptedSource(folder, full("s"));
+    sync(source.sends(row("s", 1, 1, "a")), ECHOES).succeeds();
+    source.sends().then("exit 0");
+    assertThat(sync(source, ECHOES).err()).contains(HELD_BACK);
+    assertThat(sync(source, ECHOES, "--accept-doubts").exit()).isZero();
+    Result stillEmpty = sync(source, ECHOES);
+
+    assertThat(stillEmpty.exit()).isZero();
+    assertThat(stillEmpty.err()).contains("s is in doubt (stream-skipped)");
+  }
+
+  @Test
   void deduplicationNeedsTheKeyAndTheCursorInTheSchema() throws IOException {
     String unknownKey = keyed("s").replace("[[id]]", "[[uuid]]");
     ScriptedSource source = new ScriptedSource(folder, unknownKey).sends();
@@ -343,6 +364,10 @@ class RelayTest {
     Result.of(Map.of(), arguments).succeeds();
 
     assertThat(Files.readAllLines(folder.resolve("counts"))).containsExactly("1");
+  }
+
+  private static List<String> inputFolders(Path temp) {
+    return Stream.of(temp.toFile().list()).filter(name -> name.matches("headwater\\d+")).toList();
   }
 
   private long generation() throws IOException {

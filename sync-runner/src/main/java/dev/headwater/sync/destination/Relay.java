@@ -139,7 +139,7 @@ public final class Relay implements Destination {
 
   private boolean isHeldBack(StreamId id) {
     return !run.acceptsDoubts()
-        && catalog.replaced().contains(id)
+        && catalog.mayRemoveRows(id)
         && run.progress().of(id).doubts().stream().anyMatch(doubt -> doubt.code().questionsRows());
   }
 
@@ -203,8 +203,8 @@ public final class Relay implements Destination {
         feed.uncovered(completed),
         () -> {
           for (StreamId id : completed) {
-            run.store()
-                .move(id, position -> position.inAttempt() ? position.endAttempt(true) : position);
+            boolean replaced = catalog.replaced().contains(id);
+            run.store().move(id, position -> position.endAttempt(replaced));
           }
         });
     completed.forEach(id -> run.progress().of(id).end(RunRecord.Status.SUCCEEDED));

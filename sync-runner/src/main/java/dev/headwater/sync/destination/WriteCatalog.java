@@ -3,6 +3,7 @@ package dev.headwater.sync.destination;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.store.Deliveries;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import java.time.Instant;
@@ -17,9 +18,12 @@ import org.jspecify.annotations.Nullable;
  * when the state folder is new. They count seconds, since some destinations keep them in 32 bits.
  */
 final class WriteCatalog {
+  private static final long LONGEST_WAIT_MILLIS = 3000;
+
   private final Assignment run;
-  private final Instant started = Instant.now();
   private final List<StreamId> replaced;
+  private final List<StreamId> empty;
+  private final long newestGeneration;
 
   /** Gives each read that starts now its generation. */
   WriteCatalog(Assignment run) {
@@ -34,11 +38,12 @@ final class WriteCatalog {
         voided.put(id, new Volume(-sent.records(), -sent.bytes()));
       }
     }
+    long now = Instant.now().getEpochSecond();
     run.commit(
         voided,
         () -> {
           for (StreamId id : starting) {
-            run.store().move(id, position -> position.startAttemptAt(started.getEpochSecond()));
+            run.store().move(id, position -> position.startAttemptAt(now));
           }
         });
     replaced =
@@ -46,6 +51,12 @@ final class WriteCatalog {
             .filter(stream -> position(stream).inAttempt() && stream.mode() != Mode.FULL_APPEND)
             .map(ConfiguredStream::id)
             .toList();
+    empty = replaced.stream().filter(id -> Deliveries.leftEmpty(run.store(), id)).toList();
+    newestGeneration =
+        replaced.stream()
+            .mapToLong(id -> run.store().get(id).position().attemptFrom())
+            .max()
+            .orElse(0);
   }
 
   /** The streams whose old rows go when the destination finishes. */
@@ -53,17 +64,22 @@ final class WriteCatalog {
     return replaced;
   }
 
+  /** Whether the destination may have rows of the stream that it would drop. */
+  boolean mayRemoveRows(StreamId id) {
+    return replaced.contains(id) && !empty.contains(id);
+  }
+
   /** The content of the {@code --catalog} file. */
   Object asFile() {
     return Map.of("streams", run.streams().stream().map(this::entry).toList());
   }
 
-  /** Lets the second pass, so that not even the quickest sync shares it with the next. */
+  /** Lets the clock pass the generations, which quick runs in a row put ahead of it. */
   void outlastGeneration() {
-    long left = (started.getEpochSecond() + 1) * 1000 - System.currentTimeMillis();
+    long left = (newestGeneration + 1) * 1000 - System.currentTimeMillis();
     try {
-      if (!replaced.isEmpty() && left > 0) {
-        Thread.sleep(Math.min(left, 1000));
+      if (left > 0) {
+        Thread.sleep(Math.min(left, LONGEST_WAIT_MILLIS));
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();

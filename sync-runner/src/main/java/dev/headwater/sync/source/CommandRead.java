@@ -102,11 +102,12 @@ final class CommandRead {
     sink.completed(id);
   }
 
-  /** A shared position speaks for each incremental stream, unless the source reports statuses. */
+  /** From a source without statuses, a shared position that goes on means "nothing new". */
   private boolean wasSkipped(ConfiguredStream stream) {
+    boolean goesOn = resumesSharedPosition && sentSharedPosition() && complete.isEmpty();
     return !heard.contains(stream.id())
         && !complete.contains(stream.id())
-        && !(stream.mode().isIncremental() && sentSharedPosition() && complete.isEmpty());
+        && !(stream.mode().isIncremental() && goesOn);
   }
 
   private boolean sentSharedPosition() {

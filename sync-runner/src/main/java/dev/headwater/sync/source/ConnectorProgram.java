@@ -56,9 +56,9 @@ public final class ConnectorProgram implements AutoCloseable {
     secrets.findIn(config.current());
   }
 
-  /** Starts a source's {@code discover}, and its {@code spec} beside it. */
+  /** Starts a source's {@code discover}, after its {@code spec}. */
   Child discover() {
-    askForSpec(false);
+    askForSpec(false, SPEC_PATIENCE);
     if (config.wholeFile() == null) {
       // The spec says which types the values of variables have.
       secrets.findIn(config.resolve(schema.join()).value());
@@ -73,9 +73,8 @@ public final class ConnectorProgram implements AutoCloseable {
 
   /** Starts a destination's {@code spec}, and then its {@code write}. */
   public Child write(Object catalog) {
-    askForSpec(true);
-    // A script that ignores its arguments opens its output for either, and write must come last.
-    await(schema.copy(), SPEC_HEAD_START);
+    // A script that ignores its arguments waits for input, so this spec may never end.
+    askForSpec(true, SPEC_HEAD_START);
     return start("write", Map.of("--catalog", catalog), true);
   }
 
@@ -126,7 +125,7 @@ public final class ConnectorProgram implements AutoCloseable {
 
   /** Hides the secrets. It waits for a spec that is under way, but not for ever. */
   public String mask(String text) {
-    await(schema, SPEC_PATIENCE);
+    schema.completeOnTimeout(Map.of(), SPEC_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
     return secrets.mask(text);
   }
 
@@ -144,13 +143,20 @@ public final class ConnectorProgram implements AutoCloseable {
     }
   }
 
-  private void askForSpec(boolean guarded) {
+  /** Waits this long for the end, since a command may hold a lock, a port or a container's name. */
+  private void askForSpec(boolean guarded, Duration patience) {
     if (config.current().isEmpty()) {
       return;
     }
     Child child = start("spec", Map.of(), guarded);
     schema = new CompletableFuture<>();
-    Daemons.named("headwater-spec").newThread(() -> readSpec(child)).start();
+    Thread reader = Daemons.named("headwater-spec").newThread(() -> readSpec(child));
+    reader.start();
+    try {
+      reader.join(patience.toMillis());
+    } catch (InterruptedException interrupted) {
+      throw Cancelled.after(interrupted);
+    }
   }
 
   /** A connector without a working spec runs all the same, so nothing that it says is shown. */
@@ -169,15 +175,12 @@ public final class ConnectorProgram implements AutoCloseable {
             }
           });
     } catch (Failure | Cancelled notASpec) {
-      child.kill();
+      // The names of the config's keys are then all that tells its secrets.
     } finally {
       schema.complete(Map.of());
+      // A guard that stayed could end another process that was given the same id.
+      child.kill();
     }
-  }
-
-  private static void await(
-      CompletableFuture<Map<String, @Nullable Object>> answer, Duration patience) {
-    answer.completeOnTimeout(Map.of(), patience.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   /** Runs a verb with the config as it is now. Without a guard, its input ends at once. */

@@ -6,13 +6,15 @@ import dev.headwater.run.Secrets;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A command connector's secrets: what its spec marks, and what its config's keys call one. */
 final class ConnectorSecrets {
   private static final int SHORTEST_SECRET_LINE = 8;
+  // A config has no page tokens to tell apart, and its names run words together, as in dbpass.
+  private static final Pattern SECRET_WORD = Pattern.compile("(?i)pass|secret|token|key$");
 
   private final Secrets secrets = new Secrets();
   private final List<Map<String, @Nullable Object>> configs = new ArrayList<>();
@@ -52,8 +54,7 @@ final class ConnectorSecrets {
     Values.objectOrEmpty(value).forEach(this::findNamed);
   }
 
-  /** In a config, any value that is called a key is better hidden. */
   private static boolean looksSecret(String key) {
-    return SecretNames.looksSecret(key) || key.toLowerCase(Locale.ROOT).endsWith("key");
+    return SecretNames.looksSecret(key) || SECRET_WORD.matcher(key).find();
   }
 }

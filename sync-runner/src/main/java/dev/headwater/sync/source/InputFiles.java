@@ -20,14 +20,19 @@ final class InputFiles implements AutoCloseable {
   /** Tells a command where the folder is. */
   static final String VARIABLE = "HEADWATER_FILES";
 
+  // Its input ends when we do, even by SIGKILL, and a copy of the config must not stay behind.
+  private static final String SWEEP = "trap '' HUP INT TERM; read -r _; rm -rf -- \"$1\"";
+
   private final Deque<Path> made = new ArrayDeque<>();
   private final Path folder;
+  private final Process sweeper;
 
   InputFiles() throws IOException {
     // A temp folder is made with mode 0700.
     Path outer = Files.createTempDirectory("headwater").toAbsolutePath();
     made.push(outer);
     folder = share(Files.createDirectory(outer.resolve("files")), "rwxr-xr-x");
+    sweeper = new ProcessBuilder("sh", "-c", SWEEP, "sh", outer.toString()).start();
   }
 
   Path folder() {
@@ -45,6 +50,7 @@ final class InputFiles implements AutoCloseable {
   @Override
   public void close() {
     made.forEach(path -> path.toFile().delete());
+    sweeper.destroyForcibly();
   }
 
   private Path share(Path path, String mode) throws IOException {

@@ -4,6 +4,7 @@ import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.literals;
 import static dev.headwater.sync.store.Format.parse;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.toSet;
 
 import dev.headwater.sync.catalog.Checkpoint;
@@ -119,8 +120,15 @@ public final class Store {
     checkpoint.streams().forEach((id, state) -> move(id, position -> position.withState(state)));
   }
 
+  /** A stream that goes back to its start leaves the shared position, which is past its rows. */
   public void move(StreamId id, UnaryOperator<Position> step) {
-    put(get(id).at(step.apply(get(id).position())));
+    Position before = get(id).position();
+    Position after = step.apply(before);
+    put(get(id).at(after));
+    if (after.attemptFrom() > before.attemptFrom() && shared.streams().contains(id)) {
+      List<StreamId> others = shared.streams().stream().filter(not(id::equals)).toList();
+      shared = new Shared(shared.kind(), shared.state(), others, shared.apart());
+    }
   }
 
   /** The connection that owns each table name of other connections' streams. */
