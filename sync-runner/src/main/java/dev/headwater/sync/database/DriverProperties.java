@@ -67,6 +67,11 @@ final class DriverProperties {
             properties.setProperty(driverName, parameters.get(name, ""));
           }
         });
+    // libpq goes on without a certificate that is not there, and the driver would fail.
+    if (parameters.has("sslcert") && Files.notExists(Path.of(parameters.get("sslcert", "")))) {
+      properties.remove("sslcert");
+      properties.remove("sslkey");
+    }
     String roots = parameters.get("sslrootcert", "");
     if (roots.equals("system")) {
       trustTheSystem(parameters, environment, properties);
@@ -93,7 +98,7 @@ final class DriverProperties {
             .findFirst();
     if (bundle.isPresent() && System.getProperty("javax.net.ssl.trustStore") == null) {
       properties.setProperty("sslrootcert", bundle.get());
-    } else if (parameters.has("sslcert")) {
+    } else if (properties.containsKey("sslcert")) {
       throw parameters.refusal(
           "sslcert", "cannot be used with Java's trust store; give sslrootcert a file");
     } else {
