@@ -3,6 +3,7 @@ package dev.headwater.sync;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Daemons;
+import dev.headwater.run.Futures;
 import dev.headwater.sync.catalog.Catalog;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.OfferedStream;
@@ -22,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.UnaryOperator;
 
@@ -201,17 +201,9 @@ public final class Sync {
 
   private static <T> T resultOf(FutureTask<T> task) {
     try {
-      return task.get();
-    } catch (InterruptedException interrupted) {
+      return Futures.resultOf(task);
+    } finally {
       task.cancel(true);
-      throw Cancelled.after(interrupted);
-    } catch (ExecutionException failed) {
-      if (failed.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw failed.getCause() instanceof RuntimeException cause
-          ? cause
-          : new IllegalStateException(failed.getCause());
     }
   }
 }

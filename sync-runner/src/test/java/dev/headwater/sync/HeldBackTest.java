@@ -96,7 +96,7 @@ class HeldBackTest {
   private static void assertHeldBack(Result result) {
     assertThat(result.err().lines())
         .contains(
-            "error: s: this read is in doubt (more-pages) and would remove 1 row, so the tables stay as they were, and the next sync reads the stream from its start. To go on, add --accept-doubts");
+            "error: s: this read is in doubt (more-pages) and would remove 1 row, so the tables stay as they were. To go on, add --accept-doubts");
     assertThat(result.exit()).isOne();
   }
 }

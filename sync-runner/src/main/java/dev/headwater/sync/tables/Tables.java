@@ -74,7 +74,7 @@ public final class Tables {
       super(
           Kind.CONFIG_ERROR,
           null,
-          "this read is in doubt (%s) and would remove %s, so the tables stay as they were, and the next sync reads the stream from its start. To go on, add --accept-doubts"
+          "this read is in doubt (%s) and would remove %s, so the tables stay as they were. To go on, add --accept-doubts"
               .formatted(
                   doubts.stream().map(String::valueOf).distinct().collect(joining(", ")),
                   Findings.rows(lost)));
