@@ -19,10 +19,14 @@
   </licenses>
 
   <modules>
+    <module>protocol</module>
+    <module>test-kit</module>
     <module>manifest-runtime</module>
     <module>builder-ui</module>
     <module>connector-tools</module>
-    <module>sync-runner</module>
+    <module>sync/core</module>
+    <module>sync/sql</module>
+    <module>sync/cli</module>
     <module>builder-server</module>
     <module>distribution</module>
   </modules>

@@ -45,7 +45,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
-      <artifactId>sync-runner</artifactId>
+      <artifactId>sync-sql</artifactId>
       <version>${project.version}</version>
       <exclusions>
         <!-- The IDE syncs into DuckDB only. -->
@@ -73,6 +73,12 @@
       <groupId>com.auth0</groupId>
       <artifactId>java-jwt</artifactId>
       <version>4.6.2</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
+      <artifactId>test-kit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

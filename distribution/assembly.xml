@@ -20,7 +20,7 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>../sync-runner/target/sync.jar</source>
+      <source>../sync/cli/target/sync.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>

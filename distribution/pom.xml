@@ -22,7 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
-      <artifactId>sync-runner</artifactId>
+      <artifactId>sync-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -7,7 +7,7 @@ import { useField } from "../values/store";
 import { count, someOf } from "../values/words";
 import { FindingText, QuickFixes, SeverityIcon } from "./Finding";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 const SEVERITIES = ["error", "warning", "note"] as const;
 
 function Problem({ mark, text }: { mark: Mark; text: string }) {
@@ -34,11 +34,11 @@ const ProblemList = memo(function ProblemList({ marks }: { marks: readonly Mark[
   const sorted = SEVERITIES.flatMap((severity) => marks.filter((mark) => mark.severity === severity));
   return (
     <div className="problem-list" role="group" aria-label="Problems">
-      {sorted.slice(0, MOST_LISTED).map((mark, index) => (
+      {sorted.slice(0, MAX_LISTED).map((mark, index) => (
         <Problem key={index} mark={mark} text={text} />
       ))}
-      {sorted.length > MOST_LISTED && (
-        <p className="problem muted">And {sorted.length - MOST_LISTED} more.</p>
+      {sorted.length > MAX_LISTED && (
+        <p className="problem muted">And {sorted.length - MAX_LISTED} more.</p>
       )}
     </div>
   );

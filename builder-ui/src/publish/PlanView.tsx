@@ -4,7 +4,7 @@ import { useStore } from "../values/store";
 import type { Publishing } from "./publishing";
 
 const LABELS = { major: "Breaking", minor: "Minor", patch: "Patch" };
-const MOST_VERSIONS = 12;
+const MAX_VERSIONS = 12;
 
 /** What the new version changes for its users, and what stands in its way. */
 export function PlanView({ publishing, plan }: { publishing: Publishing; plan: Api["PublishPlan"] }) {
@@ -78,12 +78,12 @@ export function PlanView({ publishing, plan }: { publishing: Publishing; plan: A
         <section className="publish-section" aria-label="Published versions">
           <h3 className="heading">Published versions</h3>
           <ul className="publish-versions">
-            {versions.slice(0, MOST_VERSIONS).map((tag) => (
+            {versions.slice(0, MAX_VERSIONS).map((tag) => (
               <li key={tag} className="code">
                 {tag}
               </li>
             ))}
-            {versions.length > MOST_VERSIONS && <li>{versions.length - MOST_VERSIONS} older</li>}
+            {versions.length > MAX_VERSIONS && <li>{versions.length - MAX_VERSIONS} older</li>}
           </ul>
         </section>
       )}

@@ -14,7 +14,7 @@ const LOOKS = [
   { key: "table", label: "Table" },
   { key: "json", label: "JSON" },
 ] as const;
-const MOST_COLUMNS = 80;
+const MAX_COLUMNS = 80;
 const NUMBER_WIDTH = 52;
 
 /** The look that was chosen last, which the next read keeps. */
@@ -89,7 +89,7 @@ export function Records({ run }: { run: Run }) {
       {look === "table" ? (
         <Table
           records={records}
-          columns={columns.slice(0, MOST_COLUMNS)}
+          columns={columns.slice(0, MAX_COLUMNS)}
           opened={opened}
           onOpen={setOpened}
         />
@@ -102,9 +102,9 @@ export function Records({ run }: { run: Run }) {
           )}
         </VirtualList>
       )}
-      {look === "table" && columns.length > MOST_COLUMNS && (
+      {look === "table" && columns.length > MAX_COLUMNS && (
         <p className="hint padded">
-          The first {MOST_COLUMNS} of {columns.length} fields. Click a row for all.
+          The first {MAX_COLUMNS} of {columns.length} fields. Click a row for all.
         </p>
       )}
       {look === "table" && opened && (

@@ -3,7 +3,7 @@ import type { Run } from "../session/run";
 import { count } from "../values/words";
 import { describeSlice } from "./Requests";
 
-const MOST_WINDOWS = 40;
+const MAX_WINDOWS = 40;
 
 function moment(time: number): string {
   return new Date(time).toISOString().slice(0, 16).replace("T", " ");
@@ -46,7 +46,7 @@ export function Timeline({
           <span />
         </div>
       )}
-      {windows.slice(0, MOST_WINDOWS).map(({ event, start, end, records }, index) => (
+      {windows.slice(0, MAX_WINDOWS).map(({ event, start, end, records }, index) => (
         <div key={event.id} className="lane" title={describeSlice(event)}>
           <span>Window {index + 1}</span>
           <div className="track">
@@ -55,8 +55,8 @@ export function Timeline({
           <span className="muted">{count(records, "record")}</span>
         </div>
       ))}
-      {windows.length > MOST_WINDOWS && (
-        <p className="hint">And {count(windows.length - MOST_WINDOWS, "more window")}.</p>
+      {windows.length > MAX_WINDOWS && (
+        <p className="hint">And {count(windows.length - MAX_WINDOWS, "more window")}.</p>
       )}
       <div className="lane">
         <span>Checkpoints</span>

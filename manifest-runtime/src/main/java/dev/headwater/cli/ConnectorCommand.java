@@ -1,5 +1,6 @@
 package dev.headwater.cli;
 
+import dev.headwater.airbyte.ProtocolWriter;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
@@ -7,7 +8,6 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
-import dev.headwater.protocol.ProtocolWriter;
 import dev.headwater.run.Broadcast;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;

@@ -1,9 +1,9 @@
 package dev.headwater.cli;
 
+import dev.headwater.airbyte.Messages;
+import dev.headwater.airbyte.ProtocolWriter;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
-import dev.headwater.protocol.Messages;
-import dev.headwater.protocol.ProtocolWriter;
 import picocli.CommandLine.Command;
 
 @Command(name = "discover", description = "Print the streams and their schemas.")

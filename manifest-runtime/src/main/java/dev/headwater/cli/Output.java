@@ -1,6 +1,6 @@
 package dev.headwater.cli;
 
-import dev.headwater.protocol.ProtocolWriter;
+import dev.headwater.airbyte.ProtocolWriter;
 import dev.headwater.run.Broadcast;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Listener;

@@ -1,5 +1,8 @@
 package dev.headwater.cli;
 
+import dev.headwater.airbyte.Catalogs;
+import dev.headwater.airbyte.ProtocolWriter;
+import dev.headwater.airbyte.SavedStates;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
@@ -9,9 +12,6 @@ import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
-import dev.headwater.protocol.Catalogs;
-import dev.headwater.protocol.ProtocolWriter;
-import dev.headwater.protocol.SavedStates;
 import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;

@@ -1,9 +1,9 @@
 package dev.headwater.cli;
 
+import dev.headwater.airbyte.Messages;
+import dev.headwater.airbyte.ProtocolWriter;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
-import dev.headwater.protocol.Messages;
-import dev.headwater.protocol.ProtocolWriter;
 import picocli.CommandLine.Command;
 
 @Command(name = "spec", description = "Print the inputs that the connector needs.")

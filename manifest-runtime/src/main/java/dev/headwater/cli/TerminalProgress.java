@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows a line for each stream under way, and a summary at the end. */
 final class TerminalProgress implements Listener, AutoCloseable {
   private static final Duration REDRAW_INTERVAL = Duration.ofMillis(100);
-  private static final int MOST_LIVE_LINES = 12;
+  private static final int MAX_LIVE_LINES = 12;
   private static final int BAR_WIDTH = 16;
   private static final String NO_WRAP = "\033[?7l";
   private static final String WRAP = "\033[?7h";
@@ -149,7 +149,7 @@ final class TerminalProgress implements Listener, AutoCloseable {
     List<Line> live =
         lines.values().stream()
             .filter(line -> !closed && !line.hasEnded())
-            .limit(MOST_LIVE_LINES)
+            .limit(MAX_LIVE_LINES)
             .toList();
     if (!live.isEmpty()) {
       terminal.print(

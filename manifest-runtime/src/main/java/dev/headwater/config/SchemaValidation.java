@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a user's document against a JSON Schema. */
 public final class SchemaValidation {
-  private static final int MOST_REPORTED = 5;
+  private static final int MAX_REPORTED = 5;
 
   private SchemaValidation() {}
 
@@ -47,7 +47,7 @@ public final class SchemaValidation {
         errors.stream()
             .map(error -> describe(error, document))
             .distinct()
-            .limit(MOST_REPORTED)
+            .limit(MAX_REPORTED)
             .toList();
     throw Failure.config(
         nodeAt(errors.get(0), document).location(), subject + ": " + String.join("; ", reasons));

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * for another key. A page token that follows the records is thus known before they are scanned.
  */
 final class LastMembers extends AbstractMap<String, @Nullable Object> {
-  private static final int MOST_BYTES = 4096;
+  private static final int MAX_BYTES = 4096;
 
   private final Map<String, @Nullable Object> last;
   private final Supplier<@Nullable Object> whole;
@@ -30,7 +30,7 @@ final class LastMembers extends AbstractMap<String, @Nullable Object> {
 
   /** It agrees with {@code whole} if the text is valid JSON, which is not checked here. */
   static @Nullable Object view(Spool utf8, Supplier<@Nullable Object> whole) throws IOException {
-    long length = Math.min(utf8.size(), MOST_BYTES);
+    long length = Math.min(utf8.size(), MAX_BYTES);
     byte[] end = utf8.open(utf8.size() - length, length).readNBytes((int) length);
     Map<String, @Nullable Object> last = membersFrom(end, firstOuterComma(end));
     return last.isEmpty() ? whole.get() : new LastMembers(last, whole);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * outlines the document, so that a page token beside the records takes no second pass.
  */
 final class RawWalk {
-  private static final int MOST_OUTLINED_KEYS = 1000;
+  private static final int MAX_OUTLINED_KEYS = 1000;
 
   private final Spool text;
   private final JsonScanner scanner;
@@ -89,13 +89,13 @@ final class RawWalk {
       scanner.peek();
       long start = scanner.offset();
       Object outline = descendIf(segments.get(depth).matchesKey(key), depth);
-      if (members.size() <= MOST_OUTLINED_KEYS) {
+      if (members.size() <= MAX_OUTLINED_KEYS) {
         members.put(
             key,
             outline == null ? new LazyJson.Span(text, start, scanner.offset() - start) : outline);
       }
     }
-    return members.size() > MOST_OUTLINED_KEYS ? null : LazyJson.object(members);
+    return members.size() > MAX_OUTLINED_KEYS ? null : LazyJson.object(members);
   }
 
   private @Nullable Object descendIf(boolean matches, int depth) throws IOException, Declined {

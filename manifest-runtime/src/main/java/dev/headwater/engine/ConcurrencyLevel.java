@@ -13,7 +13,7 @@ public record ConcurrencyLevel(
     @Field("The number, or a template that takes it from the config.")
         NumberTemplate defaultConcurrency,
     @Field("The most that a template may ask for.") @Nullable Integer maxConcurrency) {
-  private static final int MOST_THREADS = 1000;
+  private static final int MAX_THREADS = 1000;
 
   int resolve(Scope scope) {
     long asked = defaultConcurrency.wholeNumber(scope);
@@ -24,6 +24,6 @@ public record ConcurrencyLevel(
     }
     return (int)
         Math.min(
-            asked, maxConcurrency == null || maxConcurrency < 1 ? MOST_THREADS : maxConcurrency);
+            asked, maxConcurrency == null || maxConcurrency < 1 ? MAX_THREADS : maxConcurrency);
   }
 }

@@ -27,7 +27,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class Read {
   // A parent may run this far ahead of its children, since page tokens can expire while they wait.
-  private static final int MOST_WAITING_SLICES = 10_000;
+  private static final int MAX_WAITING_SLICES = 10_000;
   // Beyond this many there is no hurry: it lists a thousand a second, and leaves the cores to them.
   private static final int ENOUGH_WAITING_SLICES = 500;
   private static final int SLICES_BETWEEN_RESTS = 50;
@@ -43,7 +43,7 @@ final class Read {
   private final ExecutorService listers = Executors.newCachedThreadPool(THREADS);
   private final ExecutorService workers;
   private final Semaphore listerSlots;
-  private final Semaphore waitingSlots = new Semaphore(MOST_WAITING_SLICES);
+  private final Semaphore waitingSlots = new Semaphore(MAX_WAITING_SLICES);
   private final Map<String, Semaphore> groups = new HashMap<>();
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final Set<String> failed = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -134,7 +134,7 @@ final class Read {
   }
 
   private void restIfFarAhead() {
-    int waiting = MOST_WAITING_SLICES - waitingSlots.availablePermits() - concurrency;
+    int waiting = MAX_WAITING_SLICES - waitingSlots.availablePermits() - concurrency;
     if (submitted.incrementAndGet() % SLICES_BETWEEN_RESTS == 0
         && waiting > ENOUGH_WAITING_SLICES) {
       try {

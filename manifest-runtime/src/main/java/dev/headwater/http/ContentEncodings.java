@@ -13,7 +13,7 @@ import okio.ByteString;
 
 /** Undoes what a response's Content-Encoding lists. */
 final class ContentEncodings {
-  private static final int MOST = 5;
+  private static final int MAX_ENCODINGS = 5;
   private static final int SAMPLE = 256;
   private static final ByteString ZIP_MARK = ByteString.decodeHex("504b0304");
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\\t\\r\\n]]");
@@ -26,8 +26,8 @@ final class ContentEncodings {
         String.join(",", headers.values("Content-Encoding"))
             .toLowerCase(Locale.ROOT)
             .split(",", -1);
-    if (encodings.length > MOST) {
-      throw new IOException("Content-Encoding lists more than " + MOST + " encodings");
+    if (encodings.length > MAX_ENCODINGS) {
+      throw new IOException("Content-Encoding lists more than " + MAX_ENCODINGS + " encodings");
     }
     InputStream content = wire;
     for (int i = encodings.length - 1; i >= 0; i--) {

@@ -10,7 +10,7 @@ import okhttp3.HttpUrl;
 
 /** Follows redirects, and leaves credentials behind when one leads to another host. */
 public final class Redirects implements Transport {
-  private static final int MOST = 30;
+  private static final int MAX_HOPS = 30;
   private static final Set<Integer> STATUSES = Set.of(301, 302, 303, 307, 308);
   private static final Set<String> CREDENTIALS = Set.of("authorization", "cookie");
 
@@ -25,7 +25,7 @@ public final class Redirects implements Transport {
   @Override
   public Response send(Request first) throws IOException {
     Request request = first;
-    for (int hops = 0; hops <= MOST; hops++) {
+    for (int hops = 0; hops <= MAX_HOPS; hops++) {
       Response response = transport.send(request);
       String location = response.headers().get("Location");
       if (location == null || !STATUSES.contains(response.status())) {
@@ -34,7 +34,7 @@ public final class Redirects implements Transport {
       response.close();
       request = follow(request, response.status(), location);
     }
-    throw Failure.system(null, first + " was redirected more than " + MOST + " times");
+    throw Failure.system(null, first + " was redirected more than " + MAX_HOPS + " times");
   }
 
   /** The headers that another host may see. */

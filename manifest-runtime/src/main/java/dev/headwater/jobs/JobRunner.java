@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sees a slice's job through to its end, and creates it again if it fails. */
 final class JobRunner {
-  private static final int MOST_ATTEMPTS = 3;
+  private static final int MAX_ATTEMPTS = 3;
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final double DEFAULT_MINUTES = 60;
@@ -58,7 +58,7 @@ final class JobRunner {
       }
       String problem =
           "the job" + (slice.isEmpty() ? "" : " for " + Json.print(slice)) + " " + job.ending();
-      if (attempt == MOST_ATTEMPTS) {
+      if (attempt == MAX_ATTEMPTS) {
         throw Failure.system(spec.location(), problem + "; gave up after " + attempt + " attempts");
       }
       context

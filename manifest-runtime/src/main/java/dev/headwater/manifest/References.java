@@ -84,7 +84,7 @@ public final class References {
         return target;
       }
       copied += base.entries().size();
-      if (copied > Extent.MOST_VALUES) {
+      if (copied > Extent.MAX_VALUES) {
         throw Extent.tooLarge(mapping.location());
       }
       entries = new LinkedHashMap<>(base.entries());

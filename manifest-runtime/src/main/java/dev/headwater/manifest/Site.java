@@ -14,7 +14,7 @@ record Site(
     Parameters parameters,
     String field,
     String impliedType) {
-  private static final int MOST_BOUND = 200_000;
+  private static final int MAX_BOUND = 200_000;
 
   /** The start of a binding, which has a count of its own. */
   Site(Registry registry, Node node, Parameters parameters, String field, String impliedType) {
@@ -27,11 +27,11 @@ record Site(
 
   /** Parameters that fill each other's fields multiply, which the document's size does not show. */
   void count() {
-    if (bound.incrementAndGet() > MOST_BOUND) {
+    if (bound.incrementAndGet() > MAX_BOUND) {
       throw Failure.config(
           location(),
           "this is part of a component that has more than "
-              + MOST_BOUND
+              + MAX_BOUND
               + " fields once its $parameters are filled in");
     }
   }

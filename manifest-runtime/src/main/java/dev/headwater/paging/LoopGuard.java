@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Fails the paging of one slice when it makes no progress. */
 public final class LoopGuard {
-  private static final int MOST_EQUAL_PAGES = 2;
+  private static final int MAX_EQUAL_PAGES = 2;
 
   private final Location location;
   private final Set<List<Long>> visits = new HashSet<>();
@@ -37,7 +37,7 @@ public final class LoopGuard {
   public void afterCountedPage(Response response, long records) {
     equalPages = records == previousPage ? equalPages + 1 : 1;
     previousPage = records;
-    if (equalPages > MOST_EQUAL_PAGES) {
+    if (equalPages > MAX_EQUAL_PAGES) {
       throw stuck(
           equalPages + " pages in a row had the same records, the last from " + response.request());
     }

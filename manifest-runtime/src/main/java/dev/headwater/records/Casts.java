@@ -22,7 +22,7 @@ final class Casts {
   private static final Set<Object> SCALAR_TYPES =
       Set.of("string", "number", "integer", "boolean", "null");
   private static final Pattern WHOLE = Pattern.compile("\\s*[-+]?[0-9]+\\s*");
-  private static final int MOST_DIGITS = 1000;
+  private static final int MAX_DIGITS = 1000;
 
   private Casts() {}
 
@@ -100,7 +100,7 @@ final class Casts {
     boolean whole =
         number != null
             && number.stripTrailingZeros().scale() <= 0
-            && number.precision() - number.scale() <= MOST_DIGITS;
+            && number.precision() - number.scale() <= MAX_DIGITS;
     return number != null && whole ? Values.integer(number.toBigInteger()) : value;
   }
 
@@ -109,7 +109,7 @@ final class Casts {
       return flag ? 1L : 0L;
     }
     BigDecimal number = value instanceof String ? Values.exactNumber(value) : null;
-    if (number == null || Math.abs(number.scale()) > MOST_DIGITS) {
+    if (number == null || Math.abs(number.scale()) > MAX_DIGITS) {
       return value;
     }
     return number.scale() <= 0

@@ -26,7 +26,7 @@ public final class Secrets {
 
   static final int RECENT_PER_PLACE = 512;
 
-  private static final int MOST_HARMLESS = 256;
+  private static final int MAX_HARMLESS = 256;
   private static final int LONGEST_HARMLESS = 4096;
   private static final String MASK = "****";
   private static final Pattern AFTER_SCHEME = Pattern.compile("(?i)(?:basic|bearer|token) +(\\S+)");
@@ -152,7 +152,7 @@ public final class Secrets {
   private synchronized boolean holdsSecret(String text) {
     boolean found = anySpelling(spelling -> holds(text, spelling));
     if (!found && text.length() <= LONGEST_HARMLESS) {
-      if (harmless.size() == MOST_HARMLESS) {
+      if (harmless.size() == MAX_HARMLESS) {
         harmless.clear();
       }
       harmless.add(text);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the partitions from before it have.
  */
 final class PartitionedCursor implements Cursor {
-  private static final int MOST_PARTITIONS = 10_000;
+  private static final int MAX_PARTITIONS = 10_000;
   private static final Duration CHECKPOINT_INTERVAL = Duration.ofMinutes(1);
 
   private final Timeline timeline;
@@ -97,12 +97,12 @@ final class PartitionedCursor implements Cursor {
         new Ledger(timeline, cursor == null ? saved.cursorForNewPartition(timeline) : cursor);
     if (!global) {
       cursors.put(partition, ledger.state());
-      if (cursors.size() > MOST_PARTITIONS) {
+      if (cursors.size() > MAX_PARTITIONS) {
         run.log(
             Listener.Level.INFO,
             stream
                 + " has over "
-                + MOST_PARTITIONS
+                + MAX_PARTITIONS
                 + " partitions; from now on they share one cursor");
         global = true;
       }

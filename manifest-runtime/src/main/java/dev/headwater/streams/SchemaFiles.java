@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads schemas, and the files that they refer to, from a manifest's folder and nowhere else. */
 public final class SchemaFiles {
   private static final String REF = "$ref";
-  private static final int MOST_VALUES = 1_000_000;
+  private static final int MAX_VALUES = 1_000_000;
   private static final int DEEPEST = 400;
 
   private final @Nullable Path folder;
@@ -127,11 +127,11 @@ public final class SchemaFiles {
     }
 
     @Nullable Object expand(Node node, Path file, int depth) {
-      if (++values > MOST_VALUES || depth > DEEPEST) {
+      if (++values > MAX_VALUES || depth > DEEPEST) {
         throw Failure.config(
             node.location(),
             "with its references, this schema has more than %s values or %s levels"
-                .formatted(MOST_VALUES, DEEPEST));
+                .formatted(MAX_VALUES, DEEPEST));
       }
       if (node.get(REF) instanceof Node.Scalar reference
           && reference.value() instanceof String address) {

@@ -3,8 +3,8 @@ package dev.headwater.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

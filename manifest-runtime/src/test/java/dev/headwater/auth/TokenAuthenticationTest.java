@@ -2,9 +2,9 @@ package dev.headwater.auth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.Json;
 import dev.headwater.value.Python;
 import java.util.List;

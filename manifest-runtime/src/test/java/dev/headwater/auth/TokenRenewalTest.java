@@ -2,9 +2,9 @@ package dev.headwater.auth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Call;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;

@@ -3,9 +3,9 @@ package dev.headwater.custom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.spi.Plugin;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;

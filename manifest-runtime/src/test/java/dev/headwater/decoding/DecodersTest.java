@@ -6,9 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.http.Body;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
 import java.io.ByteArrayOutputStream;

@@ -3,9 +3,9 @@ package dev.headwater.doubts;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

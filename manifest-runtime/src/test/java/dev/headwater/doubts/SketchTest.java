@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.http.Body;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.Json;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -49,10 +49,10 @@ class ArchitectureTest {
   void theEngineKnowsNothingOfTheProtocol() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.headwater.cli", "dev.headwater.protocol")
+        .resideOutsideOfPackages("dev.headwater.cli", "dev.headwater.airbyte")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("dev.headwater.cli", "dev.headwater.protocol")
+        .resideInAnyPackage("dev.headwater.cli", "dev.headwater.airbyte")
         .check(RUNTIME);
   }
 }

@@ -28,7 +28,7 @@ class NoRecordIsLostTest {
     int resumedPages = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
       resumedPages += run(seed);
-      bench.api.forgetCalls();
+      bench.api.takeCalls();
     }
     assertThat(resumedPages).as("reads that resumed between two pages").isGreaterThan(SEEDS / 10);
   }

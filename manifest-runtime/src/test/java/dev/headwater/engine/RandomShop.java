@@ -1,8 +1,8 @@
 package dev.headwater.engine;
 
-import dev.headwater.testing.Api.Call;
-import dev.headwater.testing.Api.Fault;
-import dev.headwater.testing.Api.Reply;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Fault;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.headwater.testing.Api;
-import dev.headwater.testing.Api.Reply;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -48,7 +48,7 @@ class NetworkTest {
   private static final HeldCertificate CERTIFICATE =
       new HeldCertificate.Builder().addSubjectAlternativeName("127.0.0.1").build();
 
-  @AutoClose final Api api = new Api();
+  @AutoClose final MockApi api = new MockApi();
 
   @AutoClose("shutdownNow")
   final ExecutorService background = Executors.newCachedThreadPool();

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.cli.Main;
 import dev.headwater.cli.Shell;
-import dev.headwater.testing.Api;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -159,7 +159,7 @@ class RecordingTest {
     bench.api.on(
         "/items",
         Reply.status(429, ""),
-        Reply.json("{'data':[{'id':7}]}").with(Api.Fault.CUT_BODY),
+        Reply.json("{'data':[{'id':7}]}").with(MockApi.Fault.CUT_BODY),
         Reply.json("{'data':[{'id':1,'at':'2026-02-20'}]}"));
     bench.stream(
             """
@@ -271,7 +271,7 @@ class RecordingTest {
                     + "'}"));
 
     assertThat(record().succeeded().warnings()).isEmpty();
-    for (Api.Call call : bench.api.calls()) {
+    for (MockApi.Call call : bench.api.calls()) {
       assertThat(allFiles())
           .doesNotContain(
               call.url().pathSegments().get(0),
@@ -417,7 +417,7 @@ class RecordingTest {
     record().succeeded();
     assertThat(folder.resolve("responses").toFile().list()).containsExactly("0001.json");
 
-    bench.api.forgetCalls();
+    bench.api.takeCalls();
     assertThat(bench.read("--record", bench.folder.resolve("tests").toString()).errors())
         .containsExactly(
             "config_error: tests: this holds something other than a recording; record into a new or empty folder");

@@ -2,11 +2,11 @@ package dev.headwater.requests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api;
-import dev.headwater.testing.Api.Call;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
 import okhttp3.HttpUrl;
 import org.junit.jupiter.api.AutoClose;
@@ -29,7 +29,7 @@ class NextLinksTest {
       "spec: {connection_specification: {properties: {key: {airbyte_secret: true}}}}\n";
 
   @AutoClose final Workbench bench = new Workbench();
-  @AutoClose final Api other = new Api();
+  @AutoClose final MockApi other = new MockApi();
 
   private static Reply page(int id, String next) {
     return Reply.json("{'data':[{'id':%s}],'next':'%s'}".formatted(id, next));

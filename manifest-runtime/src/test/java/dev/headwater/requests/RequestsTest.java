@@ -2,11 +2,11 @@ package dev.headwater.requests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api;
-import dev.headwater.testing.Api.Call;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -142,7 +142,7 @@ class RequestsTest {
         "request_headers: {X-Key: 'Token {{ config.key }}'}"
       })
   void credentialsDoNotFollowARedirectToAnotherHost(String requester) {
-    try (Api other = new Api()) {
+    try (MockApi other = new MockApi()) {
       other.on("/file", Reply.json("{'data':[{'id':1}]}"));
       bench.api.on("/items", Reply.status(302, "").header("Location", "/here"));
       bench.api.on("/here", Reply.status(307, "").header("Location", other.url() + "/file"));
@@ -160,7 +160,7 @@ class RequestsTest {
 
   @Test
   void bodyWithACredentialIsNotSentOnToAnotherHost() {
-    try (Api other = new Api()) {
+    try (MockApi other = new MockApi()) {
       bench.api.on("/items", Reply.status(307, "").header("Location", other.url()));
       bench.requester(
           "http_method: POST\nauthenticator: {type: ApiKeyAuthenticator, api_token: hunter2, inject_into: {inject_into: body_json, field_name: key}}");

@@ -2,8 +2,8 @@ package dev.headwater.requests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

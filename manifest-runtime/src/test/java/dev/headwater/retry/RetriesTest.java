@@ -2,10 +2,10 @@ package dev.headwater.retry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Fault;
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Fault;
+import dev.headwater.testkit.MockApi.Reply;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

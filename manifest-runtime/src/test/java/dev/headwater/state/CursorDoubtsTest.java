@@ -2,8 +2,8 @@ package dev.headwater.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;

@@ -2,9 +2,9 @@ package dev.headwater.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Api.Reply;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;

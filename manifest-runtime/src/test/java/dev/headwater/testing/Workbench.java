@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.cli.Main;
 import dev.headwater.cli.Shell;
+import dev.headwater.testkit.MockApi;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -19,13 +20,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Runs the real command line in this process, against an {@link Api} and on a {@link FakeTicker}.
- * In manifests {@code API} stands for the server's URL, and in the output it does again.
+ * Runs the real command line in this process, against a {@link MockApi} and on a {@link
+ * FakeTicker}. In manifests {@code API} stands for the server's URL, and in the output it does
+ * again.
  */
 public final class Workbench implements AutoCloseable {
   public static final String NOW = "2026-03-01T12:00:00Z";
 
-  public final Api api = new Api();
+  public final MockApi api = new MockApi();
   public final FakeTicker ticker = new FakeTicker();
   public final Map<String, String> environment = new HashMap<>();
   public final Path folder = createFolder();

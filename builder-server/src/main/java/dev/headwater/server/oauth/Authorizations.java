@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class Authorizations {
   private static final Duration PATIENCE = Duration.ofMinutes(10);
-  private static final int MOST_WAITING = 32;
+  private static final int MAX_WAITING = 32;
 
   private record Waiting(String connector, String environment, CodeFlow flow, Instant since) {}
 
@@ -51,7 +51,7 @@ public final class Authorizations {
     CodeFlow flow = new CodeFlow(client, request, redirectUri);
     String url = flow.consentUrl();
     synchronized (this) {
-      if (waiting.size() >= MOST_WAITING) {
+      if (waiting.size() >= MAX_WAITING) {
         waiting.remove(waiting.keySet().iterator().next());
       }
       waiting.put(flow.state(), new Waiting(connector, environment, flow, Instant.now()));

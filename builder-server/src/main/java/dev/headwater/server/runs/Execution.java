@@ -1,5 +1,6 @@
 package dev.headwater.server.runs;
 
+import dev.headwater.airbyte.SavedStates;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
@@ -9,7 +10,6 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.protocol.SavedStates;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Problem;
 import dev.headwater.server.api.RunApi.RunOutcome;

@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** Records each stream's latest read, to replay it offline or to save it as a test. */
 @Singleton
 final class RecentReads {
-  private static final int MOST = 32;
+  private static final int MAX_READS = 32;
 
   private final TestFolders tests;
   // In the order of their use.
-  private final Map<Key, Take> takes = new LinkedHashMap<>(MOST, 0.75f, true);
+  private final Map<Key, Take> takes = new LinkedHashMap<>(MAX_READS, 0.75f, true);
 
   private record Key(String connector, List<String> streams, boolean offline) {}
 
@@ -80,7 +80,7 @@ final class RecentReads {
 
   private synchronized void add(Take take) {
     Take replaced = takes.put(take.key, take);
-    if (replaced == null && takes.size() > MOST) {
+    if (replaced == null && takes.size() > MAX_READS) {
       replaced = takes.remove(takes.keySet().iterator().next());
     }
     if (replaced != null) {

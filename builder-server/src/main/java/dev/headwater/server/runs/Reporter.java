@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.airbyte.Messages;
+import dev.headwater.airbyte.ProtocolWriter;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.protocol.Messages;
-import dev.headwater.protocol.ProtocolWriter;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Exchange;

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Bounds how many runs there are, how long each lasts and where it may connect. */
 @Singleton
 public final class Slots {
-  private static final int MOST = 32;
+  private static final int MAX_RUNS = 32;
 
   private final Settings settings;
   private final Workspace workspace;
@@ -52,10 +52,11 @@ public final class Slots {
   }
 
   public synchronized Slot take() {
-    if (taken.size() >= MOST) {
+    if (taken.size() >= MAX_RUNS) {
       throw new Refusal(
           ErrorCode.BUSY,
-          MOST + " runs are under way, which is the most at once. Wait for one, or cancel one.");
+          MAX_RUNS
+              + " runs are under way, which is the most at once. Wait for one, or cancel one.");
     }
     Slot slot = new Slot();
     taken.put(slot.id, slot);

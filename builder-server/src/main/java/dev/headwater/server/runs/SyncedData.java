@@ -21,8 +21,8 @@ import java.util.function.UnaryOperator;
 
 /** What the IDE shows of a synced database. */
 record SyncedData(Database database) {
-  private static final int MOST_RUNS = 30;
-  private static final int MOST_ROWS = 100;
+  private static final int MAX_RUNS = 30;
+  private static final int MAX_ROWS = 100;
   private static final int LONGEST_VALUE = 500;
 
   List<SyncTable> tables() {
@@ -35,7 +35,7 @@ record SyncedData(Database database) {
   }
 
   List<SyncRun> runs(UnaryOperator<String> shorten) {
-    List<RunRecord> history = History.read(database, null, null, MOST_RUNS);
+    List<RunRecord> history = History.read(database, null, null, MAX_RUNS);
     List<SyncRun> runs = new ArrayList<>();
     for (RunRecord run : history) {
       List<String> notes = new ArrayList<>();
@@ -75,7 +75,7 @@ record SyncedData(Database database) {
             .formatted(
                 columns.stream().map(SyncedData::asText).collect(joining(", ")),
                 database.table(table),
-                MOST_ROWS);
+                MAX_ROWS);
     return new TableRows(
         columns,
         database.query(

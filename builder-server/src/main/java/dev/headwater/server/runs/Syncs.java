@@ -43,7 +43,7 @@ public final class Syncs {
   // Well within the server's limit on a run, so that a stopped sync has something to resume from.
   private static final CheckpointInterval CHECKPOINTS =
       new CheckpointInterval(100_000, Duration.ofSeconds(10));
-  private static final int MOST_MESSAGES = 50;
+  private static final int MAX_MESSAGES = 50;
 
   private final Workspace workspace;
   private final Environments environments;
@@ -176,7 +176,7 @@ public final class Syncs {
     }
 
     private void say(LogLevel level, String text) {
-      if (messages.size() < MOST_MESSAGES) {
+      if (messages.size() < MAX_MESSAGES) {
         messages.add(new SyncMessage(level, job.file().shorten(text)));
       }
     }

@@ -42,9 +42,9 @@ import org.jspecify.annotations.Nullable;
 /** Saves and runs a connector's recorded tests, and audits it. */
 @Singleton
 public final class Trials {
-  private static final int MOST_LISTED = 50;
+  private static final int MAX_LISTED = 50;
   private static final int LONGEST_VALUE = 2_000;
-  private static final int MOST_REQUESTS = 10_000;
+  private static final int MAX_REQUESTS = 10_000;
 
   private final Workspace workspace;
   private final TestFolders tests;
@@ -90,7 +90,7 @@ public final class Trials {
   }
 
   public Uni<AuditReport> audit(String connector, AuditRequest request) {
-    TestRuns.requireWithin("requests", request.maxRequests(), MOST_REQUESTS);
+    TestRuns.requireWithin("requests", request.maxRequests(), MAX_REQUESTS);
     Job job = runs.job(connector, new RunApi.RunRequest(request.text(), request.environment()));
     return inSlot(
         job.file(),
@@ -158,9 +158,9 @@ public final class Trials {
         result.description(),
         TestStatus.valueOf(result.status().name()),
         result.records(),
-        result.errors().stream().limit(MOST_LISTED).map(file::shorten).toList(),
+        result.errors().stream().limit(MAX_LISTED).map(file::shorten).toList(),
         result.differences().stream()
-            .limit(MOST_LISTED)
+            .limit(MAX_LISTED)
             .map(
                 each ->
                     new TestDifference(
@@ -180,7 +180,7 @@ public final class Trials {
         finding == null
             ? null
             : new AuditFinding(
-                finding.keys().stream().limit(MOST_LISTED).toList(),
+                finding.keys().stream().limit(MAX_LISTED).toList(),
                 finding.keys().size(),
                 finding.requests(),
                 file.position(finding.location()),

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The latest samples. They hold credentials, so they stay in memory until a connector is made. */
 @Singleton
 public final class Drafts {
-  private static final int MOST = 16;
+  private static final int MAX_DRAFTS = 16;
 
   private record Kept(Sample sample, Blueprint blueprint) {}
 
@@ -74,7 +74,7 @@ public final class Drafts {
     Sample.Outcome outcome = sample.propose(choices, demo.info().url());
     synchronized (this) {
       kept.put(id, new Kept(sample, outcome.blueprint()));
-      if (kept.size() > MOST) {
+      if (kept.size() > MAX_DRAFTS) {
         kept.remove(kept.keySet().iterator().next());
       }
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows the references inside an OpenAPI file. One to another file or host is never loaded. */
 final class OpenApiSchemas {
   private static final int DEEPEST = 6;
-  private static final int MOST_FIELDS = 3_000;
+  private static final int MAX_FIELDS = 3_000;
   private static final Set<String> TYPES =
       Set.of("string", "integer", "number", "boolean", "array", "object");
 
@@ -100,7 +100,7 @@ final class OpenApiSchemas {
 
   private @Nullable Object example(@Nullable Object given, int depth) {
     Map<String, @Nullable Object> schema =
-        depth > DEEPEST || ++fields > MOST_FIELDS ? Map.of() : resolve(given);
+        depth > DEEPEST || ++fields > MAX_FIELDS ? Map.of() : resolve(given);
     return switch (typeOf(schema)) {
       case "object" -> {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
@@ -134,7 +134,7 @@ final class OpenApiSchemas {
     if (schema.get("format") instanceof String format && format.matches("date(-time)?")) {
       converted.put("format", format);
     }
-    if (depth < DEEPEST && (depth == 0 || ++fields < MOST_FIELDS)) {
+    if (depth < DEEPEST && (depth == 0 || ++fields < MAX_FIELDS)) {
       Map<String, @Nullable Object> properties = new LinkedHashMap<>();
       Values.objectOrEmpty(schema.get("properties"))
           .forEach((name, inner) -> properties.put(name, convert(inner, depth + 1)));

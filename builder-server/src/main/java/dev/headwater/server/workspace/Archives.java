@@ -16,7 +16,7 @@ import java.util.zip.ZipOutputStream;
 /** A connector as a zip file. */
 final class Archives {
   private static final int LARGEST_MB = 64;
-  private static final int MOST_FILES = 2_000;
+  private static final int MAX_FILES = 2_000;
 
   private Archives() {}
 
@@ -27,10 +27,10 @@ final class Archives {
   }
 
   static void requireSmall(long bytes, int files) {
-    if (bytes > LARGEST_MB << 20 || files >= MOST_FILES) {
+    if (bytes > LARGEST_MB << 20 || files >= MAX_FILES) {
       throw new Refusal(
           ErrorCode.TOO_LARGE,
-          "A connector may have at most %d MB in %d files.".formatted(LARGEST_MB, MOST_FILES));
+          "A connector may have at most %d MB in %d files.".formatted(LARGEST_MB, MAX_FILES));
     }
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param leftOpen whether a check that applies to the stream came to no answer
  */
 record Conclusion(Verdict verdict, String message, @Nullable Finding finding, boolean leftOpen) {
-  private static final int MOST_REQUESTS = 4;
+  private static final int MAX_REQUESTS = 4;
 
   static Conclusion passed(String message) {
     return new Conclusion(Verdict.PASSED, message, null, false);
@@ -49,7 +49,7 @@ record Conclusion(Verdict verdict, String message, @Nullable Finding finding, bo
     return new Conclusion(
         Verdict.FAILED,
         message.replaceFirst("%s", records(keys.size())),
-        new Finding(keys, requests.distinct().limit(MOST_REQUESTS).toList(), place, fix),
+        new Finding(keys, requests.distinct().limit(MAX_REQUESTS).toList(), place, fix),
         false);
   }
 

@@ -19,7 +19,7 @@ import java.util.UUID;
 
 /** Applies the safe fixes. */
 final class Fixer {
-  private static final int MOST_ROUNDS = 10;
+  private static final int MAX_ROUNDS = 10;
   private static final Set<Rule> FAILS_A_READ =
       Set.of(Rule.INVALID, Rule.BROKEN_TEMPLATE, Rule.UNKNOWN_VARIABLE);
 
@@ -31,7 +31,7 @@ final class Fixer {
   /** One fix can bring another mistake to light, so it goes on until none is left. */
   static Result fix(String text, String file, Linter linter) {
     Result result = new Result(text, List.of(), linter.lint(text, file).findings());
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
       Result next = applyAll(result, file, linter);
       if (next.text().equals(result.text()) || breaks(result, next)) {
         break;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param complete whether no reference is broken
  */
 record Resolution(Node document, Node manifest, Set<Node> used, boolean complete) {
-  private static final int MOST_BROKEN_REFERENCES = 20;
+  private static final int MAX_BROKEN_REFERENCES = 20;
   private static final List<String> LIBRARIES = List.of("definitions", "schemas");
 
   static Resolution of(Node document, Findings findings) {
@@ -33,7 +33,7 @@ record Resolution(Node document, Node manifest, Set<Node> used, boolean complete
       try {
         return new Resolution(document, References.resolve(rest), usedIn(document), broken == 0);
       } catch (Failure failure) {
-        if (broken == MOST_BROKEN_REFERENCES || !failure.reason().startsWith("the reference")) {
+        if (broken == MAX_BROKEN_REFERENCES || !failure.reason().startsWith("the reference")) {
           throw failure;
         }
         findings.add(Rule.INVALID, failure);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The manifest being linted, with what the checks have in common. */
 final class Subject {
-  private static final int MOST_MONTHS = 12 * 10_000;
+  private static final int MAX_MONTHS = 12 * 10_000;
   private static final Scope NO_VARIABLES = Scope.root(Clock.systemUTC(), warning -> {});
 
   private final Part root;
@@ -106,7 +106,7 @@ final class Subject {
     String text = constant(part, field, "");
     try {
       IsoDuration duration = text == null || text.isEmpty() ? null : IsoDuration.parse(text);
-      return duration == null || Math.abs(duration.totalMonths()) > MOST_MONTHS ? null : duration;
+      return duration == null || Math.abs(duration.totalMonths()) > MAX_MONTHS ? null : duration;
     } catch (DateTimeException reportedElsewhere) {
       return null;
     }

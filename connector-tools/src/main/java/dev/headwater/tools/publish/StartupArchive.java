@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  */
 final class StartupArchive {
   private static final int DEEPEST_WORKING_FOLDER = 12;
-  private static final int MOST_CACHED = 4;
+  private static final int MAX_CACHED = 4;
 
   private final Layer layer;
   private final Path root;
@@ -100,7 +100,7 @@ final class StartupArchive {
   private static void forgetOldest(Path cache) throws IOException {
     try (Stream<Path> files = Files.list(cache)) {
       Comparator<Path> byUse = Comparator.comparingLong(file -> file.toFile().lastModified());
-      for (Path file : files.sorted(byUse.reversed()).skip(MOST_CACHED).toList()) {
+      for (Path file : files.sorted(byUse.reversed()).skip(MAX_CACHED).toList()) {
         Files.deleteIfExists(file);
       }
     }

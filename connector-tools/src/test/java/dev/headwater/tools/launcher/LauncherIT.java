@@ -60,7 +60,13 @@ class LauncherIT {
     caller = folder.resolve("some work");
     for (String file :
         List.of(
-            "pom.xml", "manifest-runtime/pom.xml", "connector-tools/pom.xml", SOURCE, TRAINING)) {
+            "pom.xml",
+            "protocol/pom.xml",
+            "protocol/src/main/Json.java",
+            "manifest-runtime/pom.xml",
+            "connector-tools/pom.xml",
+            SOURCE,
+            TRAINING)) {
       write(checkout.resolve(file), "");
     }
     Files.createDirectory(checkout.resolve("manifest-runtime/target"));

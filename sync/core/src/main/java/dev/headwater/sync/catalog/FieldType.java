@@ -1,0 +1,146 @@
+package dev.headwater.sync.catalog;
+
+import dev.headwater.value.Values;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The type of a field's column. The names are stored. */
+public enum FieldType {
+  STRING,
+  BOOLEAN,
+  INTEGER,
+  BIG_INTEGER,
+  NUMBER,
+  BIG_NUMBER,
+  DATE,
+  TIMESTAMP_WITH_TIMEZONE,
+  TIMESTAMP_WITHOUT_TIMEZONE,
+  TIME_WITH_TIMEZONE,
+  TIME_WITHOUT_TIMEZONE,
+  OBJECT,
+  ARRAY,
+  ANY;
+
+  private static final int MAX_REFERENCES = 20;
+
+  /** The top-level fields of a stream's JSON Schema, in its order. */
+  static Map<String, FieldType> fieldsOf(Map<String, @Nullable Object> schema) {
+    Map<String, FieldType> fields = new LinkedHashMap<>();
+    for (Map<String, @Nullable Object> option : options(schema, schema, 0)) {
+      Values.objectOrEmpty(option.get("properties"))
+          .forEach((name, field) -> fields.merge(name, of(field, schema), FieldType::union));
+    }
+    return fields;
+  }
+
+  /** Whether every value of the other type is one of this type too. */
+  public boolean includes(FieldType other) {
+    return this == other
+        || switch (this) {
+          case ANY -> true;
+          case STRING -> other != OBJECT && other != ARRAY && other != ANY;
+          case BIG_NUMBER -> other == NUMBER || other == BIG_INTEGER || other == INTEGER;
+          case NUMBER, BIG_INTEGER -> other == INTEGER;
+          case TIMESTAMP_WITH_TIMEZONE, TIMESTAMP_WITHOUT_TIMEZONE -> other == DATE;
+          default -> false;
+        };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  private static FieldType of(@Nullable Object field, Map<String, @Nullable Object> root) {
+    Set<FieldType> types = EnumSet.noneOf(FieldType.class);
+    for (Map<String, @Nullable Object> option : options(Values.objectOrEmpty(field), root, 0)) {
+      if (option.get("$ref") instanceof String reference) {
+        types.add(wellKnown(reference.substring(reference.lastIndexOf('/') + 1)));
+      }
+      Object type = option.get("type");
+      for (Object name : type instanceof String ? List.of(type) : Values.listOrEmpty(type)) {
+        if (name != null && !name.equals("null")) {
+          types.add(named(name.toString(), option));
+        }
+      }
+    }
+    return types.stream().reduce(FieldType::union).orElse(ANY);
+  }
+
+  private static FieldType union(FieldType first, FieldType second) {
+    return first.includes(second) ? first : second.includes(first) ? second : ANY;
+  }
+
+  /** A schema and all that it combines, with references into its own document followed. */
+  private static List<Map<String, @Nullable Object>> options(
+      Map<String, @Nullable Object> schema, Map<String, @Nullable Object> root, int references) {
+    if (schema.get("$ref") instanceof String reference && reference.startsWith("#/")) {
+      Map<String, @Nullable Object> target = root;
+      for (String step : reference.substring(2).split("/", -1)) {
+        target = Values.objectOrEmpty(target.get(step));
+      }
+      return references < MAX_REFERENCES ? options(target, root, references + 1) : List.of();
+    }
+    List<Map<String, @Nullable Object>> options = new ArrayList<>(List.of(schema));
+    for (String combination : List.of("oneOf", "anyOf", "allOf")) {
+      for (Object part : Values.listOrEmpty(schema.get(combination))) {
+        options.addAll(options(Values.objectOrEmpty(part), root, references));
+      }
+    }
+    return options;
+  }
+
+  private static FieldType named(String type, Map<String, @Nullable Object> schema) {
+    String refinement = String.valueOf(schema.get("airbyte_type"));
+    return switch (type) {
+      case "boolean" -> BOOLEAN;
+      case "object" -> OBJECT;
+      case "array" -> ARRAY;
+      case "integer" -> refined(refinement, INTEGER);
+      case "number" -> refinement.equals("integer") ? INTEGER : refined(refinement, NUMBER);
+      case "string" ->
+          refined(
+              refinement,
+              switch (String.valueOf(schema.get("format"))) {
+                case "date" -> DATE;
+                case "date-time" -> TIMESTAMP_WITH_TIMEZONE;
+                case "time" -> TIME_WITHOUT_TIMEZONE;
+                default -> STRING;
+              });
+      default -> ANY;
+    };
+  }
+
+  private static FieldType refined(String airbyteType, FieldType otherwise) {
+    return switch (airbyteType) {
+      case "big_integer" -> BIG_INTEGER;
+      case "big_number" -> BIG_NUMBER;
+      case "timestamp_with_timezone" -> TIMESTAMP_WITH_TIMEZONE;
+      case "timestamp_without_timezone" -> TIMESTAMP_WITHOUT_TIMEZONE;
+      case "time_with_timezone" -> TIME_WITH_TIMEZONE;
+      case "time_without_timezone" -> TIME_WITHOUT_TIMEZONE;
+      default -> otherwise;
+    };
+  }
+
+  private static FieldType wellKnown(String name) {
+    return switch (name) {
+      case "String", "BinaryData" -> STRING;
+      case "Boolean" -> BOOLEAN;
+      case "Integer" -> INTEGER;
+      case "Number" -> NUMBER;
+      case "Date" -> DATE;
+      case "TimestampWithTimezone" -> TIMESTAMP_WITH_TIMEZONE;
+      case "TimestampWithoutTimezone" -> TIMESTAMP_WITHOUT_TIMEZONE;
+      case "TimeWithTimezone" -> TIME_WITH_TIMEZONE;
+      case "TimeWithoutTimezone" -> TIME_WITHOUT_TIMEZONE;
+      default -> ANY;
+    };
+  }
+}
