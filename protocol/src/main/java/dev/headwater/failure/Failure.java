@@ -5,11 +5,28 @@ import org.jspecify.annotations.Nullable;
 
 /** An error whose message is written for the user. It is reported without a stack trace. */
 public class Failure extends RuntimeException {
-  /** Whose fault it is, which decides whether the platform tries again. */
-  public enum Kind {
+  /** What went wrong, for programs to act on. A module declares its own codes as an enum. */
+  public interface Code {
+    String name();
+
+    Kind kind();
+
+    /** Whether the same attempt may succeed later, with nothing changed by the user. */
+    default boolean retryable() {
+      return kind() != Kind.CONFIG_ERROR;
+    }
+  }
+
+  /** Whose fault it is. It is also the code of a failure that has no more specific one. */
+  public enum Kind implements Code {
     CONFIG_ERROR,
     SYSTEM_ERROR,
     TRANSIENT_ERROR;
+
+    @Override
+    public Kind kind() {
+      return this;
+    }
 
     /** The name in manifests and in the protocol. */
     @Override
@@ -18,13 +35,13 @@ public class Failure extends RuntimeException {
     }
   }
 
-  private final Kind kind;
+  private final Code code;
   private final @Nullable Location location;
   private final String reason;
 
-  public Failure(Kind kind, @Nullable Location location, String reason) {
+  public Failure(Code code, @Nullable Location location, String reason) {
     super(location == null ? reason : location + ": " + reason);
-    this.kind = kind;
+    this.code = code;
     this.location = location;
     this.reason = reason;
   }
@@ -44,8 +61,12 @@ public class Failure extends RuntimeException {
             .formatted(Runtime.getRuntime().maxMemory() >> 20));
   }
 
+  public Code code() {
+    return code;
+  }
+
   public Kind kind() {
-    return kind;
+    return code.kind();
   }
 
   public @Nullable Location location() {
