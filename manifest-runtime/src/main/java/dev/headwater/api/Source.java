@@ -1,25 +1,18 @@
 package dev.headwater.api;
 
-import dev.headwater.custom.Plugins;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Limits;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Network;
-import dev.headwater.http.NetworkSettings;
 import dev.headwater.run.Doubt;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
-import dev.headwater.time.Ticker;
 import dev.headwater.value.Values;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,8 +56,7 @@ public final class Source {
 
   public static Source load(Path manifest, Path... plugins) {
     try {
-      return new Source(
-          Manifest.load(Documents.read(manifest, "manifest"), Plugins.load(List.of(plugins))));
+      return new Source(Manifest.read(manifest, List.of(plugins)));
     } catch (Failure refused) {
       throw new SourceException(refused.getMessage());
     }
@@ -81,23 +73,30 @@ public final class Source {
     Relay relay = new Relay(receiver, new CopyOnWriteArrayList<>());
     Map<String, Node> saved = new HashMap<>();
     states.forEach((name, state) -> saved.put(name, Node.of(state, Location.of("state"))));
-    try (Network network = new Network(NetworkSettings.of(System.getenv()))) {
+    try (Connector connector = connect(config, relay)) {
+      Outcome outcome;
+      try {
+        outcome = connector.read(ReadRequest.ALL.withStates(saved));
+      } catch (Failure refused) {
+        throw new SourceException(connector.describe(refused).message());
+      }
+      if (outcome != Outcome.COMPLETE) {
+        throw new SourceException(
+            relay.errors().isEmpty() ? "interrupted" : String.join("\n", relay.errors()));
+      }
+    }
+  }
+
+  private Connector connect(String config, Listener listener) {
+    try {
       if (!(Documents.parse(config, "config") instanceof Node.Mapping inputs)) {
         throw new SourceException("the config must be an object");
       }
-      Environment environment = new Environment(Clock.systemUTC(), Ticker.SYSTEM, network, relay);
-      try (Connector connector = new Connector(manifest, inputs, environment)) {
-        connector.stageFilesBy(System.getenv());
-        try {
-          if (connector.read(new ReadRequest(null, List.of(), saved, Limits.NONE))
-              != Outcome.COMPLETE) {
-            throw new SourceException(
-                relay.errors().isEmpty() ? "interrupted" : String.join("\n", relay.errors()));
-          }
-        } catch (Failure refused) {
-          throw new SourceException(connector.describe(refused).message());
-        }
-      }
+      return Connector.builder(manifest)
+          .config(inputs)
+          .variables(System.getenv())
+          .listener(listener)
+          .build();
     } catch (Failure malformed) {
       throw new SourceException(malformed.getMessage());
     }

@@ -2,13 +2,17 @@ package dev.headwater.engine;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.files.Staging;
+import dev.headwater.http.Network;
+import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.jobs.JobSlots;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.requests.NamedHosts;
+import dev.headwater.run.Broadcast;
 import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
@@ -17,7 +21,10 @@ import dev.headwater.run.Run;
 import dev.headwater.run.Secrets;
 import dev.headwater.streams.SchemaFiles;
 import dev.headwater.streams.Stream;
+import dev.headwater.time.Ticker;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,20 +34,141 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A manifest with a config: the engine's entry point, for one command. A {@link Failure} that a
- * method throws has not been reported, and {@link #describe} masks it.
+ * A manifest with a config, ready to run: the entry point of the runtime.
+ *
+ * <pre>{@code
+ * try (Connector connector = Connector.builder(manifest).config(config).listener(printer).build()) {
+ *   Outcome outcome = connector.read(ReadRequest.ALL);
+ * }
+ * }</pre>
+ *
+ * <p>A {@link Failure} that a method throws has not reached the listeners, and may hold a secret.
+ * Pass it through {@link #describe} before showing it.
  */
 public final class Connector implements AutoCloseable {
 
   private final Manifest manifest;
   private final Node.Mapping config;
   private final Run run;
+  private final @Nullable Network network;
   private boolean prepared;
 
+  public static Builder builder(Manifest manifest) {
+    return new Builder(manifest);
+  }
+
+  /** Collects what a connector takes from outside. Every setting has a default. */
+  public static final class Builder {
+    private final Manifest manifest;
+    private final List<Listener> listeners = new ArrayList<>();
+    private Node.Mapping config = new Node.Mapping(Map.of(), Location.of("config"));
+    private boolean configIsStandIn;
+    private Clock clock = Clock.systemUTC();
+    private Ticker ticker = Ticker.SYSTEM;
+    private Map<String, String> variables = Map.of();
+    private @Nullable Transport transport;
+    private @Nullable Path stagingFolder;
+    private @Nullable Secrets secrets;
+
+    private Builder(Manifest manifest) {
+      this.manifest = manifest;
+    }
+
+    /** The user's inputs. By default there are none. */
+    public Builder config(Node.Mapping config) {
+      this.config = config;
+      return this;
+    }
+
+    /**
+     * Marks the config as one for a replay. It is not checked against the spec, since stand-ins for
+     * secrets fit no pattern, and listeners are never told to save it.
+     */
+    public Builder configIsStandIn() {
+      this.configIsStandIn = true;
+      return this;
+    }
+
+    /** What templates and cursors see as now. */
+    public Builder clock(Clock clock) {
+      this.clock = clock;
+      return this;
+    }
+
+    /** What waits and rate limits go by. */
+    public Builder ticker(Ticker ticker) {
+      this.ticker = ticker;
+      return this;
+    }
+
+    /** The environment variables that name proxies, CA bundles and the staging folder. */
+    public Builder variables(Map<String, String> variables) {
+      this.variables = variables;
+      return this;
+    }
+
+    /** Replaces the network, which the connector would otherwise open and close itself. */
+    public Builder transport(Transport transport) {
+      this.transport = transport;
+      return this;
+    }
+
+    /** Where downloaded files go, whatever the variables say. */
+    public Builder stagingFolder(Path folder) {
+      this.stagingFolder = folder;
+      return this;
+    }
+
+    /** Adds a listener, which hears each event after those added before it. */
+    public Builder listener(Listener listener) {
+      listeners.add(listener);
+      return this;
+    }
+
+    /** Where the connector collects its secrets, for a listener or transport that must mask. */
+    public Builder secrets(Secrets secrets) {
+      this.secrets = secrets;
+      return this;
+    }
+
+    /** Sends no request. */
+    public Connector build() {
+      Network network = transport == null ? new Network(NetworkSettings.of(variables)) : null;
+      Listener listener = listeners.stream().reduce(Broadcast::new).orElse(new Listener() {});
+      Connector connector =
+          new Connector(
+              manifest,
+              config,
+              new Environment(
+                  clock,
+                  ticker,
+                  java.util.Objects.requireNonNullElse(transport, network),
+                  listener),
+              secrets == null ? new Secrets() : secrets,
+              network);
+      connector.stageFilesBy(
+          stagingFolder == null ? variables : Map.of(Staging.VARIABLE, stagingFolder.toString()));
+      if (configIsStandIn) {
+        connector.takeConfigAsStandIn();
+      }
+      return connector;
+    }
+  }
+
   public Connector(Manifest manifest, Node.Mapping config, Environment environment) {
+    this(manifest, config, environment, new Secrets(), null);
+  }
+
+  private Connector(
+      Manifest manifest,
+      Node.Mapping config,
+      Environment environment,
+      Secrets secrets,
+      @Nullable Network network) {
     this.manifest = manifest;
     this.config = config;
-    this.run = new Run(environment, config.value());
+    this.network = network;
+    this.run = new Run(environment, config.value(), secrets);
     manifest.spec().findSecrets(run.config(), run.secrets());
     NamedHosts.of(run).takeFrom(manifest.written());
     // A manifest that came inside the config has no folder of its own.
@@ -176,5 +304,8 @@ public final class Connector implements AutoCloseable {
   @Override
   public void close() {
     run.close();
+    if (network != null) {
+      network.close();
+    }
   }
 }

@@ -4,7 +4,9 @@ import dev.headwater.auth.Authenticators;
 import dev.headwater.budget.ApiBudget;
 import dev.headwater.config.ConfigNormalizationRules;
 import dev.headwater.custom.CustomComponents;
+import dev.headwater.custom.Plugins;
 import dev.headwater.decoding.Decoder;
+import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.dynamic.DynamicDeclarativeStream;
 import dev.headwater.failure.Failure;
@@ -27,6 +29,7 @@ import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.spi.ComponentFactory;
 import dev.headwater.state.IncrementalSync;
 import dev.headwater.streams.StreamEntry;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +101,16 @@ public record Manifest(
     if (streams.isEmpty() && dynamicStreams.isEmpty()) {
       throw Failure.config(location, "a manifest needs \"streams\", a list of at least one");
     }
+  }
+
+  /** Loads a manifest's file, with the plug-in jars that supply its custom components. */
+  public static Manifest read(Path file, List<Path> pluginJars) {
+    return load(Documents.read(file, "manifest"), loadPlugins(pluginJars));
+  }
+
+  /** The factories in these jars by class name, which may serve any number of manifests. */
+  public static Map<String, ComponentFactory> loadPlugins(List<Path> jars) {
+    return Plugins.load(jars);
   }
 
   public static Manifest load(Node document) {

@@ -22,6 +22,10 @@ public record ReadRequest(
     Limits limits,
     CheckpointInterval checkpoints,
     boolean strict) {
+  /** Every stream, from its beginning to its end. */
+  public static final ReadRequest ALL =
+      new ReadRequest(null, List.of(), Map.of(), Limits.NONE, CheckpointInterval.DEFAULT, false);
+
   public ReadRequest(
       @Nullable Catalog catalog,
       List<String> only,
@@ -34,6 +38,26 @@ public record ReadRequest(
   public ReadRequest(
       @Nullable Catalog catalog, List<String> only, Map<String, Node> states, Limits limits) {
     this(catalog, only, states, limits, CheckpointInterval.DEFAULT);
+  }
+
+  public ReadRequest withCatalog(@Nullable Catalog catalog) {
+    return new ReadRequest(catalog, only, states, limits, checkpoints, strict);
+  }
+
+  public ReadRequest withOnly(List<String> only) {
+    return new ReadRequest(catalog, only, states, limits, checkpoints, strict);
+  }
+
+  public ReadRequest withStates(Map<String, Node> states) {
+    return new ReadRequest(catalog, only, states, limits, checkpoints, strict);
+  }
+
+  public ReadRequest withLimits(Limits limits) {
+    return new ReadRequest(catalog, only, states, limits, checkpoints, strict);
+  }
+
+  public ReadRequest withCheckpoints(CheckpointInterval checkpoints) {
+    return new ReadRequest(catalog, only, states, limits, checkpoints, strict);
   }
 
   /** The streams that a user selected, and where. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Run implements AutoCloseable {
   private final Environment environment;
   private final Config config;
-  private final Secrets secrets = new Secrets();
+  private final Secrets secrets;
   private final Doubts doubts;
   private final Rotations rotations = new Rotations();
   private final ResponseCache cache = new ResponseCache();
@@ -34,7 +34,12 @@ public final class Run implements AutoCloseable {
   private volatile boolean configIsStandIn;
 
   public Run(Environment environment, Map<String, @Nullable Object> config) {
+    this(environment, config, new Secrets());
+  }
+
+  public Run(Environment environment, Map<String, @Nullable Object> config, Secrets secrets) {
     this.environment = environment;
+    this.secrets = secrets;
     this.config = new Config(config);
     this.doubts = new Doubts(environment.listener(), secrets);
   }
