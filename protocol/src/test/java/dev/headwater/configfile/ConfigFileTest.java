@@ -1,4 +1,4 @@
-package dev.headwater.config;
+package dev.headwater.configfile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
