@@ -4,6 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 
 import dev.headwater.document.Node;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.schema.SchemaChange;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,8 +44,11 @@ public record Diff(List<Change> changes) {
     after.streams().keySet().stream()
         .filter(name -> !before.streams().containsKey(name))
         .forEach(name -> changes.add(new Change(Step.MINOR, "stream " + name, "was added")));
-    List<Change> inputs = InputChanges.between(inputsOf(before), inputsOf(after));
-    changes.addAll(inputs);
+    List<SchemaChange> inputs = SchemaChange.betweenConfigs(inputsOf(before), inputsOf(after));
+    for (SchemaChange input : inputs) {
+      String subject = input.path().isEmpty() ? "config" : "input " + input.path();
+      changes.add(new Change(Step.of(input), subject, input.description()));
+    }
     List<String> others = new ArrayList<>(differingKeys(before.document(), after.document()));
     others.removeAll(UNNOTICED_OR_COMPARED_APART);
     differingKeys(before.spec(), after.spec()).stream()
@@ -103,8 +108,7 @@ public record Diff(List<Change> changes) {
     return Objects.equals(before.value(), after.value());
   }
 
-  private static Shape inputsOf(Outline outline) {
-    Node inputs = outline.spec().get(INPUTS);
-    return Shape.of(inputs == null ? null : inputs.value());
+  private static JsonSchema inputsOf(Outline outline) {
+    return JsonSchema.ofNode(outline.spec().get(INPUTS));
   }
 }

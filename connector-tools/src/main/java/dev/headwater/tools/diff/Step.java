@@ -1,5 +1,6 @@
 package dev.headwater.tools.diff;
 
+import dev.headwater.schema.SchemaChange;
 import java.util.Locale;
 
 /** A step of a semantic version, from the smallest to the largest. */
@@ -8,6 +9,14 @@ public enum Step {
   PATCH,
   MINOR,
   MAJOR;
+
+  static Step of(SchemaChange change) {
+    return switch (change.effect()) {
+      case BREAKING -> MAJOR;
+      case COMPATIBLE -> MINOR;
+      case COSMETIC -> PATCH;
+    };
+  }
 
   @Override
   public String toString() {

@@ -5,6 +5,8 @@ import static dev.headwater.tools.diff.Step.MINOR;
 import static dev.headwater.tools.diff.Step.PATCH;
 
 import dev.headwater.document.Node;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.schema.SchemaChange;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
@@ -153,41 +155,16 @@ final class StreamChanges {
       @Nullable Map<String, @Nullable Object> before,
       @Nullable Map<String, @Nullable Object> after) {
     if (before != null && after != null) {
-      compareFields("", new Shape(before), new Shape(after));
+      for (SchemaChange change :
+          SchemaChange.betweenRecords(JsonSchema.of(before), JsonSchema.of(after))) {
+        add(Step.of(change), "the field " + change.path() + " " + change.description());
+      }
     } else if (before != null || after != null) {
       add(
           MINOR,
           "its schema is %s decided at run time, so its fields were not compared"
               .formatted(after == null ? "now" : "no longer"));
     }
-  }
-
-  private void compareFields(String prefix, Shape before, Shape after) {
-    Map<String, Shape> old = before.properties();
-    Map<String, Shape> now = after.properties();
-    old.forEach(
-        (name, field) -> {
-          Shape kept = now.get(name);
-          if (kept == null) {
-            add(MAJOR, "the field " + prefix + name + " was removed");
-          } else {
-            compareField(prefix + name, field, kept);
-          }
-        });
-    now.keySet().stream()
-        .filter(name -> !old.containsKey(name))
-        .forEach(name -> add(MINOR, "the field " + prefix + name + " was added"));
-  }
-
-  private void compareField(String path, Shape before, Shape after) {
-    if (before.equals(after)) {
-      return;
-    }
-    before.compareValues(
-        after, (narrowed, how) -> add(narrowed ? MAJOR : MINOR, "the field " + path + " " + how));
-    compareFields(path + ".", before, after);
-    compareField(path + "[]", before.items(), after.items());
-    compareField(path + ".*", before.otherProperties(), after.otherProperties());
   }
 
   private void add(Step step, String message) {

@@ -1,6 +1,7 @@
 package dev.headwater.tools.diff;
 
 import dev.headwater.manifest.Deferred;
+import dev.headwater.schema.JsonSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public record StreamOutline(
    * Whether it is known to declare no field. A template may get its fields when it is filled in.
    */
   public boolean lacksSchema() {
-    return schema != null && !template && new Shape(schema).properties().isEmpty();
+    return schema != null && !template && JsonSchema.of(schema).namesAt(List.of()).isEmpty();
   }
 
   /**

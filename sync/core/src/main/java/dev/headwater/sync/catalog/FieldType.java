@@ -1,7 +1,6 @@
 package dev.headwater.sync.catalog;
 
-import dev.headwater.value.Values;
-import java.util.ArrayList;
+import dev.headwater.schema.JsonSchema;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,14 +26,13 @@ public enum FieldType {
   ARRAY,
   ANY;
 
-  private static final int MAX_REFERENCES = 20;
-
   /** The top-level fields of a stream's JSON Schema, in its order. */
   static Map<String, FieldType> fieldsOf(Map<String, @Nullable Object> schema) {
     Map<String, FieldType> fields = new LinkedHashMap<>();
-    for (Map<String, @Nullable Object> option : options(schema, schema, 0)) {
-      Values.objectOrEmpty(option.get("properties"))
-          .forEach((name, field) -> fields.merge(name, of(field, schema), FieldType::union));
+    for (JsonSchema variant : variantsOf(JsonSchema.of(schema))) {
+      variant
+          .properties()
+          .forEach((name, field) -> fields.merge(name, of(field), FieldType::union));
     }
     return fields;
   }
@@ -57,18 +55,13 @@ public enum FieldType {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private static FieldType of(@Nullable Object field, Map<String, @Nullable Object> root) {
+  private static FieldType of(JsonSchema field) {
     Set<FieldType> types = EnumSet.noneOf(FieldType.class);
-    for (Map<String, @Nullable Object> option : options(Values.objectOrEmpty(field), root, 0)) {
-      if (option.get("$ref") instanceof String reference) {
+    for (JsonSchema variant : variantsOf(field)) {
+      if (variant.get("$ref") instanceof String reference) {
         types.add(wellKnown(reference.substring(reference.lastIndexOf('/') + 1)));
       }
-      Object type = option.get("type");
-      for (Object name : type instanceof String ? List.of(type) : Values.listOrEmpty(type)) {
-        if (name != null && !name.equals("null")) {
-          types.add(named(name.toString(), option));
-        }
-      }
+      variant.types().forEach(name -> types.add(named(name, variant)));
     }
     return types.stream().reduce(FieldType::union).orElse(ANY);
   }
@@ -77,27 +70,15 @@ public enum FieldType {
     return first.includes(second) ? first : second.includes(first) ? second : ANY;
   }
 
-  /** A schema and all that it combines, with references into its own document followed. */
-  private static List<Map<String, @Nullable Object>> options(
-      Map<String, @Nullable Object> schema, Map<String, @Nullable Object> root, int references) {
-    if (schema.get("$ref") instanceof String reference && reference.startsWith("#/")) {
-      Map<String, @Nullable Object> target = root;
-      for (String step : reference.substring(2).split("/", -1)) {
-        target = Values.objectOrEmpty(target.get(step));
-      }
-      return references < MAX_REFERENCES ? options(target, root, references + 1) : List.of();
-    }
-    List<Map<String, @Nullable Object>> options = new ArrayList<>(List.of(schema));
-    for (String combination : List.of("oneOf", "anyOf", "allOf")) {
-      for (Object part : Values.listOrEmpty(schema.get(combination))) {
-        options.addAll(options(Values.objectOrEmpty(part), root, references));
-      }
-    }
-    return options;
+  /** What is written beside a local reference does not count, as in draft 7 of JSON Schema. */
+  private static List<JsonSchema> variantsOf(JsonSchema schema) {
+    return schema.unconditionalVariants().stream()
+        .filter(variant -> !variant.text("$ref").startsWith("#/"))
+        .toList();
   }
 
-  private static FieldType named(String type, Map<String, @Nullable Object> schema) {
-    String refinement = String.valueOf(schema.get("airbyte_type"));
+  private static FieldType named(String type, JsonSchema schema) {
+    String refinement = schema.text("airbyte_type");
     return switch (type) {
       case "boolean" -> BOOLEAN;
       case "object" -> OBJECT;
@@ -107,7 +88,7 @@ public enum FieldType {
       case "string" ->
           refined(
               refinement,
-              switch (String.valueOf(schema.get("format"))) {
+              switch (schema.text("format")) {
                 case "date" -> DATE;
                 case "date-time" -> TIMESTAMP_WITH_TIMEZONE;
                 case "time" -> TIME_WITHOUT_TIMEZONE;
