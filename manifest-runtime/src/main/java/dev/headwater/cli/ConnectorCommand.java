@@ -50,7 +50,7 @@ abstract class ConnectorCommand implements Callable<Integer> {
     try (Output output = new Output(shell, debug)) {
       try {
         int status = loadOrReport(output);
-        return status == Main.OUTPUT_CLOSED ? output.statusWhenCut() : status;
+        return status == ExitStatus.OUTPUT_CLOSED ? output.statusWhenCut() : status;
       } catch (Cancelled closed) {
         return output.statusWhenCut();
       }
@@ -63,7 +63,7 @@ abstract class ConnectorCommand implements Callable<Integer> {
     } catch (Failure badInput) {
       String message = String.valueOf(badInput.getMessage());
       output.listener().failed("", new Problem(badInput.kind(), message, badInput.location(), ""));
-      return Main.FAILED;
+      return ExitStatus.FAILED;
     }
   }
 
@@ -88,7 +88,7 @@ abstract class ConnectorCommand implements Callable<Integer> {
         throw closed;
       } catch (RuntimeException | VirtualMachineError thrown) {
         listener.failed("", connector.describe(thrown));
-        return Main.FAILED;
+        return ExitStatus.FAILED;
       }
     }
   }

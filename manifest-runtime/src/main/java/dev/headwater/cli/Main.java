@@ -1,20 +1,16 @@
 package dev.headwater.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Problem;
-import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point of {@code runtime.jar}. */
 @Command(
@@ -23,12 +19,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
-    sortOptions = false,
-    usageHelpWidth = 100)
+    sortOptions = false)
 public final class Main {
-  static final int FAILED = 1;
-  static final int MISUSED = 2;
-  static final int OUTPUT_CLOSED = 141;
+  // Output names these.
+  static final int FAILED = ExitStatus.FAILED;
+  static final int OUTPUT_CLOSED = ExitStatus.OUTPUT_CLOSED;
 
   private Main() {}
 
@@ -38,7 +33,7 @@ public final class Main {
     }
     // picocli would load JDBC and java.time for converters that no option uses.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    System.exit(run(NativeText.arguments(arguments), Shell.ofProcess()));
+    System.exit(run(arguments, Shell.ofProcess()));
   }
 
   /**
@@ -55,14 +50,7 @@ public final class Main {
                 new DiscoverCommand(shell),
                 new ReadCommand(shell)));
     commands.addAll(List.of(moreCommands));
-    CommandLine line = new CommandLine(new Main());
-    for (Object command : needed(commands, arguments)) {
-      line.addSubcommand(command);
-    }
-    return line.setExpandAtFiles(false)
-        .registerConverter(Path.class, NativeText::path)
-        .setOut(new PrintWriter(shell.out(), true, UTF_8))
-        .setErr(new PrintWriter(shell.err(), true, UTF_8))
+    return CommandLines.of(shell, new Main(), needed(commands, arguments).toArray())
         .setParameterExceptionHandler((misuse, unused) -> report(misuse, shell))
         .execute(arguments.length == 0 && shell.terminal() ? new String[] {"--help"} : arguments);
   }
@@ -81,19 +69,14 @@ public final class Main {
   private static int report(ParameterException misuse, Shell shell) {
     String message =
         String.valueOf(misuse.getMessage())
-            .replaceFirst("^Unmatched arguments? (at|from) index 0", "Unknown command");
-    if (misuse instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getSuggestions().isEmpty()) {
-      message += "; did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?";
-    } else {
-      message += "; see " + misuse.getCommandLine().getCommandSpec().qualifiedName() + " --help";
-    }
+                .replaceFirst("^Unmatched arguments? (at|from) index 0", "Unknown command")
+            + CommandLines.advice(misuse);
     try (Output output = new Output(shell, false)) {
       output.listener().failed("", new Problem(Failure.Kind.CONFIG_ERROR, message, null, ""));
     } catch (Cancelled closed) {
-      return OUTPUT_CLOSED;
+      return ExitStatus.OUTPUT_CLOSED;
     }
-    return MISUSED;
+    return ExitStatus.MISUSED;
   }
 
   static final class Version implements CommandLine.IVersionProvider {

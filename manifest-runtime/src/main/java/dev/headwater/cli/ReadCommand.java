@@ -124,8 +124,8 @@ final class ReadCommand extends ConnectorCommand {
       }
       return switch (outcome) {
         case COMPLETE, LIMITED -> 0;
-        case FAILED -> Main.FAILED;
-        case CANCELLED -> Main.OUTPUT_CLOSED;
+        case FAILED -> ExitStatus.FAILED;
+        case CANCELLED -> ExitStatus.OUTPUT_CLOSED;
       };
     }
   }

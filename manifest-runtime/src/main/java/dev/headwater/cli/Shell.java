@@ -25,7 +25,7 @@ public record Shell(
     Ticker ticker) {
   public static Shell ofProcess() {
     return new Shell(
-        NativeText.environment(),
+        System.getenv(),
         new FileOutputStream(FileDescriptor.out),
         new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
         stderrIsTerminal(),
