@@ -47,7 +47,7 @@ record Asked(String method, String url, Map<String, String> headers, String body
       addPairs(target, PARAMETER, parts);
     }
     headers.forEach((name, value) -> parts.put("the header " + name, value));
-    if (Leaves.parsed(body) instanceof Map<?, ?> object && !object.isEmpty()) {
+    if (Redactor.parsed(body) instanceof Map<?, ?> object && !object.isEmpty()) {
       addFields(object, "the body's ", parts);
     } else if (headers.getOrDefault("content-type", "").contains("x-www-form-urlencoded")) {
       addPairs(Urls.PLACEHOLDER.newBuilder().encodedQuery(body).build(), "the body's ", parts);

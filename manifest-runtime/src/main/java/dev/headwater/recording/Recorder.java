@@ -16,9 +16,9 @@ import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
-import dev.headwater.run.SecretNames;
-import dev.headwater.run.Secrets;
-import dev.headwater.run.Spellings;
+import dev.headwater.secret.SecretNames;
+import dev.headwater.secret.Secrets;
+import dev.headwater.value.Scalars;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -205,14 +205,14 @@ public final class Recorder implements Listener, AutoCloseable {
   }
 
   private void findUnmarkedSecrets() {
-    Leaves.forEach(config.value(), this::addIfNamedSecret);
+    Scalars.forEach(config.value(), this::addIfNamedSecret);
     for (int i = 0; i < exchanges.size(); i++) {
       RecordedExchange exchange = exchanges.get(i);
       exchange.request().parts().forEach(this::addIfNamedSecret);
       exchange.headers().forEach(header -> addIfNamedSecret(header.getFirst(), header.getSecond()));
       if (logins.get(i)) {
-        Leaves.forEach(
-            Leaves.parsed(new String(exchange.body().get(), UTF_8)), this::addIfNamedSecret);
+        Scalars.forEach(
+            Redactor.parsed(new String(exchange.body().get(), UTF_8)), this::addIfNamedSecret);
       }
     }
   }
@@ -224,7 +224,7 @@ public final class Recorder implements Listener, AutoCloseable {
   }
 
   private void addIfDistinctive(String secret) {
-    if (secret.length() >= Spellings.DISTINCTIVE_LENGTH) {
+    if (secret.length() >= Secrets.DISTINCTIVE_LENGTH) {
       redactor.add(secret);
     }
   }
@@ -289,15 +289,15 @@ public final class Recorder implements Listener, AutoCloseable {
   /** A login's response may hold more tokens than the manifest uses, under any name. */
   private String redactLogin(String body) {
     String known = redactor.text(body);
-    Object json = Leaves.parsed(known);
+    Object json = Redactor.parsed(known);
     return json == null
         ? TOKEN_LIKE.matcher(known).replaceAll(Secrets.STAND_IN)
         : Json.print(
-            Leaves.map(
+            Scalars.map(
                 json,
                 (name, leaf) ->
                     leaf instanceof String text
-                            && !Redactor.namesHarmless(name)
+                            && !SecretNames.isRecordedOfLogin(name)
                             && !text.matches("[0-9]{1,7}")
                         ? Secrets.STAND_IN
                         : leaf));

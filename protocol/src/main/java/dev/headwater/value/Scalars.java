@@ -1,8 +1,7 @@
-package dev.headwater.recording;
+package dev.headwater.value;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,29 +11,20 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the text, numbers and booleans in a value, each with the name of its field. */
-final class Leaves {
-  private Leaves() {}
+public final class Scalars {
+  private Scalars() {}
 
-  static @Nullable Object map(@Nullable Object value, BiFunction<String, Object, Object> change) {
+  public static @Nullable Object map(@Nullable Object value, BiFunction<String, Object, Object> change) {
     return map("", value, change);
   }
 
-  static void forEach(@Nullable Object value, BiConsumer<String, Object> action) {
+  public static void forEach(@Nullable Object value, BiConsumer<String, Object> action) {
     map(
         value,
         (name, leaf) -> {
           action.accept(name, leaf);
           return leaf;
         });
-  }
-
-  /** The JSON that a text is, or null. */
-  static @Nullable Object parsed(String text) {
-    try {
-      return Json.parse(text);
-    } catch (JsonProcessingException otherText) {
-      return null;
-    }
   }
 
   private static @Nullable Object map(
