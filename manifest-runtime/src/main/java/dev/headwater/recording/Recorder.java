@@ -3,6 +3,7 @@ package dev.headwater.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.document.Node;
+import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Location;
@@ -18,8 +19,8 @@ import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.secret.SecretNames;
 import dev.headwater.secret.Secrets;
-import dev.headwater.value.Scalars;
 import dev.headwater.value.Json;
+import dev.headwater.value.Scalars;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -74,6 +75,11 @@ public final class Recorder implements Listener, AutoCloseable {
     this.manifest = manifest;
     this.config = config;
     this.now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** Joins a connector, and stops its clock, or no replay could ask for the same. */
+  public Connector.Builder attachTo(Connector.Builder connector) {
+    return connector.clock(Clock.fixed(now, ZoneOffset.UTC)).listener(this);
   }
 
   /** The environment to read in. Its clock stands still, or no replay could ask for the same. */

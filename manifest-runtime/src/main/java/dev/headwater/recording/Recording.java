@@ -10,6 +10,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.files.Staging;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
+import dev.headwater.run.Secrets;
 import dev.headwater.time.VirtualTicker;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -60,6 +61,21 @@ public final class Recording {
 
   List<RecordedExchange> exchanges() {
     return exchanges;
+  }
+
+  /** Builds a connector that has this recording for its network, and never really waits. */
+  public Connector connect(Connector.Builder connector, Secrets secrets) {
+    return connect(connector, secrets, new Replay(exchanges, null));
+  }
+
+  private static Connector connect(Connector.Builder connector, Secrets secrets, Replay replay) {
+    replay.redact(secrets);
+    return connector
+        .secrets(secrets)
+        .ticker(new VirtualTicker())
+        .transport(replay)
+        .configIsStandIn()
+        .build();
   }
 
   /** A connector that has this recording for its network, and never really waits. */

@@ -2,7 +2,6 @@ package dev.headwater.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.failure.Location;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
@@ -11,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -97,6 +97,11 @@ public final class SecretNames {
   }
 
   private static String snakeCase(String name) {
-    return WORD_BREAK.matcher(name).replaceAll(" ").strip().replace(' ', '_').toLowerCase(Locale.ROOT);
+    return WORD_BREAK
+        .matcher(name)
+        .replaceAll(" ")
+        .strip()
+        .replace(' ', '_')
+        .toLowerCase(Locale.ROOT);
   }
 }

@@ -8,20 +8,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import java.util.regex.MatchResult;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +81,12 @@ public class Secrets {
     Scalars.forEach(
         secret,
         (key, value) ->
-            add(value.toString().lines().filter(line -> line.strip().length() >= DISTINCTIVE_LENGTH).toList()));
+            add(
+                value
+                    .toString()
+                    .lines()
+                    .filter(line -> line.strip().length() >= DISTINCTIVE_LENGTH)
+                    .toList()));
   }
 
   /**
@@ -175,7 +179,9 @@ public class Secrets {
   }
 
   private synchronized String replace(
-      String text, Function<SecretPattern, List<MatchResult>> search, UnaryOperator<String> replacement) {
+      String text,
+      Function<SecretPattern, List<MatchResult>> search,
+      UnaryOperator<String> replacement) {
     List<SecretPattern> patterns = new ArrayList<>(lastingPatterns);
     recent.values().forEach(latest -> latest.values().forEach(patterns::addAll));
     // Finding all first keeps one secret from hiding only a part of another that it overlaps.
@@ -247,7 +253,9 @@ public class Secrets {
     return patterns;
   }
 
-  /** As hexadecimal, and as the Base64 that it gives at each of the three offsets in longer text. */
+  /**
+   * As hexadecimal, and as the Base64 that it gives at each of the three offsets in longer text.
+   */
   private static Set<String> encodingsOf(String secret) {
     if (secret.length() < DISTINCTIVE_LENGTH) {
       return Set.of();

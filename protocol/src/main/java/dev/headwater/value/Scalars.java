@@ -1,7 +1,5 @@
 package dev.headwater.value;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.headwater.value.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class Scalars {
   private Scalars() {}
 
-  public static @Nullable Object map(@Nullable Object value, BiFunction<String, Object, Object> change) {
+  public static @Nullable Object map(
+      @Nullable Object value, BiFunction<String, Object, Object> change) {
     return map("", value, change);
   }
 

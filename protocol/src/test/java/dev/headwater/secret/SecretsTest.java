@@ -89,7 +89,8 @@ class SecretsTest {
 
   @Test
   void aConfigsSecretsAreFoundByItsSpecAndByTheirKeys() {
-    Map<String, Object> config = Map.of("pin", 1234, "dbpass", "line-one-of\nline-two-of", "user", "ann");
+    Map<String, Object> config =
+        Map.of("pin", 1234, "dbpass", "line-one-of\nline-two-of", "user", "ann");
     Secrets secrets = new Secrets();
 
     secrets.add(
