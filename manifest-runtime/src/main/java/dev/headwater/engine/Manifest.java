@@ -16,7 +16,6 @@ import dev.headwater.manifest.Binder;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.manifest.Field;
-import dev.headwater.manifest.ManifestSchema;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.manifest.Part;
 import dev.headwater.manifest.References;
@@ -74,7 +73,8 @@ public record Manifest(
         @Nullable Node metadata) {
   static final String OBJECT = "{\"type\": \"object\"}";
 
-  private static final Registry REGISTRY =
+  /** The built-in components. */
+  public static final Registry REGISTRY =
       new Registry(
           List.of(
                   StreamEntry.COMPONENTS,
@@ -136,10 +136,5 @@ public record Manifest(
       throw Failure.config(
           document.location(), "a manifest must be an object with \"streams\", but this " + found);
     }
-  }
-
-  /** The format's JSON Schema. */
-  public static Map<String, Object> jsonSchema() {
-    return ManifestSchema.of(REGISTRY, Manifest.class);
   }
 }

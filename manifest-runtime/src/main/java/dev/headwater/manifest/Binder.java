@@ -177,7 +177,7 @@ public final class Binder {
   }
 
   private static Object custom(Site site, Class<?> wanted, Node className) {
-    Class<?> custom = site.registry().customs().get(wanted);
+    Class<?> custom = site.registry().customFor(wanted);
     if (custom == null) {
       throw new UnsupportedComponent(
           className.location(),

@@ -4,6 +4,7 @@ import dev.headwater.spi.ComponentFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The components that a manifest may use. */
 public final class Registry {
@@ -32,8 +33,9 @@ public final class Registry {
     return new Registry(components, customs, supplied);
   }
 
-  Map<Class<?>, Class<?>> customs() {
-    return customs;
+  /** The record that stands for a {@code class_name} where a type is asked for, if one may. */
+  public @Nullable Class<?> customFor(Class<?> wanted) {
+    return customs.get(wanted);
   }
 
   Map<String, ComponentFactory> factories() {
@@ -41,7 +43,7 @@ public final class Registry {
   }
 
   /** The built-in records that may stand where the given record or interface is asked for. */
-  List<Class<?>> candidatesFor(Class<?> wanted) {
+  public List<Class<?>> candidatesFor(Class<?> wanted) {
     return wanted.isRecord() ? List.of(wanted) : candidates.computeIfAbsent(wanted, this::search);
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -31,14 +32,14 @@ class GeneratedFilesTest {
           new DefaultPrettyPrinter(separators)
               .withObjectIndenter(indenter)
               .withArrayIndenter(indenter));
-      Json.write(generator, Manifest.jsonSchema());
+      Json.write(generator, Manifests.jsonSchema());
     }
     assertCurrent("schemas/manifest.schema.json", text + "\n");
   }
 
   @Test
   void componentReferenceIsCurrent() throws IOException {
-    assertCurrent("docs/components.md", ComponentReference.of(Manifest.jsonSchema()));
+    assertCurrent("docs/components.md", ComponentReference.of(Manifests.jsonSchema()));
   }
 
   private static void assertCurrent(String name, String expected) throws IOException {

@@ -1,7 +1,7 @@
 package dev.headwater.server.airbyte;
 
 import dev.headwater.document.Node;
-import dev.headwater.engine.Manifest;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ final class WrittenOut {
   private static final String PARAMETERS = "$parameters";
 
   private static final Set<String> TYPES =
-      Values.objectOrEmpty(Manifest.jsonSchema().get("definitions")).keySet();
+      Values.objectOrEmpty(Manifests.jsonSchema().get("definitions")).keySet();
 
   private final boolean outerWin;
 

@@ -1,6 +1,6 @@
 package dev.headwater.server.routes;
 
-import dev.headwater.engine.Manifest;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.server.api.EditingApi.TemplateVocabulary;
 import dev.headwater.server.api.EditingApi.UnsavedText;
 import dev.headwater.server.api.EditingApi.Validation;
@@ -39,7 +39,7 @@ public class EditingRoutes {
           @Content(
               schema = @Schema(type = SchemaType.OBJECT, additionalProperties = Schema.True.class)))
   public String getSchema() {
-    return Json.print(Manifest.jsonSchema());
+    return Json.print(Manifests.jsonSchema());
   }
 
   @GET

@@ -1,9 +1,19 @@
-package dev.headwater.manifest;
+package dev.headwater.inspect;
 
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
+import dev.headwater.manifest.Component;
+import dev.headwater.manifest.ComponentType;
+import dev.headwater.manifest.Deferred;
+import dev.headwater.manifest.DurationTemplate;
+import dev.headwater.manifest.FieldType;
+import dev.headwater.manifest.NumberTemplate;
+import dev.headwater.manifest.Registry;
+import dev.headwater.manifest.Supplied;
+import dev.headwater.manifest.TemplatePath;
+import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Template;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
@@ -20,7 +30,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Derives the manifest's JSON Schema from the components' declarations. */
-public final class ManifestSchema {
+final class ManifestSchema {
   private final Registry registry;
   private final Map<String, Object> definitions = new TreeMap<>();
 
@@ -32,7 +42,7 @@ public final class ManifestSchema {
    * The schema describes a manifest once its references and {@code $parameters} are resolved.
    * Before that, any value may be a reference and any field may come from a parameter.
    */
-  public static Map<String, Object> of(Registry registry, Class<?> root) {
+  static Map<String, Object> of(Registry registry, Class<?> root) {
     ManifestSchema builder = new ManifestSchema(registry);
     Map<String, Object> schema = object("$schema", "http://json-schema.org/draft-07/schema#");
     schema.put("title", "Headwater manifest");
@@ -162,7 +172,7 @@ public final class ManifestSchema {
         alternatives.add(describe(candidate));
       }
     }
-    Class<?> custom = registry.customs().get(wanted);
+    Class<?> custom = registry.customFor(wanted);
     if (custom == null) {
       return alternatives.size() == 1 ? alternatives.get(0) : object("anyOf", alternatives);
     }

@@ -1,0 +1,34 @@
+package dev.headwater.inspect;
+
+import dev.headwater.document.Node;
+import dev.headwater.engine.Manifest;
+import dev.headwater.manifest.References;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The manifest format, and manifests as plain documents. */
+public final class Manifests {
+  private Manifests() {}
+
+  /** The format's JSON Schema. */
+  public static Map<String, Object> jsonSchema() {
+    return ManifestSchema.of(Manifest.REGISTRY, Manifest.class);
+  }
+
+  /** The document with each reference replaced by what it names. Fails at the first broken one. */
+  public static Node resolve(Node document) {
+    return References.resolve(document);
+  }
+
+  /**
+   * A copy of a resolved manifest or component for readers that take its fields as they stand. Each
+   * component that names its type holds the {@code $parameters} in force there, and the fields that
+   * they fill.
+   *
+   * @param outerWin whether a component's own parameters only add to those around it
+   */
+  public static Map<String, @Nullable Object> withParametersFilled(
+      Node resolved, boolean outerWin) {
+    return new ParameterFiller(outerWin).copyOf(resolved);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.headwater.inspect;
+
+import dev.headwater.document.Node;
+import dev.headwater.value.Python;
+import dev.headwater.value.Values;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Copies {@code $parameters} into the fields that they fill. */
+final class ParameterFiller {
+  private static final String PARAMETERS = "$parameters";
+
+  private static final Set<String> TYPES =
+      Values.objectOrEmpty(Manifests.jsonSchema().get("definitions")).keySet();
+
+  private final boolean outerWin;
+
+  /** With {@code outerWin}, a component's own parameters only add to those around it. */
+  ParameterFiller(boolean outerWin) {
+    this.outerWin = outerWin;
+  }
+
+  /** A copy in which each component that names its type holds the $parameters in force there. */
+  Map<String, @Nullable Object> copyOf(Node component) {
+    return fillComponent(component.value(), Map.of());
+  }
+
+  private @Nullable Object fill(@Nullable Object value, Map<String, @Nullable Object> outer) {
+    if (value instanceof List<?> list) {
+      List<@Nullable Object> items = new ArrayList<>();
+      list.forEach(item -> items.add(fill(item, outer)));
+      return items;
+    }
+    return TYPES.contains(String.valueOf(Values.objectOrEmpty(value).get("type")))
+        ? fillComponent(value, outer)
+        : value;
+  }
+
+  private Map<String, @Nullable Object> fillComponent(
+      @Nullable Object value, Map<String, @Nullable Object> outer) {
+    Map<String, @Nullable Object> component = new LinkedHashMap<>(Values.objectOrEmpty(value));
+    Map<String, @Nullable Object> inForce = new LinkedHashMap<>(outer);
+    Values.objectOrEmpty(component.remove(PARAMETERS))
+        .forEach(outerWin ? inForce::putIfAbsent : inForce::put);
+    component.replaceAll(
+        (field, inner) -> {
+          Map<String, @Nullable Object> below = new LinkedHashMap<>(inForce);
+          below.remove(field);
+          return fill(inner, below);
+        });
+    inForce.forEach(
+        (name, parameter) -> {
+          Object own = component.get(name);
+          if (!Python.truthy(own) && !(own instanceof Number) && !(own instanceof Boolean)) {
+            component.put(name, parameter);
+          }
+        });
+    if (!inForce.isEmpty()) {
+      component.put(PARAMETERS, inForce);
+    }
+    return component;
+  }
+}
