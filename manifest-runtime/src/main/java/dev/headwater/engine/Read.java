@@ -28,10 +28,6 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Read {
   // A parent may run this far ahead of its children, since page tokens can expire while they wait.
   private static final int MAX_WAITING_SLICES = 10_000;
-  // Beyond this many there is no hurry: it lists a thousand a second, and leaves the cores to them.
-  private static final int ENOUGH_WAITING_SLICES = 500;
-  private static final int SLICES_BETWEEN_RESTS = 50;
-  private static final Duration REST = Duration.ofMillis(50);
   private static final ThreadFactory THREADS = Daemons.named("headwater-read");
 
   private final Run run;
@@ -39,7 +35,6 @@ final class Read {
   private final CheckpointInterval checkpoints;
   private final boolean oneAtATime;
   private final boolean strict;
-  private final int concurrency;
   private final ExecutorService listers = Executors.newCachedThreadPool(THREADS);
   private final ExecutorService workers;
   private final Semaphore listerSlots;
@@ -47,7 +42,6 @@ final class Read {
   private final Map<String, Semaphore> groups = new HashMap<>();
   private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
   private final Set<String> failed = Collections.synchronizedSet(new LinkedHashSet<>());
-  private final AtomicLong submitted = new AtomicLong();
   private long emitted;
   private boolean limited;
 
@@ -57,7 +51,6 @@ final class Read {
     this.checkpoints = request.checkpoints();
     this.oneAtATime = limits.limitsAnything();
     this.strict = request.strict();
-    this.concurrency = concurrency;
     this.workers = Executors.newFixedThreadPool(concurrency, THREADS);
     this.listerSlots = new Semaphore(Math.max(1, concurrency / 2));
   }
@@ -129,19 +122,6 @@ final class Read {
       slice.run();
     } else {
       execute(workers, waitingSlots, slice);
-      restIfFarAhead();
-    }
-  }
-
-  private void restIfFarAhead() {
-    int waiting = MAX_WAITING_SLICES - waitingSlots.availablePermits() - concurrency;
-    if (submitted.incrementAndGet() % SLICES_BETWEEN_RESTS == 0
-        && waiting > ENOUGH_WAITING_SLICES) {
-      try {
-        Thread.sleep(REST.toMillis());
-      } catch (InterruptedException interrupted) {
-        throw Cancelled.after(interrupted);
-      }
     }
   }
 
