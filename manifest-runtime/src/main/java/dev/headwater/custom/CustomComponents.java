@@ -22,22 +22,23 @@ import java.util.Map;
 public final class CustomComponents {
   public static final Map<Class<?>, Class<?>> BY_ROLE =
       Map.ofEntries(
-          Map.entry(Authenticator.class, Requesting.CustomAuthenticator.class),
-          Map.entry(HttpRequester.class, Requesting.CustomRequester.class),
-          Map.entry(ErrorHandler.class, Requesting.CustomErrorHandler.class),
-          Map.entry(BackoffStrategy.class, Requesting.CustomBackoffStrategy.class),
-          Map.entry(Decoder.class, Reading.CustomDecoder.class),
-          Map.entry(Extractor.class, Reading.CustomRecordExtractor.class),
-          Map.entry(PaginationStrategy.class, Reading.CustomPaginationStrategy.class),
-          Map.entry(Filter.class, Reshaping.CustomRecordFilter.class),
-          Map.entry(ValidationStrategy.class, Reshaping.CustomValidationStrategy.class),
-          Map.entry(Transformation.class, Reshaping.CustomTransformation.class),
-          Map.entry(Normalization.class, Reshaping.CustomSchemaNormalization.class),
-          Map.entry(ConfigTransformation.class, Reshaping.CustomConfigTransformation.class),
-          Map.entry(StateMigration.class, Reshaping.CustomStateMigration.class),
-          Map.entry(Retriever.class, Generating.CustomRetriever.class),
-          Map.entry(PartitionRouter.class, Generating.CustomPartitionRouter.class),
-          Map.entry(SchemaLoader.class, Generating.CustomSchemaLoader.class));
+          Map.entry(Authenticator.class, CustomRequestHandlers.CustomAuthenticator.class),
+          Map.entry(HttpRequester.class, CustomRequestHandlers.CustomRequester.class),
+          Map.entry(ErrorHandler.class, CustomRequestHandlers.CustomErrorHandler.class),
+          Map.entry(BackoffStrategy.class, CustomRequestHandlers.CustomBackoffStrategy.class),
+          Map.entry(Decoder.class, CustomResponseReaders.CustomDecoder.class),
+          Map.entry(Extractor.class, CustomResponseReaders.CustomRecordExtractor.class),
+          Map.entry(PaginationStrategy.class, CustomResponseReaders.CustomPaginationStrategy.class),
+          Map.entry(Filter.class, CustomTransformations.CustomRecordFilter.class),
+          Map.entry(ValidationStrategy.class, CustomTransformations.CustomValidationStrategy.class),
+          Map.entry(Transformation.class, CustomTransformations.CustomTransformation.class),
+          Map.entry(Normalization.class, CustomTransformations.CustomSchemaNormalization.class),
+          Map.entry(
+              ConfigTransformation.class, CustomTransformations.CustomConfigTransformation.class),
+          Map.entry(StateMigration.class, CustomTransformations.CustomStateMigration.class),
+          Map.entry(Retriever.class, CustomFetchers.CustomRetriever.class),
+          Map.entry(PartitionRouter.class, CustomFetchers.CustomPartitionRouter.class),
+          Map.entry(SchemaLoader.class, CustomFetchers.CustomSchemaLoader.class));
 
   private CustomComponents() {}
 }

@@ -1,6 +1,6 @@
 package dev.headwater.custom;
 
-import static dev.headwater.custom.Crossing.CLASS_NAME;
+import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
@@ -27,15 +27,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The custom components that change requests and judge responses. */
-final class Requesting {
-  private Requesting() {}
+final class CustomRequestHandlers {
+  private CustomRequestHandlers() {}
 
   @Component("Has a plug-in add credentials to each finished request.")
   record CustomAuthenticator(@Field(CLASS_NAME) Supplied<RequestEditor> className)
       implements Authenticator {
     @Override
     public Credentials open(Context context, Template baseUrl) {
-      return new Edited((parts, unused) -> {}, className);
+      return new EditingCredentials((parts, unused) -> {}, className);
     }
   }
 
@@ -45,7 +45,7 @@ final class Requesting {
     public HttpRequester resolve() {
       HttpRequester plain = className.builtIn(HttpRequester.class, "HttpRequester");
       return plain.withAuthenticator(
-          (context, baseUrl) -> new Edited(plain.credentials(context), className));
+          (context, baseUrl) -> new EditingCredentials(plain.credentials(context), className));
     }
   }
 
@@ -55,7 +55,8 @@ final class Requesting {
       implements StandIn {
     @Override
     public ErrorHandler resolve() {
-      return new Judged(className.builtIn(ErrorHandler.class, "DefaultErrorHandler"), className);
+      return new PluginErrorHandler(
+          className.builtIn(ErrorHandler.class, "DefaultErrorHandler"), className);
     }
   }
 
@@ -74,12 +75,13 @@ final class Requesting {
                   strategy.delay(
                       PluginHttp.outward(response, className, context),
                       attempts,
-                      Crossing.context(className, context.scope())));
+                      PluginCalls.context(className, context.scope())));
       return delay.toMillis() / 1000.0;
     }
   }
 
-  private record Edited(Credentials own, Supplied<RequestEditor> plugin) implements Credentials {
+  private record EditingCredentials(Credentials own, Supplied<RequestEditor> plugin)
+      implements Credentials {
     @Override
     public void addTo(RequestParts parts, Context context) {
       own.addTo(parts, context);
@@ -113,13 +115,13 @@ final class Requesting {
                 editor ->
                     editor.edit(
                         PluginHttp.outward(request),
-                        Crossing.context(plugin, context.scope()),
+                        PluginCalls.context(plugin, context.scope()),
                         http)));
       }
     }
   }
 
-  private record Judged(
+  private record PluginErrorHandler(
       ErrorHandler fallback, Supplied<dev.headwater.spi.Component.ErrorHandler> plugin)
       implements ErrorHandler {
     @Override
@@ -128,7 +130,7 @@ final class Requesting {
           handler ->
               handler.judge(
                   PluginHttp.outward(response, plugin, context),
-                  Crossing.context(plugin, context.scope())))) {
+                  PluginCalls.context(plugin, context.scope())))) {
         case DEFAULT -> fallback.judge(response, context);
         case SUCCESS -> decided(Action.SUCCESS, Failure.Kind.SYSTEM_ERROR);
         case RETRY -> decided(Action.RETRY, Failure.Kind.TRANSIENT_ERROR);

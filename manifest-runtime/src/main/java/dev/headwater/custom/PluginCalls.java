@@ -17,10 +17,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Passes values between the engine and a plug-in, so that neither holds the other's objects. */
-final class Crossing {
+final class PluginCalls {
   static final String CLASS_NAME = "The class, as a plug-in names it. It gets the other fields.";
 
-  private Crossing() {}
+  private PluginCalls() {}
 
   static dev.headwater.spi.Context context(Supplied<?> plugin, Scope scope) {
     return template -> Values.copy(plugin.template(template).value(scope));
@@ -42,14 +42,14 @@ final class Crossing {
   }
 
   /** A plug-in's method that passes on values. */
-  interface Emitting<T> {
+  interface Producer<T> {
     void run(T component, Consumer<Object> values) throws IOException;
   }
 
   /**
    * What the sink throws ends the call even if the plug-in catches it, or records would be lost.
    */
-  static <T> void stream(Supplied<T> plugin, Emitting<T> method, Consumer<@Nullable Object> sink) {
+  static <T> void stream(Supplied<T> plugin, Producer<T> method, Consumer<@Nullable Object> sink) {
     AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
     Consumer<Object> guarded =
         value -> {

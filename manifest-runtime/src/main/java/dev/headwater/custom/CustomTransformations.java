@@ -1,6 +1,6 @@
 package dev.headwater.custom;
 
-import static dev.headwater.custom.Crossing.CLASS_NAME;
+import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 
 import dev.headwater.config.ConfigTransformation;
 import dev.headwater.config.ValidationStrategy;
@@ -23,8 +23,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The custom components that test or change a record, a config or a state. */
-final class Reshaping {
-  private Reshaping() {}
+final class CustomTransformations {
+  private CustomTransformations() {}
 
   @Component("Has a plug-in change each record.")
   record CustomTransformation(
@@ -32,7 +32,7 @@ final class Reshaping {
       implements Transformation {
     @Override
     public void apply(Map<String, @Nullable Object> record, Scope scope) {
-      Crossing.transform(className, record, scope);
+      PluginCalls.transform(className, record, scope);
     }
   }
 
@@ -43,7 +43,7 @@ final class Reshaping {
     @Override
     public Transformation open(Supplier<Map<String, @Nullable Object>> schema) {
       return (record, scope) ->
-          Crossing.transform(className, record, scope.with("schema", schema.get()));
+          PluginCalls.transform(className, record, scope.with("schema", schema.get()));
     }
   }
 
@@ -53,7 +53,7 @@ final class Reshaping {
       implements ConfigTransformation {
     @Override
     public void apply(Map<String, @Nullable Object> config, Scope scope) {
-      Crossing.transform(className, config, scope);
+      PluginCalls.transform(className, config, scope);
     }
   }
 
@@ -69,7 +69,7 @@ final class Reshaping {
         Scope scope) {
       Map<String, @Nullable Object> migrated = new LinkedHashMap<>(state);
       if (!state.isEmpty()) {
-        Crossing.transform(className, migrated, scope);
+        PluginCalls.transform(className, migrated, scope);
       }
       return migrated;
     }
@@ -97,6 +97,6 @@ final class Reshaping {
 
   private static boolean accepts(Supplied<Condition> plugin, @Nullable Object value, Scope scope) {
     return plugin.require(
-        condition -> condition.test(Values.copy(value), Crossing.context(plugin, scope)));
+        condition -> condition.test(Values.copy(value), PluginCalls.context(plugin, scope)));
   }
 }

@@ -1,6 +1,6 @@
 package dev.headwater.custom;
 
-import static dev.headwater.custom.Crossing.CLASS_NAME;
+import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 
 import dev.headwater.decoding.Decoder;
 import dev.headwater.decoding.HeaderView;
@@ -21,8 +21,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The custom components that read a page. */
-final class Reading {
-  private Reading() {}
+final class CustomResponseReaders {
+  private CustomResponseReaders() {}
 
   @Component("Has a plug-in read the body.")
   record CustomDecoder(@Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Decoder> className)
@@ -30,7 +30,7 @@ final class Reading {
     @Override
     public void documents(Body body, Consumer<@Nullable Object> sink) {
       if (body.bytes().size() > 0) {
-        Crossing.stream(
+        PluginCalls.stream(
             className,
             (decoder, documents) -> decoder.decode(body.bytes().open(), documents),
             sink);
@@ -51,10 +51,11 @@ final class Reading {
           .documents(
               body,
               document ->
-                  Crossing.stream(
+                  PluginCalls.stream(
                       className,
                       (extractor, records) ->
-                          extractor.extract(document, Crossing.context(className, scope), records),
+                          extractor.extract(
+                              document, PluginCalls.context(className, scope), records),
                       sink));
     }
   }
@@ -75,10 +76,10 @@ final class Reading {
       Object next =
           className.call(
               strategy ->
-                  strategy.nextToken(Values.copy(token), Crossing.context(className, seen)));
+                  strategy.nextToken(Values.copy(token), PluginCalls.context(className, seen)));
       return next == null
           ? Next.stop(className.className() + " gave no token")
-          : new Next(Crossing.value(className, next), "");
+          : new Next(PluginCalls.value(className, next), "");
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.headwater.custom;
 
-import static dev.headwater.custom.Crossing.CLASS_NAME;
+import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -26,8 +26,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The custom components that make their own requests. */
-final class Generating {
-  private Generating() {}
+final class CustomFetchers {
+  private CustomFetchers() {}
 
   @Component("Has a plug-in fetch the records of each slice.")
   record CustomRetriever(
@@ -90,10 +90,11 @@ final class Generating {
   private static void generate(
       Supplied<Generator> plugin, Context context, Consumer<Map<String, @Nullable Object>> sink) {
     try (PluginHttp http = new PluginHttp(plugin, context)) {
-      Crossing.stream(
+      PluginCalls.stream(
           plugin,
           (generator, objects) ->
-              generator.generate(Crossing.context(plugin, context.scope()), http, objects::accept),
+              generator.generate(
+                  PluginCalls.context(plugin, context.scope()), http, objects::accept),
           value -> {
             Map<String, @Nullable Object> object = Values.asObject(value);
             if (object == null) {
