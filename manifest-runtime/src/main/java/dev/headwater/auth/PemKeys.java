@@ -1,35 +1,41 @@
 package dev.headwater.auth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import java.io.IOException;
+import java.io.StringReader;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.NoSuchAlgorithmException;
 import java.security.PrivateKey;
 import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Base64;
-import java.util.HexFormat;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.bouncycastle.asn1.DERNull;
-import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
+import java.util.stream.IntStream;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
-import org.bouncycastle.asn1.pkcs.RSAPrivateKey;
-import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
+import org.bouncycastle.openssl.PEMEncryptedKeyPair;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.bc.BcPEMDecryptorProvider;
+import org.bouncycastle.pkcs.PKCS8EncryptedPrivateKeyInfo;
 
 /** Reads private keys from PEM: PKCS#8, PKCS#1 and SEC1, each encrypted or not. */
 final class PemKeys {
   static final String SECP256K1 = "secp256k1";
 
-  // Forms turn a key's line breaks into spaces or a written \n, so none is relied on.
+  // Forms turn a key's line breaks into spaces or a written \n, so the lines are found anew.
   private static final Pattern BLOCK =
       Pattern.compile(
-          "-----BEGIN (RSA |EC |ENCRYPTED |)PRIVATE KEY-----\\s*"
-              + "(?:Proc-Type: *4,ENCRYPTED\\s*DEK-Info: *([\\w-]+),(\\p{XDigit}+)\\s)?([^-]*)-----END");
+          "(-----BEGIN [A-Z ]*PRIVATE KEY-----)\\s*"
+              + "(?:(Proc-Type: *4,ENCRYPTED)\\s*(DEK-Info: *\\S+)\\s)?([^-]*)(-----END [A-Z ]*-----)");
   private static final Map<String, String> KINDS =
       Map.of(
           "1.2.840.113549.1.1.1", "RSA",
@@ -50,21 +56,17 @@ final class PemKeys {
           location,
           "\"secret_key\" is not a private key in PEM form; it must include its BEGIN and END PRIVATE KEY lines");
     }
-    String label = block.group(1).strip();
-    boolean encrypted = label.equals("ENCRYPTED") || block.group(2) != null;
+    String lines =
+        IntStream.rangeClosed(1, block.groupCount())
+            .mapToObj(block::group)
+            .filter(Objects::nonNull)
+            .collect(joining("\n"));
+    boolean encrypted = block.group(1).contains("ENCRYPTED") || block.group(2) != null;
     if (encrypted && passphrase.isEmpty()) {
       throw Failure.config(location, "the private key is encrypted; set \"passphrase\"");
     }
-    try {
-      byte[] der = Base64.getMimeDecoder().decode(block.group(4));
-      if (block.group(2) != null) {
-        der =
-            KeyDecryption.traditional(
-                der, block.group(2), HexFormat.of().parseHex(block.group(3)), passphrase);
-      } else if (encrypted) {
-        der = KeyDecryption.pkcs8(der, passphrase);
-      }
-      return parse(label, der);
+    try (PEMParser parser = new PEMParser(new StringReader(lines))) {
+      return decrypt(parser.readObject(), passphrase);
     } catch (NoSuchAlgorithmException unknown) {
       throw Failure.config(
           location,
@@ -95,17 +97,15 @@ final class PemKeys {
         .generatePrivate(new PKCS8EncodedKeySpec(key.getEncoded()));
   }
 
-  private static PrivateKeyInfo parse(String label, byte[] der) throws IOException {
-    if (label.equals("RSA")) {
-      return new PrivateKeyInfo(
-          new AlgorithmIdentifier(PKCSObjectIdentifiers.rsaEncryption, DERNull.INSTANCE),
-          RSAPrivateKey.getInstance(der));
-    } else if (label.equals("EC")) {
-      ECPrivateKey key = ECPrivateKey.getInstance(der);
-      return new PrivateKeyInfo(
-          new AlgorithmIdentifier(X9ObjectIdentifiers.id_ecPublicKey, key.getParametersObject()),
-          key);
+  private static PrivateKeyInfo decrypt(Object parsed, String passphrase)
+      throws GeneralSecurityException, IOException {
+    if (parsed instanceof PKCS8EncryptedPrivateKeyInfo key) {
+      return PrivateKeyInfo.getInstance(Pkcs8Decryption.decrypt(key.toASN1Structure(), passphrase.toCharArray()));
+    } else if (parsed instanceof PEMEncryptedKeyPair pair) {
+      // OpenSSL takes the passphrase's UTF-8, and Bouncy Castle takes each character for a byte.
+      char[] bytes = new String(passphrase.getBytes(UTF_8), ISO_8859_1).toCharArray();
+      return pair.decryptKeyPair(new BcPEMDecryptorProvider(bytes)).getPrivateKeyInfo();
     }
-    return PrivateKeyInfo.getInstance(der);
+    return parsed instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : (PrivateKeyInfo) parsed;
   }
 }

@@ -8,6 +8,7 @@ import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.Json;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -89,13 +90,25 @@ class JwtTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {" ", "\\n", "\r\n"})
-  void aKeyMayHaveLostItsLineBreaks(String separator) throws Exception {
-    signing(bench, "RS256", TestKeys.pem("RSA", "pkcs8").replace("\n", separator), "")
+  @ValueSource(strings = {"AES-256-CBC", "pkcs8-aes"})
+  void aPassphraseMayHaveAccents(String form) throws Exception {
+    signing(bench, "RS256", TestKeys.pem("RSA", form, "sésame €"), "passphrase: sésame €")
         .read()
         .succeeded();
 
     assertThat(TestKeys.verifies(sent(0), "RSA", "SHA256withRSA")).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {" ", "\\n", "\r\n"})
+  void aKeyMayHaveLostItsLineBreaks(String separator) throws Exception {
+    for (String form : List.of("pkcs8", "AES-128-CBC")) {
+      String key = TestKeys.pem("RSA", form).replace("\n", separator);
+      signing(bench, "RS256", key, "passphrase: " + TestKeys.PASSPHRASE).read().succeeded();
+
+      assertThat(TestKeys.verifies(sent(0), "RSA", "SHA256withRSA")).isTrue();
+      bench.api.takeCalls();
+    }
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.headwater.auth;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -52,19 +53,23 @@ final class TestKeys {
   }
 
   static String pem(String kind, String form) throws IOException, OperatorCreationException {
+    return pem(kind, form, PASSPHRASE);
+  }
+
+  static String pem(String kind, String form, String passphrase) throws IOException, OperatorCreationException {
     PemObjectGenerator generator =
         switch (form) {
           case "pkcs8" -> new JcaPKCS8Generator(pair(kind).getPrivate(), null);
-          case "pkcs8-aes" -> encrypted(kind, PKCS8Generator.AES_256_CBC);
-          case "pkcs8-des" -> encrypted(kind, PKCS8Generator.DES3_CBC);
-          case "pkcs8-pkcs12" -> encrypted(kind, PKCS8Generator.PBE_SHA1_3DES);
+          case "pkcs8-aes" -> encrypted(kind, passphrase, PKCS8Generator.AES_256_CBC);
+          case "pkcs8-des" -> encrypted(kind, passphrase, PKCS8Generator.DES3_CBC);
+          case "pkcs8-pkcs12" -> encrypted(kind, passphrase, PKCS8Generator.PBE_SHA1_3DES);
           case "traditional" -> new JcaMiscPEMGenerator(pair(kind).getPrivate());
           default ->
               new JcaMiscPEMGenerator(
                   pair(kind).getPrivate(),
                   new JcePEMEncryptorBuilder(form)
                       .setProvider(PROVIDER)
-                      .build(PASSPHRASE.toCharArray()));
+                      .build(passphrase.toCharArray()));
         };
     StringWriter text = new StringWriter();
     try (PemWriter writer = new PemWriter(text)) {
@@ -83,13 +88,14 @@ final class TestKeys {
     return signature.verify(Base64.getUrlDecoder().decode(token.substring(dot + 1)));
   }
 
-  private static PemObjectGenerator encrypted(String kind, ASN1ObjectIdentifier cipher)
+  private static PemObjectGenerator encrypted(String kind, String passphrase, ASN1ObjectIdentifier cipher)
       throws IOException, OperatorCreationException {
     return new JcaPKCS8Generator(
         pair(kind).getPrivate(),
         new JceOpenSSLPKCS8EncryptorBuilder(cipher)
             .setProvider(PROVIDER)
-            .setPassword(PASSPHRASE.toCharArray())
+            // OpenSSL takes the UTF-8, and this takes each character for a byte.
+            .setPassword(new String(passphrase.getBytes(UTF_8), ISO_8859_1).toCharArray())
             .build());
   }
 }
