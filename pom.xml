@@ -36,7 +36,11 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <classes.directory>classes</classes.directory>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <okhttp.version>5.5.1</okhttp.version>
+    <slf4j.version>2.0.20</slf4j.version>
+    <archive.libraries>quarkus-app/lib/main</archive.libraries>
+    <excludedGroups>full</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -54,6 +58,190 @@
         <version>5.14.4</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>test-kit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>manifest-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>connector-tools</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>sync-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>sync-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>sync-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>builder-ui</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>builder-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+
+      <!-- The commands and the server share one copy of each library in the archive, so these versions
+           override those of Quarkus. -->
+      <dependency>
+        <groupId>com.google.errorprone</groupId>
+        <artifactId>error_prone_annotations</artifactId>
+        <version>2.47.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>failureaccess</artifactId>
+        <version>1.0.3</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.5.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.http-client</groupId>
+        <artifactId>google-http-client-apache-v2</artifactId>
+        <version>1.47.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.http-client</groupId>
+        <artifactId>google-http-client</artifactId>
+        <version>1.47.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.j2objc</groupId>
+        <artifactId>j2objc-annotations</artifactId>
+        <version>3.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.squareup.okhttp3</groupId>
+        <artifactId>okhttp-jvm</artifactId>
+        <version>${okhttp.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.squareup.okio</groupId>
+        <artifactId>okio-jvm</artifactId>
+        <version>3.18.1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.21.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.21.0</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-api</artifactId>
+        <version>1.79.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-context</artifactId>
+        <version>1.79.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents</groupId>
+        <artifactId>httpclient</artifactId>
+        <version>4.5.14</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.httpcomponents</groupId>
+        <artifactId>httpcore</artifactId>
+        <version>4.4.16</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bitbucket.b_c</groupId>
+        <artifactId>jose4j</artifactId>
+        <version>0.9.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcutil-jdk18on</artifactId>
+        <version>${bouncycastle.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-stdlib</artifactId>
+        <version>2.1.21</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains</groupId>
+        <artifactId>annotations</artifactId>
+        <version>26.0.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm</artifactId>
+        <version>9.9.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>${slf4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -119,12 +307,24 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <configuration>
             <createDependencyReducedPom>false</createDependencyReducedPom>
+            <artifactSet>
+              <excludes>
+                <exclude>org.bouncycastle:bcutil-jdk18on</exclude>
+              </excludes>
+            </artifactSet>
             <filters>
               <filter>
                 <artifact>*:*</artifact>
@@ -136,20 +336,30 @@
                   <exclude>META-INF/*.DSA</exclude>
                 </excludes>
               </filter>
-              <!-- All of it is 9 MB. These parts read keys and sign ES256K; PackagedJwtIT runs them. -->
+              <!-- All of Bouncy Castle is 9 MB. These parts read keys and sign ES256K; PackagedJwtIT runs them. -->
               <filter>
                 <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
                 <includes>
                   <include>META-INF/LICENSE*</include>
                   <include>org/bouncycastle/asn1/*</include>
+                  <include>org/bouncycastle/asn1/nist/NISTObjectIdentifiers*</include>
                   <include>org/bouncycastle/asn1/pkcs/*</include>
                   <include>org/bouncycastle/asn1/sec/*</include>
                   <include>org/bouncycastle/asn1/x509/AlgorithmIdentifier*</include>
+                  <include>org/bouncycastle/asn1/x509/SubjectPublicKeyInfo*</include>
+                  <include>org/bouncycastle/asn1/x509/X509ObjectIdentifiers*</include>
                   <include>org/bouncycastle/asn1/x9/*</include>
                   <include>org/bouncycastle/crypto/*</include>
                   <include>org/bouncycastle/crypto/constraints/*</include>
                   <include>org/bouncycastle/crypto/digests/*</include>
+                  <include>org/bouncycastle/crypto/engines/AESEngine*</include>
+                  <include>org/bouncycastle/crypto/engines/DES*</include>
+                  <include>org/bouncycastle/crypto/engines/Utils*</include>
+                  <include>org/bouncycastle/crypto/generators/OpenSSL*</include>
+                  <include>org/bouncycastle/crypto/generators/PKCS5*</include>
                   <include>org/bouncycastle/crypto/macs/HMac*</include>
+                  <include>org/bouncycastle/crypto/modes/CBC*</include>
+                  <include>org/bouncycastle/crypto/paddings/*</include>
                   <include>org/bouncycastle/crypto/params/*</include>
                   <include>org/bouncycastle/crypto/signers/*</include>
                   <include>org/bouncycastle/math/ec/*</include>
@@ -158,7 +368,16 @@
                   <include>org/bouncycastle/math/raw/*</include>
                   <include>org/bouncycastle/util/*</include>
                   <include>org/bouncycastle/util/encoders/*</include>
-                  <include>org/bouncycastle/util/io/*</include>
+                  <include>org/bouncycastle/util/io/**</include>
+                </includes>
+              </filter>
+              <filter>
+                <artifact>org.bouncycastle:bcpkix-jdk18on</artifact>
+                <includes>
+                  <include>org/bouncycastle/openssl/*</include>
+                  <include>org/bouncycastle/openssl/bc/*</include>
+                  <include>org/bouncycastle/operator/*Exception*</include>
+                  <include>org/bouncycastle/pkcs/*</include>
                 </includes>
               </filter>
             </filters>
@@ -276,6 +495,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Adds the tests that are slow or need more than a JDK. With -Dgroups=full only those run. -->
+    <profile>
+      <id>full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
     <profile>
       <id>quick</id>

@@ -35,18 +35,19 @@
   <dependencies>
     <dependency>
       <groupId>dev.headwater</groupId>
+      <artifactId>protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
       <artifactId>manifest-runtime</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>connector-tools</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>sync-sql</artifactId>
-      <version>${project.version}</version>
       <exclusions>
         <!-- The IDE syncs into DuckDB only. -->
         <exclusion>
@@ -58,7 +59,6 @@
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>builder-ui</artifactId>
-      <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -77,7 +77,6 @@
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>test-kit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -104,15 +103,10 @@
 
   <profiles>
     <profile>
-      <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
+      <id>full</id>
       <build>
         <plugins>
-          <!-- They live in builder-ui, but need the packaged server. -->
+          <!-- The browser tests live in builder-ui, but need the packaged server. -->
           <plugin>
             <groupId>com.github.eirslett</groupId>
             <artifactId>frontend-maven-plugin</artifactId>

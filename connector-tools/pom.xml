@@ -13,11 +13,34 @@
   <artifactId>connector-tools</artifactId>
   <description>What authors run besides reading.</description>
 
+  <properties>
+    <main.class>dev.headwater.tools.Tools</main.class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.headwater</groupId>
+      <artifactId>protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
       <artifactId>manifest-runtime</artifactId>
-      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.cloud.tools</groupId>
@@ -31,28 +54,19 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Jib's own Guava uses sun.misc.Unsafe, of which Java 24 and later warn. -->
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-      <version>33.5.0-jre</version>
-    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>test-kit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -68,15 +82,36 @@
       </resource>
     </resources>
     <plugins>
+      <!-- The archive's tools.jar holds only a class path, so that no library is packed twice. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
+        <executions>
+          <execution>
+            <id>starter</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>starter</classifier>
+              <attach>false</attach>
+              <excludes>
+                <exclude>**</exclude>
+              </excludes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+                <manifest>
+                  <mainClass>${main.class}</mainClass>
+                  <addClasspath>true</addClasspath>
+                  <classpathLayoutType>custom</classpathLayoutType>
+                  <customClasspathLayout>${archive.libraries}/$${artifact.groupId}.$${artifact.artifactId}-$${artifact.version}.jar</customClasspathLayout>
+                </manifest>
+                <manifestEntries>
+                  <Class-Path>${archive.libraries}/${project.groupId}.${project.build.finalName}.jar</Class-Path>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -89,7 +124,7 @@
               <outputFile>${project.build.directory}/tools.jar</outputFile>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.headwater.tools.Tools</mainClass>
+                  <mainClass>${main.class}</mainClass>
                 </transformer>
               </transformers>
             </configuration>

@@ -16,12 +16,14 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>../connector-tools/target/tools.jar</source>
+      <source>../connector-tools/target/connector-tools-${project.version}-starter.jar</source>
       <outputDirectory>lib</outputDirectory>
+      <destName>tools.jar</destName>
     </file>
     <file>
-      <source>../sync/cli/target/sync.jar</source>
+      <source>../sync/cli/target/sync-cli-${project.version}-starter.jar</source>
       <outputDirectory>lib</outputDirectory>
+      <destName>sync.jar</destName>
     </file>
     <file>
       <source>target/THIRD-PARTY.txt</source>
@@ -49,8 +51,10 @@
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>builder-server/openapi.json</include>
         <include>docs/**</include>
         <include>examples/plugin/*.java</include>
         <include>examples/plugin/manifest.yaml</include>
@@ -62,4 +66,18 @@
       </includes>
     </fileSet>
   </fileSets>
+  <!-- What the commands need and the server does not. The rest they take from the server's folder. -->
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib/${archive.libraries}</outputDirectory>
+      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.version}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.headwater:sync-cli</include>
+        <include>commons-logging:commons-logging</include>
+        <include>org.postgresql:postgresql</include>
+        <include>org.slf4j:slf4j-nop</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
 </assembly>

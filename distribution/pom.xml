@@ -17,13 +17,15 @@
   <dependencies>
     <dependency>
       <groupId>dev.headwater</groupId>
+      <artifactId>connector-tools</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
       <artifactId>builder-server</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>sync-cli</artifactId>
-      <version>${project.version}</version>
     </dependency>
   </dependencies>
 

@@ -19,5 +19,7 @@ start_java() {
       set -- -XX:-UseSerialGC "$@"
       ;;
   esac
+  # Under any other locale, Java 17 garbles the accents in arguments, variables and file names.
+  export LC_ALL=C.UTF-8
   exec "$program" "@$home/launch/jvm.options" "-Dheadwater.home=$home" "$@"
 }

@@ -17,7 +17,6 @@
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-jvm</artifactId>
-      <version>${okhttp.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -14,39 +14,82 @@
   <artifactId>sync-cli</artifactId>
   <description>The commands sync and runs.</description>
 
+  <properties>
+    <main.class>dev.headwater.sync.cli.SyncRunner</main.class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.headwater</groupId>
+      <artifactId>protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
+      <artifactId>manifest-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
       <artifactId>sync-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>sync-sql</artifactId>
-      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>connector-tools</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>test-kit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The archive's sync.jar holds only a class path, so that no library is packed twice. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>starter</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>starter</classifier>
+              <attach>false</attach>
+              <excludes>
+                <exclude>**</exclude>
+              </excludes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+                <manifest>
+                  <mainClass>${main.class}</mainClass>
+                  <addClasspath>true</addClasspath>
+                  <classpathLayoutType>custom</classpathLayoutType>
+                  <customClasspathLayout>${archive.libraries}/$${artifact.groupId}.$${artifact.artifactId}-$${artifact.version}.jar</customClasspathLayout>
+                </manifest>
+                <manifestEntries>
+                  <Class-Path>${archive.libraries}/${project.groupId}.${project.build.finalName}.jar</Class-Path>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -58,7 +101,7 @@
               <outputFile>${project.build.directory}/sync.jar</outputFile>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.headwater.sync.cli.SyncRunner</mainClass>
+                  <mainClass>${main.class}</mainClass>
                   <!-- DuckDB is native code, of which Java 24 and later would warn. -->
                   <manifestEntries>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>

@@ -17,8 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.headwater</groupId>
+      <artifactId>protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
       <artifactId>sync-core</artifactId>
-      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,7 @@
 package dev.headwater.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
@@ -100,7 +100,8 @@ final class PemKeys {
   private static PrivateKeyInfo decrypt(Object parsed, String passphrase)
       throws GeneralSecurityException, IOException {
     if (parsed instanceof PKCS8EncryptedPrivateKeyInfo key) {
-      return PrivateKeyInfo.getInstance(Pkcs8Decryption.decrypt(key.toASN1Structure(), passphrase.toCharArray()));
+      return PrivateKeyInfo.getInstance(
+          Pkcs8Decryption.decrypt(key.toASN1Structure(), passphrase.toCharArray()));
     } else if (parsed instanceof PEMEncryptedKeyPair pair) {
       // OpenSSL takes the passphrase's UTF-8, and Bouncy Castle takes each character for a byte.
       char[] bytes = new String(passphrase.getBytes(UTF_8), ISO_8859_1).toCharArray();

@@ -56,7 +56,8 @@ final class TestKeys {
     return pem(kind, form, PASSPHRASE);
   }
 
-  static String pem(String kind, String form, String passphrase) throws IOException, OperatorCreationException {
+  static String pem(String kind, String form, String passphrase)
+      throws IOException, OperatorCreationException {
     PemObjectGenerator generator =
         switch (form) {
           case "pkcs8" -> new JcaPKCS8Generator(pair(kind).getPrivate(), null);
@@ -88,7 +89,8 @@ final class TestKeys {
     return signature.verify(Base64.getUrlDecoder().decode(token.substring(dot + 1)));
   }
 
-  private static PemObjectGenerator encrypted(String kind, String passphrase, ASN1ObjectIdentifier cipher)
+  private static PemObjectGenerator encrypted(
+      String kind, String passphrase, ASN1ObjectIdentifier cipher)
       throws IOException, OperatorCreationException {
     return new JcaPKCS8Generator(
         pair(kind).getPrivate(),
