@@ -10,7 +10,7 @@ import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.server.runs.DatetimeFormats;
+import dev.headwater.tools.infer.DatetimeFormats;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.ArrayList;

@@ -56,7 +56,7 @@ public final class Contract implements OASFilter {
             WorkspaceApi.class,
             EditingApi.class,
             RunApi.class,
-            StartApi.class,
+            DraftApi.class,
             SyncApi.class,
             PublishApi.class,
             TestingApi.class,

@@ -6,11 +6,11 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.server.api.Refusal;
-import dev.headwater.server.workspace.Leaves;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.TemplateException;
 import dev.headwater.value.FieldPath;
+import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;
 import java.time.Clock;
 import java.util.LinkedHashMap;
@@ -115,7 +115,7 @@ final class OAuthClient {
   Map<List<String>, @Nullable Object> tokensIn(@Nullable Object response) {
     Map<List<String>, @Nullable Object> tokens = new LinkedHashMap<>();
     Map<String, List<String>> paths = tokenPaths();
-    Leaves.of(Values.objectOrEmpty(response))
+    NestedValues.flatten(Values.objectOrEmpty(response))
         .forEach(
             (found, value) -> {
               List<String> path = paths.get(found.get(found.size() - 1));

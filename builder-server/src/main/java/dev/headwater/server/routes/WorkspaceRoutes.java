@@ -13,13 +13,13 @@ import dev.headwater.server.api.WorkspaceApi.Restoration;
 import dev.headwater.server.api.WorkspaceApi.SavedManifest;
 import dev.headwater.server.api.WorkspaceApi.WorkspaceChange;
 import dev.headwater.server.api.WorkspaceApi.WorkspaceView;
+import dev.headwater.server.drafts.Drafts;
 import dev.headwater.server.runs.TestRuns;
-import dev.headwater.server.starting.Blueprint;
-import dev.headwater.server.starting.Drafts;
 import dev.headwater.server.workspace.Changes;
 import dev.headwater.server.workspace.Demo;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.Workspace;
+import dev.headwater.tools.draft.Drafter;
 import io.smallrye.mutiny.Multi;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DELETE;
@@ -90,7 +90,7 @@ public class WorkspaceRoutes {
     return Boolean.TRUE.equals(connector.demo())
         ? demo.create(connector.name())
         : workspace.create(
-            connector.name(), requireNonNullElse(connector.text(), Blueprint.blank()));
+            connector.name(), requireNonNullElse(connector.text(), Drafter.blank()));
   }
 
   @POST

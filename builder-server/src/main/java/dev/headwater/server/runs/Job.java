@@ -1,6 +1,7 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
+import dev.headwater.failure.Failure;
 import dev.headwater.run.Secrets;
 import dev.headwater.server.editing.ManifestFile;
 import java.util.List;

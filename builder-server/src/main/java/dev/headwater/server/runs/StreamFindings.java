@@ -3,6 +3,7 @@ package dev.headwater.server.runs;
 import dev.headwater.server.api.RunApi.RecordWarning;
 import dev.headwater.server.api.RunApi.WarningKind;
 import dev.headwater.server.api.RunEvent;
+import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.ArrayList;

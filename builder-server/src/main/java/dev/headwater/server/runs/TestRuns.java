@@ -12,8 +12,9 @@ import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.workspace.Environments;
-import dev.headwater.server.workspace.Leaves;
 import dev.headwater.server.workspace.Workspace;
+import dev.headwater.tools.infer.DatetimeFormats;
+import dev.headwater.value.NestedValues;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
 import jakarta.inject.Singleton;
@@ -134,8 +135,8 @@ public final class TestRuns {
         Map<String, @Nullable Object> before,
         Map<String, @Nullable Object> after,
         Secrets secrets) {
-      Map<List<String>, @Nullable Object> old = Leaves.of(before);
-      Map<List<String>, @Nullable Object> changed = Leaves.of(after);
+      Map<List<String>, @Nullable Object> old = NestedValues.flatten(before);
+      Map<List<String>, @Nullable Object> changed = NestedValues.flatten(after);
       changed.entrySet().removeIf(leaf -> Objects.equals(old.get(leaf.getKey()), leaf.getValue()));
       Set<List<String>> tokens =
           changed.keySet().stream()

@@ -7,6 +7,7 @@ import dev.headwater.server.api.Refusal;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.DemoInfo;
 import dev.headwater.tools.demo.DemoShop;
+import dev.headwater.value.NestedValues;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.event.Observes;
@@ -71,7 +72,7 @@ public final class Demo {
   public ConnectorSummary create(String name) {
     ConnectorSummary created = workspace.create(name, DemoShop.manifestText());
     environments.store(
-        name, Environments.DEFAULT, Leaves.of(new LinkedHashMap<>(shop.config())), Set.of());
+        name, Environments.DEFAULT, NestedValues.flatten(new LinkedHashMap<>(shop.config())), Set.of());
     return created;
   }
 
@@ -88,7 +89,7 @@ public final class Demo {
   private void repointEnvironments(String connector) {
     for (String name : environments.names(connector).names()) {
       Map<List<String>, @Nullable Object> moved = new LinkedHashMap<>();
-      Leaves.of(environments.readOrEmpty(connector, name))
+      NestedValues.flatten(environments.readOrEmpty(connector, name))
           .forEach(
               (path, value) -> {
                 Matcher address = ADDRESS.matcher(String.valueOf(value));

@@ -17,6 +17,7 @@ import dev.headwater.server.api.WorkspaceApi.ValueChanges;
 import dev.headwater.server.editing.InputSpec;
 import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.value.Json;
+import dev.headwater.value.NestedValues;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,7 +121,7 @@ public final class Environments {
     disk.locked(
         () -> {
           Map<String, @Nullable Object> config = read(connector, name).value();
-          values.forEach((path, value) -> Leaves.put(config, path, value));
+          values.forEach((path, value) -> NestedValues.put(config, path, value));
           Set<List<String>> paths = files.secretPaths(connector);
           if (paths.addAll(secret)) {
             files.writeSecretPaths(connector, paths);
@@ -138,7 +139,7 @@ public final class Environments {
     List<InputSpec> specs = specs(connector, text);
     Set<List<String>> secret = disk.locked(() -> rememberSecrets(connector, specs));
     List<@Nullable Object> hidden = new ArrayList<>();
-    Leaves.of(config)
+    NestedValues.flatten(config)
         .forEach(
             (path, value) -> {
               // The spec's own secrets are the engine's to find, which it does inside lists too.
@@ -177,7 +178,7 @@ public final class Environments {
   private List<Map.Entry<List<String>, @Nullable Object>> leavesOfAll(String connector) {
     List<Map.Entry<List<String>, @Nullable Object>> leaves = new ArrayList<>();
     for (String name : names(connector).names()) {
-      leaves.addAll(Leaves.of(readOrEmpty(connector, name)).entrySet());
+      leaves.addAll(NestedValues.flatten(readOrEmpty(connector, name)).entrySet());
     }
     return leaves;
   }
@@ -202,7 +203,7 @@ public final class Environments {
 
   private static TestValues view(
       Map<String, @Nullable Object> config, InputSpec spec, Set<List<String>> secretPaths) {
-    Map<List<String>, @Nullable Object> leaves = Leaves.of(config);
+    Map<List<String>, @Nullable Object> leaves = NestedValues.flatten(config);
     Secrets secrets = new Secrets();
     secretPaths.stream().map(leaves::get).filter(Environments::isSuspect).forEach(secrets::add);
     List<TestValue> values = new ArrayList<>();
@@ -225,11 +226,11 @@ public final class Environments {
     if (change.path().isEmpty() || change.path().size() > 20) {
       throw Refusal.invalid("A value's path needs from 1 to 20 keys.");
     } else if (json == null) {
-      Leaves.remove(config, change.path());
+      NestedValues.remove(config, change.path());
       return;
     }
     try {
-      Leaves.put(config, change.path(), Json.parse(json));
+      NestedValues.put(config, change.path(), Json.parse(json));
     } catch (JsonProcessingException malformed) {
       throw Refusal.invalid(
           "The value of "

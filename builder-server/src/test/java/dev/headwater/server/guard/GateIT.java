@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.FailureEvent;
-import dev.headwater.server.api.StartApi.DraftRequest;
+import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.MockApi;

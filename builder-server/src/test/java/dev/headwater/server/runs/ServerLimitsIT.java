@@ -8,7 +8,7 @@ import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.RunEvent.ExchangeEvent;
 import dev.headwater.server.api.RunEvent.FailureEvent;
-import dev.headwater.server.api.StartApi.DraftRequest;
+import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.MockApi;
 import dev.headwater.server.testing.Project;

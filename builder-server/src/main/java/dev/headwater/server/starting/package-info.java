@@ -1,2 +1,0 @@
-/** Proposes a first manifest, from one response or from an OpenAPI file. */
-package dev.headwater.server.starting;

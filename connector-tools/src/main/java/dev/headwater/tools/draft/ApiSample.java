@@ -1,0 +1,126 @@
+package dev.headwater.tools.draft;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headwater.http.Response;
+import dev.headwater.tools.draft.ProposedConnector.Decision;
+import dev.headwater.tools.draft.ProposedConnector.Topic;
+import dev.headwater.tools.infer.SchemaInference;
+import dev.headwater.value.Json;
+import dev.headwater.value.NestedValues;
+import dev.headwater.value.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
+
+/** One request with its response, and the connectors that can be proposed from them. */
+public final class ApiSample {
+  private static final int MAX_RESPONSE_MB = 8;
+  private static final int SHOWN_RECORDS = 5;
+
+  private final PastedRequest pasted;
+  
+  private final HttpUrl url;
+private final Headers headers;
+  private final int status;
+  private final List<String> notes = new ArrayList<>();
+  private final @Nullable Object body;
+
+  ApiSample(PastedRequest pasted, Response response) {
+this.pasted = pasted; url = pasted.request().url(); headers = response.headers();
+    status = response.status();
+    body = read(response, notes);
+  }
+
+  /**
+   * Proposes a connector.
+   *
+   * @param choices the id of an alternative by topic. Where none applies, the likeliest is taken
+   * @param streamName empty to take it from the URL
+   * @param cursorParameter the query parameter that takes the cursor, or empty to guess it
+   * @param movingOrigin a server whose address changes, and so belongs in an input
+   */
+  public ProposedConnector propose(Map<Topic, String> choices, String streamName, String cursorParameter, String movingOrigin) {
+    String name = ManifestDraft.identifier(streamName,
+            ManifestDraft.identifier(pasted.resource(), "records"));
+    String origin =
+        url.newBuilder().encodedPath("/").query(null).toString().replaceFirst("/$", "");
+    ManifestDraft manifest = new ManifestDraft("Reads " + url.host() + ".");
+    manifest
+        .requester()
+        .put(
+            "url_base",
+            origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
+    StreamDraft stream = manifest.addStream(name);
+    pasted.describe(manifest, stream);
+
+    List<RecordPaths.Place> places = RecordPaths.places(body, pasted.resource());
+    List<Candidate> paths = places.stream().map(RecordPaths.Place::candidate).toList();
+    RecordPaths.Place place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
+    boolean linked = String.join(",", headers.values("Link")).matches("(?i).*rel=\"?next\\b.*");
+    EndpointFacts facts =
+        new EndpointFacts(
+            pasted.parameters(),
+            place.isList() ? NestedValues.flatten(Values.objectOrEmpty(body)) : Map.of(),
+            linked,
+            place.records());
+    
+    Map<Topic, List<Candidate>> topics =
+        Map.of(
+            Topic.RECORD_PATH, paths,
+            Topic.PAGINATOR, Paginators.propose(facts),
+            Topic.PRIMARY_KEY, PrimaryKeys.propose(place.records(), pasted.resource()),
+            Topic.CURSOR, Cursors.propose(facts, cursorParameter.isBlank() ? null : cursorParameter.strip()),
+            Topic.AUTHENTICATION, pasted.authentications(status, headers.get("WWW-Authenticate")));
+    List<Decision> decisions = new ArrayList<>();
+new EnumMap<>(topics).forEach((topic, candidates) -> {
+  Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
+  chosen.effect().accept(manifest, stream);
+  decisions.add(new Decision(topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
+});
+SchemaInference schema = new SchemaInference();
+    place.records().forEach(schema::add);
+    stream.schema = schema.schema();
+    return new ProposedConnector(siteName(name), name, manifest.text(), decisions,
+ place.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(), manifest.values(), manifest.secretInputs(), List.copyOf(notes));
+}
+
+private String siteName(String otherwise) {
+  String host = url.host();
+  return host.matches("[0-9.]+|[^.]+") ? otherwise : host.replaceFirst("^(api|www|app)\\.(?=.*\\.)", "").replaceFirst("\\.[^.]*$", "");
+}
+
+private static int indexOf(@Nullable String id, List<Candidate> candidates) {
+  return id == null ? 0 : Math.max(0, candidates.stream().map(Candidate::id).toList().indexOf(id));
+}
+
+  private static @Nullable Object read(Response response, List<String> notes) {
+    if (!response.isOk()) {
+      boolean refused = response.status() == 401 || response.status() == 403;
+      notes.add(
+          "The API answered "
+              + response.status()
+              + ", so there are no records to learn from. "
+              + (refused ? "Paste a cURL command with working credentials." : "Check the URL."));
+    } else if (response.body().bytes().size() > MAX_RESPONSE_MB << 20) {
+      notes.add(
+          "The response has more than "
+              + MAX_RESPONSE_MB
+              + " MB. Ask for a smaller page to get proposals.");
+    } else {
+      try (InputStream text = response.body().utf8().open()) {
+        return Json.parse(new String(text.readAllBytes(), UTF_8));
+      } catch (IOException notJson) {
+        notes.add(
+            "The response is not JSON. If it is CSV, XML or JSON Lines, choose that decoder in the editor.");
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.headwater.tools.draft;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A manifest made from one response, with the reasons for it.
+ *
+ * @param name a name for the connector, after the API's site
+ * @param records the first records at the chosen path, as JSON text
+ * @param values the inputs' values that the request held, credentials included
+ * @param notes what the user should know, such as that the API answered 401
+ */
+public record ProposedConnector(String name, String streamName, String text, List<Decision> decisions,
+    List<String> records, Map<String, @Nullable Object> values, List<String> secretInputs, List<String> notes) {
+  public enum Topic { RECORD_PATH, PAGINATOR, PRIMARY_KEY, CURSOR, AUTHENTICATION }
+
+  /** The alternatives on one topic, the likeliest first, and the id of the one in the manifest. */
+  public record Decision(Topic topic, String chosen, List<Alternative> alternatives) {}
+
+  public record Alternative(String id, String label, String evidence) {}
+
+  /** Leaves the credentials out. */
+  @Override
+  public String toString() {
+    return text;
+  }
+}

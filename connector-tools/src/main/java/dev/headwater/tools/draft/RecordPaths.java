@@ -1,0 +1,87 @@
+package dev.headwater.tools.draft;
+
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Proposes where in a response the records are, the likeliest place first. */
+final class RecordPaths {
+  private static final String USUAL =
+      "data|results?|items|records|values?|entries|rows|objects|elements|content|list|hits|edges|nodes";
+  private static final String UNUSUAL = "errors?|warnings|links|included|facets|columns|fields";
+  private static final int MAX_DEPTH = 4;
+
+  private RecordPaths() {}
+
+  /** A place in a response, and the records there. */
+  record Place(List<String> path, List<Map<String, @Nullable Object>> records, boolean isList) {
+    Candidate candidate() {
+      String name = path.isEmpty() ? "the response itself" : String.join(".", path);
+      return new Candidate(
+          Json.print(path),
+          isList ? "The list at " + name : "The whole response as one record",
+          !isList
+              ? "For an endpoint that describes one thing."
+              : records.isEmpty()
+                  ? "It is a list, though an empty one."
+                  : "It is a list of "
+                      + records.size()
+                      + (records.size() == 1 ? " object." : " objects."),
+          (manifest, stream) -> stream.recordPath = path);
+    }
+  }
+
+  static List<Place> places(@Nullable Object body, String resource) {
+    List<Place> places = new ArrayList<>();
+    find(body, List.of(), places);
+    places.sort(Comparator.comparingInt((Place place) -> score(place, resource)).reversed());
+    if (!(body instanceof List<?>) || places.isEmpty()) {
+      Map<String, @Nullable Object> whole = Values.objectOrEmpty(body);
+      // An object with an id of its own is a record, and the lists in it are its fields.
+      boolean isRecord =
+          whole.containsKey("id")
+              && places.stream().allMatch(place -> score(place, resource) < 2_000);
+      places.add(
+          isRecord ? 0 : places.size(),
+          new Place(List.of(), whole.isEmpty() ? List.of() : List.of(whole), false));
+    }
+    return places;
+  }
+
+  private static void find(@Nullable Object value, List<String> path, List<Place> places) {
+    if (value instanceof List<?> list && list.stream().allMatch(Map.class::isInstance)) {
+      List<Map<String, @Nullable Object>> records =
+          list.stream().map(Values::objectOrEmpty).toList();
+      if (!records.isEmpty()
+          && records.stream().allMatch(edge -> edge.get("node") instanceof Map<?, ?>)) {
+        places.add(
+            new Place(
+                longer(longer(path, "*"), "node"),
+                records.stream().map(edge -> Values.objectOrEmpty(edge.get("node"))).toList(),
+                true));
+      }
+      places.add(new Place(path, records, true));
+    } else if (path.size() < MAX_DEPTH) {
+      Values.objectOrEmpty(value).forEach((key, inner) -> find(inner, longer(path, key), places));
+    }
+  }
+
+  private static int score(Place place, String resource) {
+    String name = place.path().isEmpty() ? "data" : EndpointFacts.normalized(EndpointFacts.last(place.path()));
+    int byName =
+        name.equals(EndpointFacts.normalized(resource)) || name.equals("node")
+            ? 3_000
+            : name.matches(USUAL) ? 2_000 : name.matches(UNUSUAL) ? -2_000 : 0;
+    return byName + Math.min(place.records().size(), 900);
+  }
+
+  private static List<String> longer(List<String> path, String key) {
+    List<String> longer = new ArrayList<>(path);
+    longer.add(key);
+    return longer;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.headwater.tools.draft;
+
+import dev.headwater.value.Json;
+import dev.headwater.value.Python;
+import dev.headwater.value.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the few shapes of YAML that a new manifest needs, with comments. */
+final class YamlWriter {
+  private static final Pattern PLAIN =
+      Pattern.compile(
+          "(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_/$][\\w./$-]*( [\\w./$-]+)*");
+  private static final int MAX_FLOW_WIDTH = 90;
+
+  private YamlWriter() {}
+
+  /** A value whose key has a comment above it. */
+  record Commented(String comment, Object value) {}
+
+  /** An object from keys and values in turn. A null value leaves its key out. */
+  static Map<String, @Nullable Object> object(@Nullable Object... pairs) {
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < pairs.length; i += 2) {
+      if (pairs[i + 1] != null) {
+        object.put(String.valueOf(pairs[i]), pairs[i + 1]);
+      }
+    }
+    return object;
+  }
+
+  /** Keeps a user's text from being read as a template or a reference. */
+  static String literal(String text) {
+    boolean special =
+        text.startsWith("#/") || text.contains("{{") || text.contains("{%") || text.contains("{#");
+    return special ? "{{ " + Python.repr(text) + " }}" : text;
+  }
+
+  static String write(Map<String, @Nullable Object> document) {
+    StringBuilder text = new StringBuilder();
+    block(document, "", "", text);
+    return text.toString();
+  }
+
+  private static void block(
+      Map<String, @Nullable Object> object, String firstIndent, String indent, StringBuilder text) {
+    String start = firstIndent;
+    for (Map.Entry<String, @Nullable Object> entry : object.entrySet()) {
+      Object value = entry.getValue();
+      if (value instanceof Commented commented) {
+        text.append(indent.isEmpty() && !text.isEmpty() ? "\n" : "")
+            .append(indent)
+            .append("# ")
+            .append(commented.comment().replaceAll("[\\p{C}\\p{Z}]+", " "))
+            .append('\n');
+        value = commented.value();
+      }
+      text.append(start).append(scalar(entry.getKey())).append(':');
+      entry(value, indent + "  ", text);
+      start = indent;
+    }
+  }
+
+  private static void entry(@Nullable Object value, String indent, StringBuilder text) {
+    Map<String, @Nullable Object> object = Values.objectOrEmpty(value);
+    List<@Nullable Object> items = Values.listOrEmpty(value);
+    // A field's schema reads best on one line.
+    boolean fieldSchema =
+        object.get("type") instanceof List<?>
+            && !object.containsKey("properties")
+            && flow(value).length() <= MAX_FLOW_WIDTH;
+    if (!object.isEmpty() && !fieldSchema) {
+      block(object, indent, indent, text.append('\n'));
+    } else if (!items.isEmpty()
+        && items.stream().noneMatch(item -> Values.objectOrEmpty(item).isEmpty())) {
+      text.append('\n');
+      items.forEach(item -> block(Values.objectOrEmpty(item), indent + "- ", indent + "  ", text));
+    } else {
+      text.append(' ').append(flow(value)).append('\n');
+    }
+  }
+
+  private static String flow(@Nullable Object value) {
+    if (value instanceof Map<?, ?> object) {
+      return object.entrySet().stream()
+          .map(entry -> scalar(entry.getKey()) + ": " + flow(entry.getValue()))
+          .collect(Collectors.joining(", ", "{", "}"));
+    }
+    return value instanceof List<?> list
+        ? list.stream().map(YamlWriter::flow).collect(Collectors.joining(", ", "[", "]"))
+        : scalar(value);
+  }
+
+  private static String scalar(@Nullable Object value) {
+    if (value instanceof String text && PLAIN.matcher(text).matches()) {
+      return text;
+    }
+    // YAML refuses some characters that JSON leaves as they are, and folds lines at others.
+    return Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]")
+        .matcher(Json.print(value))
+        .replaceAll(odd -> "\\\\u%04x".formatted((int) odd.group().charAt(0)));
+  }
+}
