@@ -1,8 +1,8 @@
 package dev.headwater.server;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.server.guard.Settings;
-import dev.headwater.server.workspace.Format;
+import dev.headwater.server.guard.ServerSettings;
+import dev.headwater.server.workspace.WorkspaceFormat;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
     description = "Author and test connectors in the browser.",
     sortOptions = false)
 public final class Main implements Callable<Integer> {
-  private static final int SHORTEST_TOKEN = 16;
+  private static final int MIN_TOKEN_LENGTH = 16;
 
   @Parameters(
       arity = "0..1",
@@ -88,11 +88,12 @@ public final class Main implements Callable<Integer> {
   public Integer call() {
     try {
       InetAddress address = InetAddress.getByName(host);
-      Settings settings = Settings.of(folder, host, names, allowed, plugins, System.getenv());
+      ServerSettings settings =
+          ServerSettings.of(folder, host, names, allowed, plugins, System.getenv());
       requireToken(address, settings.token());
       requireFreePort(address);
-      Format.prepare(folder);
-      Settings.install(settings);
+      WorkspaceFormat.prepare(folder);
+      ServerSettings.install(settings);
       System.setProperty("quarkus.http.host", address.getHostAddress());
       System.setProperty("quarkus.http.port", Integer.toString(port));
     } catch (UnknownHostException unknown) {
@@ -114,11 +115,11 @@ public final class Main implements Callable<Integer> {
               + host
               + " lets other machines in; set HEADWATER_TOKEN to a long random text first");
     }
-    if (token != null && !token.matches("[A-Za-z0-9._~-]{" + SHORTEST_TOKEN + ",}")) {
+    if (token != null && !token.matches("[A-Za-z0-9._~-]{" + MIN_TOKEN_LENGTH + ",}")) {
       throw Failure.config(
           null,
           "HEADWATER_TOKEN must be at least "
-              + SHORTEST_TOKEN
+              + MIN_TOKEN_LENGTH
               + " letters, digits, dots, dashes or underscores; try `openssl rand -hex 24`");
     }
   }
@@ -137,10 +138,10 @@ public final class Main implements Callable<Integer> {
   /** Prints the address once the server answers. */
   public static final class Serving implements QuarkusApplication {
     private final HttpServer server;
-    private final Settings settings;
+    private final ServerSettings settings;
 
     @Inject
-    Serving(HttpServer server, Settings settings) {
+    Serving(HttpServer server, ServerSettings settings) {
       this.server = server;
       this.settings = settings;
     }

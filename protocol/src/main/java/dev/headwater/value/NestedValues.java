@@ -29,7 +29,8 @@ public final class NestedValues {
     return leaves;
   }
 
-  public static void put(Map<String, @Nullable Object> object, List<String> path, @Nullable Object value) {
+  public static void put(
+      Map<String, @Nullable Object> object, List<String> path, @Nullable Object value) {
     if (path.size() == 1) {
       object.put(path.get(0), value);
     } else {

@@ -3,16 +3,16 @@ package dev.headwater.server.airbyte;
 import dev.headwater.engine.GeneratedStream;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.References;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.guard.BearerTokens;
-import dev.headwater.server.guard.Settings;
-import dev.headwater.server.runs.Action;
+import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.runs.Execution;
-import dev.headwater.server.runs.Slots;
+import dev.headwater.server.runs.RunAction;
+import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -32,13 +32,13 @@ public final class ManifestServer {
   /** A status and a JSON body. */
   public record Reply(int status, String json) {}
 
-  private final Settings settings;
-  private final Slots slots;
+  private final ServerSettings settings;
+  private final RunPool pool;
   private final ManifestFile file;
 
-  ManifestServer(Settings settings, Slots slots, Workspace workspace) {
+  ManifestServer(ServerSettings settings, RunPool pool, Workspace workspace) {
     this.settings = settings;
-    this.slots = slots;
+    this.pool = pool;
     this.file = workspace.nowhere();
   }
 
@@ -50,62 +50,63 @@ public final class ManifestServer {
     try {
       Object answer =
           switch (operation) {
-            case "test_read" -> testRead(new Call(file, body));
-            case "check" -> check(new Call(file, body));
-            case "discover" -> discover(new Call(file, body));
-            case "resolve" -> Values.objectOf("manifest", resolve(new Call(file, body)));
-            case "full_resolve" -> fullResolve(new Call(file, body));
-            default -> throw Refusal.notFound("There is no operation \"" + operation + "\".");
+            case "test_read" -> testRead(new ManifestCall(file, body));
+            case "check" -> check(new ManifestCall(file, body));
+            case "discover" -> discover(new ManifestCall(file, body));
+            case "resolve" -> Values.objectOf("manifest", resolve(new ManifestCall(file, body)));
+            case "full_resolve" -> fullResolve(new ManifestCall(file, body));
+            default -> throw ApiException.notFound("There is no operation \"" + operation + "\".");
           };
       return new Reply(200, Json.print(answer));
-    } catch (Call.Unprocessable wrong) {
+    } catch (ManifestCall.Unprocessable wrong) {
       return refusal(422, wrong.detail());
     } catch (Failure broken) {
-      return refusal(400, "Invalid manifest: " + file.shorten(String.valueOf(broken.getMessage())));
-    } catch (Refusal refusal) {
+      return refusal(400, "Invalid manifest: " + file.messageOf(broken));
+    } catch (ApiException refusal) {
       return refusal(refusal.error().code().status(), refusal.error().message());
     }
   }
 
-  private Object testRead(Call call) {
+  private Object testRead(ManifestCall call) {
     ReadLimits limits =
         new ReadLimits(
             call.limit("record_limit", 100, 5_000),
             call.limit("page_limit", 5, 20),
             call.limit("slice_limit", 5, 20));
     StreamRead read = new StreamRead();
-    run(call, new Action.Read(List.of(call.streamName()), limits, call.state())).forEach(read::add);
+    run(call, new RunAction.Read(List.of(call.streamName()), limits, call.state()))
+        .forEach(read::add);
     return read.toJson(call.configUpdate());
   }
 
-  private Object check(Call call) {
-    String failure = failureIn(run(call, new Action.Check()));
+  private Object check(ManifestCall call) {
+    String failure = failureIn(run(call, new RunAction.Check()));
     Map<String, @Nullable Object> answer = Values.objectOf("success", failure == null);
     answer.put("message", failure);
     return answer;
   }
 
-  private Object discover(Call call) {
-    List<RunEvent> events = run(call, new Action.Discover());
+  private Object discover(ManifestCall call) {
+    List<RunEvent> events = run(call, new RunAction.Discover());
     for (RunEvent event : events) {
       if (event instanceof RunEvent.MessageEvent message && message.kind() == MessageKind.CATALOG) {
         return Values.objectOf("catalog", StreamRead.parse(message.line()).get("catalog"));
       }
     }
-    throw Refusal.invalid("Error discovering streams: " + failureIn(events));
+    throw ApiException.invalid("Error discovering streams: " + failureIn(events));
   }
 
-  private static Map<String, @Nullable Object> resolve(Call call) {
+  private static Map<String, @Nullable Object> resolve(ManifestCall call) {
     call.file().load(call.document());
     return new WrittenOut(false).copyOf(References.resolve(call.document()));
   }
 
-  private Object fullResolve(Call call) {
+  private Object fullResolve(ManifestCall call) {
     int limit = call.limit("stream_limit", 100, 100);
     List<GeneratedStream> generated = new ArrayList<>();
-    String failure = failureIn(run(call, new Action.Generate(generated::addAll)));
+    String failure = failureIn(run(call, new RunAction.Generate(generated::addAll)));
     if (failure != null) {
-      throw Refusal.invalid("Error generating streams: " + failure);
+      throw ApiException.invalid("Error generating streams: " + failure);
     }
     Map<String, @Nullable Object> manifest = resolve(call);
     List<Object> streams = new ArrayList<>();
@@ -144,11 +145,11 @@ public final class ManifestServer {
   }
 
   /** A call at fault is refused here, since what goes wrong in a run is part of its answer. */
-  private List<RunEvent> run(Call call, Action action) {
+  private List<RunEvent> run(ManifestCall call, RunAction action) {
     call.config();
     call.file().load(call.document());
     List<RunEvent> events = new ArrayList<>();
-    Execution.run(call, action, slots.take(), events::add);
+    Execution.run(call, action, pool.start(), events::add);
     return events;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.http.Response;
 import dev.headwater.run.Exchange;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.DraftApi.Choice;
 import dev.headwater.server.api.DraftApi.Draft;
 import dev.headwater.server.api.DraftApi.DraftChoices;
@@ -15,13 +16,14 @@ import dev.headwater.server.api.DraftApi.OpenApiSelection;
 import dev.headwater.server.api.DraftApi.Proposal;
 import dev.headwater.server.api.DraftApi.Question;
 import dev.headwater.server.api.DraftApi.Topic;
-import dev.headwater.server.api.Refusal;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
+import dev.headwater.server.runs.ActiveRun;
 import dev.headwater.server.runs.Masking;
-import dev.headwater.server.runs.Slots;
-import dev.headwater.server.workspace.Demo;
+import dev.headwater.server.runs.RunPool;
+import dev.headwater.server.workspace.DemoConnector;
 import dev.headwater.server.workspace.Environments;
+import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.draft.ApiSample;
 import dev.headwater.tools.draft.Drafter;
@@ -46,37 +48,50 @@ public final class Drafts {
 
   private record Kept(ApiSample sample, HttpExchange http, ProposedConnector proposed) {}
 
-  private final Slots slots;
+  private final RunPool pool;
   private final Workspace workspace;
+  private final ManifestStore manifests;
   private final Environments environments;
-  private final Demo demo;
+  private final DemoConnector demo;
   private final Map<String, Kept> kept = new LinkedHashMap<>();
 
-  Drafts(Slots slots, Workspace workspace, Environments environments, Demo demo) {
-    this.slots = slots;
+  Drafts(
+      RunPool pool,
+      Workspace workspace,
+      ManifestStore manifests,
+      Environments environments,
+      DemoConnector demo) {
+    this.pool = pool;
     this.workspace = workspace;
+    this.manifests = manifests;
     this.environments = environments;
     this.demo = demo;
   }
 
   public Draft create(String command) {
-  PastedRequest pasted = Drafter.parse(command);
-  long start = System.nanoTime();
-  try (Slots.Slot slot = slots.take(); Response response = slot.fetch(pasted.request(), pasted.secrets())) {
-    Exchange exchange = new Exchange(pasted.request(), response, "", Duration.ofNanos(System.nanoTime() - start));
-    return propose(UUID.randomUUID().toString(), Drafter.sample(pasted, response), new Masking(pasted.secrets()).exchange(exchange, false), new DraftChoices(List.of(), null, null));
+    PastedRequest pasted = Drafter.parse(command);
+    long start = System.nanoTime();
+    try (ActiveRun run = pool.start();
+        Response response = run.fetch(pasted.request(), pasted.secrets())) {
+      Exchange exchange =
+          new Exchange(pasted.request(), response, "", Duration.ofNanos(System.nanoTime() - start));
+      return propose(
+          UUID.randomUUID().toString(),
+          Drafter.sample(pasted, response),
+          new Masking(pasted.secrets()).exchange(exchange, false),
+          new DraftChoices(List.of(), null, null));
+    }
   }
-}
 
-public Draft revise(String id, DraftChoices choices) {
-  Kept draft = find(id);
-  return propose(id, draft.sample(), draft.http(), choices);
-}
+  public Draft revise(String id, DraftChoices choices) {
+    Kept draft = find(id);
+    return propose(id, draft.sample(), draft.http(), choices);
+  }
 
-/** Creates a connector with the draft's test values, and its manifest unless another is given. */
-public ConnectorSummary adopt(String id, String name, @Nullable String text) {
+  /** Creates a connector with the draft's test values, and its manifest unless another is given. */
+  public ConnectorSummary adopt(String id, String name, @Nullable String text) {
     ProposedConnector proposed = find(id).proposed();
-    ConnectorSummary created = workspace.create(name, text == null ? proposed.text() : text);
+    ConnectorSummary created = manifests.create(name, text == null ? proposed.text() : text);
     environments.store(
         name,
         Environments.DEFAULT,
@@ -89,37 +104,65 @@ public ConnectorSummary adopt(String id, String name, @Nullable String text) {
   }
 
   public OpenApiOutline outline(OpenApiFile file) {
-  OpenApiImport api = Drafter.openApi(file.document());
-  List<Endpoint> endpoints = api.operations().stream().map(get -> new Endpoint(get.path(), get.summary(), get.streamName(), get.listsRecords())).toList();
-  return new OpenApiOutline(api.title(), workspace.freeName(api.title()), api.server(), endpoints);
-}
+    OpenApiImport api = Drafter.openApi(file.document());
+    List<Endpoint> endpoints =
+        api.operations().stream()
+            .map(
+                get ->
+                    new Endpoint(get.path(), get.summary(), get.streamName(), get.listsRecords()))
+            .toList();
+    return new OpenApiOutline(
+        api.title(), workspace.freeName(api.title()), api.server(), endpoints);
+  }
 
-public GeneratedManifest generate(OpenApiSelection selection) {
-  OpenApiImport.Result result = Drafter.openApi(selection.document()).generate(selection.paths(), selection.baseUrl());
-  return new GeneratedManifest(result.text(), result.notes());
-}
+  public GeneratedManifest generate(OpenApiSelection selection) {
+    OpenApiImport.Result result =
+        Drafter.openApi(selection.document()).generate(selection.paths(), selection.baseUrl());
+    return new GeneratedManifest(result.text(), result.notes());
+  }
 
-private Draft propose(String id, ApiSample sample, HttpExchange http, DraftChoices choices) {
-  Map<ProposedConnector.Topic, String> chosen = new HashMap<>();
-  for (Choice choice : choices.choices()) { chosen.put(ProposedConnector.Topic.valueOf(choice.topic().name()), choice.proposal()); }
-  ProposedConnector proposed = sample.propose(chosen, requireNonNullElse(choices.streamName(), ""), requireNonNullElse(choices.cursorParameter(), ""), demo.info().url());
-  synchronized (this) {
-    kept.put(id, new Kept(sample, http, proposed));
+  private Draft propose(String id, ApiSample sample, HttpExchange http, DraftChoices choices) {
+    Map<ProposedConnector.Topic, String> chosen = new HashMap<>();
+    for (Choice choice : choices.choices()) {
+      chosen.put(ProposedConnector.Topic.valueOf(choice.topic().name()), choice.proposal());
+    }
+    ProposedConnector proposed =
+        sample.propose(
+            chosen,
+            requireNonNullElse(choices.streamName(), ""),
+            requireNonNullElse(choices.cursorParameter(), ""),
+            demo.info().url());
+    synchronized (this) {
+      kept.put(id, new Kept(sample, http, proposed));
       if (kept.size() > MAX_DRAFTS) {
         kept.remove(kept.keySet().iterator().next());
       }
     }
-    return new Draft(id, workspace.freeName(proposed.name()), proposed.streamName(), http, proposed.decisions().stream().map(Drafts::question).toList(), proposed.records(), proposed.secretInputs(), proposed.notes(), proposed.text());
-}
+    return new Draft(
+        id,
+        workspace.freeName(proposed.name()),
+        proposed.streamName(),
+        http,
+        proposed.decisions().stream().map(Drafts::question).toList(),
+        proposed.records(),
+        proposed.secretInputs(),
+        proposed.notes(),
+        proposed.text());
+  }
 
-private static Question question(ProposedConnector.Decision decision) {
-  return new Question(Topic.valueOf(decision.topic().name()), decision.chosen(), decision.alternatives().stream().map(each -> new Proposal(each.id(), each.label(), each.evidence())).toList());
-}
+  private static Question question(ProposedConnector.Decision decision) {
+    return new Question(
+        Topic.valueOf(decision.topic().name()),
+        decision.chosen(),
+        decision.alternatives().stream()
+            .map(each -> new Proposal(each.id(), each.label(), each.evidence()))
+            .toList());
+  }
 
   private synchronized Kept find(String id) {
     Kept draft = kept.get(id);
     if (draft == null) {
-      throw Refusal.notFound("This draft is gone. Send the request again.");
+      throw ApiException.notFound("This draft is gone. Send the request again.");
     }
     return draft;
   }

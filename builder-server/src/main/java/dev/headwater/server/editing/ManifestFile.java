@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.server.api.Position;
 import dev.headwater.spi.ComponentFactory;
@@ -33,6 +34,10 @@ public record ManifestFile(Path path, Map<String, ComponentFactory> plugins) {
   public Position position(@Nullable Location location) {
     Location place = requireNonNullElse(location, Location.of(path.toString()));
     return new Position(shorten(place.file()), place.line(), place.column());
+  }
+
+  public String messageOf(Failure failure) {
+    return shorten(String.valueOf(failure.getMessage()));
   }
 
   /** Takes the folder off each path in a message. */

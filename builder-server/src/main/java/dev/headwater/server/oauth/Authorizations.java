@@ -7,10 +7,11 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.References;
 import dev.headwater.run.Secrets;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.Authorization;
 import dev.headwater.server.api.RunApi.AuthorizationRequest;
-import dev.headwater.server.runs.Slots;
+import dev.headwater.server.runs.ActiveRun;
+import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.value.Json;
@@ -26,20 +27,20 @@ import org.jspecify.annotations.Nullable;
 /** The code flows that wait for their provider to send the browser back. */
 @Singleton
 public final class Authorizations {
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
   private static final int MAX_WAITING = 32;
 
   private record Waiting(String connector, String environment, CodeFlow flow, Instant since) {}
 
   private final Workspace workspace;
   private final Environments environments;
-  private final Slots slots;
+  private final RunPool pool;
   private final Map<String, Waiting> waiting = new LinkedHashMap<>();
 
-  Authorizations(Workspace workspace, Environments environments, Slots slots) {
+  Authorizations(Workspace workspace, Environments environments, RunPool pool) {
     this.workspace = workspace;
     this.environments = environments;
-    this.slots = slots;
+    this.pool = pool;
   }
 
   public Authorization start(String connector, AuthorizationRequest request, String redirectUri) {
@@ -65,7 +66,7 @@ public final class Authorizations {
     CodeFlow flow = started.flow();
     String code = query.apply(flow.codeName());
     if (code == null) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "The provider gave no code: "
               + requireNonNullElse(
                   query.apply("error_description"),
@@ -76,24 +77,24 @@ public final class Authorizations {
     secrets.add(List.of(code, flow.client().secret()));
     Request request = flow.tokenRequest(code);
     Map<List<String>, @Nullable Object> tokens;
-    try (Slots.Slot slot = slots.take();
-        Response response = slot.fetch(request, secrets)) {
+    try (ActiveRun run = pool.start();
+        Response response = run.fetch(request, secrets)) {
       String body = response.body().preview(1 << 20);
       if (!response.isOk()) {
-        throw Refusal.invalid(
+        throw ApiException.invalid(
             "The token endpoint answered " + response.status() + ": " + secrets.excerpt(body, 500));
       }
       tokens = flow.client().tokensIn(Json.parse(body));
     } catch (JsonProcessingException notJson) {
-      throw Refusal.invalid("The token endpoint's answer is not JSON.");
+      throw ApiException.invalid("The token endpoint's answer is not JSON.");
     }
     environments.store(started.connector(), started.environment(), tokens, tokens.keySet());
   }
 
   private synchronized Waiting take(String state) {
     Waiting started = waiting.remove(state);
-    if (started == null || started.since().plus(PATIENCE).isBefore(Instant.now())) {
-      throw Refusal.invalid(
+    if (started == null || started.since().plus(TIME_LIMIT).isBefore(Instant.now())) {
+      throw ApiException.invalid(
           "This authorization was not started here, is already done or has expired.");
     }
     return started;

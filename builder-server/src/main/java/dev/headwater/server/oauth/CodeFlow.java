@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.http.Request;
 import dev.headwater.http.Urls;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.AuthorizationRequest;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -81,7 +81,7 @@ final class CodeFlow {
         && client.declared().get("consent_url") instanceof String declared) {
       return url(fill(declared), "The spec's consent_url").toString();
     } else if (givenConsentUrl == null) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "Enter the URL of the provider's consent page. Its documentation may call it the authorization endpoint.");
     }
     HttpUrl.Builder url =
@@ -143,7 +143,7 @@ final class CodeFlow {
         headers.set(pair.getKey(), pair.getValue().strip());
       } catch (IllegalArgumentException malformed) {
         // Its message would quote the value.
-        throw Refusal.invalid(
+        throw ApiException.invalid(
             "The header \"" + pair.getKey() + "\" holds a character that HTTP does not allow.");
       }
     }
@@ -178,7 +178,7 @@ final class CodeFlow {
       case "base64encoder", "b64encode" -> ByteString.encodeUtf8(text).base64();
       case "codechallenges256" -> challenge(text);
       default ->
-          throw Refusal.invalid(
+          throw ApiException.invalid(
               "The IDE does not know the filter \"" + filter + "\" in advanced_auth.");
     };
   }
@@ -194,7 +194,7 @@ final class CodeFlow {
     }
     Object input = client.config().get(name);
     if (input == null || input.equals(client.secret())) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "advanced_auth needs the test value \""
               + name
               + "\", which is not set or is the client's secret.");
@@ -214,7 +214,7 @@ final class CodeFlow {
   private static HttpUrl url(String text, String role) {
     HttpUrl url = HttpUrl.parse(text);
     if (url == null) {
-      throw Refusal.invalid(role + " must be an http:// or https:// URL.");
+      throw ApiException.invalid(role + " must be an http:// or https:// URL.");
     }
     return url;
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.TemplateException;
@@ -52,7 +52,7 @@ final class OAuthClient {
             at("advanced_auth/oauth_config_specification", spec == null ? null : spec.value()));
     this.location = (found == null ? manifest : found).location();
     if (found == null && declared().isEmpty()) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "The manifest does not use OAuth. Choose it as the authentication first.");
     }
     if (tokenPaths().isEmpty()) {
@@ -74,7 +74,7 @@ final class OAuthClient {
   String id() {
     String id = credential("client_id");
     if (id.isEmpty()) {
-      throw Refusal.invalid("The client id is empty. Enter it among the test values first.");
+      throw ApiException.invalid("The client id is empty. Enter it among the test values first.");
     }
     return id;
   }
@@ -126,7 +126,7 @@ final class OAuthClient {
     String needed =
         paths.containsKey("refresh_token") ? "refresh_token" : paths.keySet().iterator().next();
     if (!tokens.containsKey(paths.get(needed))) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "The provider's answer has no "
               + needed
               + ", only "

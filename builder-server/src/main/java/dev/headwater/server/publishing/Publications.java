@@ -3,6 +3,7 @@ package dev.headwater.server.publishing;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.PublishApi.PlanRequest;
 import dev.headwater.server.api.PublishApi.PlannedChange;
@@ -10,9 +11,10 @@ import dev.headwater.server.api.PublishApi.PublishEvent;
 import dev.headwater.server.api.PublishApi.PublishPlan;
 import dev.headwater.server.api.PublishApi.PublishRequest;
 import dev.headwater.server.api.PublishApi.PublishedImage;
-import dev.headwater.server.api.Refusal;
 import dev.headwater.server.editing.ManifestFile;
-import dev.headwater.server.guard.Settings;
+import dev.headwater.server.guard.ServerSettings;
+import dev.headwater.server.runs.Interrupter;
+import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.diff.Diff;
 import dev.headwater.tools.publish.Plan;
@@ -24,6 +26,7 @@ import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
@@ -31,13 +34,21 @@ import org.jboss.logging.Logger;
 /** Publishes connectors, one at a time, with the registry logins of whoever started the server. */
 @Singleton
 public final class Publications {
-  private final Settings settings;
+  private final ServerSettings settings;
   private final Workspace workspace;
+  private final ManifestStore manifests;
+  private final ScheduledExecutorService executor;
   private final Semaphore turn = new Semaphore(1);
 
-  Publications(Settings settings, Workspace workspace) {
+  Publications(
+      ServerSettings settings,
+      Workspace workspace,
+      ManifestStore manifests,
+      ScheduledExecutorService executor) {
     this.settings = settings;
     this.workspace = workspace;
+    this.manifests = manifests;
+    this.executor = executor;
   }
 
   public PublishPlan plan(String connector, PlanRequest request) {
@@ -48,8 +59,7 @@ public final class Publications {
     try {
       plan = Publisher.plan(publication);
     } catch (Failure refused) {
-      throw Refusal.invalid(
-          workspace.file(connector).shorten(String.valueOf(refused.getMessage())));
+      throw ApiException.invalid(workspace.file(connector).messageOf(refused));
     }
     Diff diff = plan.diff();
     List<PlannedChange> changes =
@@ -75,25 +85,25 @@ public final class Publications {
     Publication publication = publicationOf(connector, request);
     ManifestFile file = workspace.file(connector);
     if (!turn.tryAcquire()) {
-      throw new Refusal(ErrorCode.BUSY, "Another image is being published. Wait for it to finish.");
+      throw new ApiException(
+          ErrorCode.BUSY, "Another image is being published. Wait for it to finish.");
     }
     UnicastProcessor<PublishEvent> events = UnicastProcessor.create();
-    Thread thread =
-        new Thread(
-            () -> {
-              PublishEvent last;
-              try {
-                last = publish(publication, file, events::onNext);
-              } finally {
-                turn.release();
-              }
-              events.onNext(last);
-              events.onComplete();
-            },
-            "headwater-publish");
-    thread.setDaemon(true);
-    thread.start();
-    return events.onCancellation().invoke(thread::interrupt);
+    Interrupter worker = new Interrupter();
+    executor.execute(
+        () -> {
+          PublishEvent last;
+          try {
+            worker.enter();
+            last = publish(publication, file, events::onNext);
+          } finally {
+            worker.leave();
+            turn.release();
+          }
+          events.onNext(last);
+          events.onComplete();
+        });
+    return events.onCancellation().invoke(worker::interrupt);
   }
 
   /** Returns the last event. */
@@ -109,7 +119,7 @@ public final class Publications {
           new PublishedImage(image.repository(), image.tag(), image.digest(), image.platforms()),
           null);
     } catch (Failure refused) {
-      error = file.shorten(String.valueOf(refused.getMessage()));
+      error = file.messageOf(refused);
     } catch (InterruptedException cancelled) {
       error = "Publishing was cancelled.";
     } catch (RuntimeException | LinkageError broken) {
@@ -122,11 +132,11 @@ public final class Publications {
   private Publication publicationOf(String connector, PublishRequest request) {
     // A caller could send the server's registry password to any host, past the address rule.
     if (settings.token() != null) {
-      throw new Refusal(
+      throw new ApiException(
           ErrorCode.FORBIDDEN,
           "A shared server does not publish. Export the connector, and run headwater publish with your own registry login.");
     }
-    boolean needsPlugins = workspace.read(connector).text().contains("class_name");
+    boolean needsPlugins = manifests.read(connector).text().contains("class_name");
     return new Publication(
         workspace.file(connector).path(),
         needsPlugins ? settings.pluginJars() : List.of(),

@@ -1,2 +1,2 @@
-/** Runs the engine within the server's limits, and turns what it does into masked events. */
+/** Plans and publishes images of the saved manifests. */
 package dev.headwater.server.publishing;

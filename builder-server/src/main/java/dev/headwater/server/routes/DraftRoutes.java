@@ -16,11 +16,9 @@ import org.jboss.resteasy.reactive.RestPath;
 @Path("/api")
 public class DraftRoutes {
   private final Drafts drafts;
-  
 
   DraftRoutes(Drafts drafts) {
     this.drafts = drafts;
-    
   }
 
   @POST

@@ -1,7 +1,7 @@
 package dev.headwater.server.routes;
 
-import dev.headwater.server.api.Contract;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.OpenApiAdditions;
 import jakarta.ws.rs.ext.Provider;
 import jakarta.ws.rs.ext.ReaderInterceptor;
 import jakarta.ws.rs.ext.ReaderInterceptorContext;
@@ -22,14 +22,14 @@ public class RequiredFields implements ReaderInterceptor {
 
   private static void require(@Nullable Object value, String name) {
     if (value == null) {
-      throw Refusal.invalid("The call lacks " + name + ".");
+      throw ApiException.invalid("The call lacks " + name + ".");
     } else if (value instanceof List<?> items) {
       items.forEach(item -> require(item, "an item of " + name));
     } else if (value instanceof Record) {
       for (RecordComponent field : value.getClass().getRecordComponents()) {
         try {
           Object inner = field.getAccessor().invoke(value);
-          if (inner != null || Contract.isRequired(field)) {
+          if (inner != null || OpenApiAdditions.isRequired(field)) {
             require(inner, "\"" + field.getName() + "\"");
           }
         } catch (ReflectiveOperationException impossible) {

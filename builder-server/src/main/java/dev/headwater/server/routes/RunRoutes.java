@@ -2,15 +2,15 @@ package dev.headwater.server.routes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.Authorization;
 import dev.headwater.server.api.RunApi.AuthorizationRequest;
 import dev.headwater.server.api.RunApi.RunRequest;
 import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.oauth.Authorizations;
-import dev.headwater.server.runs.Action;
-import dev.headwater.server.runs.Slots;
+import dev.headwater.server.runs.RunAction;
+import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.runs.TestRuns;
 import io.smallrye.common.annotation.Blocking;
 import io.smallrye.mutiny.Multi;
@@ -33,12 +33,12 @@ import org.jboss.resteasy.reactive.RestStreamElementType;
 @Path("/api")
 public class RunRoutes {
   private final TestRuns runs;
-  private final Slots slots;
+  private final RunPool pool;
   private final Authorizations authorizations;
 
-  RunRoutes(TestRuns runs, Slots slots, Authorizations authorizations) {
+  RunRoutes(TestRuns runs, RunPool pool, Authorizations authorizations) {
     this.runs = runs;
-    this.slots = slots;
+    this.pool = pool;
     this.authorizations = authorizations;
   }
 
@@ -84,7 +84,7 @@ public class RunRoutes {
       description = EVENTS,
       content = @Content(schema = @Schema(implementation = RunEvent.class)))
   public Multi<RunEvent> check(@RestPath String name, RunRequest request) {
-    return runs.start(name, request, new Action.Check());
+    return runs.start(name, request, new RunAction.Check());
   }
 
   @POST
@@ -98,14 +98,14 @@ public class RunRoutes {
       description = EVENTS,
       content = @Content(schema = @Schema(implementation = RunEvent.class)))
   public Multi<RunEvent> discover(@RestPath String name, RunRequest request) {
-    return runs.start(name, request, new Action.Discover());
+    return runs.start(name, request, new RunAction.Discover());
   }
 
   @DELETE
   @Path("runs/{id}")
   @Operation(summary = "Cancel a run, which then sends its summaries and ends")
   public void cancelRun(@RestPath String id) {
-    slots.cancel(id);
+    pool.cancel(id);
   }
 
   @POST
@@ -116,7 +116,7 @@ public class RunRoutes {
       AuthorizationRequest request,
       @Context
           HttpServerRequest
-              http) { // The gate has checked both. Behind a proxy, only the origin knows the
+              http) { // AccessFilter has checked both. Behind a proxy, only the origin knows the
     // scheme.
     String origin =
         requireNonNullElse(http.getHeader("Origin"), "http://" + http.getHeader("Host"));
@@ -132,7 +132,7 @@ public class RunRoutes {
       authorizations.finish(http::getParam);
       return RestResponse.ok(
           "Authorized. The tokens are stored with the test values, and you can close this window.");
-    } catch (Refusal refusal) {
+    } catch (ApiException refusal) {
       return RestResponse.status(
           RestResponse.Status.BAD_REQUEST, "Authorization failed. " + refusal.error().message());
     }

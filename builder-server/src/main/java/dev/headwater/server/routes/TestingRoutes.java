@@ -6,7 +6,8 @@ import dev.headwater.server.api.TestingApi.NewTest;
 import dev.headwater.server.api.TestingApi.SavedTest;
 import dev.headwater.server.api.TestingApi.TestOutcome;
 import dev.headwater.server.api.TestingApi.TestsRequest;
-import dev.headwater.server.runs.Trials;
+import dev.headwater.server.runs.Audits;
+import dev.headwater.server.runs.RecordedTests;
 import dev.headwater.server.workspace.TestFolders;
 import io.smallrye.common.annotation.Blocking;
 import io.smallrye.mutiny.Uni;
@@ -19,11 +20,13 @@ import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
 public class TestingRoutes {
-  private final Trials trials;
+  private final RecordedTests recorded;
+  private final Audits audits;
   private final TestFolders tests;
 
-  TestingRoutes(Trials trials, TestFolders tests) {
-    this.trials = trials;
+  TestingRoutes(RecordedTests recorded, Audits audits, TestFolders tests) {
+    this.recorded = recorded;
+    this.audits = audits;
     this.tests = tests;
   }
 
@@ -32,7 +35,7 @@ public class TestingRoutes {
   @Blocking
   @Operation(summary = "Save a test read as a recorded test, without its secrets")
   public Uni<SavedTest> saveTest(@RestPath String name, NewTest test) {
-    return trials.save(name, test);
+    return recorded.save(name, test);
   }
 
   @DELETE
@@ -47,7 +50,7 @@ public class TestingRoutes {
   @Blocking
   @Operation(summary = "Replay all recorded tests, offline")
   public Uni<List<TestOutcome>> runTests(@RestPath String name, TestsRequest request) {
-    return trials.run(name, request);
+    return recorded.run(name, request);
   }
 
   @POST
@@ -55,6 +58,6 @@ public class TestingRoutes {
   @Blocking
   @Operation(summary = "Read the live API in several ways; closing the connection cancels it")
   public Uni<AuditReport> audit(@RestPath String name, AuditRequest request) {
-    return trials.audit(name, request);
+    return audits.audit(name, request);
   }
 }

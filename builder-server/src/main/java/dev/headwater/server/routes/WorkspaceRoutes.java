@@ -15,10 +15,12 @@ import dev.headwater.server.api.WorkspaceApi.WorkspaceChange;
 import dev.headwater.server.api.WorkspaceApi.WorkspaceView;
 import dev.headwater.server.drafts.Drafts;
 import dev.headwater.server.runs.TestRuns;
-import dev.headwater.server.workspace.Changes;
-import dev.headwater.server.workspace.Demo;
+import dev.headwater.server.workspace.DemoConnector;
 import dev.headwater.server.workspace.Environments;
+import dev.headwater.server.workspace.ManifestStore;
+import dev.headwater.server.workspace.Trash;
 import dev.headwater.server.workspace.Workspace;
+import dev.headwater.server.workspace.WorkspaceWatcher;
 import dev.headwater.tools.draft.Drafter;
 import io.smallrye.mutiny.Multi;
 import jakarta.ws.rs.Consumes;
@@ -40,16 +42,26 @@ import org.jboss.resteasy.reactive.RestStreamElementType;
 @Path("/api")
 public class WorkspaceRoutes {
   private final Workspace workspace;
+  private final ManifestStore manifests;
+  private final Trash trash;
   private final Environments environments;
-  private final Changes changes;
+  private final WorkspaceWatcher watcher;
   private final Drafts drafts;
-  private final Demo demo;
+  private final DemoConnector demo;
 
   WorkspaceRoutes(
-      Workspace workspace, Environments environments, Changes changes, Drafts drafts, Demo demo) {
+      Workspace workspace,
+      ManifestStore manifests,
+      Trash trash,
+      Environments environments,
+      WorkspaceWatcher watcher,
+      Drafts drafts,
+      DemoConnector demo) {
     this.workspace = workspace;
+    this.manifests = manifests;
+    this.trash = trash;
     this.environments = environments;
-    this.changes = changes;
+    this.watcher = watcher;
     this.drafts = drafts;
     this.demo = demo;
   }
@@ -61,7 +73,7 @@ public class WorkspaceRoutes {
     return new WorkspaceView(
         workspace.root().toString(),
         workspace.connectors(),
-        workspace.trash(),
+        trash.list(),
         demo.info(),
         TestRuns.DEFAULT_LIMITS,
         TestRuns.HIGHEST_LIMITS);
@@ -77,7 +89,7 @@ public class WorkspaceRoutes {
       description = "One change an event.",
       content = @Content(schema = @Schema(implementation = WorkspaceChange.class)))
   public Multi<WorkspaceChange> followChanges() {
-    return changes.follow();
+    return watcher.follow();
   }
 
   @POST
@@ -89,8 +101,7 @@ public class WorkspaceRoutes {
     }
     return Boolean.TRUE.equals(connector.demo())
         ? demo.create(connector.name())
-        : workspace.create(
-            connector.name(), requireNonNullElse(connector.text(), Drafter.blank()));
+        : manifests.create(connector.name(), requireNonNullElse(connector.text(), Drafter.blank()));
   }
 
   @POST
@@ -129,14 +140,14 @@ public class WorkspaceRoutes {
   @Path("connectors/{name}")
   @Operation(summary = "Move a connector to the trash")
   public DeletedConnector deleteConnector(@RestPath String name) {
-    return workspace.delete(name);
+    return trash.delete(name);
   }
 
   @POST
   @Path("trash/{id}/restore")
   @Operation(summary = "Bring a connector back from the trash")
   public ConnectorSummary restoreConnector(@RestPath String id, Restoration restoration) {
-    ConnectorSummary restored = workspace.restore(id, restoration.name());
+    ConnectorSummary restored = trash.restore(id, restoration.name());
     demo.repoint(restored.name());
     return restored;
   }
@@ -145,7 +156,7 @@ public class WorkspaceRoutes {
   @Path("connectors/{name}/manifest")
   @Operation(summary = "Read a manifest")
   public ManifestText getManifest(@RestPath String name) {
-    return workspace.read(name);
+    return manifests.read(name);
   }
 
   @PUT
@@ -166,6 +177,6 @@ public class WorkspaceRoutes {
               mediaType = MediaType.APPLICATION_JSON,
               schema = @Schema(implementation = ApiError.class)))
   public SavedManifest saveManifest(@RestPath String name, ManifestEdit edit) {
-    return workspace.save(name, edit, replaced -> environments.rememberSecrets(name, replaced));
+    return manifests.save(name, edit, replaced -> environments.rememberSecrets(name, replaced));
   }
 }

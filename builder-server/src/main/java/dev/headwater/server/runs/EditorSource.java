@@ -14,30 +14,30 @@ import java.time.Clock;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Lets a sync read the editor's text under a test read's rules: its slot, and its masking. */
+/** Lets a sync read the editor's text under a test read's rules: its limits, and its masking. */
 final class EditorSource implements ManifestHost, Listener {
-  private final Job job;
-  private final Slots.Slot slot;
+  private final RunInput input;
+  private final ActiveRun run;
   private volatile Secrets secrets = new Secrets();
   private Map<String, @Nullable Object> config = Map.of();
 
-  EditorSource(Job job, Slots.Slot slot) {
-    this.job = job;
-    this.slot = slot;
+  EditorSource(RunInput input, ActiveRun run) {
+    this.input = input;
+    this.run = run;
   }
 
   @Override
   public synchronized Connector connect(Listener listener) {
-    Node.Mapping given = job.config();
+    Node.Mapping given = input.config();
     Connector connector =
         new Connector(
-            job.file().load(job.document()),
+            input.file().load(input.document()),
             given,
-            new Environment(Clock.systemUTC(), Ticker.SYSTEM, slot, new Broadcast(this, listener)));
-    connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", slot.downloads().toString()));
+            new Environment(Clock.systemUTC(), Ticker.SYSTEM, run, new Broadcast(this, listener)));
+    connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", run.downloads().toString()));
     config = given.value();
     secrets = connector.secrets();
-    secrets.add(job.hiddenValues(config));
+    secrets.add(input.hiddenValues(config));
     return connector;
   }
 
@@ -51,7 +51,7 @@ final class EditorSource implements ManifestHost, Listener {
 
   @Override
   public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-    job.configChanged(config, changed, secrets);
+    input.configChanged(config, changed, secrets);
     config = changed;
   }
 }

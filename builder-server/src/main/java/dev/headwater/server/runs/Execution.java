@@ -26,52 +26,57 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a job on the calling thread, from its started event to its finished one. */
+/** Performs an action on the calling thread, from its started event to its finished one. */
 public final class Execution {
   private static final String STATE_FILE = "state";
   private static final Set<String> STATE_MESSAGE_KEYS = Set.of("type", "stream", "global", "data");
 
-  private final Job job;
-  private final Slots.Slot slot;
-  private final Tape tape;
+  private final RunInput input;
+  private final ActiveRun run;
+  private final ReadRecorder recorder;
   private final Reporter reporter;
 
-  private Execution(Job job, Slots.Slot slot, Tape tape, Consumer<RunEvent> events) {
-    this.job = job;
-    this.slot = slot;
-    this.tape = tape;
-    this.reporter = new Reporter(job, slot, events);
+  private Execution(
+      RunInput input, ActiveRun run, ReadRecorder recorder, Consumer<RunEvent> events) {
+    this.input = input;
+    this.run = run;
+    this.recorder = recorder;
+    this.reporter = new Reporter(input, run, events);
   }
 
-  /** Closes the slot before the last event, so that whoever sees that may start another run. */
-  public static void run(Job job, Action action, Slots.Slot slot, Consumer<RunEvent> events) {
-    run(job, action, slot, Tape.NONE, events);
+  /** Closes the run before the last event, so that whoever sees that may start another run. */
+  public static void run(
+      RunInput input, RunAction action, ActiveRun run, Consumer<RunEvent> events) {
+    run(input, action, run, ReadRecorder.NONE, events);
   }
 
-  static void run(Job job, Action action, Slots.Slot slot, Tape tape, Consumer<RunEvent> events) {
-    Execution execution = new Execution(job, slot, tape, events);
+  static void run(
+      RunInput input,
+      RunAction action,
+      ActiveRun run,
+      ReadRecorder recorder,
+      Consumer<RunEvent> events) {
+    Execution execution = new Execution(input, run, recorder, events);
     RunOutcome outcome;
-    try (slot) {
-      slot.enter();
-      events.accept(new RunEvent.StartedEvent(slot.id()));
+    try (run) {
+      run.enter();
+      events.accept(new RunEvent.StartedEvent(run.id()));
       outcome = execution.attempt(action);
     } finally {
-      tape.release();
+      recorder.release();
     }
     execution.reporter.finish(outcome);
   }
 
-  private RunOutcome attempt(Action action) {
+  private RunOutcome attempt(RunAction action) {
     try {
-      Manifest manifest = job.file().load(job.document());
-      Node.Mapping config = job.config();
+      Manifest manifest = input.file().load(input.document());
+      Node.Mapping config = input.config();
       try (Connector connector =
-          tape.connect(
-              manifest,
-              config,
-              new Environment(Clock.systemUTC(), Ticker.SYSTEM, slot, reporter))) {
-        connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", slot.downloads().toString()));
-        connector.secrets().add(job.hiddenValues(config.value()));
+          recorder.connect(
+              manifest, config, new Environment(Clock.systemUTC(), Ticker.SYSTEM, run, reporter))) {
+        connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", run.downloads().toString()));
+        connector.secrets().add(input.hiddenValues(config.value()));
         reporter.begin(config.value(), connector.secrets());
         return perform(action, connector);
       }
@@ -82,8 +87,8 @@ public final class Execution {
     }
   }
 
-  private RunOutcome perform(Action action, Connector connector) {
-    if (action instanceof Action.Read read) {
+  private RunOutcome perform(RunAction action, Connector connector) {
+    if (action instanceof RunAction.Read read) {
       Map<String, Node> states = states(read);
       reporter.startingFrom(states);
       Limits limits =
@@ -91,14 +96,14 @@ public final class Execution {
       ReadRequest request = new ReadRequest(null, read.streams(), states, limits);
       Outcome outcome = connector.read(request);
       if (outcome != Outcome.CANCELLED) {
-        tape.keep(slot.id(), request, connector.secrets());
+        recorder.keep(run.id(), request, connector.secrets());
       }
       return RunOutcome.valueOf(outcome.name());
-    } else if (action instanceof Action.Check) {
+    } else if (action instanceof RunAction.Check) {
       Problem problem = connector.check();
       reporter.checked(problem);
       return problem == null ? RunOutcome.COMPLETE : RunOutcome.FAILED;
-    } else if (action instanceof Action.Generate generate) {
+    } else if (action instanceof RunAction.Generate generate) {
       generate.receiver().accept(connector.generatedStreams());
     } else {
       reporter.discovered(connector.discover());
@@ -106,7 +111,7 @@ public final class Execution {
     return RunOutcome.COMPLETE;
   }
 
-  private static Map<String, Node> states(Action.Read read) {
+  private static Map<String, Node> states(RunAction.Read read) {
     if (read.state().isBlank()) {
       return Map.of();
     }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes values and exchanges fit to show. */
 public record Masking(Secrets secrets) {
   private static final String MASK = "****";
-  private static final int LARGEST_BODY = 1 << 20;
+  private static final int MAX_BODY_LENGTH = 1 << 20;
   // A secret that straddles the end of what is read must not be shown in part.
   private static final int MARGIN = 1 << 14;
   private static final Set<String> CREDENTIAL_HEADERS =
@@ -107,16 +107,18 @@ public record Masking(Secrets secrets) {
 
   private BodyText body(Response response, boolean login) {
     long size = response.body().bytes().size();
-    String text = response.body().preview(LARGEST_BODY + MARGIN);
+    String text = response.body().preview(MAX_BODY_LENGTH + MARGIN);
     return login && response.isOk()
         ? body(redact(text), size, false)
-        : body(text, size, size > LARGEST_BODY + MARGIN);
+        : body(text, size, size > MAX_BODY_LENGTH + MARGIN);
   }
 
   private BodyText body(String text, long bytes, boolean partial) {
     String masked = text(text);
     String shown =
-        cut(masked, Math.min(LARGEST_BODY, Math.max(1, masked.length() - (partial ? MARGIN : 0))));
+        cut(
+            masked,
+            Math.min(MAX_BODY_LENGTH, Math.max(1, masked.length() - (partial ? MARGIN : 0))));
     return new BodyText(shown, bytes, partial || shown.length() < masked.length());
   }
 

@@ -12,7 +12,7 @@ import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Secrets;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.workspace.TestFolders;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ final class RecentReads {
 
   private final TestFolders tests;
   // In the order of their use.
-  private final Map<Key, Take> takes = new LinkedHashMap<>(MAX_READS, 0.75f, true);
+  private final Map<Key, RecordedRead> reads = new LinkedHashMap<>(MAX_READS, 0.75f, true);
 
   private record Key(String connector, List<String> streams, boolean offline) {}
 
@@ -37,17 +37,17 @@ final class RecentReads {
     this.tests = tests;
   }
 
-  Tape live(String connector, List<String> streams) {
-    return new Take(new Key(connector, streams, false), null, false);
+  ReadRecorder live(String connector, List<String> streams) {
+    return new RecordedRead(new Key(connector, streams, false), null, false);
   }
 
   /** Answers from the streams' latest live read, or else from a saved test that has them. */
-  synchronized Tape offline(String connector, List<String> streams) {
+  synchronized ReadRecorder offline(String connector, List<String> streams) {
     Key key = new Key(connector, streams, true);
     for (List<String> read : List.of(streams, List.<String>of())) {
-      Take take = takes.get(new Key(connector, read, false));
-      if (take != null) {
-        return new Take(key, take::recording, false);
+      RecordedRead recorded = reads.get(new Key(connector, read, false));
+      if (recorded != null) {
+        return new RecordedRead(key, recorded::recording, false);
       }
     }
     for (Path folder : tests.of(connector).values()) {
@@ -55,40 +55,42 @@ final class RecentReads {
         Recording saved = RecordingFolder.open(folder).recording();
         List<String> has = saved.request().only();
         if (has.isEmpty() || (!streams.isEmpty() && has.containsAll(streams))) {
-          return new Take(key, () -> saved, true);
+          return new RecordedRead(key, () -> saved, true);
         }
       } catch (Failure broken) {
         // Running the tests reports it, and another may serve.
       }
     }
-    throw Refusal.notFound("Nothing is recorded yet. Switch Offline off and read once.");
+    throw ApiException.notFound("Nothing is recorded yet. Switch Offline off and read once.");
   }
 
   /** Returns how the saved test falls short of the read, if it does. */
   @Nullable String save(String connector, String runId, Path folder, Path manifest) {
-    Take take;
+    RecordedRead recorded;
     synchronized (this) {
-      take =
-          takes.values().stream()
+      recorded =
+          reads.values().stream()
               .filter(kept -> kept.key.connector().equals(connector) && kept.runId.equals(runId))
               .findFirst()
               .orElseThrow(
-                  () -> Refusal.notFound("That read is not kept. Read again, and let it finish."));
+                  () ->
+                      ApiException.notFound(
+                          "That read is not kept. Read again, and let it finish."));
     }
-    return requireNonNull(take.recorder).save(take.recording(), folder, manifest);
+    return requireNonNull(recorded.recorder).save(recorded.recording(), folder, manifest);
   }
 
-  private synchronized void add(Take take) {
-    Take replaced = takes.put(take.key, take);
-    if (replaced == null && takes.size() > MAX_READS) {
-      replaced = takes.remove(takes.keySet().iterator().next());
+  private synchronized void add(RecordedRead recorded) {
+    RecordedRead replaced = reads.put(recorded.key, recorded);
+    if (replaced == null && reads.size() > MAX_READS) {
+      replaced = reads.remove(reads.keySet().iterator().next());
     }
     if (replaced != null) {
       requireNonNull(replaced.recorder).close();
     }
   }
 
-  private final class Take implements Tape {
+  private final class RecordedRead implements ReadRecorder {
     private final Key key;
     private final @Nullable Supplier<Recording> source;
     private final boolean withRecordedConfig;
@@ -97,7 +99,7 @@ final class RecentReads {
     private @Nullable Recording recording;
     private String runId = "";
 
-    Take(Key key, @Nullable Supplier<Recording> source, boolean withRecordedConfig) {
+    RecordedRead(Key key, @Nullable Supplier<Recording> source, boolean withRecordedConfig) {
       this.key = key;
       this.source = source;
       this.withRecordedConfig = withRecordedConfig;

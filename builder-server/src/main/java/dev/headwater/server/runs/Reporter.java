@@ -16,7 +16,7 @@ import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Secrets;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.DiscoveredStream;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.LogLevel;
@@ -42,11 +42,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what the engine does into events, one at a time and in order. */
 final class Reporter implements Listener {
-  private static final int LONGEST_TEMPLATE_VALUE = 2_000;
-  private static final int LARGEST_OUTPUT_MB = 128;
+  private static final int MAX_TEMPLATE_VALUE_LENGTH = 2_000;
+  private static final int MAX_OUTPUT_MB = 128;
 
-  private final Job job;
-  private final Slots.Slot slot;
+  private final RunInput input;
+  private final ActiveRun run;
   private final Consumer<RunEvent> events;
   private final long began = System.nanoTime();
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -60,9 +60,9 @@ final class Reporter implements Listener {
   private long characters;
   private boolean finished;
 
-  Reporter(Job job, Slots.Slot slot, Consumer<RunEvent> events) {
-    this.job = job;
-    this.slot = slot;
+  Reporter(RunInput input, ActiveRun run, Consumer<RunEvent> events) {
+    this.input = input;
+    this.run = run;
     this.events = events;
   }
 
@@ -82,7 +82,7 @@ final class Reporter implements Listener {
     relay(MessageKind.LOG);
     emit(
         new RunEvent.LogEvent(
-            LogLevel.valueOf(level.name()), job.file().shorten(text), elapsedMs()));
+            LogLevel.valueOf(level.name()), input.file().shorten(text), elapsedMs()));
   }
 
   @Override
@@ -135,7 +135,7 @@ final class Reporter implements Listener {
 
   @Override
   public synchronized void pagingStopped(Origin origin, String reason) {
-    slices.stopped(origin, job.file().shorten(reason));
+    slices.stopped(origin, input.file().shorten(reason));
   }
 
   @Override
@@ -161,7 +161,7 @@ final class Reporter implements Listener {
   @Override
   public synchronized void doubted(Doubt doubt) {
     log(Level.WARN, doubt.message());
-    emit(describe(doubt, job.file()));
+    emit(describe(doubt, input.file()));
   }
 
   static RunEvent.DoubtEvent describe(Doubt doubt, ManifestFile file) {
@@ -192,7 +192,7 @@ final class Reporter implements Listener {
   /** Runs even after a cancellation: the old token is spent either way. */
   @Override
   public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-    job.configChanged(config, changed, masking.secrets());
+    input.configChanged(config, changed, masking.secrets());
     config = changed;
     protocol.configChanged(Values.objectOrEmpty(masking.value(changed)));
     relay(MessageKind.CONTROL);
@@ -219,7 +219,7 @@ final class Reporter implements Listener {
       StringWriter trace = new StringWriter();
       thrown.printStackTrace(new PrintWriter(trace));
       String message =
-          thrown instanceof Refusal refusal
+          thrown instanceof ApiException refusal
               ? refusal.error().message()
               : "Headwater failed unexpectedly: " + thrown;
       failed(
@@ -228,7 +228,7 @@ final class Reporter implements Listener {
               Failure.Kind.SYSTEM_ERROR,
               masking.text(message),
               null,
-              thrown instanceof Refusal ? "" : masking.text(trace.toString())));
+              thrown instanceof ApiException ? "" : masking.text(trace.toString())));
     }
     return RunOutcome.FAILED;
   }
@@ -259,18 +259,23 @@ final class Reporter implements Listener {
 
   /** Sends the last events. Whatever a thread that is still unwinding reports later is dropped. */
   synchronized void finish(RunOutcome outcome) {
-    String overrun = outcome == RunOutcome.CANCELLED ? slot.overrun() : null;
+    String exceededLimit = outcome == RunOutcome.CANCELLED ? run.exceededLimit() : null;
     if (outcome == RunOutcome.CANCELLED) {
-      slices.cutShort(requireNonNullElse(overrun, "the run was cancelled"));
+      slices.cutShort(requireNonNullElse(exceededLimit, "the run was cancelled"));
     }
-    if (overrun != null) {
+    if (exceededLimit != null) {
       emit(
           new RunEvent.FailureEvent(
-              null, overrun + "; lower its limits, or run it with the command line", null, null));
+              null,
+              exceededLimit + "; lower its limits, or run it with the command line",
+              null,
+              null));
     }
     emit(new RunEvent.TemplatesEvent(templateValues()));
     streams.values().forEach(findings -> emit(findings.summary()));
-    emit(new RunEvent.FinishedEvent(overrun == null ? outcome : RunOutcome.FAILED, elapsedMs()));
+    emit(
+        new RunEvent.FinishedEvent(
+            exceededLimit == null ? outcome : RunOutcome.FAILED, elapsedMs()));
     finished = true;
   }
 
@@ -298,11 +303,11 @@ final class Reporter implements Listener {
     List<TemplateValue> values = new ArrayList<>();
     templates.forEach(
         (place, value) -> {
-          if (job.file().holds(place)) {
+          if (input.file().holds(place)) {
             String json = Json.print(masking.value(value));
             values.add(
                 new TemplateValue(
-                    place.line(), place.column(), Masking.cut(json, LONGEST_TEMPLATE_VALUE)));
+                    place.line(), place.column(), Masking.cut(json, MAX_TEMPLATE_VALUE_LENGTH)));
           }
         });
     return values;
@@ -322,8 +327,8 @@ final class Reporter implements Listener {
     emit(
         new RunEvent.FailureEvent(
             stream.isEmpty() ? null : stream,
-            job.file().shorten(message),
-            place == null ? null : job.file().position(place),
+            input.file().shorten(message),
+            place == null ? null : input.file().position(place),
             problem.stackTrace().isEmpty() ? null : problem.stackTrace()));
   }
 
@@ -343,9 +348,8 @@ final class Reporter implements Listener {
   /** Events wait in memory for a slow browser, so their total is bounded. */
   private void count(long more) {
     characters += more;
-    if (characters > LARGEST_OUTPUT_MB << 20) {
-      slot.stop(
-          "the run was stopped at the server's limit of " + LARGEST_OUTPUT_MB + " MB of results");
+    if (characters > MAX_OUTPUT_MB << 20) {
+      run.stop("the run was stopped at the server's limit of " + MAX_OUTPUT_MB + " MB of results");
     }
   }
 

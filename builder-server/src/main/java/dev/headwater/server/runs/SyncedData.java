@@ -2,7 +2,7 @@ package dev.headwater.server.runs;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.SyncApi.SyncRun;
 import dev.headwater.server.api.SyncApi.SyncStatus;
 import dev.headwater.server.api.SyncApi.SyncTable;
@@ -89,8 +89,8 @@ record SyncedData(Database database) {
             }));
   }
 
-  static Refusal noSuchTable(String table) {
-    return Refusal.notFound("No sync has made a table \"" + table + "\".");
+  static ApiException noSuchTable(String table) {
+    return ApiException.notFound("No sync has made a table \"" + table + "\".");
   }
 
   private List<String> names() {

@@ -3,10 +3,9 @@ package dev.headwater.server.runs;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Daemons;
 import dev.headwater.run.Selection;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.Refusal;
 import dev.headwater.server.api.RunApi.LogLevel;
 import dev.headwater.server.api.RunApi.RunRequest;
 import dev.headwater.server.api.SyncApi.SyncActivity;
@@ -15,7 +14,7 @@ import dev.headwater.server.api.SyncApi.SyncRequest;
 import dev.headwater.server.api.SyncApi.SyncView;
 import dev.headwater.server.api.SyncApi.TableRows;
 import dev.headwater.server.workspace.Environments;
-import dev.headwater.server.workspace.SyncFiles;
+import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.sync.Settings;
 import dev.headwater.sync.Sync;
@@ -33,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** Syncs the text in the editor into a local DuckDB, in the background. */
@@ -47,34 +47,41 @@ public final class Syncs {
 
   private final Workspace workspace;
   private final Environments environments;
-  private final SyncFiles files;
+  private final RunFiles files;
   private final TestRuns runs;
-  private final Slots slots;
+  private final RunPool pool;
+  private final ScheduledExecutorService executor;
   private final Map<Path, Attempt> latest = new ConcurrentHashMap<>();
 
   Syncs(
-      Workspace workspace, Environments environments, SyncFiles files, TestRuns runs, Slots slots) {
+      Workspace workspace,
+      Environments environments,
+      RunFiles files,
+      TestRuns runs,
+      RunPool pool,
+      ScheduledExecutorService executor) {
     this.workspace = workspace;
     this.environments = environments;
     this.files = files;
     this.runs = runs;
-    this.slots = slots;
+    this.pool = pool;
+    this.executor = executor;
   }
 
   public synchronized SyncView start(String connector, SyncRequest request) {
     Path file = databaseOf(connector, request.environment());
     Attempt before = latest.get(file);
     if (before != null && before.running) {
-      throw new Refusal(
+      throw new ApiException(
           ErrorCode.BUSY, "A sync of this environment is running. Wait for it, or stop it.");
     }
-    Job job = runs.job(connector, new RunRequest(request.text(), request.environment()));
-    files.prepare(connector);
-    Attempt attempt = new Attempt(job, slots.take());
+    RunInput input = runs.input(connector, new RunRequest(request.text(), request.environment()));
+    files.prepareDatabases(connector);
+    Attempt attempt = new Attempt(input, pool.start());
     Settings settings =
         new Settings(
             CONNECTION,
-            new Settings.FromHost(new EditorSource(job, attempt.slot), CHECKPOINTS),
+            new Settings.FromHost(new EditorSource(input, attempt.run), CHECKPOINTS),
             new Settings.ToDatabase(new Address.DuckDbFile(file), null, true),
             null,
             List.of(),
@@ -85,7 +92,7 @@ public final class Syncs {
                 false,
                 Boolean.TRUE.equals(request.acceptDoubts())));
     latest.put(file, attempt);
-    Daemons.named("headwater-sync").newThread(() -> attempt.run(settings)).start();
+    executor.execute(() -> attempt.run(settings));
     return view(connector, request.environment());
   }
 
@@ -94,7 +101,7 @@ public final class Syncs {
     String shown = workspace.root().relativize(file).toString();
     Attempt attempt = latest.get(file);
     // Asked before the database is, so that a sync said to be over has all its rows there.
-    String running = attempt != null && attempt.running ? attempt.slot.id() : null;
+    String running = attempt != null && attempt.running ? attempt.run.id() : null;
     List<SyncActivity> activity =
         attempt == null || running == null
             ? List.of()
@@ -147,24 +154,24 @@ public final class Syncs {
   }
 
   private static final class Attempt {
-    private final Job job;
-    private final Slots.Slot slot;
+    private final RunInput input;
+    private final ActiveRun run;
     private final List<SyncMessage> messages = new CopyOnWriteArrayList<>();
     private final Progress progress =
         new Progress((level, text) -> say(LogLevel.valueOf(level.name()), text));
     private volatile boolean running = true;
 
-    Attempt(Job job, Slots.Slot slot) {
-      this.job = job;
-      this.slot = slot;
+    Attempt(RunInput input, ActiveRun run) {
+      this.input = input;
+      this.run = run;
     }
 
     void run(Settings settings) {
-      try (slot) {
-        slot.enter();
+      try (run) {
+        run.enter();
         Sync.run(settings, Map.of(), progress);
-        if (slot.overrun() != null) {
-          say(LogLevel.WARN, slot.overrun() + "; sync again to go on from the last commit");
+        if (run.exceededLimit() != null) {
+          say(LogLevel.WARN, run.exceededLimit() + "; sync again to go on from the last commit");
         }
       } catch (Failure unopened) {
         say(LogLevel.ERROR, String.valueOf(unopened.getMessage()));
@@ -177,7 +184,7 @@ public final class Syncs {
 
     private void say(LogLevel level, String text) {
       if (messages.size() < MAX_MESSAGES) {
-        messages.add(new SyncMessage(level, job.file().shorten(text)));
+        messages.add(new SyncMessage(level, input.file().shorten(text)));
       }
     }
   }

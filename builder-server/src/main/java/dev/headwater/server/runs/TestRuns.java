@@ -3,9 +3,8 @@ package dev.headwater.server.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
-import dev.headwater.run.Daemons;
 import dev.headwater.run.Secrets;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.RunApi.RunRequest;
 import dev.headwater.server.api.RunApi.TestReadRequest;
@@ -16,7 +15,6 @@ import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.infer.DatetimeFormats;
 import dev.headwater.value.NestedValues;
 import io.smallrye.mutiny.Multi;
-import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -33,14 +31,14 @@ public final class TestRuns {
 
   private final Workspace workspace;
   private final Environments environments;
-  private final Slots slots;
+  private final RunPool pool;
   private final RecentReads reads;
 
-  TestRuns(Workspace workspace, Environments environments, Slots slots, RecentReads reads) {
+  TestRuns(Workspace workspace, Environments environments, RunPool pool, RecentReads reads) {
     this.reads = reads;
     this.workspace = workspace;
     this.environments = environments;
-    this.slots = slots;
+    this.pool = pool;
   }
 
   public Multi<RunEvent> read(String connector, TestReadRequest request, boolean offline) {
@@ -48,61 +46,47 @@ public final class TestRuns {
     requireWithin("records", limits.records(), HIGHEST_LIMITS.records());
     requireWithin("pages", limits.pages(), HIGHEST_LIMITS.pages());
     requireWithin("slices", limits.slices(), HIGHEST_LIMITS.slices());
-    Action.Read read =
-        new Action.Read(
+    RunAction.Read read =
+        new RunAction.Read(
             requireNonNullElse(request.streams(), List.of()),
             limits,
             requireNonNullElse(request.state(), ""));
-    Job job = job(connector, new RunRequest(request.text(), request.environment()));
+    RunInput input = input(connector, new RunRequest(request.text(), request.environment()));
     List<String> streams = read.streams();
     return start(
-        job, read, offline ? reads.offline(connector, streams) : reads.live(connector, streams));
+        input, read, offline ? reads.offline(connector, streams) : reads.live(connector, streams));
   }
 
-  public Multi<RunEvent> start(String connector, RunRequest request, Action action) {
-    return start(job(connector, request), action, Tape.NONE);
+  public Multi<RunEvent> start(String connector, RunRequest request, RunAction action) {
+    return start(input(connector, request), action, ReadRecorder.NONE);
   }
 
-  Job job(String connector, RunRequest request) {
-    return new EditorJob(
+  RunInput input(String connector, RunRequest request) {
+    return new EditorInput(
         connector,
         environments.require(connector, request.environment()),
         workspace.file(connector),
         request.text());
   }
 
-  private Multi<RunEvent> start(Job job, Action action, Tape tape) {
-    Slots.Slot slot = slots.take();
-    UnicastProcessor<RunEvent> events = UnicastProcessor.create();
-    inBackground(
-        () -> {
-          try {
-            Execution.run(job, action, slot, tape, events::onNext);
-          } finally {
-            events.onComplete();
-          }
-        });
-    return events.onCancellation().invoke(slot::cancel);
-  }
-
-  static void inBackground(Runnable run) {
-    Daemons.named("headwater-run").newThread(run).start();
+  private Multi<RunEvent> start(RunInput input, RunAction action, ReadRecorder recorder) {
+    return pool.stream((run, events) -> Execution.run(input, action, run, recorder, events));
   }
 
   static void requireWithin(String name, int limit, int highest) {
     if (limit < 1 || limit > highest) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "The limit on %s must be from 1 to %d, not %d.".formatted(name, highest, limit));
     }
   }
 
-  private final class EditorJob implements Job {
+  private final class EditorInput implements RunInput {
     private final String connector;
     private final String environment;
     private final ManifestFile file;
     private final String text;
 
-    EditorJob(String connector, String environment, ManifestFile file, String text) {
+    EditorInput(String connector, String environment, ManifestFile file, String text) {
       this.connector = connector;
       this.environment = environment;
       this.file = file;

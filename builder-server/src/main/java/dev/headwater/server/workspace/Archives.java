@@ -1,7 +1,7 @@
 package dev.headwater.server.workspace;
 
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.Refusal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.zip.ZipOutputStream;
 
 /** A connector as a zip file. */
 final class Archives {
-  private static final int LARGEST_MB = 64;
+  private static final int MAX_MB = 64;
   private static final int MAX_FILES = 2_000;
 
   private Archives() {}
@@ -27,10 +27,10 @@ final class Archives {
   }
 
   static void requireSmall(long bytes, int files) {
-    if (bytes > LARGEST_MB << 20 || files >= MAX_FILES) {
-      throw new Refusal(
+    if (bytes > MAX_MB << 20 || files >= MAX_FILES) {
+      throw new ApiException(
           ErrorCode.TOO_LARGE,
-          "A connector may have at most %d MB in %d files.".formatted(LARGEST_MB, MAX_FILES));
+          "A connector may have at most %d MB in %d files.".formatted(MAX_MB, MAX_FILES));
     }
   }
 
@@ -54,7 +54,7 @@ final class Archives {
             .min(Comparator.comparingInt(String::length))
             .orElseThrow(
                 () ->
-                    Refusal.invalid(
+                    ApiException.invalid(
                         "This is not a zip file with a " + Workspace.MANIFEST + " in it."));
     String prefix = manifest.substring(0, manifest.length() - Workspace.MANIFEST.length());
     Map<String, byte[]> files = new TreeMap<>();
@@ -77,9 +77,10 @@ final class Archives {
             || path.contains("//")
             || path.contains("\0")
             || ("/" + path + "/").contains("/../")) {
-          throw Refusal.invalid("The archive's entry \"" + path + "\" leads out of its folder.");
+          throw ApiException.invalid(
+              "The archive's entry \"" + path + "\" leads out of its folder.");
         }
-        byte[] bytes = zip.readNBytes((LARGEST_MB << 20) + 1);
+        byte[] bytes = zip.readNBytes((MAX_MB << 20) + 1);
         total += bytes.length;
         requireSmall(total, files.size());
         if (!entry.isDirectory()) {
@@ -87,7 +88,7 @@ final class Archives {
         }
       }
     } catch (IOException | IllegalArgumentException damaged) {
-      throw Refusal.invalid("The zip file is damaged: " + damaged.getMessage());
+      throw ApiException.invalid("The zip file is damaged: " + damaged.getMessage());
     }
     return files;
   }

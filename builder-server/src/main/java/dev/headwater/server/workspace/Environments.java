@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Secrets;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.Refusal;
 import dev.headwater.server.api.WorkspaceApi.EnvironmentNames;
 import dev.headwater.server.api.WorkspaceApi.NewEnvironment;
 import dev.headwater.server.api.WorkspaceApi.TestValue;
@@ -36,15 +36,17 @@ public final class Environments {
   private static final String SUFFIX = ".json";
   // Anything shorter is more likely a page size or a flag, and masking it would garble every
   // message.
-  private static final int SHORTEST_SUSPECT = 8;
+  private static final int MIN_SUSPECT_LENGTH = 8;
 
   private final Disk disk;
   private final Workspace workspace;
+  private final ManifestStore manifests;
   private final SecretFiles files;
 
-  Environments(Disk disk, Workspace workspace, SecretFiles files) {
+  Environments(Disk disk, Workspace workspace, ManifestStore manifests, SecretFiles files) {
     this.disk = disk;
     this.workspace = workspace;
+    this.manifests = manifests;
     this.files = files;
   }
 
@@ -65,7 +67,7 @@ public final class Environments {
     return disk.locked(
         () -> {
           if (names(connector).names().contains(Disk.requireName(wanted.name()))) {
-            throw new Refusal(
+            throw new ApiException(
                 ErrorCode.NAME_TAKEN,
                 "There already is an environment \"" + wanted.name() + "\". Choose another name.");
           }
@@ -82,7 +84,7 @@ public final class Environments {
     return disk.locked(
         () -> {
           if (name.equals(DEFAULT)) {
-            throw Refusal.invalid(
+            throw ApiException.invalid(
                 "The default environment cannot be deleted. Remove its values instead.");
           }
           Files.delete(disk.at(files.folder(connector), require(connector, name) + SUFFIX));
@@ -187,7 +189,7 @@ public final class Environments {
   Map<String, @Nullable Object> readOrEmpty(String connector, String name) {
     try {
       return read(connector, name).value();
-    } catch (Failure | Refusal broken) {
+    } catch (Failure | ApiException broken) {
       return Map.of();
     }
   }
@@ -195,7 +197,7 @@ public final class Environments {
   /** The spec in the editor, then the one on disk if that differs. */
   private List<InputSpec> specs(String connector, String text) {
     ManifestFile file = workspace.file(connector);
-    String saved = workspace.read(connector).text();
+    String saved = manifests.read(connector).text();
     return saved.equals(text)
         ? List.of(InputSpec.of(file, text))
         : List.of(InputSpec.of(file, text), InputSpec.of(file, saved));
@@ -218,13 +220,13 @@ public final class Environments {
   }
 
   private static boolean isSuspect(@Nullable Object value) {
-    return value instanceof String text && text.length() >= SHORTEST_SUSPECT;
+    return value instanceof String text && text.length() >= MIN_SUSPECT_LENGTH;
   }
 
   private static void apply(ValueChange change, Map<String, @Nullable Object> config) {
     String json = change.json();
     if (change.path().isEmpty() || change.path().size() > 20) {
-      throw Refusal.invalid("A value's path needs from 1 to 20 keys.");
+      throw ApiException.invalid("A value's path needs from 1 to 20 keys.");
     } else if (json == null) {
       NestedValues.remove(config, change.path());
       return;
@@ -232,7 +234,7 @@ public final class Environments {
     try {
       NestedValues.put(config, change.path(), Json.parse(json));
     } catch (JsonProcessingException malformed) {
-      throw Refusal.invalid(
+      throw ApiException.invalid(
           "The value of "
               + String.join(".", change.path())
               + " is not JSON. Text needs double quotes.");
@@ -243,7 +245,7 @@ public final class Environments {
   public String require(String connector, @Nullable String given) {
     String name = requireNonNullElse(given, DEFAULT);
     if (!names(connector).names().contains(name)) {
-      throw Refusal.notFound("There is no environment \"" + name + "\".");
+      throw ApiException.notFound("There is no environment \"" + name + "\".");
     }
     return name;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import dev.headwater.document.AtomicFiles;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.document.TextFiles;
@@ -67,7 +68,8 @@ final class SecretFiles {
       Json.write(generator.setPrettyPrinter(new DefaultPrettyPrinter()), object);
     }
     bytes.write('\n');
-    disk.write(disk.at(disk.privateFolder(folder(connector)), name), bytes.toByteArray(), true);
+    AtomicFiles.writePrivate(
+        disk.at(disk.privateFolder(folder(connector)), name), bytes.toByteArray());
   }
 
   /** The paths that have ever held a secret, in any environment. */

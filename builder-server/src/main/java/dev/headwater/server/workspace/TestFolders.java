@@ -1,8 +1,8 @@
 package dev.headwater.server.workspace;
 
 import dev.headwater.recording.RecordingFolder;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.Refusal;
 import jakarta.inject.Singleton;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ public final class TestFolders {
   public Path vacant(String connector, String name) {
     Path folder = disk.at(workspace.folder(connector), TESTS + "/" + Disk.requireName(name));
     if (Files.exists(folder)) {
-      throw new Refusal(
+      throw new ApiException(
           ErrorCode.NAME_TAKEN, "There already is a test \"" + name + "\". Choose another name.");
     }
     return folder;
@@ -52,7 +52,7 @@ public final class TestFolders {
         () -> {
           Path folder = of(connector).get(name);
           if (folder == null) {
-            throw Refusal.notFound("There is no test \"" + name + "\".");
+            throw ApiException.notFound("There is no test \"" + name + "\".");
           }
           Disk.deleteTree(folder);
           return name;

@@ -3,13 +3,13 @@ package dev.headwater.server.drafts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.headwater.server.api.RunApi.RunOutcome;
-import dev.headwater.server.api.RunEvent.SummaryEvent;
 import dev.headwater.server.api.DraftApi.Choice;
 import dev.headwater.server.api.DraftApi.Draft;
 import dev.headwater.server.api.DraftApi.DraftChoices;
 import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.api.DraftApi.Topic;
+import dev.headwater.server.api.RunApi.RunOutcome;
+import dev.headwater.server.api.RunEvent.SummaryEvent;
 import dev.headwater.server.api.WorkspaceApi.DemoInfo;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
 import dev.headwater.server.api.WorkspaceApi.TestValue;

@@ -2,13 +2,13 @@ package dev.headwater.server.drafts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.server.api.RunApi.MessageKind;
-import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.DraftApi.Endpoint;
 import dev.headwater.server.api.DraftApi.GeneratedManifest;
 import dev.headwater.server.api.DraftApi.OpenApiFile;
 import dev.headwater.server.api.DraftApi.OpenApiOutline;
 import dev.headwater.server.api.DraftApi.OpenApiSelection;
+import dev.headwater.server.api.RunApi.MessageKind;
+import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.WorkspaceApi.TestValue;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.MockApi;

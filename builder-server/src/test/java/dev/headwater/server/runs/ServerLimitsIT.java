@@ -2,13 +2,13 @@ package dev.headwater.server.runs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.api.RunApi.BodyText;
 import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.RunEvent.ExchangeEvent;
 import dev.headwater.server.api.RunEvent.FailureEvent;
-import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.MockApi;
 import dev.headwater.server.testing.Project;

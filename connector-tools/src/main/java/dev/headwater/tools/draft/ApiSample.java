@@ -25,15 +25,17 @@ public final class ApiSample {
   private static final int SHOWN_RECORDS = 5;
 
   private final PastedRequest pasted;
-  
+
   private final HttpUrl url;
-private final Headers headers;
+  private final Headers headers;
   private final int status;
   private final List<String> notes = new ArrayList<>();
   private final @Nullable Object body;
 
   ApiSample(PastedRequest pasted, Response response) {
-this.pasted = pasted; url = pasted.request().url(); headers = response.headers();
+    this.pasted = pasted;
+    url = pasted.request().url();
+    headers = response.headers();
     status = response.status();
     body = read(response, notes);
   }
@@ -46,11 +48,12 @@ this.pasted = pasted; url = pasted.request().url(); headers = response.headers()
    * @param cursorParameter the query parameter that takes the cursor, or empty to guess it
    * @param movingOrigin a server whose address changes, and so belongs in an input
    */
-  public ProposedConnector propose(Map<Topic, String> choices, String streamName, String cursorParameter, String movingOrigin) {
-    String name = ManifestDraft.identifier(streamName,
-            ManifestDraft.identifier(pasted.resource(), "records"));
-    String origin =
-        url.newBuilder().encodedPath("/").query(null).toString().replaceFirst("/$", "");
+  public ProposedConnector propose(
+      Map<Topic, String> choices, String streamName, String cursorParameter, String movingOrigin) {
+    String name =
+        ManifestDraft.identifier(
+            streamName, ManifestDraft.identifier(pasted.resource(), "records"));
+    String origin = url.newBuilder().encodedPath("/").query(null).toString().replaceFirst("/$", "");
     ManifestDraft manifest = new ManifestDraft("Reads " + url.host() + ".");
     manifest
         .requester()
@@ -70,35 +73,51 @@ this.pasted = pasted; url = pasted.request().url(); headers = response.headers()
             place.isList() ? NestedValues.flatten(Values.objectOrEmpty(body)) : Map.of(),
             linked,
             place.records());
-    
+
     Map<Topic, List<Candidate>> topics =
         Map.of(
             Topic.RECORD_PATH, paths,
             Topic.PAGINATOR, Paginators.propose(facts),
             Topic.PRIMARY_KEY, PrimaryKeys.propose(place.records(), pasted.resource()),
-            Topic.CURSOR, Cursors.propose(facts, cursorParameter.isBlank() ? null : cursorParameter.strip()),
+            Topic.CURSOR,
+                Cursors.propose(facts, cursorParameter.isBlank() ? null : cursorParameter.strip()),
             Topic.AUTHENTICATION, pasted.authentications(status, headers.get("WWW-Authenticate")));
     List<Decision> decisions = new ArrayList<>();
-new EnumMap<>(topics).forEach((topic, candidates) -> {
-  Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
-  chosen.effect().accept(manifest, stream);
-  decisions.add(new Decision(topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
-});
-SchemaInference schema = new SchemaInference();
+    new EnumMap<>(topics)
+        .forEach(
+            (topic, candidates) -> {
+              Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
+              chosen.effect().accept(manifest, stream);
+              decisions.add(
+                  new Decision(
+                      topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
+            });
+    SchemaInference schema = new SchemaInference();
     place.records().forEach(schema::add);
     stream.schema = schema.schema();
-    return new ProposedConnector(siteName(name), name, manifest.text(), decisions,
- place.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(), manifest.values(), manifest.secretInputs(), List.copyOf(notes));
-}
+    return new ProposedConnector(
+        siteName(name),
+        name,
+        manifest.text(),
+        decisions,
+        place.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(),
+        manifest.values(),
+        manifest.secretInputs(),
+        List.copyOf(notes));
+  }
 
-private String siteName(String otherwise) {
-  String host = url.host();
-  return host.matches("[0-9.]+|[^.]+") ? otherwise : host.replaceFirst("^(api|www|app)\\.(?=.*\\.)", "").replaceFirst("\\.[^.]*$", "");
-}
+  private String siteName(String otherwise) {
+    String host = url.host();
+    return host.matches("[0-9.]+|[^.]+")
+        ? otherwise
+        : host.replaceFirst("^(api|www|app)\\.(?=.*\\.)", "").replaceFirst("\\.[^.]*$", "");
+  }
 
-private static int indexOf(@Nullable String id, List<Candidate> candidates) {
-  return id == null ? 0 : Math.max(0, candidates.stream().map(Candidate::id).toList().indexOf(id));
-}
+  private static int indexOf(@Nullable String id, List<Candidate> candidates) {
+    return id == null
+        ? 0
+        : Math.max(0, candidates.stream().map(Candidate::id).toList().indexOf(id));
+  }
 
   private static @Nullable Object read(Response response, List<String> notes) {
     if (!response.isOk()) {

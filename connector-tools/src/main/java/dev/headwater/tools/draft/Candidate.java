@@ -4,10 +4,13 @@ import dev.headwater.tools.draft.ProposedConnector.Alternative;
 import java.util.function.BiConsumer;
 
 /** A proposal, with what choosing it does to the manifest. */
-record Candidate(String id, String label, String evidence, BiConsumer<ManifestDraft, StreamDraft> effect) {
+record Candidate(
+    String id, String label, String evidence, BiConsumer<ManifestDraft, StreamDraft> effect) {
   static Candidate none(String label, String evidence) {
     return new Candidate("none", label, evidence, (manifest, stream) -> {});
   }
 
-  Alternative describe() { return new Alternative(id, label, evidence); }
+  Alternative describe() {
+    return new Alternative(id, label, evidence);
+  }
 }

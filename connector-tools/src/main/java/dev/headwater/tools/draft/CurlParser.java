@@ -59,7 +59,8 @@ final class CurlParser {
     if (text.contains("Invoke-WebRequest")
         || text.contains("Invoke-RestMethod")
         || text.matches("(?s)(await )?fetch\\(.*")) {
-      throw Failure.config(null, "This is not a cURL command. In the browser, choose Copy as cURL.");
+      throw Failure.config(
+          null, "This is not a cURL command. In the browser, choose Copy as cURL.");
     }
     boolean isCommand = text.matches("(?is)curl(\\.exe)?(\\s.*)?");
     List<String> words = isCommand ? ShellWords.split(text) : List.of("curl", "--url", text);
@@ -80,7 +81,8 @@ final class CurlParser {
     }
     HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "https://" + address);
     if (url == null) {
-      throw Failure.config(null, "Paste an http:// or https:// URL, or a cURL command that has one.");
+      throw Failure.config(
+          null, "Paste an http:// or https:// URL, or a cURL command that has one.");
     }
     if (!url.username().isEmpty()) {
       basic(url.username() + ":" + url.password());
@@ -96,7 +98,8 @@ final class CurlParser {
     }
     String verb = !method.isEmpty() ? method : body.isEmpty() ? "GET" : "POST";
     if (!verb.equals("GET") && !verb.equals("POST")) {
-      throw Failure.config(null, 
+      throw Failure.config(
+          null,
           "A connector reads with GET or POST, and "
               + verb
               + " could change data, so nothing was sent.");
@@ -124,8 +127,8 @@ final class CurlParser {
     switch (name) {
       case "--url" -> {
         if (!address.isEmpty()) {
-          throw Failure.config(null, 
-              "The command has more than one URL. Does a value with spaces lack its quotes?");
+          throw Failure.config(
+              null, "The command has more than one URL. Does a value with spaces lack its quotes?");
         }
         address = value(name);
       }
@@ -162,7 +165,8 @@ final class CurlParser {
           value(name);
       default -> {
         if (!IGNORED.contains(name)) {
-          throw Failure.config(null, 
+          throw Failure.config(
+              null,
               "A connector has no use for cURL's option "
                   + name.split("=", 2)[0]
                   + ". Remove it and try again.");
@@ -181,7 +185,8 @@ final class CurlParser {
   private String inline(String option) {
     String value = value(option);
     if (value.startsWith("@")) {
-      throw Failure.config(null, option + " " + value + " names a file. Paste its content instead.");
+      throw Failure.config(
+          null, option + " " + value + " names a file. Paste its content instead.");
     }
     return value;
   }
@@ -200,8 +205,8 @@ final class CurlParser {
         headers.set(name, value);
       }
     } catch (IllegalArgumentException malformed) {
-      throw Failure.config(null, 
-          "The header \"" + name + "\" holds a character that HTTP does not allow.");
+      throw Failure.config(
+          null, "The header \"" + name + "\" holds a character that HTTP does not allow.");
     }
   }
 }

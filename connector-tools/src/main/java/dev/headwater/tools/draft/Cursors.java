@@ -49,7 +49,8 @@ final class Cursors {
               boolean changes = EndpointFacts.normalized(field).matches(CHANGED);
               if (!changes
                   && formats.get(0).matches("%m?s")
-                  && !EndpointFacts.normalized(field).matches(".*(at|time|date|stamp|created|ts)")) {
+                  && !EndpointFacts.normalized(field)
+                      .matches(".*(at|time|date|stamp|created|ts)")) {
                 return;
               }
               String seen =

@@ -23,8 +23,6 @@ final class ManifestDraft {
     this.title = title;
   }
 
-  
-
   /** A name such as {@code order_items}, from anything. */
   static String identifier(String text, String otherwise) {
     String name =

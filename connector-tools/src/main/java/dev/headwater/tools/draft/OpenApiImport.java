@@ -37,17 +37,18 @@ public final class OpenApiImport {
       @Nullable Object schema) {}
 
   /** A GET operation, and the name that its stream would get. */
-public record Operation(String path, String summary, String streamName, boolean listsRecords) {}
+  public record Operation(String path, String summary, String streamName, boolean listsRecords) {}
 
-/** A manifest's text, and what was guessed or left out. */
-public record Result(String text, List<String> notes) {}
+  /** A manifest's text, and what was guessed or left out. */
+  public record Result(String text, List<String> notes) {}
 
-OpenApiImport(String text) {
+  OpenApiImport(String text) {
     Node parsed = Documents.parse(text.replaceFirst("^\uFEFF", ""), "openapi.yaml");
 
     document = Values.objectOrEmpty(parsed.value());
     if (!String.valueOf(document.get("openapi")).startsWith("3")) {
-      throw Failure.config(null, 
+      throw Failure.config(
+          null,
           document.containsKey("swagger")
               ? "This is Swagger 2. Convert it to OpenAPI 3 first."
               : "This is not an OpenAPI 3 file: it has no \"openapi: 3.x\".");
@@ -57,17 +58,16 @@ OpenApiImport(String text) {
         .forEach((path, item) -> addOperation(path, schemas.resolve(item)));
   }
 
-  public List<Operation> operations() { return 
-        operations.values().stream()
-            .map(
-                get ->
-                    new Operation(
-                        get.path(),
-                        Objects.toString(get.operation().get("summary"), ""),
-                        get.name(),
-                        RecordPaths.places(schemas.example(get.schema()), get.name()).get(0).isList()))
-            .toList();
-    
+  public List<Operation> operations() {
+    return operations.values().stream()
+        .map(
+            get ->
+                new Operation(
+                    get.path(),
+                    Objects.toString(get.operation().get("summary"), ""),
+                    get.name(),
+                    RecordPaths.places(schemas.example(get.schema()), get.name()).get(0).isList()))
+        .toList();
   }
 
   public Result generate(List<String> paths, @Nullable String baseUrl) {
@@ -168,7 +168,10 @@ OpenApiImport(String text) {
     // Without a parameter for it, a cursor saves nothing, and its format here is only a guess.
     for (Candidate candidate :
         List.of(
-            place.candidate(), paginator, PrimaryKeys.propose(place.records(), get.name()).get(0), cursor)) {
+            place.candidate(),
+            paginator,
+            PrimaryKeys.propose(place.records(), get.name()).get(0),
+            cursor)) {
       if (!candidate.id().endsWith(":client")) {
         candidate.effect().accept(manifest, stream);
       }
@@ -286,7 +289,7 @@ OpenApiImport(String text) {
   }
 
   /** The first server, if that is an absolute URL. */
-public @Nullable String server() {
+  public @Nullable String server() {
     Map<String, @Nullable Object> server =
         Values.objectOrEmpty(FieldPath.of(List.of("servers", 0L)).first(document));
     Map<String, @Nullable Object> variables = Values.objectOrEmpty(server.get("variables"));

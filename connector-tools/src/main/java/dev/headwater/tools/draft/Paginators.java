@@ -69,7 +69,9 @@ final class Paginators {
     Object value = facts.envelope().get(path);
     String key = EndpointFacts.last(path);
     String name = String.join(".", path);
-    if (value instanceof Boolean || value instanceof List<?> || EndpointFacts.normalized(key).equals("page")) {
+    if (value instanceof Boolean
+        || value instanceof List<?>
+        || EndpointFacts.normalized(key).equals("page")) {
       return;
     }
     String token = lookUp(path);
@@ -227,7 +229,9 @@ final class Paginators {
                   .query
                   .keySet()
                   .removeIf(
-                      name -> EndpointFacts.normalized(name).matches("page|offset|cursor|after|pagetoken"));
+                      name ->
+                          EndpointFacts.normalized(name)
+                              .matches("page|offset|cursor|after|pagetoken"));
             }));
   }
 

@@ -53,7 +53,8 @@ public final class PastedRequest {
     for (Map<String, @Nullable Object> part : List.of(headers, query, form, json)) {
       NestedValues.flatten(part)
           .forEach(
-              (path, value) -> secrets.add(isCredential(EndpointFacts.last(path), value) ? value : null));
+              (path, value) ->
+                  secrets.add(isCredential(EndpointFacts.last(path), value) ? value : null));
     }
     takeAuthentication();
   }
@@ -63,7 +64,7 @@ public final class PastedRequest {
   }
 
   /** The credentials in the request, for masking it and its response. */
-public Secrets secrets() {
+  public Secrets secrets() {
     return secrets;
   }
 

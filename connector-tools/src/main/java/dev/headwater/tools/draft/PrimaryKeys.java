@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Proposes what identifies a record, the likeliest field first. */
 final class PrimaryKeys {
-private PrimaryKeys() {}
+  private PrimaryKeys() {}
 
   static List<Candidate> propose(List<Map<String, @Nullable Object>> records, String resource) {
     Set<String> fields = records.isEmpty() ? Set.of() : records.get(0).keySet();
-    String own = EndpointFacts.normalized(resource).replaceFirst("ies$", "y").replaceFirst("s$", "") + "id";
+    String own =
+        EndpointFacts.normalized(resource).replaceFirst("ies$", "y").replaceFirst("s$", "") + "id";
     List<String> ranks =
         List.of("id", "uuid|guid|gid|" + own, ".*id", "key|sku|code|slug|number|email|name");
     List<Candidate> candidates = new ArrayList<>();
@@ -29,7 +30,9 @@ private PrimaryKeys() {}
                     : "A destination then appends every record that it gets."));
       }
       for (String field : fields) {
-        if (EndpointFacts.normalized(field).matches(rank) && isUnique(records, field) && seen.add(field)) {
+        if (EndpointFacts.normalized(field).matches(rank)
+            && isUnique(records, field)
+            && seen.add(field)) {
           candidates.add(
               new Candidate(
                   "field:" + field,
@@ -51,5 +54,4 @@ private PrimaryKeys() {}
         .allMatch(
             value -> (value instanceof String || value instanceof Number) && values.add(value));
   }
-
 }

@@ -12,9 +12,22 @@ import org.jspecify.annotations.Nullable;
  * @param values the inputs' values that the request held, credentials included
  * @param notes what the user should know, such as that the API answered 401
  */
-public record ProposedConnector(String name, String streamName, String text, List<Decision> decisions,
-    List<String> records, Map<String, @Nullable Object> values, List<String> secretInputs, List<String> notes) {
-  public enum Topic { RECORD_PATH, PAGINATOR, PRIMARY_KEY, CURSOR, AUTHENTICATION }
+public record ProposedConnector(
+    String name,
+    String streamName,
+    String text,
+    List<Decision> decisions,
+    List<String> records,
+    Map<String, @Nullable Object> values,
+    List<String> secretInputs,
+    List<String> notes) {
+  public enum Topic {
+    RECORD_PATH,
+    PAGINATOR,
+    PRIMARY_KEY,
+    CURSOR,
+    AUTHENTICATION
+  }
 
   /** The alternatives on one topic, the likeliest first, and the id of the one in the manifest. */
   public record Decision(Topic topic, String chosen, List<Alternative> alternatives) {}

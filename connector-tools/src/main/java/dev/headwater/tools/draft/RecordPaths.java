@@ -71,7 +71,10 @@ final class RecordPaths {
   }
 
   private static int score(Place place, String resource) {
-    String name = place.path().isEmpty() ? "data" : EndpointFacts.normalized(EndpointFacts.last(place.path()));
+    String name =
+        place.path().isEmpty()
+            ? "data"
+            : EndpointFacts.normalized(EndpointFacts.last(place.path()));
     int byName =
         name.equals(EndpointFacts.normalized(resource)) || name.equals("node")
             ? 3_000

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** The JSON Schema that fits every value it was given. A sample proves nothing to be never null. */
 public final class SchemaInference {
   // Destinations read a date or a date-time in this shape only.
-private static final Pattern ISO_SHAPE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:?\\d\\d)?)?");
-private static final BigDecimal MAX_EXACT_DOUBLE = BigDecimal.valueOf(1L << 53);
+  private static final Pattern ISO_SHAPE =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:?\\d\\d)?)?");
+  private static final BigDecimal MAX_EXACT_DOUBLE = BigDecimal.valueOf(1L << 53);
 
   private enum Text {
     DATE,
@@ -50,7 +52,9 @@ private static final BigDecimal MAX_EXACT_DOUBLE = BigDecimal.valueOf(1L << 53);
       beyondDouble |= isBeyondDouble(number);
     } else if (value != null) {
       types.add("string");
-      if (!texts.contains(Text.OTHER)) { texts.add(kindOf(value.toString())); }
+      if (!texts.contains(Text.OTHER)) {
+        texts.add(kindOf(value.toString()));
+      }
     }
   }
 
@@ -111,8 +115,13 @@ private static final BigDecimal MAX_EXACT_DOUBLE = BigDecimal.valueOf(1L << 53);
   }
 
   private static Text kindOf(String text) {
-    
-DatetimeFormat format = ISO_SHAPE.matcher(text).matches() ? DatetimeFormats.of(text) : null;
-if (format == null) { return Text.OTHER; } else if (!format.pattern().contains("%H")) { return Text.DATE; }
-return format.hasZone() ? Text.ZONED : Text.LOCAL; }
+
+    DatetimeFormat format = ISO_SHAPE.matcher(text).matches() ? DatetimeFormats.of(text) : null;
+    if (format == null) {
+      return Text.OTHER;
+    } else if (!format.pattern().contains("%H")) {
+      return Text.DATE;
+    }
+    return format.hasZone() ? Text.ZONED : Text.LOCAL;
+  }
 }

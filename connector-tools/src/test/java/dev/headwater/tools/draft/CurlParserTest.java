@@ -104,6 +104,8 @@ class CurlParserTest {
       Invoke-WebRequest -Uri https://api.test | This is not a cURL command. In the browser, choose Copy as cURL.
       """)
   void aCommandThatCannotBeUsedIsExplained(String command, String message) {
-    assertThatThrownBy(() -> CurlParser.parse(command)).isInstanceOf(Failure.class).hasMessage(message);
+    assertThatThrownBy(() -> CurlParser.parse(command))
+        .isInstanceOf(Failure.class)
+        .hasMessage(message);
   }
 }

@@ -2,9 +2,9 @@ package dev.headwater.server.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.FailureEvent;
-import dev.headwater.server.api.DraftApi.DraftRequest;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.MockApi;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class GateIT {
+class AccessFilterIT {
   private final Ide local = Ide.local();
   private final Ide shared = Ide.shared();
   private final MockApi api = new MockApi();

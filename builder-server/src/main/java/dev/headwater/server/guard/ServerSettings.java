@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param token if set, callers need it, and runs keep to the address rule
  * @param jwtSecret if set, the manifest server's routes need a token signed with it
  */
-public record Settings(
+public record ServerSettings(
     Path folder,
     String host,
     List<String> names,
@@ -31,10 +31,10 @@ public record Settings(
     Map<String, ComponentFactory> plugins,
     @Nullable String token,
     @Nullable String jwtSecret,
-    Duration longestRun) {
-  private static final AtomicReference<Settings> INSTALLED = new AtomicReference<>();
+    Duration runTimeLimit) {
+  private static final AtomicReference<ServerSettings> INSTALLED = new AtomicReference<>();
 
-  public static Settings of(
+  public static ServerSettings of(
       Path folder,
       String host,
       List<String> names,
@@ -45,7 +45,7 @@ public record Settings(
     if (!seconds.matches("[1-9][0-9]{0,4}")) {
       throw Failure.config(null, "HEADWATER_RUN_SECONDS must be a whole number from 1 to 99999");
     }
-    return new Settings(
+    return new ServerSettings(
         folder.toAbsolutePath().normalize(),
         host,
         names,
@@ -58,7 +58,7 @@ public record Settings(
   }
 
   /** Hands the settings to the beans, which Quarkus makes later. */
-  public static void install(Settings settings) {
+  public static void install(ServerSettings settings) {
     INSTALLED.set(settings);
   }
 
@@ -75,7 +75,7 @@ public record Settings(
   static final class Producer {
     @Produces
     @Singleton
-    Settings settings() {
+    ServerSettings settings() {
       return requireNonNull(INSTALLED.get(), "the server must be started through Main");
     }
   }

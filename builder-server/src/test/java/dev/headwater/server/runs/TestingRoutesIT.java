@@ -24,7 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class TrialsIT {
+class TestingRoutesIT {
   private static final String SIGNED =
       """
               request_parameters: {proof: "{{ config.key | base64encode }}"}

@@ -8,12 +8,12 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
 /** The version of a workspace's layout, and of the server's own files in it. */
-public final class Format {
+public final class WorkspaceFormat {
   static final String OWN_FOLDER = ".headwater";
   static final String FILE = "format";
   static final String VERSION = "1";
 
-  private Format() {}
+  private WorkspaceFormat() {}
 
   /** Makes sure of a folder that this server can work in. Throws a {@link Failure} if it cannot. */
   public static void prepare(Path folder) {

@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What a run does with its connector. */
-public sealed interface Action {
+public sealed interface RunAction {
   /** Reads the streams, or all if none is named, from a state in any form that the CLI takes. */
-  record Read(List<String> streams, ReadLimits limits, String state) implements Action {}
+  record Read(List<String> streams, ReadLimits limits, String state) implements RunAction {}
 
   /** Tests the config. */
-  record Check() implements Action {}
+  record Check() implements RunAction {}
 
   /** Lists the streams. */
-  record Discover() implements Action {}
+  record Discover() implements RunAction {}
 
   /** Hands over the streams that the dynamic streams make. */
-  record Generate(Consumer<List<GeneratedStream>> receiver) implements Action {}
+  record Generate(Consumer<List<GeneratedStream>> receiver) implements RunAction {}
 }

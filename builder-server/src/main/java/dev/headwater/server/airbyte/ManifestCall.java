@@ -5,19 +5,19 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Secrets;
 import dev.headwater.server.editing.ManifestFile;
-import dev.headwater.server.runs.Job;
+import dev.headwater.server.runs.RunInput;
 import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a call to the manifest server. It throws {@link Unprocessable} for a wrong field. */
-final class Call implements Job {
+final class ManifestCall implements RunInput {
   private final ManifestFile file;
   private final Node body;
   private volatile @Nullable Map<String, @Nullable Object> configUpdate;
 
-  Call(ManifestFile file, String json) {
+  ManifestCall(ManifestFile file, String json) {
     this.file = file;
     try {
       body = Documents.parseJson(json, file.path().toString(), 1);

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.server.api.ApiError;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.Position;
-import dev.headwater.server.api.Refusal;
 import dev.headwater.server.workspace.Workspace;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
@@ -18,15 +18,15 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Gives every failed call an {@link ApiError}. */
 @Singleton
-public class Refusals {
+public class ErrorMappers {
   private final Workspace workspace;
 
-  Refusals(Workspace workspace) {
+  ErrorMappers(Workspace workspace) {
     this.workspace = workspace;
   }
 
   @ServerExceptionMapper
-  public RestResponse<ApiError> refused(Refusal refusal) {
+  public RestResponse<ApiError> refused(ApiException refusal) {
     return answer(refusal.error().code().status(), refusal.error());
   }
 
@@ -78,7 +78,7 @@ public class Refusals {
 
   @ServerExceptionMapper
   public RestResponse<ApiError> broke(Throwable thrown) {
-    Logger.getLogger(Refusals.class).error("A call failed", thrown);
+    Logger.getLogger(ErrorMappers.class).error("A call failed", thrown);
     return answer(
         500,
         new ApiError(

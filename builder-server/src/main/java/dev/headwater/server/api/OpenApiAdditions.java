@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Adds to the OpenAPI document what its generator cannot see: nullness, event tags and refusals.
  */
 @OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
-public final class Contract implements OASFilter {
+public final class OpenApiAdditions implements OASFilter {
   private static final String SCHEMAS = "#/components/schemas/";
 
   public static boolean isRequired(RecordComponent field) {
@@ -67,7 +67,7 @@ public final class Contract implements OASFilter {
       if (type.isRecord()) {
         Schema schema = schemaOf(type, schemas);
         Arrays.stream(type.getRecordComponents())
-            .filter(Contract::isRequired)
+            .filter(OpenApiAdditions::isRequired)
             .forEach(field -> schema.addRequired(field.getName()));
       }
     }

@@ -2,8 +2,9 @@ package dev.headwater.server.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.document.AtomicFiles;
 import dev.headwater.failure.Failure;
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.DemoInfo;
 import dev.headwater.tools.demo.DemoShop;
@@ -27,30 +28,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The demo shop, which runs inside the server, and the test values that point at it. */
 @Singleton
-public final class Demo {
+public final class DemoConnector {
   private static final String NAME = "demo-shop";
   private static final String ADDRESSES = "demo-addresses";
   private static final Pattern ADDRESS = Pattern.compile("http://127\\.0\\.0\\.1:([0-9]{1,5})");
 
   private final Workspace workspace;
+  private final ManifestStore manifests;
   private final Environments environments;
   private final DemoShop shop;
   // All are kept, since a connector in the trash may still name an early one.
   private final List<String> addresses;
 
-  Demo(Disk disk, Workspace workspace, Environments environments) throws IOException {
+  DemoConnector(Disk disk, Workspace workspace, ManifestStore manifests, Environments environments)
+      throws IOException {
     this.workspace = workspace;
+    this.manifests = manifests;
     this.environments = environments;
     Path file = disk.own(ADDRESSES);
     addresses = new ArrayList<>(Files.exists(file) ? Files.readAllLines(file) : List.of());
     shop = open(addresses.isEmpty() ? "" : addresses.get(0));
     addresses.remove(shop.url());
     addresses.add(0, shop.url());
-    disk.write(file, String.join("\n", addresses).getBytes(UTF_8), false);
+    AtomicFiles.write(file, String.join("\n", addresses).getBytes(UTF_8));
   }
 
-  void start(@Observes StartupEvent unused) {
-    if (workspace.connectors().isEmpty() && workspace.trash().isEmpty()) {
+  void start(@Observes StartupEvent unused, Trash trash) {
+    if (workspace.connectors().isEmpty() && trash.list().isEmpty()) {
       create(workspace.freeName(NAME));
     }
     workspace.connectors().forEach(connector -> repoint(connector.name()));
@@ -70,9 +74,12 @@ public final class Demo {
   }
 
   public ConnectorSummary create(String name) {
-    ConnectorSummary created = workspace.create(name, DemoShop.manifestText());
+    ConnectorSummary created = manifests.create(name, DemoShop.manifestText());
     environments.store(
-        name, Environments.DEFAULT, NestedValues.flatten(new LinkedHashMap<>(shop.config())), Set.of());
+        name,
+        Environments.DEFAULT,
+        NestedValues.flatten(new LinkedHashMap<>(shop.config())),
+        Set.of());
     return created;
   }
 
@@ -80,8 +87,8 @@ public final class Demo {
   public void repoint(String connector) {
     try {
       repointEnvironments(connector);
-    } catch (Failure | Refusal broken) {
-      Logger.getLogger(Demo.class)
+    } catch (Failure | ApiException broken) {
+      Logger.getLogger(DemoConnector.class)
           .warnf("The test values of %s cannot be used: %s", connector, broken.getMessage());
     }
   }

@@ -8,8 +8,8 @@ import dev.headwater.run.Environment;
 import dev.headwater.run.Secrets;
 
 /** What a run's exchanges go through: the network alone, a recorder, or a recording too. */
-interface Tape {
-  Tape NONE = new Tape() {};
+interface ReadRecorder {
+  ReadRecorder NONE = new ReadRecorder() {};
 
   default Connector connect(Manifest manifest, Node.Mapping config, Environment environment) {
     return new Connector(manifest, config, environment);

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One command of the engine, with its inputs. Reading them may throw a {@link Failure}. */
-public interface Job {
+public interface RunInput {
   ManifestFile file();
 
   Node document();

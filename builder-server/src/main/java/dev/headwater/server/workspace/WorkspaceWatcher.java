@@ -1,6 +1,6 @@
 package dev.headwater.server.workspace;
 
-import dev.headwater.server.api.Refusal;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.WorkspaceApi.ChangeKind;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.DeletedConnector;
@@ -23,13 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what changes in the workspace. It polls, which works on every file system. */
 @Singleton
-public final class Changes {
+public final class WorkspaceWatcher {
   private static final Duration INTERVAL = Duration.ofMillis(250);
 
   private final Workspace workspace;
+  private final ManifestStore store;
+  private final Trash trash;
 
-  Changes(Workspace workspace) {
+  WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
     this.workspace = workspace;
+    this.store = store;
+    this.trash = trash;
   }
 
   public Multi<WorkspaceChange> follow() {
@@ -62,7 +66,7 @@ public final class Changes {
                 : between(last, now);
         last = now;
         return changes;
-      } catch (IOException | Refusal movedMeanwhile) {
+      } catch (IOException | ApiException movedMeanwhile) {
         return List.of();
       }
     }
@@ -75,7 +79,7 @@ public final class Changes {
     }
     for (String name : now.connectors()) {
       if (!Objects.equals(before.manifests().get(name), now.manifests().get(name))) {
-        changes.add(new WorkspaceChange(ChangeKind.MANIFEST, name, workspace.version(name)));
+        changes.add(new WorkspaceChange(ChangeKind.MANIFEST, name, store.version(name)));
       }
       if (!Objects.equals(before.secrets().get(name), now.secrets().get(name))) {
         changes.add(new WorkspaceChange(ChangeKind.ENVIRONMENTS, name, null));
@@ -97,7 +101,7 @@ public final class Changes {
         }
       }
     }
-    return new Snapshot(names, workspace.trash(), manifests, secrets);
+    return new Snapshot(names, trash.list(), manifests, secrets);
   }
 
   private static String stamp(Path file) throws IOException {

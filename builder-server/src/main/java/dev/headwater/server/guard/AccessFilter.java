@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.Refusal;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
@@ -20,8 +20,8 @@ import okhttp3.HttpUrl;
 
 /** Sees every request first, static files included, and turns away those of strangers. */
 @Singleton
-final class Gate {
-  private static final int LARGEST_BODY_MB = 16;
+final class AccessFilter {
+  private static final int MAX_BODY_MB = 16;
   private static final int FIRST = 10_000;
   private static final String COOKIE = "headwater_token";
   // The editor adds style elements at run time.
@@ -33,10 +33,10 @@ final class Gate {
           "Referrer-Policy", "same-origin",
           "Cross-Origin-Resource-Policy", "same-origin");
 
-  private final Settings settings;
+  private final ServerSettings settings;
   private final ObjectMapper json;
 
-  Gate(Settings settings, ObjectMapper json) {
+  AccessFilter(ServerSettings settings, ObjectMapper json) {
     this.settings = settings;
     this.json = json;
   }
@@ -57,7 +57,7 @@ final class Gate {
         requireToken(context);
         context.next();
       }
-    } catch (Refusal refusal) {
+    } catch (ApiException refusal) {
       context
           .response()
           .setStatusCode(refusal.error().code().status())
@@ -71,7 +71,7 @@ final class Gate {
     HttpUrl own =
         authority.matches("[\\w.:\\[\\]-]+") ? HttpUrl.parse("http://" + authority) : null;
     if (own == null || !answersTo(own.host())) {
-      throw new Refusal(
+      throw new ApiException(
           ErrorCode.FORBIDDEN,
           "This server does not answer to the host \""
               + authority
@@ -85,7 +85,7 @@ final class Gate {
                 && !origin.equalsIgnoreCase("https://" + authority)
             : site.endsWith("-site") && !"navigate".equals(request.getHeader("Sec-Fetch-Mode"));
     if (foreign) {
-      throw new Refusal(
+      throw new ApiException(
           ErrorCode.FORBIDDEN, "This server takes no requests from the pages of other sites.");
     }
   }
@@ -100,9 +100,9 @@ final class Gate {
 
   private static void requireSmallBody(HttpServerRequest request) {
     String length = request.getHeader("Content-Length");
-    if (length != null && Long.parseLong(length) > LARGEST_BODY_MB << 20) {
-      throw new Refusal(
-          ErrorCode.TOO_LARGE, "A request's body may have at most " + LARGEST_BODY_MB + " MB.");
+    if (length != null && Long.parseLong(length) > MAX_BODY_MB << 20) {
+      throw new ApiException(
+          ErrorCode.TOO_LARGE, "A request's body may have at most " + MAX_BODY_MB + " MB.");
     }
   }
 
@@ -137,7 +137,7 @@ final class Gate {
         && !open
         && !isToken(BearerTokens.in(context.request().getHeader("Authorization")))
         && (cookie == null || !isToken(cookie.getValue()))) {
-      throw new Refusal(
+      throw new ApiException(
           ErrorCode.UNAUTHORIZED,
           "This server needs its token. Open /?token=TOKEN, or send Authorization: Bearer TOKEN.");
     }

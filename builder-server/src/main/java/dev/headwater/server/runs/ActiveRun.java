@@ -1,0 +1,102 @@
+package dev.headwater.server.runs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headwater.failure.Cancelled;
+import dev.headwater.failure.Failure;
+import dev.headwater.http.Network;
+import dev.headwater.http.NetworkSettings;
+import dev.headwater.http.Redirects;
+import dev.headwater.http.Request;
+import dev.headwater.http.Response;
+import dev.headwater.http.Transport;
+import dev.headwater.run.Secrets;
+import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.ErrorCode;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A run that the {@link RunPool} has admitted: its connections, and the way to stop it. */
+public final class ActiveRun implements Transport, AutoCloseable {
+  private final String id;
+  private final Path downloads;
+  private final OutboundCheck outbound;
+  private final Runnable release;
+  private final Network network;
+  private final Interrupter worker = new Interrupter();
+  private volatile @Nullable String exceededLimit;
+
+  ActiveRun(String id, Path downloads, OutboundCheck outbound, Runnable release) {
+    this.id = id;
+    this.downloads = downloads;
+    this.outbound = outbound;
+    this.release = release;
+    network = new Network(NetworkSettings.of(System.getenv()).checking(outbound::checkAddress));
+  }
+
+  String id() {
+    return id;
+  }
+
+  /** Where the files that the run downloads lie, until it ends. */
+  Path downloads() {
+    return downloads;
+  }
+
+  /** Which of the server's limits stopped the run, if one did. */
+  @Nullable String exceededLimit() {
+    return exceededLimit;
+  }
+
+  /** Lets a cancellation interrupt the calling thread, until the run is closed. */
+  void enter() {
+    worker.enter();
+  }
+
+  void stop(String limit) {
+    exceededLimit = limit;
+    cancel();
+  }
+
+  void cancel() {
+    worker.interrupt();
+    network.close();
+  }
+
+  @Override
+  public Response send(Request request) throws IOException {
+    outbound.checkRequest(request);
+    return network.send(request);
+  }
+
+  /** Sends a request that belongs to no manifest, following its redirects. */
+  public Response fetch(Request request, Secrets secrets) {
+    enter();
+    try {
+      return new Redirects(this, secrets::occurIn).send(request);
+    } catch (Failure refused) {
+      throw ApiException.invalid(secrets.mask(refused.reason()));
+    } catch (UnknownHostException unknown) {
+      throw new ApiException(
+          ErrorCode.UNREACHABLE,
+          "The host " + request.url().host() + " cannot be found. Check its spelling.");
+    } catch (IOException | Cancelled broken) {
+      throw new ApiException(
+          ErrorCode.UNREACHABLE,
+          secrets.mask(
+              request
+                  + " got no response: "
+                  + requireNonNullElse(
+                      exceededLimit, requireNonNullElse(broken.getMessage(), "it was cancelled"))));
+    }
+  }
+
+  @Override
+  public void close() {
+    worker.leave();
+    network.close();
+    release.run();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.headwater.server.runs;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.http.Request;
+import dev.headwater.server.guard.AddressRule;
+import dev.headwater.server.guard.ServerSettings;
+import dev.headwater.server.workspace.DemoConnector;
+import jakarta.inject.Singleton;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import okhttp3.HttpUrl;
+
+/** Keeps the runs of a shared server to its {@link AddressRule}, except for the demo shop. */
+@Singleton
+final class OutboundCheck {
+  private final ServerSettings settings;
+  private final HttpUrl demo;
+
+  OutboundCheck(ServerSettings settings, DemoConnector demo) {
+    this.settings = settings;
+    this.demo = HttpUrl.get(demo.info().url());
+  }
+
+  void checkAddress(String host, InetSocketAddress target) {
+    boolean isDemo = host.equals(demo.host()) && target.getPort() == demo.port();
+    if (settings.token() != null
+        && !isDemo
+        && !settings.addresses().allows(host, target.getAddress())) {
+      throw Failure.config(
+          null,
+          "this shared server does not connect to %s, which is a loopback, private or link-local address; whoever starts it can permit that with --allow %s"
+              .formatted(host, host));
+    }
+  }
+
+  /** The network checks each direct connection too, but sees nothing of what a proxy does. */
+  void checkRequest(Request request) throws UnknownHostException {
+    String host = request.url().host();
+    if (settings.token() == null || settings.addresses().allowsByName(host)) {
+      return;
+    }
+    if (request.method().equals("GET")
+        && !request.body().isEmpty()
+        && !AddressRule.isLiteral(host)) {
+      throw Failure.config(
+          null,
+          "this shared server cannot check where a GET with a body connects; whoever starts it can permit that with --allow "
+              + host);
+    }
+    for (InetAddress address : InetAddress.getAllByName(host)) {
+      checkAddress(host, new InetSocketAddress(address, request.url().port()));
+    }
+  }
+}

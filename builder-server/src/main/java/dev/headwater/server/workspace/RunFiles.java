@@ -1,0 +1,42 @@
+package dev.headwater.server.workspace;
+
+import jakarta.inject.Singleton;
+import java.nio.file.Path;
+
+/** Where runs put their data: a test read's downloads, and a sync's DuckDB file. */
+@Singleton
+public final class RunFiles {
+  // A name with a dot stays out of exports and copies.
+  private static final String DATABASES = ".sync";
+
+  private final Disk disk;
+  private final Workspace workspace;
+
+  RunFiles(Disk disk, Workspace workspace) {
+    this.disk = disk;
+    this.workspace = workspace;
+  }
+
+  /** An environment's database, which may not exist. */
+  public Path database(String connector, String environment) {
+    return disk.at(workspace.folder(connector), DATABASES + "/" + environment + ".duckdb");
+  }
+
+  /** Makes the databases' folder, which git ignores. */
+  public void prepareDatabases(String connector) {
+    disk.locked(() -> disk.privateFolder(disk.at(workspace.folder(connector), DATABASES)));
+  }
+
+  /** Nothing creates this folder until it is needed. */
+  public Path downloads(String runId) {
+    return disk.root().resolve(WorkspaceFormat.OWN_FOLDER).resolve("files-" + runId);
+  }
+
+  public void deleteDownloads(String runId) {
+    disk.locked(
+        () -> {
+          Disk.deleteTree(downloads(runId));
+          return runId;
+        });
+  }
+}

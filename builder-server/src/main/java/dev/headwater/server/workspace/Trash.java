@@ -1,0 +1,75 @@
+package dev.headwater.server.workspace;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
+import dev.headwater.server.api.WorkspaceApi.DeletedConnector;
+import jakarta.inject.Singleton;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The deleted connectors, which can be restored. */
+@Singleton
+public final class Trash {
+  private static final String FOLDER = WorkspaceFormat.OWN_FOLDER + "/trash";
+  private static final Pattern ID = Pattern.compile("([0-9]{1,15})-(.+)");
+
+  private final Disk disk;
+  private final Workspace workspace;
+
+  Trash(Disk disk, Workspace workspace) {
+    this.disk = disk;
+    this.workspace = workspace;
+  }
+
+  public DeletedConnector delete(String name) {
+    return disk.locked(
+        () -> {
+          String id = System.currentTimeMillis() + "-" + name;
+          Files.move(
+              workspace.folder(name), Files.createDirectories(disk.own("trash")).resolve(id));
+          return requireNonNull(deleted(id));
+        });
+  }
+
+  public List<DeletedConnector> list() {
+    return disk.locked(
+        () ->
+            Disk.list(disk.at(workspace.root(), FOLDER)).stream()
+                .sorted(Comparator.reverseOrder())
+                .map(folder -> deleted(Disk.nameOf(folder)))
+                .filter(Objects::nonNull)
+                .toList());
+  }
+
+  public ConnectorSummary restore(String id, @Nullable String name) {
+    return disk.locked(
+        () -> {
+          DeletedConnector found =
+              list().stream()
+                  .filter(deleted -> deleted.id().equals(id))
+                  .findFirst()
+                  .orElseThrow(() -> ApiException.notFound("The trash holds no \"" + id + "\"."));
+          return Workspace.summary(
+              Files.move(
+                  disk.at(workspace.root(), FOLDER + "/" + id),
+                  workspace.vacant(requireNonNullElse(name, found.name()))));
+        });
+  }
+
+  private static @Nullable DeletedConnector deleted(String id) {
+    Matcher parts = ID.matcher(id);
+    return parts.matches()
+        ? new DeletedConnector(
+            id, parts.group(2), Instant.ofEpochMilli(Long.parseLong(parts.group(1))).toString())
+        : null;
+  }
+}
