@@ -4,6 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 
 import dev.headwater.document.Node;
+import dev.headwater.inspect.Outline;
+import dev.headwater.inspect.StreamOutline;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.schema.SchemaChange;
 import java.util.ArrayList;

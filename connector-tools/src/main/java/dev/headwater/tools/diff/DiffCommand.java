@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
+import dev.headwater.inspect.Outline;
 import dev.headwater.value.Json;
 import java.io.PrintStream;
 import java.nio.file.Path;

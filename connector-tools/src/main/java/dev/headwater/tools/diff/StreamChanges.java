@@ -5,6 +5,7 @@ import static dev.headwater.tools.diff.Step.MINOR;
 import static dev.headwater.tools.diff.Step.PATCH;
 
 import dev.headwater.document.Node;
+import dev.headwater.inspect.StreamOutline;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.schema.SchemaChange;
 import dev.headwater.value.Json;
@@ -37,10 +38,10 @@ final class StreamChanges {
     found.compareKeys(before.primaryKey(), after.primaryKey());
     found.compareStates(before.state(), after.state());
     boolean stateExplained = found.changes.stream().anyMatch(change -> change.step() != PATCH);
-    found.compareMappings(before.definition().node(), after.definition().node());
+    found.compareMappings(before.definition(), after.definition());
     found.compareSchemas(before.schema(), after.schema());
     List<String> edited =
-        Diff.differingKeys(before.definition().node(), after.definition().node()).stream()
+        Diff.differingKeys(before.definition(), after.definition()).stream()
             .filter(key -> !COMPARED_APART.contains(key) || isRunTimeSchema(key, before, after))
             .filter(key -> !(stateExplained && key.equals("incremental_sync")))
             .toList();

@@ -8,8 +8,8 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Suggestions;
-import dev.headwater.tools.diff.Outline;
-import dev.headwater.tools.diff.StreamOutline;
+import dev.headwater.inspect.Outline;
+import dev.headwater.inspect.StreamOutline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,8 +40,8 @@ record Contents(Map<String, byte[]> files, @Nullable Outline outline, String des
     }
     Node document = Documents.read(file, "manifest");
     Manifest manifest = Manifest.load(document, Plugins.load(plugins));
-    Outline outline = Outline.of(document, manifest);
-    requireRunnable(outline);
+    Outline outline = Outline.ofRunnable(document, manifest);
+    requireCheckedStreams(outline);
     requireSchemas(outline);
     Path folder = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
     for (Path schema : schemaFiles(folder, outline)) {
@@ -76,8 +76,7 @@ record Contents(Map<String, byte[]> files, @Nullable Outline outline, String des
     return files;
   }
 
-  private static void requireRunnable(Outline outline) {
-    outline.streams().values().forEach(stream -> stream.definition().bind());
+  private static void requireCheckedStreams(Outline outline) {
     Node check = outline.document().get("check");
     Set<String> names = outline.streams().keySet();
     if (check != null

@@ -1,8 +1,8 @@
 package dev.headwater.tools.publish;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.inspect.Outline;
 import dev.headwater.tools.diff.Diff;
-import dev.headwater.tools.diff.Outline;
 import dev.headwater.tools.diff.Step;
 import java.io.IOException;
 import java.io.InputStream;
