@@ -28,8 +28,7 @@ final class DuckDb extends Database {
     catalog = texts("SELECT current_database()").get(0);
     file =
         texts(
-                "SELECT coalesce(path, '') FROM duckdb_databases() WHERE database_name = "
-                    + literal(catalog))
+                "SELECT coalesce(path, '') FROM duckdb_databases() WHERE database_name = ?", catalog)
             .get(0);
     // Given a CSV, JSON or Parquet file, DuckDB opens a database in memory with a view of it.
     if (file.isEmpty()) {
@@ -154,7 +153,6 @@ final class DuckDb extends Database {
 
   private List<String> schemasCalled(String name) {
     return texts(
-        "SELECT schema_name FROM duckdb_schemas() WHERE database_name = %s AND lower(schema_name) = lower(%s)"
-            .formatted(literal(catalog), literal(name)));
+        "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ? AND lower(schema_name) = lower(?)", catalog, name);
   }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 /** DuckDB's views find a table by its name, so only indexes need care. */
 final class DuckDbAlterations implements Alterations {
   private static final String COPY = "_headwater_copy";
+private static final String OF_TABLE = " WHERE database_name = current_database() AND schema_name = ? AND table_name = ?";
 
   private final Database database;
 
@@ -23,9 +24,7 @@ final class DuckDbAlterations implements Alterations {
   @Override
   public boolean hasDependents(String table) {
     // DuckDB does not record what a view reads.
-    String views =
-        "SELECT count(*) FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(%s))";
-    return !indexes(table).isEmpty() || database.number(views.formatted(literal(table))) > 0;
+return !indexes(table).isEmpty() || database.exists("SELECT 1 FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(?))", table);
   }
 
   @Override
@@ -76,13 +75,13 @@ final class DuckDbAlterations implements Alterations {
   List<String> indexes(String table) {
     // A schema that is called like the file is ambiguous without the catalog before it.
     return database.query(
-        "SELECT sql, database_name FROM duckdb_indexes()" + about(table),
+        "SELECT sql, database_name FROM duckdb_indexes()" + OF_TABLE,
         row ->
             row.getString(2).equalsIgnoreCase(database.schema())
                     && !database.schema().equals("main")
                 ? row.getString(1)
                     .replaceFirst(" ON ", quoteReplacement(" ON " + quote(row.getString(2)) + "."))
-                : row.getString(1));
+                : row.getString(1), database.schema(), table);
   }
 
   private void createEmpty(String table, List<Column> columns) {
@@ -93,13 +92,7 @@ final class DuckDbAlterations implements Alterations {
 
   private List<Column> columns(String table) {
     return database.query(
-        "SELECT column_name, data_type, NOT is_nullable FROM duckdb_columns()%s ORDER BY column_index"
-            .formatted(about(table)),
-        row -> new Column(row.getString(1), row.getString(2), row.getBoolean(3)));
-  }
-
-  private String about(String table) {
-    return " WHERE database_name = current_database() AND schema_name = %s AND table_name = %s"
-        .formatted(literal(database.schema()), literal(table));
+        "SELECT column_name, data_type, NOT is_nullable FROM duckdb_columns()" + OF_TABLE + " ORDER BY column_index",
+        row -> new Column(row.getString(1), row.getString(2), row.getBoolean(3)), database.schema(), table);
   }
 }

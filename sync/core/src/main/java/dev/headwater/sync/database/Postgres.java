@@ -58,9 +58,7 @@ final class Postgres extends Database {
 
   @Override
   public void lock(String connectionName) {
-    String attempt =
-        "SELECT CAST(pg_try_advisory_lock(%s) AS INTEGER)".formatted(lockOf(connectionName));
-    Busy.await(() -> number(attempt) == 1, "another sync of " + connectionName + " is running");
+Busy.await(() -> number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1, "another sync of " + connectionName + " is running");
     String encoding = texts("SHOW server_encoding").get(0);
     if (!encoding.equals("UTF8")) {
       throw Failure.config(
@@ -71,17 +69,15 @@ final class Postgres extends Database {
 
   @Override
   public boolean isLocked(String connectionName) {
-    String holders =
-        """
-        SELECT count(*) FROM pg_locks JOIN pg_database ON pg_database.oid = database
+return exists("""
+        SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
         WHERE locktype = 'advisory' AND datname = current_database()
-          AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = %s""";
-    return number(holders.formatted(lockOf(connectionName))) > 0;
+          AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = ?""", lockOf(connectionName));
   }
 
   @Override
   public void lockSchema() {
-    execute("SELECT pg_advisory_xact_lock(" + hash("schema " + schema) + ")");
+    execute("SELECT pg_advisory_xact_lock(?)", hash("schema " + schema));
   }
 
   @Override
@@ -150,7 +146,7 @@ final class Postgres extends Database {
   public void index(String table, String column, String method) {
     String name = indexName(table, column);
     // CREATE INDEX IF NOT EXISTS would take its lock either way.
-    if (number("SELECT count(" + oid(name) + ")") == 0) {
+    if (number("SELECT count(to_regclass(?))", table(name)) == 0) {
       execute("CREATE INDEX %s ON %s USING %s (%s)".formatted(name, table(table), method, column));
     }
   }
@@ -175,10 +171,10 @@ final class Postgres extends Database {
   private boolean lacksReplicaIdentity(String table) {
     String unidentified =
         """
-        SELECT count(*) FROM pg_class WHERE oid = %s AND relreplident <> 'f' AND NOT EXISTS (
+        SELECT FROM pg_class WHERE oid = to_regclass(?) AND relreplident <> 'f' AND NOT EXISTS (
           SELECT FROM pg_index WHERE indrelid = pg_class.oid
             AND (indisreplident OR indisprimary AND relreplident = 'd'))""";
-    return number(unidentified.formatted(oid(table))) > 0 && isPublished(table);
+    return exists(unidentified, table(table)) && isPublished(table);
   }
 
   /** Runs a step of changing a column's type, which something of the user's may stand against. */
@@ -197,15 +193,8 @@ final class Postgres extends Database {
   }
 
   boolean isPublished(String table) {
-    String publications =
-        "SELECT count(*) FROM pg_publication_tables WHERE schemaname = %s AND tablename = %s";
-    return number(publications.formatted(literal(schema), literal(table))) > 0;
-  }
-
-  /** SQL for a table's number in the catalog, which is null if it is missing. */
-  String oid(String table) {
-    return "to_regclass(" + literal(table(table)) + ")";
-  }
+return exists("SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?", schema, table);
+}
 
   private static String indexName(String table, String column) {
     return INDEX + Long.toHexString(hash(table + "\0" + column));
@@ -218,7 +207,7 @@ final class Postgres extends Database {
 
   @Override
   boolean hasSchema() {
-    return number("SELECT count(*) FROM pg_namespace WHERE nspname = " + literal(schema)) > 0;
+    return exists("SELECT FROM pg_namespace WHERE nspname = ?", schema);
   }
 
   private static long lockOf(String connectionName) {

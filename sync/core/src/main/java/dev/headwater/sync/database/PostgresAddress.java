@@ -95,7 +95,7 @@ final class PostgresAddress implements Address {
           case "standby" -> "pg_is_in_recovery()";
           default -> "TRUE";
         };
-    return opened.number("SELECT count(*) WHERE " + condition) == 1;
+    return opened.exists("SELECT WHERE " + condition);
   }
 
   private Failure unreachable(Set<String> reasons) {

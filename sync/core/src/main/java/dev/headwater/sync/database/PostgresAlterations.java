@@ -24,15 +24,15 @@ final class PostgresAlterations implements Alterations {
   public boolean hasDependents(String table) {
     String dependents =
         """
-        SELECT count(*) FROM pg_class t WHERE oid = %s AND (
+        SELECT FROM pg_class t WHERE oid = to_regclass(?) AND (
           relacl IS NOT NULL OR relrowsecurity OR pg_get_userbyid(relowner) <> current_user
           OR EXISTS (SELECT FROM pg_attribute WHERE attrelid = t.oid AND attacl IS NOT NULL)
           OR EXISTS (SELECT FROM pg_description WHERE objoid = t.oid)
           OR EXISTS (
             SELECT FROM pg_depend WHERE refobjid = t.oid AND deptype IN ('n', 'a')
-              AND NOT EXISTS (SELECT FROM pg_class WHERE oid = objid AND starts_with(relname, %s))
+              AND NOT EXISTS (SELECT FROM pg_class WHERE oid = objid AND starts_with(relname, ?))
               AND NOT EXISTS (SELECT FROM pg_constraint WHERE oid = objid AND contype = 'n')))""";
-    return database.number(dependents.formatted(database.oid(table), literal(Postgres.INDEX))) > 0
+    return database.exists(dependents, database.table(table), Postgres.INDEX)
         || database.isPublished(table);
   }
 
@@ -110,9 +110,8 @@ final class PostgresAlterations implements Alterations {
         .query(
             """
             SELECT attname, upper(typname) FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
-            WHERE attrelid = %s AND attnum > 0"""
-                .formatted(database.oid(table)),
-            row -> Map.entry(row.getString(1), row.getString(2)))
+            WHERE attrelid = to_regclass(?) AND attnum > 0""",
+            row -> Map.entry(row.getString(1), row.getString(2)), database.table(table))
         .forEach(column -> types.put(column.getKey(), column.getValue()));
     return types;
   }

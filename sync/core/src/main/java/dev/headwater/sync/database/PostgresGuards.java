@@ -6,14 +6,11 @@ import java.util.List;
 
 /** Users' policies and triggers. PostgreSQL retypes no column that one of them names. */
 final class PostgresGuards {
-  private static final String WITH_GUARDS =
+  private static final String GUARDS =
       """
       WITH users AS (
         SELECT classid, objid FROM pg_depend JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
-        WHERE refclassid = 'pg_class'::regclass AND refobjid = %s AND attname IN (%s)),
-      """;
-  private static final String STATEMENTS =
-      """
+        WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass(?) AND attname = ANY(?)),
       guards (catalog, id, name, definition) AS (
         SELECT tableoid, oid, format('POLICY %I ON %s', polname, polrelid::regclass),
           concat(format('CREATE POLICY %I ON %s', polname, polrelid::regclass),
@@ -41,8 +38,8 @@ final class PostgresGuards {
   static void setAsideFor(Postgres database, String table, List<String> columns, Runnable change) {
     List<Guard> guards =
         database.query(
-            WITH_GUARDS.formatted(database.oid(table), literals(columns.toArray())) + STATEMENTS,
-            row -> new Guard(row.getString(1), row.getString(2)));
+            GUARDS,
+            row -> new Guard(row.getString(1), row.getString(2)), database.table(table), columns);
     guards.forEach(guard -> run(database, guard, "DROP " + guard.name()));
     change.run();
     guards.forEach(guard -> run(database, guard, guard.definition()));

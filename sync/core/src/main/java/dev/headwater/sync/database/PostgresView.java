@@ -19,14 +19,14 @@ final class PostgresView {
       found AS (
         SELECT reader, 1 AS depth FROM reads
         JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
-        WHERE refobjid = %s AND attname IN (%s)
+        WHERE refobjid = to_regclass(?) AND attname = ANY(?)
         UNION SELECT reads.reader, depth + 1 FROM found JOIN reads ON refobjid = found.reader
         WHERE depth < 100)
       SELECT oid::regclass::text, CASE relkind WHEN 'm' THEN 'MATERIALIZED VIEW' ELSE 'VIEW' END
       FROM found JOIN pg_class ON oid = reader GROUP BY oid, relkind ORDER BY max(depth) DESC, oid DESC""";
 
   private static final String WITH_VIEW =
-      "WITH v AS (SELECT *, oid::regclass::text AS name, %s::text AS kind FROM pg_class WHERE oid = %s::regclass) ";
+      "WITH v AS (SELECT *, oid::regclass::text AS name, ?::text AS kind FROM pg_class WHERE oid = ?::regclass) ";
 
   private static final String DEFINITION =
       """
@@ -79,8 +79,8 @@ final class PostgresView {
   static List<PostgresView> over(Postgres database, String table, List<String> columns) {
     return database
         .query(
-            DEPENDENTS.formatted(database.oid(table), literals(columns.toArray())),
-            row -> List.of(row.getString(1), row.getString(2)))
+            DEPENDENTS,
+            row -> List.of(row.getString(1), row.getString(2)), database.table(table), columns)
         .stream()
         .map(view -> new PostgresView(database, view.get(0), view.get(1)))
         .toList();
@@ -98,7 +98,7 @@ final class PostgresView {
   }
 
   private List<String> statements(String query) {
-    return database.texts(WITH_VIEW.formatted(literal(kind), literal(name)) + query);
+    return database.texts(WITH_VIEW + query, kind, name);
   }
 
   private void run(List<String> statements) {

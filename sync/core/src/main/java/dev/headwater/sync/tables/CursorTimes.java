@@ -53,8 +53,7 @@ final class CursorTimes {
     for (long done = 0; done < count; done += BATCH) {
       translate(
           database.texts(
-              "SELECT _airbyte_cursor FROM %s WHERE place > %s AND place <= %s"
-                  .formatted(UNREAD, done, done + BATCH)));
+              "SELECT _airbyte_cursor FROM " + UNREAD + " WHERE place > ? AND place <= ?", done, done + BATCH));
     }
     database.execute("DROP TABLE " + UNREAD);
     database.analyze(TABLE);
@@ -84,17 +83,17 @@ final class CursorTimes {
   private void translate(List<String> cursors) {
     List<DatetimeFormat> formats =
         (declared.isEmpty() ? unmistakable() : declared.stream()).map(DatetimeFormat::of).toList();
-    List<String> rows = new ArrayList<>();
-    for (String cursor : cursors) {
-      OffsetDateTime time = parse(cursor, formats);
-      if (time != null) {
-        rows.add("(" + literals(cursor, time.toInstant().toString()) + ")");
-      }
-    }
-    if (!rows.isEmpty()) {
-      database.execute("INSERT INTO " + TABLE + " VALUES " + String.join(", ", rows));
-    }
+List<String> readable = new ArrayList<>();
+List<String> instants = new ArrayList<>();
+for (String cursor : cursors) {
+  OffsetDateTime time = parse(cursor, formats);
+  if (time != null) {
+    readable.add(cursor);
+    instants.add(time.toInstant().toString());
   }
+}
+database.execute("INSERT INTO " + TABLE + " SELECT unnest(CAST(? AS TEXT[])), unnest(CAST(? AS TEXT[]))", readable, instants);
+}
 
   private static @Nullable OffsetDateTime parse(String cursor, List<DatetimeFormat> formats) {
     for (DatetimeFormat format : formats) {

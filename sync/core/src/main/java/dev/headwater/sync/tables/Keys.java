@@ -59,7 +59,7 @@ final class Keys {
             .formatted(dialect.matches("_airbyte_unique_key", HAS_FRACTION), NO_KEY);
     for (String name : stream.tables().normalized(layout)) {
       String table = database.table(name);
-      if (database.number("SELECT count(*) FROM " + table + " WHERE " + isSuspect) == 0) {
+      if (!database.exists("SELECT 1 FROM " + table + " WHERE " + isSuspect)) {
         continue;
       }
       String fresh =

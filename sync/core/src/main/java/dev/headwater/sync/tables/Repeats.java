@@ -72,9 +72,6 @@ final class Repeats {
   }
 
   private boolean exists(String rows, String groups, String condition) {
-    return !database
-        .texts(
-            "SELECT 'x' FROM %s GROUP BY %s HAVING %s LIMIT 1".formatted(rows, groups, condition))
-        .isEmpty();
+return database.exists("SELECT 1 FROM %s GROUP BY %s HAVING %s".formatted(rows, groups, condition));
   }
 }
