@@ -1,23 +1,16 @@
 package dev.headwater.sync.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Predicate;
 
 /**
@@ -70,15 +63,10 @@ public final class Shop implements AutoCloseable {
           incremental_sync: "#/definitions/cursor"
       """;
 
-  static {
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-  }
-
   public final List<Row> rows = new CopyOnWriteArrayList<>();
   public final List<String> requests = new CopyOnWriteArrayList<>();
 
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final HttpServer server;
+  private final MockApi api = new MockApi().on("*", this::answer);
   private volatile Predicate<String> answers = request -> true;
   private volatile Predicate<String> complains = request -> false;
 
@@ -91,13 +79,6 @@ public final class Shop implements AutoCloseable {
     String json() {
       return "{\"id\":%s,\"total\":%s,\"at\":\"%s\"}".formatted(id, total, at());
     }
-  }
-
-  public Shop() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/", this::serve);
-    server.setExecutor(threads);
-    server.start();
   }
 
   /** Adds rows whose id is their hour. */
@@ -121,9 +102,8 @@ public final class Shop implements AutoCloseable {
   /** The options that name this source, for a read that ends after so many days. */
   public List<Object> options(Path folder, int days) throws IOException {
     String config =
-        "{\"url\": \"http://127.0.0.1:%s\", \"end\": \"%s\"}"
-            .formatted(
-                server.getAddress().getPort(), OPENING.plus(Duration.ofDays(days)).minusSeconds(1));
+        "{\"url\": \"%s\", \"end\": \"%s\"}"
+            .formatted(api.url(), OPENING.plus(Duration.ofDays(days)).minusSeconds(1));
     return List.of(
         "--name", "shop",
         "--manifest", Files.writeString(folder.resolve("manifest.yaml"), MANIFEST),
@@ -147,36 +127,25 @@ public final class Shop implements AutoCloseable {
 
   @Override
   public void close() {
-    server.stop(0);
-    threads.shutdownNow();
+    api.close();
   }
 
-  private void serve(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      String query = exchange.getRequestURI().getQuery();
-      String request = exchange.getRequestURI().getPath() + (query == null ? "" : "?" + query);
-      requests.add(request);
-      if (!answers.test(request)) {
-        exchange.sendResponseHeaders(400, -1);
-        return;
-      }
-      Map<String, String> given = new HashMap<>();
-      for (String pair : query == null ? new String[0] : query.split("&")) {
-        given.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
-      }
-      Instant since = Instant.parse(given.getOrDefault("since", "2000-01-01T00:00:00Z"));
-      Instant until = Instant.parse(given.getOrDefault("until", "2100-01-01T00:00:00Z"));
-      List<String> page =
-          rows.stream()
-              .filter(row -> !row.at().isBefore(since) && !row.at().isAfter(until))
-              .skip(Long.parseLong(given.getOrDefault("offset", "0")))
-              .limit(PAGE)
-              .map(Row::json)
-              .toList();
-      String errors = complains.test(request) ? ",\"errors\":[{\"message\":\"shard down\"}]" : "";
-      byte[] body = ("{\"data\":" + page + errors + "}").getBytes(UTF_8);
-      exchange.sendResponseHeaders(200, body.length);
-      exchange.getResponseBody().write(body);
+  private Reply answer(Call call) {
+    String request = call.target();
+    requests.add(request);
+    if (!answers.test(request)) {
+      return Reply.status(400, "");
     }
+    Instant since = Instant.parse(call.query("since", "2000-01-01T00:00:00Z"));
+    Instant until = Instant.parse(call.query("until", "2100-01-01T00:00:00Z"));
+    List<String> page =
+        rows.stream()
+            .filter(row -> !row.at().isBefore(since) && !row.at().isAfter(until))
+            .skip(Long.parseLong(call.query("offset", "0")))
+            .limit(PAGE)
+            .map(Row::json)
+            .toList();
+    String errors = complains.test(request) ? ",'errors':[{'message':'shard down'}]" : "";
+    return Reply.json("{'data':" + page + errors + "}");
   }
 }

@@ -1,15 +1,15 @@
 package dev.headwater.sync.database;
 
-import java.sql.PreparedStatement;
-import java.time.ZoneOffset;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -104,7 +104,8 @@ public abstract class Database implements AutoCloseable {
     names.addAll(
         texts(
             "SELECT table_name FROM information_schema.tables"
-                + " WHERE table_catalog = current_database() AND table_schema = ?", schema()));
+                + " WHERE table_catalog = current_database() AND table_schema = ?",
+            schema()));
     return names;
   }
 
@@ -112,7 +113,8 @@ public abstract class Database implements AutoCloseable {
   public final List<String> schemasWith(String table) {
     return texts(
         "SELECT table_schema FROM information_schema.tables"
-            + " WHERE table_catalog = current_database() AND table_name = ? ORDER BY 1", table);
+            + " WHERE table_catalog = current_database() AND table_name = ? ORDER BY 1",
+        table);
   }
 
   /** Creating one that exists would take a privilege that the user may lack. */
@@ -147,39 +149,40 @@ public abstract class Database implements AutoCloseable {
     return result.get(0);
   }
 
-/** Runs a statement. Each value is bound to a question mark, and a list is an array of texts. */
-public final void execute(String sql, @Nullable Object... values) {
-  query(sql, row -> row, values);
-}
-
-public final <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... values) {
-  // Without values, a question mark may be an operator in the definition of a user's view.
-  try (Statement statement = values.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
-    List<T> results = new ArrayList<>();
-    if (run(statement, sql, values)) {
-      ResultSet rows = statement.getResultSet();
-      while (rows.next()) {
-        results.add(reader.read(rows));
-      }
-    }
-    return results;
-  } catch (SQLException failed) {
-    throw failure(failed);
+  /** Runs a statement. Each value is bound to a question mark, and a list is an array of texts. */
+  public final void execute(String sql, @Nullable Object... values) {
+    query(sql, row -> row, values);
   }
-}
 
-public final List<String> texts(String sql, @Nullable Object... values) {
-  return query(sql, row -> row.getString(1), values);
-}
+  public final <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... values) {
+    // Without values, a question mark may be an operator in the definition of a user's view.
+    try (Statement statement =
+        values.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+      List<T> results = new ArrayList<>();
+      if (run(statement, sql, values)) {
+        ResultSet rows = statement.getResultSet();
+        while (rows.next()) {
+          results.add(reader.read(rows));
+        }
+      }
+      return results;
+    } catch (SQLException failed) {
+      throw failure(failed);
+    }
+  }
 
-public final long number(String sql, @Nullable Object... values) {
-  return query(sql, row -> row.getLong(1), values).get(0);
-}
+  public final List<String> texts(String sql, @Nullable Object... values) {
+    return query(sql, row -> row.getString(1), values);
+  }
 
-/** Whether a query has any row. */
-public final boolean exists(String sql, @Nullable Object... values) {
-  return number("SELECT count(*) WHERE EXISTS (" + sql + ")", values) > 0;
-}
+  public final long number(String sql, @Nullable Object... values) {
+    return query(sql, row -> row.getLong(1), values).get(0);
+  }
+
+  /** Whether a query has any row. */
+  public final boolean exists(String sql, @Nullable Object... values) {
+    return number("SELECT count(*) WHERE EXISTS (" + sql + ")", values) > 0;
+  }
 
   /** Whether the session has ended, so that nothing more can be done or recorded. */
   public final boolean isLost() {
@@ -245,32 +248,33 @@ public final boolean exists(String sql, @Nullable Object... values) {
         .replaceAll("\\s+", " ");
   }
 
-/** Returns whether there is a result. */
-private boolean run(Statement statement, String sql, @Nullable Object[] values) throws SQLException {
-  if (values.length == 0) {
-    statement.setEscapeProcessing(false);
-    return statement.execute(sql);
+  /** Returns whether there is a result. */
+  private boolean run(Statement statement, String sql, @Nullable Object[] values)
+      throws SQLException {
+    if (values.length == 0) {
+      statement.setEscapeProcessing(false);
+      return statement.execute(sql);
+    }
+    PreparedStatement prepared = (PreparedStatement) statement;
+    for (int i = 0; i < values.length; i++) {
+      prepared.setObject(i + 1, toJdbc(values[i]));
+    }
+    return prepared.execute();
   }
-  PreparedStatement prepared = (PreparedStatement) statement;
-  for (int i = 0; i < values.length; i++) {
-    prepared.setObject(i + 1, toJdbc(values[i]));
-  }
-  return prepared.execute();
-}
 
-private @Nullable Object toJdbc(@Nullable Object value) throws SQLException {
-  if (value == null || value instanceof Number) {
-    return value;
-  } else if (value instanceof Instant instant) {
-    return instant.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
-  } else if (value instanceof List<?> list) {
-    return connection.createArrayOf("text", list.stream().map(Database::storable).toArray());
+  private @Nullable Object toJdbc(@Nullable Object value) throws SQLException {
+    if (value == null || value instanceof Number) {
+      return value;
+    } else if (value instanceof Instant instant) {
+      return instant.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+    } else if (value instanceof List<?> list) {
+      return connection.createArrayOf("text", list.stream().map(Database::storable).toArray());
+    }
+    return storable(value);
   }
-  return storable(value);
-}
 
-/** PostgreSQL's text cannot hold U+0000, nor can either database's SQL. */
-private static String storable(Object text) {
-  return text.toString().replace('\0', '\uFFFF');
-}
+  /** PostgreSQL's text cannot hold U+0000, nor can either database's SQL. */
+  private static String storable(Object text) {
+    return text.toString().replace('\0', '\uFFFF');
+  }
 }

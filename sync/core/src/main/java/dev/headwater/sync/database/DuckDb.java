@@ -27,8 +27,7 @@ final class DuckDb extends Database {
     execute("SET TimeZone = 'UTC'");
     catalog = texts("SELECT current_database()").get(0);
     file =
-        texts(
-                "SELECT coalesce(path, '') FROM duckdb_databases() WHERE database_name = ?", catalog)
+        texts("SELECT coalesce(path, '') FROM duckdb_databases() WHERE database_name = ?", catalog)
             .get(0);
     // Given a CSV, JSON or Parquet file, DuckDB opens a database in memory with a view of it.
     if (file.isEmpty()) {
@@ -153,6 +152,8 @@ final class DuckDb extends Database {
 
   private List<String> schemasCalled(String name) {
     return texts(
-        "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ? AND lower(schema_name) = lower(?)", catalog, name);
+        "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ? AND lower(schema_name) = lower(?)",
+        catalog,
+        name);
   }
 }

@@ -1,6 +1,5 @@
 package dev.headwater.sync.database;
 
-import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.quote;
 import static java.util.regex.Matcher.quoteReplacement;
 import static java.util.stream.Collectors.joining;
@@ -13,7 +12,8 @@ import java.util.Map;
 /** DuckDB's views find a table by its name, so only indexes need care. */
 final class DuckDbAlterations implements Alterations {
   private static final String COPY = "_headwater_copy";
-private static final String OF_TABLE = " WHERE database_name = current_database() AND schema_name = ? AND table_name = ?";
+  private static final String OF_TABLE =
+      " WHERE database_name = current_database() AND schema_name = ? AND table_name = ?";
 
   private final Database database;
 
@@ -24,7 +24,10 @@ private static final String OF_TABLE = " WHERE database_name = current_database(
   @Override
   public boolean hasDependents(String table) {
     // DuckDB does not record what a view reads.
-return !indexes(table).isEmpty() || database.exists("SELECT 1 FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(?))", table);
+    return !indexes(table).isEmpty()
+        || database.exists(
+            "SELECT 1 FROM duckdb_views() WHERE NOT internal AND contains(lower(sql), lower(?))",
+            table);
   }
 
   @Override
@@ -81,7 +84,9 @@ return !indexes(table).isEmpty() || database.exists("SELECT 1 FROM duckdb_views(
                     && !database.schema().equals("main")
                 ? row.getString(1)
                     .replaceFirst(" ON ", quoteReplacement(" ON " + quote(row.getString(2)) + "."))
-                : row.getString(1), database.schema(), table);
+                : row.getString(1),
+        database.schema(),
+        table);
   }
 
   private void createEmpty(String table, List<Column> columns) {
@@ -92,7 +97,11 @@ return !indexes(table).isEmpty() || database.exists("SELECT 1 FROM duckdb_views(
 
   private List<Column> columns(String table) {
     return database.query(
-        "SELECT column_name, data_type, NOT is_nullable FROM duckdb_columns()" + OF_TABLE + " ORDER BY column_index",
-        row -> new Column(row.getString(1), row.getString(2), row.getBoolean(3)), database.schema(), table);
+        "SELECT column_name, data_type, NOT is_nullable FROM duckdb_columns()"
+            + OF_TABLE
+            + " ORDER BY column_index",
+        row -> new Column(row.getString(1), row.getString(2), row.getBoolean(3)),
+        database.schema(),
+        table);
   }
 }

@@ -58,7 +58,10 @@ final class Postgres extends Database {
 
   @Override
   public void lock(String connectionName) {
-Busy.await(() -> number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1, "another sync of " + connectionName + " is running");
+    Busy.await(
+        () ->
+            number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1,
+        "another sync of " + connectionName + " is running");
     String encoding = texts("SHOW server_encoding").get(0);
     if (!encoding.equals("UTF8")) {
       throw Failure.config(
@@ -69,10 +72,12 @@ Busy.await(() -> number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockO
 
   @Override
   public boolean isLocked(String connectionName) {
-return exists("""
+    return exists(
+        """
         SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
         WHERE locktype = 'advisory' AND datname = current_database()
-          AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = ?""", lockOf(connectionName));
+          AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = ?""",
+        lockOf(connectionName));
   }
 
   @Override
@@ -193,8 +198,9 @@ return exists("""
   }
 
   boolean isPublished(String table) {
-return exists("SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?", schema, table);
-}
+    return exists(
+        "SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?", schema, table);
+  }
 
   private static String indexName(String table, String column) {
     return INDEX + Long.toHexString(hash(table + "\0" + column));

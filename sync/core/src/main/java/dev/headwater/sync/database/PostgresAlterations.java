@@ -1,6 +1,5 @@
 package dev.headwater.sync.database;
 
-import static dev.headwater.sync.database.Database.literal;
 import static dev.headwater.sync.database.Database.quote;
 
 import java.util.ArrayDeque;
@@ -111,7 +110,8 @@ final class PostgresAlterations implements Alterations {
             """
             SELECT attname, upper(typname) FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
             WHERE attrelid = to_regclass(?) AND attnum > 0""",
-            row -> Map.entry(row.getString(1), row.getString(2)), database.table(table))
+            row -> Map.entry(row.getString(1), row.getString(2)),
+            database.table(table))
         .forEach(column -> types.put(column.getKey(), column.getValue()));
     return types;
   }

@@ -1,7 +1,5 @@
 package dev.headwater.sync.database;
 
-import static dev.headwater.sync.database.Database.literals;
-
 import java.util.List;
 
 /** Users' policies and triggers. PostgreSQL retypes no column that one of them names. */
@@ -39,7 +37,9 @@ final class PostgresGuards {
     List<Guard> guards =
         database.query(
             GUARDS,
-            row -> new Guard(row.getString(1), row.getString(2)), database.table(table), columns);
+            row -> new Guard(row.getString(1), row.getString(2)),
+            database.table(table),
+            columns);
     guards.forEach(guard -> run(database, guard, "DROP " + guard.name()));
     change.run();
     guards.forEach(guard -> run(database, guard, guard.definition()));

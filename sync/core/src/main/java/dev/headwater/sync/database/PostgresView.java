@@ -1,8 +1,5 @@
 package dev.headwater.sync.database;
 
-import static dev.headwater.sync.database.Database.literal;
-import static dev.headwater.sync.database.Database.literals;
-
 import java.util.List;
 
 /**
@@ -80,7 +77,9 @@ final class PostgresView {
     return database
         .query(
             DEPENDENTS,
-            row -> List.of(row.getString(1), row.getString(2)), database.table(table), columns)
+            row -> List.of(row.getString(1), row.getString(2)),
+            database.table(table),
+            columns)
         .stream()
         .map(view -> new PostgresView(database, view.get(0), view.get(1)))
         .toList();

@@ -1,7 +1,6 @@
 package dev.headwater.sync.tables;
 
 import static dev.headwater.sync.database.Database.literal;
-import static dev.headwater.sync.database.Database.literals;
 
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.database.Database;
@@ -53,7 +52,9 @@ final class CursorTimes {
     for (long done = 0; done < count; done += BATCH) {
       translate(
           database.texts(
-              "SELECT _airbyte_cursor FROM " + UNREAD + " WHERE place > ? AND place <= ?", done, done + BATCH));
+              "SELECT _airbyte_cursor FROM " + UNREAD + " WHERE place > ? AND place <= ?",
+              done,
+              done + BATCH));
     }
     database.execute("DROP TABLE " + UNREAD);
     database.analyze(TABLE);
@@ -83,17 +84,20 @@ final class CursorTimes {
   private void translate(List<String> cursors) {
     List<DatetimeFormat> formats =
         (declared.isEmpty() ? unmistakable() : declared.stream()).map(DatetimeFormat::of).toList();
-List<String> readable = new ArrayList<>();
-List<String> instants = new ArrayList<>();
-for (String cursor : cursors) {
-  OffsetDateTime time = parse(cursor, formats);
-  if (time != null) {
-    readable.add(cursor);
-    instants.add(time.toInstant().toString());
+    List<String> readable = new ArrayList<>();
+    List<String> instants = new ArrayList<>();
+    for (String cursor : cursors) {
+      OffsetDateTime time = parse(cursor, formats);
+      if (time != null) {
+        readable.add(cursor);
+        instants.add(time.toInstant().toString());
+      }
+    }
+    database.execute(
+        "INSERT INTO " + TABLE + " SELECT unnest(CAST(? AS TEXT[])), unnest(CAST(? AS TEXT[]))",
+        readable,
+        instants);
   }
-}
-database.execute("INSERT INTO " + TABLE + " SELECT unnest(CAST(? AS TEXT[])), unnest(CAST(? AS TEXT[]))", readable, instants);
-}
 
   private static @Nullable OffsetDateTime parse(String cursor, List<DatetimeFormat> formats) {
     for (DatetimeFormat format : formats) {

@@ -72,6 +72,7 @@ final class Repeats {
   }
 
   private boolean exists(String rows, String groups, String condition) {
-return database.exists("SELECT 1 FROM %s GROUP BY %s HAVING %s".formatted(rows, groups, condition));
+    return database.exists(
+        "SELECT 1 FROM %s GROUP BY %s HAVING %s".formatted(rows, groups, condition));
   }
 }
