@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem why none did, or empty
  */
 record RecordedExchange(
-    Asked request, int status, Headers headers, Supplier<byte[]> body, String problem) {
+    RecordedRequest request, int status, Headers headers, Supplier<byte[]> body, String problem) {
   Response answer(Request asked) throws IOException {
     if (status == 0) {
       throw new IOException(problem);

@@ -7,8 +7,6 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.files.Staging;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Secrets;
 import dev.headwater.time.VirtualTicker;
@@ -17,7 +15,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 
 /** A read's inputs and exchanges, which can answer another read. */
@@ -65,13 +62,12 @@ public final class Recording {
 
   /** Builds a connector that has this recording for its network, and never really waits. */
   public Connector connect(Connector.Builder connector, Secrets secrets) {
-    return connect(connector, secrets, new Replay(exchanges, null));
+    return connect(connector, new Replay(exchanges, secrets, null));
   }
 
-  private static Connector connect(Connector.Builder connector, Secrets secrets, Replay replay) {
-    replay.redact(secrets);
+  private static Connector connect(Connector.Builder connector, Replay replay) {
     return connector
-        .secrets(secrets)
+        .secrets(replay.secrets())
         .ticker(new VirtualTicker())
         .transport(replay)
         .configIsStandIn()
@@ -80,41 +76,37 @@ public final class Recording {
 
   /** A connector that has this recording for its network, and never really waits. */
   public Connector connect(Manifest manifest, Node.Mapping inputs, Clock clock, Listener listener) {
-    return connect(manifest, inputs, clock, listener, new Replay(exchanges, null));
+    return connect(
+        Connector.builder(manifest).config(inputs).clock(clock).listener(listener), new Secrets());
   }
 
   /** Repeats the recorded read with a manifest, which may have changed. */
-  public Results replay(Manifest manifest) {
-    return replay(manifest, new Replay(exchanges, null));
+  public ReadOutput replay(Manifest manifest) {
+    return replay(manifest, new Replay(exchanges, new Secrets(), null));
   }
 
-  Results replay(Manifest manifest, Replay replay) {
-    Results results = new Results();
+  ReadOutput replay(Manifest manifest, Replay replay) {
+    ReadOutput output = new ReadOutput();
     // Files from a recording must not replace those that a real read has staged.
     Path staging = Path.of(System.getProperty("java.io.tmpdir"), "headwater-" + UUID.randomUUID());
-    try (Connector connector = connect(manifest, config, clock(), results, replay)) {
-      connector.stageFilesBy(Map.of(Staging.VARIABLE, staging.toString()));
+    Connector.Builder builder =
+        Connector.builder(manifest)
+            .config(config)
+            .clock(clock())
+            .listener(output)
+            .stagingFolder(staging);
+    try (Connector connector = connect(builder, replay)) {
       try {
         if (connector.read(request) == Outcome.CANCELLED) {
           throw new Cancelled();
         }
       } catch (Failure refused) {
-        results.failed("", connector.describe(refused));
+        output.failed("", connector.describe(refused));
       }
     } finally {
       RecordingFolder.deleteTree(staging);
     }
-    results.missedRecording(replay.hasMissed());
-    return results;
-  }
-
-  private static Connector connect(
-      Manifest manifest, Node.Mapping inputs, Clock clock, Listener listener, Replay replay) {
-    Connector connector =
-        new Connector(
-            manifest, inputs, new Environment(clock, new VirtualTicker(), replay, listener));
-    connector.takeConfigAsStandIn();
-    replay.redact(connector.secrets());
-    return connector;
+    output.missedRecording(replay.hasMissed());
+    return output;
   }
 }

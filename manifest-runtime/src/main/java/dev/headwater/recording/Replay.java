@@ -4,7 +4,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
-import dev.headwater.secret.Secrets;
+import dev.headwater.run.Secrets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replay implements Transport {
   private static final int DIFFERENCES_NAMED = 4;
-  private static final int LONGEST_VALUE = 120;
+  private static final int MAX_VALUE_LENGTH = 120;
 
   private final List<RecordedExchange> exchanges;
   private final List<Map<String, String>> recorded;
@@ -30,18 +30,24 @@ final class Replay implements Transport {
   private final @Nullable Approximation approximation;
   private final BitSet used = new BitSet();
   private final Redactor redactor = new Redactor();
-  private Secrets secrets = new Secrets();
+  private final Secrets secrets;
   private boolean missed;
 
   /**
    * Hears that a request got the answer of one that differs from it in the values of some parts.
    */
   interface Approximation {
-    void made(int exchange, Set<String> parts, Asked request);
+    void made(int exchange, Set<String> parts, RecordedRequest request);
   }
 
-  /** Without an approximation, a request that has no recording fails its stream. */
-  Replay(List<RecordedExchange> exchanges, @Nullable Approximation approximation) {
+  /**
+   * Prepares the answers.
+   *
+   * @param secrets those of the read that is answered, whose requests are redacted alike
+   * @param approximation without one, a request that has no recording fails its stream
+   */
+  Replay(List<RecordedExchange> exchanges, Secrets secrets, @Nullable Approximation approximation) {
+    this.secrets = secrets;
     this.exchanges = exchanges;
     this.approximation = approximation;
     recorded = exchanges.stream().map(exchange -> exchange.request().parts()).toList();
@@ -50,9 +56,8 @@ final class Replay implements Transport {
     }
   }
 
-  /** Takes the secrets of the read that is being answered, whose requests are redacted alike. */
-  synchronized void redact(Secrets ofRead) {
-    secrets = ofRead;
+  Secrets secrets() {
+    return secrets;
   }
 
   /** Whether a request had no recording. */
@@ -66,12 +71,12 @@ final class Replay implements Transport {
 
   @Override
   public Response send(Request request) throws IOException {
-    return choose(Asked.of(request)).answer(request);
+    return choose(RecordedRequest.of(request)).answer(request);
   }
 
-  private synchronized RecordedExchange choose(Asked plain) {
+  private synchronized RecordedExchange choose(RecordedRequest plain) {
     secrets.values().forEach(redactor::add);
-    Asked request = plain.redacted(redactor);
+    RecordedRequest request = redactor.request(plain);
     Map<String, String> parts = request.parts();
     List<Integer> best = equal.containsKey(parts) ? equal.get(parts) : nearestTo(parts);
     if (best.isEmpty()) {
@@ -104,25 +109,27 @@ final class Replay implements Transport {
    */
   private void forgiveOlderLinks(
       Set<String> differing, Map<String, String> ours, Map<String, String> theirs) {
-    String server = theirs.getOrDefault(Asked.SERVER, "");
-    if (server.replaceFirst("^http:", "https:").equals(ours.get(Asked.SERVER))) {
-      differing.remove(Asked.SERVER);
+    String server = theirs.getOrDefault(RecordedRequest.SERVER, "");
+    if (server.replaceFirst("^http:", "https:").equals(ours.get(RecordedRequest.SERVER))) {
+      differing.remove(RecordedRequest.SERVER);
     }
-    if (!server.equals(recorded.get(0).get(Asked.SERVER))) {
+    if (!server.equals(recorded.get(0).get(RecordedRequest.SERVER))) {
       differing.removeIf(
           name ->
               !ours.containsKey(name) && theirs.getOrDefault(name, "").contains(Secrets.STAND_IN));
     }
     differing.removeIf(
-        name -> name.startsWith(Asked.PARAMETER) && repeats(theirs.get(name), ours.get(name)));
+        name ->
+            name.startsWith(RecordedRequest.PARAMETER)
+                && repeats(theirs.get(name), ours.get(name)));
   }
 
   private static boolean repeats(@Nullable String longer, @Nullable String values) {
     return longer != null
         && values != null
-        && values.contains(Asked.AND)
-        && longer.startsWith(values + Asked.AND)
-        && values.endsWith(longer.substring(values.length() + Asked.AND.length()));
+        && values.contains(RecordedRequest.AND)
+        && longer.startsWith(values + RecordedRequest.AND)
+        && values.endsWith(longer.substring(values.length() + RecordedRequest.AND.length()));
   }
 
   private List<Integer> nearestTo(Map<String, String> parts) {
@@ -182,6 +189,6 @@ final class Replay implements Transport {
   }
 
   private String show(@Nullable String value) {
-    return value == null ? "absent" : "\"" + secrets.excerpt(value, LONGEST_VALUE) + "\"";
+    return value == null ? "absent" : "\"" + secrets.excerpt(value, MAX_VALUE_LENGTH) + "\"";
   }
 }

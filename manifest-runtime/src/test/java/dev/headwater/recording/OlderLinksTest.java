@@ -18,13 +18,14 @@ class OlderLinksTest {
   private static RecordedExchange exchange(String url, String header, int status) {
     Map<String, String> headers = header.isEmpty() ? Map.of() : Map.of("x-key", header);
     return new RecordedExchange(
-        new Asked("GET", url, headers, ""), status, Headers.of(), () -> new byte[0], "");
+        new RecordedRequest("GET", url, headers, ""), status, Headers.of(), () -> new byte[0], "");
   }
 
   private static int replay(String recorded, String header, String asked) throws IOException {
     Replay replay =
         new Replay(
             List.of(exchange("https://api.test/first", "", 200), exchange(recorded, header, 206)),
+            new dev.headwater.run.Secrets(),
             null);
     try (Response response =
         replay.send(new Request("GET", HttpUrl.get(asked), Headers.of(), ""))) {

@@ -3,7 +3,7 @@ package dev.headwater.tools.recorded;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.headwater.recording.Results;
+import dev.headwater.recording.ReadOutput;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -34,7 +34,7 @@ final class Comparison {
     this.differences = differences;
   }
 
-  static List<Difference> between(Results expected, Results actual) {
+  static List<Difference> between(ReadOutput expected, ReadOutput actual) {
     List<Difference> differences = new ArrayList<>();
     Set<String> streams = new TreeSet<>(expected.streams().keySet());
     streams.addAll(actual.streams().keySet());
@@ -46,7 +46,7 @@ final class Comparison {
   }
 
   private void compare(
-      Results.@Nullable StreamResult expected, Results.@Nullable StreamResult actual) {
+      ReadOutput.@Nullable StreamOutput expected, ReadOutput.@Nullable StreamOutput actual) {
     if (expected == null || actual == null) {
       differ("the stream", summary(expected), summary(actual));
       return;
@@ -108,7 +108,7 @@ final class Comparison {
             .collect(Collectors.joining(", ", "the record ", ""));
   }
 
-  private static @Nullable String summary(Results.@Nullable StreamResult result) {
+  private static @Nullable String summary(ReadOutput.@Nullable StreamOutput result) {
     return result == null
         ? null
         : "{\"records\":" + result.records().size() + ",\"ending\":\"" + result.ending() + "\"}";

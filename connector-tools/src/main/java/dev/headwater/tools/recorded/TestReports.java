@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes results for a person, for a script and for a CI server. */
 final class TestReports {
   private static final int DIFFERENCES_SHOWN = 20;
-  private static final int LONGEST_VALUE = 300;
+  private static final int MAX_VALUE_LENGTH = 300;
 
   private TestReports() {}
 
@@ -119,7 +119,7 @@ final class TestReports {
       return "";
     }
     String shown =
-        value.length() > LONGEST_VALUE ? value.substring(0, LONGEST_VALUE) + "..." : value;
+        value.length() > MAX_VALUE_LENGTH ? value.substring(0, MAX_VALUE_LENGTH) + "..." : value;
     return "  " + sign + " " + shown + "\n";
   }
 

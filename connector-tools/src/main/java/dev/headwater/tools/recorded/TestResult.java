@@ -2,9 +2,9 @@ package dev.headwater.tools.recorded;
 
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
+import dev.headwater.recording.ReadOutput;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
-import dev.headwater.recording.Results;
 import dev.headwater.run.Doubt;
 import dev.headwater.time.Ticker;
 import java.nio.file.Path;
@@ -51,8 +51,8 @@ public record TestResult(
     try {
       RecordingFolder files = RecordingFolder.open(folder);
       Recording recording = files.recording();
-      Results expected = files.expected();
-      Results actual = recording.replay(manifest.apply(files));
+      ReadOutput expected = files.expected();
+      ReadOutput actual = recording.replay(manifest.apply(files));
       // A failure of no one stream came before any request, so there is nothing to compare.
       boolean refused = actual.hasFailed("");
       boolean newlyFails =

@@ -21,18 +21,18 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a read gave, in a form that does not depend on the order in which its threads ran. */
-public final class Results implements Listener {
+public final class ReadOutput implements Listener {
   // Both measure time rather than data.
   private static final Set<String> UNSTABLE_KEYS = Set.of("lookback_window", "__headwater_page");
 
-  private final Map<String, StreamResult> streams = new TreeMap<>();
+  private final Map<String, StreamOutput> streams = new TreeMap<>();
   private final Map<String, List<List<String>>> primaryKeys = new HashMap<>();
   private final List<String> errors = new ArrayList<>();
   private final List<Doubt> doubts = new ArrayList<>();
   private boolean missedRecording;
 
   /** One stream's records as sorted JSON, its last state as JSON, and how it ended. */
-  public static final class StreamResult {
+  public static final class StreamOutput {
     private final List<String> records = new ArrayList<>();
     private String state = "null";
     private String ending = "limited";
@@ -51,12 +51,12 @@ public final class Results implements Listener {
     }
   }
 
-  public synchronized Map<String, StreamResult> streams() {
+  public synchronized Map<String, StreamOutput> streams() {
     return Collections.unmodifiableMap(streams);
   }
 
   public synchronized boolean hasFailed(String stream) {
-    StreamResult result = streams.get(stream);
+    StreamOutput result = streams.get(stream);
     return result != null && !Set.of("complete", "limited").contains(result.ending);
   }
 
@@ -97,7 +97,7 @@ public final class Results implements Listener {
 
   @Override
   public synchronized void status(String stream, Status status) {
-    StreamResult result = of(stream);
+    StreamOutput result = of(stream);
     result.ending = status == Status.COMPLETE ? "complete" : result.ending;
   }
 
@@ -114,7 +114,7 @@ public final class Results implements Listener {
   @Override
   public synchronized void failed(String stream, Problem problem) {
     errors.add(problem.message());
-    StreamResult result = of(stream);
+    StreamOutput result = of(stream);
     result.ending = result.ending.equals("limited") ? problem.kind().toString() : result.ending;
   }
 
@@ -131,16 +131,16 @@ public final class Results implements Listener {
     return lines.toString();
   }
 
-  static Results parse(BufferedReader text, String file) throws IOException {
-    Results results = new Results();
+  static ReadOutput parse(BufferedReader text, String file) throws IOException {
+    ReadOutput output = new ReadOutput();
     int number = 0;
     for (String line = text.readLine(); line != null; line = text.readLine()) {
       number++;
       if (!line.isBlank()) {
-        results.add(Documents.parseJson(line, file, number));
+        output.add(Documents.parseJson(line, file, number));
       }
     }
-    return results;
+    return output;
   }
 
   private void add(Node line) {
@@ -161,8 +161,8 @@ public final class Results implements Listener {
         line.location(), "a line needs \"stream\" and one of \"record\", \"state\" and \"ending\"");
   }
 
-  private StreamResult of(String stream) {
-    return streams.computeIfAbsent(stream, unused -> new StreamResult());
+  private StreamOutput of(String stream) {
+    return streams.computeIfAbsent(stream, unused -> new StreamOutput());
   }
 
   private static @Nullable Object stable(@Nullable Object state) {

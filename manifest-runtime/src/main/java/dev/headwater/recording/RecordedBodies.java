@@ -30,10 +30,10 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Edits the text in a body, through its compression and its charset. */
-final class Bodies {
-  static final int LARGEST = 64 << 20;
+final class RecordedBodies {
+  static final int MAX_BYTES = 64 << 20;
 
-  private static final int DEEPEST = 4;
+  private static final int MAX_DEPTH = 4;
   private static final Map<String, String> EXTENSIONS =
       Map.of(
           "7b",
@@ -49,7 +49,7 @@ final class Bodies {
           "504b0708",
           "zip");
 
-  private Bodies() {}
+  private RecordedBodies() {}
 
   /** Returns the body itself if the edit changes nothing. */
   static byte[] edit(byte[] body, @Nullable Charset declared, UnaryOperator<String> edit) {
@@ -66,8 +66,8 @@ final class Bodies {
   }
 
   static byte[] readWhole(InputStream source) throws IOException {
-    byte[] bytes = source.readNBytes(LARGEST + 1);
-    if (bytes.length > LARGEST) {
+    byte[] bytes = source.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
       throw Failure.config(
           null, "a response above 64 MB cannot be recorded; ask for smaller pages or less time");
     }
@@ -79,8 +79,8 @@ final class Bodies {
     UnaryOperator<byte[]> inner = content -> edit(content, declared, edit, depth + 1);
     try {
       return switch (extensionOf(body)) {
-        case "gz" -> depth < DEEPEST ? editGzip(body, inner) : unsearchable(body);
-        case "zip" -> depth < DEEPEST ? editZip(body, inner, edit) : unsearchable(body);
+        case "gz" -> depth < MAX_DEPTH ? editGzip(body, inner) : unsearchable(body);
+        case "zip" -> depth < MAX_DEPTH ? editZip(body, inner, edit) : unsearchable(body);
         default -> editText(body, declared, edit);
       };
     } catch (IOException | IllegalArgumentException damaged) {

@@ -11,12 +11,12 @@ import java.util.TreeMap;
 import okhttp3.HttpUrl;
 
 /** A request as a recording holds it. Cookies are left out: they are credentials, and expire. */
-record Asked(String method, String url, Map<String, String> headers, String body) {
+record RecordedRequest(String method, String url, Map<String, String> headers, String body) {
   static final String SERVER = "the server";
   static final String PARAMETER = "the parameter ";
   static final String AND = " & ";
 
-  static Asked of(Request request) {
+  static RecordedRequest of(Request request) {
     Map<String, String> headers = new TreeMap<>();
     request
         .headers()
@@ -24,13 +24,7 @@ record Asked(String method, String url, Map<String, String> headers, String body
         .forEach((name, values) -> headers.put(name, String.join(", ", values)));
     headers.remove("cookie");
     String url = request.url().newBuilder().username("").password("").toString();
-    return new Asked(request.method(), url, headers, request.body());
-  }
-
-  Asked redacted(Redactor redactor) {
-    Map<String, String> redacted = new TreeMap<>(headers);
-    redacted.replaceAll((name, value) -> redactor.text(value));
-    return new Asked(method, redactor.text(url), redacted, redactor.text(body));
+    return new RecordedRequest(request.method(), url, headers, request.body());
   }
 
   /** The request taken apart, under names fit for a message. Order and escaping do not count. */
