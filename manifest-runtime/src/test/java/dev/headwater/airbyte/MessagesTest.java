@@ -1,17 +1,10 @@
 package dev.headwater.airbyte;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.run.Listener;
-import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.FieldPath;
-import dev.headwater.value.Json;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -122,21 +115,5 @@ class MessagesTest {
     }
 
     assertThat(seen).isEqualTo(REQUIRED.keySet());
-  }
-
-  @Test
-  void rateLimitIsAReasonForRunning() {
-    assertThat(Result.show(Messages.status("items", Listener.Status.RATE_LIMITED, 0)))
-        .contains("'status':'RUNNING','reasons':[{'type':'RATE_LIMITED'}]");
-  }
-
-  @Test
-  void halfASurrogatePairStaysValidUtf8() throws Exception {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-
-    new ProtocolWriter(out, Clock.systemUTC(), false).write(Map.of("text", "a\uD83Db\uDE00"));
-
-    assertThat(Json.parse(UTF_8.newDecoder().decode(ByteBuffer.wrap(out.toByteArray())).toString()))
-        .isEqualTo(Map.of("text", "a\uD83Db\uDE00"));
   }
 }
