@@ -1,5 +1,7 @@
 package dev.headwater.server;
 
+import dev.headwater.cli.CommandLines;
+import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.workspace.WorkspaceFormat;
@@ -17,7 +19,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -79,8 +80,7 @@ public final class Main implements Callable<Integer> {
     // The launcher passes on the command's name.
     int first = arguments.length > 0 && arguments[0].equals("ide") ? 1 : 0;
     System.exit(
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
+        CommandLines.of(Shell.ofProcess(), new Main())
             .execute(Arrays.copyOfRange(arguments, first, arguments.length)));
   }
 

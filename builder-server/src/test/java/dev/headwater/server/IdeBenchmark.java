@@ -6,9 +6,9 @@ import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.RunEvent.MessageEvent;
 import dev.headwater.server.api.RunEvent.SummaryEvent;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
 import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ class IdeBenchmark {
                   id ->
                       "{'id': %d, 'name': 'Item %<d', 'at': '2024-01-01T00:00:00Z'}".formatted(id))
               .collect(Collectors.joining(",", "{'data': [", "]}")));
-      Project items = Project.create(ide, api.manifest(""));
+      Project items = Project.create(ide, Project.itemsManifest(api, ""));
       report("10,000 records", 7, () -> timed(() -> readAtOnce(items, 1, 10_000)));
       report("twenty reads of 1,000 records", 7, () -> timed(() -> readAtOnce(items, 20, 1_000)));
       Files.readAllLines(Path.of("/proc/" + ide.processId() + "/status")).stream()

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.FailureEvent;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
+import dev.headwater.server.testing.IdeResponse;
 import dev.headwater.server.testing.Project;
-import dev.headwater.server.testing.Reply;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -27,7 +28,7 @@ class MainIT {
   @Test
   void theCheckedInDescriptionIsCurrent() throws IOException {
     Path file = Path.of("openapi.json");
-    Reply served = Ide.local().get("/api/openapi?format=json");
+    IdeResponse served = Ide.local().get("/api/openapi?format=json");
     if (System.getProperty("regenerate") != null) {
       Files.writeString(file, served.text() + "\n");
     }
@@ -49,14 +50,14 @@ class MainIT {
   void theDemoFollowsItsShopToANewPortAndARunHasATimeLimit() throws IOException {
     Path folder = home.resolve("connectors");
     try (MockApi api = new MockApi()) {
-      api.on("/items", call -> MockApi.after(new CountDownLatch(1), "{}"));
+      api.on("/items", call -> Reply.json("{}").after(new CountDownLatch(1)));
       Files.writeString(
           Files.createDirectories(folder.resolve(".headwater")).resolve("demo-addresses"),
           api.url());
       Files.writeString(
           Files.createDirectories(folder.resolve("shop/secrets")).resolve("config.json"),
           "{\"base_url\": \"" + api.url() + "\"}");
-      Files.writeString(folder.resolve("shop/manifest.yaml"), api.manifest(""));
+      Files.writeString(folder.resolve("shop/manifest.yaml"), Project.itemsManifest(api, ""));
 
       try (Ide ide = new Ide(folder, Map.of("HEADWATER_RUN_SECONDS", "1"))) {
         Project shop = Project.open(ide, "shop");
@@ -79,13 +80,13 @@ class MainIT {
     String text = Files.readString(Path.of("../examples/plugin/manifest.yaml"));
     Project with = Project.create(Ide.shared(), text);
     try (MockApi api = new MockApi()) {
-      api.on("/visits", "{'columns': ['page'], 'rows': [['/']]}");
+      api.on("/visits", Reply.json("{'columns': ['page'], 'rows': [['/']]}"));
       with.set("base_url", api.url().replace("127.0.0.1", "localhost"), "signing_key", "s3cret");
 
       Run run = with.read();
 
       assertThat(run.records()).containsExactly("{'page':'/'}");
-      assertThat(run.text()).doesNotContain(api.calls().get(0).headers().getFirst("X-Signature"));
+      assertThat(run.text()).doesNotContain(api.calls().get(0).headers().get("X-Signature"));
     }
     assertThat(with.mistakes()).isEmpty();
     assertThat(Project.create(Ide.local(), text).mistakes())

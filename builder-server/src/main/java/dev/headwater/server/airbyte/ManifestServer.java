@@ -2,7 +2,7 @@ package dev.headwater.server.airbyte;
 
 import dev.headwater.engine.GeneratedStream;
 import dev.headwater.failure.Failure;
-import dev.headwater.manifest.References;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.ReadLimits;
@@ -98,7 +98,7 @@ public final class ManifestServer {
 
   private static Map<String, @Nullable Object> resolve(ManifestCall call) {
     call.file().load(call.document());
-    return new WrittenOut(false).copyOf(References.resolve(call.document()));
+    return Manifests.withParametersFilled(Manifests.resolve(call.document()), false);
   }
 
   private Object fullResolve(ManifestCall call) {
@@ -118,8 +118,7 @@ public final class ManifestServer {
         streams.add(
             madeBy(
                 stream.dynamicStreamName(),
-                new WrittenOut(usesParentParameters(manifest, stream.dynamicStreamName()))
-                    .copyOf(stream.definition())));
+                Manifests.withParametersFilled(stream.definition(), usesParentParameters(manifest, stream.dynamicStreamName()))));
       }
     }
     manifest.put("streams", streams);

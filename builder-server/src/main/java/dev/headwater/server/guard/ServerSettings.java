@@ -3,7 +3,7 @@ package dev.headwater.server.guard;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.custom.Plugins;
+import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.spi.ComponentFactory;
 import jakarta.enterprise.inject.Produces;
@@ -51,7 +51,7 @@ public record ServerSettings(
         names,
         new AddressRule(allowed),
         List.copyOf(plugins),
-        Plugins.load(plugins),
+        Manifest.loadPlugins(plugins),
         nonEmpty(environment.get("HEADWATER_TOKEN")),
         nonEmpty(environment.get("AB_JWT_SIGNATURE_SECRET")),
         Duration.ofSeconds(Long.parseLong(seconds)));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
-import dev.headwater.manifest.References;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.run.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.Authorization;
@@ -47,7 +47,7 @@ public final class Authorizations {
     String environment = environments.require(connector, request.environment());
     OAuthClient client =
         new OAuthClient(
-            References.resolve(workspace.file(connector).parse(request.text())),
+            Manifests.resolve(workspace.file(connector).parse(request.text())),
             environments.read(connector, environment).value());
     CodeFlow flow = new CodeFlow(client, request, redirectUri);
     String url = flow.consentUrl();

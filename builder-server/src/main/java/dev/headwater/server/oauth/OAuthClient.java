@@ -5,14 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.server.api.ApiException;
-import dev.headwater.template.Scope;
-import dev.headwater.template.Template;
-import dev.headwater.template.TemplateException;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;
-import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -176,16 +173,12 @@ final class OAuthClient {
   }
 
   private String render(@Nullable Object template) {
-    Scope scope = Scope.root(Clock.systemUTC(), warning -> {}).with("config", config);
+    
     try {
       return template == null
           ? ""
-          : new Template(
-                  template.toString(),
-                  location,
-                  Values.objectOrEmpty(authenticator.get("$parameters")))
-              .textOrEmpty(scope);
-    } catch (TemplateException broken) {
+          : TemplateLanguage.render(template.toString(), location, config, Values.objectOrEmpty(authenticator.get("$parameters")));
+    } catch (Failure broken) {
       // Its message could quote a secret.
       throw Failure.config(
           location, "a template of this authenticator fails; run a check to see why");

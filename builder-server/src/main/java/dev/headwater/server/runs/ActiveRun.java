@@ -2,6 +2,9 @@ package dev.headwater.server.runs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.document.Node;
+import dev.headwater.engine.Connector;
+import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
@@ -40,7 +43,12 @@ public final class ActiveRun implements Transport, AutoCloseable {
     return id;
   }
 
-  /** Where the files that the run downloads lie, until it ends. */
+  /** A connector that sends through this run, and saves the tokens that rotate. */
+Connector.Builder connector(RunInput input, Manifest manifest, Node.Mapping config, Secrets secrets) {
+  return Connector.builder(manifest).config(config).secrets(secrets).transport(this).stagingFolder(downloads).listener(ConfigSaver.watch(input, config, secrets));
+}
+
+/** Where the files that the run downloads lie, until it ends. */
   Path downloads() {
     return downloads;
   }

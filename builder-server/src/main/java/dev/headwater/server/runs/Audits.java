@@ -3,8 +3,6 @@ package dev.headwater.server.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
-import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
 import dev.headwater.server.api.RunApi;
 import dev.headwater.server.api.TestingApi.AuditCheck;
 import dev.headwater.server.api.TestingApi.AuditFinding;
@@ -22,7 +20,6 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Audits the text in the editor against the live API. */
 @Singleton
@@ -54,7 +51,7 @@ public final class Audits {
                   Clock.fixed(Instant.now(), ZoneOffset.UTC),
                   Ticker.SYSTEM,
                   run,
-                  secrets -> keeper(input, config.value(), secrets));
+                  secrets -> ConfigSaver.watch(input, config, secrets));
           Audit.Report report =
               Audit.run(
                   target,
@@ -69,18 +66,6 @@ public final class Audits {
                   .toList(),
               List.copyOf(report.unchecked().keySet()));
         });
-  }
-
-  /** Masks what a test read would, and saves the tokens that rotate. */
-  private static Listener keeper(
-      RunInput input, Map<String, @Nullable Object> config, Secrets secrets) {
-    secrets.add(input.hiddenValues(config));
-    return new Listener() {
-      @Override
-      public void configChanged(Map<String, @Nullable Object> changed) {
-        input.configChanged(config, changed, secrets);
-      }
-    };
   }
 
   private static AuditCheck check(CheckResult check, ManifestFile file) {

@@ -10,16 +10,14 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Problem;
+import dev.headwater.run.Secrets;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.time.Ticker;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.time.Clock;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -34,14 +32,15 @@ public final class Execution {
   private final RunInput input;
   private final ActiveRun run;
   private final ReadRecorder recorder;
-  private final Reporter reporter;
+  private final Secrets secrets = new Secrets();
+private final Reporter reporter;
 
   private Execution(
       RunInput input, ActiveRun run, ReadRecorder recorder, Consumer<RunEvent> events) {
     this.input = input;
     this.run = run;
     this.recorder = recorder;
-    this.reporter = new Reporter(input, run, events);
+    this.reporter = new Reporter(input.file(), run, secrets, events);
   }
 
   /** Closes the run before the last event, so that whoever sees that may start another run. */
@@ -71,14 +70,10 @@ public final class Execution {
   private RunOutcome attempt(RunAction action) {
     try {
       Manifest manifest = input.file().load(input.document());
-      Node.Mapping config = input.config();
-      try (Connector connector =
-          recorder.connect(
-              manifest, config, new Environment(Clock.systemUTC(), Ticker.SYSTEM, run, reporter))) {
-        connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", run.downloads().toString()));
-        connector.secrets().add(input.hiddenValues(config.value()));
-        reporter.begin(config.value(), connector.secrets());
-        return perform(action, connector);
+Node.Mapping config = input.config();
+Connector.Builder builder = run.connector(input, manifest, config, secrets).listener(reporter);
+try (Connector connector = recorder.connect(builder, manifest, config, secrets)) {
+return perform(action, connector);
       }
     } catch (Cancelled cancelled) {
       return RunOutcome.CANCELLED;
@@ -93,10 +88,10 @@ public final class Execution {
       reporter.startingFrom(states);
       Limits limits =
           new Limits(read.limits().records(), read.limits().pages(), read.limits().slices());
-      ReadRequest request = new ReadRequest(null, read.streams(), states, limits);
+      ReadRequest request = ReadRequest.ALL.withOnly(read.streams()).withStates(states).withLimits(limits);
       Outcome outcome = connector.read(request);
       if (outcome != Outcome.CANCELLED) {
-        recorder.keep(run.id(), request, connector.secrets());
+        recorder.keep(run.id(), request, secrets);
       }
       return RunOutcome.valueOf(outcome.name());
     } else if (action instanceof RunAction.Check) {

@@ -1,5 +1,6 @@
 package dev.headwater.server.runs;
 
+import static dev.headwater.secret.Secrets.MASK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -8,21 +9,16 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Secrets;
+import dev.headwater.secret.SecretNames;
 import dev.headwater.server.api.RunApi.BodyText;
 import dev.headwater.server.api.RunApi.HeaderLine;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.value.Json;
+import dev.headwater.value.Scalars;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
@@ -30,27 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes values and exchanges fit to show. */
 public record Masking(Secrets secrets) {
-  private static final String MASK = "****";
+  
   private static final int MAX_BODY_LENGTH = 1 << 20;
   // A secret that straddles the end of what is read must not be shown in part.
   private static final int MARGIN = 1 << 14;
-  private static final Set<String> CREDENTIAL_HEADERS =
-      Set.of("authorization", "proxy-authorization", "cookie", "set-cookie");
-  private static final Pattern SCHEME = Pattern.compile("(?i)(bearer|basic|token) +(?=\\S)");
-  private static final Pattern HARMLESS =
-      Pattern.compile(
-          "(?i)(token|grant)_?type|scopes?|.*expir.*|error.*|message|content-.*|accept.*|date|retry-after|www-authenticate");
-
-  public String text(String text) {
-    return secrets.mask(text);
-  }
+  
 
   /** Masks inside a value, so that it still prints as JSON. */
   @Nullable Object value(@Nullable Object value) {
-    return eachScalar(
-        "",
-        value,
-        (key, scalar) -> secrets.occurIn(scalar.toString()) ? text(scalar.toString()) : scalar);
+    return secrets.maskValue(value);
   }
 
   /**
@@ -62,7 +46,7 @@ public record Masking(Secrets secrets) {
     Response response = exchange.response();
     HttpUrl.Builder target = request.url().newBuilder().username("").password("");
     String url =
-        text(
+        secrets.mask(
             (login ? target.encodedQuery(redactForm(request.url().encodedQuery())) : target)
                 .toString());
     List<HeaderLine> headers = headers(request.headers(), login);
@@ -77,7 +61,7 @@ public record Masking(Secrets secrets) {
         response == null ? null : response.status(),
         response == null ? List.of() : headers(response.headers(), login),
         response == null ? null : body(response, login),
-        response == null ? text(exchange.problem()) : null,
+        response == null ? secrets.mask(exchange.problem()) : null,
         exchange.elapsed().toMillis(),
         curl(request.method(), url, headers, body));
   }
@@ -93,14 +77,10 @@ public record Masking(Secrets secrets) {
     List<HeaderLine> lines = new ArrayList<>();
     for (int i = 0; i < headers.size(); i++) {
       String name = headers.name(i);
-      Matcher scheme = SCHEME.matcher(headers.value(i));
-      boolean hidden =
-          CREDENTIAL_HEADERS.contains(name.toLowerCase(Locale.ROOT))
-              || (login && !HARMLESS.matcher(name).matches());
-      lines.add(
-          new HeaderLine(
-              name,
-              hidden ? (scheme.lookingAt() ? scheme.group() : "") + MASK : text(headers.value(i))));
+      String value = headers.value(i);
+boolean hidden = SecretNames.isCredentialHeader(name) || (login && !SecretNames.isShownOfLogin(name));
+String scheme = value.substring(0, value.length() - Secrets.withoutScheme(value).length());
+lines.add(new HeaderLine(name, hidden ? scheme + MASK : secrets.mask(value)));
     }
     return lines;
   }
@@ -114,7 +94,7 @@ public record Masking(Secrets secrets) {
   }
 
   private BodyText body(String text, long bytes, boolean partial) {
-    String masked = text(text);
+    String masked = secrets.mask(text);
     String shown =
         cut(
             masked,
@@ -127,10 +107,7 @@ public record Masking(Secrets secrets) {
       return body.isEmpty()
           ? ""
           : Json.print(
-              eachScalar(
-                  "",
-                  Json.parse(body),
-                  (key, scalar) -> HARMLESS.matcher(key).matches() ? scalar : MASK));
+              Scalars.map(Json.parse(body), (key, scalar) -> scalar instanceof Boolean || SecretNames.isShownOfLogin(key) ? scalar : MASK));
     } catch (JsonProcessingException notJson) {
       return body.matches("[\\w.\\[\\]%-]{1,40}=[^=\\s]\\S*")
           ? requireNonNull(redactForm(body))
@@ -146,29 +123,11 @@ public record Masking(Secrets secrets) {
                 pair -> {
                   String name = pair.substring(0, pair.indexOf('=') + 1);
                   return !name.isEmpty()
-                          && HARMLESS.matcher(name.substring(0, name.length() - 1)).matches()
+                          && SecretNames.isShownOfLogin(name.substring(0, name.length() - 1))
                       ? pair
                       : name + MASK;
                 })
             .collect(Collectors.joining("&"));
-  }
-
-  private static @Nullable Object eachScalar(
-      String key, @Nullable Object value, BiFunction<String, Object, Object> change) {
-    if (value instanceof Map<?, ?> object) {
-      Map<String, @Nullable Object> changed = new LinkedHashMap<>();
-      object.forEach(
-          (name, inner) ->
-              changed.put(String.valueOf(name), eachScalar(String.valueOf(name), inner, change)));
-      return changed;
-    } else if (value instanceof List<?> list) {
-      List<@Nullable Object> changed = new ArrayList<>();
-      list.forEach(item -> changed.add(eachScalar(key, item, change)));
-      return changed;
-    }
-    return value == null || value instanceof Boolean
-        ? value
-        : change.apply(key, value instanceof Number ? value : value.toString());
   }
 
   private static String curl(

@@ -4,16 +4,13 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.ReadRequest;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Secrets;
 
-/** What a run's exchanges go through: the network alone, a recorder, or a recording too. */
+/** Records a read, and may answer it from an earlier recording in place of the network. */
 interface ReadRecorder {
   ReadRecorder NONE = new ReadRecorder() {};
 
-  default Connector connect(Manifest manifest, Node.Mapping config, Environment environment) {
-    return new Connector(manifest, config, environment);
-  }
+  default Connector connect(Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) { return builder.build(); }
 
   /** Comes after a read that was not cancelled. */
   default void keep(String runId, ReadRequest request, Secrets secrets) {}

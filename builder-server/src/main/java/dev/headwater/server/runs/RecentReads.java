@@ -10,12 +10,12 @@ import dev.headwater.failure.Failure;
 import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.workspace.TestFolders;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,17 +106,16 @@ final class RecentReads {
     }
 
     @Override
-    public Connector connect(Manifest manifest, Node.Mapping config, Environment environment) {
-      if (source == null) {
-        recorder = new Recorder(manifest, config, environment.clock());
-        return new Connector(manifest, config, recorder.attachTo(environment));
-      }
-      Recording answers = source.get();
-      Node.Mapping inputs = withRecordedConfig ? answers.config() : config;
-      recorder = new Recorder(manifest, inputs, answers.clock());
-      return answers.connect(
-          manifest, inputs, answers.clock(), recorder.attachTo(environment).listener());
-    }
+    public Connector connect(Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) {
+if (source == null) {
+  recorder = new Recorder(manifest, config, Clock.systemUTC());
+  return recorder.attachTo(builder).build();
+}
+Recording answers = source.get();
+Node.Mapping inputs = withRecordedConfig ? answers.config() : config;
+recorder = new Recorder(manifest, inputs, answers.clock());
+return answers.connect(recorder.attachTo(builder.config(inputs)), secrets);
+}
 
     @Override
     public void keep(String id, ReadRequest request, Secrets secrets) {

@@ -45,7 +45,7 @@ final class Reporter implements Listener {
   private static final int MAX_TEMPLATE_VALUE_LENGTH = 2_000;
   private static final int MAX_OUTPUT_MB = 128;
 
-  private final RunInput input;
+  private final ManifestFile file;
   private final ActiveRun run;
   private final Consumer<RunEvent> events;
   private final long began = System.nanoTime();
@@ -54,22 +54,13 @@ final class Reporter implements Listener {
   private final SliceLog slices = new SliceLog(this::emit);
   private final Map<String, StreamFindings> streams = new LinkedHashMap<>();
   private final Map<Location, @Nullable Object> templates = new LinkedHashMap<>();
-  private Masking masking = new Masking(new Secrets());
-  private Map<String, @Nullable Object> config = Map.of();
+  private final Secrets secrets;
+private final Masking masking;
   private Map<String, Node> startingStates = Map.of();
   private long characters;
   private boolean finished;
 
-  Reporter(RunInput input, ActiveRun run, Consumer<RunEvent> events) {
-    this.input = input;
-    this.run = run;
-    this.events = events;
-  }
-
-  synchronized void begin(Map<String, @Nullable Object> initial, Secrets secrets) {
-    config = initial;
-    masking = new Masking(secrets);
-  }
+  Reporter(ManifestFile file, ActiveRun run, Secrets secrets, Consumer<RunEvent> events) { this.file = file; this.run = run; this.secrets = secrets; this.masking = new Masking(secrets); this.events = events; }
 
   synchronized void startingFrom(Map<String, Node> states) {
     startingStates = states;
@@ -77,12 +68,12 @@ final class Reporter implements Listener {
 
   @Override
   public synchronized void log(Level level, String message) {
-    String text = masking.text(message);
+    String text = secrets.mask(message);
     protocol.log(level, text);
     relay(MessageKind.LOG);
     emit(
         new RunEvent.LogEvent(
-            LogLevel.valueOf(level.name()), input.file().shorten(text), elapsedMs()));
+            LogLevel.valueOf(level.name()), file.shorten(text), elapsedMs()));
   }
 
   @Override
@@ -117,7 +108,7 @@ final class Reporter implements Listener {
     if (origin.purpose() == Origin.Purpose.RECORDS) {
       announceStartingState(origin.stream());
     }
-    slices.started(origin, masking);
+    slices.started(origin, secrets);
   }
 
   @Override
@@ -135,7 +126,7 @@ final class Reporter implements Listener {
 
   @Override
   public synchronized void pagingStopped(Origin origin, String reason) {
-    slices.stopped(origin, input.file().shorten(reason));
+    slices.stopped(origin, file.shorten(reason));
   }
 
   @Override
@@ -161,7 +152,7 @@ final class Reporter implements Listener {
   @Override
   public synchronized void doubted(Doubt doubt) {
     log(Level.WARN, doubt.message());
-    emit(describe(doubt, input.file()));
+    emit(describe(doubt, file));
   }
 
   static RunEvent.DoubtEvent describe(Doubt doubt, ManifestFile file) {
@@ -189,12 +180,11 @@ final class Reporter implements Listener {
     checkpoint(stream, state, false);
   }
 
-  /** Runs even after a cancellation: the old token is spent either way. */
+  
   @Override
   public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-    input.configChanged(config, changed, masking.secrets());
-    config = changed;
-    protocol.configChanged(Values.objectOrEmpty(masking.value(changed)));
+    
+    protocol.configChanged(Values.objectOrEmpty(secrets.maskValue(changed)));
     relay(MessageKind.CONTROL);
   }
 
@@ -212,7 +202,7 @@ final class Reporter implements Listener {
           "",
           new Problem(
               failure.kind(),
-              masking.text(String.valueOf(failure.getMessage())),
+              secrets.mask(String.valueOf(failure.getMessage())),
               failure.location(),
               ""));
     } else {
@@ -226,9 +216,9 @@ final class Reporter implements Listener {
           "",
           new Problem(
               Failure.Kind.SYSTEM_ERROR,
-              masking.text(message),
+              secrets.mask(message),
               null,
-              thrown instanceof ApiException ? "" : masking.text(trace.toString())));
+              thrown instanceof ApiException ? "" : secrets.mask(trace.toString())));
     }
     return RunOutcome.FAILED;
   }
@@ -303,8 +293,8 @@ final class Reporter implements Listener {
     List<TemplateValue> values = new ArrayList<>();
     templates.forEach(
         (place, value) -> {
-          if (input.file().holds(place)) {
-            String json = Json.print(masking.value(value));
+          if (file.holds(place)) {
+            String json = Json.print(secrets.maskValue(value));
             values.add(
                 new TemplateValue(
                     place.line(), place.column(), Masking.cut(json, MAX_TEMPLATE_VALUE_LENGTH)));
@@ -327,8 +317,8 @@ final class Reporter implements Listener {
     emit(
         new RunEvent.FailureEvent(
             stream.isEmpty() ? null : stream,
-            input.file().shorten(message),
-            place == null ? null : input.file().position(place),
+            file.shorten(message),
+            place == null ? null : file.position(place),
             problem.stackTrace().isEmpty() ? null : problem.stackTrace()));
   }
 

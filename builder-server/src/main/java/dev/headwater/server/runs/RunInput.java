@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One command of the engine, with its inputs. Reading them may throw a {@link Failure}. */
+/** The manifest and the config of a run. Reading them may throw a {@link Failure}. */
 public interface RunInput {
   ManifestFile file();
 

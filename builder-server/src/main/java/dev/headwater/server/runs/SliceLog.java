@@ -1,5 +1,6 @@
 package dev.headwater.server.runs;
 
+import dev.headwater.run.Secrets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.http.Request;
@@ -60,7 +61,7 @@ final class SliceLog {
             start.from().toInstant().toString()));
   }
 
-  void started(Origin origin, Masking masking) {
+  void started(Origin origin, Secrets secrets) {
     Entry entry = new Entry(++sliceCount);
     entries.put(keyOf(origin), entry);
     if (origin.purpose() == Origin.Purpose.RECORDS) {
@@ -78,7 +79,7 @@ final class SliceLog {
             entry.id,
             origin.stream(),
             origin.reading(),
-            Json.print(masking.value(origin.slice().partition())),
+            Json.print(secrets.maskValue(origin.slice().partition())),
             Json.print(origin.slice().window()),
             timed ? time(origin.reading(), bounds.get(0)) : null,
             timed ? time(origin.reading(), bounds.get(1)) : null));

@@ -2,26 +2,16 @@ package dev.headwater.server.runs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.document.Node;
-import dev.headwater.run.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.RunApi.RunRequest;
 import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.Workspace;
-import dev.headwater.tools.infer.DatetimeFormats;
-import dev.headwater.value.NestedValues;
 import io.smallrye.mutiny.Multi;
 import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the text in the editor with a connector's test values. */
 @Singleton
@@ -62,7 +52,7 @@ public final class TestRuns {
   }
 
   RunInput input(String connector, RunRequest request) {
-    return new EditorInput(
+    return new EditorInput(environments, 
         connector,
         environments.require(connector, request.environment()),
         workspace.file(connector),
@@ -80,60 +70,4 @@ public final class TestRuns {
     }
   }
 
-  private final class EditorInput implements RunInput {
-    private final String connector;
-    private final String environment;
-    private final ManifestFile file;
-    private final String text;
-
-    EditorInput(String connector, String environment, ManifestFile file, String text) {
-      this.connector = connector;
-      this.environment = environment;
-      this.file = file;
-      this.text = text;
-    }
-
-    @Override
-    public ManifestFile file() {
-      return file;
-    }
-
-    @Override
-    public Node document() {
-      return file.parse(text);
-    }
-
-    @Override
-    public Node.Mapping config() {
-      return environments.read(connector, environment);
-    }
-
-    @Override
-    public List<@Nullable Object> hiddenValues(Map<String, @Nullable Object> config) {
-      return environments.hiddenValues(connector, config, text);
-    }
-
-    /** Saves new tokens and their expiry, but nothing that a manifest still being typed made up. */
-    @Override
-    public void configChanged(
-        Map<String, @Nullable Object> before,
-        Map<String, @Nullable Object> after,
-        Secrets secrets) {
-      Map<List<String>, @Nullable Object> old = NestedValues.flatten(before);
-      Map<List<String>, @Nullable Object> changed = NestedValues.flatten(after);
-      changed.entrySet().removeIf(leaf -> Objects.equals(old.get(leaf.getKey()), leaf.getValue()));
-      Set<List<String>> tokens =
-          changed.keySet().stream()
-              .filter(path -> secrets.occurIn(String.valueOf(changed.get(path))))
-              .collect(Collectors.toSet());
-      changed
-          .entrySet()
-          .removeIf(
-              leaf ->
-                  !tokens.contains(leaf.getKey()) && DatetimeFormats.of(leaf.getValue()) == null);
-      if (!tokens.isEmpty()) {
-        environments.store(connector, environment, changed, tokens);
-      }
-    }
-  }
 }

@@ -34,9 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Environments {
   public static final String DEFAULT = "config";
   private static final String SUFFIX = ".json";
-  // Anything shorter is more likely a page size or a flag, and masking it would garble every
-  // message.
-  private static final int MIN_SUSPECT_LENGTH = 8;
+  
 
   private final Disk disk;
   private final Workspace workspace;
@@ -219,8 +217,9 @@ public final class Environments {
     return new TestValues(values);
   }
 
-  private static boolean isSuspect(@Nullable Object value) {
-    return value instanceof String text && text.length() >= MIN_SUSPECT_LENGTH;
+  /** Anything shorter is more likely a page size or a flag, and masking it would garble messages. */
+private static boolean isSuspect(@Nullable Object value) {
+    return value instanceof String text && text.length() >= Secrets.DISTINCTIVE_LENGTH;
   }
 
   private static void apply(ValueChange change, Map<String, @Nullable Object> config) {

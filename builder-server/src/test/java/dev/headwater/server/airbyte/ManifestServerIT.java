@@ -11,11 +11,10 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
-import dev.headwater.server.testing.MockApi.Answer;
-import dev.headwater.server.testing.Reply;
+import dev.headwater.server.testing.IdeResponse;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,9 +27,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class ManifestServerIT {
-  /** Airbyte's own description of these routes. It is not part of the project. */
-  private static final Path DESCRIPTION =
-      Path.of(System.getProperty("shared", "../../shared"), "formats/manifest_server_openapi.yaml");
+  /** The path of Airbyte's own description of these routes, which is not part of the project. */
+private static final String DESCRIPTION = System.getProperty("manifestServerDescription");
 
   private static final String CALL =
       """
@@ -71,8 +69,8 @@ class ManifestServerIT {
   @BeforeEach
   void serveItems() {
     api.on(
-        "/token", "{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-2', 'expires_in': 3600}");
-    api.on("/items", "{'data': [{'id': 7310000000000005391, 'day': '2024-01-01'}]}");
+        "/token", Reply.json("{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-2', 'expires_in': 3600}"));
+    api.on("/items", Reply.json("{'data': [{'id': 7310000000000005391, 'day': '2024-01-01'}]}"));
   }
 
   @Test
@@ -117,7 +115,7 @@ class ManifestServerIT {
     assertThat(limited.get("slices")).hasSize(1);
     assertThat(limited.get("test_read_limit_reached").asBoolean()).isTrue();
 
-    api.on("/items", call -> new Answer(403, "{'message': 'not yours'}", Map.of()));
+    api.on("/items", Reply.status(403, "{\"message\": \"not yours\"}"));
     JsonNode failed = ide.post("/v1/manifest/test_read", call()).as(JsonNode.class);
     assertThat(failed.at("/slices/0/pages/0/response/status").asInt()).isEqualTo(403);
     assertThat(failed.get("logs"))
@@ -186,7 +184,7 @@ class ManifestServerIT {
         "Bearer " + JWT.create().withExpiresAt(Instant.now().plusSeconds(600)).sign(signed);
 
     for (String token : wrong) {
-      Reply refused =
+      IdeResponse refused =
           Ide.shared().post("/v1/manifest/resolve", call(), "Authorization", "Bearer " + token);
       assertThat(refused.status() + " " + refused.headers().get("WWW-Authenticate"))
           .as(token)
@@ -199,8 +197,8 @@ class ManifestServerIT {
 
   @Test
   void everyAnswerFitsAirbytesDescription() throws IOException {
-    assumeTrue(Files.exists(DESCRIPTION), "there is no " + DESCRIPTION);
-    JsonNode description = new YAMLMapper().readTree(DESCRIPTION.toFile());
+    assumeTrue(DESCRIPTION != null, "-DmanifestServerDescription=FILE is not given");
+    JsonNode description = new YAMLMapper().readTree(Path.of(DESCRIPTION).toFile());
     List<Object> bodies =
         List.of(call(), call().set("manifest", Ide.JSON.createObjectNode()), "{}");
     List<Integer> statuses = new ArrayList<>();
@@ -208,7 +206,7 @@ class ManifestServerIT {
     for (Map.Entry<String, JsonNode> route : description.get("paths").properties()) {
       String method = route.getValue().fieldNames().next();
       for (Object body : method.equals("get") ? Collections.singletonList(null) : bodies) {
-        Reply reply = ide.send(method.toUpperCase(Locale.ROOT), route.getKey(), body);
+        IdeResponse reply = ide.send(method.toUpperCase(Locale.ROOT), route.getKey(), body);
         statuses.add(reply.status());
         ObjectNode schema =
             route
@@ -240,7 +238,7 @@ class ManifestServerIT {
   }
 
   private String answer(String operation, Object body) {
-    Reply reply = ide.post("/v1/manifest/" + operation, body);
+    IdeResponse reply = ide.post("/v1/manifest/" + operation, body);
     return reply.status()
         + " "
         + reply.json().findValues("loc")

@@ -14,10 +14,10 @@ import dev.headwater.server.api.WorkspaceApi.DemoInfo;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
 import dev.headwater.server.api.WorkspaceApi.TestValue;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
-import dev.headwater.server.testing.MockApi.Answer;
 import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -104,12 +104,8 @@ class DraftIT {
                   .replace("MORE", "" + more)
                   .replace("NEXT", more ? "'" + (skipped + 2) + "'" : "null")
                   .replace("LINK", more ? "'" + link + "'" : "null");
-          return new Answer(
-              200,
-              body,
-              more && proposal.equals("link")
-                  ? Map.of("Link", "<" + link + ">; rel=\"next\"")
-                  : Map.of());
+          Reply reply = Reply.json(body);
+return more && proposal.equals("link") ? reply.header("Link", "<" + link + ">; rel=\"next\"") : reply;
         });
 
     Draft draft = draft(api.url() + "/items" + query);
@@ -136,7 +132,7 @@ class DraftIT {
       URL -d 'password=s3cret&q=a+b'                          | none                 | password
       """)
   void credentialsMoveIntoSecretInputs(String arguments, String proposal, String inputs) {
-    api.on("/items", "[{'id': 1}]");
+    api.on("/items", Reply.json("[{'id': 1}]"));
 
     Draft draft = draft("curl " + arguments.replace("URL", api.url() + "/items"));
     adopt(draft).read().ended(RunOutcome.COMPLETE);
@@ -149,7 +145,7 @@ class DraftIT {
 
   @Test
   void textThatLooksLikeSyntaxOrNumbersIsSentAsItWas() {
-    api.on("/items", "{'a: b # {{c}}': [{'id': 1, 'no': null}]}");
+    api.on("/items", Reply.json("{'a: b # {{c}}': [{'id': 1, 'no': null}]}"));
 
     Draft draft =
         draft(
@@ -174,7 +170,7 @@ class DraftIT {
       ?created_after=2024-01-01  | 'updated_at': '2024-03-01'              | updated_at:client  | %Y-%m-%d
       """)
   void theCursorComesWithItsFormat(String query, String field, String proposal, String format) {
-    api.on("/items", "[{'id': 1, 'phone': 1555123456, " + field + "}]");
+    api.on("/items", Reply.json("[{'id': 1, 'phone': 1555123456, " + field + "}]"));
 
     Draft draft = draft(api.url() + "/items" + query);
 
@@ -186,7 +182,7 @@ class DraftIT {
 
   @Test
   void otherChoicesNeedNoNewRequest() {
-    api.on("/items", "{'data': [{'id': 1}], 'included': [{'uuid': 'a', 'changed': '2024-03-01'}]}");
+    api.on("/items", Reply.json("{'data': [{'id': 1}], 'included': [{'uuid': 'a', 'changed': '2024-03-01'}]}"));
     Draft draft = draft(api.url() + "/items");
 
     Draft revised =
@@ -207,8 +203,8 @@ class DraftIT {
 
   @Test
   void anAnswerWithoutRecordsIsExplained() {
-    api.on("/locked", call -> new Answer(401, "{}", Map.of("WWW-Authenticate", "Basic realm=x")));
-    api.on("/page", "<html>");
+    api.on("/locked", call -> Reply.status(401, "{}").header("WWW-Authenticate", "Basic realm=x"));
+    api.on("/page", Reply.json("<html>"));
     api.on(
         "/broken",
         call -> {
@@ -253,8 +249,8 @@ class DraftIT {
 
   /** What an API would make of a request, whatever the order and the spelling of its parts. */
   private static List<Object> essenceOf(MockApi.Call call) {
-    Map<String, Object> parts = new TreeMap<>(call.headers());
-    parts.remove("Content-length");
+    Map<String, Object> parts = new TreeMap<>(call.headers().toMultimap());
+    parts.remove("content-length");
     call.url()
         .queryParameterNames()
         .forEach(name -> parts.put("?" + name, call.url().queryParameterValues(name)));

@@ -11,9 +11,9 @@ import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.WorkspaceApi.TestValue;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
-import dev.headwater.server.testing.MockApi.Answer;
 import dev.headwater.server.testing.Project;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -95,12 +95,12 @@ class OpenApiIT {
     api.on(
         "/v1/pets",
         call ->
-            Answer.json(
+            Reply.json(
                 call.query("cursor", "").isEmpty()
                     ? "{'pets': [{'id': 1, 'updated_at': '2024-01-01T00:00:00Z'}], 'next_cursor': 'b'}"
                     : "{'pets': [{'id': 2, 'updated_at': '2024-02-01T00:00:00.5+00:00'}]}"));
-    api.on("/v1/pets/1/visits", "[{'vet': 'a'}]");
-    api.on("/v1/pets/2/visits", "[{'vet': 'b'}]");
+    api.on("/v1/pets/1/visits", Reply.json("[{'vet': 'a'}]"));
+    api.on("/v1/pets/2/visits", Reply.json("[{'vet': 'b'}]"));
 
     GeneratedManifest generated =
         ide.post(
@@ -127,7 +127,7 @@ class OpenApiIT {
         .isEqualTo("{'updated_at':'2024-02-01T00:00:00Z'}");
     assertThat(api.calls().get(1).url().query())
         .contains("cursor=b", "shelter=north", "updated_since=2000-01-01T00:00:00Z");
-    assertThat(api.calls().get(1).headers().getFirst("X-Key")).isEqualTo("s3cret");
+    assertThat(api.calls().get(1).headers().get("X-Key")).isEqualTo("s3cret");
     assertThat(project.read("pets_visits").records()).containsExactly("{'vet':'a'}", "{'vet':'b'}");
   }
 

@@ -7,10 +7,10 @@ import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.FailureEvent;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
+import dev.headwater.server.testing.IdeResponse;
 import dev.headwater.server.testing.Project;
-import dev.headwater.server.testing.Reply;
-import java.util.Map;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,7 +66,7 @@ class AccessFilterIT {
   @ParameterizedTest
   @ValueSource(strings = {"/", "/api/workspace", "/api/oauth/callback", "/nothing"})
   void everyAnswerCarriesThePolicy(String path) {
-    Reply reply = local.get(path, "Origin", local.url());
+    IdeResponse reply = local.get(path, "Origin", local.url());
 
     assertThat(reply.headers().get("Content-Security-Policy"))
         .startsWith("default-src 'self';")
@@ -87,7 +87,7 @@ class AccessFilterIT {
 
   @Test
   void theTokenInTheAddressBecomesACookie() {
-    Reply signedIn = shared.get("/?token=" + Ide.TOKEN, "Authorization", "");
+    IdeResponse signedIn = shared.get("/?token=" + Ide.TOKEN, "Authorization", "");
     String cookie = signedIn.headers().get("Set-Cookie");
 
     assertThat(signedIn.headers().get("Location")).isEqualTo("/");
@@ -101,10 +101,10 @@ class AccessFilterIT {
 
   @Test
   void aSharedServerReachesOnlyWhatIsAllowed() {
-    api.on("/items", "{'data': [{'id': 1}]}");
+    api.on("/items", Reply.json("{'data': [{'id': 1}]}"));
     api.on(
-        "/moved", call -> new MockApi.Answer(302, "{}", Map.of("Location", api.url() + "/items")));
-    Project project = Project.create(shared, api.manifest(""));
+        "/moved", call -> Reply.status(302, "{}").header("Location", api.url() + "/items"));
+    Project project = Project.create(shared, Project.itemsManifest(api, ""));
     Project byName = project.edited(project.text().replace("127.0.0.1", "localhost"));
     String refusal =
         "this shared server does not connect to 127.0.0.1, which is a loopback, private or link-local address; whoever starts it can permit that with --allow 127.0.0.1";

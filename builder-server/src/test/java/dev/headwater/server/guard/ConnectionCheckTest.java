@@ -7,7 +7,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Request;
-import dev.headwater.server.testing.MockApi;
+import dev.headwater.testkit.MockApi;
 import java.util.Map;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;

@@ -7,13 +7,12 @@ import dev.headwater.server.api.RunApi.AuthorizationRequest;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.StartedEvent;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
-import dev.headwater.server.testing.MockApi.Answer;
+import dev.headwater.server.testing.IdeResponse;
 import dev.headwater.server.testing.Project;
-import dev.headwater.server.testing.Reply;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -50,15 +49,15 @@ class OAuthIT {
         call ->
             "the-code".equals(call.form("code"))
                     || ("r3fresh-" + issued).equals(call.form("refresh_token"))
-                ? Answer.json(
+                ? Reply.json(
                     "{'access_token': 'acc3ss-%1$d', 'refresh_token': 'r3fresh-%1$d', 'expires_in': 0}"
                         .formatted(issued.incrementAndGet()))
-                : new Answer(400, "{'error': 'invalid_grant'}", Map.of()));
-    api.on("/items", "{'data': [{'id': 1}]}");
+                : Reply.status(400, "{\"error\": \"invalid_grant\"}"));
+    api.on("/items", Reply.json("{'data': [{'id': 1}]}"));
     Project project = project("");
 
     HttpUrl consent = authorize(project, api.url() + "/consent?prompt=1");
-    Reply callback = callback(consent, "code=the-code");
+    IdeResponse callback = callback(consent, "code=the-code");
 
     assertThat(consent.toString()).doesNotContain("s3cret");
     assertThat(
@@ -88,13 +87,13 @@ class OAuthIT {
   @Test
   void aRotatedTokenIsSavedThoughTheReadIsCancelled() throws IOException {
     api.on(
-        "/token", "{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-new', 'expires_in': 3600}");
+        "/token", Reply.json("{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-new', 'expires_in': 3600}"));
     CompletableFuture<Void> asked = new CompletableFuture<>();
     api.on(
         "/items",
         call -> {
           asked.complete(null);
-          return MockApi.after(new CountDownLatch(1), "{}");
+          return Reply.json("{}").after(new CountDownLatch(1));
         });
     Project project = project("");
     project.set("credentials.refresh_token", "r3fresh-old");
@@ -110,7 +109,7 @@ class OAuthIT {
 
   @Test
   void theSpecCanSpellTheFlowOut() throws IOException {
-    api.on("/exchange", "{'data': {'refresh_token': 'r3fresh'}}");
+    api.on("/exchange", Reply.json("{'data': {'refresh_token': 'r3fresh'}}"));
     Project project =
         project(
             """
@@ -128,7 +127,7 @@ class OAuthIT {
 
     assertThat(consent.queryParameter("back")).isEqualTo(ide.url() + "/api/oauth/callback");
     assertThat(api.calls().get(0).query("code", "")).isEqualTo("the-code");
-    assertThat(api.calls().get(0).headers().getFirst("Authorization"))
+    assertThat(api.calls().get(0).headers().get("Authorization"))
         .isEqualTo("Basic " + ByteString.encodeUtf8("app:s3cret").base64());
     assertThat(project.storedValues().at("/credentials/refresh_token").asText())
         .isEqualTo("r3fresh");
@@ -139,7 +138,7 @@ class OAuthIT {
     Project project = project("");
     HttpUrl consent = authorize(project, api.url());
 
-    Reply denied = callback(consent, "error=<b>denied</b>");
+    IdeResponse denied = callback(consent, "error=<b>denied</b>");
     assertThat(denied.text())
         .isEqualTo("Authorization failed. The provider gave no code: <b>denied</b>.");
     assertThat(denied.headers().get("Content-Type")).startsWith("text/plain");
@@ -148,11 +147,11 @@ class OAuthIT {
             "Authorization failed. This authorization was not started here, is already done or has expired.");
     assertThat(api.calls()).isEmpty();
 
-    api.on("/token", call -> new Answer(401, "wrong " + call.form("client_secret"), Map.of()));
+    api.on("/token", call -> Reply.status(401, "wrong " + call.form("client_secret")));
     assertThat(callback(authorize(project, api.url()), "code=the-code").text())
         .isEqualTo("Authorization failed. The token endpoint answered 401: wrong ****");
 
-    api.on("/token", "{'access_token': 'acc3ss'}");
+    api.on("/token", Reply.json("{'access_token': 'acc3ss'}"));
     assertThat(callback(authorize(project, api.url()), "code=the-code").text())
         .isEqualTo(
             "Authorization failed. The provider's answer has no refresh_token, only [access_token]. Many providers give one only for a scope such as offline_access.");
@@ -171,7 +170,7 @@ class OAuthIT {
                     "refresh_request_headers: {X-Secret: '{{ config.client_secret }}'}"));
     project.set("client_secret", "br0ken\nin two");
 
-    Reply callback = callback(authorize(project, api.url() + "/consent"), "code=the-code");
+    IdeResponse callback = callback(authorize(project, api.url() + "/consent"), "code=the-code");
 
     assertThat(ide.errorOutput()).doesNotContain("br0ken");
     assertThat(callback.text())
@@ -185,7 +184,7 @@ class OAuthIT {
     String route = project.route("/authorize");
 
     assertThat(
-            ide.post(route, new AuthorizationRequest(api.manifest(""), null, api.url(), null))
+            ide.post(route, new AuthorizationRequest(Project.itemsManifest(api, ""), null, api.url(), null))
                 .refusal())
         .isEqualTo("400 The manifest does not use OAuth. Choose it as the authentication first.");
     assertThat(
@@ -200,7 +199,7 @@ class OAuthIT {
     Project project =
         Project.create(
             ide,
-            api.manifest(
+            Project.itemsManifest(api, 
                 """
                 authenticator:
                   type: OAuthAuthenticator
@@ -228,7 +227,7 @@ class OAuthIT {
   }
 
   /** Arrives as a browser does that the provider sends back. */
-  private Reply callback(HttpUrl consent, String query) {
+  private IdeResponse callback(HttpUrl consent, String query) {
     return ide.get(
         "/api/oauth/callback?state=" + consent.queryParameter("state") + "&" + query,
         "Sec-Fetch-Site",

@@ -7,11 +7,10 @@ import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.ExchangeEvent;
 import dev.headwater.server.api.RunEvent.FailureEvent;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
-import dev.headwater.server.testing.MockApi.Answer;
 import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
-import java.util.Map;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,10 +34,7 @@ class MaskingIT {
     api.on(
         "/items",
         call ->
-            new Answer(
-                400,
-                "{'message': 'bad key " + call.query("key", "") + "'}",
-                Map.of("X-Echo", call.url().toString())));
+            Reply.status(400, "{\"message\": \"bad key " + call.query("key", "") + "\"}").header("X-Echo", call.url().toString()));
 
     Run run =
         read("""
@@ -72,7 +68,7 @@ class MaskingIT {
         "request_headers: {X-Signed: \"{{ 'items' | hmac(config.key) }}\"}"
       })
   void whatIsDerivedFromASecretIsMasked(String line) {
-    api.on("/items", call -> Answer.json("{'data': [], 'seen': '" + credentialIn(call) + "'}"));
+    api.on("/items", call -> Reply.json("{'data': [], 'seen': '" + credentialIn(call) + "'}"));
 
     Run run = read("        " + line + "\n").ended(RunOutcome.COMPLETE);
 
@@ -85,11 +81,8 @@ class MaskingIT {
     api.on(
         "/login",
         call ->
-            new Answer(
-                200,
-                "{'session': 's3ssion-token', 'expires_in': 60}",
-                Map.of("Set-Cookie", "sid=c00kie")));
-    api.on("/items", "{'data': [], 'seen': 's3ssion-token'}");
+            Reply.status(200, "{\"session\": \"s3ssion-token\", \"expires_in\": 60}").header("Set-Cookie", "sid=c00kie"));
+    api.on("/items", Reply.json("{'data': [], 'seen': 's3ssion-token'}"));
 
     Run run =
         read(
@@ -111,7 +104,7 @@ class MaskingIT {
 
   @Test
   void recordsAreLeftAsTheyAre() {
-    api.on("/items", "{'data': [{'id': '" + KEY + "'}]}");
+    api.on("/items", Reply.json("{'data': [{'id': '" + KEY + "'}]}"));
 
     Run run = read("");
 
@@ -121,15 +114,15 @@ class MaskingIT {
   }
 
   private Run read(String requester) {
-    Project project = Project.create(ide, api.manifest(requester + SPEC));
+    Project project = Project.create(ide, Project.itemsManifest(api, requester + SPEC));
     project.set("key", KEY, "stray", "an undeclared value");
     return project.read();
   }
 
   private static String credentialIn(MockApi.Call call) {
-    String authorization = call.headers().getFirst("Authorization");
+    String authorization = call.headers().get("Authorization");
     return authorization == null
-        ? call.headers().getFirst("X-Signed")
+        ? call.headers().get("X-Signed")
         : authorization.substring(authorization.indexOf(' ') + 1);
   }
 }

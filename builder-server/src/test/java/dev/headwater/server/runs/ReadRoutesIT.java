@@ -27,12 +27,11 @@ import dev.headwater.server.api.RunEvent.StartedEvent;
 import dev.headwater.server.api.RunEvent.SummaryEvent;
 import dev.headwater.server.api.RunEvent.TemplatesEvent;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
-import dev.headwater.server.testing.MockApi.Answer;
 import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
@@ -74,7 +73,7 @@ class ReadRoutesIT {
   void numbersKeepTheirDigits() {
     api.on(
         "/items",
-        "{'data': [{'id': 9223372036854775807123, 'parent': 7310000000000005391, 'price': 0.10000000000000000001, 'total': 74.00}]}");
+        Reply.json("{'data': [{'id': 9223372036854775807123, 'parent': 7310000000000005391, 'price': 0.10000000000000000001, 'total': 74.00}]}"));
 
     Run run = project("").read().ended(RunOutcome.COMPLETE);
 
@@ -99,8 +98,8 @@ class ReadRoutesIT {
         "/items",
         call ->
             attempts.incrementAndGet() == 2
-                ? new Answer(503, "{}", Map.of())
-                : Answer.json(
+                ? Reply.status(503, "{}")
+                : Reply.json(
                     call.query("page", "").isEmpty()
                         ? "{'data': [{'id': 1}, {'id': -1}], 'next': 'b', 'total': 3}"
                         : "{'data': [{'id': 2}]}"));
@@ -218,8 +217,8 @@ class ReadRoutesIT {
         "/items",
         call ->
             call.query("page", "").isEmpty()
-                ? Answer.json("{'data': [{'id': 1, 'day': '2024-01-01'}], 'next': 'b'}")
-                : MockApi.after(new CountDownLatch(1), "{}"));
+                ? Reply.json("{'data': [{'id': 1, 'day': '2024-01-01'}], 'next': 'b'}")
+                : Reply.json("{}").after(new CountDownLatch(1)));
     Run run = project(PAGED + DAILY).startRead(null, null);
     String id = run.await(StartedEvent.class).runId();
     run.await(PageEvent.class);
@@ -237,7 +236,7 @@ class ReadRoutesIT {
   void keysAndCursorsAreChecked() {
     api.on(
         "/items",
-        "{'data': [{'id': 7, 'day': '2024-01-01'}, {'id': 7, 'day': '2024-01-01'}, {'name': 'x'}]}");
+        Reply.json("{'data': [{'id': 7, 'day': '2024-01-01'}, {'id': 7, 'day': '2024-01-01'}, {'name': 'x'}]}"));
     Project project = project(DAILY.replace("01-04", "01-02"));
 
     assertThat(project.read().only(SummaryEvent.class).warnings())
@@ -248,7 +247,7 @@ class ReadRoutesIT {
             "1 of 3 records have no value for the cursor (day), so they do not move the state.");
     assertThat(
             project
-                .edited(api.manifest("").replace("primary_key: id", ""))
+                .edited(Project.itemsManifest(api, "").replace("primary_key: id", ""))
                 .read()
                 .only(SummaryEvent.class)
                 .warnings())
@@ -258,7 +257,7 @@ class ReadRoutesIT {
 
   @Test
   void aFailureNamesItsLine() {
-    api.on("/items", call -> new Answer(401, "{'message': 'who are you?'}", Map.of()));
+    api.on("/items", Reply.status(401, "{\"message\": \"who are you?\"}"));
     Project project = project("");
 
     FailureEvent refused = project.read().ended(RunOutcome.FAILED).only(FailureEvent.class);
@@ -307,8 +306,8 @@ class ReadRoutesIT {
 
   @Test
   void dynamicStreamsAreDiscoveredAndRead() {
-    api.on("/tables", "{'data': [{'name': 'cats'}, {'name': 'dogs'}]}");
-    api.on("/dogs", "{'data': [{'id': 1}]}");
+    api.on("/tables", Reply.json("{'data': [{'name': 'cats'}, {'name': 'dogs'}]}"));
+    api.on("/dogs", Reply.json("{'data': [{'id': 1}]}"));
     Project project =
         Project.create(
             ide,
@@ -343,7 +342,7 @@ class ReadRoutesIT {
   }
 
   private Project project(String rest) {
-    return Project.create(ide, api.manifest(rest));
+    return Project.create(ide, Project.itemsManifest(api, rest));
   }
 
   private void serveTwoPagesADay() {
@@ -351,7 +350,7 @@ class ReadRoutesIT {
         "/items",
         call -> {
           String page = call.query("page", "1");
-          return Answer.json(
+          return Reply.json(
               "{'data': [{'id': '%1$s/%2$s', 'day': '%1$s'}], 'next': %3$s}"
                   .formatted(call.query("day", ""), page, page.equals("1") ? "2" : "null"));
         });

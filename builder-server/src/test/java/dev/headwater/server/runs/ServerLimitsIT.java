@@ -10,9 +10,10 @@ import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.RunEvent.ExchangeEvent;
 import dev.headwater.server.api.RunEvent.FailureEvent;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
 import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.BufferedReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +36,12 @@ class ServerLimitsIT {
   @Test
   void thirtyTwoRunsGoAtOnceAndHangingUpFreesAPlace() throws InterruptedException {
     CountDownLatch answer = new CountDownLatch(1);
-    api.on("/items", call -> MockApi.after(answer, "{'data': [{'id': 1}]}"));
+    api.on("/items", call -> Reply.json("{'data': [{'id': 1}]}").after(answer));
     Project project = project("");
     List<Run> runs =
         new ArrayList<>(
             IntStream.range(0, 32).mapToObj(unused -> project.startRead(null, null)).toList());
-    api.on("/other", "[]");
+    api.on("/other", Reply.json("[]"));
     DraftRequest another = new DraftRequest(api.url() + "/other");
 
     assertThat(ide.post("/api/drafts", another).refusal())
@@ -59,8 +60,8 @@ class ServerLimitsIT {
 
   @Test
   void downloadsStayInTheWorkspaceAndGoWithTheRun() {
-    api.on("/items", "{'data': [{'id': 1, 'link': 'a.txt'}]}");
-    api.on("/a.txt", "content");
+    api.on("/items", Reply.json("{'data': [{'id': 1, 'link': 'a.txt'}]}"));
+    api.on("/a.txt", Reply.json("content"));
 
     Run run =
         project(
@@ -79,7 +80,7 @@ class ServerLimitsIT {
 
   @Test
   void aLongBodyIsShownInPartAndReadWhole() {
-    api.on("/items", "{'padding': '" + "x".repeat(2 << 20) + "', 'data': [{'id': 1}]}");
+    api.on("/items", Reply.json("{'padding': '" + "x".repeat(2 << 20) + "', 'data': [{'id': 1}]}"));
 
     Run run = project("").read();
 
@@ -91,7 +92,7 @@ class ServerLimitsIT {
 
   @Test
   void aRunStopsWhenItsResultsGrowTooLarge() {
-    api.on("/items", "{'padding': '" + "x".repeat(1 << 20) + "', 'data': []}");
+    api.on("/items", Reply.json("{'padding': '" + "x".repeat(1 << 20) + "', 'data': []}"));
     Project project =
         project(
             "      partition_router: {type: ListPartitionRouter, cursor_field: n, values: "
@@ -129,6 +130,6 @@ class ServerLimitsIT {
   }
 
   private Project project(String rest) {
-    return Project.create(ide, api.manifest(rest));
+    return Project.create(ide, Project.itemsManifest(api, rest));
   }
 }

@@ -9,8 +9,9 @@ import dev.headwater.server.api.SyncApi.SyncStatus;
 import dev.headwater.server.api.SyncApi.SyncTable;
 import dev.headwater.server.api.SyncApi.SyncView;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
 import dev.headwater.server.testing.Project;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -34,8 +35,8 @@ class SyncIT {
 
   @Test
   void rowsLandInAnIgnoredFileWithoutTheirSecrets() throws InterruptedException {
-    api.on("/items", "{'data': [{'id': 7310000000000000001, 'note': 'key a-secret-value'}]}");
-    Project project = Project.create(Ide.local(), api.manifest(SCHEMA));
+    api.on("/items", Reply.json("{'data': [{'id': 7310000000000000001, 'note': 'key a-secret-value'}]}"));
+    Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));
     project.set("api_key", "a-secret-value");
 
     start(project);
@@ -57,8 +58,8 @@ class SyncIT {
 
   @Test
   void aRunningSyncRefusesASecondAndCanBeStopped() throws InterruptedException {
-    api.on("/items", call -> MockApi.after(new CountDownLatch(1), "{}"));
-    Project project = Project.create(Ide.local(), api.manifest(SCHEMA));
+    api.on("/items", call -> Reply.json("{}").after(new CountDownLatch(1)));
+    Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));
     String id = start(project).running();
     while (api.calls().isEmpty()) {
       Thread.sleep(50);
@@ -79,8 +80,8 @@ class SyncIT {
 
   @Test
   void aSharedServersSyncKeepsToItsAddressRule() throws InterruptedException {
-    api.on("/items", "{'data': []}");
-    Project project = Project.create(Ide.shared(), api.manifest(SCHEMA));
+    api.on("/items", Reply.json("{'data': []}"));
+    Project project = Project.create(Ide.shared(), Project.itemsManifest(api, SCHEMA));
     start(project);
 
     assertThat(awaitEnd(project).messages())

@@ -13,10 +13,11 @@ import dev.headwater.server.api.TestingApi.TestOutcome;
 import dev.headwater.server.api.TestingApi.TestStatus;
 import dev.headwater.server.api.TestingApi.TestsRequest;
 import dev.headwater.server.testing.Ide;
-import dev.headwater.server.testing.MockApi;
+import dev.headwater.server.testing.IdeResponse;
 import dev.headwater.server.testing.Project;
-import dev.headwater.server.testing.Reply;
 import dev.headwater.server.testing.Run;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -35,12 +36,12 @@ class TestingRoutesIT {
 
   private final Ide ide = Ide.local();
   private final MockApi api = new MockApi();
-  private final Project project = Project.create(ide, api.manifest(SIGNED));
+  private final Project project = Project.create(ide, Project.itemsManifest(api, SIGNED));
 
   @BeforeEach
   void serve() {
     api.on(
-        "/items", "{'data':[{'id':1,'n':1},{'id':1,'n':2}],'other':[{'id':9}]}".replace('\'', '"'));
+        "/items", Reply.json("{'data':[{'id':1,'n':1},{'id':1,'n':2}],'other':[{'id':9}]}".replace('\'', '"')));
     project.set("key", "top-secret-key");
   }
 
@@ -49,7 +50,7 @@ class TestingRoutesIT {
     api.close();
   }
 
-  private Reply save(String name, Run run) {
+  private IdeResponse save(String name, Run run) {
     return ide.post(
         project.route("/tests"), new NewTest(name, run.only(StartedEvent.class).runId()));
   }
@@ -111,7 +112,7 @@ class TestingRoutesIT {
 
   @Test
   void anAuditNamesTheLineAndShowsNothingOfASecret() {
-    Reply reply =
+    IdeResponse reply =
         ide.post(project.route("/audit"), new AuditRequest(project.text(), null, null, 10));
     AuditReport report = reply.as(AuditReport.class);
 

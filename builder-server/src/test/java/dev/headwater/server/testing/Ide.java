@@ -132,17 +132,17 @@ public final class Ide implements AutoCloseable {
     return get("/api/workspace").as(WorkspaceView.class);
   }
 
-  public Reply get(String path, String... headers) {
+  public IdeResponse get(String path, String... headers) {
     return send("GET", path, null, headers);
   }
 
-  public Reply post(String path, Object body, String... headers) {
+  public IdeResponse post(String path, Object body, String... headers) {
     return send("POST", path, body, headers);
   }
 
-  public Reply send(String method, String path, Object body, String... headers) {
+  public IdeResponse send(String method, String path, Object body, String... headers) {
     try (Response response = open(method, path, body, headers)) {
-      return new Reply(response.code(), response.headers(), response.body().byteString());
+      return new IdeResponse(response.code(), response.headers(), response.body().byteString());
     } catch (IOException failed) {
       throw new UncheckedIOException(failed);
     }

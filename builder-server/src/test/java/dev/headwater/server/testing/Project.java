@@ -15,6 +15,7 @@ import dev.headwater.server.api.WorkspaceApi.TestValue;
 import dev.headwater.server.api.WorkspaceApi.TestValues;
 import dev.headwater.server.api.WorkspaceApi.ValueChange;
 import dev.headwater.server.api.WorkspaceApi.ValueChanges;
+import dev.headwater.testkit.MockApi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,19 @@ import java.util.UUID;
 public record Project(Ide ide, String name, String text) {
   public static String freshName() {
     return "test-" + UUID.randomUUID();
+  }
+
+  /** A manifest with the one stream "items" at /items, and more YAML to end it with. */
+  public static String itemsManifest(MockApi api, String rest) {
+    return """
+        streams:
+          - name: items
+            primary_key: id
+            retriever:
+              record_selector: {extractor: {field_path: [data]}}
+              requester:
+                url: %s/items
+        """.formatted(api.url()) + rest;
   }
 
   public static Project create(Ide ide, String text) {
@@ -57,7 +71,7 @@ public record Project(Ide ide, String name, String text) {
     return ide.get(route("/manifest")).as(ManifestText.class);
   }
 
-  public Reply save(String newText, String baseVersion) {
+  public IdeResponse save(String newText, String baseVersion) {
     return ide.send("PUT", route("/manifest"), new ManifestEdit(newText, baseVersion));
   }
 

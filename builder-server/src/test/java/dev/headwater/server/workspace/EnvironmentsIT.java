@@ -13,7 +13,7 @@ import dev.headwater.server.api.WorkspaceApi.ValueChange;
 import dev.headwater.server.api.WorkspaceApi.ValueChanges;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.Project;
-import dev.headwater.server.testing.Reply;
+import dev.headwater.server.testing.IdeResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ class EnvironmentsIT {
     Project project = Project.create(ide, SPEC);
     Files.writeString(project.file("secrets/config.json"), "{\n\"key\": hunter2}");
 
-    Reply refused =
+    IdeResponse refused =
         ide.post(
             project.route("/environments/config/values"),
             new ValueChanges(SPEC, List.of(new ValueChange(List.of("region"), "1"))));

@@ -18,7 +18,7 @@ import dev.headwater.server.api.WorkspaceApi.SavedManifest;
 import dev.headwater.server.api.WorkspaceApi.WorkspaceChange;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.Project;
-import dev.headwater.server.testing.Reply;
+import dev.headwater.server.testing.IdeResponse;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -87,7 +87,7 @@ class WorkspaceIT {
     String opened = project.saved().version();
     Files.writeString(project.file("manifest.yaml"), "a: from disk");
 
-    Reply refused = project.save("a: from the tab", opened);
+    IdeResponse refused = project.save("a: from the tab", opened);
 
     assertThat(refused.refusal())
         .isEqualTo("409 The manifest was changed elsewhere, so this edit was not saved.");

@@ -1,5 +1,6 @@
 package dev.headwater.tools.draft;
 
+import dev.headwater.secret.SecretNames;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
@@ -198,7 +199,7 @@ public final class OpenApiImport {
         (inQuery ? stream.query : stream.headers)
             .put(
                 YamlWriter.literal(name),
-                manifest.input(name, PastedRequest.namesCredential(name), null));
+                manifest.input(name, SecretNames.mayBeSecretInRequest(name), null));
       }
     }
   }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Request;
 import dev.headwater.http.Urls;
+import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.run.Secrets;
-import dev.headwater.template.Template;
+import dev.headwater.secret.SecretNames;
 import dev.headwater.value.Json;
 import dev.headwater.value.NestedValues;
 import dev.headwater.value.Python;
@@ -25,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request taken apart into what a manifest may hold and the credentials that it may not. */
 public final class PastedRequest {
-  private static final String CREDENTIAL =
-      "(?!.*(page|next|continuation|cursor|sync|idempotency|sort|author(?!iz)|tokentype))(.*(apikey|token|secret|password|passwd|auth|signature|credential|session|cookie|accesskey|subscriptionkey|appkey|privatekey|licensekey).*|key|x.*key|appid|sig|pwd|pass|jwt)";
+  
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][\\w-]{0,19} +)(\\S.*)");
 
   private final Request request;
@@ -217,7 +217,7 @@ public final class PastedRequest {
     if (value instanceof String text && isCredential(name, text)) {
       return manifest.input(name.replaceFirst("(?i)^x-", ""), true, text);
     } else if (value instanceof String text) {
-      Object literal = Template.literal(text);
+      Object literal = TemplateLanguage.literal(text);
       return YamlWriter.literal(
           !text.equals(literal) && retyped.test(literal) ? Python.repr(text) : text);
     } else if (value instanceof List<?> list) {
@@ -235,12 +235,10 @@ public final class PastedRequest {
   }
 
   private static boolean isCredential(String name, @Nullable Object value) {
-    return value instanceof String text && !text.matches("|true|false") && namesCredential(name);
+    return value instanceof String text && !text.matches("|true|false") && SecretNames.mayBeSecretInRequest(name);
   }
 
-  static boolean namesCredential(String name) {
-    return EndpointFacts.normalized(name).matches(CREDENTIAL);
-  }
+  
 
   private static Map<String, @Nullable Object> pairsOf(HttpUrl url) {
     Map<String, @Nullable Object> pairs = new LinkedHashMap<>();

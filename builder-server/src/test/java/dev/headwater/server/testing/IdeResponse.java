@@ -8,7 +8,7 @@ import okhttp3.Headers;
 import okio.ByteString;
 
 /** What the server answered. */
-public record Reply(int status, Headers headers, ByteString body) {
+public record IdeResponse(int status, Headers headers, ByteString body) {
   public String text() {
     return body.utf8();
   }
