@@ -9,6 +9,7 @@ import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
 import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,11 +41,13 @@ class IdeBenchmark {
 
       api.on(
           "/items",
-          IntStream.range(0, 10_000)
-              .mapToObj(
-                  id ->
-                      "{'id': %d, 'name': 'Item %<d', 'at': '2024-01-01T00:00:00Z'}".formatted(id))
-              .collect(Collectors.joining(",", "{'data': [", "]}")));
+          Reply.json(
+              IntStream.range(0, 10_000)
+                  .mapToObj(
+                      id ->
+                          "{'id': %d, 'name': 'Item %<d', 'at': '2024-01-01T00:00:00Z'}"
+                              .formatted(id))
+                  .collect(Collectors.joining(",", "{'data': [", "]}"))));
       Project items = Project.create(ide, Project.itemsManifest(api, ""));
       report("10,000 records", 7, () -> timed(() -> readAtOnce(items, 1, 10_000)));
       report("twenty reads of 1,000 records", 7, () -> timed(() -> readAtOnce(items, 20, 1_000)));

@@ -3,8 +3,9 @@ package dev.headwater.server.airbyte;
 import dev.headwater.engine.GeneratedStream;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.Manifests;
+import dev.headwater.protocol.Message;
+import dev.headwater.protocol.MessageWriter;
 import dev.headwater.server.api.ApiException;
-import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.editing.ManifestFile;
@@ -12,6 +13,7 @@ import dev.headwater.server.guard.BearerTokens;
 import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.runs.Execution;
 import dev.headwater.server.runs.RunAction;
+import dev.headwater.server.runs.RunObserver;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.value.Json;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class ManifestServer {
   /** A status and a JSON body. */
-  public record Reply(int status, String json) {}
+  public record Answer(int status, String json) {}
 
   private final ServerSettings settings;
   private final RunPool pool;
@@ -42,13 +44,13 @@ public final class ManifestServer {
     this.file = workspace.nowhere();
   }
 
-  public Reply answer(String operation, @Nullable String authorization, String body) {
+  public Answer answer(String operation, @Nullable String authorization, String body) {
     String secret = settings.jwtSecret();
     if (secret != null && !BearerTokens.isSigned(authorization, secret)) {
       return refusal(401, "This needs a bearer token: an unexpired JWT, signed with HS256.");
     }
     try {
-      Object answer =
+      Object json =
           switch (operation) {
             case "test_read" -> testRead(new ManifestCall(file, body));
             case "check" -> check(new ManifestCall(file, body));
@@ -57,7 +59,7 @@ public final class ManifestServer {
             case "full_resolve" -> fullResolve(new ManifestCall(file, body));
             default -> throw ApiException.notFound("There is no operation \"" + operation + "\".");
           };
-      return new Reply(200, Json.print(answer));
+      return new Answer(200, Json.print(json));
     } catch (ManifestCall.Unprocessable wrong) {
       return refusal(422, wrong.detail());
     } catch (Failure broken) {
@@ -74,26 +76,23 @@ public final class ManifestServer {
             call.limit("page_limit", 5, 20),
             call.limit("slice_limit", 5, 20));
     StreamRead read = new StreamRead();
-    run(call, new RunAction.Read(List.of(call.streamName()), limits, call.state()))
-        .forEach(read::add);
+    run(call, new RunAction.Read(List.of(call.streamName()), limits, call.state()), read);
     return read.toJson(call.configUpdate());
   }
 
   private Object check(ManifestCall call) {
-    String failure = failureIn(run(call, new RunAction.Check()));
+    String failure = run(call, new RunAction.Check(), new Result()).failure;
     Map<String, @Nullable Object> answer = Values.objectOf("success", failure == null);
     answer.put("message", failure);
     return answer;
   }
 
   private Object discover(ManifestCall call) {
-    List<RunEvent> events = run(call, new RunAction.Discover());
-    for (RunEvent event : events) {
-      if (event instanceof RunEvent.MessageEvent message && message.kind() == MessageKind.CATALOG) {
-        return Values.objectOf("catalog", StreamRead.parse(message.line()).get("catalog"));
-      }
+    Result result = run(call, new RunAction.Discover(), new Result());
+    if (result.catalog == null) {
+      throw ApiException.invalid("Error discovering streams: " + result.failure);
     }
-    throw ApiException.invalid("Error discovering streams: " + failureIn(events));
+    return Values.objectOf("catalog", result.catalog);
   }
 
   private static Map<String, @Nullable Object> resolve(ManifestCall call) {
@@ -104,7 +103,7 @@ public final class ManifestServer {
   private Object fullResolve(ManifestCall call) {
     int limit = call.limit("stream_limit", 100, 100);
     List<GeneratedStream> generated = new ArrayList<>();
-    String failure = failureIn(run(call, new RunAction.Generate(generated::addAll)));
+    String failure = run(call, new RunAction.Generate(generated::addAll), new Result()).failure;
     if (failure != null) {
       throw ApiException.invalid("Error generating streams: " + failure);
     }
@@ -118,7 +117,9 @@ public final class ManifestServer {
         streams.add(
             madeBy(
                 stream.dynamicStreamName(),
-                Manifests.withParametersFilled(stream.definition(), usesParentParameters(manifest, stream.dynamicStreamName()))));
+                Manifests.withParametersFilled(
+                    stream.definition(),
+                    usesParentParameters(manifest, stream.dynamicStreamName()))));
       }
     }
     manifest.put("streams", streams);
@@ -144,23 +145,34 @@ public final class ManifestServer {
   }
 
   /** A call at fault is refused here, since what goes wrong in a run is part of its answer. */
-  private List<RunEvent> run(ManifestCall call, RunAction action) {
+  private <T extends RunObserver> T run(ManifestCall call, RunAction action, T observer) {
     call.config();
     call.file().load(call.document());
-    List<RunEvent> events = new ArrayList<>();
-    Execution.run(call, action, pool.start(), events::add);
-    return events;
+    Execution.run(call, action, pool.start(), observer);
+    return observer;
   }
 
-  private static @Nullable String failureIn(List<RunEvent> events) {
-    return events.stream()
-        .filter(RunEvent.FailureEvent.class::isInstance)
-        .map(event -> ((RunEvent.FailureEvent) event).message())
-        .findFirst()
-        .orElse(null);
+  /** A run's first failure, and its catalog if it has one. */
+  private static final class Result implements RunObserver {
+    private @Nullable String failure;
+    private @Nullable Object catalog;
+
+    @Override
+    public void event(RunEvent event) {
+      if (failure == null && event instanceof RunEvent.FailureEvent failed) {
+        failure = failed.message();
+      }
+    }
+
+    @Override
+    public void message(Message message) {
+      if (message instanceof Message.CatalogMessage) {
+        catalog = MessageWriter.toJson(message).get("catalog");
+      }
+    }
   }
 
-  private static Reply refusal(int status, Object detail) {
-    return new Reply(status, Json.print(Map.of("detail", detail)));
+  private static Answer refusal(int status, Object detail) {
+    return new Answer(status, Json.print(Map.of("detail", detail)));
   }
 }

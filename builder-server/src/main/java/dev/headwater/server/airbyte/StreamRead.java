@@ -1,26 +1,27 @@
 package dev.headwater.server.airbyte;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headwater.protocol.Message;
+import dev.headwater.protocol.MessageWriter;
 import dev.headwater.server.api.RunApi.BodyText;
 import dev.headwater.server.api.RunApi.HeaderLine;
 import dev.headwater.server.api.RunApi.HttpExchange;
-import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunEvent;
+import dev.headwater.server.runs.RunObserver;
 import dev.headwater.tools.infer.DatetimeFormats;
-import dev.headwater.value.Json;
+import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Groups the events of a read of one stream into slices and pages, as test_read answers. */
-final class StreamRead {
+final class StreamRead implements RunObserver {
   private final List<Object> logs = new ArrayList<>();
   private final List<Object> auxiliary = new ArrayList<>();
   private final List<Map<String, @Nullable Object>> slices = new ArrayList<>();
@@ -29,23 +30,12 @@ final class StreamRead {
   private List<Object> pageRecords = new ArrayList<>();
   private int pageNumber;
   private boolean limited;
-  private @Nullable Map<String, @Nullable Object> schema;
 
-  static Map<String, @Nullable Object> parse(@Nullable String json) {
-    try {
-      return Values.objectOrEmpty(Json.parse(requireNonNull(json)));
-    } catch (JsonProcessingException impossible) {
-      throw new IllegalStateException(impossible);
-    }
-  }
-
-  void add(RunEvent event) {
-    if (event instanceof RunEvent.SliceEvent slice && slice.reading().equals(slice.stream())) {
-      startSlice(slice);
-    } else if (event instanceof RunEvent.ExchangeEvent exchange) {
+  @Override
+  public void event(RunEvent event) {
+    if (event instanceof RunEvent.ExchangeEvent exchange) {
       addExchange(exchange);
-    } else if (event instanceof RunEvent.MessageEvent message) {
-      addMessage(message);
+
     } else if (event instanceof RunEvent.LogEvent log) {
       logs.add(Map.of("level", log.level().name(), "message", log.message()));
     } else if (event instanceof RunEvent.FailureEvent failure) {
@@ -55,8 +45,6 @@ final class StreamRead {
       logs.add(log);
     } else if (event instanceof RunEvent.LimitEvent) {
       limited = true;
-    } else if (event instanceof RunEvent.SummaryEvent summary && summary.inferredSchema() != null) {
-      schema = parse(summary.inferredSchema());
     }
   }
 
@@ -69,19 +57,20 @@ final class StreamRead {
                 formats.put(field, found.get(0));
               }
             });
+    SchemaInference schema = new SchemaInference();
+    records.forEach(schema::add);
     Map<String, @Nullable Object> json = Values.objectOf("logs", logs);
     json.put("slices", slices);
     json.put("test_read_limit_reached", limited);
     json.put("auxiliary_requests", auxiliary);
-    json.put("inferred_schema", schema);
+    json.put("inferred_schema", records.isEmpty() ? null : schema.schema());
     json.put("inferred_datetime_formats", formats);
     json.put("latest_config_update", configUpdate);
     return json;
   }
 
-  private void startSlice(RunEvent.SliceEvent event) {
-    Map<String, @Nullable Object> descriptor = new LinkedHashMap<>(parse(event.partition()));
-    descriptor.putAll(parse(event.window()));
+  @Override
+  public void slice(Map<String, @Nullable Object> descriptor) {
     pages = new ArrayList<>();
     pageNumber = 0;
     Map<String, @Nullable Object> slice = Values.objectOf("pages", pages);
@@ -115,18 +104,18 @@ final class StreamRead {
     }
   }
 
-  private void addMessage(RunEvent.MessageEvent message) {
-    if (message.kind() == MessageKind.RECORD) {
+  @Override
+  public void message(Message message) {
+    if (message instanceof Message.RecordMessage read) {
       if (pages.isEmpty()) {
         startPage(new LinkedHashMap<>());
       }
-      Map<String, @Nullable Object> record = parse(message.data());
+      Map<String, @Nullable Object> record = Values.copyObject(read.data());
       pageRecords.add(record);
       records.add(record);
-    } else if (message.kind() == MessageKind.STATE && !slices.isEmpty()) {
-      slices
-          .get(slices.size() - 1)
-          .put("state", List.of(Values.objectOrEmpty(parse(message.line()).get("state"))));
+    } else if (message instanceof Message.StateMessage && !slices.isEmpty()) {
+      Object state = Values.copy(MessageWriter.toJson(message).get("state"));
+      slices.get(slices.size() - 1).put("state", Collections.singletonList(state));
     }
   }
 

@@ -33,15 +33,18 @@ public final class InputSpec {
   }
 
   /** Whether the value, anything around it or anything in it is marked as secret. */
-public boolean isSecret(List<String> path, @Nullable Object value) {
-return matches(path, value).stream().anyMatch(JsonSchema.Match::isSecret); }
+  public boolean isSecret(List<String> path, @Nullable Object value) {
+    return matches(path, value).stream().anyMatch(JsonSchema.Match::isSecret);
+  }
 
-/** Whether the value and all in it are declared. */
-public boolean declares(List<String> path, @Nullable Object value) {
-return matches(path, value).stream().noneMatch(match -> match.schemas().isEmpty()); }
+  /** Whether the value and all in it are declared. */
+  public boolean declares(List<String> path, @Nullable Object value) {
+    return matches(path, value).stream().noneMatch(match -> match.schemas().isEmpty());
+  }
 
-private List<JsonSchema.Match> matches(List<String> path, @Nullable Object value) {
-Map<String, @Nullable Object> config = new LinkedHashMap<>();
-NestedValues.put(config, path, value);
-return schema.walk(config); }
+  private List<JsonSchema.Match> matches(List<String> path, @Nullable Object value) {
+    Map<String, @Nullable Object> config = new LinkedHashMap<>();
+    NestedValues.put(config, path, value);
+    return schema.walk(config);
+  }
 }

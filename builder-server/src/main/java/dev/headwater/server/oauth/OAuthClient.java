@@ -173,11 +173,15 @@ final class OAuthClient {
   }
 
   private String render(@Nullable Object template) {
-    
+
     try {
       return template == null
           ? ""
-          : TemplateLanguage.render(template.toString(), location, config, Values.objectOrEmpty(authenticator.get("$parameters")));
+          : TemplateLanguage.render(
+              template.toString(),
+              location,
+              config,
+              Values.objectOrEmpty(authenticator.get("$parameters")));
     } catch (Failure broken) {
       // Its message could quote a secret.
       throw Failure.config(

@@ -46,10 +46,10 @@ public class ManifestServerRoutes {
       @RestPath String operation,
       @HeaderParam("Authorization") @Nullable String authorization,
       byte[] body) {
-    ManifestServer.Reply reply = server.answer(operation, authorization, new String(body, UTF_8));
-    return RestResponse.ResponseBuilder.<byte[]>create(reply.status())
-        .entity(reply.json().getBytes(UTF_8))
-        .header("WWW-Authenticate", reply.status() == 401 ? "Bearer" : null)
+    ManifestServer.Answer answer = server.answer(operation, authorization, new String(body, UTF_8));
+    return RestResponse.ResponseBuilder.<byte[]>create(answer.status())
+        .entity(answer.json().getBytes(UTF_8))
+        .header("WWW-Authenticate", answer.status() == 401 ? "Bearer" : null)
         .build();
   }
 }

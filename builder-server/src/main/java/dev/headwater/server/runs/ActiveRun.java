@@ -44,11 +44,17 @@ public final class ActiveRun implements Transport, AutoCloseable {
   }
 
   /** A connector that sends through this run, and saves the tokens that rotate. */
-Connector.Builder connector(RunInput input, Manifest manifest, Node.Mapping config, Secrets secrets) {
-  return Connector.builder(manifest).config(config).secrets(secrets).transport(this).stagingFolder(downloads).listener(ConfigSaver.watch(input, config, secrets));
-}
+  Connector.Builder connector(
+      RunInput input, Manifest manifest, Node.Mapping config, Secrets secrets) {
+    return Connector.builder(manifest)
+        .config(config)
+        .secrets(secrets)
+        .transport(this)
+        .stagingFolder(downloads)
+        .listener(ConfigSaver.watch(input, config, secrets));
+  }
 
-/** Where the files that the run downloads lie, until it ends. */
+  /** Where the files that the run downloads lie, until it ends. */
   Path downloads() {
     return downloads;
   }

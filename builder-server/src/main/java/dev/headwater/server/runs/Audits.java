@@ -61,9 +61,7 @@ public final class Audits {
           return new AuditReport(
               report.checks().stream().map(check -> check(check, input.file())).toList(),
               report.requests(),
-              report.doubts().stream()
-                  .map(doubt -> Reporter.describe(doubt, input.file()))
-                  .toList(),
+              report.doubts().stream().map(doubt -> RunEvents.doubt(doubt, input.file())).toList(),
               List.copyOf(report.unchecked().keySet()));
         });
   }

@@ -13,7 +13,9 @@ final class ConfigSaver implements Listener {
   private Map<String, @Nullable Object> config;
 
   private ConfigSaver(RunInput input, Node.Mapping config, Secrets secrets) {
-    this.input = input; this.config = config.value(); this.secrets = secrets;
+    this.input = input;
+    this.config = config.value();
+    this.secrets = secrets;
   }
 
   /** Also adds the input's hidden values to the secrets, which tell a new token from a setting. */

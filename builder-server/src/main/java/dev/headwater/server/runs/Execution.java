@@ -21,7 +21,6 @@ import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Performs an action on the calling thread, from its started event to its finished one. */
@@ -33,20 +32,18 @@ public final class Execution {
   private final ActiveRun run;
   private final ReadRecorder recorder;
   private final Secrets secrets = new Secrets();
-private final Reporter reporter;
+  private final RunReporter reporter;
 
-  private Execution(
-      RunInput input, ActiveRun run, ReadRecorder recorder, Consumer<RunEvent> events) {
+  private Execution(RunInput input, ActiveRun run, ReadRecorder recorder, RunObserver observer) {
     this.input = input;
     this.run = run;
     this.recorder = recorder;
-    this.reporter = new Reporter(input.file(), run, secrets, events);
+    this.reporter = new RunReporter(input.file(), run, secrets, observer);
   }
 
   /** Closes the run before the last event, so that whoever sees that may start another run. */
-  public static void run(
-      RunInput input, RunAction action, ActiveRun run, Consumer<RunEvent> events) {
-    run(input, action, run, ReadRecorder.NONE, events);
+  public static void run(RunInput input, RunAction action, ActiveRun run, RunObserver observer) {
+    run(input, action, run, ReadRecorder.NONE, observer);
   }
 
   static void run(
@@ -54,12 +51,12 @@ private final Reporter reporter;
       RunAction action,
       ActiveRun run,
       ReadRecorder recorder,
-      Consumer<RunEvent> events) {
-    Execution execution = new Execution(input, run, recorder, events);
+      RunObserver observer) {
+    Execution execution = new Execution(input, run, recorder, observer);
     RunOutcome outcome;
     try (run) {
       run.enter();
-      events.accept(new RunEvent.StartedEvent(run.id()));
+      observer.event(new RunEvent.StartedEvent(run.id()));
       outcome = execution.attempt(action);
     } finally {
       recorder.release();
@@ -70,10 +67,11 @@ private final Reporter reporter;
   private RunOutcome attempt(RunAction action) {
     try {
       Manifest manifest = input.file().load(input.document());
-Node.Mapping config = input.config();
-Connector.Builder builder = run.connector(input, manifest, config, secrets).listener(reporter);
-try (Connector connector = recorder.connect(builder, manifest, config, secrets)) {
-return perform(action, connector);
+      Node.Mapping config = input.config();
+      Connector.Builder builder =
+          run.connector(input, manifest, config, secrets).listener(reporter);
+      try (Connector connector = recorder.connect(builder, manifest, config, secrets)) {
+        return perform(action, connector);
       }
     } catch (Cancelled cancelled) {
       return RunOutcome.CANCELLED;
@@ -88,7 +86,8 @@ return perform(action, connector);
       reporter.startingFrom(states);
       Limits limits =
           new Limits(read.limits().records(), read.limits().pages(), read.limits().slices());
-      ReadRequest request = ReadRequest.ALL.withOnly(read.streams()).withStates(states).withLimits(limits);
+      ReadRequest request =
+          ReadRequest.ALL.withOnly(read.streams()).withStates(states).withLimits(limits);
       Outcome outcome = connector.read(request);
       if (outcome != Outcome.CANCELLED) {
         recorder.keep(run.id(), request, secrets);

@@ -26,11 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes values and exchanges fit to show. */
 public record Masking(Secrets secrets) {
-  
+
   private static final int MAX_BODY_LENGTH = 1 << 20;
   // A secret that straddles the end of what is read must not be shown in part.
   private static final int MARGIN = 1 << 14;
-  
 
   /** Masks inside a value, so that it still prints as JSON. */
   @Nullable Object value(@Nullable Object value) {
@@ -78,9 +77,10 @@ public record Masking(Secrets secrets) {
     for (int i = 0; i < headers.size(); i++) {
       String name = headers.name(i);
       String value = headers.value(i);
-boolean hidden = SecretNames.isCredentialHeader(name) || (login && !SecretNames.isShownOfLogin(name));
-String scheme = value.substring(0, value.length() - Secrets.withoutScheme(value).length());
-lines.add(new HeaderLine(name, hidden ? scheme + MASK : secrets.mask(value)));
+      boolean hidden =
+          SecretNames.isCredentialHeader(name) || (login && !SecretNames.isShownOfLogin(name));
+      String scheme = value.substring(0, value.length() - Secrets.withoutScheme(value).length());
+      lines.add(new HeaderLine(name, hidden ? scheme + MASK : secrets.mask(value)));
     }
     return lines;
   }
@@ -107,7 +107,12 @@ lines.add(new HeaderLine(name, hidden ? scheme + MASK : secrets.mask(value)));
       return body.isEmpty()
           ? ""
           : Json.print(
-              Scalars.map(Json.parse(body), (key, scalar) -> scalar instanceof Boolean || SecretNames.isShownOfLogin(key) ? scalar : MASK));
+              Scalars.map(
+                  Json.parse(body),
+                  (key, scalar) ->
+                      scalar instanceof Boolean || SecretNames.isShownOfLogin(key)
+                          ? scalar
+                          : MASK));
     } catch (JsonProcessingException notJson) {
       return body.matches("[\\w.\\[\\]%-]{1,40}=[^=\\s]\\S*")
           ? requireNonNull(redactForm(body))

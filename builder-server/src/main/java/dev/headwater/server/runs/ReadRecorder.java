@@ -10,7 +10,10 @@ import dev.headwater.run.Secrets;
 interface ReadRecorder {
   ReadRecorder NONE = new ReadRecorder() {};
 
-  default Connector connect(Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) { return builder.build(); }
+  default Connector connect(
+      Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) {
+    return builder.build();
+  }
 
   /** Comes after a read that was not cancelled. */
   default void keep(String runId, ReadRequest request, Secrets secrets) {}

@@ -106,16 +106,17 @@ final class RecentReads {
     }
 
     @Override
-    public Connector connect(Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) {
-if (source == null) {
-  recorder = new Recorder(manifest, config, Clock.systemUTC());
-  return recorder.attachTo(builder).build();
-}
-Recording answers = source.get();
-Node.Mapping inputs = withRecordedConfig ? answers.config() : config;
-recorder = new Recorder(manifest, inputs, answers.clock());
-return answers.connect(recorder.attachTo(builder.config(inputs)), secrets);
-}
+    public Connector connect(
+        Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) {
+      if (source == null) {
+        recorder = new Recorder(manifest, config, Clock.systemUTC());
+        return recorder.attachTo(builder).build();
+      }
+      Recording answers = source.get();
+      Node.Mapping inputs = withRecordedConfig ? answers.config() : config;
+      recorder = new Recorder(manifest, inputs, answers.clock());
+      return answers.connect(recorder.attachTo(builder.config(inputs)), secrets);
+    }
 
     @Override
     public void keep(String id, ReadRequest request, Secrets secrets) {

@@ -81,7 +81,7 @@ public final class RecordedTests {
                         each.stream(), each.subject(), cut(each.expected()), cut(each.actual())))
             .toList(),
         result.differences().size(),
-        result.doubts().stream().map(doubt -> Reporter.describe(doubt, file)).toList());
+        result.doubts().stream().map(doubt -> RunEvents.doubt(doubt, file)).toList());
   }
 
   private static @Nullable String cut(@Nullable String value) {

@@ -89,7 +89,7 @@ public final class RunPool {
   }
 
   /** Does work in the background. Closing the connection cancels it. */
-  Multi<RunEvent> stream(BiConsumer<ActiveRun, Consumer<RunEvent>> work) {
+  Multi<RunEvent> stream(BiConsumer<ActiveRun, RunObserver> work) {
     ActiveRun run = start();
     UnicastProcessor<RunEvent> events = UnicastProcessor.create();
     executor.execute(

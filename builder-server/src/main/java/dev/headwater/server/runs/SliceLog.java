@@ -1,12 +1,12 @@
 package dev.headwater.server.runs;
 
-import dev.headwater.run.Secrets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.http.Request;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Origin;
+import dev.headwater.run.Secrets;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunEvent;
@@ -15,14 +15,15 @@ import dev.headwater.value.Values;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a run's slices, pages and attempts. Its caller makes one call at a time. */
 final class SliceLog {
-  private final Consumer<RunEvent> events;
+  private final RunObserver output;
+  private final Secrets secrets;
   private final Map<List<Object>, Entry> entries = new HashMap<>();
   private final Map<String, CursorStart> cursors = new HashMap<>();
   private final Map<String, Integer> lastSlices = new HashMap<>();
@@ -32,8 +33,9 @@ final class SliceLog {
   private int sliceCount;
   private int exchangeCount;
 
-  SliceLog(Consumer<RunEvent> events) {
-    this.events = events;
+  SliceLog(RunObserver output, Secrets secrets) {
+    this.output = output;
+    this.secrets = secrets;
   }
 
   private static final class Entry {
@@ -51,7 +53,7 @@ final class SliceLog {
   void cursorStarted(Origin origin, CursorStart start) {
     cursors.put(origin.reading(), start);
     OffsetDateTime saved = start.saved();
-    events.accept(
+    output.event(
         new RunEvent.CursorEvent(
             origin.stream(),
             origin.reading(),
@@ -61,7 +63,7 @@ final class SliceLog {
             start.from().toInstant().toString()));
   }
 
-  void started(Origin origin, Secrets secrets) {
+  void started(Origin origin) {
     Entry entry = new Entry(++sliceCount);
     entries.put(keyOf(origin), entry);
     if (origin.purpose() == Origin.Purpose.RECORDS) {
@@ -72,14 +74,21 @@ final class SliceLog {
       open = entry;
       lastSlices.put(origin.stream(), entry.id);
     }
+    Map<String, @Nullable Object> partition =
+        Values.objectOrEmpty(secrets.maskValue(origin.slice().partition()));
+    if (origin.reading().equals(origin.stream())) {
+      Map<String, @Nullable Object> descriptor = new LinkedHashMap<>(partition);
+      descriptor.putAll(origin.slice().window());
+      output.slice(descriptor);
+    }
     List<@Nullable Object> bounds = new ArrayList<>(origin.slice().window().values());
     boolean timed = bounds.size() == 2;
-    events.accept(
+    output.event(
         new RunEvent.SliceEvent(
             entry.id,
             origin.stream(),
             origin.reading(),
-            Json.print(secrets.maskValue(origin.slice().partition())),
+            Json.print(partition),
             Json.print(origin.slice().window()),
             timed ? time(origin.reading(), bounds.get(0)) : null,
             timed ? time(origin.reading(), bounds.get(1)) : null));
@@ -101,7 +110,7 @@ final class SliceLog {
     if (paged && entry != null) {
       entry.exchange = exchangeCount;
     }
-    events.accept(
+    output.event(
         new RunEvent.ExchangeEvent(
             exchangeCount,
             origin.reading().isEmpty() ? null : origin.reading(),
@@ -117,7 +126,7 @@ final class SliceLog {
     unsettled.remove(origin);
     Entry entry = entries.get(keyOf(origin));
     if (entry != null) {
-      events.accept(
+      output.event(
           new RunEvent.PageEvent(
               entry.id, entry.page++, entry.exchange, extracted, extracted - kept, kept));
       entry.exchange = null;
@@ -128,7 +137,7 @@ final class SliceLog {
     Entry entry = entries.get(keyOf(origin));
     if (entry != null) {
       open = entry.equals(open) ? null : open;
-      events.accept(new RunEvent.PagingStoppedEvent(entry.id, reason));
+      output.event(new RunEvent.PagingStoppedEvent(entry.id, reason));
     }
   }
 
@@ -154,7 +163,7 @@ final class SliceLog {
   /** Gives a reason to the slice being read, if its paging has not stopped by itself. */
   void cutShort(String reason) {
     if (open != null) {
-      events.accept(new RunEvent.PagingStoppedEvent(open.id, reason));
+      output.event(new RunEvent.PagingStoppedEvent(open.id, reason));
       open = null;
     }
   }

@@ -52,7 +52,8 @@ public final class TestRuns {
   }
 
   RunInput input(String connector, RunRequest request) {
-    return new EditorInput(environments, 
+    return new EditorInput(
+        environments,
         connector,
         environments.require(connector, request.environment()),
         workspace.file(connector),
@@ -69,5 +70,4 @@ public final class TestRuns {
           "The limit on %s must be from 1 to %d, not %d.".formatted(name, highest, limit));
     }
   }
-
 }

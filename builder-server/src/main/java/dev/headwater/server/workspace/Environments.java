@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class Environments {
   public static final String DEFAULT = "config";
   private static final String SUFFIX = ".json";
-  
 
   private final Disk disk;
   private final Workspace workspace;
@@ -217,8 +216,10 @@ public final class Environments {
     return new TestValues(values);
   }
 
-  /** Anything shorter is more likely a page size or a flag, and masking it would garble messages. */
-private static boolean isSuspect(@Nullable Object value) {
+  /**
+   * Anything shorter is more likely a page size or a flag, and masking it would garble messages.
+   */
+  private static boolean isSuspect(@Nullable Object value) {
     return value instanceof String text && text.length() >= Secrets.DISTINCTIVE_LENGTH;
   }
 

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 
 class ManifestServerIT {
   /** The path of Airbyte's own description of these routes, which is not part of the project. */
-private static final String DESCRIPTION = System.getProperty("manifestServerDescription");
+  private static final String DESCRIPTION = System.getProperty("manifestServerDescription");
 
   private static final String CALL =
       """
@@ -69,7 +69,8 @@ private static final String DESCRIPTION = System.getProperty("manifestServerDesc
   @BeforeEach
   void serveItems() {
     api.on(
-        "/token", Reply.json("{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-2', 'expires_in': 3600}"));
+        "/token",
+        Reply.json("{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-2', 'expires_in': 3600}"));
     api.on("/items", Reply.json("{'data': [{'id': 7310000000000005391, 'day': '2024-01-01'}]}"));
   }
 

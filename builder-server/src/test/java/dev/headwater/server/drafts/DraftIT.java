@@ -105,7 +105,9 @@ class DraftIT {
                   .replace("NEXT", more ? "'" + (skipped + 2) + "'" : "null")
                   .replace("LINK", more ? "'" + link + "'" : "null");
           Reply reply = Reply.json(body);
-return more && proposal.equals("link") ? reply.header("Link", "<" + link + ">; rel=\"next\"") : reply;
+          return more && proposal.equals("link")
+              ? reply.header("Link", "<" + link + ">; rel=\"next\"")
+              : reply;
         });
 
     Draft draft = draft(api.url() + "/items" + query);
@@ -182,7 +184,9 @@ return more && proposal.equals("link") ? reply.header("Link", "<" + link + ">; r
 
   @Test
   void otherChoicesNeedNoNewRequest() {
-    api.on("/items", Reply.json("{'data': [{'id': 1}], 'included': [{'uuid': 'a', 'changed': '2024-03-01'}]}"));
+    api.on(
+        "/items",
+        Reply.json("{'data': [{'id': 1}], 'included': [{'uuid': 'a', 'changed': '2024-03-01'}]}"));
     Draft draft = draft(api.url() + "/items");
 
     Draft revised =

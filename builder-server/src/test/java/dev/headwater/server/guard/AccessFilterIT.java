@@ -102,8 +102,7 @@ class AccessFilterIT {
   @Test
   void aSharedServerReachesOnlyWhatIsAllowed() {
     api.on("/items", Reply.json("{'data': [{'id': 1}]}"));
-    api.on(
-        "/moved", call -> Reply.status(302, "{}").header("Location", api.url() + "/items"));
+    api.on("/moved", call -> Reply.status(302, "{}").header("Location", api.url() + "/items"));
     Project project = Project.create(shared, Project.itemsManifest(api, ""));
     Project byName = project.edited(project.text().replace("127.0.0.1", "localhost"));
     String refusal =

@@ -87,7 +87,9 @@ class OAuthIT {
   @Test
   void aRotatedTokenIsSavedThoughTheReadIsCancelled() throws IOException {
     api.on(
-        "/token", Reply.json("{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-new', 'expires_in': 3600}"));
+        "/token",
+        Reply.json(
+            "{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-new', 'expires_in': 3600}"));
     CompletableFuture<Void> asked = new CompletableFuture<>();
     api.on(
         "/items",
@@ -184,7 +186,9 @@ class OAuthIT {
     String route = project.route("/authorize");
 
     assertThat(
-            ide.post(route, new AuthorizationRequest(Project.itemsManifest(api, ""), null, api.url(), null))
+            ide.post(
+                    route,
+                    new AuthorizationRequest(Project.itemsManifest(api, ""), null, api.url(), null))
                 .refusal())
         .isEqualTo("400 The manifest does not use OAuth. Choose it as the authentication first.");
     assertThat(
@@ -199,7 +203,8 @@ class OAuthIT {
     Project project =
         Project.create(
             ide,
-            Project.itemsManifest(api, 
+            Project.itemsManifest(
+                api,
                 """
                 authenticator:
                   type: OAuthAuthenticator

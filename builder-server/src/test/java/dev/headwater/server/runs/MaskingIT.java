@@ -34,7 +34,8 @@ class MaskingIT {
     api.on(
         "/items",
         call ->
-            Reply.status(400, "{\"message\": \"bad key " + call.query("key", "") + "\"}").header("X-Echo", call.url().toString()));
+            Reply.status(400, "{\"message\": \"bad key " + call.query("key", "") + "\"}")
+                .header("X-Echo", call.url().toString()));
 
     Run run =
         read("""
@@ -81,7 +82,8 @@ class MaskingIT {
     api.on(
         "/login",
         call ->
-            Reply.status(200, "{\"session\": \"s3ssion-token\", \"expires_in\": 60}").header("Set-Cookie", "sid=c00kie"));
+            Reply.status(200, "{\"session\": \"s3ssion-token\", \"expires_in\": 60}")
+                .header("Set-Cookie", "sid=c00kie"));
     api.on("/items", Reply.json("{'data': [], 'seen': 's3ssion-token'}"));
 
     Run run =

@@ -73,7 +73,8 @@ class ReadRoutesIT {
   void numbersKeepTheirDigits() {
     api.on(
         "/items",
-        Reply.json("{'data': [{'id': 9223372036854775807123, 'parent': 7310000000000005391, 'price': 0.10000000000000000001, 'total': 74.00}]}"));
+        Reply.json(
+            "{'data': [{'id': 9223372036854775807123, 'parent': 7310000000000005391, 'price': 0.10000000000000000001, 'total': 74.00}]}"));
 
     Run run = project("").read().ended(RunOutcome.COMPLETE);
 
@@ -236,7 +237,8 @@ class ReadRoutesIT {
   void keysAndCursorsAreChecked() {
     api.on(
         "/items",
-        Reply.json("{'data': [{'id': 7, 'day': '2024-01-01'}, {'id': 7, 'day': '2024-01-01'}, {'name': 'x'}]}"));
+        Reply.json(
+            "{'data': [{'id': 7, 'day': '2024-01-01'}, {'id': 7, 'day': '2024-01-01'}, {'name': 'x'}]}"));
     Project project = project(DAILY.replace("01-04", "01-02"));
 
     assertThat(project.read().only(SummaryEvent.class).warnings())

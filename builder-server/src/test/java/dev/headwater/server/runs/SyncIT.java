@@ -35,7 +35,9 @@ class SyncIT {
 
   @Test
   void rowsLandInAnIgnoredFileWithoutTheirSecrets() throws InterruptedException {
-    api.on("/items", Reply.json("{'data': [{'id': 7310000000000000001, 'note': 'key a-secret-value'}]}"));
+    api.on(
+        "/items",
+        Reply.json("{'data': [{'id': 7310000000000000001, 'note': 'key a-secret-value'}]}"));
     Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));
     project.set("api_key", "a-secret-value");
 

@@ -41,7 +41,9 @@ class TestingRoutesIT {
   @BeforeEach
   void serve() {
     api.on(
-        "/items", Reply.json("{'data':[{'id':1,'n':1},{'id':1,'n':2}],'other':[{'id':9}]}".replace('\'', '"')));
+        "/items",
+        Reply.json(
+            "{'data':[{'id':1,'n':1},{'id':1,'n':2}],'other':[{'id':9}]}".replace('\'', '"')));
     project.set("key", "top-secret-key");
   }
 

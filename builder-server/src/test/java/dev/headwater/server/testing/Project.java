@@ -39,7 +39,9 @@ public record Project(Ide ide, String name, String text) {
               record_selector: {extractor: {field_path: [data]}}
               requester:
                 url: %s/items
-        """.formatted(api.url()) + rest;
+        """
+            .formatted(api.url())
+        + rest;
   }
 
   public static Project create(Ide ide, String text) {

@@ -1,9 +1,9 @@
 package dev.headwater.tools.draft;
 
-import dev.headwater.secret.SecretNames;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.secret.SecretNames;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request taken apart into what a manifest may hold and the credentials that it may not. */
 public final class PastedRequest {
-  
+
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][\\w-]{0,19} +)(\\S.*)");
 
   private final Request request;
@@ -235,10 +235,10 @@ public final class PastedRequest {
   }
 
   private static boolean isCredential(String name, @Nullable Object value) {
-    return value instanceof String text && !text.matches("|true|false") && SecretNames.mayBeSecretInRequest(name);
+    return value instanceof String text
+        && !text.matches("|true|false")
+        && SecretNames.mayBeSecretInRequest(name);
   }
-
-  
 
   private static Map<String, @Nullable Object> pairsOf(HttpUrl url) {
     Map<String, @Nullable Object> pairs = new LinkedHashMap<>();
