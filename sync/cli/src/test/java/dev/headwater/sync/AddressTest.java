@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -110,6 +111,7 @@ class AddressTest {
   }
 
   @Test
+  @Tag("full")
   void theFirstServerThatAnswersAndIsOfTheWantedKindIsUsed() throws IOException {
     URI server = URI.create(new Warehouse(Engine.POSTGRES, folder).address());
     String database = server.getPath().substring(1);

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +69,7 @@ class CommandsTest {
   }
 
   @Test
+  @Tag("full")
   void aPasswordInTheUrlWorksAndIsNeverShown() {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     String address = warehouse.address();

@@ -13,6 +13,7 @@ import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +78,7 @@ class DependentsTest {
   }
 
   @Test
+  @Tag("full")
   void aViewThatIsMadeAnewKeepsItsOwnerGrantsOptionsAndIndexes() {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends(row("s", 1, 1, "a"));
@@ -116,6 +118,7 @@ class DependentsTest {
   }
 
   @Test
+  @Tag("full")
   void policiesAndTriggersOutliveAWiderColumn() {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     String narrow = keyed("s").replace("v: {type: string}", "v: {type: integer}");
@@ -152,6 +155,7 @@ class DependentsTest {
   }
 
   @Test
+  @Tag("full")
   void aDatabaseMayPublishItsTablesFromTheStartOrLater() {
     for (boolean later : List.of(false, true)) {
       Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);

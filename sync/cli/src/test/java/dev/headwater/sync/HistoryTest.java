@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +55,7 @@ class HistoryTest {
   }
 
   @Test
+  @Tag("full")
   void aDoubtOutlivesARunThatCouldNotRecordItsEnd() throws IOException {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     try (Shop shop = new Shop().stock(45)) {
@@ -100,6 +102,7 @@ class HistoryTest {
   }
 
   @Test
+  @Tag("full")
   void theCheckJudgesTheLastRunThatHasEnded() throws InterruptedException {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     ScriptedSource source = new ScriptedSource(folder, incremental("s"));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.sync.cli.SyncRunner;
 import dev.headwater.sync.testing.Engine;
-import dev.headwater.sync.testing.OnBothDatabases;
 import dev.headwater.sync.testing.Shop;
 import dev.headwater.sync.testing.Warehouse;
 import java.io.IOException;
@@ -15,10 +14,13 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Kills a real process at seeded points, each some requests and some milliseconds into a run. Each
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  */
 @Execution(ExecutionMode.CONCURRENT)
 @Timeout(1800)
+@Tag("full")
 class KillTest {
   private static final int ROUNDS = 5;
   private static final int KILLS_PER_ROUND = 5;
@@ -37,7 +40,8 @@ class KillTest {
 
   private final Random random = new Random(Long.getLong("seed", 25));
 
-  @OnBothDatabases
+  @ParameterizedTest
+  @EnumSource(Engine.class)
   void killedSyncsEndUpWithAnUndisturbedOnesTables(Engine engine) throws Exception {
     Warehouse disturbed = new Warehouse(engine, folder);
     Warehouse undisturbed = new Warehouse(engine, folder);

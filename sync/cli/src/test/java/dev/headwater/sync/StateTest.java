@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -202,6 +203,7 @@ class StateTest {
   }
 
   @Test
+  @Tag("full")
   void aLostConnectionEndsTheRunAndLosesNothing() throws InterruptedException {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     ScriptedSource source =

@@ -15,6 +15,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -48,6 +49,7 @@ class TempFolderTest {
   }
 
   @Test
+  @Tag("full")
   void aRecordTooLargeForTheHeapFailsTheRunAndLeavesTheTable()
       throws IOException, InterruptedException {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -141,6 +142,7 @@ class TypesTest {
   }
 
   @Test
+  @Tag("full")
   void aZeroCharacterCostsPostgresOnlyItsOwnValue() {
     Warehouse warehouse = new Warehouse(Engine.POSTGRES, folder);
     warehouse

@@ -11,9 +11,11 @@ import dev.headwater.sync.testing.Warehouse;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("full")
 class WideStreamTest {
   private static final String OVERFLOWED =
       "warning: s: the stream is too wide for PostgreSQL, so in %s the fields that did not fit are in the JSON column _airbyte_overflow";
