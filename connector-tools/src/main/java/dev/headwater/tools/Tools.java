@@ -22,9 +22,10 @@ public final class Tools {
     return Main.run(
         arguments,
         shell,
-        Signpost.to("ide", "Author and test connectors in the browser.", shell),
-        Signpost.to("sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
-        Signpost.to("runs", "Show the history of syncs, and what stands out in it.", shell),
+        ExternalCommand.of("ide", "Author and test connectors in the browser.", shell),
+        ExternalCommand.of(
+            "sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
+        ExternalCommand.of("runs", "Show the history of syncs, and what stands out in it.", shell),
         new DemoCommand(shell),
         new LintCommand(shell),
         new DiffCommand(shell),

@@ -1,9 +1,7 @@
 package dev.headwater.cli;
 
-import dev.headwater.airbyte.Messages;
-import dev.headwater.airbyte.ProtocolWriter;
+import dev.headwater.airbyte.MessageListener;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Manifest;
 import picocli.CommandLine.Command;
 
 @Command(name = "check", description = "Test a config against the API.")
@@ -13,8 +11,8 @@ final class CheckCommand extends ConnectorCommand {
   }
 
   @Override
-  int run(Manifest manifest, Connector connector, ProtocolWriter writer) {
-    writer.write(Messages.connectionStatus(connector.check()));
+  int run(Connector connector, MessageListener messages) {
+    messages.checked(connector.check());
     return 0;
   }
 }

@@ -1,17 +1,15 @@
 package dev.headwater.cli;
 
-import dev.headwater.airbyte.ProtocolWriter;
+import dev.headwater.airbyte.MessageListener;
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.http.Network;
-import dev.headwater.http.NetworkSettings;
-import dev.headwater.run.Broadcast;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
+import dev.headwater.run.Secrets;
 import java.time.Clock;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -38,12 +36,14 @@ abstract class ConnectorCommand implements Callable<Integer> {
     return inputs;
   }
 
-  Connector connect(Manifest manifest, Node.Mapping config, Environment environment) {
-    return new Connector(manifest, config, environment);
+  /** Lets a command change how the connector is built from these inputs. */
+  Connector connect(
+      Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) {
+    return builder.build();
   }
 
   /** Returns the exit status. */
-  abstract int run(Manifest manifest, Connector connector, ProtocolWriter writer);
+  abstract int run(Connector connector, MessageListener messages);
 
   @Override
   public final Integer call() {
@@ -71,23 +71,29 @@ abstract class ConnectorCommand implements Callable<Integer> {
     Clock clock = inputs.clock();
     Consumer<Failure> warnings =
         warning -> output.listener().log(Listener.Level.WARN, String.valueOf(warning.getMessage()));
-    Node.Mapping given = inputs.configFile(warnings);
-    Manifest manifest = inputs.manifest(given, warnings);
-    Node.Mapping config = inputs.withEnvironment(given, manifest.spec(), shell.environment());
-    DebugLog debugLog = new DebugLog(output.writer());
-    Listener listener = debug ? new Broadcast(output.listener(), debugLog) : output.listener();
-    try (Network network = new Network(NetworkSettings.of(shell.environment()));
-        Connector connector =
-            connect(manifest, config, new Environment(clock, shell.ticker(), network, listener))) {
+    ConnectorConfig given = inputs.config(shell.environment(), warnings);
+    Manifest manifest = inputs.manifest(given.written(), warnings);
+    Node.Mapping config = given.resolve(manifest.spec().connectionSpecification());
+    Secrets secrets = new Secrets();
+    Connector.Builder builder =
+        Connector.builder(manifest)
+            .config(config)
+            .clock(clock)
+            .ticker(shell.ticker())
+            .variables(shell.environment())
+            .secrets(secrets)
+            .listener(output.listener());
+    if (debug) {
+      builder.listener(new DebugLog(output.messages(), secrets));
+    }
+    try (Connector connector = connect(builder, manifest, config, secrets)) {
       output.finishOnSignal(connector::finishRotations);
-      debugLog.maskWith(connector.secrets());
-      connector.stageFilesBy(shell.environment());
       try {
-        return run(manifest, connector, output.writer());
+        return run(connector, output.messages());
       } catch (Cancelled closed) {
         throw closed;
       } catch (RuntimeException | VirtualMachineError thrown) {
-        listener.failed("", connector.describe(thrown));
+        output.listener().failed("", connector.describe(thrown));
         return ExitStatus.FAILED;
       }
     }

@@ -6,19 +6,15 @@ import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Secrets;
 import dev.headwater.value.Json;
-import java.util.function.UnaryOperator;
 
 /** Turns what the engine does into DEBUG logs. Bodies and headers are left out. */
 final class DebugLog implements Listener {
   private final Listener target;
-  private UnaryOperator<String> mask = text -> "";
+  private final Secrets secrets;
 
-  DebugLog(Listener target) {
+  DebugLog(Listener target, Secrets secrets) {
     this.target = target;
-  }
-
-  void maskWith(Secrets secrets) {
-    mask = secrets::mask;
+    this.secrets = secrets;
   }
 
   @Override
@@ -49,6 +45,6 @@ final class DebugLog implements Listener {
   }
 
   private void write(Origin origin, String message) {
-    target.log(Level.DEBUG, mask.apply(origin.reading() + ": " + message));
+    target.log(Level.DEBUG, secrets.mask(origin.reading() + ": " + message));
   }
 }

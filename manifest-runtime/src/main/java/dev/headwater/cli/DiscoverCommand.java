@@ -1,9 +1,7 @@
 package dev.headwater.cli;
 
-import dev.headwater.airbyte.Messages;
-import dev.headwater.airbyte.ProtocolWriter;
+import dev.headwater.airbyte.MessageListener;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Manifest;
 import picocli.CommandLine.Command;
 
 @Command(name = "discover", description = "Print the streams and their schemas.")
@@ -13,8 +11,8 @@ final class DiscoverCommand extends ConnectorCommand {
   }
 
   @Override
-  int run(Manifest manifest, Connector connector, ProtocolWriter writer) {
-    writer.write(Messages.catalog(connector.discover()));
+  int run(Connector connector, MessageListener messages) {
+    messages.discovered(connector.discover());
     return 0;
   }
 }

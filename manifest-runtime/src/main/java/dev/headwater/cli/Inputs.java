@@ -2,7 +2,7 @@ package dev.headwater.cli;
 
 import dev.headwater.config.ConfigFile;
 import dev.headwater.config.ConfigVariables;
-import dev.headwater.custom.Plugins;
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
@@ -83,14 +83,18 @@ public final class Inputs {
     }
   }
 
+  public ConnectorConfig config(Map<String, String> environment, Consumer<Failure> warnings) {
+    return ConnectorConfig.read(config, fromEnvironment, environment, warnings);
+  }
+
   public Node.Mapping configFile(Consumer<Failure> warnings) {
     return new ConfigFile(config).read(warnings);
   }
 
   public Manifest manifest(Node.Mapping given, Consumer<Failure> warnings) {
     Node document = document(given, warnings);
-    HeadStart.finish();
-    return Manifest.load(document, plugins.isEmpty() ? Map.of() : Plugins.load(plugins));
+    HttpClientPreloader.await();
+    return Manifest.load(document, Manifest.loadPlugins(plugins));
   }
 
   private Node document(Node.Mapping given, Consumer<Failure> warnings) {

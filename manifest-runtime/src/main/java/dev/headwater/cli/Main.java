@@ -21,15 +21,11 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     sortOptions = false)
 public final class Main {
-  // Output names these.
-  static final int FAILED = ExitStatus.FAILED;
-  static final int OUTPUT_CLOSED = ExitStatus.OUTPUT_CLOSED;
-
   private Main() {}
 
   public static void main(String[] arguments) {
     if (arguments.length > 0 && (arguments[0].equals("read") || arguments[0].equals("check"))) {
-      HeadStart.begin();
+      HttpClientPreloader.start();
     }
     // picocli would load JDBC and java.time for converters that no option uses.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");

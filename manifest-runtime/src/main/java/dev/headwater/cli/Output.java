@@ -1,14 +1,12 @@
 package dev.headwater.cli;
 
-import dev.headwater.airbyte.ProtocolWriter;
-import dev.headwater.run.Broadcast;
+import dev.headwater.airbyte.MessageListener;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Listener;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -26,29 +24,28 @@ final class Output implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Daemons.named("headwater-flush"));
   private final PrintStream err;
-  private final ProtocolWriter writer;
+  private final MessagePrinter printer;
+  private final MessageListener messages;
   private final @Nullable TerminalProgress progress;
   private final Thread onSignal = new Thread(this::endOnWholeLine);
   private volatile Runnable lastWork = () -> {};
 
   Output(Shell shell, boolean debug) {
     err = shell.err();
-    progress = shell.terminal() ? new TerminalProgress(shell.err(), shell.ticker()) : null;
-    writer =
-        new ProtocolWriter(
-            progress == null ? shell.out() : progress.above(shell.out()),
-            Clock.systemUTC(),
-            debug,
-            this::afterLinger);
+    progress = shell.terminal() ? new TerminalProgress(shell) : null;
+    printer =
+        new MessagePrinter(
+            progress == null ? shell.out() : progress.above(shell.out()), this::afterLinger);
+    messages = new MessageListener(printer, debug);
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 
-  ProtocolWriter writer() {
-    return writer;
+  MessageListener messages() {
+    return messages;
   }
 
   Listener listener() {
-    return progress == null ? writer : new Broadcast(writer, progress);
+    return progress == null ? messages : messages.andThen(progress);
   }
 
   /** Has a signal wait for work whose messages must not be lost. */
@@ -58,12 +55,12 @@ final class Output implements AutoCloseable {
 
   /** The exit status once stdout has taken no more. */
   int statusWhenCut() {
-    return writeError() == null ? Main.OUTPUT_CLOSED : Main.FAILED;
+    return writeError() == null ? ExitStatus.OUTPUT_CLOSED : ExitStatus.FAILED;
   }
 
   /** A reader that has gone, as {@code head} does, is no error. */
   private @Nullable IOException writeError() {
-    IOException refusal = writer.refusal();
+    IOException refusal = printer.refusal();
     return refusal == null || isBrokenPipe(refusal) ? null : refusal;
   }
 
@@ -81,7 +78,7 @@ final class Output implements AutoCloseable {
     }
   }
 
-  // If the reader has gone, the writer says so again at the next message.
+  // If the reader has gone, the printer says so again at the next message.
   @SuppressWarnings("FutureReturnValueIgnored")
   private void afterLinger(Runnable flush) {
     timer.schedule(flush, PAGE_LINGER.toMillis(), TimeUnit.MILLISECONDS);
@@ -90,14 +87,14 @@ final class Output implements AutoCloseable {
   // The wait has an end because a reader that has stalled would keep the process alive.
   private void endOnWholeLine() {
     lastWork.run();
-    CompletableFuture.runAsync(writer::close)
+    CompletableFuture.runAsync(printer::close)
         .completeOnTimeout(null, LAST_LINE_WAIT.toMillis(), TimeUnit.MILLISECONDS)
         .join();
   }
 
   @Override
   public void close() {
-    writer.close();
+    printer.close();
     timer.shutdownNow();
     if (progress != null) {
       progress.close();

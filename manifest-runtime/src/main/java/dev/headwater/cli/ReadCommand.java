@@ -1,7 +1,7 @@
 package dev.headwater.cli;
 
 import dev.headwater.airbyte.Catalogs;
-import dev.headwater.airbyte.ProtocolWriter;
+import dev.headwater.airbyte.MessageListener;
 import dev.headwater.airbyte.SavedStates;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
@@ -15,11 +15,10 @@ import dev.headwater.failure.Failure;
 import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
+import dev.headwater.run.Secrets;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -83,43 +82,46 @@ final class ReadCommand extends ConnectorCommand {
   private boolean strict;
 
   private @Nullable Recorder recorder;
-  private ReadRequest defaults = new ReadRequest(null, List.of(), Map.of(), Limits.NONE);
+  private ReadRequest defaults = ReadRequest.ALL;
 
   ReadCommand(Shell shell) {
     super(shell);
   }
 
   @Override
-  Connector connect(Manifest manifest, Node.Mapping config, Environment environment) {
+  Connector connect(
+      Connector.Builder builder, Manifest manifest, Node.Mapping config, Secrets secrets) {
     if (record != null && replay != null) {
       throw Failure.config(null, "give --record or --replay, not both");
     } else if (replay != null) {
       Recording recording = RecordingFolder.open(replay).recording();
       defaults = recording.request();
-      return recording.connect(
-          manifest,
-          inputs().namesConfig() ? config : recording.config(),
-          inputs().namesClock() ? environment.clock() : recording.clock(),
-          environment.listener());
-    } else if (record == null) {
-      return super.connect(manifest, config, environment);
+      if (!inputs().namesConfig()) {
+        builder.config(recording.config());
+      }
+      if (!inputs().namesClock()) {
+        builder.clock(recording.clock());
+      }
+      return recording.connect(builder, secrets);
+    } else if (record != null) {
+      RecordingFolder.requireFree(record);
+      recorder = new Recorder(manifest, config, inputs().clock());
+      recorder.attachTo(builder);
     }
-    RecordingFolder.requireFree(record);
-    recorder = new Recorder(manifest, config, environment.clock());
-    return super.connect(manifest, config, recorder.attachTo(environment));
+    return builder.build();
   }
 
   @Override
-  int run(Manifest manifest, Connector connector, ProtocolWriter writer) {
+  int run(Connector connector, MessageListener messages) {
     try (Recorder recording = recorder) {
-      ReadRequest request = request(writer);
+      ReadRequest request = request(messages);
       Outcome outcome = connector.read(request);
       if (recording != null && record != null && outcome != Outcome.CANCELLED) {
         String shortfall =
             recording.save(
                 recording.finish(request, connector.secrets()), record, inputs().manifestFile());
         if (shortfall != null) {
-          writer.log(Listener.Level.WARN, record + ": " + shortfall);
+          messages.log(Listener.Level.WARN, record + ": " + shortfall);
         }
       }
       return switch (outcome) {
@@ -130,7 +132,7 @@ final class ReadCommand extends ConnectorCommand {
     }
   }
 
-  private ReadRequest request(ProtocolWriter writer) {
+  private ReadRequest request(Listener messages) {
     if (limit != null && limit < 1) {
       throw Failure.config(null, "--limit must be at least 1, not " + limit);
     }
@@ -142,7 +144,7 @@ final class ReadCommand extends ConnectorCommand {
                     catalog,
                     "catalog",
                     warning ->
-                        writer.log(Listener.Level.WARN, String.valueOf(warning.getMessage())))),
+                        messages.log(Listener.Level.WARN, String.valueOf(warning.getMessage())))),
         streams.isEmpty() ? defaults.only() : streams,
         state == null ? defaults.states() : SavedStates.read(state),
         limit == null ? defaults.limits() : Limits.ofRecords(limit),

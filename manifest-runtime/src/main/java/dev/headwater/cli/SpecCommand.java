@@ -1,9 +1,7 @@
 package dev.headwater.cli;
 
-import dev.headwater.airbyte.Messages;
-import dev.headwater.airbyte.ProtocolWriter;
+import dev.headwater.airbyte.MessageListener;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Manifest;
 import picocli.CommandLine.Command;
 
 @Command(name = "spec", description = "Print the inputs that the connector needs.")
@@ -13,8 +11,8 @@ final class SpecCommand extends ConnectorCommand {
   }
 
   @Override
-  int run(Manifest manifest, Connector connector, ProtocolWriter writer) {
-    writer.write(Messages.spec(manifest.spec()));
+  int run(Connector connector, MessageListener messages) {
+    messages.specified(connector.spec());
     return 0;
   }
 }

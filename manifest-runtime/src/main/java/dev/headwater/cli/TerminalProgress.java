@@ -29,10 +29,6 @@ final class TerminalProgress implements Listener, AutoCloseable {
   private final ProgressDisplay display;
   private boolean closed;
 
-  TerminalProgress(PrintStream terminal, Ticker ticker) {
-    this(new Shell(Map.of(), OutputStream.nullOutputStream(), terminal, true, ticker));
-  }
-
   TerminalProgress(Shell shell) {
     this.terminal = shell.err();
     this.ticker = shell.ticker();

@@ -12,7 +12,6 @@ import dev.headwater.http.Transport;
 import dev.headwater.jobs.JobSlots;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.requests.NamedHosts;
-import dev.headwater.run.Broadcast;
 import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
@@ -134,7 +133,7 @@ public final class Connector implements AutoCloseable {
     /** Sends no request. */
     public Connector build() {
       Network network = transport == null ? new Network(NetworkSettings.of(variables)) : null;
-      Listener listener = listeners.stream().reduce(Broadcast::new).orElse(new Listener() {});
+      Listener listener = listeners.stream().reduce(Listener::andThen).orElse(new Listener() {});
       Connector connector =
           new Connector(
               manifest,
@@ -192,6 +191,10 @@ public final class Connector implements AutoCloseable {
   /** For a process that must end without closing this: a token that is rotating is announced. */
   public void finishRotations() {
     run.rotations().close();
+  }
+
+  public Spec spec() {
+    return manifest.spec();
   }
 
   public Secrets secrets() {

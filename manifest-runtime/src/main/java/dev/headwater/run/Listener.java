@@ -83,4 +83,9 @@ public interface Listener {
 
   /** The stream is empty if the problem is not one stream's. */
   default void failed(String stream, Problem problem) {}
+
+  /** A listener that passes every event to this one, and then to the next. */
+  default Listener andThen(Listener next) {
+    return new Broadcast(this, next);
+  }
 }

@@ -4,21 +4,24 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.http.Network;
 import org.jspecify.annotations.Nullable;
 
-/** Loads the HTTP client's classes on another core, while the command line and files are read. */
-final class HeadStart implements Runnable {
+/**
+ * Loads the HTTP client's classes on another core, while the command line and files are read. That
+ * takes about a fifth of the work of a one-request command off the main thread.
+ */
+final class HttpClientPreloader implements Runnable {
   private static volatile @Nullable Thread loader;
 
-  private HeadStart() {}
+  private HttpClientPreloader() {}
 
-  static void begin() {
-    Thread thread = new Thread(new HeadStart(), "headwater-head-start");
+  static void start() {
+    Thread thread = new Thread(new HttpClientPreloader(), "headwater-preload");
     thread.setDaemon(true);
     loader = thread;
     thread.start();
   }
 
   /** Comes before any other use of those classes: two threads that initialise them can deadlock. */
-  static void finish() {
+  static void await() {
     Thread thread = loader;
     try {
       if (thread != null) {
