@@ -1,5 +1,6 @@
 package dev.headwater.document;
 
+import java.io.BufferedReader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -97,7 +98,7 @@ class DocumentsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"UTF-8,true", "UTF-16LE,true", "UTF-16BE,true", "UTF-16LE,false"})
+  @CsvSource({"UTF-8,true", "UTF-8,false", "UTF-16LE,true", "UTF-16BE,true", "UTF-32LE,true"})
   void filesFromWindowsReadLikeCleanOnes(String charset, boolean mark) throws IOException {
     String text = (mark ? "\uFEFF" : "") + "name: café\r\nquery: |\r\n  one\r\n  two\r\n";
     Path file =
@@ -115,6 +116,25 @@ class DocumentsTest {
 
     assertThatThrownBy(() -> Documents.read(file, "config"))
         .hasMessage(file + ":2:7: this character is not valid UTF-8; save the file as UTF-8");
+  }
+
+  @Test
+  void utf16WithoutAByteOrderMarkIsRefused() throws IOException {
+    Path file = Files.writeString(folder.resolve("c.json"), "{}", StandardCharsets.UTF_16LE);
+
+    assertThatThrownBy(() -> Documents.read(file, "config"))
+        .hasMessage(file + ":1:2: this character is not valid UTF-8; save the file as UTF-8");
+  }
+
+  @Test
+  void aFileThatIsStreamedNamesThePlaceOfItsBadBytesToo() throws IOException {
+    String text = "{}\n".repeat(10_000) + "café";
+    Path file = Files.writeString(folder.resolve("state"), text, StandardCharsets.ISO_8859_1);
+
+    try (BufferedReader lines = TextFiles.open(file)) {
+      assertThatThrownBy(() -> lines.lines().count())
+          .hasMessage(file + ":10001:4: this character is not valid UTF-8; save the file as UTF-8");
+    }
   }
 
   @Test

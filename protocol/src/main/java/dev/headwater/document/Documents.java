@@ -30,14 +30,14 @@ public final class Documents {
   public static Node parse(String text, String file, Consumer<Failure> warnings) {
     String start = text.stripLeading();
     if (Stream.of("{", "[", "//", "/*").noneMatch(start::startsWith)) {
-      return YamlReader.read(text, file, new Tally(warnings));
+      return YamlReader.read(text, file, new DocumentChecks(warnings));
     }
     try {
-      return JsonReader.read(text, file, 1, new Tally(warnings));
+      return JsonReader.read(text, file, 1, new DocumentChecks(warnings));
     } catch (Failure notJson) {
       String name = file.toLowerCase(Locale.ROOT);
       if (name.endsWith(".yaml") || name.endsWith(".yml")) {
-        return YamlReader.read(text, file, new Tally(warnings));
+        return YamlReader.read(text, file, new DocumentChecks(warnings));
       }
       throw notJson;
     }
@@ -45,7 +45,7 @@ public final class Documents {
 
   /** Reads JSON that starts on the given line of its file. */
   public static Node parseJson(String text, String file, int firstLine) {
-    return JsonReader.read(text, file, firstLine, new Tally(warning -> {}));
+    return JsonReader.read(text, file, firstLine, new DocumentChecks(warning -> {}));
   }
 
   static Failure tooDeep(Location location) {

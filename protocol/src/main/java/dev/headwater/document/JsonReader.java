@@ -24,18 +24,18 @@ final class JsonReader {
   private final JsonParser parser;
   private final String file;
   private final int firstLine;
-  private final Tally tally;
+  private final DocumentChecks checks;
 
-  private JsonReader(JsonParser parser, String file, int firstLine, Tally tally) {
+  private JsonReader(JsonParser parser, String file, int firstLine, DocumentChecks checks) {
     this.parser = parser;
     this.file = file;
     this.firstLine = firstLine;
-    this.tally = tally;
+    this.checks = checks;
   }
 
-  static Node read(String text, String file, int firstLine, Tally tally) {
+  static Node read(String text, String file, int firstLine, DocumentChecks checks) {
     try (JsonParser parser = Json.FACTORY.createParser(text)) {
-      JsonReader reader = new JsonReader(parser, file, firstLine, tally);
+      JsonReader reader = new JsonReader(parser, file, firstLine, checks);
       try {
         parser.nextToken();
         Node root = reader.node(0);
@@ -53,7 +53,7 @@ final class JsonReader {
 
   private Node node(int depth) throws IOException {
     Location location = locate(parser.currentTokenLocation());
-    tally.count(1, depth, location);
+    checks.count(1, depth, location);
     if (parser.currentToken() == JsonToken.START_OBJECT) {
       Map<String, Node> entries = new LinkedHashMap<>();
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
@@ -61,7 +61,7 @@ final class JsonReader {
         parser.nextToken();
         Node replaced = entries.put(key, node(depth + 1));
         if (replaced != null) {
-          tally.duplicate(key, at, replaced.location());
+          checks.duplicate(key, at, replaced.location());
         }
       }
       return new Node.Mapping(entries, location);

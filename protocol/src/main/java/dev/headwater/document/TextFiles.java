@@ -1,5 +1,13 @@
 package dev.headwater.document;
 
+import static java.nio.charset.CodingErrorAction.REPLACE;
+import java.io.ByteArrayInputStream;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.failure.Failure;
@@ -22,7 +30,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** Reads a user's text file however their editor or shell saved it. */
+/** Reads a user's text file: UTF-8, unless a byte order mark says otherwise. */
 public final class TextFiles {
   private static final int MAX_BYTES = 16 << 20;
 
@@ -41,31 +49,28 @@ public final class TextFiles {
             Location.of(file.toString()),
             "the " + role + " file is larger than " + (MAX_BYTES >> 20) + " MB");
       }
-      return decode(bytes, file.toString());
+      StringWriter text = new StringWriter(bytes.length);
+      decode(new ByteArrayInputStream(bytes), file).transferTo(text);
+      return text.toString();
     } catch (IOException unreadable) {
       throw failure(file, role, unreadable);
     }
   }
 
-  /** Opens a file that may be too large to hold. */
+  /** Opens a file that may be too large to hold. Bytes that are no text throw a {@link Failure}. */
   public static BufferedReader open(Path file) throws IOException {
-    // A pipe cannot say how much is available, which BufferedInputStream would ask.
-    PushbackInputStream bytes = new PushbackInputStream(Files.newInputStream(file), 3);
-    byte[] start = bytes.readNBytes(3);
-    Encoding encoding = Encoding.of(start);
-    bytes.unread(start, encoding.markLength(), start.length - encoding.markLength());
-    return new BufferedReader(new InputStreamReader(bytes, encoding.charset().newDecoder()));
+    return new BufferedReader(decode(Files.newInputStream(file), file));
   }
 
-  /** The encoding that a file's first bytes show. */
+  /** The encoding of a file with these bytes. */
   public static Charset charsetOf(byte[] bytes) {
-    return Encoding.of(bytes).charset();
+    return charsetOf(markOf(bytes));
   }
 
   /** The bytes of a text in the encoding of an earlier version, with its byte order mark. */
   public static byte[] encodeLike(byte[] earlier, String text) {
-    Encoding encoding = Encoding.of(earlier);
-    return ((encoding.markLength() > 0 ? "\uFEFF" : "") + text).getBytes(encoding.charset());
+    ByteOrderMark mark = markOf(earlier);
+    return (mark == null ? text : ByteOrderMark.UTF_BOM + text).getBytes(charsetOf(mark));
   }
 
   /** Says why a file could not be read. */
@@ -77,33 +82,27 @@ public final class TextFiles {
       reason = "is a folder; name a file in it";
     } else if (cause instanceof AccessDeniedException) {
       reason = "may not be read by this user";
-    } else if (cause instanceof CharacterCodingException) {
-      reason = "is not valid UTF-8; save it as UTF-8";
     } else {
       reason = "cannot be read: " + cause.getMessage();
     }
     return Failure.config(Location.of(file.toString()), "the " + role + " file " + reason);
   }
 
-  private static String decode(byte[] bytes, String file) {
-    Encoding encoding = Encoding.of(bytes);
-    int start = encoding.markLength();
-    String text = new String(bytes, start, bytes.length - start, encoding.charset());
-    if (text.indexOf('\uFFFD') >= 0) {
-      requireValid(ByteBuffer.wrap(bytes, start, bytes.length - start), encoding.charset(), file);
-    }
-    return text;
+  private static Reader decode(InputStream bytes, Path file) throws IOException {
+    BOMInputStream text = ByteOrderMarks.skip(bytes);
+    return new StrictReader(text, charsetOf(text.getBOM()), file.toString());
   }
 
-  private static void requireValid(ByteBuffer bytes, Charset charset, String file) {
-    CharBuffer text = CharBuffer.allocate(bytes.remaining());
-    if (charset.newDecoder().decode(bytes, text, true).isError()) {
-      String decoded = text.flip().toString();
-      int line = 1 + (int) decoded.chars().filter(character -> character == '\n').count();
-      throw Failure.config(
-          new Location(file, line, decoded.length() - decoded.lastIndexOf('\n')),
-          "this character is not valid " + charset + "; save the file as UTF-8");
+  private static @Nullable ByteOrderMark markOf(byte[] bytes) {
+    try {
+      return ByteOrderMarks.skip(new ByteArrayInputStream(bytes)).getBOM();
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
     }
+  }
+
+  private static Charset charsetOf(@Nullable ByteOrderMark mark) {
+    return mark == null ? UTF_8 : Charset.forName(mark.getCharsetName());
   }
 
   private static String nameOf(Path file) {
@@ -116,18 +115,37 @@ public final class TextFiles {
     return names == null ? List.of() : Arrays.stream(names).sorted().toList();
   }
 
-  private record Encoding(Charset charset, int markLength) {
-    static Encoding of(byte[] start) {
-      int first = start.length > 0 ? start[0] & 0xFF : -1;
-      int second = start.length > 1 ? start[1] & 0xFF : -1;
-      if (first == 0xEF && second == 0xBB && start.length > 2 && (start[2] & 0xFF) == 0xBF) {
-        return new Encoding(UTF_8, 3);
-      } else if ((first == 0xFF && second == 0xFE) || (first > 0 && second == 0)) {
-        return new Encoding(StandardCharsets.UTF_16LE, second == 0 ? 0 : 2);
-      } else if ((first == 0xFE && second == 0xFF) || (first == 0 && second > 0)) {
-        return new Encoding(StandardCharsets.UTF_16BE, first == 0 ? 0 : 2);
+  /**
+   * Fails at the line and column of bad bytes, which a decoder's own exception does not tell. They
+   * are decoded as NUL, which no text holds either.
+   */
+  private static final class StrictReader extends InputStreamReader {
+    private final Charset charset;
+    private final String file;
+    private int line = 1;
+    private int column = 1;
+
+    StrictReader(InputStream bytes, Charset charset, String file) {
+      super(bytes, charset.newDecoder().onMalformedInput(REPLACE).replaceWith("\0"));
+      this.charset = charset;
+      this.file = file;
+    }
+
+    @Override
+    public int read(char[] target, int start, int length) throws IOException {
+      int count = super.read(target, start, length);
+      for (int at = start; at < start + count; at++) {
+        if (target[at] == 0) {
+          throw Failure.config(
+              new Location(file, line, column),
+              "this character is not valid " + charset + "; save the file as UTF-8");
+        } else if (target[at] == '\n') {
+          line++;
+          column = 0;
+        }
+        column++;
       }
-      return new Encoding(UTF_8, 0);
+      return count;
     }
   }
 }

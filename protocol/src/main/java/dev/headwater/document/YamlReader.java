@@ -36,37 +36,23 @@ final class YamlReader {
     ScannerImpl.ESCAPE_REPLACEMENTS.put('\t', "\t");
   }
 
-  private final String text;
   private final Parser parser;
   private final String file;
-  private final int firstLine;
-  private final Tally tally;
-  private final Map<String, Node> anchors;
+  private final DocumentChecks checks;
+  private final Map<String, Node> anchors = new HashMap<>();
   private boolean inProse;
 
-  /** The text may be a part of its file, and use the anchors of the parts before it. */
-  YamlReader(String text, String file, int firstLine, Tally tally, Map<String, Node> anchors) {
+  private YamlReader(String text, String file, DocumentChecks checks) {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.parser = new ParserImpl(new StreamReader(text), options);
-    this.text = text;
     this.file = file;
-    this.firstLine = firstLine;
-    this.tally = tally;
-    this.anchors = anchors;
+    this.checks = checks;
   }
 
-  static Node read(String text, String file, Tally tally) {
-    Node root = BlockReader.read(text, file);
-    return root == null
-        ? Extent.requireBounded(new YamlReader(text, file, 1, tally, new HashMap<>()).read(0))
-        : root;
-  }
-
-  /** Takes the depth in the whole document at which the text stands. */
-  Node read(int depth) {
+  static Node read(String text, String file, DocumentChecks checks) {
     try {
-      return document(depth);
+      return Extent.requireBounded(new YamlReader(text, file, checks).document());
     } catch (MarkedYAMLException malformed) {
       throw YamlErrors.explain(malformed, text, file);
     } catch (ReaderException unprintable) {
@@ -76,13 +62,13 @@ final class YamlReader {
     }
   }
 
-  private Node document(int depth) {
+  private Node document() {
     parser.getEvent();
     if (parser.checkEvent(Event.ID.StreamEnd)) {
       return new Node.Scalar(null, new Location(file, 1, 1));
     }
     parser.getEvent();
-    Node root = node(depth);
+    Node root = node(0);
     parser.getEvent();
     while (!parser.checkEvent(Event.ID.StreamEnd)) {
       Location start = locate(parser.getEvent().getStartMark());
@@ -97,7 +83,7 @@ final class YamlReader {
   private Node node(int depth) {
     NodeEvent event = (NodeEvent) parser.getEvent();
     Location location = locate(event.getStartMark());
-    tally.count(1, depth, location);
+    checks.count(1, depth, location);
     if (event instanceof AliasEvent) {
       Node anchored = anchors.get(event.getAnchor());
       if (anchored == null) {
@@ -170,7 +156,7 @@ final class YamlReader {
       entries.put(name, value);
       Location first = written.put(name, key.location());
       if (first != null) {
-        tally.duplicate(name, key.location(), first);
+        checks.duplicate(name, key.location(), first);
       }
     }
     parser.getEvent();
@@ -182,12 +168,12 @@ final class YamlReader {
       if (!(part instanceof Node.Mapping mapping)) {
         throw Failure.config(part.location(), "<< merges objects, but this is " + part.kind());
       }
-      tally.count(mapping.entries().size(), depth, source.location());
+      checks.count(mapping.entries().size(), depth, source.location());
       mapping.entries().forEach(entries::putIfAbsent);
     }
   }
 
   private Location locate(Mark mark) {
-    return new Location(file, mark.getLine() + firstLine, mark.getColumn() + 1);
+    return new Location(file, mark.getLine() + 1, mark.getColumn() + 1);
   }
 }

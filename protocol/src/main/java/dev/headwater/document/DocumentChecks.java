@@ -4,14 +4,14 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import java.util.function.Consumer;
 
-/** Keeps the readers of one document within its limits, and passes on their warnings. */
-final class Tally {
+/** What a document is checked for while it is read, be it YAML or JSON: size and duplicate keys. */
+final class DocumentChecks {
   private static final int MAX_NODES = 1_000_000;
 
   private final Consumer<Failure> warnings;
   private long nodes;
 
-  Tally(Consumer<Failure> warnings) {
+  DocumentChecks(Consumer<Failure> warnings) {
     this.warnings = warnings;
   }
 
