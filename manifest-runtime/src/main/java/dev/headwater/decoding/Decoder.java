@@ -59,15 +59,6 @@ public interface Decoder {
     return first.isEmpty() ? Map.of() : first.get(0);
   }
 
-  /**
-   * The view of a body that has not been checked yet. It asks for the {@code whole} view only when
-   * it must.
-   */
-  default @Nullable Object earlyView(Body body, Supplier<@Nullable Object> whole)
-      throws IOException {
-    return whole.get();
-  }
-
   default Format format() {
     return Format.OTHER;
   }

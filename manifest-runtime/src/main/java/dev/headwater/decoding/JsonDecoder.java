@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.value.Json;
-import dev.headwater.value.JsonScanner;
+import dev.headwater.scanner.JsonScanner;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,8 @@ record JsonDecoder() implements JsonDocuments {
   }
 
   @Override
-  public void scan(Body body, RawWalk walk) throws IOException, JsonScanner.Declined {
-    body.keepView(walk.walkDocuments());
+  public JsonScanner scanner() {
+    return JsonScanner.DOCUMENT;
   }
 
   @Override
@@ -42,12 +42,6 @@ record JsonDecoder() implements JsonDocuments {
       return documents.isEmpty() ? Map.of() : documents.get(0);
     }
     return root == null ? Map.of() : root;
-  }
-
-  @Override
-  public @Nullable Object earlyView(Body body, Supplier<@Nullable Object> whole)
-      throws IOException {
-    return LastMembers.view(body.utf8(), whole);
   }
 
   @Override

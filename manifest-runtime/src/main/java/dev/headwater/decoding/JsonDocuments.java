@@ -4,14 +4,14 @@ import com.fasterxml.jackson.core.JsonParser;
 import dev.headwater.http.Body;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
-import dev.headwater.value.JsonScanner;
+import dev.headwater.scanner.JsonScanner;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A decoder of JSON documents. It scans for records, and parses what the scanner declines. */
 interface JsonDocuments extends Decoder {
-  void scan(Body body, RawWalk walk) throws IOException, JsonScanner.Declined;
+  JsonScanner scanner();
 
   void parse(Body body, DocumentReader reader) throws IOException;
 
@@ -32,12 +32,21 @@ interface JsonDocuments extends Decoder {
       Decoder.super.select(body, path, sink);
       return;
     }
-    Handover records = new Handover(sink);
-    try {
-      scan(body, new RawWalk(body.utf8(), path, records::first));
-    } catch (JsonScanner.Declined declined) {
-      parse(body, new JsonWalk(path, records::again)::select);
+    JsonScanner.Result scan = scanner().scan(body.utf8(), path, sink);
+    if (!scan.complete()) {
+      parse(body, new JsonWalk(path, skipping(scan.records(), sink))::select);
+    } else if (scan.outline() != null) {
+      body.keepView(LazyJson.ofOutline(scan.outline()));
     }
+  }
+
+  private static Consumer<@Nullable Object> skipping(long count, Consumer<@Nullable Object> sink) {
+    long[] left = {count};
+    return record -> {
+      if (left[0]-- <= 0) {
+        sink.accept(record);
+      }
+    };
   }
 
   /** Consumes the document that starts at the parser's current token. */

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.value.Json;
-import dev.headwater.value.JsonScanner;
+import dev.headwater.scanner.JsonScanner;
 import java.io.IOException;
 
 @Component("Reads JSON Lines: each line that is not blank is a document.")
@@ -16,8 +16,8 @@ record JsonlDecoder() implements JsonDocuments {
   }
 
   @Override
-  public void scan(Body body, RawWalk walk) throws IOException, JsonScanner.Declined {
-    walk.walkLines();
+  public JsonScanner scanner() {
+    return JsonScanner.LINES;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.headwater.decoding;
 
+import dev.headwater.value.Values;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.headwater.http.Spool;
@@ -26,76 +27,71 @@ public final class LazyJson {
 
   private LazyJson() {}
 
-  /** Null if the spool is blank. All of it is checked to be JSON. */
-  public static @Nullable Object view(Spool utf8) throws IOException {
-    return view(new Span(utf8, 0, utf8.size()));
-  }
-
   /** How many bytes a view has yet to parse to give this member. */
   public static long unparsedSize(Map<String, @Nullable Object> view, String key) {
-    return view instanceof LazyObject lazy && lazy.members.get(key) instanceof Span span
-        ? span.length
+    return view instanceof LazyObject lazy && lazy.members.get(key) instanceof Spool text
+        ? text.size()
         : 0;
   }
 
-  /** A view of members that are views or {@link Span}s. */
-  static Object object(Map<String, @Nullable Object> members) {
-    return new LazyObject(members);
+  /** A view of members that are either further outlines or the spools of their text. */
+  static Object ofOutline(Map<String, @Nullable Object> outline) {
+    outline.replaceAll(
+        (key, member) -> member instanceof Spool ? member : ofOutline(Values.objectOrEmpty(member)));
+    return new LazyObject(outline);
   }
 
-  private static @Nullable Object view(Span span) throws IOException {
-    try (JsonParser parser = Json.FACTORY.createParser(span.spool.open(span.start, span.length))) {
+  /** Null if the spool is blank. All of it is checked to be JSON. */
+  public static @Nullable Object view(Spool text) throws IOException {
+    try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
       JsonToken first = parser.nextToken();
       Object value;
       if (first == null) {
         return null;
-      } else if (span.length < PARSE_WHOLE_BELOW || first.isScalarValue()) {
+      } else if (text.size() < PARSE_WHOLE_BELOW || first.isScalarValue()) {
         value = Json.read(parser);
       } else {
         value =
-            first == JsonToken.START_OBJECT ? indexObject(parser, span) : indexList(parser, span);
+            first == JsonToken.START_OBJECT ? indexObject(parser, text) : indexList(parser, text);
       }
       Json.requireEnd(parser);
       return value;
     }
   }
 
-  private static Object indexObject(JsonParser parser, Span span) throws IOException {
+  private static Object indexObject(JsonParser parser, Spool text) throws IOException {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       parser.nextToken();
-      members.put(key, scalarOrSpan(parser, span));
+      members.put(key, scalarOrText(parser, text));
     }
     return new LazyObject(members);
   }
 
-  private static Object indexList(JsonParser parser, Span span) throws IOException {
+  private static Object indexList(JsonParser parser, Spool text) throws IOException {
     List<@Nullable Object> items = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
-      items.add(scalarOrSpan(parser, span));
+      items.add(scalarOrText(parser, text));
     }
     return new LazyList(items);
   }
 
-  private static @Nullable Object scalarOrSpan(JsonParser parser, Span outer) throws IOException {
+  private static @Nullable Object scalarOrText(JsonParser parser, Spool outer) throws IOException {
     if (parser.currentToken().isScalarValue()) {
       return Json.read(parser);
     }
     long start = parser.currentTokenLocation().getByteOffset();
     long end = parser.skipChildren().currentLocation().getByteOffset();
-    return new Span(outer.spool, outer.start + start, end - start);
+    return outer.slice(start, end - start);
   }
 
   private static @Nullable Object expand(@Nullable Object member) {
     try {
-      return member instanceof Span span ? view(span) : member;
+      return member instanceof Spool text ? view(text) : member;
     } catch (IOException alreadyChecked) {
       throw new UncheckedIOException(alreadyChecked);
     }
   }
-
-  /** Where a value lies that has been checked but not parsed. */
-  record Span(Spool spool, long start, long length) {}
 
   private static final class LazyObject extends AbstractMap<String, @Nullable Object> {
     private final Map<String, @Nullable Object> members;
@@ -107,7 +103,7 @@ public final class LazyJson {
     @Override
     public @Nullable Object get(@Nullable Object key) {
       Object member = members.get(key);
-      if (member instanceof Span) {
+      if (member instanceof Spool) {
         member = expand(member);
         members.put(String.valueOf(key), member);
       }

@@ -21,7 +21,7 @@ final class SpoolChannel implements SeekableByteChannel {
       return -1;
     }
     int length = (int) Math.min(target.remaining(), bytes.size() - position);
-    target.put(bytes.open(position, length).readNBytes(length));
+    target.put(bytes.slice(position, length).open().readNBytes(length));
     position += length;
     return length;
   }

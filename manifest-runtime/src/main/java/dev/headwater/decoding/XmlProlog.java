@@ -53,6 +53,6 @@ final class XmlProlog {
         head.substring(0, doctype.start("external"))
             + doctype.group("external").replaceAll("\\S", " ");
     return new SequenceInputStream(
-        new ByteArrayInputStream(start.getBytes(ISO_8859_1)), utf8.open(end, utf8.size() - end));
+        new ByteArrayInputStream(start.getBytes(ISO_8859_1)), utf8.slice(end, utf8.size() - end).open());
   }
 }

@@ -125,6 +125,6 @@ public final class ZipArchive {
   }
 
   private static String text(Spool bytes, long offset, long length) throws IOException {
-    return new String(bytes.open(offset, length).readAllBytes(), ISO_8859_1);
+    return new String(bytes.slice(offset, length).open().readAllBytes(), ISO_8859_1);
   }
 }

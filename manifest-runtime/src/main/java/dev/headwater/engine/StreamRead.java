@@ -111,9 +111,8 @@ final class StreamRead {
     private long sinceCheckpoint;
     private long checkpointedAt = ticker.nanos();
 
-    // A limited read must not send a request whose page it may never take.
     @Override
-    public boolean mayReadAhead() {
+    public boolean takesEveryPage() {
       return !read.limits().limitsAnything();
     }
 

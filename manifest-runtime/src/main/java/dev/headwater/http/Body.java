@@ -27,11 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A response's bytes, with their transport encoding undone. */
 public final class Body implements AutoCloseable {
-  private static final ByteString UTF_8_MARK = ByteString.decodeHex("efbbbf");
-  private static final ByteString UTF_16LE_MARK = ByteString.decodeHex("fffe");
-  private static final ByteString UTF_16BE_MARK = ByteString.decodeHex("feff");
-  private static final ByteString UTF_32LE_MARK = ByteString.decodeHex("fffe0000");
-  private static final ByteString UTF_32BE_MARK = ByteString.decodeHex("0000feff");
   static final ByteString GZIP_MARK = ByteString.decodeHex("1f8b");
 
   private final Spool bytes;
@@ -123,25 +118,10 @@ public final class Body implements AutoCloseable {
     return new Inflation(expansion);
   }
 
-  /**
-   * The body as UTF-8 without a byte order mark. Valid UTF-8 is taken as that whatever the response
-   * declares, since many declare wrongly.
-   */
+  /** The body as UTF-8 without a byte order mark. It is closed with this one. */
   public synchronized Spool utf8() throws IOException {
     if (utf8 == null) {
-      ByteString start = ByteString.of(bytes.open().readNBytes(64));
-      if (start.startsWith(UTF_32LE_MARK) || start.startsWith(UTF_32BE_MARK)) {
-        utf8 = transcode(Charset.forName("UTF-32"));
-      } else if (start.startsWith(UTF_16LE_MARK) || start.startsWith(UTF_16BE_MARK)) {
-        utf8 = transcode(StandardCharsets.UTF_16);
-      } else if (mimicsUtf8(start) || !Utf8Check.passes(bytes)) {
-        if (declared == null || declared.equals(UTF_8)) {
-          throw new IOException("it is not valid UTF-8, and declares no other charset");
-        }
-        utf8 = transcode(declared);
-      } else {
-        utf8 = start.startsWith(UTF_8_MARK) ? Spool.fill(bytes.open(3, bytes.size() - 3)) : bytes;
-      }
+      utf8 = Utf8Text.of(bytes, declared);
     }
     return utf8;
   }
@@ -166,23 +146,6 @@ public final class Body implements AutoCloseable {
     return (bytes.size() << 32) ^ checksum.getValue();
   }
 
-  /** Text in some charsets is valid UTF-8 too, but for NUL or escape characters all through it. */
-  private boolean mimicsUtf8(ByteString start) {
-    String name = declared == null ? "" : declared.name();
-    return name.startsWith("ISO-2022")
-        || ((name.startsWith("UTF-16") || name.startsWith("UTF-32"))
-            && start.indexOf(new byte[] {0}) >= 0);
-  }
-
-  private Spool transcode(Charset charset) throws IOException {
-    Reader text = new InputStreamReader(bytes.open(), charset.newDecoder());
-    try {
-      return Spool.fill(new Utf8Stream(text));
-    } catch (CharacterCodingException malformed) {
-      throw new IOException("it is neither valid UTF-8 nor valid " + charset, malformed);
-    }
-  }
-
   @Override
   public synchronized void close() {
     bytes.close();
@@ -193,38 +156,5 @@ public final class Body implements AutoCloseable {
       gunzipped.close();
     }
     redeclared.values().forEach(Body::close);
-  }
-
-  private static final class Utf8Stream extends InputStream {
-    private final Reader text;
-    private final Buffer pending = new Buffer();
-    private final Writer encoder = new OutputStreamWriter(pending.outputStream(), UTF_8);
-    private final char[] chunk = new char[4096];
-
-    Utf8Stream(Reader text) {
-      this.text = text;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return refill() ? pending.readByte() & 0xFF : -1;
-    }
-
-    @Override
-    public int read(byte[] target, int start, int most) throws IOException {
-      return refill() ? pending.read(target, start, most) : -1;
-    }
-
-    private boolean refill() throws IOException {
-      while (pending.size() == 0) {
-        int count = text.read(chunk);
-        if (count < 0) {
-          return false;
-        }
-        encoder.write(chunk, 0, count);
-        encoder.flush();
-      }
-      return true;
-    }
   }
 }

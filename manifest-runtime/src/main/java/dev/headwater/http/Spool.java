@@ -11,17 +11,16 @@ public sealed interface Spool extends AutoCloseable {
 
   long size();
 
-  InputStream open(long offset, long length);
+  InputStream open();
 
-  default InputStream open() {
-    return open(0, size());
-  }
+  /** A part of these bytes, which is not a copy and is valid while they are. */
+  Spool slice(long offset, long length);
 
   @Override
   default void close() {}
 
   static Spool of(byte[] bytes) {
-    return new InMemory(bytes, bytes.length);
+    return new InMemory(bytes, 0, bytes.length);
   }
 
   /** Reads a stream to its end. */
@@ -38,7 +37,7 @@ public sealed interface Spool extends AutoCloseable {
       filled += source.readNBytes(buffer, filled, buffer.length - filled);
     }
     if (filled < buffer.length) {
-      return new InMemory(buffer, filled);
+      return new InMemory(buffer, 0, filled);
     }
     TempFile file = TempFile.create();
     try {
@@ -54,10 +53,12 @@ public sealed interface Spool extends AutoCloseable {
   /** Bytes on the heap. */
   final class InMemory implements Spool {
     private final byte[] bytes;
+    private final int start;
     private final int size;
 
-    private InMemory(byte[] bytes, int size) {
+    private InMemory(byte[] bytes, int start, int size) {
       this.bytes = bytes;
+      this.start = start;
       this.size = size;
     }
 
@@ -67,16 +68,26 @@ public sealed interface Spool extends AutoCloseable {
     }
 
     @Override
-    public InputStream open(long offset, long length) {
-      return new ByteArrayInputStream(bytes, (int) offset, (int) length);
+    public InputStream open() {
+      return new ByteArrayInputStream(bytes, start, size);
+    }
+
+    @Override
+    public Spool slice(long offset, long length) {
+      return new InMemory(bytes, start + (int) offset, (int) length);
     }
   }
 
   /** A stretch of a temp file, which is closed with the spool if the spool owns it. */
   record InFile(TempFile file, long start, @Override long size, boolean owned) implements Spool {
     @Override
-    public InputStream open(long offset, long length) {
-      return file.read(start + offset, length);
+    public InputStream open() {
+      return file.read(start, size);
+    }
+
+    @Override
+    public Spool slice(long offset, long length) {
+      return new InFile(file, start + offset, length, false);
     }
 
     @Override

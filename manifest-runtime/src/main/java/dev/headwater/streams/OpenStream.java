@@ -27,8 +27,8 @@ public record OpenStream(Context context, Cursor cursor, SliceReader reader)
           }
 
           @Override
-          public boolean mayReadAhead() {
-            return sink.mayReadAhead();
+          public boolean takesEveryPage() {
+            return sink.takesEveryPage();
           }
 
           @Override

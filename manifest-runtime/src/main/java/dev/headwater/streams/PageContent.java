@@ -1,5 +1,7 @@
 package dev.headwater.streams;
 
+import dev.headwater.paging.Next;
+import java.util.Map;
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
@@ -39,26 +41,11 @@ final class PageContent {
     }
   }
 
-  /** The values of a page, up to its fault if it has one. */
-  record Scanned(List<@Nullable Object> values, @Nullable Failure fault) {
-    Scanned requireWhole() {
-      if (fault != null) {
-        throw fault;
-      }
-      return this;
-    }
-  }
-
-  Scanned scan(Response response) {
+  /** All that the extractor finds, at once. */
+  List<@Nullable Object> values(Response response) throws IOException {
     List<@Nullable Object> values = new ArrayList<>();
-    try {
-      extractWith(extractor, response, values::add);
-      return new Scanned(values, null);
-    } catch (IOException unreadable) {
-      return new Scanned(values, unreadable(response, unreadable));
-    } catch (Failure fault) {
-      return new Scanned(values, fault);
-    }
+    extractWith(extractor, response, values::add);
+    return values;
   }
 
   /** What templates see as {@code response}. */
@@ -70,19 +57,13 @@ final class PageContent {
     }
   }
 
-  /** The page as the paginator may see it while its records are still being found. */
-  Page whileScanned(Response response, Supplier<Scanned> scan) {
-    Supplier<@Nullable Object> whole =
-        () -> {
-          // The scan leaves an outline, which spares the view a pass of its own.
-          scan.get().requireWhole();
-          return view(response);
-        };
-    return new Page(
-        response,
-        () -> earlyView(response, whole),
-        () -> scan.get().requireWhole().values().size(),
-        null);
+  Next next(
+      Response response,
+      @Nullable Object token,
+      long size,
+      @Nullable Map<String, @Nullable Object> lastRecord) {
+    Page page = new Page(response, () -> view(response), size, lastRecord);
+    return retriever.paginator().next(page, token, context.scope());
   }
 
   /** Of the request and its records, to tell later whether the page has changed. */
@@ -100,14 +81,6 @@ final class PageContent {
   Failure unreadable(Response response, IOException cause) {
     return new UnreadableResponse(
         retriever.requester().location(), response, cause, context.run().secrets());
-  }
-
-  private @Nullable Object earlyView(Response response, Supplier<@Nullable Object> whole) {
-    try {
-      return retriever.decoder().earlyView(response.body(), whole);
-    } catch (IOException unreadable) {
-      throw unreadable(response, unreadable);
-    }
   }
 
   private void extractWith(Extractor chosen, Response response, Consumer<@Nullable Object> values)

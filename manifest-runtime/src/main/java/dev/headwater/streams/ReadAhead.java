@@ -1,20 +1,27 @@
 package dev.headwater.streams;
 
-import dev.headwater.requests.Answer;
+import dev.headwater.failure.Cancelled;
+import dev.headwater.failure.Failure;
+import dev.headwater.paging.Next;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Futures;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The one page that is being fetched while the page before it is written. */
-final class ReadAhead {
+/**
+ * Fetches the next page on another thread while the records of this one are written. It is never
+ * more than one page ahead, and asks only for the page that the paginator has chosen.
+ */
+final class ReadAhead implements PageFetcher {
   // A smaller page is written in no time, and two larger ones for each worker take too much memory.
-  private static final long SMALLEST_TO_OVERLAP = 64 << 10;
-  private static final long LARGEST_TO_OVERLAP = 2 << 20;
+  private static final long MIN_PAGE_BYTES = 64 << 10;
+  private static final long MAX_PAGE_BYTES = 2 << 20;
 
   // Made on first use: most reads have no page that is worth it.
   private static final class Threads {
@@ -22,69 +29,97 @@ final class ReadAhead {
         Executors.newCachedThreadPool(Daemons.named("headwater-read-ahead"));
   }
 
-  private @Nullable CompletableFuture<Fetched> pending;
+  private final PageFetcher fetcher;
+  private final PageContent content;
+  private @Nullable CompletableFuture<FetchedPage> pending;
 
-  /**
-   * An answer.
-   *
-   * @param scan what it holds, if that is extracted at once by the first thread to ask
-   */
-  record Fetched(Answer answer, @Nullable Memo<PageContent.Scanned> scan) {}
-
-  static boolean suits(Answer answer) {
-    long size = answer.response().body().bytes().size();
-    return size >= SMALLEST_TO_OVERLAP
-        && size <= LARGEST_TO_OVERLAP
-        && answer.action() == Action.SUCCESS
-        && answer.response().isOk();
+  private ReadAhead(PageFetcher fetcher, PageContent content) {
+    this.fetcher = fetcher;
+    this.content = content;
   }
 
-  void start(Supplier<Fetched> fetch) {
-    CompletableFuture<Fetched> page = new CompletableFuture<>();
-    pending = page;
-    Threads.POOL.execute(() -> fetchAndScan(fetch, page));
+  /** Wraps the fetcher if the next request can be known before a page's records are shaped. */
+  static PageFetcher around(PageFetcher fetcher, PagedSlice slice, PageContent content) {
+    SimpleRetriever retriever = slice.retriever();
+    boolean possible =
+        slice.sink().takesEveryPage()
+            && !slice.retrieval().isDataFeed()
+            && retriever.paginator().pages()
+            && !retriever.paginator().readsLastRecord()
+            && retriever.paginationReset() == null
+            && !retriever.requester().asksForProperties()
+            && retriever.recordSelector().extractor().findsInPlace(retriever.decoder());
+    return possible ? new ReadAhead(fetcher, content) : fetcher;
   }
 
-  /**
-   * The page is handed over before its scan, so that the one after it can be asked for meanwhile.
-   */
-  private static void fetchAndScan(Supplier<Fetched> fetch, CompletableFuture<Fetched> page) {
-    try {
-      Fetched fetched = fetch.get();
-      page.complete(fetched);
-      if (fetched.scan() != null) {
-        fetched.scan().computeOnce();
-      }
-    } catch (RuntimeException | Error failed) {
-      // A scan that failed is tried again by whoever takes the page.
-      page.completeExceptionally(failed);
-    }
-  }
-
-  /** Waits for the page that was started. Null if none was. */
-  @Nullable Fetched take() {
-    CompletableFuture<Fetched> page = pending;
-    if (page == null) {
-      return null;
-    }
-    Fetched fetched = Futures.resultOf(page);
-    pending = null;
-    return fetched;
-  }
-
-  /**
-   * Drops a page that will not be read. It is not interrupted, which would close the response cache
-   * for all streams.
-   *
-   * @param wait whether to let it end first, so that its retries do not outlive the stream
-   */
-  void discard(boolean wait) {
+  @Override
+  public FetchedPage fetch(@Nullable Object token, List<String> chunk) {
     if (pending == null) {
-      return;
+      return fetchAndExtract(token);
     }
-    CompletableFuture<Void> closed = pending.thenAccept(page -> page.answer().close());
-    if (wait) {
-      Futures.resultOf(closed.exceptionally(ofNoConsequence -> null));
+    FetchedPage page = Futures.resultOf(pending);
+    pending = null;
+    return page;
+  }
+
+  /**
+   * Drops the page under way. It is not interrupted, which would close the response cache for all
+   * streams. After a failure it is awaited, so that its retries do not outlive the stream.
+   */
+  @Override
+  public void abandon(Throwable cause) {
+    if (pending != null) {
+      CompletableFuture<Void> closed = pending.thenAccept(FetchedPage::close);
+      if (!(cause instanceof Cancelled)) {
+        Futures.resultOf(closed.exceptionally(ofNoConsequence -> null));
+      }
+    }
+  }
+
+  private FetchedPage fetchAndExtract(@Nullable Object token) {
+    FetchedPage page = fetcher.fetch(token, List.of());
+    long size = page.response().body().bytes().size();
+    if (size < MIN_PAGE_BYTES
+        || size > MAX_PAGE_BYTES
+        || page.action() != Action.SUCCESS
+        || !page.response().isOk()) {
+      return page;
+    }
+    try {
+      return new ExtractedPage(page, content.values(page.response()));
+    } catch (IOException | Failure unreadable) {
+      // Read in the ordinary way, it gives the records before the fault and then fails.
+      return page;
+    }
+  }
+
+  /** A page whose records are all at hand, so that the next can be asked for before they leave. */
+  private final class ExtractedPage extends FetchedPage {
+    private final List<@Nullable Object> values;
+    private @Nullable Next next;
+
+    ExtractedPage(FetchedPage page, List<@Nullable Object> values) {
+      super(page);
+      this.values = values;
+    }
+
+    @Override
+    void extractInto(PageRecords records) {
+      try {
+        next = super.next(values.size(), null);
+        Object token = next.token();
+        if (token != null) {
+          pending = CompletableFuture.supplyAsync(() -> fetchAndExtract(token), Threads.POOL);
+        }
+      } catch (Failure brokenPaginator) {
+        // The paginator is asked again after the records have left, and fails then.
+      }
+      values.forEach(records::countAndTake);
+    }
+
+    @Override
+    Next next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
+      return next == null ? super.next(size, lastRecord) : next;
     }
   }
 }

@@ -11,8 +11,8 @@ public interface RecordSink {
   /** Comes before each page is requested. */
   default void beforeRequest() {}
 
-  /** Whether a page may be requested before the records of the one before it have been taken. */
-  default boolean mayReadAhead() {
+  /** Whether no limit stops it before the last page, so that no request can be in vain. */
+  default boolean takesEveryPage() {
     return false;
   }
 

@@ -61,15 +61,6 @@ record SimpleRetriever(
         && !requester.asksForProperties();
   }
 
-  /** Whether the next request can be known before a page's records are shaped. */
-  boolean findsNextPageFirst() {
-    return paginator.pages()
-        && !paginator.readsLastRecord()
-        && recordSelector.extractor().findsInPlace(decoder)
-        && paginationReset == null
-        && !requester.asksForProperties();
-  }
-
   SliceEvidence collectEvidence(Retrieval retrieval, Context context) {
     Extractor extractor = recordSelector.extractor().unfiltered();
     FieldPath inDocument = extractor.recordPath(context.scope());
@@ -103,6 +94,6 @@ record SimpleRetriever(
             retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
     PageRequests requests = new PageRequests(this, retrieval, client, context);
     return (sliced, progress, sink) ->
-        new PageLoop(this, retrieval, requests, shaping, sliced, progress, sink).run();
+        new PageLoop(new PagedSlice(this, retrieval, requests, shaping, sliced, progress, sink)).run();
   }
 }

@@ -102,41 +102,6 @@ class FastPathTest {
   }
 
   @Test
-  void membersReadFromTheEndAreThoseOfTheWhole() throws IOException {
-    int early = 0;
-    for (int seed = 0; seed < SEEDS; seed++) {
-      Random random = new Random(seed);
-      RandomJson json = new RandomJson(random, false);
-      String filler = "\"" + "],\\\"next\\\":1\\\\".repeat(random.nextInt(600)) + "\"";
-      String text =
-          seed % 2 == 0
-              ? body(random, false, seed % 4 == 0)
-              : "{\"next\":0,\"a\":%s,\"b\":%s,\"%s\":%s}"
-                  .formatted(filler, json.value(3), seed % 4 == 1 ? "next" : "c", json.value(3));
-      Map<String, Object> whole = Values.asObject(new JsonDecoder().view(Body.of(text)));
-      AtomicBoolean askedForWhole = new AtomicBoolean();
-      Map<String, Object> view =
-          Values.asObject(
-              new JsonDecoder()
-                  .earlyView(
-                      Body.of(text),
-                      () -> {
-                        askedForWhole.set(true);
-                        return whole;
-                      }));
-      for (String key : List.of("next", "c", "b", "a", "data", "before")) {
-        assertThat(Json.print(view.get(key)))
-            .as("%s, seed %s", key, seed)
-            .isEqualTo(Json.print(whole.get(key)));
-        assertThat(view.containsKey(key)).isEqualTo(whole.containsKey(key));
-        early += askedForWhole.get() ? 0 : 1;
-      }
-      assertThat(Json.print(view)).as("seed %s", seed).isEqualTo(Json.print(whole));
-    }
-    assertThat(early).as("keys found without the whole").isGreaterThan(SEEDS / 4);
-  }
-
-  @Test
   void utf8IsJudgedAsTheJdkJudgesIt() throws IOException {
     int[] edges = {
       0x41, 0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC1, 0xC2, 0xDF, 0xE0, 0xE1, 0xED, 0xEF,

@@ -38,54 +38,14 @@ public final class Fingerprint {
     return mix(hash, value instanceof Long number ? number : Objects.hashCode(value));
   }
 
-  /** Of a {@link CompactJson} list or object. Here too the order of keys does not count. */
-  static long ofCompact(byte[] json, int start) {
-    return new CompactWalk(json, start).value(0);
-  }
-
-  private static long step(long hash, int character) {
+  /** Adds one character or byte of a text. */
+  public static long step(long hash, int character) {
     return (hash ^ character) * 0x100000001B3L;
   }
 
-  private static long mix(long hash, long value) {
+  /** Adds a whole value, and spreads it over all bits. */
+  public static long mix(long hash, long value) {
     long mixed = (hash * 31 + value + 1) * 0x9E3779B97F4A7C15L;
     return mixed ^ (mixed >>> 29);
-  }
-
-  private static final class CompactWalk {
-    private final byte[] json;
-    private int at;
-
-    CompactWalk(byte[] json, int start) {
-      this.json = json;
-      this.at = start;
-    }
-
-    long value(long before) {
-      byte first = json[at];
-      if (first != '{' && first != '[') {
-        return token(before, CompactJson.endOfValue(json, at));
-      }
-      long inside = 0;
-      do {
-        if (CompactJson.isClosing(json[++at])) {
-          break;
-        }
-        inside =
-            first == '['
-                ? value(inside)
-                : inside + value(token(0, CompactJson.endOfString(json, at) + 1));
-      } while (json[at] == ',');
-      at++;
-      return mix(step(before, first), inside);
-    }
-
-    private long token(long before, int end) {
-      long hash = before;
-      while (at < end) {
-        hash = step(hash, json[at++]);
-      }
-      return mix(hash, 0);
-    }
   }
 }

@@ -50,7 +50,8 @@ public final class Json {
     }
   }
 
-  static @Nullable Object parse(byte[] utf8, int start, int end) throws IOException {
+  /** Reads the value that starts in this range of bytes. */
+  public static @Nullable Object parse(byte[] utf8, int start, int end) throws IOException {
     try (JsonParser parser = FACTORY.createParser(utf8, start, end - start)) {
       parser.nextToken();
       return read(parser);

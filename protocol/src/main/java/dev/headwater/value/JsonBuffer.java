@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects UTF-8 JSON, copying what is still as it came. For one thread at a time. */
 public final class JsonBuffer extends OutputStream {
-  private static final int DEEPEST = 1000;
+  private static final int MAX_DEPTH = 1000;
 
   private final int usualCapacity;
   private byte[] bytes;
@@ -26,8 +26,8 @@ public final class JsonBuffer extends OutputStream {
   }
 
   public void value(@Nullable Object value) throws IOException {
-    if (++depth > DEEPEST) {
-      throw new IOException("it nests deeper than " + DEEPEST + " levels");
+    if (++depth > MAX_DEPTH) {
+      throw new IOException("it nests deeper than " + MAX_DEPTH + " levels");
     }
     if (value instanceof RawObject raw) {
       raw.writeTo(this);
@@ -37,7 +37,8 @@ public final class JsonBuffer extends OutputStream {
     depth--;
   }
 
-  void members(Map<?, ?> object, boolean afterOthers) throws IOException {
+  /** Writes an object's members without its braces. */
+  public void members(Map<?, ?> object, boolean afterOthers) throws IOException {
     boolean separate = afterOthers;
     for (Map.Entry<?, ?> member : object.entrySet()) {
       if (separate) {

@@ -1,4 +1,4 @@
-package dev.headwater.value;
+package dev.headwater.scanner;
 
 /**
  * The hashes of the keys in the objects that a scan is inside: a stack with a hash table over it. A

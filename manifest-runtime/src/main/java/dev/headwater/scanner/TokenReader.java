@@ -1,16 +1,14 @@
-package dev.headwater.value;
+package dev.headwater.scanner;
 
+import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Steps through valid UTF-8 JSON, and hands out objects that are still their bytes. It accepts only
- * what {@link Json} would, and leaves the rest to that: errors, NaN and extreme sizes.
- */
-public final class JsonScanner {
-  public static final int END = -1;
+/** Steps through valid UTF-8 JSON, and hands out objects that are still their bytes. */
+final class TokenReader {
+  static final int END = -1;
   private static final int WINDOW = 1 << 16;
 
   private final InputStream source;
@@ -24,7 +22,7 @@ public final class JsonScanner {
   private boolean exhausted;
 
   /** Takes the text and its size in bytes. */
-  public JsonScanner(InputStream source, long size) {
+  TokenReader(InputStream source, long size) {
     this.source = source;
     this.size = size;
     this.check = new JsonCheck(size);
@@ -32,17 +30,17 @@ public final class JsonScanner {
   }
 
   /** How many bytes have been consumed. */
-  public long offset() {
+  long offset() {
     return windowOffset + position;
   }
 
   /** How many carriage returns and line feeds have been consumed. */
-  public long lineBreaks() {
+  long lineBreaks() {
     return lineBreaks;
   }
 
   /** Skips whitespace, and returns the next byte or {@link #END}. */
-  public int peek() throws IOException {
+  int peek() throws IOException {
     while (true) {
       while (JsonCheck.isSpace(window[position])) {
         lineBreaks += JsonCheck.isLineBreak(window[position++]) ? 1 : 0;
@@ -57,13 +55,13 @@ public final class JsonScanner {
   }
 
   /** Consumes the opening bracket or brace, and says whether there is anything inside. */
-  public boolean enter(char closing) throws IOException {
+  boolean enter(char closing) throws IOException {
     position++;
     return !take(closing);
   }
 
   /** Consumes what follows an item or member, and says whether another comes. */
-  public boolean advance(char closing) throws IOException, Declined {
+  boolean advance(char closing) throws IOException, Declined {
     if (take(',')) {
       return true;
     }
@@ -72,14 +70,14 @@ public final class JsonScanner {
   }
 
   /** Consumes a key and its colon. */
-  public String key() throws IOException, Declined {
+  String key() throws IOException, Declined {
     require(peek() == '"');
     String key = String.valueOf(read());
-    require(key.length() <= JsonCheck.LONGEST_TOKEN && take(':'));
+    require(key.length() <= JsonCheck.MAX_TOKEN_LENGTH && take(':'));
     return key;
   }
 
-  public @Nullable Object read() throws IOException, Declined {
+  @Nullable Object read() throws IOException, Declined {
     int end = measure(true);
     int start = position;
     position = end;
@@ -92,12 +90,12 @@ public final class JsonScanner {
     }
     byte[] json = Arrays.copyOfRange(window, start, end);
     return json[0] == '{'
-        ? new RawObject(json, check.bounds(json.length))
+        ? new CompactObject(json, check.bounds(json.length))
         : CompactJson.value(json, 0, json.length);
   }
 
   /** Checks a value, in little memory however large a list or object it is. */
-  public void skip() throws IOException, Declined {
+  void skip() throws IOException, Declined {
     skip(0);
   }
 
@@ -108,7 +106,7 @@ public final class JsonScanner {
       position = end;
       return;
     }
-    require(depth < JsonCheck.DEEPEST);
+    require(depth < JsonCheck.MAX_DEPTH);
     char closing = first == '{' ? '}' : ']';
     for (boolean more = enter(closing); more; more = advance(closing)) {
       if (first == '{') {
@@ -164,8 +162,8 @@ public final class JsonScanner {
   }
 
   /** The text needs the full parser, to be read or to have its fault named. */
-  public static final class Declined extends Exception {
-    public Declined() {
+  static final class Declined extends Exception {
+    Declined() {
       super(null, null, false, false);
     }
   }

@@ -1,4 +1,4 @@
-package dev.headwater.value;
+package dev.headwater.scanner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,8 +14,8 @@ final class JsonCheck {
   static final int LOOKAHEAD = 6;
 
   // Both are well inside the parser's limits.
-  static final int DEEPEST = 200;
-  static final int LONGEST_TOKEN = 500;
+  static final int MAX_DEPTH = 200;
+  static final int MAX_TOKEN_LENGTH = 500;
 
   private static final int IN_LIST = -1;
   private static final byte[] TRUE = "true".getBytes(UTF_8);
@@ -32,7 +32,7 @@ final class JsonCheck {
   }
 
   private final OpenKeys keys;
-  private final int[] outerFirstKeys = new int[DEEPEST];
+  private final int[] outerFirstKeys = new int[MAX_DEPTH];
   private final int[] bounds;
   private byte[] text = new byte[0];
   private int boundCount;
@@ -42,9 +42,9 @@ final class JsonCheck {
 
   /** The size of the whole text bounds the number of keys, each of which takes five bytes. */
   JsonCheck(long size) {
-    int mostKeys = (int) Math.min(size / 5 + 1, OpenKeys.MAX_KEYS);
-    keys = new OpenKeys(mostKeys);
-    bounds = new int[2 * mostKeys];
+    int maxKeys = (int) Math.min(size / 5 + 1, OpenKeys.MAX_KEYS);
+    keys = new OpenKeys(maxKeys);
+    bounds = new int[2 * maxKeys];
   }
 
   static boolean isSpace(byte character) {
@@ -104,7 +104,7 @@ final class JsonCheck {
       byte first = text[at];
       if (first == '{' || first == '[') {
         at = afterSpace(at + 1);
-        if (depth == DEEPEST) {
+        if (depth == MAX_DEPTH) {
           return ~at;
         } else if (text[at] != (first == '{' ? '}' : ']')) {
           outerFirstKeys[depth++] = firstKey;
@@ -150,7 +150,7 @@ final class JsonCheck {
       return end;
     }
     int colon = afterSpace(end);
-    return text[colon] == ':' && end - start <= LONGEST_TOKEN ? afterSpace(colon + 1) : ~colon;
+    return text[colon] == ':' && end - start <= MAX_TOKEN_LENGTH ? afterSpace(colon + 1) : ~colon;
   }
 
   private int word(int start) {
@@ -203,7 +203,7 @@ final class JsonCheck {
     if (at >= 0 && (text[at] == 'e' || text[at] == 'E')) {
       at = digits(text[at + 1] == '+' || text[at + 1] == '-' ? at + 2 : at + 1);
     }
-    return at - start > LONGEST_TOKEN ? ~at : at;
+    return at - start > MAX_TOKEN_LENGTH ? ~at : at;
   }
 
   private int digits(int start) {

@@ -1,5 +1,8 @@
-package dev.headwater.value;
+package dev.headwater.scanner;
 
+import dev.headwater.value.Json;
+import dev.headwater.value.Decimal;
+import dev.headwater.value.Values;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -41,7 +44,7 @@ final class CompactJson {
 
   static @Nullable Object value(byte[] json, int start, int end) {
     return switch (json[start]) {
-      case '{' -> new RawObject(json, start, end);
+      case '{' -> new CompactObject(json, start, end);
       case '[' -> list(json, start, end);
       case '"' -> string(json, start, end);
       case 't' -> true;
