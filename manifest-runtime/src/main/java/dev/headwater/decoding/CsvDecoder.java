@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 @Component("Reads CSV with a header row. Each row is a document whose values are text.")
 record CsvDecoder(
     Location location,
-    @Field(value = Encodings.FIELD, orElse = "utf-8") String encoding,
+    @Field(value = CharsetNames.FIELD, orElse = "utf-8") String encoding,
     @Field(value = "What separates cells. \\t is a tab.", orElse = ",") String delimiter,
     @Field(value = "Cells that become null.", orElse = "[]") List<String> setValuesToNone)
     implements Decoder {
   CsvDecoder {
-    Encodings.require(encoding, location);
+    CharsetNames.require(encoding, location);
     delimiter = delimiter.isEmpty() ? "," : unescape(delimiter);
     if (delimiter.chars().anyMatch(character -> "\"\r\n".indexOf(character) >= 0)) {
       throw Failure.config(location, "\"delimiter\" cannot be a quote or a line break");
@@ -31,8 +31,8 @@ record CsvDecoder(
   }
 
   @Override
-  public Format format() {
-    return Format.CSV;
+  public BodyFormat format() {
+    return BodyFormat.CSV;
   }
 
   @Override
@@ -47,7 +47,7 @@ record CsvDecoder(
 
   private void read(Body body, UnaryOperator<List<String>> naming, Consumer<@Nullable Object> sink)
       throws IOException {
-    Spool text = Encodings.apply(encoding, body, location).utf8();
+    Spool text = CharsetNames.apply(encoding, body, location).utf8();
     new CsvRows(delimiter, naming, Set.copyOf(setValuesToNone), sink).read(text::open);
   }
 

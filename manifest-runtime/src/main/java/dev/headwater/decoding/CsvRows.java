@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CSV as one object for each row, and refuses what would lose or misplace a cell. */
 public final class CsvRows {
-  private static final int LONGEST_ROW = 16 << 20;
+  private static final int MAX_ROW_LENGTH = 16 << 20;
   private static final Pattern HTML = Pattern.compile("(?i)\\s*<(!doctype html|html[\\s>])");
 
   private final String delimiter;
@@ -124,18 +124,18 @@ public final class CsvRows {
     }
 
     @Override
-    public int read(char[] target, int start, int most) throws IOException {
+    public int read(char[] target, int start, int limit) throws IOException {
       check();
-      int count = in.read(target, start, most);
+      int count = in.read(target, start, limit);
       sinceRow += count;
       return count;
     }
 
     void check() throws IOException {
-      if (sinceRow > LONGEST_ROW) {
+      if (sinceRow > MAX_ROW_LENGTH) {
         throw new IOException(
             "row %s of the CSV is longer than %s characters; is a quote left open?"
-                .formatted(rowsRead + 1, LONGEST_ROW));
+                .formatted(rowsRead + 1, MAX_ROW_LENGTH));
       }
     }
   }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,10 +34,10 @@ public interface Decoder {
   /** Passes on each document in turn. The receiver may change it. */
   void documents(Body body, Consumer<@Nullable Object> sink) throws IOException;
 
-  /** Passes on the records at a path in each document, as {@link Targets} defines them. */
+  /** Passes on the records at a path in each document, as {@link RecordsAtPath} defines them. */
   default void select(Body body, FieldPath path, Consumer<@Nullable Object> sink)
       throws IOException {
-    documents(body, document -> Targets.select(document, path, sink));
+    documents(body, document -> RecordsAtPath.select(document, path, sink));
   }
 
   /** Passes on the values that a JSONPath starts from. They are read-only. */
@@ -59,8 +58,8 @@ public interface Decoder {
     return first.isEmpty() ? Map.of() : first.get(0);
   }
 
-  default Format format() {
-    return Format.OTHER;
+  default BodyFormat format() {
+    return BodyFormat.OTHER;
   }
 
   /** The keys that lead from the body to its documents, where they lie inside it. */

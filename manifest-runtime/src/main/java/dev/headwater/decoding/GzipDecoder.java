@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
     "Unpacks a gzip file for another decoder. A body that is not gzip is passed on as it is.")
 record GzipDecoder(@Field("Reads what was packed.") Decoder decoder) implements Decoder {
   @Override
-  public Format format() {
+  public BodyFormat format() {
     return decoder.format();
   }
 

@@ -4,20 +4,19 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
-import dev.headwater.value.Json;
 import dev.headwater.scanner.JsonScanner;
+import dev.headwater.value.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 @Component("Reads a JSON body. If the body is a list, each item is a document of its own.")
-record JsonDecoder() implements JsonDocuments {
+record JsonDecoder() implements ScanningDecoder {
   @Override
-  public Format format() {
-    return Format.JSON;
+  public BodyFormat format() {
+    return BodyFormat.JSON;
   }
 
   @Override

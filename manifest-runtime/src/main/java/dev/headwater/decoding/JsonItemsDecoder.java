@@ -20,7 +20,7 @@ record JsonItemsDecoder(
     Location location,
     @Field("The keys that lead to the list, joined by dots. The word item steps into a list.")
         String itemsPath,
-    @Field(value = Encodings.FIELD, orElse = "utf-8") String encoding)
+    @Field(value = CharsetNames.FIELD, orElse = "utf-8") String encoding)
     implements Decoder {
   private static final String ITEM = "item";
 
@@ -28,12 +28,12 @@ record JsonItemsDecoder(
     if (itemsPath.isEmpty()) {
       throw Failure.config(location, "\"items_path\" needs at least one key, such as data.users");
     }
-    Encodings.require(encoding, location);
+    CharsetNames.require(encoding, location);
   }
 
   @Override
-  public Format format() {
-    return Format.JSON;
+  public BodyFormat format() {
+    return BodyFormat.JSON;
   }
 
   @Override
@@ -45,7 +45,7 @@ record JsonItemsDecoder(
 
   @Override
   public void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
-    Spool text = Encodings.apply(encoding, body, location).utf8();
+    Spool text = CharsetNames.apply(encoding, body, location).utf8();
     try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
       if (parser.nextToken() != null) {
         descend(parser, itemsPath + "." + ITEM, sink);
@@ -57,7 +57,7 @@ record JsonItemsDecoder(
   /** The whole body, since a next page's token lies beside the items. */
   @Override
   public @Nullable Object view(Body body) throws IOException {
-    return Decoder.json().view(Encodings.apply(encoding, body, location));
+    return Decoder.json().view(CharsetNames.apply(encoding, body, location));
   }
 
   private static void descend(JsonParser parser, String rest, Consumer<@Nullable Object> sink)

@@ -57,7 +57,7 @@ final class JsonWalk {
         sink.accept(Json.read(parser));
       }
     } else {
-      Targets.spread(Json.read(parser), sink);
+      RecordsAtPath.spread(Json.read(parser), sink);
     }
   }
 }

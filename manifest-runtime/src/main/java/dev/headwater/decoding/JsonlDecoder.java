@@ -4,15 +4,15 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
-import dev.headwater.value.Json;
 import dev.headwater.scanner.JsonScanner;
+import dev.headwater.value.Json;
 import java.io.IOException;
 
 @Component("Reads JSON Lines: each line that is not blank is a document.")
-record JsonlDecoder() implements JsonDocuments {
+record JsonlDecoder() implements ScanningDecoder {
   @Override
-  public Format format() {
-    return Format.JSON_LINES;
+  public BodyFormat format() {
+    return BodyFormat.JSON_LINES;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.headwater.decoding;
 
-import dev.headwater.value.Values;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.headwater.http.Spool;
 import dev.headwater.value.Json;
+import dev.headwater.value.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.AbstractList;
@@ -37,7 +37,8 @@ public final class LazyJson {
   /** A view of members that are either further outlines or the spools of their text. */
   static Object ofOutline(Map<String, @Nullable Object> outline) {
     outline.replaceAll(
-        (key, member) -> member instanceof Spool ? member : ofOutline(Values.objectOrEmpty(member)));
+        (key, member) ->
+            member instanceof Spool ? member : ofOutline(Values.objectOrEmpty(member)));
     return new LazyObject(outline);
   }
 

@@ -21,8 +21,8 @@ record XmlDecoder() implements Decoder {
       Pattern.compile("<\\?xml[^>]*encoding\\s*=\\s*[\"']([^\"']+)");
 
   @Override
-  public Format format() {
-    return Format.XML;
+  public BodyFormat format() {
+    return BodyFormat.XML;
   }
 
   @Override
@@ -35,7 +35,7 @@ record XmlDecoder() implements Decoder {
       throws IOException {
     List<String> names = path.segments().stream().map(FieldPath.Segment::text).toList();
     if (!names.isEmpty() && path.segments().stream().allMatch(XmlDecoder::namesAnElement)) {
-      new XmlWalk(text(body)).elements(names, element -> Targets.spread(element, sink));
+      new XmlWalk(text(body)).elements(names, element -> RecordsAtPath.spread(element, sink));
     } else {
       Decoder.super.select(body, path, sink);
     }
@@ -44,7 +44,7 @@ record XmlDecoder() implements Decoder {
   @Override
   public @Nullable Object view(Body body) throws IOException {
     List<@Nullable Object> found = new ArrayList<>(1);
-    new XmlWalk(text(body)).document(XmlWalk.LONGEST_LIST_IN_VIEW, found::add);
+    new XmlWalk(text(body)).document(XmlWalk.MAX_ITEMS_IN_VIEW, found::add);
     return found.isEmpty() ? Map.of() : found.get(0);
   }
 
@@ -57,7 +57,7 @@ record XmlDecoder() implements Decoder {
       return body.utf8();
     } catch (IOException undeclared) {
       Matcher prolog = DECLARED.matcher(body.preview(200));
-      Charset charset = prolog.lookingAt() ? Encodings.find(prolog.group(1)) : null;
+      Charset charset = prolog.lookingAt() ? CharsetNames.find(prolog.group(1)) : null;
       if (charset == null) {
         throw undeclared;
       }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over XML, which builds values in the shape that Python's xmltodict gives them. */
 final class XmlWalk {
-  static final int LONGEST_LIST_IN_VIEW = 1000;
-  private static final int DEEPEST = 200;
+  static final int MAX_ITEMS_IN_VIEW = 1000;
+  private static final int MAX_DEPTH = 200;
 
   private final Spool utf8;
   private long elementsSeen;
@@ -106,7 +106,7 @@ final class XmlWalk {
   }
 
   private void walk(String expectedRoot, Visit root) throws IOException {
-    XmlProlog prolog = new XmlProlog(utf8);
+    XmlDoctype prolog = new XmlDoctype(utf8);
     try (BufferedReader text =
         new BufferedReader(new InputStreamReader(prolog.openDocument(), UTF_8))) {
       if (!skipBlanks(text)) {
@@ -117,7 +117,7 @@ final class XmlWalk {
         int event = next(xml);
         if (event == XMLStreamConstants.DTD && !prolog.hasDoctype()) {
           throw new IOException(
-              "the XML's DOCTYPE is not within its first " + XmlProlog.LONGEST + " bytes");
+              "the XML's DOCTYPE is not within its first " + XmlDoctype.MAX_OFFSET + " bytes");
         } else if (event == XMLStreamConstants.START_ELEMENT) {
           if (nameOf(xml).equalsIgnoreCase("html") && !expectedRoot.equalsIgnoreCase("html")) {
             throw new IOException("it is an HTML page, not the XML expected");
@@ -169,8 +169,8 @@ final class XmlWalk {
   }
 
   private static void checkDepth(int depth) throws IOException {
-    if (depth > DEEPEST) {
-      throw new IOException("the XML is nested more than " + DEEPEST + " levels deep");
+    if (depth > MAX_DEPTH) {
+      throw new IOException("the XML is nested more than " + MAX_DEPTH + " levels deep");
     }
   }
 

@@ -3,7 +3,7 @@ package dev.headwater.decoding;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headwater.http.Body;
-import dev.headwater.http.Inflation;
+import dev.headwater.http.DecompressionGuard;
 import dev.headwater.http.Spool;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +37,7 @@ public final class ZipArchive {
   private static final String END_MARK = "PK\5\6";
   private static final int END_LENGTH = 22;
   private static final int COUNT_OFFSET = 10;
-  private static final int LARGEST_SHORT = 0xFFFF;
+  private static final int MAX_SHORT = 0xFFFF;
 
   private ZipArchive() {}
 
@@ -49,9 +49,9 @@ public final class ZipArchive {
   public static void forEachFile(Body body, FileReader reader) throws IOException {
     Spool bytes = body.bytes();
     int listed = listedFiles(bytes);
-    Inflation inflation = body.inflation();
+    DecompressionGuard guard = body.decompressionGuard();
     // The archive counts once against what comes out, however many files claim the same bytes.
-    inflation.packed(bytes.open()).transferTo(OutputStream.nullOutputStream());
+    guard.packed(bytes.open()).transferTo(OutputStream.nullOutputStream());
     try (ZipFile archive = open(bytes)) {
       List<ZipArchiveEntry> entries = Collections.list(archive.getEntries());
       if (entries.size() < listed) {
@@ -65,7 +65,7 @@ public final class ZipArchive {
       }
       for (ZipArchiveEntry entry : entries) {
         if (holdsData(entry)) {
-          try (Body file = unpack(archive, entry, inflation)) {
+          try (Body file = unpack(archive, entry, guard)) {
             reader.read(entry.getName(), file);
           } catch (IOException unreadable) {
             throw new IOException(
@@ -91,7 +91,7 @@ public final class ZipArchive {
         && !LEFT_BY_A_FILE_MANAGER.matcher(entry.getName()).matches();
   }
 
-  private static Body unpack(ZipFile archive, ZipArchiveEntry entry, Inflation inflation)
+  private static Body unpack(ZipFile archive, ZipArchiveEntry entry, DecompressionGuard guard)
       throws IOException {
     if (entry.getGeneralPurposeBit().usesEncryption()) {
       throw new IOException("the file is encrypted; ask for an archive without a password");
@@ -102,7 +102,7 @@ public final class ZipArchive {
     CRC32 checksum = new CRC32();
     Body file;
     try (InputStream content = new CheckedInputStream(archive.getInputStream(entry), checksum)) {
-      file = inflation.receive(content, null);
+      file = guard.receive(content, null);
     }
     if (checksum.getValue() != entry.getCrc()) {
       file.close();
@@ -113,7 +113,7 @@ public final class ZipArchive {
 
   /** The library takes a damaged entry of the directory for its end. */
   private static int listedFiles(Spool archive) throws IOException {
-    long length = Math.min(archive.size(), END_LENGTH + LARGEST_SHORT);
+    long length = Math.min(archive.size(), END_LENGTH + MAX_SHORT);
     String tail = text(archive, archive.size() - length, length);
     int end = tail.lastIndexOf(END_MARK, tail.length() - END_LENGTH);
     if (end < 0) {
@@ -121,7 +121,7 @@ public final class ZipArchive {
     }
     int count = tail.charAt(end + COUNT_OFFSET) | (tail.charAt(end + COUNT_OFFSET + 1) << 8);
     // Zip64 keeps the count elsewhere.
-    return count == LARGEST_SHORT ? 1 : count;
+    return count == MAX_SHORT ? 1 : count;
   }
 
   private static String text(Spool bytes, long offset, long length) throws IOException {

@@ -48,39 +48,39 @@ record AnswerError(String words, boolean isGraphQl) {
 
   /** With records, only {@code errors} counts: a lone {@code error} is then seldom about them. */
   static @Nullable AnswerError in(
-      Envelope envelope, @Nullable List<String> path, boolean hasRecords) {
-    Map<String, @Nullable Object> root = envelope.root();
-    if (envelope.isTheRecord() && !root.keySet().stream().allMatch(AnswerError::describesOutcome)) {
+      ResponseMetadata metadata, @Nullable List<String> path, boolean hasRecords) {
+    Map<String, @Nullable Object> root = metadata.root();
+    if (metadata.isTheRecord() && !root.keySet().stream().allMatch(AnswerError::describesOutcome)) {
       return null;
     }
-    boolean lone = !hasRecords || envelope.isTheRecord();
+    boolean lone = !hasRecords || metadata.isTheRecord();
     List<String> keys =
         root.keySet().stream().filter(key -> path == null || path.indexOf(key) != 0).toList();
     for (String key : keys) {
-      String name = Envelope.plain(key);
+      String name = ResponseMetadata.plain(key);
       boolean named = lone ? ERROR_KEYS.contains(name) : name.equals("errors");
       // Beside records, a number of errors is a statistic.
       if (named && (lone || !(root.get(key) instanceof Number)) && isSet(root.get(key))) {
         Object error = root.get(key);
         String words =
             error instanceof Boolean || error instanceof Number
-                ? envelope.abridged()
+                ? metadata.abridged()
                 : wordsOf(error);
-        return new AnswerError(words, key.equals("errors") && isGraphQl(envelope));
+        return new AnswerError(words, key.equals("errors") && isGraphQl(metadata));
       }
     }
     return lone && keys.stream().anyMatch(key -> saysFailed(key, root))
-        ? new AnswerError(envelope.abridged(), false)
+        ? new AnswerError(metadata.abridged(), false)
         : null;
   }
 
   private static boolean describesOutcome(String key) {
-    String name = Envelope.plain(key);
+    String name = ResponseMetadata.plain(key);
     return ERROR_KEYS.contains(name) || OUTCOME_KEYS.contains(name) || DETAIL_KEYS.contains(name);
   }
 
   private static boolean saysFailed(String key, Map<String, @Nullable Object> root) {
-    return switch (Envelope.plain(key)) {
+    return switch (ResponseMetadata.plain(key)) {
       case "ok", "success" -> Boolean.FALSE.equals(root.get(key));
       // Beside an id, it is the status of a thing such as a build or a payment.
       case "status" ->
@@ -104,9 +104,9 @@ record AnswerError(String words, boolean isGraphQl) {
         && !NO_ERROR.contains(String.valueOf(error).strip().toLowerCase(Locale.ROOT));
   }
 
-  private static boolean isGraphQl(Envelope envelope) {
-    Map<String, @Nullable Object> root = envelope.root();
-    Request request = envelope.response().request();
+  private static boolean isGraphQl(ResponseMetadata metadata) {
+    Map<String, @Nullable Object> root = metadata.root();
+    Request request = metadata.response().request();
     List<@Nullable Object> errors = Values.listOrEmpty(root.get("errors"));
     if (errors.isEmpty()) {
       return false;

@@ -20,7 +20,7 @@ final class MisplacedRecords {
               + "|filters?|sort|sorts|sorting|orderby|parameters|params|query|request|debug|extensions|status|.*headers?");
 
   // A view of XML would load all of a longer list to give its first item.
-  private static final int LONGEST_LOOKED_INTO = 1000;
+  private static final int MAX_ITEMS_SEARCHED = 1000;
 
   private MisplacedRecords() {}
 
@@ -51,7 +51,7 @@ final class MisplacedRecords {
     while (!objects.isEmpty()) {
       Place place = objects.removeFirst();
       for (Map.Entry<String, @Nullable Object> member : place.object().entrySet()) {
-        if (NOT_RECORDS.matcher(Envelope.plain(member.getKey())).matches()) {
+        if (NOT_RECORDS.matcher(ResponseMetadata.plain(member.getKey())).matches()) {
           continue;
         }
         List<String> keys = new ArrayList<>(place.keys());
@@ -66,7 +66,7 @@ final class MisplacedRecords {
   }
 
   private static boolean holdsObjects(List<?> items) {
-    return items.size() > LONGEST_LOOKED_INTO
+    return items.size() > MAX_ITEMS_SEARCHED
         || (!items.isEmpty() && !Values.objectOrEmpty(items.get(0)).isEmpty());
   }
 

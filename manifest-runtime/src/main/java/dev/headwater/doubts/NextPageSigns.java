@@ -2,7 +2,7 @@ package dev.headwater.doubts;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.headwater.doubts.Envelope.Fact;
+import dev.headwater.doubts.ResponseMetadata.Fact;
 import dev.headwater.http.Request;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
@@ -84,9 +84,9 @@ final class NextPageSigns {
   private final List<Fact> facts;
   private final Request asked;
 
-  NextPageSigns(Envelope envelope) {
-    facts = envelope.facts(ALL);
-    asked = envelope.response().request();
+  NextPageSigns(ResponseMetadata metadata) {
+    facts = metadata.facts(ALL);
+    asked = metadata.response().request();
   }
 
   /** Many APIs give a token on the last page too, and say with a flag that it is the last. */

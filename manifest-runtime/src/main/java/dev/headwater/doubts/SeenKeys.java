@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * long slice new keys push out some of the old.
  */
 final class SeenKeys {
-  private static final int LARGEST_TABLE = 1 << 18;
+  private static final int MAX_TABLE_SIZE = 1 << 18;
   private static final int PROBES = 8;
 
   private final List<List<String>> key;
@@ -28,7 +28,7 @@ final class SeenKeys {
 
   void add(Map<String, @Nullable Object> record) {
     long hash = unique ? hash(record) : 0;
-    if (hash != 0 && inPage < LARGEST_TABLE) {
+    if (hash != 0 && inPage < MAX_TABLE_SIZE) {
       if (inPage == page.length) {
         page = Arrays.copyOf(page, 2 * inPage);
       }
@@ -72,7 +72,7 @@ final class SeenKeys {
   }
 
   private void makeRoom() {
-    long wanted = Math.min(LARGEST_TABLE, Long.highestOneBit(remembered + inPage) * 8);
+    long wanted = Math.min(MAX_TABLE_SIZE, Long.highestOneBit(remembered + inPage) * 8);
     if (wanted > earlier.length) {
       long[] hashes = earlier;
       earlier = new long[(int) wanted];

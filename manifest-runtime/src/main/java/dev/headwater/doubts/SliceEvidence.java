@@ -1,7 +1,7 @@
 package dev.headwater.doubts;
 
-import dev.headwater.decoding.Format;
-import dev.headwater.doubts.Expectation.Paging;
+import dev.headwater.decoding.BodyFormat;
+import dev.headwater.doubts.ExpectedResponse.Paging;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
 import dev.headwater.run.Context;
@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the pages of one slice, and doubts it where they speak against a whole read. */
 public final class SliceEvidence {
-  private static final int LONGEST_QUOTE = 500;
+  private static final int MAX_QUOTE_LENGTH = 500;
   private static final String STEADY_ORDER =
       "page by a token or by the last key, or have the API sort by a field that never changes";
 
-  private final Expectation expected;
+  private final ExpectedResponse expected;
   private final Context context;
   private final Predicate<Response> decidedByFilter;
   private final @Nullable SeenKeys keys;
-  private @Nullable Envelope latest;
-  private @Nullable Total firstTotal;
+  private @Nullable ResponseMetadata latest;
+  private @Nullable ReportedTotal firstTotal;
   private long lowestTotal;
   private long pages;
   private long records;
@@ -33,7 +33,8 @@ public final class SliceEvidence {
   private boolean resumed;
 
   /** The predicate tells whether the manifest has its own verdict on a response. */
-  public SliceEvidence(Expectation expected, Context context, Predicate<Response> decidedByFilter) {
+  public SliceEvidence(
+      ExpectedResponse expected, Context context, Predicate<Response> decidedByFilter) {
     this.expected = expected;
     this.context = context;
     this.decidedByFilter = decidedByFilter;
@@ -49,8 +50,8 @@ public final class SliceEvidence {
   /** Fails on a JSON object in place of a table or XML, which is how such APIs send errors. */
   public void beforeRecords(Response response) {
     latest = null;
-    if (expected.format() == Format.CSV || expected.format() == Format.XML) {
-      Object object = Sketch.jsonObjectIn(response.body());
+    if (expected.format() == BodyFormat.CSV || expected.format() == BodyFormat.XML) {
+      Object object = AbridgedBody.jsonObjectIn(response.body());
       if (object != null && !decidedByFilter.test(response)) {
         throw refusal(response, "JSON in place of " + expected.format(), Json.print(object));
       }
@@ -65,7 +66,8 @@ public final class SliceEvidence {
 
   /** GraphQL sends null for a record that it could not make, and says why beside the records. */
   public Failure explainNull(Response response, Failure fault) {
-    AnswerError error = AnswerError.in(new Envelope(response, expected, 0), expected.path(), true);
+    AnswerError error =
+        AnswerError.in(new ResponseMetadata(response, expected, 0), expected.path(), true);
     return error == null || decidedByFilter.test(response)
         ? fault
         : refusal(response, "errors and null for a record", error.words());
@@ -73,9 +75,9 @@ public final class SliceEvidence {
 
   /** Weighs a response in which so many records were found, before any filter. */
   public void afterRecords(Response response, long found) {
-    Envelope envelope = new Envelope(response, expected, found);
-    latest = envelope;
-    AnswerError error = AnswerError.in(envelope, expected.path(), found > 0);
+    ResponseMetadata metadata = new ResponseMetadata(response, expected, found);
+    latest = metadata;
+    AnswerError error = AnswerError.in(metadata, expected.path(), found > 0);
     if (error != null && !decidedByFilter.test(response)) {
       report(error, response, found);
     }
@@ -89,7 +91,7 @@ public final class SliceEvidence {
           Doubt.Code.NOTHING_AT_PATH,
           expected.extractor(),
           () ->
-              MisplacedRecords.find(Sketch.of(response.body(), expected), path)
+              MisplacedRecords.find(AbridgedBody.of(response.body(), expected), path)
                   .map(elsewhere -> misplaced(response, path, elsewhere)));
     }
   }
@@ -101,9 +103,9 @@ public final class SliceEvidence {
    */
   public void afterPage(long size, @Nullable Long declared) {
     if (declared != null) {
-      note(new Total("total_count", declared), size);
+      note(new ReportedTotal("total_count", declared), size);
     } else if (latest != null && expected.readsOneList()) {
-      note(Total.in(latest, expected.paging()), size);
+      note(ReportedTotal.in(latest, expected.paging()), size);
     }
     pages++;
     records += size;
@@ -176,7 +178,7 @@ public final class SliceEvidence {
     }
   }
 
-  private void note(@Nullable Total total, long size) {
+  private void note(@Nullable ReportedTotal total, long size) {
     // Past the end, an API that counts in the same query as it reads has nothing to count.
     if (total == null || (size == 0 && pages > 0)) {
       return;
@@ -241,7 +243,7 @@ public final class SliceEvidence {
   }
 
   private String quote(String words) {
-    return context.run().secrets().excerpt(words, LONGEST_QUOTE);
+    return context.run().secrets().excerpt(words, MAX_QUOTE_LENGTH);
   }
 
   // A doubt is kept in histories, and a query may hold a signature that is no secret of the config.

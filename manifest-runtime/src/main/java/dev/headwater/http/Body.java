@@ -6,22 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import okhttp3.Headers;
 import okhttp3.MediaType;
-import okio.Buffer;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
@@ -55,18 +48,17 @@ public final class Body implements AutoCloseable {
 
   /** Receives a body to its end. A size that is not known is given as 0 or less. */
   static Body receive(InputStream wire, Headers headers, long expectedSize) throws IOException {
-    Inflation inflation = new Inflation(1);
-    InputStream packed = inflation.packed(wire);
+    DecompressionGuard guard = new DecompressionGuard(1);
+    InputStream packed = guard.packed(wire);
     try (wire;
         InputStream content = ContentEncodings.undo(packed, headers)) {
-      Body body =
-          inflation.receive(content, charsetOf(headers), content == packed ? expectedSize : 0);
+      Body body = guard.receive(content, charsetOf(headers), content == packed ? expectedSize : 0);
       try {
         // Compressed data can end in good order where the response does not.
         if (content != packed) {
           packed.transferTo(OutputStream.nullOutputStream());
         }
-        if (inflation.consumed() < expectedSize) {
+        if (guard.consumed() < expectedSize) {
           throw new EOFException("the body is shorter than its Content-Length");
         }
         return body;
@@ -98,9 +90,9 @@ public final class Body implements AutoCloseable {
   /** The content of a gzip file, or this body if it is none. It is closed with this one. */
   public synchronized Body gunzipped() throws IOException {
     if (gunzipped == null && ByteString.of(bytes.open().readNBytes(2)).equals(GZIP_MARK)) {
-      Inflation inflation = inflation();
-      try (InputStream content = new GzipMembers(inflation.packed(bytes.open()))) {
-        gunzipped = inflation.receive(content, declared);
+      DecompressionGuard guard = decompressionGuard();
+      try (InputStream content = new GzipMembers(guard.packed(bytes.open()))) {
+        gunzipped = guard.receive(content, declared);
       } catch (IOException damaged) {
         throw new IOException("the gzip data is damaged or cut off", damaged);
       }
@@ -114,8 +106,8 @@ public final class Body implements AutoCloseable {
   }
 
   /** Guards a decompression of these bytes. */
-  public Inflation inflation() {
-    return new Inflation(expansion);
+  public DecompressionGuard decompressionGuard() {
+    return new DecompressionGuard(expansion);
   }
 
   /** The body as UTF-8 without a byte order mark. It is closed with this one. */
@@ -127,9 +119,9 @@ public final class Body implements AutoCloseable {
   }
 
   /** The start of the body as text, for messages. It never fails. */
-  public String preview(int mostBytes) {
+  public String preview(int maxBytes) {
     try {
-      return new String(bytes.open().readNBytes(mostBytes), UTF_8);
+      return new String(bytes.open().readNBytes(maxBytes), UTF_8);
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }

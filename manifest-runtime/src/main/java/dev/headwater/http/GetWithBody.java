@@ -33,7 +33,7 @@ final class GetWithBody {
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(settings.connectTimeout())
             .proxy(proxies)
-            .sslContext(Trust.load(settings.environment()).context())
+            .sslContext(TlsTrust.load(settings.environment()).context())
             .build();
   }
 
@@ -89,11 +89,11 @@ final class GetWithBody {
     }
 
     @Override
-    public int read(byte[] target, int start, int most) throws IOException {
+    public int read(byte[] target, int start, int limit) throws IOException {
       timeout.enter();
       int count;
       try {
-        count = super.read(target, start, most);
+        count = super.read(target, start, limit);
       } catch (IOException failed) {
         throw timeout.exit() ? new SocketTimeoutException("timeout") : failed;
       }

@@ -31,9 +31,9 @@ final class GzipMembers extends InflaterInputStream {
   }
 
   @Override
-  public int read(byte[] target, int start, int most) throws IOException {
+  public int read(byte[] target, int start, int limit) throws IOException {
     while (inMember) {
-      int count = super.read(target, start, most);
+      int count = super.read(target, start, limit);
       if (count >= 0) {
         checksum.update(target, start, count);
         return count;

@@ -57,7 +57,7 @@ public final class Network implements Transport, AutoCloseable {
           .newCall(
               new okhttp3.Request.Builder()
                   .url(Urls.PLACEHOLDER)
-                  .tag(Attempt.class, network.new Attempt())
+                  .tag(CallEvents.class, network.new CallEvents())
                   .build());
     }
   }
@@ -82,13 +82,13 @@ public final class Network implements Transport, AutoCloseable {
     Headers headers = builder.build();
     boolean evicted = false;
     while (true) {
-      Attempt attempt = new Attempt();
+      CallEvents events = new CallEvents();
       try {
-        return call(request, headers, attempt);
+        return call(request, headers, events);
       } catch (IOException failed) {
-        if (attempt.wasRefusedHttp2(failed)) {
+        if (events.wasRefusedHttp2(failed)) {
           withoutHttp2.add(serverOf(request.url()));
-        } else if (!evicted && !attempt.connected && attempt.wasDropped(failed)) {
+        } else if (!evicted && !events.connected && events.wasDropped(failed)) {
           // The server had dropped a kept connection, which is no fault to spend a retry on.
           plainClient().connectionPool().evictAll();
           evicted = true;
@@ -112,7 +112,7 @@ public final class Network implements Transport, AutoCloseable {
         : secureClient();
   }
 
-  private Response call(Request request, Headers headers, Attempt attempt) throws IOException {
+  private Response call(Request request, Headers headers, CallEvents events) throws IOException {
     RequestBody body =
         request.method().equals("GET") ? null : RequestBody.create(request.body().getBytes(UTF_8));
     Call call =
@@ -122,14 +122,14 @@ public final class Network implements Transport, AutoCloseable {
                     .url(request.url())
                     .headers(headers)
                     .method(request.method(), body)
-                    .tag(Attempt.class, attempt)
+                    .tag(CallEvents.class, events)
                     .build());
     underWay.add(call);
     if (closed) {
       call.cancel();
     }
     try (okhttp3.Response response = call.execute()) {
-      Headers received = requireNonNull(attempt.head).headers();
+      Headers received = requireNonNull(events.head).headers();
       if (response.code() == 304) {
         // Its length is that of the body which it spares us, and OkHttp would wait for that.
         return new Response(request, 304, received, Body.of(""));
@@ -146,7 +146,7 @@ public final class Network implements Transport, AutoCloseable {
         throw new Cancelled();
       }
       // A 204 ends with its headers, but OkHttp refuses one that states a length.
-      okhttp3.Response head = attempt.head;
+      okhttp3.Response head = events.head;
       if (failed instanceof ProtocolException && head != null && head.code() == 204) {
         return new Response(request, 204, head.headers(), Body.of(""));
       }
@@ -170,7 +170,7 @@ public final class Network implements Transport, AutoCloseable {
               .socketFactory(new BufferedSockets())
               .proxySelector(proxies)
               .proxyAuthenticator((route, challenge) -> authorizeTunnel(challenge.request()))
-              .eventListenerFactory(call -> requireNonNull(call.request().tag(Attempt.class)))
+              .eventListenerFactory(call -> requireNonNull(call.request().tag(CallEvents.class)))
               .addNetworkInterceptor(Network::withoutRetryAdvice)
               .build();
     }
@@ -179,7 +179,7 @@ public final class Network implements Transport, AutoCloseable {
 
   private synchronized OkHttpClient secureClient() {
     if (secureClient == null) {
-      Trust trust = Trust.load(settings.environment());
+      TlsTrust trust = TlsTrust.load(settings.environment());
       secureClient =
           plainClient()
               .newBuilder()
@@ -219,7 +219,7 @@ public final class Network implements Transport, AutoCloseable {
   }
 
   /** How far one call got. */
-  private final class Attempt extends EventListener {
+  private final class CallEvents extends EventListener {
     private volatile boolean connected;
     private volatile boolean http2;
     private volatile okhttp3.@Nullable Response head;

@@ -1,8 +1,8 @@
 package dev.headwater.http;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.secret.SecretNames;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import okhttp3.Headers;
@@ -12,7 +12,6 @@ import okhttp3.HttpUrl;
 public final class Redirects implements Transport {
   private static final int MAX_HOPS = 30;
   private static final Set<Integer> STATUSES = Set.of(301, 302, 303, 307, 308);
-  private static final Set<String> CREDENTIALS = Set.of("authorization", "cookie");
 
   private final Transport transport;
   private final Predicate<String> holdsSecret;
@@ -41,7 +40,7 @@ public final class Redirects implements Transport {
   public static Headers withoutCredentials(Headers headers, Predicate<String> holdsSecret) {
     Headers.Builder kept = headers.newBuilder().removeAll("Host");
     for (String name : headers.names()) {
-      if (CREDENTIALS.contains(name.toLowerCase(Locale.ROOT))
+      if (SecretNames.isCredentialHeader(name)
           || headers.values(name).stream().anyMatch(holdsSecret)) {
         kept.removeAll(name);
       }

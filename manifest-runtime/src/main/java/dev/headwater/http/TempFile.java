@@ -64,10 +64,10 @@ public final class TempFile implements AutoCloseable {
       }
 
       @Override
-      public int read(byte[] target, int start, int most) {
-        int wanted = (int) Math.min(most, offset + length - position);
+      public int read(byte[] target, int start, int limit) {
+        int wanted = (int) Math.min(limit, offset + length - position);
         if (wanted == 0) {
-          return most == 0 ? 0 : -1;
+          return limit == 0 ? 0 : -1;
         }
         try {
           int count = channel.read(ByteBuffer.wrap(target, start, wanted), position);

@@ -1,8 +1,8 @@
 package dev.headwater.jobs;
 
+import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.CsvRows;
 import dev.headwater.decoding.Decoder;
-import dev.headwater.decoding.Format;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
 import dev.headwater.http.Spool;
@@ -50,8 +50,8 @@ record ResponseToFileExtractor(
           "null");
 
   @Override
-  public Format format(Decoder decoder) {
-    return Format.CSV;
+  public BodyFormat format(Decoder decoder) {
+    return BodyFormat.CSV;
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.headwater.manifest;
 
-import dev.headwater.document.Extent;
+import dev.headwater.document.ExpandedSize;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -31,7 +31,7 @@ public final class References {
   }
 
   public static Node resolve(Node manifest) {
-    return Extent.requireBounded(new References(manifest).resolve(manifest, 0));
+    return ExpandedSize.requireBounded(new References(manifest).resolve(manifest, 0));
   }
 
   /** The node that a value refers to, as it is written, or null if the value is no reference. */
@@ -84,8 +84,8 @@ public final class References {
         return target;
       }
       copied += base.entries().size();
-      if (copied > Extent.MAX_VALUES) {
-        throw Extent.tooLarge(mapping.location());
+      if (copied > ExpandedSize.MAX_VALUES) {
+        throw ExpandedSize.tooLarge(mapping.location());
       }
       entries = new LinkedHashMap<>(base.entries());
       entries.putAll(mapping.entries());

@@ -2,7 +2,6 @@ package dev.headwater.paging;
 
 import dev.headwater.http.Response;
 import java.util.Map;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

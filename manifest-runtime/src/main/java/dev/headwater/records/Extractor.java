@@ -1,7 +1,7 @@
 package dev.headwater.records;
 
+import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.Decoder;
-import dev.headwater.decoding.Format;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
 import dev.headwater.template.Scope;
@@ -36,7 +36,7 @@ public interface Extractor {
   }
 
   /** What it reads a body as. */
-  default Format format(Decoder decoder) {
+  default BodyFormat format(Decoder decoder) {
     return decoder.format();
   }
 

@@ -1,11 +1,11 @@
 package dev.headwater.scanner;
 
-import dev.headwater.value.Json;
-import dev.headwater.value.Decimal;
-import dev.headwater.value.Values;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.value.Decimal;
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;

@@ -1,11 +1,10 @@
 package dev.headwater.scanner;
 
-import dev.headwater.value.RawObject;
-import dev.headwater.value.JsonBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.value.JsonBuffer;
+import dev.headwater.value.RawObject;
 import java.io.IOException;
-import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;

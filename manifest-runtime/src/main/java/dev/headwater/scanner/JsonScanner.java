@@ -18,8 +18,10 @@ public interface JsonScanner {
   /** For JSON Lines. The path starts at each line. */
   JsonScanner LINES = (utf8, path, sink) -> new RecordScan(utf8, path, sink).lines();
 
-  /** Passes on the records at a path, which must be {@linkplain FieldPath#isForwardOnly forward}. */
-  Result scan(Spool utf8, FieldPath path, Consumer<@Nullable Object> sink) throws IOException;
+  /**
+   * Passes on the records at a path, which must be {@linkplain FieldPath#isForwardOnly forward}.
+   */
+  ScanResult scan(Spool utf8, FieldPath path, Consumer<@Nullable Object> sink) throws IOException;
 
   /**
    * How far a scan got.
@@ -29,5 +31,6 @@ public interface JsonScanner {
    * @param outline the members of a document that is an object, so that a page token beside the
    *     records takes no second pass. Each is another outline, or the {@link Spool} of its text
    */
-  record Result(boolean complete, long records, @Nullable Map<String, @Nullable Object> outline) {}
+  record ScanResult(
+      boolean complete, long records, @Nullable Map<String, @Nullable Object> outline) {}
 }

@@ -1,9 +1,9 @@
 package dev.headwater.scanner;
 
-import dev.headwater.value.Python;
-import dev.headwater.scanner.TokenReader.Declined;
 import dev.headwater.http.Spool;
+import dev.headwater.scanner.TokenReader.Declined;
 import dev.headwater.value.FieldPath;
+import dev.headwater.value.Python;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class RecordScan {
     this.sink = sink;
   }
 
-  JsonScanner.Result document() throws IOException {
+  JsonScanner.ScanResult document() throws IOException {
     try {
       Map<String, @Nullable Object> outline = null;
       if (tokens.peek() == '[') {
@@ -40,13 +40,13 @@ final class RecordScan {
       } else if (tokens.peek() != TokenReader.END) {
         outline = descend(0);
       }
-      return new JsonScanner.Result(tokens.peek() == TokenReader.END, records, outline);
+      return new JsonScanner.ScanResult(tokens.peek() == TokenReader.END, records, outline);
     } catch (Declined declined) {
       return incomplete();
     }
   }
 
-  JsonScanner.Result lines() throws IOException {
+  JsonScanner.ScanResult lines() throws IOException {
     try {
       long previous = -1;
       while (tokens.peek() != TokenReader.END) {
@@ -60,14 +60,14 @@ final class RecordScan {
         }
         previous = line;
       }
-      return new JsonScanner.Result(true, records, null);
+      return new JsonScanner.ScanResult(true, records, null);
     } catch (Declined declined) {
       return incomplete();
     }
   }
 
-  private JsonScanner.Result incomplete() {
-    return new JsonScanner.Result(false, records, null);
+  private JsonScanner.ScanResult incomplete() {
+    return new JsonScanner.ScanResult(false, records, null);
   }
 
   /** Returns an outline of the value if it is an object on the way to the records, or else null. */
@@ -88,7 +88,8 @@ final class RecordScan {
     return null;
   }
 
-  private @Nullable Map<String, @Nullable Object> descendObject(int depth) throws IOException, Declined {
+  private @Nullable Map<String, @Nullable Object> descendObject(int depth)
+      throws IOException, Declined {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
     for (boolean more = tokens.enter('}'); more; more = tokens.advance('}')) {
       String key = tokens.key();
@@ -96,9 +97,7 @@ final class RecordScan {
       long start = tokens.offset();
       Object outline = descendIf(segments.get(depth).matchesKey(key), depth);
       if (members.size() <= MAX_OUTLINED_KEYS) {
-        members.put(
-            key,
-            outline == null ? text.slice(start, tokens.offset() - start) : outline);
+        members.put(key, outline == null ? text.slice(start, tokens.offset() - start) : outline);
       }
     }
     return members.size() > MAX_OUTLINED_KEYS ? null : members;

@@ -102,7 +102,7 @@ record DeclarativeStream(
             incrementalSync,
             transformations,
             keyPaths(),
-            Memo.of(() -> schema(context)),
+            Lazy.of(() -> schema(context)),
             state.isEmpty());
     SliceReader reader = retriever.open(context, retrieval);
     if (fileUploader != null) {

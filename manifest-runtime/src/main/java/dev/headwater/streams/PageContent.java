@@ -1,11 +1,10 @@
 package dev.headwater.streams;
 
-import dev.headwater.paging.Next;
-import java.util.Map;
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
+import dev.headwater.paging.Next;
 import dev.headwater.paging.Page;
 import dev.headwater.records.Extractor;
 import dev.headwater.run.Context;
@@ -14,8 +13,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a retriever finds in the body of a page. */

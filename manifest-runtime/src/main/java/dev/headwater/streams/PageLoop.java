@@ -118,7 +118,11 @@ final class PageLoop {
     } catch (Failure rejected) {
       why = rejected.reason();
     }
-    log("Reading the interrupted slice of " + context.origin().reading() + " from its start: " + why);
+    log(
+        "Reading the interrupted slice of "
+            + context.origin().reading()
+            + " from its start: "
+            + why);
     context.run().listener().startedOver(context.origin());
     reader = new PageReader(paged, content, totalCount);
     return readPage(retriever.paginator().firstToken());

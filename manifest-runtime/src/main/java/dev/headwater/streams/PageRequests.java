@@ -46,7 +46,7 @@ final class PageRequests {
     PropertySource chosen =
         propertiesParameter == null ? source : embedded.get(propertiesParameter);
     properties = chosen;
-    chunks = Memo.of(() -> chosen == null ? List.of(List.of()) : chosen.chunks(context));
+    chunks = Lazy.of(() -> chosen == null ? List.of(List.of()) : chosen.chunks(context));
   }
 
   /** A page takes one request for each of these. */

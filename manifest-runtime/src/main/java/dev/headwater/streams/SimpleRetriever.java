@@ -1,8 +1,8 @@
 package dev.headwater.streams;
 
 import dev.headwater.decoding.Decoder;
-import dev.headwater.doubts.Expectation;
-import dev.headwater.doubts.Expectation.Paging;
+import dev.headwater.doubts.ExpectedResponse;
+import dev.headwater.doubts.ExpectedResponse.Paging;
 import dev.headwater.doubts.SliceEvidence;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -71,7 +71,7 @@ record SimpleRetriever(
     }
     Paging paging = paginator.counts() ? Paging.COUNTED : Paging.BY_TOKEN;
     return new SliceEvidence(
-        new Expectation(
+        new ExpectedResponse(
             decoder,
             extractor.format(decoder),
             path,
@@ -94,6 +94,7 @@ record SimpleRetriever(
             retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
     PageRequests requests = new PageRequests(this, retrieval, client, context);
     return (sliced, progress, sink) ->
-        new PageLoop(new PagedSlice(this, retrieval, requests, shaping, sliced, progress, sink)).run();
+        new PageLoop(new PagedSlice(this, retrieval, requests, shaping, sliced, progress, sink))
+            .run();
   }
 }

@@ -1,14 +1,13 @@
 package dev.headwater.streams;
 
-import dev.headwater.failure.Location;
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The number of records in a slice, as the manifest's {@code total_count} finds it in a page. */

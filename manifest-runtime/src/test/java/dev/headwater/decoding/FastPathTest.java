@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -49,7 +48,7 @@ class FastPathTest {
     for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(seed);
       boolean lines = seed % 4 == 3;
-      JsonDocuments decoder = lines ? new JsonlDecoder() : new JsonDecoder();
+      ScanningDecoder decoder = lines ? new JsonlDecoder() : new JsonDecoder();
       String text = body(random, lines, seed % 20 < 2);
       FieldPath path = FieldPath.of(PATHS.get(random.nextInt(PATHS.size())));
       Body body = Body.of(text);
@@ -79,7 +78,7 @@ class FastPathTest {
     for (int seed = 0; seed < 5 * SEEDS; seed++) {
       Random random = new Random(seed);
       boolean lines = seed % 4 == 3;
-      JsonDocuments decoder = lines ? new JsonlDecoder() : new JsonDecoder();
+      ScanningDecoder decoder = lines ? new JsonlDecoder() : new JsonDecoder();
       StringBuilder damaged = new StringBuilder(body(random, lines, seed % 100 == 0));
       int at = random.nextInt(damaged.length());
       String noise = "{}[],:\"\\ \n\r\t\0\1-+.0e1utfn/";
@@ -169,7 +168,7 @@ class FastPathTest {
   }
 
   /** The records as Jackson alone finds them. */
-  private static List<Object> plain(JsonDocuments decoder, String text, FieldPath path)
+  private static List<Object> plain(ScanningDecoder decoder, String text, FieldPath path)
       throws IOException {
     List<Object> records = new ArrayList<>();
     decoder.parse(Body.of(text), new JsonWalk(path, records::add)::select);

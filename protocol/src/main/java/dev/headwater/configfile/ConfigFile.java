@@ -82,18 +82,18 @@ final class ConfigFile {
     }
   }
 
-  private interface Change {
-    void make(Path target) throws IOException;
+  private interface FileAction {
+    void run(Path target) throws IOException;
   }
 
-  /** Returns what stood in the way, or null if the change was made. */
-  private @Nullable String attempt(Change change) {
+  /** Returns what stood in the way, or null if it was done. */
+  private @Nullable String attempt(FileAction action) {
     if (file == null) {
       return "no config file was given";
     }
     try {
       target = target == null ? resolve(file) : target;
-      change.make(target);
+      action.run(target);
       return null;
     } catch (AccessDeniedException denied) {
       return "this user may not replace it";

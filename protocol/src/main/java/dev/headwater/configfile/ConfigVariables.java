@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.schema.JsonSchema;
 import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +38,7 @@ final class ConfigVariables {
         throw Failure.config(
             null, "--config-env %s: the environment variable%s is not set".formatted(key, named));
       }
-      add(new ArrayList<>(), key, text, schema, Location.of("$" + variable));
+      add(new ArrayList<>(), key, text, JsonSchema.of(schema), Location.of("$" + variable));
     }
   }
 
@@ -55,19 +55,13 @@ final class ConfigVariables {
     return result;
   }
 
-  private void add(
-      List<String> path,
-      String key,
-      String text,
-      Map<String, @Nullable Object> schema,
-      Location source) {
-    Map<String, @Nullable Object> properties = Values.objectOrEmpty(schema.get("properties"));
-    int dot = properties.containsKey(key) ? -1 : key.indexOf('.');
+  private void add(List<String> path, String key, String text, JsonSchema schema, Location source) {
+    int dot = schema.properties().containsKey(key) ? -1 : key.indexOf('.');
     String name = dot < 0 ? key : key.substring(0, dot);
-    Map<String, @Nullable Object> declared = Values.objectOrEmpty(properties.get(name));
+    JsonSchema declared = schema.property(name);
     path.add(name);
     if (dot < 0) {
-      values.put(List.copyOf(path), Node.of(typed(text, declared.get("type")), source));
+      values.put(List.copyOf(path), Node.of(typed(text, declared.types()), source));
     } else {
       add(path, key.substring(dot + 1), text, declared, source);
     }
@@ -89,8 +83,8 @@ final class ConfigVariables {
   }
 
   /** A variable stays text unless the spec wants something else there. */
-  private static @Nullable Object typed(String text, @Nullable Object type) {
-    if (type == null || "string".equals(type) || Values.listOrEmpty(type).contains("string")) {
+  private static @Nullable Object typed(String text, List<String> types) {
+    if (types.isEmpty() || types.contains("string")) {
       return text;
     }
     try {

@@ -52,7 +52,7 @@ final class YamlReader {
 
   static Node read(String text, String file, DocumentChecks checks) {
     try {
-      return Extent.requireBounded(new YamlReader(text, file, checks).document());
+      return ExpandedSize.requireBounded(new YamlReader(text, file, checks).document());
     } catch (MarkedYAMLException malformed) {
       throw YamlErrors.explain(malformed, text, file);
     } catch (ReaderException unprintable) {

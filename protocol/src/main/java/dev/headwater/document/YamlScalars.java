@@ -20,7 +20,7 @@ final class YamlScalars {
           "([-+]?[0-9][0-9_]*\\.[0-9_]*|\\.[0-9][0-9_]*)([eE][-+][0-9]{1,9})?"
               + "|[-+]?[0-9][0-9_]*(:[0-5]?[0-9]){1,9}\\.[0-9_]*");
   private static final Pattern JSON_DECIMAL = Pattern.compile("-?(0|[1-9][0-9]*)\\.[0-9]+");
-  private static final int LONGEST_NUMBER = 1000;
+  private static final int MAX_NUMBER_LENGTH = 1000;
 
   private YamlScalars() {}
 
@@ -37,7 +37,7 @@ final class YamlScalars {
   }
 
   private static boolean mayBeNumber(String text) {
-    return text.charAt(0) >= '+' && text.charAt(0) <= '9' && text.length() <= LONGEST_NUMBER;
+    return text.charAt(0) >= '+' && text.charAt(0) <= '9' && text.length() <= MAX_NUMBER_LENGTH;
   }
 
   private static Object numberOr(String text) {

@@ -1,6 +1,6 @@
 package dev.headwater.doubts;
 
-import dev.headwater.decoding.Format;
+import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.decoding.LazyJson;
 import dev.headwater.http.Body;
@@ -17,10 +17,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a response holds around its records. It is valid while the response is open. */
-final class Envelope {
+final class ResponseMetadata {
   // Reading the records usually leaves an outline. Without one, a larger body is not read again.
-  private static final long LARGEST_READ_AGAIN = 2 << 20;
-  private static final long LARGEST_XML_READ_AGAIN = 64 << 10;
+  private static final long MAX_BYTES_READ_AGAIN = 2 << 20;
+  private static final long MAX_XML_BYTES_READ_AGAIN = 64 << 10;
 
   private static final Pattern HEADER_PREFIX =
       Pattern.compile("^(?i)(x-)?(wp-|ms-|pagination-|paging-)?");
@@ -50,7 +50,7 @@ final class Envelope {
           "maxresults");
 
   private final Response response;
-  private final Expectation expected;
+  private final ExpectedResponse expected;
   private final long records;
   private final Map<String, @Nullable Object> root;
 
@@ -63,7 +63,7 @@ final class Envelope {
    */
   record Fact(String label, String name, @Nullable Object value, boolean amongPaging) {}
 
-  Envelope(Response response, Expectation expected, long records) {
+  ResponseMetadata(Response response, ExpectedResponse expected, long records) {
     this.response = response;
     this.expected = expected;
     this.records = records;
@@ -82,7 +82,7 @@ final class Envelope {
   /** The body as JSON, short enough to hold. */
   String abridged() {
     return Json.print(
-        expected.format() == Format.JSON ? Sketch.jsonObjectIn(response.body()) : root);
+        expected.format() == BodyFormat.JSON ? AbridgedBody.jsonObjectIn(response.body()) : root);
   }
 
   /** Whether the whole body was taken as a record, so that its members may be that one's own. */
@@ -93,7 +93,10 @@ final class Envelope {
   /** Whether the path led to one object and not to a list. */
   boolean holdsOneObject() {
     List<String> path = expected.path();
-    if (records != 1 || path == null || path.contains("*") || expected.format() != Format.JSON) {
+    if (records != 1
+        || path == null
+        || path.contains("*")
+        || expected.format() != BodyFormat.JSON) {
       return false;
     }
     Object target = root;
@@ -164,7 +167,7 @@ final class Envelope {
       return;
     }
     List<String> keys = List.copyOf(object.keySet());
-    List<String> plainKeys = keys.stream().map(Envelope::plain).toList();
+    List<String> plainKeys = keys.stream().map(ResponseMetadata::plain).toList();
     boolean amongPaging = aboutPaging || plainKeys.stream().anyMatch(PAGE_PARAMETERS::contains);
     for (int i = 0; i < keys.size(); i++) {
       String key = keys.get(i);
@@ -178,7 +181,7 @@ final class Envelope {
         continue;
       }
       // A member of that size is data, whatever its name.
-      if (LazyJson.unparsedSize(object, key) > LARGEST_READ_AGAIN) {
+      if (LazyJson.unparsedSize(object, key) > MAX_BYTES_READ_AGAIN) {
         continue;
       }
       if (names.contains(name)) {
@@ -219,9 +222,10 @@ final class Envelope {
         if (body.keptView() != null) {
           yield body.keptView();
         }
-        yield records == 0 || size <= LARGEST_READ_AGAIN ? Sketch.jsonObjectIn(body) : null;
+        yield records == 0 || size <= MAX_BYTES_READ_AGAIN ? AbridgedBody.jsonObjectIn(body) : null;
       }
-      case XML -> records == 0 || size <= LARGEST_XML_READ_AGAIN ? Sketch.of(body, expected) : null;
+      case XML ->
+          records == 0 || size <= MAX_XML_BYTES_READ_AGAIN ? AbridgedBody.of(body, expected) : null;
       case JSON_LINES, CSV, OTHER -> null;
     };
   }

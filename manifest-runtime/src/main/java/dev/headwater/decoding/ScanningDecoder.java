@@ -2,15 +2,15 @@ package dev.headwater.decoding;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.headwater.http.Body;
+import dev.headwater.scanner.JsonScanner;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
-import dev.headwater.scanner.JsonScanner;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A decoder of JSON documents. It scans for records, and parses what the scanner declines. */
-interface JsonDocuments extends Decoder {
+interface ScanningDecoder extends Decoder {
   JsonScanner scanner();
 
   void parse(Body body, DocumentReader reader) throws IOException;
@@ -32,7 +32,7 @@ interface JsonDocuments extends Decoder {
       Decoder.super.select(body, path, sink);
       return;
     }
-    JsonScanner.Result scan = scanner().scan(body.utf8(), path, sink);
+    JsonScanner.ScanResult scan = scanner().scan(body.utf8(), path, sink);
     if (!scan.complete()) {
       parse(body, new JsonWalk(path, skipping(scan.records(), sink))::select);
     } else if (scan.outline() != null) {

@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
  * Watches one decompression, and refuses a bomb. What comes out may be of any size as long as it is
  * in proportion to what was received.
  */
-public final class Inflation {
+public final class DecompressionGuard {
   private static final long ALWAYS_ALLOWED = 256L << 20;
-  private static final int LARGEST_RATIO = 200;
+  private static final int MAX_RATIO = 200;
 
   private final double earlierRatio;
   private long consumed;
   private long produced;
 
   /** Takes the ratio by which the layers around this one have already expanded the input. */
-  Inflation(double earlierRatio) {
+  DecompressionGuard(double earlierRatio) {
     this.earlierRatio = earlierRatio;
   }
 
@@ -51,7 +51,7 @@ public final class Inflation {
               @Override
               void count(int bytes) {
                 produced += bytes;
-                if (produced > ALWAYS_ALLOWED && ratio() > LARGEST_RATIO) {
+                if (produced > ALWAYS_ALLOWED && ratio() > MAX_RATIO) {
                   throw refusal();
                 }
               }
@@ -68,7 +68,7 @@ public final class Inflation {
     return Failure.system(
         null,
         "a response decompresses to more than %s MiB and more than %s times its size, which is taken for a decompression bomb; ask the API for less at a time"
-            .formatted(ALWAYS_ALLOWED >> 20, LARGEST_RATIO));
+            .formatted(ALWAYS_ALLOWED >> 20, MAX_RATIO));
   }
 
   private abstract static class Counted extends FilterInputStream {
@@ -86,8 +86,8 @@ public final class Inflation {
     }
 
     @Override
-    public int read(byte[] target, int start, int most) throws IOException {
-      int length = in.read(target, start, most);
+    public int read(byte[] target, int start, int limit) throws IOException {
+      int length = in.read(target, start, limit);
       count(Math.max(0, length));
       return length;
     }

@@ -1,7 +1,7 @@
 package dev.headwater.doubts;
 
+import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.Decoder;
-import dev.headwater.decoding.Format;
 import dev.headwater.failure.Location;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param path the keys from the body to the records, or null if no plain path leads there
  * @param expands whether one value at the path may give many records, or none
  */
-public record Expectation(
+public record ExpectedResponse(
     Decoder decoder,
-    Format format,
+    BodyFormat format,
     @Nullable List<String> path,
     boolean expands,
     Paging paging,

@@ -5,7 +5,7 @@ import dev.headwater.failure.Location;
 import java.util.IdentityHashMap;
 
 /** Refuses a document that aliases or references blow up beyond what could be held in memory. */
-public final class Extent {
+public final class ExpandedSize {
   /** A long text counts as one value for each 32 of its characters. */
   public static final long MAX_VALUES = 2_000_000;
 
@@ -13,10 +13,10 @@ public final class Extent {
 
   private final IdentityHashMap<Node, Size> sizes = new IdentityHashMap<>();
 
-  private Extent() {}
+  private ExpandedSize() {}
 
   public static Node requireBounded(Node root) {
-    new Extent().sizeOf(root, 0);
+    new ExpandedSize().sizeOf(root, 0);
     return root;
   }
 

@@ -1,7 +1,7 @@
 package dev.headwater.decoding;
 
 /** The kind of text that a decoder expects. */
-public enum Format {
+public enum BodyFormat {
   JSON,
   JSON_LINES,
   CSV,

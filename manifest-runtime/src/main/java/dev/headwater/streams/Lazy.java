@@ -4,16 +4,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is worked out on first use, by one thread. */
-final class Memo<T> implements Supplier<T> {
+final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> compute;
   private volatile @Nullable T value;
 
-  private Memo(Supplier<T> compute) {
+  private Lazy(Supplier<T> compute) {
     this.compute = compute;
   }
 
-  static <T> Memo<T> of(Supplier<T> compute) {
-    return new Memo<>(compute);
+  static <T> Lazy<T> of(Supplier<T> compute) {
+    return new Lazy<>(compute);
   }
 
   @Override

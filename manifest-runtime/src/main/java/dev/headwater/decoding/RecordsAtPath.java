@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Which records a path names. With a wildcard, each value reached is one. Without, a list gives its
  * items, and any other value is one record unless it is empty.
  */
-final class Targets {
-  private Targets() {}
+final class RecordsAtPath {
+  private RecordsAtPath() {}
 
   static void select(@Nullable Object document, FieldPath path, Consumer<@Nullable Object> sink) {
     for (Object target : path.values(document)) {

@@ -13,25 +13,25 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The shape of a body in little memory: its JSON with each list cut short. */
-final class Sketch {
+final class AbridgedBody {
   private static final int ITEMS_KEPT = 3;
   private static final int MEMBERS_KEPT = 200;
   private static final int DEPTH_KEPT = 8;
   private static final int VALUES_KEPT = 10_000;
   // The parser tells how long a text is only once it holds all of it.
-  private static final long LARGEST_WITH_TEXT = 2 << 20;
+  private static final long MAX_BYTES_WITH_TEXT = 2 << 20;
 
   private final JsonParser parser;
   private final boolean keepsText;
   private int valuesRead;
 
-  private Sketch(JsonParser parser, Spool text) {
+  private AbridgedBody(JsonParser parser, Spool text) {
     this.parser = parser;
-    this.keepsText = text.size() <= LARGEST_WITH_TEXT;
+    this.keepsText = text.size() <= MAX_BYTES_WITH_TEXT;
   }
 
   /** Null if the body has no such shape. A series of documents, such as rows, gives a list. */
-  static @Nullable Object of(Body body, Expectation expected) {
+  static @Nullable Object of(Body body, ExpectedResponse expected) {
     try {
       return switch (expected.format()) {
         case JSON -> firstJsonValue(body);
@@ -54,7 +54,7 @@ final class Sketch {
       }
       try (JsonParser parser = Json.FACTORY.createParser(content.utf8().open())) {
         parser.nextToken();
-        Object object = new Sketch(parser, content.utf8()).read(0);
+        Object object = new AbridgedBody(parser, content.utf8()).read(0);
         Json.requireEnd(parser);
         return object;
       }
@@ -70,7 +70,7 @@ final class Sketch {
   private static @Nullable Object firstJsonValue(Body body) throws IOException {
     Spool text = body.gunzipped().utf8();
     try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
-      return parser.nextToken() == null ? null : new Sketch(parser, text).read(0);
+      return parser.nextToken() == null ? null : new AbridgedBody(parser, text).read(0);
     }
   }
 

@@ -11,7 +11,7 @@ import dev.headwater.value.Json;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SketchTest {
+class AbridgedBodyTest {
   @Test
   void objectsWithinObjectsLeaveASmallSketchThatStillShowsTheRecords() {
     String cube = objectOf(objectOf(objectOf("1")));
@@ -50,7 +50,7 @@ class SketchTest {
   }
 
   private static String sketch(String json) {
-    return Json.print(Sketch.jsonObjectIn(Body.of(json)));
+    return Json.print(AbridgedBody.jsonObjectIn(Body.of(json)));
   }
 
   private static String objectOf(String value) {

@@ -11,10 +11,10 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Finds charsets by the names that Python knows them by. */
-final class Encodings {
+final class CharsetNames {
   static final String FIELD = "The text's encoding, where it is not valid UTF-8.";
 
-  private Encodings() {}
+  private CharsetNames() {}
 
   /** The body under a manifest's encoding. The default leaves the choice to the response. */
   static Body apply(String name, Body body, Location location) {

@@ -1,7 +1,7 @@
 package dev.headwater.doubts;
 
-import dev.headwater.doubts.Envelope.Fact;
-import dev.headwater.doubts.Expectation.Paging;
+import dev.headwater.doubts.ExpectedResponse.Paging;
+import dev.headwater.doubts.ResponseMetadata.Fact;
 import dev.headwater.value.Values;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param label where it says so
  */
-record Total(String label, long records) {
+record ReportedTotal(String label, long records) {
   private static final Set<String> NAMES =
       Set.of(
           "total",
@@ -29,14 +29,14 @@ record Total(String label, long records) {
           "contentrange");
   private static final Pattern COUNT = Pattern.compile("(?:(?!bytes).*/)?([0-9]{1,18})");
 
-  static @Nullable Total in(Envelope envelope, Paging paging) {
-    for (Fact fact : envelope.facts(NAMES)) {
+  static @Nullable ReportedTotal in(ResponseMetadata metadata, Paging paging) {
+    for (Fact fact : metadata.facts(NAMES)) {
       // With no sign of paging about it, "total" is as likely to be a sum of money.
       if ((fact.amongPaging() || paging == Paging.COUNTED || !fact.name().equals("total"))
           && (Values.isInteger(fact.value()) || fact.value() instanceof String)) {
         Matcher count = COUNT.matcher(String.valueOf(fact.value()).strip());
-        if (count.matches() && !envelope.holdsOneObject()) {
-          return new Total(fact.label(), Long.parseLong(count.group(1)));
+        if (count.matches() && !metadata.holdsOneObject()) {
+          return new ReportedTotal(fact.label(), Long.parseLong(count.group(1)));
         }
       }
     }

@@ -23,10 +23,10 @@ import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Java's own certificate authorities, plus the bundles that the environment names. */
-record Trust(SSLContext context, X509TrustManager manager) {
+record TlsTrust(SSLContext context, X509TrustManager manager) {
   private static final List<String> VARIABLES = List.of("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE");
 
-  static Trust load(Map<String, String> environment) {
+  static TlsTrust load(Map<String, String> environment) {
     try {
       X509TrustManager manager = managerOf(null);
       Set<Certificate> extra = new LinkedHashSet<>();
@@ -47,7 +47,7 @@ record Trust(SSLContext context, X509TrustManager manager) {
       }
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(null, new TrustManager[] {manager}, null);
-      return new Trust(context, manager);
+      return new TlsTrust(context, manager);
     } catch (GeneralSecurityException | IOException unavailable) {
       throw Failure.system(null, "cannot set up TLS: " + unavailable);
     }

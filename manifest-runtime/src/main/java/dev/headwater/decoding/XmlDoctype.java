@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
  * Hides that a document names an external DTD. A parser that knows of one, and may not read it,
  * drops the unknown entities in attributes instead of failing.
  */
-final class XmlProlog {
-  static final int LONGEST = 1 << 16;
+final class XmlDoctype {
+  static final int MAX_OFFSET = 1 << 16;
 
   private static final Pattern DOCTYPE =
       Pattern.compile(
@@ -32,9 +32,9 @@ final class XmlProlog {
   private final Matcher doctype;
   private final boolean hasDoctype;
 
-  XmlProlog(Spool utf8) throws IOException {
+  XmlDoctype(Spool utf8) throws IOException {
     this.utf8 = utf8;
-    this.head = new String(utf8.open().readNBytes(LONGEST), ISO_8859_1);
+    this.head = new String(utf8.open().readNBytes(MAX_OFFSET), ISO_8859_1);
     this.doctype = DOCTYPE.matcher(head);
     this.hasDoctype = doctype.lookingAt();
   }
@@ -53,6 +53,7 @@ final class XmlProlog {
         head.substring(0, doctype.start("external"))
             + doctype.group("external").replaceAll("\\S", " ");
     return new SequenceInputStream(
-        new ByteArrayInputStream(start.getBytes(ISO_8859_1)), utf8.slice(end, utf8.size() - end).open());
+        new ByteArrayInputStream(start.getBytes(ISO_8859_1)),
+        utf8.slice(end, utf8.size() - end).open());
   }
 }
