@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -95,6 +96,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aKilledSyncEndsTheDestinationBeforeItsInputAndLeavesNoConfig()
       throws IOException, InterruptedException {
     ScriptedSource source = new ScriptedSource(folder, full("s"));

@@ -3,23 +3,20 @@ package dev.headwater.sync;
 import static dev.headwater.sync.testing.ScriptedSource.full;
 import static dev.headwater.sync.testing.ScriptedSource.json;
 import static dev.headwater.sync.testing.ScriptedSource.row;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.net.httpserver.HttpServer;
 import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Shop;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,37 +45,16 @@ class RotationTest {
   private static final String CONFIG =
       "{\"client_secret\": \"from-file\", \"credentials\": {\"refresh_token\": \"first\"}}";
 
-  private final List<String> forms = new CopyOnWriteArrayList<>();
-  private HttpServer server;
-
+  @AutoClose final MockApi api = new MockApi();
   @TempDir Path folder;
 
   @BeforeEach
   void serve() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            String answer = "[{\"id\": 1}]";
-            if (exchange.getRequestURI().getPath().equals("/token")) {
-              forms.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-              answer =
-                  "{\"access_token\": \"pass\", \"expires_in\": 3600, \"refresh_token\": \"second\"}";
-            }
-            exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write(answer.getBytes(UTF_8));
-          }
-        });
-    server.start();
-    Files.writeString(
-        folder.resolve("manifest.yaml"),
-        MANIFEST.formatted("http://127.0.0.1:" + server.getAddress().getPort()));
-  }
-
-  @AfterEach
-  void stop() {
-    server.stop(0);
+    api.on("/items", Reply.json("[{'id': 1}]"));
+    api.on(
+        "/token",
+        Reply.json("{'access_token': 'pass', 'expires_in': 3600, 'refresh_token': 'second'}"));
+    Files.writeString(folder.resolve("manifest.yaml"), MANIFEST.formatted(api.url()));
   }
 
   @Test
@@ -87,7 +63,7 @@ class RotationTest {
     sync("--config", config, "--config-env", "client_secret=VAR", "--config-env", "more=VAR")
         .succeeds();
 
-    assertThat(forms).singleElement().asString().contains("client_secret=from-variable");
+    assertThat(forms()).singleElement().asString().contains("client_secret=from-variable");
     assertThat(config).content().contains("second", "from-file").doesNotContain("from-variable");
   }
 
@@ -97,7 +73,7 @@ class RotationTest {
 
     assertThat(result.exit()).isEqualTo(1);
     assertThat(result.err()).contains("config.json: ", "so it was not spent");
-    assertThat(forms).isEmpty();
+    assertThat(forms()).isEmpty();
   }
 
   @Test
@@ -107,7 +83,7 @@ class RotationTest {
 
     assertThat(result.exit()).isEqualTo(1);
     assertThat(result.err()).contains("--config-env credentials.refresh_token: ", "not spent");
-    assertThat(forms).isEmpty();
+    assertThat(forms()).isEmpty();
   }
 
   @Test
@@ -139,6 +115,13 @@ class RotationTest {
     assertThat(folder.resolve("given-config")).content().contains("from-variable");
     assertThat(folder.resolve("config.json"))
         .hasContent("{\"password\":\"hunter2\",\"token\":\"second\"}");
+  }
+
+  private List<String> forms() {
+    return api.calls().stream()
+        .filter(call -> call.target().equals("/token"))
+        .map(MockApi.Call::body)
+        .toList();
   }
 
   /** Lays the file out as Kubernetes does, which stops even root. */
