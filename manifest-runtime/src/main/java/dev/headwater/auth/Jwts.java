@@ -6,6 +6,7 @@ import dev.headwater.run.Run;
 import dev.headwater.run.Secrets;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.tokens.Token;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.time.Duration;
@@ -37,17 +38,17 @@ final class Jwts {
     Map<String, @Nullable Object> header = header(scope);
     Map<String, @Nullable Object> claims = claims(scope);
     String wanted = Json.print(List.of(header, claims));
-    if (token == null || token.hasExpired(run) || !wanted.equals(content)) {
+    if (token == null || token.hasExpired() || !wanted.equals(content)) {
       long now = scope.clock().instant().getEpochSecond();
       claims.put("iat", now);
       claims.put("exp", now + spec.tokenDuration());
       claims.put("nbf", now);
       token =
-          Token.brief(
-              signer(scope).sign(Json.print(header), Json.print(claims)),
-              Duration.ofSeconds(spec.tokenDuration()).dividedBy(REUSED_FOR_ONE_IN),
-              spec.location(),
-              run);
+          run.tokens()
+              .brief(
+                  signer(scope).sign(Json.print(header), Json.print(claims)),
+                  Duration.ofSeconds(spec.tokenDuration()).dividedBy(REUSED_FOR_ONE_IN),
+                  spec.location());
       content = wanted;
     }
     String prefix = spec.headerPrefix().text(scope);

@@ -14,6 +14,8 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Run;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.tokens.SharedToken;
+import dev.headwater.tokens.Token;
 import dev.headwater.value.FieldPath;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +41,7 @@ record LegacySessionTokenAuthenticator(
     Run run = context.run();
     Scope scope = context.scope();
     // The login is at the requester's own URL, so only streams that have the same one share it.
-    SharedToken shared = SharedToken.of(Identity.of(List.of(this, baseUrl), run), run);
+    SharedToken shared = run.tokens().sharedToken(Identity.of(List.of(this, baseUrl), run));
     return new Credentials() {
       @Override
       public void addTo(RequestParts parts, Context current) {
@@ -58,7 +60,7 @@ record LegacySessionTokenAuthenticator(
         String base = baseUrl.text(scope);
         String given = Authenticators.secret(sessionToken, scope, run);
         boolean valid = mayUseGiven && !given.isEmpty() && isAccepted(given, base, current);
-        return Token.lasting(valid ? given : logIn(base, current), LIFETIME, run);
+        return run.tokens().lasting(valid ? given : logIn(base, current), LIFETIME);
       }
     };
   }
@@ -91,7 +93,7 @@ record LegacySessionTokenAuthenticator(
         throw TokenCalls.refusal(response, Failure.Kind.SYSTEM_ERROR, context, location);
       }
       FieldPath key = FieldPath.of(List.of(sessionTokenResponseKey.text(scope)));
-      return Token.foundIn(response, Decoder.json(), key, location);
+      return TokenCalls.tokenIn(response, Decoder.json(), key, location);
     }
   }
 }

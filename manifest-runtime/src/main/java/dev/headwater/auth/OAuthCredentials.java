@@ -15,6 +15,8 @@ import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDatetimes;
+import dev.headwater.tokens.SharedToken;
+import dev.headwater.tokens.Token;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.io.IOException;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps an OAuth access token fresh. Streams that would ask for the same token share one. */
 final class OAuthCredentials implements Credentials {
-  private static final int DEEPEST_KEY = 5;
+  private static final int MAX_KEY_DEPTH = 5;
   private static final Duration ASSUMED_LIFETIME = Duration.ofHours(1);
 
   private final OAuthAuthenticator spec;
@@ -53,7 +55,7 @@ final class OAuthCredentials implements Credentials {
         updater == null
             ? Identity.of(List.of(spec), run)
             : List.of(updater.accessTokenConfigPath(), spec.accessTokenName().source());
-    this.shared = SharedToken.of(identity, run);
+    this.shared = run.tokens().sharedToken(identity);
   }
 
   @Override
@@ -94,22 +96,14 @@ final class OAuthCredentials implements Credentials {
             ? spec.tokenExpiryDate().textOrEmpty(scope)
             : RefreshTokenUpdater.read(updater.tokenExpiryDateConfigPath(), run);
     OffsetDateTime end = text.isEmpty() ? null : timeIn(expiry);
-    return Token.lasting(text, end == null ? Duration.ZERO : Duration.between(run.now(), end), run);
+    return run.tokens()
+        .lasting(text, end == null ? Duration.ZERO : Duration.between(run.now(), end));
   }
 
   private Token refresh(Context context) {
-    if (updater == null) {
-      return request(context);
-    }
-    // Declarations that keep different access tokens must still spend one refresh token in turn.
-    Object turn = run.shared(updater.refreshTokenConfigPath(), Object.class, Object::new);
-    return run.rotations()
-        .complete(
-            () -> {
-              synchronized (turn) {
-                return request(context);
-              }
-            });
+    return updater == null
+        ? request(context)
+        : run.rotations().complete(updater.refreshTokenConfigPath(), () -> request(context));
   }
 
   private Token request(Context context) {
@@ -209,7 +203,7 @@ final class OAuthCredentials implements Credentials {
     if (updater != null) {
       updater.save(Python.str(accessToken), refreshToken, expiry, run);
     }
-    return Token.lasting(Python.str(accessToken), Duration.between(now, expiry), run);
+    return run.tokens().lasting(Python.str(accessToken), Duration.between(now, expiry));
   }
 
   // An expiry that cannot be read must not lose the tokens beside it. A 401 renews them anyway.
@@ -244,7 +238,7 @@ final class OAuthCredentials implements Credentials {
 
   private static @Nullable Object find(@Nullable Object value, String key, int depth) {
     Map<String, @Nullable Object> object = Values.objectOrEmpty(value);
-    if (object.containsKey(key) || depth > DEEPEST_KEY) {
+    if (object.containsKey(key) || depth > MAX_KEY_DEPTH) {
       return object.get(key);
     }
     for (Object inner : object.isEmpty() ? Values.listOrEmpty(value) : object.values()) {

@@ -73,7 +73,7 @@ record RateLimitedMultipleTokenAuthenticator(
             authMethod,
             quotaStatusSource.url().text(context.scope()),
             quotas.stream().map(TokenQuota::identity).toList());
-    return context.run().shared(identity, TokenPool.class, () -> new TokenPool(this, texts));
+    return new PooledCredentials(this, texts, context.run().tokens().pool(identity));
   }
 
   TokenQuota quotaFor(Request request) {

@@ -17,6 +17,8 @@ import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.tokens.SharedToken;
+import dev.headwater.tokens.Token;
 import dev.headwater.value.FieldPath;
 import java.time.Duration;
 import java.util.Arrays;
@@ -64,10 +66,11 @@ record SessionTokenAuthenticator(
     Client login = loginRequester.open(context);
     Run run = context.run();
     SharedToken shared =
-        SharedToken.of(
-            Identity.of(
-                Arrays.asList(loginRequester, sessionTokenPath, decoder, expirationDuration), run),
-            run);
+        run.tokens()
+            .sharedToken(
+                Identity.of(
+                    Arrays.asList(loginRequester, sessionTokenPath, decoder, expirationDuration),
+                    run));
     return new Credentials() {
       @Override
       public void addTo(RequestParts parts, Context current) {
@@ -78,7 +81,7 @@ record SessionTokenAuthenticator(
 
       @Override
       public boolean renew(String refused, Context current) {
-        shared.replace(refused, () -> Token.brief(refused, Duration.ZERO, location, run));
+        shared.replace(refused, () -> run.tokens().brief(refused, Duration.ZERO, location));
         return true;
       }
     };
@@ -87,15 +90,16 @@ record SessionTokenAuthenticator(
   private Token obtain(Client login, Context opened, Context current) {
     Run run = opened.run();
     if (expirationDuration == null) {
-      return Token.brief(logIn(login, current), Duration.ZERO, location, run);
+      return run.tokens().brief(logIn(login, current), Duration.ZERO, location);
     }
     Duration lifetime = expirationDuration.lengthFrom(run.now(), opened.scope());
-    return Token.lasting(logIn(login, current), lifetime, run);
+    return run.tokens().lasting(logIn(login, current), lifetime);
   }
 
   private String logIn(Client login, Context context) {
     try (Answer answer = login.send(context.forPurpose(Origin.Purpose.AUTHENTICATION))) {
-      return Token.foundIn(answer.response(), decoder, FieldPath.of(sessionTokenPath), location);
+      return TokenCalls.tokenIn(
+          answer.response(), decoder, FieldPath.of(sessionTokenPath), location);
     }
   }
 }

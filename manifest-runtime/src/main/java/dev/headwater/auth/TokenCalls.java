@@ -1,5 +1,6 @@
 package dev.headwater.auth;
 
+import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
@@ -9,6 +10,9 @@ import dev.headwater.retry.Retries;
 import dev.headwater.retry.Verdict;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
+import dev.headwater.value.FieldPath;
+import dev.headwater.value.Python;
+import java.io.IOException;
 import java.util.List;
 import okhttp3.HttpUrl;
 
@@ -41,6 +45,23 @@ final class TokenCalls {
         expected,
         context,
         location);
+  }
+
+  /** The token at a path in a login's response. Errors do not quote the body, which may hold it. */
+  static String tokenIn(Response login, Decoder decoder, FieldPath path, Location location) {
+    Object token;
+    try {
+      token = path.first(decoder.view(login.body()));
+    } catch (IOException unreadable) {
+      token = null;
+    }
+    if (token == null || "".equals(token)) {
+      throw Failure.system(
+          location,
+          "the response to %s (status %s) has no token at %s"
+              .formatted(login.request(), login.status(), path));
+    }
+    return Python.str(token);
   }
 
   static Failure refusal(Response response, Failure.Kind kind, Context context, Location location) {

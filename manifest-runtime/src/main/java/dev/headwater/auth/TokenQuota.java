@@ -9,6 +9,7 @@ import dev.headwater.http.ResetTimes;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
+import dev.headwater.tokens.TokenPool.Balance;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
@@ -49,13 +50,6 @@ record TokenQuota(
         List<Integer> exhaustionStatusCodes) {
   // How far the resets reported for one window may differ.
   private static final Duration SKEW = Duration.ofMinutes(1);
-
-  /** What is left of a quota for one token. */
-  record Balance(long remaining, long limit, Instant reset) {
-    Balance withRemaining(long other) {
-      return new Balance(other, limit, reset);
-    }
-  }
 
   Object identity() {
     return List.of(

@@ -6,29 +6,26 @@ import dev.headwater.failure.Location;
 import dev.headwater.files.Staging;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
-import dev.headwater.http.Request;
-import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
-import dev.headwater.jobs.JobSlots;
 import dev.headwater.manifest.UnsupportedComponent;
-import dev.headwater.requests.NamedHosts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
 import dev.headwater.run.Secrets;
-import dev.headwater.streams.SchemaFiles;
+import dev.headwater.run.Throttle;
 import dev.headwater.streams.Stream;
+import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
-import java.io.IOException;
+import dev.headwater.value.Values;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +57,7 @@ public final class Connector implements AutoCloseable {
   public static final class Builder {
     private final Manifest manifest;
     private final List<Listener> listeners = new ArrayList<>();
-    private Node.Mapping config = new Node.Mapping(Map.of(), Location.of("config"));
+    private Node.Mapping config = new Node.Mapping(Map.of(), Location.of(""));
     private boolean configIsStandIn;
     private Clock clock = Clock.systemUTC();
     private Ticker ticker = Ticker.SYSTEM;
@@ -167,13 +164,8 @@ public final class Connector implements AutoCloseable {
     this.manifest = manifest;
     this.config = config;
     this.network = network;
-    this.run = new Run(environment, config.value(), secrets);
+    this.run = new Run(manifest.written(), config, environment, secrets);
     manifest.spec().findSecrets(run.config(), run.secrets());
-    NamedHosts.of(run).takeFrom(manifest.written());
-    // A manifest that came inside the config has no folder of its own.
-    if (!manifest.location().file().equals(config.location().file())) {
-      SchemaFiles.allow(run, manifest.location());
-    }
   }
 
   /** Takes the folder for downloaded files from these variables. */
@@ -202,7 +194,7 @@ public final class Connector implements AutoCloseable {
   }
 
   public Problem describe(Throwable thrown) {
-    return run.describe(thrown);
+    return Problem.of(thrown, run.secrets());
   }
 
   /** Returns why the config does not work, or null if it does. Throws for a broken manifest. */
@@ -283,25 +275,20 @@ public final class Connector implements AutoCloseable {
 
   private Context throttled() {
     Context context = run.context();
-    JobSlots.limit(context, manifest.maxConcurrentAsyncJobCount());
-    Semaphore slots = new Semaphore(manifest.concurrencyLevel().resolve(context.scope()));
+    int maxJobs = maxJobs(context.scope());
+    int maxRequests = manifest.concurrencyLevel().resolve(context.scope());
     UnaryOperator<Transport> budget =
         manifest.apiBudget() == null
             ? UnaryOperator.identity()
             : manifest.apiBudget().open(context);
-    return context.throttledBy(
-        transport -> budget.apply(request -> sendInSlot(slots, transport, request)));
+    return context.throttledBy(new Throttle(maxRequests, maxJobs, budget));
   }
 
-  // Parents are read beside the workers, so the workers' number alone would not keep the cap.
-  private static Response sendInSlot(Semaphore slots, Transport transport, Request request)
-      throws IOException {
-    Read.acquire(slots);
-    try {
-      return transport.send(request);
-    } finally {
-      slots.release();
-    }
+  /** It is one if the template gives less, or nothing. */
+  private int maxJobs(Scope scope) {
+    BigDecimal count =
+        Values.exactNumber(manifest.maxConcurrentAsyncJobCount().template().textOrEmpty(scope));
+    return count == null ? 1 : Math.max(1, (int) count.doubleValue());
   }
 
   @Override

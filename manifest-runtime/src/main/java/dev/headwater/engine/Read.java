@@ -3,7 +3,9 @@ package dev.headwater.engine;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Listener;
+import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
+import dev.headwater.run.Semaphores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -88,7 +90,7 @@ final class Read {
     for (ReadPlan.Entry entry : plan.entries()) {
       start(entry, ended);
     }
-    plan.entries().forEach(entry -> acquire(ended));
+    plan.entries().forEach(entry -> Semaphores.acquire(ended));
 
     if (!failed.isEmpty()) {
       run.log(Listener.Level.ERROR, "These streams did not finish: " + String.join(", ", failed));
@@ -102,7 +104,7 @@ final class Read {
     entry
         .groups()
         .forEach(group -> held.add(groups.computeIfAbsent(group, unused -> new Semaphore(1))));
-    held.forEach(Read::acquire);
+    held.forEach(Semaphores::acquire);
     held.add(ended);
     StreamRead stream = new StreamRead(this, run, entry, () -> held.forEach(Semaphore::release));
     if (!oneAtATime) {
@@ -164,11 +166,11 @@ final class Read {
       throw new Cancelled();
     }
     failed.add(stream);
-    run.listener().failed(stream, run.describe(thrown));
+    run.listener().failed(stream, Problem.of(thrown, run.secrets()));
   }
 
   private void execute(ExecutorService pool, Semaphore slots, Runnable task) {
-    acquire(slots);
+    Semaphores.acquire(slots);
     try {
       pool.execute(
           () -> {
@@ -188,14 +190,6 @@ final class Read {
       outcome.complete(Outcome.CANCELLED);
     } catch (RuntimeException | Error broken) {
       outcome.completeExceptionally(broken);
-    }
-  }
-
-  static void acquire(Semaphore semaphore) {
-    try {
-      semaphore.acquire();
-    } catch (InterruptedException interrupted) {
-      throw Cancelled.after(interrupted);
     }
   }
 

@@ -4,8 +4,8 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.run.Context;
+import dev.headwater.run.SelectedStreams;
 import dev.headwater.run.Selection;
-import dev.headwater.run.Sync;
 import dev.headwater.slicing.ParentStream;
 import dev.headwater.state.InvalidState;
 import dev.headwater.streams.OpenStream;
@@ -47,7 +47,7 @@ final class ReadPlan {
         unsupported.put(name, refused);
       }
     }
-    Context reading = context.forSync(new Sync(selections, parents));
+    Context reading = context.withSelected(new SelectedStreams(selections, parents));
     for (Stream stream : bound) {
       Node state = request.states().get(stream.name());
       entries.add(

@@ -63,7 +63,7 @@ public final class Staging {
                 + relative
                 + "\" does not lead to a file inside the stream's staging folder");
       }
-      if (!written.add(file) && !context.sync().parents().contains(stream)) {
+      if (!written.add(file) && !context.selected().parents().contains(stream)) {
         context
             .run()
             .warnOnce(

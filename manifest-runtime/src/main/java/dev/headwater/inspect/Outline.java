@@ -5,15 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
-import dev.headwater.failure.Failure;
 import dev.headwater.manifest.References;
-import dev.headwater.run.Environment;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
-import dev.headwater.streams.SchemaFiles;
-import dev.headwater.time.Ticker;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -38,19 +32,11 @@ public record Outline(Node document, Map<String, StreamOutline> streams, Set<Pat
   }
 
   private static Outline of(Node written, Manifest manifest, Consumer<StreamOutlines> check) {
-    Environment offline =
-        new Environment(
-            Clock.systemUTC(),
-            Ticker.SYSTEM,
-            request -> {
-              throw Failure.config(manifest.location(), "an outline is made without requests");
-            },
-            new Listener() {});
-    try (Run run = new Run(offline, Map.of())) {
-      SchemaFiles.allow(run, manifest.location());
+    try (Run run = Run.offline(manifest.written())) {
       StreamOutlines streams = new StreamOutlines(manifest, run.context());
       check.accept(streams);
-      return new Outline(References.resolve(written), streams.byName(), SchemaFiles.readBy(run));
+      return new Outline(
+          References.resolve(written), streams.byName(), run.schemaFiles().filesRead());
     }
   }
 

@@ -9,7 +9,6 @@ import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.run.Context;
-import dev.headwater.streams.SchemaFiles;
 import dev.headwater.streams.SchemaLoader;
 import dev.headwater.template.Template;
 import java.util.ArrayList;
@@ -97,7 +96,9 @@ final class StreamOutlines {
       Context context,
       boolean template) {
     if (written == null) {
-      return template ? null : SchemaFiles.loadDefault(context, stream.location());
+      return template
+          ? null
+          : context.run().schemaFiles().loadDefault(context.origin().reading(), stream.location());
     }
     if (needsPlugin(written.node())) {
       return null;

@@ -55,7 +55,7 @@ final class JobReader implements SliceReader {
   @Override
   public void read(Context context, SliceProgress progress, RecordSink sink) {
     // The slot is free again before the download, which may wait for a child stream's jobs.
-    Job job = JobSlots.inSlot(context.run(), () -> runner.run(context, progress.slice()));
+    Job job = context.throttle().runJob(() -> runner.run(context, progress.slice()));
     if (job.status() == AsyncJobStatusMap.Status.SKIPPED) {
       context.run().listener().pagingStopped(context.origin(), "the job was skipped");
       return;

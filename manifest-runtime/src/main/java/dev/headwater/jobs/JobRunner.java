@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class JobRunner {
   private static final int MAX_ATTEMPTS = 3;
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(5);
   private static final double DEFAULT_MINUTES = 60;
 
   /**
@@ -74,7 +74,7 @@ final class JobRunner {
           .sleep(
               asked != null && failedAtTheApi
                   ? Ticker.seconds(asked.number(context.scope()))
-                  : LONGEST_PAUSE);
+                  : MAX_PAUSE);
     }
   }
 
@@ -109,7 +109,7 @@ final class JobRunner {
   private Job await(Context context, Slice created, Duration allowed) {
     Ticker ticker = context.run().ticker();
     long start = ticker.nanos();
-    for (Duration pause = FIRST_PAUSE; ; pause = shorter(pause.multipliedBy(2), LONGEST_PAUSE)) {
+    for (Duration pause = FIRST_PAUSE; ; pause = shorter(pause.multipliedBy(2), MAX_PAUSE)) {
       Job job = poll(context, created);
       Duration left = allowed.minus(ticker.since(start));
       if (job != null) {

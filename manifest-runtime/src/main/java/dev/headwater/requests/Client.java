@@ -55,7 +55,7 @@ public final class Client {
    * @param ordinal counts a slice's requests, since a scroll API gives one request many answers
    */
   public Answer sendCached(Context context, RequestParts added, long ordinal) {
-    boolean parent = context.sync().parents().contains(context.origin().reading());
+    boolean parent = context.selected().parents().contains(context.origin().reading());
     if (requester.httpMethod() != HttpRequester.Method.GET
         || !requireNonNullElse(requester.useCache(), parent)) {
       return send(context, added);

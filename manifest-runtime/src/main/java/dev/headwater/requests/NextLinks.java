@@ -45,7 +45,7 @@ final class NextLinks {
     return Urls.isSameParty(home, link)
         || hasDemandedCredentials(link)
         || requester.trustedHosts().stream().anyMatch(host -> names(host, link, home, context))
-        || NamedHosts.of(context.run()).include(link);
+        || context.run().namedHosts().include(link);
   }
 
   /** Weighs the answer to a link that was requested without credentials, and warns either way. */

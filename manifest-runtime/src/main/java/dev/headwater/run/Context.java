@@ -3,22 +3,20 @@ package dev.headwater.run;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
 import dev.headwater.template.Scope;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where in a run a component is working. It is immutable: each step down makes a new one.
  *
  * @param scope the variables that templates see here
- * @param throttle makes a transport keep to the manifest's concurrency level and API budget
  * @param dependent the child that saves the state of a parent that is read from here, if any
  */
 public record Context(
     Run run,
     Origin origin,
     Scope scope,
-    Sync sync,
-    UnaryOperator<Transport> throttle,
+    SelectedStreams selected,
+    Throttle throttle,
     @Nullable Dependent dependent) {
   /** The network, with each exchange reported under this context's origin. */
   public Transport transport() {
@@ -31,23 +29,23 @@ public record Context(
   }
 
   public Context with(String variable, @Nullable Object value) {
-    return new Context(run, origin, scope.with(variable, value), sync, throttle, dependent);
+    return new Context(run, origin, scope.with(variable, value), selected, throttle, dependent);
   }
 
   public Context in(Scope other) {
-    return new Context(run, origin, other, sync, throttle, dependent);
+    return new Context(run, origin, other, selected, throttle, dependent);
   }
 
-  public Context forSync(Sync other) {
+  public Context withSelected(SelectedStreams other) {
     return new Context(run, origin, scope, other, throttle, dependent);
   }
 
-  public Context throttledBy(UnaryOperator<Transport> other) {
-    return new Context(run, origin, scope, sync, other, dependent);
+  public Context throttledBy(Throttle other) {
+    return new Context(run, origin, scope, selected, other, dependent);
   }
 
   public Context withDependent(@Nullable Dependent other) {
-    return new Context(run, origin, scope, sync, throttle, other);
+    return new Context(run, origin, scope, selected, throttle, other);
   }
 
   public Context forStream(String name) {
@@ -70,7 +68,7 @@ public record Context(
   /** The catalog's entry for the stream being read. A parent is read without one. */
   public @Nullable Selection selection() {
     return origin.purpose() == Origin.Purpose.RECORDS
-        ? sync.selections().get(origin.stream())
+        ? selected.byName().get(origin.stream())
         : null;
   }
 
@@ -80,6 +78,6 @@ public record Context(
   }
 
   private Context at(Origin other) {
-    return new Context(run, other, scope, sync, throttle, dependent);
+    return new Context(run, other, scope, selected, throttle, dependent);
   }
 }

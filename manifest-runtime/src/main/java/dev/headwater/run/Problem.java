@@ -2,6 +2,9 @@ package dev.headwater.run;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.secret.Secrets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param stackTrace only for a fault in Headwater itself; otherwise empty
  */
 public record Problem(
-    Failure.Kind kind, String message, @Nullable Location location, String stackTrace) {}
+    Failure.Kind kind, String message, @Nullable Location location, String stackTrace) {
+  /** Describes anything thrown. What is no {@link Failure} is a fault of ours, and has a trace. */
+  public static Problem of(Throwable thrown, Secrets secrets) {
+    if (thrown instanceof Failure failure) {
+      String message = secrets.mask(String.valueOf(failure.getMessage()));
+      return new Problem(failure.kind(), message, failure.location(), "");
+    }
+    if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
+      return of(Failure.outOfMemory(), secrets);
+    }
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    String message = secrets.mask("Headwater failed unexpectedly: " + thrown);
+    return new Problem(Failure.Kind.SYSTEM_ERROR, message, null, secrets.mask(trace.toString()));
+  }
+}

@@ -1,7 +1,10 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Cancelled;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -17,13 +20,25 @@ public final class Rotations implements AutoCloseable {
 
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Daemons.named("headwater-token"));
+  private final Map<List<String>, Object> locks = new ConcurrentHashMap<>();
 
   Rotations() {}
 
-  /** Runs an exchange to its end, even if the calling thread is interrupted. */
-  public <T> T complete(Callable<T> exchange) {
+  /**
+   * Runs an exchange to its end, even if the calling thread is interrupted.
+   *
+   * @param token where the config keeps it. Exchanges of the same token take turns
+   */
+  public <T> T complete(List<String> token, Callable<T> exchange) {
+    Object lock = locks.computeIfAbsent(token, unused -> new Object());
+    Callable<T> inTurn =
+        () -> {
+          synchronized (lock) {
+            return exchange.call();
+          }
+        };
     try {
-      return Futures.resultOf(threads.submit(exchange));
+      return Futures.resultOf(threads.submit(inTurn));
     } catch (RejectedExecutionException closed) {
       throw new Cancelled();
     }

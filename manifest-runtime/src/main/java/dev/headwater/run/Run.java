@@ -1,15 +1,17 @@
 package dev.headwater.run;
 
+import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
+import dev.headwater.http.Transport;
 import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenStore;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.time.Clock;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -18,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The state that all parts of one command share. Closing it frees its temp files. */
@@ -27,21 +28,38 @@ public final class Run implements AutoCloseable {
   private final Config config;
   private final Secrets secrets;
   private final Doubts doubts;
+  private final TokenStore tokens;
+  private final NamedHosts namedHosts;
+  private final SchemaFiles schemaFiles;
   private final Rotations rotations = new Rotations();
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final Map<Object, Object> shared = new ConcurrentHashMap<>();
   private volatile boolean configIsStandIn;
 
-  public Run(Environment environment, Map<String, @Nullable Object> config) {
-    this(environment, config, new Secrets());
-  }
-
-  public Run(Environment environment, Map<String, @Nullable Object> config, Secrets secrets) {
+  public Run(Node manifest, Node.Mapping config, Environment environment, Secrets secrets) {
     this.environment = environment;
     this.secrets = secrets;
-    this.config = new Config(config);
+    this.config = new Config(config.value());
     this.doubts = new Doubts(environment.listener(), secrets);
+    this.tokens = new TokenStore(environment.ticker(), secrets);
+    this.namedHosts = new NamedHosts(manifest, this.config, environment.clock());
+    // A manifest that came inside the config has no folder of its own.
+    boolean injected = manifest.location().file().equals(config.location().file());
+    this.schemaFiles = injected ? SchemaFiles.none() : SchemaFiles.beside(manifest.location());
+  }
+
+  /** A run with no config and no network, in which a manifest can be looked at. */
+  public static Run offline(Node manifest) {
+    Transport refusing =
+        request -> {
+          throw Failure.config(manifest.location(), "an outline is made without requests");
+        };
+    return new Run(
+        manifest,
+        new Node.Mapping(Map.of(), Location.of("")),
+        new Environment(Clock.systemUTC(), Ticker.SYSTEM, refusing, new Listener() {}),
+        new Secrets());
   }
 
   /** The context of work that belongs to no stream. */
@@ -50,7 +68,7 @@ public final class Run implements AutoCloseable {
         Scope.root(environment.clock(), this::warnOnce, listener()::rendered)
             .watchedBy(this::derived)
             .with("config", config);
-    return new Context(this, Origin.CONNECTOR, scope, Sync.NONE, UnaryOperator.identity(), null);
+    return new Context(this, Origin.CONNECTOR, scope, SelectedStreams.NONE, Throttle.NONE, null);
   }
 
   // What a template makes of a stand-in is no secret, and a replay must match it as it is.
@@ -107,6 +125,18 @@ public final class Run implements AutoCloseable {
     return doubts;
   }
 
+  public TokenStore tokens() {
+    return tokens;
+  }
+
+  public NamedHosts namedHosts() {
+    return namedHosts;
+  }
+
+  public SchemaFiles schemaFiles() {
+    return schemaFiles;
+  }
+
   public Rotations rotations() {
     return rotations;
   }
@@ -133,21 +163,6 @@ public final class Run implements AutoCloseable {
     if (warned.add(topic)) {
       log(Listener.Level.WARN, message.get());
     }
-  }
-
-  /** Describes anything thrown. What is no {@link Failure} is a fault of ours, and has a trace. */
-  public Problem describe(Throwable thrown) {
-    if (thrown instanceof Failure failure) {
-      String message = secrets.mask(String.valueOf(failure.getMessage()));
-      return new Problem(failure.kind(), message, failure.location(), "");
-    }
-    if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
-      return describe(Failure.outOfMemory());
-    }
-    StringWriter trace = new StringWriter();
-    thrown.printStackTrace(new PrintWriter(trace));
-    String message = secrets.mask("Headwater failed unexpectedly: " + thrown);
-    return new Problem(Failure.Kind.SYSTEM_ERROR, message, null, secrets.mask(trace.toString()));
   }
 
   /** Sends one request and tells the listener. */

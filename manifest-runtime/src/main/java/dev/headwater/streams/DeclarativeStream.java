@@ -131,7 +131,7 @@ record DeclarativeStream(
 
   private Map<String, @Nullable Object> schema(Context context) {
     return schemaLoader == null
-        ? SchemaFiles.loadDefault(context, location)
+        ? context.run().schemaFiles().loadDefault(context.origin().reading(), location)
         : schemaLoader.load(context);
   }
 

@@ -5,6 +5,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
+import dev.headwater.run.SchemaFiles;
 import dev.headwater.template.Template;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,8 @@ record JsonFileSchemaLoader(
   @Override
   public Map<String, @Nullable Object> load(Context context) {
     String written = filePath.text(context.scope());
-    String path = written.isEmpty() ? SchemaFiles.defaultPath(context) : written;
-    Map<String, @Nullable Object> schema = SchemaFiles.of(context.run()).load(path, location);
+    String path = written.isEmpty() ? SchemaFiles.defaultPath(context.origin().reading()) : written;
+    Map<String, @Nullable Object> schema = context.run().schemaFiles().load(path, location);
     if (schema == null) {
       throw Failure.config(
           location,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headwater.failure.Cancelled;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
@@ -17,6 +18,7 @@ class RotationsTest {
     assertThatThrownBy(
             () ->
                 rotations.complete(
+                    List.of("token"),
                     () -> {
                       caller.interrupt();
                       while (caller.getState() != Thread.State.TIMED_WAITING) {
@@ -29,6 +31,7 @@ class RotationsTest {
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(saved).isTrue();
-    assertThatThrownBy(() -> rotations.complete(() -> "another")).isInstanceOf(Cancelled.class);
+    assertThatThrownBy(() -> rotations.complete(List.of("token"), () -> "another"))
+        .isInstanceOf(Cancelled.class);
   }
 }

@@ -4,7 +4,7 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Part;
-import dev.headwater.streams.SchemaFiles;
+import dev.headwater.run.SchemaFiles;
 import dev.headwater.template.syntax.Lookup;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,7 +94,8 @@ record StreamView(Subject subject, Part part) {
     }
     try {
       Object schema =
-          SchemaFiles.beside(askedAt, path.isEmpty() ? "schemas/" + name() + ".json" : path);
+          SchemaFiles.beside(askedAt)
+              .load(path.isEmpty() ? SchemaFiles.defaultPath(name()) : path, askedAt);
       return Node.of(Objects.requireNonNullElse(schema, Map.of()), askedAt);
     } catch (Failure unreadable) {
       subject

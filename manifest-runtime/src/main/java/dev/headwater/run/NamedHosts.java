@@ -1,8 +1,7 @@
-package dev.headwater.requests;
+package dev.headwater.run;
 
 import dev.headwater.document.Node;
 import dev.headwater.http.Urls;
-import dev.headwater.run.Run;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.TemplateException;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import okhttp3.HttpUrl;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The hosts to which a manifest itself sends requests. Few reads ever ask, so they are found late.
@@ -25,29 +23,25 @@ public final class NamedHosts {
       Set.of("url", "url_base", "path", "token_refresh_endpoint");
   private static final Set<String> NEVER_REQUESTED = Set.of("spec", "metadata", "schemas");
 
-  private final Run run;
-  private @Nullable Node unread;
+  private final Node manifest;
+  private final Config config;
+  private final Clock clock;
   private final List<HttpUrl> urls = new ArrayList<>();
+  private boolean collected;
 
-  private NamedHosts(Run run) {
-    this.run = run;
+  NamedHosts(Node manifest, Config config, Clock clock) {
+    this.manifest = manifest;
+    this.config = config;
+    this.clock = clock;
   }
 
-  public static NamedHosts of(Run run) {
-    return run.shared(NamedHosts.class, NamedHosts.class, () -> new NamedHosts(run));
-  }
-
-  public synchronized void takeFrom(Node manifest) {
-    unread = manifest;
-  }
-
-  synchronized boolean include(HttpUrl link) {
-    if (unread != null) {
+  public synchronized boolean include(HttpUrl link) {
+    if (!collected) {
       Scope scope =
-          Scope.root(Clock.fixed(run.now().toInstant(), ZoneOffset.UTC), warning -> {})
-              .with("config", run.config());
-      collect(unread, scope, Collections.newSetFromMap(new IdentityHashMap<>()));
-      unread = null;
+          Scope.root(Clock.fixed(clock.instant(), ZoneOffset.UTC), warning -> {})
+              .with("config", config);
+      collect(manifest, scope, Collections.newSetFromMap(new IdentityHashMap<>()));
+      collected = true;
     }
     return urls.stream().anyMatch(named -> Urls.isSameParty(named, link));
   }

@@ -1,4 +1,4 @@
-package dev.headwater.streams;
+package dev.headwater.run;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -7,8 +7,6 @@ import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.run.Context;
-import dev.headwater.run.Run;
 import dev.headwater.value.Values;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaFiles {
   private static final String REF = "$ref";
   private static final int MAX_VALUES = 1_000_000;
-  private static final int DEEPEST = 400;
+  private static final int MAX_DEPTH = 400;
 
   private final @Nullable Path folder;
   private final Set<Path> filesRead = ConcurrentHashMap.newKeySet();
@@ -38,39 +36,32 @@ public final class SchemaFiles {
     this.folder = folder;
   }
 
-  /** Lets a run read schemas from beside a manifest, if that is a file. */
-  public static void allow(Run run, Location manifest) {
-    run.shared("", SchemaFiles.class, () -> new SchemaFiles(folderOf(manifest.file())));
+  /** The files beside a manifest. There are none unless the manifest is itself a file. */
+  public static SchemaFiles beside(Location manifest) {
+    return new SchemaFiles(folderOf(manifest.file()));
   }
 
-  /** The files that a run has read schemas from so far. */
-  public static Set<Path> readBy(Run run) {
-    return Set.copyOf(of(run).filesRead);
+  static SchemaFiles none() {
+    return new SchemaFiles(null);
   }
 
-  /** A schema from the folder of the manifest that asks for it, or null if there is none. */
-  public static @Nullable Map<String, @Nullable Object> beside(Location askedAt, String path) {
-    return new SchemaFiles(folderOf(askedAt.file())).load(path, askedAt);
+  public static String defaultPath(String stream) {
+    return "schemas/" + stream + ".json";
   }
 
-  static SchemaFiles of(Run run) {
-    return run.shared("", SchemaFiles.class, () -> new SchemaFiles(null));
-  }
-
-  static String defaultPath(Context context) {
-    return "schemas/" + context.origin().reading() + ".json";
+  /** The files that schemas have come from so far. */
+  public Set<Path> filesRead() {
+    return Set.copyOf(filesRead);
   }
 
   /** The schema of a stream that names no loader, which is empty unless its default file exists. */
-  public static Map<String, @Nullable Object> loadDefault(Context context, Location stream) {
-    String path = defaultPath(context);
-    return path.contains("../")
-        ? Map.of()
-        : requireNonNullElse(of(context.run()).load(path, stream), Map.of());
+  public Map<String, @Nullable Object> loadDefault(String stream, Location askedAt) {
+    String path = defaultPath(stream);
+    return path.contains("../") ? Map.of() : requireNonNullElse(load(path, askedAt), Map.of());
   }
 
   /** Returns null if there is no such file. */
-  @Nullable Map<String, @Nullable Object> load(String path, Location askedAt) {
+  public @Nullable Map<String, @Nullable Object> load(String path, Location askedAt) {
     String relative = path.replaceFirst("^(\\.?/)+", "");
     Path file = find(folder, relative, askedAt);
     if (file == null && relative.matches("source_\\w+/.*")) {
@@ -127,11 +118,11 @@ public final class SchemaFiles {
     }
 
     @Nullable Object expand(Node node, Path file, int depth) {
-      if (++values > MAX_VALUES || depth > DEEPEST) {
+      if (++values > MAX_VALUES || depth > MAX_DEPTH) {
         throw Failure.config(
             node.location(),
             "with its references, this schema has more than %s values or %s levels"
-                .formatted(MAX_VALUES, DEEPEST));
+                .formatted(MAX_VALUES, MAX_DEPTH));
       }
       if (node.get(REF) instanceof Node.Scalar reference
           && reference.value() instanceof String address) {

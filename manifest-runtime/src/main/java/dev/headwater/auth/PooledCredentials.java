@@ -1,8 +1,5 @@
 package dev.headwater.auth;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.headwater.auth.TokenQuota.Balance;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.failure.Failure;
@@ -19,31 +16,31 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenPool;
+import dev.headwater.tokens.TokenPool.Balance;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import okhttp3.Headers;
 
-/** Counts each token's calls, and gives every request a token that has one left. */
-final class TokenPool implements Credentials {
-  private static final Duration SHORTEST_WAIT = Duration.ofSeconds(5);
-  private static final double LONGEST_PACING_SECONDS = 10;
+/** Gives every request a token that has a call left, and waits when none has. */
+final class PooledCredentials implements Credentials {
+  private static final Duration MIN_WAIT = Duration.ofSeconds(5);
+  private static final double MAX_PACING_SECONDS = 10;
 
   private final RateLimitedMultipleTokenAuthenticator spec;
   private final List<String> headerValues;
-  // By token and then by quota. A token whose quotas the API does not report has none.
-  private final List<Map<String, Balance>> balances = new ArrayList<>();
-  private int active;
+  private final TokenPool pool;
 
-  TokenPool(RateLimitedMultipleTokenAuthenticator spec, List<String> tokens) {
+  PooledCredentials(
+      RateLimitedMultipleTokenAuthenticator spec, List<String> tokens, TokenPool pool) {
     this.spec = spec;
+    this.pool = pool;
     this.headerValues =
         tokens.stream().map(token -> (spec.authMethod() + " " + token).strip()).toList();
   }
@@ -56,7 +53,7 @@ final class TokenPool implements Credentials {
   public Transport around(Transport transport, Context context) {
     return request -> {
       TokenQuota quota = spec.quotaFor(request);
-      int token = acquire(quota, context);
+      int token = acquire(quota.name(), context);
       RequestParts parts = new RequestParts();
       parts.add(Place.HEADER, spec.header(), headerValues.get(token), spec.location());
       Headers added = parts.build("GET", Urls.PLACEHOLDER, spec.location()).headers();
@@ -64,39 +61,36 @@ final class TokenPool implements Credentials {
           transport.send(
               request.withHeaders(
                   request.headers().newBuilder().removeAll(spec.header()).addAll(added).build()));
-      synchronized (this) {
-        balances
-            .get(token)
-            .computeIfPresent(quota.name(), (name, known) -> quota.corrected(known, response));
+      synchronized (pool) {
+        pool.correct(token, quota.name(), known -> quota.corrected(known, response));
       }
       return response;
     };
   }
 
   @Override
-  public synchronized boolean hasSpareFor(Request limited) {
-    TokenQuota quota = spec.quotaFor(limited);
+  public boolean hasSpareFor(Request limited) {
+    String quota = spec.quotaFor(limited).name();
     int token = headerValues.indexOf(limited.headers().get(spec.header()));
-    return token >= 0 && isSpent(token, quota) && !areAllSpent(quota);
+    synchronized (pool) {
+      return token >= 0 && pool.isSpent(token, quota) && !pool.areAllSpent(quota);
+    }
   }
 
-  private int acquire(TokenQuota quota, Context context) {
+  private int acquire(String quota, Context context) {
     Run run = context.run();
     long start = run.ticker().nanos();
     for (boolean waited = false; ; waited = true) {
       int token = -1;
       Duration pause;
-      synchronized (this) {
-        if (balances.isEmpty() || (waited && areAllSpent(quota))) {
-          List<Map<String, Balance>> fresh =
-              headerValues.stream().map(value -> ask(value, context)).toList();
-          balances.clear();
-          balances.addAll(fresh);
+      synchronized (pool) {
+        if (!pool.isFilled() || (waited && pool.areAllSpent(quota))) {
+          pool.fill(headerValues.stream().map(value -> fetchBalances(value, context)).toList());
         }
-        if (areAllSpent(quota)) {
+        if (pool.areAllSpent(quota)) {
           pause = untilReset(quota, run.ticker().since(start), context);
         } else {
-          token = take(quota);
+          token = pool.take(quota);
           pause = pacing(token, quota, run);
         }
       }
@@ -109,50 +103,26 @@ final class TokenPool implements Credentials {
     }
   }
 
-  private int take(TokenQuota quota) {
-    while (isSpent(active, quota)) {
-      active = (active + 1) % balances.size();
+  /**
+   * Once every token is down to its reserve, a call waits for its share of the time that the quota
+   * still has to last. The read then slows down instead of falling silent.
+   */
+  private Duration pacing(int token, String quota, Run run) {
+    boolean low = pool.areAllDownTo(quota, spec.budgetMinReserve(), spec.budgetReserveFraction());
+    long left = low ? pool.callsLeft(quota) : 0;
+    if (left == 0) {
+      return Duration.ZERO;
     }
-    int token = active;
-    if (balances
-            .get(token)
-            .computeIfPresent(
-                quota.name(), (name, known) -> known.withRemaining(known.remaining() - 1))
-        == null) {
-      active = (active + 1) % balances.size();
-    }
-    return token;
+    Duration untilReset = Duration.between(run.now().toInstant(), pool.resetOf(token, quota));
+    return Ticker.seconds(Math.min((double) untilReset.toSeconds() / left, MAX_PACING_SECONDS));
   }
 
-  /** Spreads the last calls over the time until the reset. */
-  private Duration pacing(int token, TokenQuota quota, Run run) {
-    long left = 0;
-    for (Map<String, Balance> quotas : balances) {
-      Balance balance = quotas.get(quota.name());
-      if (balance == null
-          || balance.remaining()
-              > Math.max(spec.budgetMinReserve(), balance.limit() * spec.budgetReserveFraction())) {
-        return Duration.ZERO;
-      }
-      left += Math.max(0, balance.remaining());
-    }
-    Instant reset = requireNonNull(balances.get(token).get(quota.name())).reset();
-    double seconds = (double) Duration.between(run.now().toInstant(), reset).toSeconds();
-    return left == 0
-        ? Duration.ZERO
-        : Ticker.seconds(Math.min(seconds / left, LONGEST_PACING_SECONDS));
-  }
-
-  private Duration untilReset(TokenQuota quota, Duration waited, Context context) {
+  private Duration untilReset(String quota, Duration waited, Context context) {
     OffsetDateTime now = context.run().now();
-    Instant reset =
-        Collections.min(
-            balances.stream()
-                .map(quotas -> requireNonNull(quotas.get(quota.name())).reset())
-                .toList());
+    Instant reset = pool.earliestReset(quota);
     Duration needed = Duration.between(now.toInstant(), reset);
     Duration allowed = spec.maxWaitTime().lengthFrom(now, context.scope()).minus(waited);
-    String problem = "every token has spent its quota \"" + quota.name() + "\" until " + reset;
+    String problem = "every token has spent its quota \"" + quota + "\" until " + reset;
     if (allowed.compareTo(Duration.ZERO) <= 0 || needed.compareTo(allowed) >= 0) {
       throw new Failure(
           Failure.Kind.TRANSIENT_ERROR,
@@ -160,19 +130,10 @@ final class TokenPool implements Credentials {
           problem + ", and max_wait_time does not allow the wait");
     }
     context.run().log(Listener.Level.INFO, spec.location() + ": " + problem + "; waiting");
-    return Collections.min(List.of(Collections.max(List.of(needed, SHORTEST_WAIT)), allowed));
+    return Collections.min(List.of(Collections.max(List.of(needed, MIN_WAIT)), allowed));
   }
 
-  private boolean isSpent(int token, TokenQuota quota) {
-    Balance balance = balances.get(token).get(quota.name());
-    return balance != null && balance.remaining() <= 0;
-  }
-
-  private boolean areAllSpent(TokenQuota quota) {
-    return IntStream.range(0, balances.size()).allMatch(token -> isSpent(token, quota));
-  }
-
-  private Map<String, Balance> ask(String headerValue, Context context) {
+  private Map<String, Balance> fetchBalances(String headerValue, Context context) {
     RateLimitedMultipleTokenAuthenticator.QuotaStatusSource source = spec.quotaStatusSource();
     Location location = source.location();
     RequestParts parts = new RequestParts();

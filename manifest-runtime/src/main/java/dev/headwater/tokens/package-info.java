@@ -1,0 +1,2 @@
+/** The tokens that a run has obtained, which its streams share. */
+package dev.headwater.tokens;
