@@ -1,21 +1,34 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
+import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
 import dev.headwater.run.Broadcast;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Secrets;
-import dev.headwater.sync.source.ManifestHost;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.manifest.ManifestHost;
+import dev.headwater.sync.manifest.ManifestSource;
+import dev.headwater.sync.source.Source;
+import dev.headwater.sync.source.SourceFactory;
 import dev.headwater.time.Ticker;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a sync read the editor's text under a test read's rules: its limits, and its masking. */
-final class EditorSource implements ManifestHost, Listener {
+final class EditorSource implements SourceFactory, ManifestHost, Listener {
+  static final String KIND = "editor";
+
+  // Well within the server's limit on a run, so that a stopped sync has something to resume from.
+  private static final CheckpointInterval CHECKPOINTS =
+      new CheckpointInterval(100_000, Duration.ofSeconds(10));
+
   private final RunInput input;
   private final ActiveRun run;
   private volatile Secrets secrets = new Secrets();
@@ -24,6 +37,16 @@ final class EditorSource implements ManifestHost, Listener {
   EditorSource(RunInput input, ActiveRun run) {
     this.input = input;
     this.run = run;
+  }
+
+  @Override
+  public String kind() {
+    return KIND;
+  }
+
+  @Override
+  public Source create(Endpoint endpoint, RunContext context) {
+    return new ManifestSource(this, CHECKPOINTS, context);
   }
 
   @Override

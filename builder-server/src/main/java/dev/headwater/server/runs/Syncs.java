@@ -1,9 +1,6 @@
 package dev.headwater.server.runs;
 
-import dev.headwater.engine.CheckpointInterval;
-import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Selection;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.RunApi.LogLevel;
@@ -16,17 +13,22 @@ import dev.headwater.server.api.SyncApi.TableRows;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
-import dev.headwater.sync.Settings;
+import dev.headwater.sync.Run;
 import dev.headwater.sync.Sync;
+import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.database.Address;
 import dev.headwater.sync.database.Database;
-import dev.headwater.sync.progress.Progress;
-import dev.headwater.sync.progress.Tally;
+import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.progress.Message;
+import dev.headwater.sync.progress.RunListener;
+import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.store.RunRecord;
+import dev.headwater.time.Ticker;
 import jakarta.inject.Singleton;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -40,9 +42,6 @@ import org.jspecify.annotations.Nullable;
 public final class Syncs {
   // Not the connector's name, which may change while its database stays.
   private static final String CONNECTION = "ide";
-  // Well within the server's limit on a run, so that a stopped sync has something to resume from.
-  private static final CheckpointInterval CHECKPOINTS =
-      new CheckpointInterval(100_000, Duration.ofSeconds(10));
   private static final int MAX_MESSAGES = 50;
 
   private final Workspace workspace;
@@ -77,22 +76,25 @@ public final class Syncs {
     }
     RunInput input = runs.input(connector, new RunRequest(request.text(), request.environment()));
     files.prepareDatabases(connector);
-    Attempt attempt = new Attempt(input, pool.start());
-    Settings settings =
-        new Settings(
+    Connection connection =
+        new Connection(
             CONNECTION,
-            new Settings.FromHost(new EditorSource(input, attempt.run), CHECKPOINTS),
-            new Settings.ToDatabase(new Address.DuckDbFile(file), null, true),
+            Endpoint.of(EditorSource.KIND),
+            Endpoint.of("duckdb").with("file", file.toString()),
             null,
             List.of(),
-            new Settings.Request(
-                Boolean.TRUE.equals(request.refresh()) ? List.of() : null,
-                Selection.Range.UNCHANGED,
+            new Connection.Policies(
                 Boolean.TRUE.equals(request.acceptSchemaChange()),
                 false,
                 Boolean.TRUE.equals(request.acceptDoubts())));
+    Attempt attempt =
+        new Attempt(
+            input,
+            pool.start(),
+            connection,
+            Boolean.TRUE.equals(request.refresh()) ? SyncMode.refresh(List.of()) : SyncMode.SYNC);
     latest.put(file, attempt);
-    executor.execute(() -> attempt.run(settings));
+    executor.execute(attempt::run);
     return view(connector, request.environment());
   }
 
@@ -105,7 +107,7 @@ public final class Syncs {
     List<SyncActivity> activity =
         attempt == null || running == null
             ? List.of()
-            : attempt.progress.tallies().stream().map(Syncs::activity).toList();
+            : attempt.sync.progress().stream().map(Syncs::activity).toList();
     List<SyncMessage> messages = attempt == null ? List.of() : List.copyOf(attempt.messages);
     if (!Files.exists(file)) {
       return new SyncView(shown, running, activity, messages, List.of(), List.of());
@@ -143,40 +145,51 @@ public final class Syncs {
     return new Address.DuckDbFile(file).open(null);
   }
 
-  private static SyncActivity activity(Tally tally) {
-    RunRecord.StreamRun stream = tally.committed();
+  private static SyncActivity activity(StreamProgress progress) {
+    RunRecord.StreamRun stream = progress.committed();
     return new SyncActivity(
         stream.stream(),
-        tally.read(),
+        progress.read(),
         stream.status() == RunRecord.Status.RUNNING
-            ? tally.activity()
+            ? progress.activity()
             : stream.status().name().toLowerCase(Locale.ROOT));
   }
 
-  private static final class Attempt {
+  private static final class Attempt implements RunListener {
     private final RunInput input;
     private final ActiveRun run;
     private final List<SyncMessage> messages = new CopyOnWriteArrayList<>();
-    private final Progress progress =
-        new Progress((level, text) -> say(LogLevel.valueOf(level.name()), text));
+    private final Run sync;
     private volatile boolean running = true;
 
-    Attempt(RunInput input, ActiveRun run) {
+    Attempt(RunInput input, ActiveRun run, Connection connection, SyncMode mode) {
       this.input = input;
       this.run = run;
+      this.sync =
+          new Sync(Map.of(), Ticker.SYSTEM, List.of(new EditorSource(input, run)), List.of())
+              .newRun(connection, mode, this);
     }
 
-    void run(Settings settings) {
+    @Override
+    public void message(Message message) {
+      say(LogLevel.valueOf(message.level().name()), message.toString());
+    }
+
+    @Override
+    public String explain(Failure.Code code, String text) {
+      if (code == SyncError.SCHEMA_CHANGED) {
+        return text + ". To go on, add --accept-schema-change";
+      }
+      return code == SyncError.READ_IN_DOUBT ? text + ". To go on, add --accept-doubts" : text;
+    }
+
+    void run() {
       try (run) {
         run.enter();
-        Sync.run(settings, Map.of(), progress);
+        sync.execute();
         if (run.exceededLimit() != null) {
           say(LogLevel.WARN, run.exceededLimit() + "; sync again to go on from the last commit");
         }
-      } catch (Failure unopened) {
-        say(LogLevel.ERROR, String.valueOf(unopened.getMessage()));
-      } catch (Cancelled beforeItBegan) {
-        say(LogLevel.INFO, "the sync was stopped");
       } finally {
         running = false;
       }

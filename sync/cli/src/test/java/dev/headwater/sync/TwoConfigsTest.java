@@ -6,6 +6,8 @@ import static dev.headwater.sync.testing.ScriptedSource.row;
 import static dev.headwater.sync.testing.ScriptedSource.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.OnBothDatabases;
 import dev.headwater.sync.testing.Result;
@@ -71,9 +73,10 @@ class TwoConfigsTest {
 
   @Test
   void aValueThatTheSpecMarksIsLeftOutWhateverItsName() {
-    assertThat(
-            ConfigChecksums.of(
-                Map.of("account", "hush", "region", "eu"), text -> text.replace("hush", "****")))
+    Path file = source().write("marked.yaml", "{account: hush, region: eu}");
+    ConnectorConfig config = ConnectorConfig.read(file, List.of(), Map.of(), warning -> {});
+
+    assertThat(ConfigDigest.ofSource(config, text -> text.replace("hush", "****")).checksums())
         .containsOnlyKeys("region");
   }
 

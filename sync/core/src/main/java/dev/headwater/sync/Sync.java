@@ -1,209 +1,94 @@
 package dev.headwater.sync;
 
-import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Daemons;
-import dev.headwater.run.Futures;
-import dev.headwater.sync.catalog.Catalog;
-import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.OfferedStream;
-import dev.headwater.sync.catalog.StreamId;
-import dev.headwater.sync.database.Busy;
-import dev.headwater.sync.destination.Assignment;
-import dev.headwater.sync.destination.Destination;
+import dev.headwater.secret.Secrets;
+import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.EndpointFactory;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.destination.DestinationFactory;
 import dev.headwater.sync.progress.Progress;
-import dev.headwater.sync.progress.Tally;
-import dev.headwater.sync.store.ConfigDigest;
-import dev.headwater.sync.store.History;
-import dev.headwater.sync.store.RunRecord;
-import dev.headwater.sync.store.RunRecord.Status;
-import dev.headwater.sync.store.Store;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import dev.headwater.sync.progress.RunListener;
+import dev.headwater.sync.source.SourceFactory;
+import dev.headwater.sync.store.RunHistory;
+import dev.headwater.time.Ticker;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.FutureTask;
-import java.util.function.UnaryOperator;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
 
-/** Runs one sync. Interrupting its thread stops it at the last commit. */
+/** Finds a connection's source and destination by their kinds, and makes runs of it. */
 public final class Sync {
-  private final Settings settings;
-  private final Progress progress;
-  private final Session session;
+  private final Map<String, String> environment;
+  private final Ticker ticker;
+  private final Map<String, SourceFactory> sources;
+  private final Map<String, DestinationFactory> destinations;
 
-  private Sync(Settings settings, Progress progress, Session session) {
-    this.settings = settings;
-    this.progress = progress;
-    this.session = session;
+  /** Knows the factories that are installed as services. */
+  public Sync(Map<String, String> environment, Ticker ticker) {
+    this(environment, ticker, List.of(), List.of());
+  }
+
+  /** Also knows these factories. Each takes the place of an installed one of its kind. */
+  public Sync(
+      Map<String, String> environment,
+      Ticker ticker,
+      List<SourceFactory> sources,
+      List<DestinationFactory> destinations) {
+    this.environment = environment;
+    this.ticker = ticker;
+    this.sources = byKind(SourceFactory.class, sources);
+    this.destinations = byKind(DestinationFactory.class, destinations);
   }
 
   /**
-   * Syncs a connection, and returns the run as its history has it. A first run that fails before it
-   * has a stream to sync registers no connection, and so returns nothing.
+   * Makes a run, which does nothing until it is executed.
    *
-   * @throws Failure if the database cannot be reached or locked, so that there is no run
+   * @throws Failure if no factory has the kind of the source or the destination
    */
-  public static Optional<RunRecord> run(
-      Settings settings, Map<String, String> environment, Progress progress) {
-    try (Session session = new Session(settings)) {
-      session.begin();
-      return new Sync(settings, progress, session).run(environment);
-    }
+  public Run newRun(Connection connection, SyncMode mode, RunListener listener) {
+    SourceFactory source = find("source", sources, connection.source());
+    DestinationFactory destination = find("destination", destinations, connection.destination());
+    Secrets secrets = new Secrets();
+    addSecrets(source, connection.source(), secrets);
+    addSecrets(destination, connection.destination(), secrets);
+    Cancellation cancellation = new Cancellation();
+    RunContext context =
+        new RunContext(
+            connection,
+            mode,
+            environment,
+            ticker,
+            new Progress(listener, secrets),
+            cancellation::isRequested);
+    return new Run(context, cancellation, source, destination);
   }
 
-  private Optional<RunRecord> run(Map<String, String> environment) {
-    UnaryOperator<String> mask = UnaryOperator.identity();
-    // The config is read under the lock, since the sync before this one may have rotated a token.
-    try (Endpoints endpoints = new Endpoints(settings, environment, progress)) {
-      mask = endpoints.source()::mask;
-      sync(endpoints);
-    } catch (Busy notOurTurn) {
-      throw notOurTurn;
-    } catch (Cancelled cancelled) {
-      Thread.currentThread().interrupt();
-    } catch (RuntimeException | VirtualMachineError thrown) {
-      progress.fail(null, mask.apply(describe(thrown)));
-    }
-    boolean interrupted = Thread.interrupted();
-    try {
-      return session.history().map(history -> finish(history, interrupted));
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+  /** The runs that this destination remembers. */
+  public RunHistory history(Endpoint destination) {
+    return find("destination", destinations, destination).history(destination, environment);
   }
 
-  private static String describe(Throwable thrown) {
-    if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
-      return Failure.outOfMemory().reason();
-    } else if (thrown instanceof UncheckedIOException failed) {
-      return "a file could not be read or written: " + failed.getMessage();
-    }
-    return thrown instanceof Failure
-        ? String.valueOf(thrown.getMessage())
-        : "Headwater failed unexpectedly: " + thrown + " at " + List.of(thrown.getStackTrace());
+  private static void addSecrets(EndpointFactory factory, Endpoint endpoint, Secrets secrets) {
+    factory.secretSettings(endpoint).forEach(name -> secrets.add(endpoint.settings().get(name)));
   }
 
-  private RunRecord finish(History history, boolean interrupted) {
-    Status unfinished = interrupted ? Status.INTERRUPTED : Status.FAILED;
-    progress.tallies().forEach(tally -> tally.end(unfinished));
-    List<RunRecord.StreamRun> streams = progress.tallies().stream().map(Tally::committed).toList();
-    List<String> behind =
-        streams.stream()
-            .filter(stream -> stream.status() != Status.SUCCEEDED)
-            .map(RunRecord.StreamRun::stream)
-            .toList();
-    if (!interrupted && !behind.isEmpty() && progress.firstError().isEmpty()) {
-      progress.fail(null, "the source did not complete " + String.join(", ", behind));
-    }
-    boolean whole = !streams.isEmpty() && behind.isEmpty() && progress.firstError().isEmpty();
-    return history.finish(whole ? Status.SUCCEEDED : unfinished, progress.firstError(), streams);
+  private static <T extends EndpointFactory> Map<String, T> byKind(Class<T> type, List<T> given) {
+    Map<String, T> factories = new TreeMap<>();
+    ServiceLoader.load(type).forEach(factory -> factories.put(factory.kind(), factory));
+    given.forEach(factory -> factories.put(factory.kind(), factory));
+    return factories;
   }
 
-  private void sync(Endpoints endpoints) {
-    FutureTask<List<OfferedStream>> discovery = new FutureTask<>(endpoints.source()::discover);
-    start(discovery);
-    Catalog catalog =
-        Catalog.choose(
-            resultOf(discovery), endpoints.catalog(), settings.streams(), progress::warn);
-    Choice choice = Choice.of(catalog, settings.request(), progress);
-    if (choice.streams().isEmpty()) {
-      return;
+  private static <T> T find(String role, Map<String, T> factories, Endpoint endpoint) {
+    T factory = factories.get(endpoint.kind());
+    if (factory == null) {
+      throw Failure.config(
+          null,
+          "there is no %s of the kind \"%s\"; the kinds are %s"
+              .formatted(role, endpoint.kind(), String.join(", ", factories.keySet())));
     }
-    session.register();
-    ConfigDigest digest = endpoints.digest();
-    Plan plan = plan(choice, digest);
-    if (plan.streams().isEmpty()) {
-      session.withdrawIfNew();
-      return;
-    }
-    remember(digest, plan);
-    try {
-      for (List<ConfiguredStream> streams = plan.streams(); !streams.isEmpty(); ) {
-        streams = transfer(endpoints, assign(streams, plan));
-      }
-    } finally {
-      // What a connector changes in its own config is no sign of another one.
-      ConfigDigest after = endpoints.digest();
-      if (!after.equals(digest) && !session.store().database().isLost()) {
-        remember(after, plan);
-      }
-    }
-  }
-
-  private Plan plan(Choice choice, ConfigDigest digest) {
-    Store store = session.store();
-    List<Plan> made = new ArrayList<>();
-    store.transaction(
-        () -> {
-          made.add(new Plan(settings, choice, store, session.history().orElseThrow(), progress));
-          if (!settings.request().acceptsConfigChange()) {
-            ConfigCheck.run(digest, made.get(0), store, progress);
-          }
-        });
-    return made.get(0);
-  }
-
-  private void remember(ConfigDigest digest, Plan plan) {
-    if (!settings.request().isBackfill()) {
-      List<StreamId> streams = plan.streams().stream().map(ConfiguredStream::id).toList();
-      digest.save(session.store(), streams);
-    }
-  }
-
-  private Assignment assign(List<ConfiguredStream> streams, Plan plan) {
-    // A shared position must not move in a repeated read that has none of its streams.
-    boolean holdsPosition =
-        streams.size() == plan.streams().size()
-            || streams.stream().anyMatch(stream -> stream.mode().isIncremental());
-    return new Assignment(
-        streams,
-        plan.saved(streams),
-        holdsPosition && !settings.request().isBackfill(),
-        settings.request().acceptsDoubts(),
-        session.store(),
-        session.history().orElseThrow(),
-        progress);
-  }
-
-  /** Returns the streams that the destination needs read again. */
-  private List<ConfiguredStream> transfer(Endpoints endpoints, Assignment assignment) {
-    try (Destination destination = endpoints.openDestination(assignment)) {
-      FutureTask<Boolean> reading =
-          new FutureTask<>(
-              () -> {
-                try {
-                  endpoints
-                      .source()
-                      .read(assignment.streams(), assignment.saved(), destination.sink());
-                } finally {
-                  destination.sourceEnded();
-                }
-              },
-              true);
-      start(reading);
-      try {
-        destination.commitAll();
-        resultOf(reading);
-        return destination.toRepeat();
-      } finally {
-        reading.cancel(true);
-      }
-    }
-  }
-
-  /** A source gets a thread of its own, since one that waits on a pipe takes no interrupt. */
-  private static void start(FutureTask<?> task) {
-    Daemons.named("headwater-source").newThread(task).start();
-  }
-
-  private static <T> T resultOf(FutureTask<T> task) {
-    try {
-      return Futures.resultOf(task);
-    } finally {
-      task.cancel(true);
-    }
+    return factory;
   }
 }

@@ -1,4 +1,4 @@
-/** Runs one sync of a connection: from a source to tables, or to another destination. */
+/** The entry to a sync: {@link dev.headwater.sync.Sync} turns a connection into a run. */
 @NullMarked
 package dev.headwater.sync;
 

@@ -1,26 +1,22 @@
 package dev.headwater.sync.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
-import dev.headwater.cli.StopSignal;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.run.Selection;
-import dev.headwater.sync.Settings;
-import dev.headwater.sync.Sync;
-import dev.headwater.sync.store.RunRecord;
+import dev.headwater.sync.RunResult;
+import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.failure.SyncError;
 import dev.headwater.time.IsoDatetimes;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.DateTimeException;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -187,71 +183,50 @@ final class SyncCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Settings.From source = source();
-    Settings settings = new Settings(name(), source, destination(), catalog, streams, request());
-    StopSignal signal = new StopSignal();
-    try (signal) {
-      Optional<RunRecord> run;
-      try (Display display = new Display(shell)) {
-        run = Sync.run(settings, shell.environment(), display.progress());
-      }
-      run.ifPresent(this::summarize);
-      return run.isPresent() && run.get().status() == RunRecord.Status.SUCCEEDED
-          ? 0
-          : SyncRunner.FAILED;
+    Endpoint source = source();
+    Connection connection =
+        new Connection(
+            name(),
+            source,
+            destination(),
+            text(catalog),
+            streams,
+            new Connection.Policies(acceptsSchemaChange, acceptsConfigChange, acceptsDoubts));
+    RunResult result = new ConsoleRun(connection, mode(), shell).execute();
+    if (result.succeeded()) {
+      return 0;
     }
+    return result.failedWith(SyncError.BUSY) ? SyncRunner.BUSY : ExitStatus.FAILED;
   }
 
-  private void summarize(RunRecord run) {
-    PrintStream out = new PrintStream(shell.out(), true, UTF_8);
-    List<List<String>> rows =
-        run.streams().stream()
-            .map(
-                stream ->
-                    List.of(
-                        stream.stream(),
-                        Text.count(stream.records(), "record"),
-                        Text.bytes(stream.bytes()),
-                        Text.duration(stream.duration()),
-                        Text.word(stream.status()),
-                        String.join(", ", Text.notes(stream))))
-            .toList();
-    Text.table(rows, Set.of(1, 2, 3)).forEach(out::println);
-    out.printf(
-        "Run %s of %s %s: %s committed in %s.%n",
-        run.number(),
-        Text.printable(run.connection()),
-        run.status() == RunRecord.Status.INTERRUPTED ? "was interrupted" : Text.word(run.status()),
-        Text.count(run.records(), "record"),
-        Text.duration(
-            Duration.between(run.startedAt(), requireNonNullElse(run.endedAt(), run.startedAt()))));
-  }
-
-  private Settings.From source() {
-    Settings.Config inputs = new Settings.Config(config, variables);
+  private Endpoint source() {
+    Endpoint source;
     if (manifest != null && sourceCommand == null) {
-      return new Settings.FromManifest(
-          manifest,
-          inputs,
-          plugins,
-          checkpointEvery == null
-              ? Settings.FromManifest.CHECKPOINTS
-              : CheckpointInterval.parse(checkpointEvery));
+      if (checkpointEvery != null) {
+        // A mistyped flag is refused here, and does not become a failed run in the history.
+        CheckpointInterval.parse(checkpointEvery);
+      }
+      source =
+          Endpoint.of("manifest")
+              .with("manifest", text(manifest))
+              .with("plugins", plugins.stream().map(Path::toString).toList())
+              .with("checkpoint_every", checkpointEvery);
     } else if (manifest != null || sourceCommand == null || sourceCommand.isBlank()) {
       throw misuse("name the source with either --manifest or --source-command");
     } else if (checkpointEvery != null || !plugins.isEmpty() || from != null || until != null) {
       throw misuse("--from, --until, --checkpoint-every and --plugin need a --manifest");
+    } else {
+      source = Endpoint.of("command").with("command", sourceCommand);
     }
-    return new Settings.FromCommand(sourceCommand, inputs);
+    return source.with("config", text(config)).with("config_env", variables);
   }
 
-  private Settings.To destination() {
+  private Endpoint destination() {
     if (to != null && destinationCommand == null) {
       if (destinationConfig != null || stateFolder != null) {
         throw misuse("--destination-config and --state-dir go with --destination-command");
       }
-      return new Settings.ToDatabase(
-          SyncRunner.address(to, shell), SyncRunner.schema(schema), !rawOnly);
+      return Destinations.database(to, schema).with("normalize", !rawOnly);
     } else if (to != null || destinationCommand == null || destinationCommand.isBlank()) {
       throw misuse("name the destination with either --to or --destination-command");
     } else if (stateFolder == null) {
@@ -259,7 +234,9 @@ final class SyncCommand implements Callable<Integer> {
     } else if (schema != null || rawOnly) {
       throw misuse("--schema and --no-normalize go with --to");
     }
-    return new Settings.ToCommand(destinationCommand, destinationConfig, stateFolder);
+    return Destinations.stateFolder(stateFolder, null)
+        .with("command", destinationCommand)
+        .with("config", text(destinationConfig));
   }
 
   private String name() {
@@ -277,20 +254,19 @@ final class SyncCommand implements Callable<Integer> {
     return chosen;
   }
 
-  private Settings.Request request() {
+  private SyncMode mode() {
     OffsetDateTime start = instant("--from", from);
     OffsetDateTime end = instant("--until", until);
     if (start != null && end != null && !start.isBefore(end)) {
       throw misuse("--from must be before --until");
-    } else if (refresh != null && (start != null || end != null)) {
+    } else if (start == null && end == null) {
+      return refresh == null
+          ? SyncMode.SYNC
+          : SyncMode.refresh(refresh.contains("") ? List.of() : refresh);
+    } else if (refresh != null) {
       throw misuse("--refresh reads everything, so it takes no --from or --until");
     }
-    return new Settings.Request(
-        refresh != null && refresh.contains("") ? List.of() : refresh,
-        new Selection.Range(start, end),
-        acceptsSchemaChange,
-        acceptsConfigChange,
-        acceptsDoubts);
+    return SyncMode.backfill(new Selection.Range(start, end));
   }
 
   private @Nullable OffsetDateTime instant(String option, @Nullable String text) {
@@ -303,6 +279,10 @@ final class SyncCommand implements Callable<Integer> {
               + text
               + "\"");
     }
+  }
+
+  private static @Nullable String text(@Nullable Path path) {
+    return path == null ? null : path.toString();
   }
 
   private ParameterException misuse(String message) {

@@ -6,6 +6,7 @@ import dev.headwater.airbyte.Catalogs;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Suggestions;
+import dev.headwater.sync.failure.SyncError;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,7 +44,7 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
       wanted.putAll(entriesOf(file));
     }
     if (!only.isEmpty()) {
-      wanted.keySet().retainAll(called(only, wanted.keySet(), "--stream"));
+      wanted.keySet().retainAll(called(only, wanted.keySet(), SyncError.UNKNOWN_STREAM));
     }
     if (wanted.isEmpty()) {
       throw Failure.config(file == null ? null : file.location(), "there is no stream to sync");
@@ -62,17 +63,18 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
     return new Catalog(List.copyOf(streams), List.copyOf(missing));
   }
 
-  /** The streams that the names given to an option mean. Each name must mean at least one. */
-  public static Set<StreamId> called(List<String> names, Collection<StreamId> all, String option) {
+  /** The streams that these names mean. Each name must mean at least one. */
+  public static Set<StreamId> called(
+      List<String> names, Collection<StreamId> all, SyncError otherwise) {
     Set<StreamId> found = new HashSet<>();
     for (String name : names) {
       List<StreamId> matches = all.stream().filter(id -> id.isCalled(name)).toList();
       if (matches.isEmpty()) {
-        throw Failure.config(
+        throw new Failure(
+            otherwise,
             null,
-            "%s: this sync has no stream \"%s\"%s"
+            "this sync has no stream \"%s\"%s"
                 .formatted(
-                    option,
                     name,
                     Suggestions.didYouMean(name, all.stream().map(StreamId::toString).toList())));
       }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Where a database is. Its {@code toString} holds no password. */
-public sealed interface Address permits Address.DuckDbFile, PostgresAddress {
+public interface Address {
   /**
    * Reads the value of {@code --to}. No error quotes it, since it may hold a password.
    *

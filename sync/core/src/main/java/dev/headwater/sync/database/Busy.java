@@ -2,17 +2,18 @@ package dev.headwater.sync.database;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.sync.failure.SyncError;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Another sync, or another program, holds what this one needs. Nothing was changed. */
-public final class Busy extends Failure {
+final class Busy extends Failure {
   // Long enough for a server to notice that the holder of a lock was killed.
   private static final Duration PATIENCE = Duration.ofSeconds(4);
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
 
   Busy(String reason) {
-    super(Kind.TRANSIENT_ERROR, null, reason);
+    super(SyncError.BUSY, null, reason);
   }
 
   /** Tries for a few seconds, and then throws with the reason. */

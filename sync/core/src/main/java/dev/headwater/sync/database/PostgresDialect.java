@@ -5,6 +5,8 @@ import static dev.headwater.sync.database.Database.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
+import dev.headwater.sync.database.Dialect.Extraction;
+import dev.headwater.sync.store.Identifiers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,25 +1,39 @@
 package dev.headwater.sync.destination;
 
-import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.source.Sink;
-import java.util.List;
+import dev.headwater.sync.plan.Inventory;
+import dev.headwater.sync.plan.Plan;
+import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.StateStore;
 
-/** Takes one run's records. The source feeds it on other threads, and the run's thread commits. */
+/** Where one run's records go, and where its connection's state and history are kept. */
 public interface Destination extends AutoCloseable {
-  Sink sink();
+  /** The same store for the whole run. */
+  StateStore store();
 
-  /** The source will send nothing more, for whatever reason. */
-  void sourceEnded();
+  /**
+   * Reads the files that the settings name. It is called under the connection's lock, since the run
+   * before may have rotated a token.
+   */
+  default void readConfig() {}
 
-  /** Commits what arrives until the source has ended. What it throws ends the run. */
-  void commitAll();
-
-  /** The streams that were read well, but lost to another's failure. They can be sent alone. */
-  default List<ConfiguredStream> toRepeat() {
-    return List.of();
+  /** Tells this destination's config from others. It is asked before and after the transfer. */
+  default ConfigDigest digest() {
+    return ConfigDigest.EMPTY;
   }
 
-  /** Drops whatever is not committed. */
+  /** Looks at what is here. It holds until the end of the commit that applies the plan. */
+  default Inventory inventory() {
+    return Inventory.UNKNOWN;
+  }
+
+  /** Makes what a stream's records need, inside the commit that applies the plan. */
+  default void prepare(Plan.Stream stream, ConnectionState state) {}
+
+  /** Begins to take records. */
+  DestinationWriter write(WriteContext context);
+
+  /** Releases the connection's lock. */
   @Override
   void close();
 }

@@ -7,11 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one object after another into the same buffer, so that one that fails leaves no part. */
-final class JsonLine {
+public final class JsonLine {
   private final JsonBuffer buffer = new JsonBuffer(1 << 16);
 
   /** The caller drains the result. */
-  JsonBuffer of(Map<String, @Nullable Object> object) {
+  public JsonBuffer of(Map<String, @Nullable Object> object) {
     try {
       if (buffer.size() > 0) {
         buffer.truncate(0);

@@ -7,6 +7,7 @@ import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.source.Child;
 import dev.headwater.sync.source.ConnectorProgram;
 import dev.headwater.sync.source.Sink;
@@ -24,11 +25,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Passes records to an Airbyte destination, and saves a state when that has echoed it. */
-public final class Relay implements Destination {
+final class Relay implements DestinationWriter {
   private static final Map<String, @Nullable Object> END = Map.of("type", "the end of the output");
   private static final Duration ECHO_PATIENCE = Duration.ofSeconds(3);
 
-  private final Assignment run;
+  private final WriteContext run;
   private final ConnectorProgram program;
   private final WriteCatalog catalog;
   private final Child child;
@@ -38,11 +39,11 @@ public final class Relay implements Destination {
   private volatile boolean abandoned;
   private List<ConfiguredStream> toRepeat = List.of();
 
-  public Relay(Assignment run, ConnectorProgram program) {
+  Relay(WriteContext run, CommandDestination.LocalStore store, ConnectorProgram program) {
     this.run = run;
     this.program = program;
     try {
-      catalog = new WriteCatalog(run);
+      catalog = new WriteCatalog(run, store);
       child = program.write(catalog.asFile());
     } catch (RuntimeException failed) {
       program.close();
@@ -90,7 +91,7 @@ public final class Relay implements Destination {
       if (!feed.wasDelivered() || feed.completed().size() == run.streams().size()) {
         throw failed;
       }
-      run.progress().fail(null, failed.reason());
+      run.progress().fail(failed.code(), null, failed.reason());
       rescue();
       return;
     }
@@ -120,7 +121,8 @@ public final class Relay implements Destination {
           confirmed.addAll(feed.confirm(Values.objectOrEmpty(answer.get("state"))));
         } else if (error != null) {
           refused = true;
-          run.progress().fail(null, "destination: " + program.explain(error));
+          run.progress()
+              .fail(Failure.Kind.SYSTEM_ERROR, null, "destination: " + program.explain(error));
         }
         ended |= answer.equals(END);
       }
@@ -150,16 +152,17 @@ public final class Relay implements Destination {
         id ->
             run.progress()
                 .fail(
+                    SyncError.READ_IN_DOUBT,
                     id,
-                    "the read is in doubt, so the destination was stopped before it could replace the old rows. To go on, add --accept-doubts"));
+                    "the read is in doubt, so the destination was stopped before it could replace the old rows"));
     List<StreamId> refreshed = doubted.stream().filter(incremental()::contains).toList();
     if (!refreshed.isEmpty()) {
       List<StreamId> restarted = sharesPosition() ? incremental() : refreshed;
       run.commit(
           Map.of(),
           () -> {
-            restarted.forEach(id -> run.store().move(id, Position::startAttempt));
-            run.store().forgetSharedState();
+            restarted.forEach(id -> run.state().move(id, Position::startAttempt));
+            run.state().forgetSharedState();
           });
     }
   }
@@ -204,7 +207,7 @@ public final class Relay implements Destination {
         () -> {
           for (StreamId id : completed) {
             boolean replaced = catalog.replaced().contains(id);
-            run.store().move(id, position -> position.endAttempt(replaced));
+            run.state().move(id, position -> position.endAttempt(replaced));
           }
         });
     completed.forEach(id -> run.progress().of(id).end(RunRecord.Status.SUCCEEDED));
@@ -224,7 +227,7 @@ public final class Relay implements Destination {
           for (Feed.Sent sent : confirmed) {
             Checkpoint checkpoint = sent.checkpoint();
             Map<StreamId, @Nullable Object> states = new LinkedHashMap<>(checkpoint.streams());
-            states.keySet().removeIf(id -> !run.store().get(id).mode().isIncremental());
+            states.keySet().removeIf(id -> !run.state().get(id).mode().isIncremental());
             run.save(new Checkpoint(checkpoint.kind(), checkpoint.shared(), states));
           }
         });

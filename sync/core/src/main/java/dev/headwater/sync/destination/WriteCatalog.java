@@ -3,7 +3,6 @@ package dev.headwater.sync.destination;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.StreamId;
-import dev.headwater.sync.store.Deliveries;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import java.time.Instant;
@@ -20,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class WriteCatalog {
   private static final long LONGEST_WAIT_MILLIS = 3000;
 
-  private final Assignment run;
+  private final WriteContext run;
+  private final long runNumber;
   private final List<StreamId> replaced;
   private final List<StreamId> empty;
   private final long newestGeneration;
 
   /** Gives each read that starts now its generation. */
-  WriteCatalog(Assignment run) {
+  WriteCatalog(WriteContext run, CommandDestination.LocalStore store) {
+    this.runNumber = store.runNumber();
     this.run = run;
     List<StreamId> starting =
         run.streams().stream().filter(this::startsOver).map(ConfiguredStream::id).toList();
@@ -43,7 +44,7 @@ final class WriteCatalog {
         voided,
         () -> {
           for (StreamId id : starting) {
-            run.store().move(id, position -> position.startAttemptAt(now));
+            run.state().move(id, position -> position.startAttemptAt(now));
           }
         });
     replaced =
@@ -51,10 +52,10 @@ final class WriteCatalog {
             .filter(stream -> position(stream).inAttempt() && stream.mode() != Mode.FULL_APPEND)
             .map(ConfiguredStream::id)
             .toList();
-    empty = replaced.stream().filter(id -> Deliveries.leftEmpty(run.store(), id)).toList();
+    empty = replaced.stream().filter(id -> store.wasLeftEmpty(run.state().get(id))).toList();
     newestGeneration =
         replaced.stream()
-            .mapToLong(id -> run.store().get(id).position().attemptFrom())
+            .mapToLong(id -> run.state().get(id).position().attemptFrom())
             .max()
             .orElse(0);
   }
@@ -99,7 +100,7 @@ final class WriteCatalog {
         "generation_id", position.inAttempt() ? position.attemptFrom() : position.refreshedFrom());
     entry.put(
         "minimum_generation_id", replaced.contains(stream.id()) ? position.attemptFrom() : 0L);
-    entry.put("sync_id", run.history().number());
+    entry.put("sync_id", runNumber);
     List<String> undeclared = stream.undeclaredIdentity();
     if (stream.mode() == Mode.DEDUPLICATE && !undeclared.isEmpty()) {
       entry.put("destination_sync_mode", Mode.APPEND.writing());
@@ -112,6 +113,6 @@ final class WriteCatalog {
   }
 
   private Position position(ConfiguredStream stream) {
-    return run.store().get(stream.id()).position();
+    return run.state().get(stream.id()).position();
   }
 }

@@ -1,49 +1,56 @@
 package dev.headwater.sync.progress;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener.Level;
+import dev.headwater.secret.Secrets;
 import dev.headwater.sync.catalog.StreamId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Where one run says how it is getting on. Any thread may write to it or watch it. */
 public final class Progress {
-  private final BiConsumer<Level, String> messages;
-  private final Map<StreamId, Tally> inOrder = new LinkedHashMap<>();
-  private final Map<StreamId, Tally> tallies = new ConcurrentHashMap<>();
-  private String firstError = "";
+  private final RunListener listener;
+  private final Secrets secrets;
+  private final Map<StreamId, StreamProgress> inOrder = new LinkedHashMap<>();
+  private final Map<StreamId, StreamProgress> byId = new ConcurrentHashMap<>();
+  private final List<Message> errors = new CopyOnWriteArrayList<>();
 
-  /** The consumer gets notices, warnings and errors, with no secret in them. */
-  public Progress(BiConsumer<Level, String> messages) {
-    this.messages = messages;
+  public Progress(RunListener listener, Secrets secrets) {
+    this.listener = listener;
+    this.secrets = secrets;
   }
 
   /** Makes a stream part of the run. */
-  public synchronized Tally add(StreamId stream) {
-    Tally tally = inOrder.computeIfAbsent(stream, Tally::new);
-    tallies.put(stream, tally);
-    return tally;
+  public synchronized StreamProgress add(StreamId stream) {
+    StreamProgress added = inOrder.computeIfAbsent(stream, StreamProgress::new);
+    byId.put(stream, added);
+    return added;
   }
 
-  public Tally of(StreamId stream) {
-    Tally tally = tallies.get(stream);
-    return tally == null ? add(stream) : tally;
+  public StreamProgress of(StreamId stream) {
+    StreamProgress known = byId.get(stream);
+    return known == null ? add(stream) : known;
   }
 
-  public synchronized List<Tally> tallies() {
+  public synchronized List<StreamProgress> streams() {
     return List.copyOf(inOrder.values());
   }
 
-  public void notice(String message) {
-    messages.accept(Level.INFO, message);
+  public void notice(String text) {
+    report(new Message(Level.INFO, null, null, text));
   }
 
-  public void warn(String message) {
-    messages.accept(Level.WARN, message);
+  public void warn(String text) {
+    report(new Message(Level.WARN, null, null, text));
+  }
+
+  public void warn(Failure warning) {
+    warn(String.valueOf(warning.getMessage()));
   }
 
   public void doubt(StreamId stream, Doubt doubt) {
@@ -52,19 +59,31 @@ public final class Progress {
   }
 
   /** Fails the run, and the stream if the error is one stream's. */
-  public void fail(@Nullable StreamId stream, String reason) {
-    String message = stream == null ? reason : stream + ": " + reason;
-    synchronized (this) {
-      firstError = firstError.isEmpty() ? message : firstError;
-    }
-    if (stream != null) {
-      of(stream).fail();
-    }
-    messages.accept(Level.ERROR, message);
+  public void fail(Failure.Code code, @Nullable StreamId stream, String reason) {
+    report(Message.error(code, stream, reason));
   }
 
-  /** Empty if nothing has failed. */
-  public synchronized String firstError() {
-    return firstError;
+  /** Tells the listener. An error also fails the run, and its stream if it has one. */
+  public void report(Message message) {
+    String text = secrets.mask(message.text());
+    Failure.Code code = message.code();
+    Message shown =
+        new Message(
+            message.level(),
+            code,
+            message.stream(),
+            code == null ? text : listener.explain(code, text));
+    if (message.level() == Level.ERROR) {
+      errors.add(shown);
+      if (message.stream() != null) {
+        of(message.stream()).fail();
+      }
+    }
+    listener.message(shown);
+  }
+
+  /** What has failed, in order. */
+  public List<Message> errors() {
+    return List.copyOf(errors);
   }
 }

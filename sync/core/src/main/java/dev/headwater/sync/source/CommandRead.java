@@ -72,7 +72,7 @@ final class CommandRead {
 
   /** The command as a whole has failed. */
   void fail(Failure failure) {
-    progress.fail(null, program.mask(failure.reason()));
+    progress.fail(failure.code(), null, program.mask(failure.reason()));
     broken = true;
   }
 
@@ -87,7 +87,10 @@ final class CommandRead {
     if (!done || failed.contains(id) || heldBack) {
       return;
     } else if (wasSkipped(stream) && !complete.isEmpty() && !stream.mode().isIncremental()) {
-      progress.fail(id, "the source skipped this stream; see whether its warnings say why");
+      progress.fail(
+          Failure.Kind.SYSTEM_ERROR,
+          id,
+          "the source skipped this stream; see whether its warnings say why");
       return;
     } else if (wasSkipped(stream)) {
       progress.doubt(
@@ -152,7 +155,10 @@ final class CommandRead {
         part(trace, String.valueOf(trace.get("type")).toLowerCase(Locale.ROOT));
     StreamId stream = StreamId.in(body.getOrDefault("stream_descriptor", body), "name");
     if ("ERROR".equals(trace.get("type"))) {
-      progress.fail(chosen.contains(stream) ? stream : null, program.explain(body));
+      progress.fail(
+          Failure.Kind.SYSTEM_ERROR,
+          chosen.contains(stream) ? stream : null,
+          program.explain(body));
       broken |= !offered.contains(stream);
       failed.add(stream);
     } else if (chosen.contains(stream) && body.get("row_estimate") instanceof Number rows) {

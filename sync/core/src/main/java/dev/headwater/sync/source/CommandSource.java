@@ -1,5 +1,6 @@
 package dev.headwater.sync.source;
 
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.catalog.Checkpoint;
@@ -7,6 +8,7 @@ import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.OfferedStream;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,15 +19,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any Airbyte source, as a child process. */
-public final class CommandSource implements Source {
+final class CommandSource implements Source {
   private final ConnectorProgram program;
+  private final ConnectorConfig config;
   private final Progress progress;
   private final Set<StreamId> offered = new HashSet<>();
 
-  public CommandSource(
+  CommandSource(
       String command, ConnectorConfig config, Map<String, String> environment, Progress progress) {
     config.resolve(Map.of());
     this.program = new ConnectorProgram("source", command, config, environment, progress);
+    this.config = config;
     this.progress = progress;
   }
 
@@ -83,8 +87,8 @@ public final class CommandSource implements Source {
   }
 
   @Override
-  public boolean resumesExactly(ConfiguredStream stream) {
-    return false;
+  public ConfigDigest digest() {
+    return ConfigDigest.ofSource(config, program::mask);
   }
 
   @Override

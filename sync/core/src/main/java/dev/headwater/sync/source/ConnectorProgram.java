@@ -1,5 +1,6 @@
 package dev.headwater.sync.source;
 
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Daemons;

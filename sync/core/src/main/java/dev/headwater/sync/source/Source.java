@@ -4,9 +4,10 @@ import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.OfferedStream;
 import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.store.ConfigDigest;
 import java.util.List;
 
-/** An Airbyte source with its config, for one run. A rotated config is saved as it arrives. */
+/** Where one run's records come from. A rotated config is saved as it arrives. */
 public interface Source extends AutoCloseable {
   List<OfferedStream> discover();
 
@@ -14,19 +15,35 @@ public interface Source extends AutoCloseable {
   void read(List<ConfiguredStream> streams, Checkpoint saved, Sink sink);
 
   /**
+   * The checkpoint is durable, with every record that it covers, so the source will not be asked
+   * for those again. Checkpoints arrive in the order in which they were sent, on another thread
+   * than {@link #read}, and possibly after it has returned. One that is not saved never arrives.
+   */
+  default void acknowledge(Checkpoint checkpoint) {}
+
+  /**
    * Whether a resumed read of the stream repeats no record, unless it says that it started over.
    */
-  boolean resumesExactly(ConfiguredStream stream);
+  default boolean resumesExactly(ConfiguredStream stream) {
+    return false;
+  }
 
   /** The datetime formats of a discovered stream's cursor; empty if the source does not say. */
   default List<String> cursorFormats(StreamId stream) {
     return List.of();
   }
 
-  /** Hides the config's secrets. */
-  String mask(String text);
+  /** Tells this source's config from others. It is asked after discovery, and after the read. */
+  default ConfigDigest digest() {
+    return ConfigDigest.EMPTY;
+  }
 
-  /** Also stops a read that another thread is in, once that thread has been interrupted. */
+  /** Hides the secrets that the source has found outside its settings, as in a config file. */
+  default String mask(String text) {
+    return text;
+  }
+
+  /** Also stops a read that another thread is in. This is how a cancelled run ends its source. */
   @Override
   void close();
 }

@@ -1,16 +1,14 @@
 package dev.headwater.sync.store;
 
-import static dev.headwater.sync.database.Database.literal;
-import static dev.headwater.sync.database.Database.literals;
-
-import dev.headwater.sync.catalog.StreamId;
-import dev.headwater.sync.database.Database;
-import dev.headwater.value.Json;
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.value.Values;
-import java.util.HashMap;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,43 +18,59 @@ import org.jspecify.annotations.Nullable;
  * @param checksums by the name of each setting
  */
 public record ConfigDigest(List<String> files, Map<String, String> checksums) {
-  /** The digest of each of the connection's streams that has one. */
-  public static Map<StreamId, ConfigDigest> readAll(Store store) {
-    Map<StreamId, ConfigDigest> digests = new HashMap<>();
-    Database database = store.database();
-    database
-        .query(
-            "SELECT stream, config FROM %s WHERE connection = %s AND config IS NOT NULL"
-                .formatted(database.table(Format.STREAMS), literal(store.connection())),
-            row -> Map.entry(row.getString(1), row.getString(2)))
-        .forEach(
-            row ->
-                digests.put(StreamId.in(Format.parse(row.getKey()), "name"), read(row.getValue())));
-    return digests;
+  public static final ConfigDigest EMPTY = new ConfigDigest(List.of(), Map.of());
+
+  /** The mask hides the secrets that the source's spec marks, which are left out. */
+  public static ConfigDigest ofSource(ConnectorConfig config, UnaryOperator<String> mask) {
+    return new ConfigDigest(uriOf(config), ConfigChecksums.of(config.current(), mask));
   }
 
-  /** Makes this the digest of these streams, which the store must have committed. */
-  public void save(Store store, List<StreamId> streams) {
+  /** A destination has not said which values are secret, so only plain places count. */
+  public static ConfigDigest ofDestination(ConnectorConfig config) {
+    Map<String, String> checksums = new TreeMap<>();
+    ConfigChecksums.of(config.current(), UnaryOperator.identity())
+        .forEach(
+            (name, checksum) -> {
+              if (ConfigChecksums.namesPlace(name)) {
+                checksums.put("the destination's " + name, checksum);
+              }
+            });
+    return new ConfigDigest(uriOf(config), checksums);
+  }
+
+  /** Adds a setting that is not in the config. */
+  public ConfigDigest with(String name, String value) {
+    return plus(new ConfigDigest(List.of(), Map.of(name, ConfigChecksums.checksum(value))));
+  }
+
+  public ConfigDigest plus(ConfigDigest other) {
+    Map<String, String> all = new TreeMap<>(checksums);
+    all.putAll(other.checksums);
+    return new ConfigDigest(Stream.concat(files.stream(), other.files.stream()).toList(), all);
+  }
+
+  /** The stored form, as JSON values. */
+  public Map<String, @Nullable Object> write() {
     Map<String, @Nullable Object> json = Values.objectOf("files", files);
     json.put("checksums", new TreeMap<>(checksums));
-    store
-        .database()
-        .execute(
-            "UPDATE %1$s SET config = %2$s WHERE connection = %3$s AND table_name IN (%4$s) AND config IS DISTINCT FROM %2$s"
-                .formatted(
-                    store.database().table(Format.STREAMS),
-                    literal(Json.print(json)),
-                    literal(store.connection()),
-                    literals(
-                        streams.stream().map(id -> store.get(id).tables().typed()).toArray())));
+    return json;
   }
 
-  private static ConfigDigest read(String text) {
-    Map<String, @Nullable Object> json = Values.objectOrEmpty(Format.parse(text));
+  public static ConfigDigest read(@Nullable Object stored) {
+    Map<String, @Nullable Object> json = Values.objectOrEmpty(stored);
     Map<String, String> checksums = new TreeMap<>();
     Values.objectOrEmpty(json.get("checksums"))
         .forEach((name, checksum) -> checksums.put(name, String.valueOf(checksum)));
     return new ConfigDigest(
         Values.listOrEmpty(json.get("files")).stream().map(String::valueOf).toList(), checksums);
+  }
+
+  private static List<String> uriOf(ConnectorConfig config) {
+    Path file = config.file();
+    try {
+      return file == null ? List.of() : List.of(file.toRealPath().toUri().toString());
+    } catch (IOException pipe) {
+      return List.of();
+    }
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.database.Identifiers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

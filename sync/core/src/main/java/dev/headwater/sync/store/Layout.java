@@ -49,7 +49,8 @@ public record Layout(
     return new Layout(mode, key, cursor, columns, revision, keeps);
   }
 
-  Map<String, @Nullable Object> write() {
+  /** The stored form, as JSON values. */
+  public Map<String, @Nullable Object> write() {
     Map<String, @Nullable Object> layout = Values.objectOf("mode", mode.name());
     layout.put("key", key);
     layout.put("cursor", cursor);
@@ -68,7 +69,7 @@ public record Layout(
     return entry;
   }
 
-  static Layout read(@Nullable Object stored) {
+  public static Layout read(@Nullable Object stored) {
     Map<String, @Nullable Object> layout = Values.objectOrEmpty(stored);
     return new Layout(
         Mode.valueOf(String.valueOf(layout.get("mode"))),

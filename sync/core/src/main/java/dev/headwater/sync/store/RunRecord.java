@@ -52,6 +52,16 @@ public record RunRecord(
       long misfits,
       List<Doubt> doubts) {}
 
+  public static RunRecord begun(
+      String connection, String schema, long number, Kind kind, Instant startedAt) {
+    return new RunRecord(
+        connection, schema, number, kind, Status.RUNNING, startedAt, null, "", List.of());
+  }
+
+  public RunRecord ended(Status how, Instant at, String firstError, List<StreamRun> figures) {
+    return new RunRecord(connection, schema, number, kind, how, startedAt, at, firstError, figures);
+  }
+
   public long records() {
     return streams.stream().mapToLong(StreamRun::records).sum();
   }

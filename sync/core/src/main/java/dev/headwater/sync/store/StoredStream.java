@@ -9,22 +9,37 @@ import org.jspecify.annotations.Nullable;
  *
  * @param layout what the user has last synced or accepted
  * @param built what the typed tables have now; null if normalization has yet to make them
+ * @param config what it was last synced under; null if that is not known
  */
 public record StoredStream(
-    StreamId id, TableNames tables, Layout layout, @Nullable Layout built, Position position) {
+    StreamId id,
+    TableNames tables,
+    Layout layout,
+    @Nullable Layout built,
+    Position position,
+    @Nullable ConfigDigest config) {
+  /** A stream that has never been synced. */
+  public static StoredStream of(StreamId id, TableNames tables, Layout layout) {
+    return new StoredStream(id, tables, layout, null, Position.START, null);
+  }
+
   public Mode mode() {
     return layout.mode();
   }
 
   public StoredStream at(Position other) {
-    return new StoredStream(id, tables, layout, built, other);
+    return new StoredStream(id, tables, layout, built, other, config);
   }
 
   public StoredStream withLayout(Layout other) {
-    return new StoredStream(id, tables, other, built, position);
+    return new StoredStream(id, tables, other, built, position, config);
   }
 
   public StoredStream withBuilt(@Nullable Layout other) {
-    return new StoredStream(id, tables, layout, other, position);
+    return new StoredStream(id, tables, layout, other, position, config);
+  }
+
+  public StoredStream withConfig(ConfigDigest other) {
+    return new StoredStream(id, tables, layout, built, position, other);
   }
 }

@@ -2,7 +2,6 @@ package dev.headwater.sync.store;
 
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.StreamId;
-import dev.headwater.sync.database.Identifiers;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

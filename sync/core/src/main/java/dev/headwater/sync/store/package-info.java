@@ -1,4 +1,4 @@
-/** What a connection keeps in its database besides rows: state, schemas and history. */
+/** What is remembered of a connection between runs: state, schemas and history. */
 @NullMarked
 package dev.headwater.sync.store;
 

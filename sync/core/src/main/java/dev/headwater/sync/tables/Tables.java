@@ -8,8 +8,9 @@ import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.database.RawRows;
+import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.Position;
-import dev.headwater.sync.store.Store;
 import dev.headwater.sync.store.StoredStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,15 +18,17 @@ import java.util.List;
 
 /**
  * Changes a connection's tables and their streams' positions in step. Every method belongs inside
- * one of the store's transactions.
+ * one of the state's commits.
  */
 public final class Tables {
-  private final Store store;
+  private final String connection;
+  private final ConnectionState state;
   private final Database database;
 
-  public Tables(Store store) {
-    this.store = store;
-    this.database = store.database();
+  public Tables(Database database, String connection, ConnectionState state) {
+    this.database = database;
+    this.connection = connection;
+    this.state = state;
   }
 
   /** Records that wait for their ids. */
@@ -42,7 +45,7 @@ public final class Tables {
 
   /** Makes the raw table if it is missing, and a staging table if an attempt needs one. */
   public void prepare(StreamId id, boolean keepStagedRows) {
-    StoredStream stream = store.get(id);
+    StoredStream stream = state.get(id);
     if (!keepStagedRows) {
       database.execute("DROP TABLE IF EXISTS " + database.table(stream.tables().staging()));
     }
@@ -55,7 +58,7 @@ public final class Tables {
 
   /** Adds records to staging during an attempt, and otherwise to the raw table. */
   public void append(StreamId id, Records records) {
-    StoredStream stream = store.get(id);
+    StoredStream stream = state.get(id);
     RowIds ids = idsOf(stream);
     long before = stream.position().lastRow();
     long[] row = {before};
@@ -65,16 +68,16 @@ public final class Tables {
     database.append(
         stream.position().inAttempt() ? stream.tables().staging() : stream.tables().raw(),
         numbered);
-    store.move(id, position -> position.plusRows(row[0] - before));
+    state.move(id, position -> position.plusRows(row[0] - before));
   }
 
   /** Rows would be removed on the word of a read that may not be whole. */
   public static final class HeldBack extends Failure {
     private HeldBack(long lost, List<Doubt.Code> doubts) {
       super(
-          Kind.CONFIG_ERROR,
+          SyncError.READ_IN_DOUBT,
           null,
-          "this read is in doubt (%s) and would remove %s, so the tables stay as they were. To go on, add --accept-doubts"
+          "this read is in doubt (%s) and would remove %s, so the tables stay as they were"
               .formatted(
                   doubts.stream().map(String::valueOf).distinct().collect(joining(", ")),
                   Findings.rows(lost)));
@@ -91,7 +94,7 @@ public final class Tables {
    */
   public List<String> finishAttempt(
       StreamId id, Records last, boolean resumesExactly, List<Doubt.Code> doubts) {
-    StoredStream stream = store.get(id);
+    StoredStream stream = state.get(id);
     Mode mode = stream.mode();
     boolean hasRepeats =
         !mode.isIncremental()
@@ -119,19 +122,19 @@ public final class Tables {
       }
     }
     unstage(stream);
-    store.move(id, position -> position.endAttempt(mode != Mode.FULL_APPEND));
+    state.move(id, position -> position.endAttempt(mode != Mode.FULL_APPEND));
     if (!stagesLast) {
       append(id, last);
     }
     if (!mode.isIncremental()) {
-      store.move(id, position -> position.withState(null));
+      state.move(id, position -> position.withState(null));
     }
     return warnings;
   }
 
   /** Discards what an attempt has read, so that the stream is next read from its start. */
   public void restartAttempt(StreamId id) {
-    store.move(id, Position::startAttempt);
+    state.move(id, Position::startAttempt);
     prepare(id, false);
   }
 
@@ -141,13 +144,13 @@ public final class Tables {
    * @param cursorFormats the datetime formats of the stream's cursor, if they are known
    */
   public Findings normalize(StreamId id, List<String> cursorFormats) {
-    StoredStream stream = store.get(id);
+    StoredStream stream = state.get(id);
     if (stream.position().inAttempt()) {
       return Findings.NONE;
     }
     Normalization normalization = new Normalization(database, stream, idsOf(stream), cursorFormats);
     Findings findings = normalization.run();
-    store.put(normalization.stream());
+    state.put(normalization.stream());
     return findings;
   }
 
@@ -175,6 +178,6 @@ public final class Tables {
   }
 
   private RowIds idsOf(StoredStream stream) {
-    return RowIds.of(store.connection(), stream.tables());
+    return RowIds.of(connection, stream.tables());
   }
 }

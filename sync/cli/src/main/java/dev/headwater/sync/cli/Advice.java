@@ -1,0 +1,42 @@
+package dev.headwater.sync.cli;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.sync.failure.SyncError;
+
+/** Tells the user which flags deal with a coded failure or warning. */
+final class Advice {
+  private static final String OWN_CONNECTION = "give each config its own --name and --schema";
+
+  private Advice() {}
+
+  static String explain(Failure.Code code, String text) {
+    if (!(code instanceof SyncError error)) {
+      return text;
+    }
+    return switch (error) {
+      case BUSY, STREAM_INCOMPLETE -> text;
+      case UNKNOWN_STREAM -> "--stream: " + text;
+      case UNKNOWN_REFRESH_STREAM -> "--refresh: " + text;
+      case NOTHING_TO_BACKFILL ->
+          "--from and --until need an incremental stream, and this sync has none";
+      case SCHEMA_CHANGED -> text + ". To go on, add --accept-schema-change";
+      case READ_IN_DOUBT -> text + ". To go on, add --accept-doubts";
+      case STATE_OF_OTHER_CONFIG ->
+          "%s; %s. If this one replaces the other, add --accept-config-change to go on from that state, or --refresh to start over"
+              .formatted(text, OWN_CONNECTION);
+      case NAME_OF_OTHER_CONFIG -> text + "; to keep the two apart, " + OWN_CONNECTION;
+      case CONFIG_CHANGED -> text + "; fetch them with --refresh, or " + OWN_CONNECTION;
+      case STATE_OF_OTHER_SOURCE -> text + "; start over with --refresh";
+      case TABLE_OF_OTHER_CONNECTION -> text + "; choose another --schema, or that --name";
+      case TABLE_EXISTS -> text + "; rename it, or choose another --schema";
+      case TABLES_LEFT_BEHIND ->
+          text + ", as after runs --forget; rename or drop them, or choose another --schema";
+      case SHARED_POSITION_STREAM_LEFT_OUT ->
+          text + "; sync them together, or drop them from the catalog with --accept-schema-change";
+      case SHARED_POSITION_PARTLY_REFRESHED -> text + "; use --refresh without a name";
+      case SHARED_POSITION_AHEAD -> text + "; catch up with --refresh";
+      case UNKNOWN_CONNECTION -> "--forget: " + text;
+      case AMBIGUOUS_CONNECTION -> "--forget: " + text + "; choose one with --schema";
+    };
+  }
+}

@@ -1,0 +1,181 @@
+package dev.headwater.sync;
+
+import dev.headwater.document.Node;
+import dev.headwater.run.Daemons;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Futures;
+import dev.headwater.sync.catalog.Catalog;
+import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.OfferedStream;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.destination.Destination;
+import dev.headwater.sync.destination.DestinationWriter;
+import dev.headwater.sync.destination.WriteContext;
+import dev.headwater.sync.plan.Plan;
+import dev.headwater.sync.plan.Planner;
+import dev.headwater.sync.plan.StreamSelection;
+import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.progress.StreamProgress;
+import dev.headwater.sync.source.Source;
+import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.SavedState;
+import dev.headwater.sync.store.StoredStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of a run once both ends are made: discover, plan, apply the plan, and move records. */
+final class Transfer {
+  private final RunContext context;
+  private final Progress progress;
+  private final Source source;
+  private final Destination destination;
+  private final Registration registration;
+
+  Transfer(RunContext context, Source source, Destination destination, Registration registration) {
+    this.context = context;
+    this.progress = context.progress();
+    this.source = source;
+    this.destination = destination;
+    this.registration = registration;
+  }
+
+  void run(@Nullable Node catalogFile) {
+    Catalog catalog =
+        Catalog.choose(discover(), catalogFile, context.connection().streams(), progress::warn);
+    StreamSelection selection = StreamSelection.of(catalog, context.mode(), progress);
+    if (selection.streams().isEmpty()) {
+      return;
+    }
+    registration.register();
+    ConnectionState state = new ConnectionState(destination.store());
+    ConfigDigest digest = digest();
+    List<ConfiguredStream> planned = planAndApply(selection, digest, state);
+    if (planned.isEmpty()) {
+      registration.withdrawIfNew();
+      return;
+    }
+    try {
+      List<ConfiguredStream> again = move(planned, state, true);
+      while (!again.isEmpty()) {
+        // A shared position must not move in a repeated read that has none of its streams.
+        boolean holdsPosition =
+            again.size() == planned.size()
+                || again.stream().anyMatch(stream -> stream.mode().isIncremental());
+        again = move(again, state, holdsPosition);
+      }
+    } finally {
+      // What a connector changes in its own config is no sign of another one.
+      ConfigDigest after = digest();
+      if (!after.equals(digest) && !destination.store().isLost()) {
+        state.commit(() -> remember(after, planned, state));
+      }
+    }
+  }
+
+  /** One commit spans both, so that no other connection takes a name between them. */
+  private List<ConfiguredStream> planAndApply(
+      StreamSelection selection, ConfigDigest digest, ConnectionState state) {
+    List<ConfiguredStream> planned = new ArrayList<>();
+    state.commit(
+        () -> {
+          Plan plan =
+              Planner.plan(
+                  context.connection(),
+                  context.mode(),
+                  selection,
+                  digest,
+                  state.snapshot(),
+                  destination.inventory());
+          apply(plan, state);
+          planned.addAll(plan.configuredStreams());
+          remember(digest, planned, state);
+        });
+    return planned;
+  }
+
+  private void apply(Plan plan, ConnectionState state) {
+    plan.messages().forEach(progress::report);
+    state.reset(plan.state());
+    for (Plan.Stream stream : plan.streams()) {
+      destination.prepare(stream, state);
+      if (stream.start() == Plan.Start.RESUMED_ATTEMPT) {
+        carryOverDoubts(state.get(stream.id()));
+      }
+    }
+  }
+
+  /** Earlier doubts stand if the read goes on from the rows that they concern. */
+  private void carryOverDoubts(StoredStream stream) {
+    if (stream.position().state() == null) {
+      destination.store().releaseDoubts(stream);
+      return;
+    }
+    StreamProgress resumed = progress.of(stream.id());
+    resumed.inherit(destination.store().doubtsOfAttempt(stream));
+    for (Doubt doubt : resumed.doubts()) {
+      progress.warn(doubt.message() + " (from the read that this run resumes)");
+    }
+  }
+
+  private ConfigDigest digest() {
+    return source.digest().plus(destination.digest());
+  }
+
+  private void remember(
+      ConfigDigest digest, List<ConfiguredStream> streams, ConnectionState state) {
+    if (!context.mode().isBackfill()) {
+      streams.forEach(stream -> state.put(state.get(stream.id()).withConfig(digest)));
+    }
+  }
+
+  /** Returns the streams that the destination needs read again. */
+  private List<ConfiguredStream> move(
+      List<ConfiguredStream> streams, ConnectionState state, boolean holdsPosition) {
+    boolean backfills = context.mode().isBackfill();
+    Checkpoint saved =
+        backfills ? SavedState.NO_CHECKPOINT : state.snapshot().checkpointFor(streams);
+    WriteContext write =
+        new WriteContext(context, state, source, streams, saved, holdsPosition && !backfills);
+    try (DestinationWriter writer = destination.write(write)) {
+      Future<Boolean> reading =
+          onSourceThread(
+              () -> {
+                try {
+                  source.read(streams, saved, writer.sink());
+                  return true;
+                } finally {
+                  writer.sourceEnded();
+                }
+              });
+      try {
+        writer.commitAll();
+        Futures.resultOf(reading);
+        return writer.toRepeat();
+      } finally {
+        reading.cancel(true);
+      }
+    }
+  }
+
+  private List<OfferedStream> discover() {
+    Future<List<OfferedStream>> discovery = onSourceThread(source::discover);
+    try {
+      return Futures.resultOf(discovery);
+    } finally {
+      discovery.cancel(true);
+    }
+  }
+
+  /** A source gets a thread of its own, since one that waits on a pipe takes no interrupt. */
+  private static <T> Future<T> onSourceThread(Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    Daemons.named("headwater-source").newThread(task).start();
+    return task;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.headwater.sync.connection;
+
+import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.sync.progress.Progress;
+import dev.headwater.time.Ticker;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What a factory may know of the run for which it makes a source or a destination.
+ *
+ * @param environment the variables that settings may refer to
+ * @param cancelled whether the run has been cancelled
+ */
+public record RunContext(
+    Connection connection,
+    SyncMode mode,
+    Map<String, String> environment,
+    Ticker ticker,
+    Progress progress,
+    BooleanSupplier cancelled) {
+  /**
+   * Reads a connector's config, as the settings {@code config} (a file) and {@code config_env} (a
+   * list of {@code KEY=VAR}) give it.
+   */
+  public ConnectorConfig readConfig(Endpoint endpoint) {
+    return ConnectorConfig.read(
+        endpoint.pathOrNull("config"), endpoint.texts("config_env"), environment, progress::warn);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.headwater.sync.destination;
+
+import dev.headwater.failure.Cancelled;
+import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.progress.StreamProgress;
+import dev.headwater.sync.source.Source;
+import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.RunRecord.StreamRun;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a run hands a {@link DestinationWriter}, and the one way in which that commits. */
+public final class WriteContext {
+  private final RunContext run;
+  private final ConnectionState state;
+  private final Source source;
+  private final List<ConfiguredStream> streams;
+  private final Checkpoint saved;
+  private final boolean movesState;
+  private final List<Checkpoint> uncommitted = new ArrayList<>();
+
+  /**
+   * Describes one read.
+   *
+   * @param saved where the source resumes
+   * @param movesState whether checkpoints are saved, which a backfill's are not
+   */
+  public WriteContext(
+      RunContext run,
+      ConnectionState state,
+      Source source,
+      List<ConfiguredStream> streams,
+      Checkpoint saved,
+      boolean movesState) {
+    this.run = run;
+    this.state = state;
+    this.source = source;
+    this.streams = streams;
+    this.saved = saved;
+    this.movesState = movesState;
+  }
+
+  /**
+   * Commits the rows that the work writes, the checkpoints that it saves, and the run's figures and
+   * doubts, all or none. Only then does the source hear that the checkpoints are durable.
+   *
+   * @param volumes the records that this commit adds to each stream
+   * @throws Cancelled before any work, if the run has been cancelled
+   */
+  public void commit(Map<StreamId, Volume> volumes, Runnable work) {
+    if (run.cancelled().getAsBoolean()) {
+      throw new Cancelled();
+    }
+    uncommitted.clear();
+    Map<StreamProgress, StreamRun> figures = new HashMap<>();
+    state.commitWithFigures(
+        () -> {
+          work.run();
+          figures.putAll(figuresWith(volumes));
+          return List.copyOf(figures.values());
+        });
+    figures.forEach(StreamProgress::committedAs);
+    uncommitted.forEach(source::acknowledge);
+  }
+
+  /** Belongs in the work of the commit that holds the last record that the checkpoint covers. */
+  public void save(Checkpoint checkpoint) {
+    if (movesState) {
+      state.save(
+          checkpoint,
+          streams.stream()
+              .filter(stream -> stream.mode().isIncremental())
+              .map(ConfiguredStream::id)
+              .toList());
+      uncommitted.add(checkpoint);
+    }
+  }
+
+  public List<ConfiguredStream> streams() {
+    return streams;
+  }
+
+  /** Where the source resumes. */
+  public Checkpoint saved() {
+    return saved;
+  }
+
+  /** Changes to it belong in the work of a commit. */
+  public ConnectionState state() {
+    return state;
+  }
+
+  public Progress progress() {
+    return run.progress();
+  }
+
+  /** Whether a read that is in doubt may still remove rows. */
+  public boolean acceptsDoubts() {
+    return run.connection().policies().acceptsDoubts();
+  }
+
+  /** See {@link Source#resumesExactly}. */
+  public boolean resumesExactly(ConfiguredStream stream) {
+    return source.resumesExactly(stream);
+  }
+
+  /** See {@link Source#cursorFormats}. */
+  public List<String> cursorFormats(StreamId stream) {
+    return source.cursorFormats(stream);
+  }
+
+  private Map<StreamProgress, StreamRun> figuresWith(Map<StreamId, Volume> volumes) {
+    Map<StreamProgress, StreamRun> figures = new HashMap<>();
+    volumes.forEach(
+        (id, volume) -> {
+          StreamProgress stream = progress().of(id);
+          figures.put(stream, stream.committedWith(volume.records(), volume.bytes()));
+        });
+    for (StreamProgress stream : progress().streams()) {
+      if (stream.hasUnrecordedDoubts()) {
+        figures.putIfAbsent(stream, stream.committed());
+      }
+    }
+    return figures;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.headwater.sync.failure;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Failure.Kind;
+
+/**
+ * What a program can act on in a sync's failures and warnings. Their text says what happened. How
+ * to go on depends on the front end, which adds its own advice for each code.
+ */
+public enum SyncError implements Failure.Code {
+  /** Another sync, or another program, holds what this one needs. Nothing was changed. */
+  BUSY(Kind.TRANSIENT_ERROR),
+  /** The source ended without completing a stream, and gave no reason. */
+  STREAM_INCOMPLETE(Kind.SYSTEM_ERROR),
+  /** A name among the connection's streams means no stream. */
+  UNKNOWN_STREAM,
+  /** A name among the streams to refresh means no stream. */
+  UNKNOWN_REFRESH_STREAM,
+  /** A backfill was asked of a connection that has no incremental stream. */
+  NOTHING_TO_BACKFILL,
+  /** A stream's schema changed in a way that needs consent. */
+  SCHEMA_CHANGED,
+  /** A read that may be incomplete would remove rows, which needs consent. */
+  READ_IN_DOUBT,
+  /** The saved state belongs to another config, which still exists. */
+  STATE_OF_OTHER_CONFIG,
+  /** Another config, which still exists, was last synced under this name. Only a warning. */
+  NAME_OF_OTHER_CONFIG,
+  /** The config was edited since the state was saved. Only a warning. */
+  CONFIG_CHANGED,
+  /** The saved state has a form that this source cannot resume from. */
+  STATE_OF_OTHER_SOURCE,
+  /** A stream's table belongs to another connection. */
+  TABLE_OF_OTHER_CONNECTION,
+  /** A stream's table exists, and no sync made it. */
+  TABLE_EXISTS,
+  /** A stream's tables are left from a connection that was forgotten. */
+  TABLES_LEFT_BEHIND,
+  /** A stream that shares a position with others is missing from the run. */
+  SHARED_POSITION_STREAM_LEFT_OUT,
+  /** Only some of the streams that share a position are to be refreshed. */
+  SHARED_POSITION_PARTLY_REFRESHED,
+  /** A shared position has moved on without a stream. */
+  SHARED_POSITION_AHEAD,
+  /** The connection to forget does not exist. */
+  UNKNOWN_CONNECTION,
+  /** Several schemas have a connection with the name to forget. */
+  AMBIGUOUS_CONNECTION;
+
+  private final Kind kind;
+
+  SyncError() {
+    this(Kind.CONFIG_ERROR);
+  }
+
+  SyncError(Kind kind) {
+    this.kind = kind;
+  }
+
+  @Override
+  public Kind kind() {
+    return kind;
+  }
+}

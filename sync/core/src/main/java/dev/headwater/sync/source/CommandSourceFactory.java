@@ -1,0 +1,24 @@
+package dev.headwater.sync.source;
+
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.RunContext;
+
+/**
+ * Runs any Airbyte source. Its settings are {@code command}, a shell command, and those of {@link
+ * RunContext#readConfig}.
+ */
+public final class CommandSourceFactory implements SourceFactory {
+  @Override
+  public String kind() {
+    return "command";
+  }
+
+  @Override
+  public Source create(Endpoint endpoint, RunContext context) {
+    return new CommandSource(
+        endpoint.text("command"),
+        context.readConfig(endpoint),
+        context.environment(),
+        context.progress());
+  }
+}

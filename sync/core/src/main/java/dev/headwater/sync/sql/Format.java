@@ -1,0 +1,116 @@
+package dev.headwater.sync.sql;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headwater.failure.Failure;
+import dev.headwater.sync.database.Database;
+import dev.headwater.value.Json;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of our own that a schema holds, and their version. */
+final class Format {
+  static final String VERSIONS = "_headwater_format";
+  static final String CONNECTIONS = "_headwater_connections";
+  static final String STREAMS = "_headwater_streams";
+  static final String RUNS = "_headwater_runs";
+  static final String RUN_STREAMS = "_headwater_run_streams";
+
+  /** The first version whose history holds doubts. */
+  static final int WITH_DOUBTS = 2;
+
+  private static final int VERSION = 2;
+  private static final Map<String, String> COLUMNS_OF_VERSION_1 =
+      Map.of(
+          VERSIONS,
+          "version INTEGER NOT NULL",
+          CONNECTIONS,
+          """
+          connection TEXT NOT NULL, state_type TEXT NOT NULL, shared_state TEXT NOT NULL,
+          sharing_streams TEXT NOT NULL""",
+          STREAMS,
+          """
+          connection TEXT NOT NULL, stream TEXT NOT NULL, table_name TEXT NOT NULL,
+          layout TEXT NOT NULL, built_layout TEXT NOT NULL, state TEXT NOT NULL,
+          last_row BIGINT NOT NULL, attempt_from BIGINT NOT NULL, refreshed_from BIGINT NOT NULL,
+          normalized_row BIGINT NOT NULL""",
+          RUNS,
+          """
+          connection TEXT NOT NULL, run BIGINT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
+          started_at TIMESTAMPTZ NOT NULL, ended_at TIMESTAMPTZ, error TEXT NOT NULL""",
+          RUN_STREAMS,
+          """
+          connection TEXT NOT NULL, run BIGINT NOT NULL, stream TEXT NOT NULL, status TEXT NOT NULL,
+          records BIGINT NOT NULL, bytes BIGINT NOT NULL, duration_ms BIGINT NOT NULL,
+          misfits BIGINT NOT NULL""");
+
+  private Format() {}
+
+  /** Makes our tables, or brings them up to today's version, in one transaction. */
+  static void createOrCheck(Database database) {
+    database.transaction(
+        () -> {
+          database.lockSchema();
+          database.createSchemaIfMissing();
+          if (!database.tables().contains(VERSIONS)) {
+            createVersion1(database);
+          }
+          long version = versionOf(database, database.schema());
+          COLUMNS_OF_VERSION_1.keySet().forEach(database::identifyRows);
+          if (version < VERSION) {
+            migrateToVersion2(database);
+          }
+        });
+  }
+
+  /** Refuses a version that is newer than this program. */
+  static long versionOf(Database database, String schema) {
+    long version = database.number("SELECT max(version) FROM " + database.table(schema, VERSIONS));
+    if (version > VERSION) {
+      throw Failure.config(
+          null,
+          "the schema %s of %s was written by a newer Headwater (format %s; this one knows %s); upgrade Headwater"
+              .formatted(schema, database, version, VERSION));
+    }
+    return version;
+  }
+
+  /** Reads a column that holds JSON. */
+  static @Nullable Object parse(String json) {
+    try {
+      return Json.parse(json);
+    } catch (JsonProcessingException malformed) {
+      throw Failure.config(
+          null,
+          "a _headwater table holds a value that is not JSON: " + malformed.getOriginalMessage());
+    }
+  }
+
+  private static void createVersion1(Database database) {
+    COLUMNS_OF_VERSION_1.forEach(
+        (table, columns) ->
+            database.execute("CREATE TABLE " + database.table(table) + " (" + columns + ")"));
+    database.execute("INSERT INTO " + database.table(VERSIONS) + " VALUES (1)");
+  }
+
+  /** New columns, unlike new tables, come under the grants that users have made. */
+  private static void migrateToVersion2(Database database) {
+    addColumn(database, STREAMS, "config TEXT");
+    addColumn(database, RUN_STREAMS, "doubts TEXT");
+    addColumn(database, RUN_STREAMS, "attempt BIGINT");
+    database.execute("UPDATE " + database.table(VERSIONS) + " SET version = 2");
+  }
+
+  private static void addColumn(Database database, String table, String column) {
+    try {
+      database.execute("ALTER TABLE " + database.table(table) + " ADD COLUMN " + column);
+    } catch (Failure refused) {
+      if (database.isLost()) {
+        throw refused;
+      }
+      throw Failure.config(
+          null,
+          "the _headwater tables cannot be migrated, and are as they were (%s); run one sync as their owner"
+              .formatted(refused.reason()));
+    }
+  }
+}

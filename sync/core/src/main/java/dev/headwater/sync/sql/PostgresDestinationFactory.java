@@ -1,0 +1,27 @@
+package dev.headwater.sync.sql;
+
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.database.Address;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+
+/** Loads the PostgreSQL database that the setting {@code url} names, in libpq's form. */
+public final class PostgresDestinationFactory extends SqlDestinationFactory {
+  @Override
+  public String kind() {
+    return "postgresql";
+  }
+
+  /** A URL without a password is how messages name the database. */
+  @Override
+  public Set<String> secretSettings(Endpoint endpoint) {
+    boolean hasPassword = endpoint.text("url").matches("(?s).*(://.*:.*@|password=).*");
+    return hasPassword ? Set.of("url") : Set.of();
+  }
+
+  @Override
+  Address address(Endpoint endpoint, Map<String, String> environment) {
+    return Address.parse(endpoint.text("url"), environment, Path::of);
+  }
+}

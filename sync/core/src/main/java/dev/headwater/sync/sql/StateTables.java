@@ -1,0 +1,167 @@
+package dev.headwater.sync.sql;
+
+import static dev.headwater.sync.database.Database.literal;
+import static dev.headwater.sync.database.Database.literals;
+import static dev.headwater.sync.sql.Format.parse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.database.Database;
+import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.sync.store.Layout;
+import dev.headwater.sync.store.Position;
+import dev.headwater.sync.store.SavedState;
+import dev.headwater.sync.store.SharedState;
+import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.TableNames;
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes one connection's rows in the tables that hold state. */
+final class StateTables {
+  private final Database database;
+  private final String connection;
+  private final String ours;
+
+  StateTables(Database database, String connection) {
+    this.database = database;
+    this.connection = connection;
+    this.ours = " WHERE connection = " + literal(connection);
+  }
+
+  SavedState read() {
+    Map<StreamId, StoredStream> streams = new HashMap<>();
+    database
+        .query("SELECT * FROM " + database.table(Format.STREAMS) + ours, StateTables::readStream)
+        .forEach(stream -> streams.put(stream.id(), stream));
+    List<SharedState> shared =
+        database.query(
+            "SELECT * FROM " + database.table(Format.CONNECTIONS) + ours, StateTables::readShared);
+    return new SavedState(streams, shared.isEmpty() ? SharedState.NONE : shared.get(0));
+  }
+
+  /** The connection that owns each table name of other connections' streams. */
+  Map<String, String> otherOwners() {
+    Map<String, String> owners = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    database
+        .query(
+            "SELECT table_name, connection FROM %s WHERE connection <> %s"
+                .formatted(database.table(Format.STREAMS), literal(connection)),
+            row -> Map.entry(new TableNames(row.getString(1)), row.getString(2)))
+        .forEach(owned -> owned.getKey().all().forEach(name -> owners.put(name, owned.getValue())));
+    return owners;
+  }
+
+  /** Writes what has changed, inside a transaction. */
+  void write(SavedState before, SavedState after) {
+    after.streams().forEach((id, stream) -> write(stream, before.streams().get(id)));
+    if (!after.shared().equals(before.shared())) {
+      writeShared(after.shared());
+    }
+  }
+
+  private void write(StoredStream stream, @Nullable StoredStream before) {
+    if (stream.equals(before)) {
+      return;
+    }
+    Position position = stream.position();
+    Map<String, Object> values = new HashMap<>();
+    values.put("state", Json.print(position.state()));
+    values.put("last_row", position.lastRow());
+    values.put("attempt_from", position.attemptFrom());
+    values.put("refreshed_from", position.refreshedFrom());
+    values.put("normalized_row", position.normalizedRow());
+    if (before == null || !stream.layout().equals(before.layout())) {
+      values.put("layout", Json.print(stream.layout().write()));
+    }
+    if (before == null || !Objects.equals(stream.built(), before.built())) {
+      values.put(
+          "built_layout", Json.print(stream.built() == null ? null : stream.built().write()));
+    }
+    if (stream.config() != null && (before == null || !stream.config().equals(before.config()))) {
+      values.put("config", Json.print(stream.config().write()));
+    }
+    String table = database.table(Format.STREAMS);
+    String id = Json.print(stream.id().describe("name"));
+    if (before == null) {
+      values.putAll(
+          Map.of("connection", connection, "stream", id, "table_name", stream.tables().typed()));
+      database.execute(
+          "INSERT INTO %s (%s) VALUES (%s)"
+              .formatted(
+                  table, String.join(", ", values.keySet()), literals(values.values().toArray())));
+    } else {
+      List<String> changes =
+          values.entrySet().stream()
+              .map(value -> value.getKey() + " = " + literal(value.getValue()))
+              .toList();
+      database.execute(
+          "UPDATE %s SET %s%s AND table_name = %s"
+              .formatted(
+                  table, String.join(", ", changes), ours, literal(stream.tables().typed())));
+    }
+  }
+
+  private void writeShared(SharedState shared) {
+    String table = database.table(Format.CONNECTIONS);
+    database.execute("DELETE FROM " + table + ours);
+    database.execute(
+        "INSERT INTO %s VALUES (%s)"
+            .formatted(
+                table,
+                literals(
+                    connection,
+                    shared.kind(),
+                    Json.print(shared.state()),
+                    Json.print(
+                        shared.streams().stream()
+                            .map(id -> describeSharing(id, shared))
+                            .toList()))));
+  }
+
+  private static Map<String, @Nullable Object> describeSharing(StreamId id, SharedState shared) {
+    Map<String, @Nullable Object> entry = id.describe("name");
+    if (shared.apart().contains(id)) {
+      entry.put("apart", true);
+    }
+    return entry;
+  }
+
+  private static SharedState readShared(ResultSet row) throws SQLException {
+    List<@Nullable Object> entries = Values.listOrEmpty(parse(row.getString("sharing_streams")));
+    return new SharedState(
+        Checkpoint.Kind.valueOf(row.getString("state_type")),
+        parse(row.getString("shared_state")),
+        entries.stream().map(entry -> StreamId.in(entry, "name")).toList(),
+        entries.stream()
+            .filter(entry -> Values.objectOrEmpty(entry).containsKey("apart"))
+            .map(entry -> StreamId.in(entry, "name"))
+            .collect(toSet()));
+  }
+
+  private static StoredStream readStream(ResultSet row) throws SQLException {
+    Object built = parse(row.getString("built_layout"));
+    String config = row.getString("config");
+    return new StoredStream(
+        StreamId.in(parse(row.getString("stream")), "name"),
+        new TableNames(row.getString("table_name")),
+        Layout.read(parse(row.getString("layout"))),
+        built == null ? null : Layout.read(built),
+        new Position(
+            parse(row.getString("state")),
+            row.getLong("last_row"),
+            row.getLong("attempt_from"),
+            row.getLong("refreshed_from"),
+            row.getLong("normalized_row")),
+        config == null ? null : ConfigDigest.read(parse(config)));
+  }
+}

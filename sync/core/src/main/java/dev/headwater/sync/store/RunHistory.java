@@ -1,0 +1,18 @@
+package dev.headwater.sync.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that a destination remembers, of all its connections. */
+public interface RunHistory {
+  /**
+   * Reads runs, oldest first. A connection's last good sync is always among them.
+   *
+   * @param connection null for every connection
+   * @param limit how many of each connection's newest runs to read
+   */
+  List<RunRecord> read(@Nullable String connection, int limit);
+
+  /** Removes a connection's state and history, but no rows. Returns the schema that had it. */
+  String forget(String connection);
+}

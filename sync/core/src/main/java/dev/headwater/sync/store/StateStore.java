@@ -1,0 +1,61 @@
+package dev.headwater.sync.store;
+
+import dev.headwater.run.Doubt;
+import dev.headwater.sync.store.RunRecord.StreamRun;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Keeps one connection's state and history for the length of one run. Each destination chooses its
+ * own, since only it can make rows durable together with the state that covers them.
+ */
+public interface StateStore extends AutoCloseable {
+  /** Whether {@link #lock} would make nothing new, such as a file. */
+  boolean exists();
+
+  /**
+   * Takes the connection's lock until the store is closed, or fails with {@code SyncError.BUSY}.
+   * The methods below need it.
+   *
+   * @return whether the connection has run before
+   */
+  boolean lock();
+
+  /** Enters a run in the history. Under the lock, any other that seems to be running was killed. */
+  RunRecord beginRun(RunRecord.Kind kind, Instant startedAt);
+
+  /** The state of the last commit. It is asked once, after the run has begun. */
+  SavedState load();
+
+  /** Makes the rows that the work writes durable together with what it returns, or neither. */
+  void commit(Supplier<Commit> work);
+
+  /** The doubts of the earlier runs that read a part of the stream's unfinished attempt. */
+  List<Doubt> doubtsOfAttempt(StoredStream stream);
+
+  /**
+   * Parts those doubts from the attempt, inside a commit, since it is read again from its start.
+   */
+  void releaseDoubts(StoredStream stream);
+
+  /** Records how the run ended. */
+  void endRun(RunRecord run);
+
+  /** Removes the connection's state and history, this run's included. */
+  void forget();
+
+  /** Whether the store can no longer be reached, so that nothing more can be recorded. */
+  boolean isLost();
+
+  @Override
+  void close();
+
+  /**
+   * What a commit stores besides rows.
+   *
+   * @param state the connection's whole state
+   * @param figures this run's totals, for the streams where they have changed
+   */
+  record Commit(SavedState state, List<StreamRun> figures) {}
+}
