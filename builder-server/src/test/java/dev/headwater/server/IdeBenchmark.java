@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Prints the figures in docs/server.md. It runs only when named. */
+/** Prints the server's figures in docs/performance.md. It runs only when named. */
 class IdeBenchmark {
   @Test
   void measure(@TempDir Path home) throws IOException {

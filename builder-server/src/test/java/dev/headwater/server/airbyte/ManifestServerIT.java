@@ -25,6 +25,8 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManifestServerIT {
   /** The path of Airbyte's own description of these routes, which is not part of the project. */
@@ -85,6 +87,7 @@ class ManifestServerIT {
     assertThat(read.at("/slices/1/pages/0/request/url").asText()).isEqualTo(api.url() + "/items");
     assertThat(read.at("/slices/1/state/0/type").asText()).isEqualTo("STREAM");
     assertThat(read.get("auxiliary_requests").findValuesAsText("type")).containsExactly("AUTH");
+    assertThat(read.at("/inferred_schema/properties/day/format").asText()).isEqualTo("date");
     assertThat(read.get("inferred_datetime_formats")).hasToString("{\"day\":\"%Y-%m-%d\"}");
     assertThat(read.get("test_read_limit_reached").asBoolean()).isFalse();
     assertThat(read.remove("latest_config_update").at("/credentials/refresh_token").asText())
@@ -194,6 +197,17 @@ class ManifestServerIT {
     assertThat(Ide.shared().post("/v1/manifest/resolve", call(), "Authorization", right).status())
         .isEqualTo(200);
     assertThat(Ide.shared().get("/api/workspace", "Authorization", right).status()).isEqualTo(401);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"test_read", "check", "discover", "resolve", "full_resolve"})
+  void eachOperationTellsABrokenManifestFromAWrongCall(String operation) throws IOException {
+    String route = "/v1/manifest/" + operation;
+
+    assertThat(ide.post(route, call()).status()).isEqualTo(200);
+    assertThat(ide.post(route, call().set("manifest", Ide.JSON.createObjectNode())).status())
+        .isEqualTo(400);
+    assertThat(ide.post(route, "{}").status()).isEqualTo(422);
   }
 
   @Test
