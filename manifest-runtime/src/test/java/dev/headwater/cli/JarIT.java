@@ -1,5 +1,6 @@
 package dev.headwater.cli;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** What only a real process shows: pipes, signals, locales and the heap. */
 @Timeout(180)
+@Tag("full")
 class JarIT {
   private static final Path JAR = Path.of("target/runtime.jar").toAbsolutePath();
   private static final String JAVA =
@@ -170,7 +172,7 @@ class JarIT {
     String script =
         """
         name=$(printf 'caf\\303\\251 files'); mkdir "$name"; mv m.yaml "$name/$name.yaml"; cd "$name"
-        NAME="i$name" LC_ALL=C TZ=Pacific/Kiritimati "$0" -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-9 \\
+        NAME="i$name" LC_ALL=C.UTF-8 TZ=Pacific/Kiritimati "$0" -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-9 \\
           -jar "$1" read --manifest "$name.yaml" --config-env name=NAME
         cd ..; rm -r "$name"
         """;

@@ -1,5 +1,6 @@
 package dev.headwater.cli;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Past each stated limit, a process with a 256 MiB heap refuses with one clear error. */
 @Timeout(180)
+@Tag("full")
 class LimitsIT {
   @AutoClose final Workbench bench = new Workbench();
 

@@ -27,14 +27,13 @@ import javax.net.ssl.SSLContext;
  */
 public final class TrainingRun {
   private static final String PASSWORD = "training";
-  // minLength is beyond the quick check of a config, so the full validator gets loaded too.
   private static final String MANIFEST =
       """
       spec:
         connection_specification:
           type: object
           required: [url]
-          properties: {url: {type: string, minLength: 1}, token: {type: string, airbyte_secret: true}}
+          properties: {url: {type: string}, token: {type: string, airbyte_secret: true}}
       streams:
         - name: items
           primary_key: id
@@ -170,7 +169,7 @@ public final class TrainingRun {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
-  /** The caller's variables stay out: a proxy, a locale or a JVM flag would change the list. */
+  /** The caller's variables stay out: a proxy, a locale or a JVM flag would change the list. The locale is the one that the launcher sets. */
   private static void run(
       Map<String, String> environment, Path folder, List<String> program, String... arguments)
       throws IOException, InterruptedException {
@@ -180,6 +179,7 @@ public final class TrainingRun {
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().clear();
+    builder.environment().put("LC_ALL", "C.UTF-8");
     builder.environment().putAll(environment);
     Process process = builder.start();
     try {

@@ -1,5 +1,6 @@
 package dev.headwater.tools.launcher;
 
+import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @DisabledOnOs(OS.WINDOWS)
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("full")
 class LauncherIT {
   private static final Path REAL = Path.of("..").toAbsolutePath().normalize();
   private static final String TRAINING =
@@ -178,6 +180,29 @@ class LauncherIT {
     environment.put("JAVA_OPTS", "-XX:+UseParallelGC -Xlog:gc:stderr");
 
     assertThat(spec().err()).contains("Using Parallel");
+  }
+
+  @Test
+  void pathsAndVariablesKeepTheirAccentsInAnyLocale() throws Exception {
+    write(
+        caller.resolve("m.yaml"),
+        """
+        streams:
+          - type: ConditionalStreams
+            condition: "{{ config.name == 'café' }}"
+            streams:
+              - name: accented
+                retriever: {requester: {url: "http://127.0.0.1/"}, record_selector: {extractor: {field_path: []}}}
+        """);
+    // The shell spells the name as bytes, since this JVM may itself be unable to.
+    String script =
+        """
+        name=$(printf 'caf\\303\\251'); mkdir "$name"; mv m.yaml "$name/$name.yaml"; cd "$name"
+        NAME=$name LC_ALL=C ../link discover --manifest "$name.yaml" --config-env name=NAME
+        cd ..; rm -r "$name"
+        """;
+
+    assertThat(run("sh", "-c", script).out()).contains("\"name\":\"accented\"");
   }
 
   @Test
