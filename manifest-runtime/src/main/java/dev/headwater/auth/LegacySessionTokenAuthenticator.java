@@ -41,7 +41,7 @@ record LegacySessionTokenAuthenticator(
     Run run = context.run();
     Scope scope = context.scope();
     // The login is at the requester's own URL, so only streams that have the same one share it.
-    SharedToken shared = run.tokens().sharedToken(Identity.of(List.of(this, baseUrl), run));
+    SharedToken shared = run.tokens().sharedToken(TokenIdentity.of(List.of(this, baseUrl), run));
     return new Credentials() {
       @Override
       public void addTo(RequestParts parts, Context current) {

@@ -53,7 +53,7 @@ final class OAuthCredentials implements Credentials {
     // With an updater, the config has one place for the token, whichever declaration fills it.
     Object identity =
         updater == null
-            ? Identity.of(List.of(spec), run)
+            ? TokenIdentity.of(List.of(spec), run)
             : List.of(updater.accessTokenConfigPath(), spec.accessTokenName().source());
     this.shared = run.tokens().sharedToken(identity);
   }

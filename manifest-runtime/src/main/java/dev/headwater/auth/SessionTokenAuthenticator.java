@@ -68,7 +68,7 @@ record SessionTokenAuthenticator(
     SharedToken shared =
         run.tokens()
             .sharedToken(
-                Identity.of(
+                TokenIdentity.of(
                     Arrays.asList(loginRequester, sessionTokenPath, decoder, expirationDuration),
                     run));
     return new Credentials() {

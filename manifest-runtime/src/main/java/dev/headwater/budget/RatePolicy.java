@@ -6,7 +6,7 @@ import dev.headwater.template.Scope;
 import java.util.List;
 
 /** A limit on the requests that its matchers pick. */
-public interface RatePolicy {
+interface RatePolicy {
   String MATCHERS = "The requests that this applies to. With none, it applies to all.";
 
   List<HttpRequestRegexMatcher> matchers();

@@ -3,16 +3,22 @@ package dev.headwater.cli;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Turns Ctrl-C and SIGTERM into an interrupt, and gives this thread time to clean up. */
+/** On Ctrl-C or SIGTERM, stops the work and keeps the process alive until this is closed. */
 public final class StopSignal implements AutoCloseable {
   private static final int SECONDS_TO_STOP = 10;
 
-  private final Thread working = Thread.currentThread();
+  private final Runnable stopWork;
   private final Thread hook = new Thread(this::stop);
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private volatile boolean received;
 
+  /** Stops the work by interrupting this thread. */
   public StopSignal() {
+    this(Thread.currentThread()::interrupt);
+  }
+
+  public StopSignal(Runnable stopWork) {
+    this.stopWork = stopWork;
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -22,7 +28,7 @@ public final class StopSignal implements AutoCloseable {
 
   private void stop() {
     received = true;
-    working.interrupt();
+    stopWork.run();
     ended.completeOnTimeout(false, SECONDS_TO_STOP, TimeUnit.SECONDS).join();
   }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A test of whether a config works. */
-public interface Check {
+interface Check {
   List<Class<?>> COMPONENTS = List.of(CheckStream.class, CheckDynamicStream.class);
 
   Location location();
@@ -17,5 +17,5 @@ public interface Check {
   Map<String, @Nullable Object> configOverrides();
 
   /** The streams to try. Throws if the manifest names one that it lacks. */
-  List<Stream> streamsToTry(Streams streams, Context context);
+  List<Stream> streamsToTry(ManifestStreams streams, Context context);
 }

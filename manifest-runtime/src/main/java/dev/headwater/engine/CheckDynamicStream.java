@@ -22,7 +22,7 @@ record CheckDynamicStream(
         Map<String, @Nullable Object> configOverrides)
     implements Check {
   @Override
-  public List<Stream> streamsToTry(Streams streams, Context context) {
+  public List<Stream> streamsToTry(ManifestStreams streams, Context context) {
     return streams.names().stream()
         .limit(useCheckAvailability ? Math.max(0, streamCount) : 0)
         .map(name -> streams.require(name, location))

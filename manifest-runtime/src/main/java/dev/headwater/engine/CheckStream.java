@@ -25,7 +25,7 @@ record CheckStream(
   private static final String PLATFORM_CHOICE = "__airbyte_check_stream_names";
 
   @Override
-  public List<Stream> streamsToTry(Streams streams, Context context) {
+  public List<Stream> streamsToTry(ManifestStreams streams, Context context) {
     List<String> names =
         Values.listOrEmpty(context.run().config().get(PLATFORM_CHOICE)).stream()
             .map(Python::str)

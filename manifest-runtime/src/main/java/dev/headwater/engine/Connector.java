@@ -201,12 +201,12 @@ public final class Connector implements AutoCloseable {
   public @Nullable Problem check() {
     CheckOverrides.verify(manifest);
     Context context;
-    Streams all;
+    ManifestStreams all;
     try {
       prepareConfig();
       CheckOverrides.apply(manifest, run);
       context = throttled();
-      all = new Streams(manifest, context);
+      all = new ManifestStreams(manifest, context);
       if (all.names().isEmpty()) {
         throw Failure.config(null, "the connector has no streams under this config");
       }
@@ -215,7 +215,7 @@ public final class Connector implements AutoCloseable {
     }
     List<Stream> streams = manifest.check().streamsToTry(all, context);
     try {
-      streams.forEach(stream -> Probe.readFirstRecord(stream, context));
+      streams.forEach(stream -> StreamProbe.readFirstRecord(stream, context));
       return null;
     } catch (Failure refused) {
       return describe(refused);
@@ -226,7 +226,7 @@ public final class Connector implements AutoCloseable {
   public List<Stream.Description> discover() {
     prepareConfig();
     Context context = throttled();
-    Streams streams = new Streams(manifest, context);
+    ManifestStreams streams = new ManifestStreams(manifest, context);
     List<Stream.Description> descriptions = new ArrayList<>();
     for (String name : streams.names()) {
       try {
@@ -243,13 +243,13 @@ public final class Connector implements AutoCloseable {
   /** The streams that the dynamic streams make under this config. It may send requests. */
   public List<GeneratedStream> generatedStreams() {
     prepareConfig();
-    return new Streams(manifest, throttled()).generated();
+    return new ManifestStreams(manifest, throttled()).generated();
   }
 
   /** The streams with these names, or all if none is given. It may send requests. */
   public Map<String, LoneStream> loneStreams(List<String> names) {
     prepareConfig();
-    Streams streams = new Streams(manifest, throttled());
+    ManifestStreams streams = new ManifestStreams(manifest, throttled());
     Map<String, LoneStream> lone = new LinkedHashMap<>();
     for (String name : names.isEmpty() ? streams.names() : names) {
       lone.put(name, new LoneStream(manifest, streams.entry(name, null)));
@@ -261,9 +261,10 @@ public final class Connector implements AutoCloseable {
   public Outcome read(ReadRequest request) {
     prepareConfig();
     Context context = throttled();
-    ReadPlan plan = new ReadPlan(manifest, new Streams(manifest, context), request, context);
+    ReadPlan plan =
+        new ReadPlan(manifest, new ManifestStreams(manifest, context), request, context);
     int concurrency = manifest.concurrencyLevel().resolve(context.scope());
-    return new Read(run, concurrency, request).run(plan);
+    return new ReadScheduler(run, concurrency, request).run(plan);
   }
 
   private void prepareConfig() {

@@ -18,7 +18,7 @@ record DynamicStreamCheckConfig(
     }
   }
 
-  List<String> namesIn(Streams streams) {
+  List<String> namesIn(ManifestStreams streams) {
     List<String> names = streams.generatedBy(dynamicStreamName, location);
     return streamCount == null ? names : names.stream().limit(streamCount).toList();
   }

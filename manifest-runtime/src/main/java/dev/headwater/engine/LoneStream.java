@@ -1,9 +1,7 @@
 package dev.headwater.engine;
 
 import dev.headwater.document.Node;
-import dev.headwater.manifest.Binder;
 import dev.headwater.manifest.Deferred;
-import dev.headwater.manifest.Registry;
 import dev.headwater.streams.StreamEntry;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +32,7 @@ public final class LoneStream {
         List.of(),
         manifest.spec(),
         manifest.check(),
-        Binder.bind(
-            new Registry(List.of(), Map.of(), Map.of()),
-            Node.of(Map.of("default_concurrency", 1L), manifest.location()),
-            ConcurrencyLevel.class,
-            "concurrency_level"),
+        ConcurrencyLevel.one(manifest.location()),
         manifest.maxConcurrentAsyncJobCount(),
         manifest.apiBudget(),
         Map.of(),

@@ -34,7 +34,7 @@ final class ReadPlan {
   private final Map<String, String> unknown = new LinkedHashMap<>();
   private final Map<String, Failure> unsupported = new LinkedHashMap<>();
 
-  ReadPlan(Manifest manifest, Streams streams, ReadRequest request, Context context) {
+  ReadPlan(Manifest manifest, ManifestStreams streams, ReadRequest request, Context context) {
     Map<String, Selection> selections = select(streams, request);
     List<Stream> bound = new ArrayList<>();
     Set<String> parents = new HashSet<>();
@@ -72,7 +72,7 @@ final class ReadPlan {
     return unsupported;
   }
 
-  private Map<String, Selection> select(Streams streams, ReadRequest request) {
+  private Map<String, Selection> select(ManifestStreams streams, ReadRequest request) {
     ReadRequest.Catalog catalog = request.catalog();
     Map<String, Selection> selections = new LinkedHashMap<>();
     for (Selection selection :

@@ -7,7 +7,7 @@ import dev.headwater.streams.StreamEntry;
 import java.util.List;
 
 /** Streams that take turns. */
-public record StreamGroup(
+record StreamGroup(
     @Field(value = "The group's streams.", impliedType = "DeclarativeStream")
         List<Deferred<StreamEntry>> streams,
     @Field(value = "What the group does.", orElse = "{}") Blocking action) {
@@ -15,7 +15,7 @@ public record StreamGroup(
   @Component(
       name = "BlockSimultaneousSyncsAction",
       value = "Lets one of the group's streams be read at a time.")
-  public record Blocking() {}
+  record Blocking() {}
 
   boolean contains(String stream) {
     return streams.stream().anyMatch(member -> member.peek("name").equals(stream));

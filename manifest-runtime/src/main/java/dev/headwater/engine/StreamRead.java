@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One stream's life in a read: its status, its records and its states. */
 final class StreamRead {
-  private final Read read;
+  private final ReadScheduler scheduler;
   private final Listener listener;
   private final Ticker ticker;
   private final String name;
@@ -35,8 +35,8 @@ final class StreamRead {
   private long slices;
   private long expected;
 
-  StreamRead(Read read, Run run, ReadPlan.Entry entry, Runnable onEnd) {
-    this.read = read;
+  StreamRead(ReadScheduler scheduler, Run run, ReadPlan.Entry entry, Runnable onEnd) {
+    this.scheduler = scheduler;
     this.listener = run.listener();
     this.ticker = run.ticker();
     this.name = entry.name();
@@ -58,32 +58,32 @@ final class StreamRead {
   }
 
   private List<Doubt> refusedDoubts() {
-    return read.isStrict() ? doubts.about(name) : List.of();
+    return scheduler.isStrict() ? doubts.about(name) : List.of();
   }
 
   private void submit(SliceProgress slice) {
-    read.checkLimits();
-    if (++slices > read.limits().slices()) {
-      throw new Read.LimitReached(read.limits().slices() + " slices");
+    scheduler.checkLimits();
+    if (++slices > scheduler.limits().slices()) {
+      throw new ReadScheduler.LimitReached(scheduler.limits().slices() + " slices");
     }
     unfinished.incrementAndGet();
-    read.submit(() -> attempt(() -> stream.read(slice, new Sink())));
+    scheduler.submit(() -> attempt(() -> stream.read(slice, new Sink())));
   }
 
   /** A slice that fails leaves the others to go on. The cursor keeps the state from passing it. */
   private void attempt(Runnable work) {
     try {
       work.run();
-    } catch (Read.LimitReached reached) {
+    } catch (ReadScheduler.LimitReached reached) {
       String limit = String.valueOf(reached.getMessage());
       if (limitsReached.add(limit)) {
-        read.noteLimit(name, limit);
+        scheduler.noteLimit(name, limit);
       }
     } catch (Cancelled cancelled) {
       throw cancelled;
     } catch (RuntimeException thrown) {
       failed = true;
-      read.fail(name, thrown);
+      scheduler.fail(name, thrown);
     }
     if (unfinished.decrementAndGet() == 0) {
       end();
@@ -96,7 +96,7 @@ final class StreamRead {
     List<Doubt> refused = refusedDoubts();
     for (Doubt doubt : refused) {
       failed = true;
-      read.fail(name, Failure.system(doubt.location(), doubt.reason()));
+      scheduler.fail(name, Failure.system(doubt.location(), doubt.reason()));
     }
     if (!cut) {
       // From any later state, the next read would pass without the rows in doubt.
@@ -113,12 +113,12 @@ final class StreamRead {
 
     @Override
     public boolean takesEveryPage() {
-      return !read.limits().limitsAnything();
+      return !scheduler.limits().limitsAnything();
     }
 
     @Override
     public boolean isCheckpointDue() {
-      boolean due = read.isCheckpointDue(sinceCheckpoint, ticker.since(checkpointedAt));
+      boolean due = scheduler.isCheckpointDue(sinceCheckpoint, ticker.since(checkpointedAt));
       if (due) {
         sinceCheckpoint = 0;
         checkpointedAt = ticker.nanos();
@@ -136,15 +136,16 @@ final class StreamRead {
 
     @Override
     public void beforeRequest() {
-      read.checkLimits();
-      if (++pages > read.limits().pagesPerSlice()) {
-        throw new Read.LimitReached(read.limits().pagesPerSlice() + " pages in a slice");
+      scheduler.checkLimits();
+      if (++pages > scheduler.limits().pagesPerSlice()) {
+        throw new ReadScheduler.LimitReached(
+            scheduler.limits().pagesPerSlice() + " pages in a slice");
       }
     }
 
     @Override
     public void accept(Map<String, @Nullable Object> record) {
-      read.countRecord();
+      scheduler.countRecord();
       sinceCheckpoint++;
       if (!running) {
         announceRunning();

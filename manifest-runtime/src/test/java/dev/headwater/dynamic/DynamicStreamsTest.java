@@ -7,17 +7,11 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.GeneratedStream;
 import dev.headwater.engine.Manifest;
-import dev.headwater.http.Network;
-import dev.headwater.http.NetworkSettings;
-import dev.headwater.run.Environment;
-import dev.headwater.run.Listener;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.FieldPath;
-import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,12 +151,8 @@ class DynamicStreamsTest {
     generate(FROM_CONFIG, NAME + PATH, "");
     Manifest manifest = Manifest.load(Documents.read(bench.folder.resolve("m.yaml"), "manifest"));
     Node.Mapping config = (Node.Mapping) Documents.parse("tables: [{id: a}]", "c.yaml");
-    try (Network network = new Network(NetworkSettings.of(Map.of()));
-        Connector connector =
-            new Connector(
-                manifest,
-                config,
-                new Environment(Clock.systemUTC(), bench.ticker, network, new Listener() {}))) {
+    try (Connector connector =
+        Connector.builder(manifest).config(config).ticker(bench.ticker).build()) {
       GeneratedStream stream = connector.generatedStreams().get(0);
 
       assertThat(List.of(stream.name(), stream.dynamicStreamName())).containsExactly("a", "tables");

@@ -3,18 +3,12 @@ package dev.headwater.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.document.Documents;
-import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
-import dev.headwater.run.Environment;
-import dev.headwater.run.Listener;
 import dev.headwater.testing.FakeTicker;
-import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -117,11 +111,9 @@ class LoaderFuzzTest {
         request -> {
           throw new AssertionError("discover sent " + request);
         };
-    Environment environment =
-        new Environment(Clock.systemUTC(), new FakeTicker(), offline, new Listener() {});
-    Node.Mapping config = new Node.Mapping(Map.of(), Location.of("config"));
+    Manifest manifest = Manifest.load(Documents.parse(text, "m.yaml"));
     try (Connector connector =
-        new Connector(Manifest.load(Documents.parse(text, "m.yaml")), config, environment)) {
+        Connector.builder(manifest).ticker(new FakeTicker()).transport(offline).build()) {
       connector.discover();
     }
   }

@@ -2,16 +2,9 @@ package dev.headwater.requests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.document.Documents;
-import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Limits;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.ReadRequest;
-import dev.headwater.http.Network;
-import dev.headwater.http.NetworkSettings;
-import dev.headwater.run.Environment;
-import dev.headwater.run.Listener;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
@@ -20,7 +13,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -36,13 +28,10 @@ class RunningClockTest {
     AtomicLong seconds = new AtomicLong(1_772_366_400);
     InstantSource running = () -> Instant.ofEpochSecond(seconds.incrementAndGet());
     Clock clock = running.withZone(ZoneOffset.UTC);
-    try (Network network = new Network(NetworkSettings.of(Map.of()));
-        Connector connector =
-            new Connector(
-                Manifest.load(Documents.read(bench.folder.resolve("m.yaml"), "manifest")),
-                (Node.Mapping) Documents.parse("{}", "config"),
-                new Environment(clock, bench.ticker, network, new Listener() {}))) {
-      connector.read(new ReadRequest(null, List.of(), Map.of(), Limits.NONE));
+    Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
+    try (Connector connector =
+        Connector.builder(manifest).clock(clock).ticker(bench.ticker).build()) {
+      connector.read(ReadRequest.ALL);
     }
   }
 

@@ -169,7 +169,10 @@ public final class TrainingRun {
     return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
-  /** The caller's variables stay out: a proxy, a locale or a JVM flag would change the list. The locale is the one that the launcher sets. */
+  /**
+   * The caller's variables stay out: a proxy, a locale or a JVM flag would change the list. The
+   * locale is the one that the launcher sets.
+   */
   private static void run(
       Map<String, String> environment, Path folder, List<String> program, String... arguments)
       throws IOException, InterruptedException {

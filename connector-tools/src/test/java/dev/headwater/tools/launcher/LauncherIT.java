@@ -1,6 +1,5 @@
 package dev.headwater.tools.launcher;
 
-import org.junit.jupiter.api.Tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -110,7 +110,7 @@ class LauncherIT {
     }
     assertThat(builds()).singleElement().asString().contains("-Dquick", "-pl manifest-runtime ");
     assertThat(Files.readAllLines(caller.resolve("classes.log")))
-        .filteredOn(line -> line.contains(" dev.headwater.engine.Read source: "))
+        .filteredOn(line -> line.contains(" dev.headwater.engine.ReadScheduler source: "))
         .singleElement()
         .asString()
         .endsWith("shared objects file");

@@ -7,8 +7,8 @@ import dev.headwater.streams.Stream;
 import java.util.Map;
 
 /** Tries a stream with as few requests as it takes. */
-final class Probe {
-  private Probe() {}
+final class StreamProbe {
+  private StreamProbe() {}
 
   /** Reads the first slice as far as its first record, and throws if that fails. */
   static void readFirstRecord(Stream stream, Context context) {

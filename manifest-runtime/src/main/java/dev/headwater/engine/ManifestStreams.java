@@ -21,14 +21,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The streams that a manifest has under one config. Each is bound when it is asked for. */
-public final class Streams {
+final class ManifestStreams {
   private final Map<String, Deferred<? extends StreamEntry>> entries;
   private final List<GeneratedStream> generated = new ArrayList<>();
   private final Set<String> generators = new LinkedHashSet<>();
   private final Map<String, UnsupportedComponent> unsupported = new LinkedHashMap<>();
 
   /** Sends the requests that dynamic streams are made from. */
-  Streams(Manifest manifest, Context context) {
+  ManifestStreams(Manifest manifest, Context context) {
     entries = new LinkedHashMap<>(StreamEntry.expand(manifest.streams(), context.scope()));
     Deferred<?> unnamed = entries.get("");
     if (unnamed != null) {
@@ -70,7 +70,7 @@ public final class Streams {
     generated.add(new GeneratedStream(name, generator, stream.node()));
   }
 
-  public Set<String> names() {
+  Set<String> names() {
     return Collections.unmodifiableSet(entries.keySet());
   }
 
@@ -79,7 +79,7 @@ public final class Streams {
    *
    * @param askedAt where its name was given
    */
-  public Stream require(String name, @Nullable Location askedAt) {
+  Stream require(String name, @Nullable Location askedAt) {
     return (Stream) entry(name, askedAt).bind();
   }
 

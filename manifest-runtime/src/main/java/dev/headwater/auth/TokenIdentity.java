@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
  * Tells whether two declarations ask for the same token, wherever they are written. Every field
  * counts, as it renders under the config and its own $parameters.
  */
-final class Identity {
+final class TokenIdentity {
   private final Scope scope;
 
   // Times and nonces differ between any two requests for one token, so they are held still.
-  private Identity(Run run) {
+  private TokenIdentity(Run run) {
     scope =
         Scope.root(Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), warning -> {})
             .with("config", run.config())
@@ -38,7 +38,7 @@ final class Identity {
 
   /** A value that is equal for components that say the same. It holds secrets. */
   static Object of(List<?> components, Run run) {
-    return new Identity(run).describeAll(components);
+    return new TokenIdentity(run).describeAll(components);
   }
 
   private List<@Nullable Object> describeAll(List<?> parts) {

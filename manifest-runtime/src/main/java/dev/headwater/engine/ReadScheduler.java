@@ -26,7 +26,7 @@ import java.util.concurrent.ThreadFactory;
  * Schedules one read. Streams start in order. Some threads list their slices, reading parents as
  * they go, and a pool of workers reads the slices.
  */
-final class Read {
+final class ReadScheduler {
   // A parent may run this far ahead of its children, since page tokens can expire while they wait.
   private static final int MAX_WAITING_SLICES = 10_000;
   private static final ThreadFactory THREADS = Daemons.named("headwater-read");
@@ -46,7 +46,7 @@ final class Read {
   private long emitted;
   private boolean limited;
 
-  Read(Run run, int concurrency, ReadRequest request) {
+  ReadScheduler(Run run, int concurrency, ReadRequest request) {
     this.run = run;
     this.limits = request.limits();
     this.checkpoints = request.checkpoints();
