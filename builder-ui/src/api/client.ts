@@ -4,7 +4,7 @@ import type { components, paths } from "../../target/generated/api";
 export type Api = components["schemas"];
 
 /** The server's refusal, or its absence. */
-export class Refusal extends Error {
+export class ApiException extends Error {
   constructor(
     message: string,
     readonly detail?: Api["ApiError"],
@@ -18,7 +18,7 @@ export const server = createClient<paths>({
     fetch(request).catch((error: unknown) => {
       throw request.signal.aborted
         ? error
-        : new Refusal("The Headwater server does not answer. Is it still running?");
+        : new ApiException("The Headwater server does not answer. Is it still running?");
     }),
 });
 
@@ -26,7 +26,7 @@ export async function answer<Data>(
   call: Promise<{ data?: Data; error?: Api["ApiError"]; response: Response }>,
 ): Promise<Data> {
   const { data, error, response } = await call;
-  if (!response.ok) throw new Refusal(error?.message ?? `The server answered ${response.status}.`, error);
+  if (!response.ok) throw new ApiException(error?.message ?? `The server answered ${response.status}.`, error);
   return data as Data;
 }
 

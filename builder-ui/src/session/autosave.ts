@@ -1,4 +1,4 @@
-import { about, answer, Refusal, server, type Api } from "../api/client";
+import { about, answer, ApiException, server, type Api } from "../api/client";
 import type { ManifestDocument } from "../manifest/document";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
@@ -94,7 +94,7 @@ export class Autosave {
     this.queue = this.queue
       .then(() => (this.stopped ? undefined : step()))
       .catch((error: unknown) => {
-        if (error instanceof Refusal && error.detail?.current) return this.meet(error.detail.current);
+        if (error instanceof ApiException && error.detail?.current) return this.meet(error.detail.current);
         this.status.update({ error: messageOf(error) });
         this.saveIn(RETRY_MS);
       });

@@ -1,4 +1,4 @@
-import { about, answer, readEvents, Refusal, server, type Api } from "../api/client";
+import { about, answer, readEvents, ApiException, server, type Api } from "../api/client";
 import type { ManifestDocument } from "../manifest/document";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
@@ -87,7 +87,7 @@ export class Runner {
       }
       if (!run.finished) throw new Error("The connection to the server ended before the run did.");
     } catch (error) {
-      const position = error instanceof Refusal ? error.detail?.position : undefined;
+      const position = error instanceof ApiException ? error.detail?.position : undefined;
       if (!signal.aborted) run.add([{ type: "failure", message: messageOf(error), position }]);
       run.add([
         {

@@ -10,11 +10,13 @@ import { RunChart } from "./RunChart";
 import { Tables } from "./Tables";
 import { useSync, type SyncOptions } from "./useSync";
 
-const ASKS_CONSENT = /\. To go on, add (--accept-schema-change|--accept-doubts)$/;
+/** The failures that a user can accept, by their code. */
+const CONSENTS: Record<string, SyncOptions | undefined> = {
+  SCHEMA_CHANGED: { acceptSchemaChange: true },
+  READ_IN_DOUBT: { acceptDoubts: true },
+};
 
-function consentFor(message: string): SyncOptions {
-  return message.endsWith("--accept-doubts") ? { acceptDoubts: true } : { acceptSchemaChange: true };
-}
+const CURED_BY_REFRESH = ["CONFIG_CHANGED", "STATE_OF_OTHER_CONFIG", "STATE_OF_OTHER_SOURCE"];
 
 export function SyncButton() {
   const [open, setOpen] = useState(false);
@@ -66,20 +68,21 @@ function SyncDialog({ onClose }: { onClose: () => void }) {
         {error !== undefined && <Notice tone="error">{error}</Notice>}
         {failure}
         {view?.running && <Activity streams={view.activity} />}
-        {view?.messages.map(({ level, text }, index) => (
+        {view?.messages.map(({ level, text, code = "" }, index) => (
           <Notice
             key={index}
             tone={level === "ERROR" ? "error" : level === "WARN" ? "warning" : "info"}
             actions={
-              ASKS_CONSENT.test(text) &&
+              CONSENTS[code] &&
               !view.running && (
-                <Button small disabled={busy} onClick={() => run(() => start(consentFor(text)))}>
+                <Button small disabled={busy} onClick={() => run(() => start(CONSENTS[code]))}>
                   Accept and sync
                 </Button>
               )
             }
           >
-            {text.replace(ASKS_CONSENT, "")}
+            {text}
+            {CURED_BY_REFRESH.includes(code) && ". “Refresh all” reads everything again."}
           </Notice>
         ))}
       </div>

@@ -40,7 +40,9 @@ public final class SyncApi {
   @Schema(description = "A notice, warning or error of a sync.")
   public record SyncMessage(
       @Schema(description = "How grave it is.") RunApi.LogLevel level,
-      @Schema(description = "What it says.") String text) {}
+      @Schema(description = "What it says.") String text,
+      @Schema(description = "What a program can act on, such as SCHEMA_CHANGED or READ_IN_DOUBT.")
+          @Nullable String code) {}
 
   @Schema(description = "A table.")
   public record SyncTable(

@@ -19,7 +19,7 @@ import dev.headwater.server.api.DraftApi.Topic;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.runs.ActiveRun;
-import dev.headwater.server.runs.Masking;
+import dev.headwater.server.runs.ExchangeView;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.DemoConnector;
 import dev.headwater.server.workspace.Environments;
@@ -78,7 +78,7 @@ public final class Drafts {
       return propose(
           UUID.randomUUID().toString(),
           Drafter.sample(pasted, response),
-          new Masking(pasted.secrets()).exchange(exchange, false),
+          new ExchangeView(pasted.secrets()).of(exchange, false),
           new DraftChoices(List.of(), null, null));
     }
   }

@@ -14,12 +14,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public class DraftRoutes {
-  private final Drafts drafts;
-
-  DraftRoutes(Drafts drafts) {
-    this.drafts = drafts;
-  }
+public record DraftRoutes(Drafts drafts) {
 
   @POST
   @Path("drafts")

@@ -21,12 +21,7 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public class EditingRoutes {
-  private final Workspace workspace;
-
-  EditingRoutes(Workspace workspace) {
-    this.workspace = workspace;
-  }
+public record EditingRoutes(Workspace workspace) {
 
   @GET
   @Path("schema")

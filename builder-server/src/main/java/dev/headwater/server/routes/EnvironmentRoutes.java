@@ -13,12 +13,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public class EnvironmentRoutes {
-  private final Environments environments;
-
-  EnvironmentRoutes(Environments environments) {
-    this.environments = environments;
-  }
+public record EnvironmentRoutes(Environments environments) {
 
   @GET
   @Path("connectors/{name}/environments")

@@ -18,12 +18,7 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Gives every failed call an {@link ApiError}. */
 @Singleton
-public class ErrorMappers {
-  private final Workspace workspace;
-
-  ErrorMappers(Workspace workspace) {
-    this.workspace = workspace;
-  }
+public record ErrorMappers(Workspace workspace) {
 
   @ServerExceptionMapper
   public RestResponse<ApiError> refused(ApiException refusal) {
@@ -79,13 +74,10 @@ public class ErrorMappers {
   @ServerExceptionMapper
   public RestResponse<ApiError> broke(Throwable thrown) {
     Logger.getLogger(ErrorMappers.class).error("A call failed", thrown);
-    return answer(
-        500,
-        new ApiError(
+    return refused(
+        new ApiException(
             ErrorCode.INTERNAL,
-            "Headwater failed unexpectedly. The server's output has the details.",
-            null,
-            null));
+            "Headwater failed unexpectedly. The server's output has the details."));
   }
 
   private static RestResponse<ApiError> answer(int status, ApiError error) {

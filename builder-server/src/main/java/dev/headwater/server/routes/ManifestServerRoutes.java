@@ -18,12 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Airbyte publishes the description of these routes, so ours leaves them out. */
 @Path("/")
 @Produces(MediaType.APPLICATION_JSON)
-public class ManifestServerRoutes {
-  private final ManifestServer server;
-
-  ManifestServerRoutes(ManifestServer server) {
-    this.server = server;
-  }
+public record ManifestServerRoutes(ManifestServer server) {
 
   @GET
   @Path("health")

@@ -12,19 +12,12 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestStreamElementType;
 
 @Path("/api")
-public class PublishRoutes {
-  private final Publications publications;
-
-  PublishRoutes(Publications publications) {
-    this.publications = publications;
-  }
+public record PublishRoutes(Publications publications) {
 
   @POST
   @Path("connectors/{name}/plan")
@@ -39,10 +32,10 @@ public class PublishRoutes {
   @Produces("application/x-ndjson")
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Build an image of the saved manifest, and push it")
-  @APIResponse(
-      responseCode = "200",
-      description = "One event a line. Closing the connection cancels what is not yet pushed.",
-      content = @Content(schema = @Schema(implementation = PublishEvent.class)))
+  @APIResponseSchema(
+      value = PublishEvent.class,
+      responseDescription =
+          "One event a line. Closing the connection cancels what is not yet pushed.")
   public Multi<PublishEvent> publish(@RestPath String name, PublishRequest request) {
     return publications.start(name, request);
   }

@@ -23,24 +23,13 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
-import org.eclipse.microprofile.openapi.annotations.media.Content;
-import org.eclipse.microprofile.openapi.annotations.media.Schema;
-import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jboss.resteasy.reactive.RestStreamElementType;
 
 @Path("/api")
-public class RunRoutes {
-  private final TestRuns runs;
-  private final RunPool pool;
-  private final Authorizations authorizations;
-
-  RunRoutes(TestRuns runs, RunPool pool, Authorizations authorizations) {
-    this.runs = runs;
-    this.pool = pool;
-    this.authorizations = authorizations;
-  }
+public record RunRoutes(TestRuns runs, RunPool pool, Authorizations authorizations) {
 
   private static final String NDJSON = "application/x-ndjson";
   private static final String EVENTS = "One event a line. Closing the connection cancels the run.";
@@ -51,10 +40,7 @@ public class RunRoutes {
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Run a test read")
-  @APIResponse(
-      responseCode = "200",
-      description = EVENTS,
-      content = @Content(schema = @Schema(implementation = RunEvent.class)))
+  @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> read(@RestPath String name, TestReadRequest request) {
     return runs.read(name, request, false);
   }
@@ -65,10 +51,7 @@ public class RunRoutes {
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Run a test read offline, on the latest one's responses or a saved test's")
-  @APIResponse(
-      responseCode = "200",
-      description = EVENTS,
-      content = @Content(schema = @Schema(implementation = RunEvent.class)))
+  @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> replay(@RestPath String name, TestReadRequest request) {
     return runs.read(name, request, true);
   }
@@ -79,10 +62,7 @@ public class RunRoutes {
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Test the values of an environment against the API")
-  @APIResponse(
-      responseCode = "200",
-      description = EVENTS,
-      content = @Content(schema = @Schema(implementation = RunEvent.class)))
+  @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> check(@RestPath String name, RunRequest request) {
     return runs.start(name, request, new RunAction.Check());
   }
@@ -93,10 +73,7 @@ public class RunRoutes {
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "List the streams and their schemas")
-  @APIResponse(
-      responseCode = "200",
-      description = EVENTS,
-      content = @Content(schema = @Schema(implementation = RunEvent.class)))
+  @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> discover(@RestPath String name, RunRequest request) {
     return runs.start(name, request, new RunAction.Discover());
   }
@@ -112,12 +89,8 @@ public class RunRoutes {
   @Path("connectors/{name}/authorize")
   @Operation(summary = "Start OAuth's code flow")
   public Authorization authorize(
-      @RestPath String name,
-      AuthorizationRequest request,
-      @Context
-          HttpServerRequest
-              http) { // AccessFilter has checked both. Behind a proxy, only the origin knows the
-    // scheme.
+      @RestPath String name, AuthorizationRequest request, @Context HttpServerRequest http) {
+    // AccessFilter has checked both headers. Behind a proxy, only the origin knows the scheme.
     String origin =
         requireNonNullElse(http.getHeader("Origin"), "http://" + http.getHeader("Host"));
     return authorizations.start(name, request, origin + "/api/oauth/callback");

@@ -13,12 +13,7 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api")
-public class SyncRoutes {
-  private final Syncs syncs;
-
-  SyncRoutes(Syncs syncs) {
-    this.syncs = syncs;
-  }
+public record SyncRoutes(Syncs syncs) {
 
   @POST
   @Path("connectors/{name}/sync")

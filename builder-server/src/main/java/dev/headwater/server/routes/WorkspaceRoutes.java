@@ -35,36 +35,20 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jboss.resteasy.reactive.RestStreamElementType;
 
 @Path("/api")
-public class WorkspaceRoutes {
-  private final Workspace workspace;
-  private final ManifestStore manifests;
-  private final Trash trash;
-  private final Environments environments;
-  private final WorkspaceWatcher watcher;
-  private final Drafts drafts;
-  private final DemoConnector demo;
-
-  WorkspaceRoutes(
-      Workspace workspace,
-      ManifestStore manifests,
-      Trash trash,
-      Environments environments,
-      WorkspaceWatcher watcher,
-      Drafts drafts,
-      DemoConnector demo) {
-    this.workspace = workspace;
-    this.manifests = manifests;
-    this.trash = trash;
-    this.environments = environments;
-    this.watcher = watcher;
-    this.drafts = drafts;
-    this.demo = demo;
-  }
+public record WorkspaceRoutes(
+    Workspace workspace,
+    ManifestStore manifests,
+    Trash trash,
+    Environments environments,
+    WorkspaceWatcher watcher,
+    Drafts drafts,
+    DemoConnector demo) {
 
   @GET
   @Path("workspace")
@@ -84,10 +68,7 @@ public class WorkspaceRoutes {
   @Produces(MediaType.SERVER_SENT_EVENTS)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Follow the workspace's changes as unnamed server-sent events")
-  @APIResponse(
-      responseCode = "200",
-      description = "One change an event.",
-      content = @Content(schema = @Schema(implementation = WorkspaceChange.class)))
+  @APIResponseSchema(value = WorkspaceChange.class, responseDescription = "One change an event.")
   public Multi<WorkspaceChange> followChanges() {
     return watcher.follow();
   }

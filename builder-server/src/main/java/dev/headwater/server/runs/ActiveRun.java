@@ -19,6 +19,7 @@ import dev.headwater.server.api.ErrorCode;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A run that the {@link RunPool} has admitted: its connections, and the way to stop it. */
@@ -29,6 +30,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
   private final Runnable release;
   private final Network network;
   private final Interrupter worker = new Interrupter();
+  private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
   private volatile @Nullable String exceededLimit;
 
   ActiveRun(String id, Path downloads, OutboundCheck outbound, Runnable release) {
@@ -54,11 +56,6 @@ public final class ActiveRun implements Transport, AutoCloseable {
         .listener(ConfigSaver.watch(input, config, secrets));
   }
 
-  /** Where the files that the run downloads lie, until it ends. */
-  Path downloads() {
-    return downloads;
-  }
-
   /** Which of the server's limits stopped the run, if one did. */
   @Nullable String exceededLimit() {
     return exceededLimit;
@@ -69,12 +66,18 @@ public final class ActiveRun implements Transport, AutoCloseable {
     worker.enter();
   }
 
+  /** For work that has its own way to be cancelled, in place of {@link #enter}. */
+  void onCancel(Runnable action) {
+    var unused = cancelled.thenRun(action);
+  }
+
   void stop(String limit) {
     exceededLimit = limit;
     cancel();
   }
 
   void cancel() {
+    cancelled.complete(null);
     worker.interrupt();
     network.close();
   }

@@ -3,7 +3,6 @@ package dev.headwater.server.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
-import dev.headwater.server.api.RunApi;
 import dev.headwater.server.api.TestingApi.AuditCheck;
 import dev.headwater.server.api.TestingApi.AuditFinding;
 import dev.headwater.server.api.TestingApi.AuditReport;
@@ -37,8 +36,7 @@ public final class Audits {
 
   public Uni<AuditReport> audit(String connector, AuditRequest request) {
     TestRuns.requireWithin("requests", request.maxRequests(), MAX_REQUESTS);
-    RunInput input =
-        runs.input(connector, new RunApi.RunRequest(request.text(), request.environment()));
+    RunInput input = runs.input(connector, request.text(), request.environment());
     return pool.call(
         input.file(),
         run -> {
@@ -61,7 +59,9 @@ public final class Audits {
           return new AuditReport(
               report.checks().stream().map(check -> check(check, input.file())).toList(),
               report.requests(),
-              report.doubts().stream().map(doubt -> RunEvents.doubt(doubt, input.file())).toList(),
+              report.doubts().stream()
+                  .map(doubt -> RunReporter.describe(doubt, input.file()))
+                  .toList(),
               List.copyOf(report.unchecked().keySet()));
         });
   }

@@ -3,8 +3,6 @@ package dev.headwater.server.runs;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
-import dev.headwater.run.Broadcast;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Secrets;
 import dev.headwater.sync.connection.Endpoint;
@@ -13,16 +11,14 @@ import dev.headwater.sync.manifest.ManifestHost;
 import dev.headwater.sync.manifest.ManifestSource;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.source.SourceFactory;
-import dev.headwater.time.Ticker;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a sync read the editor's text under a test read's rules: its limits, and its masking. */
-final class EditorSource implements SourceFactory, ManifestHost, Listener {
+final class EditorSource implements SourceFactory, ManifestHost {
   static final String KIND = "editor";
 
   // Well within the server's limit on a run, so that a stopped sync has something to resume from.
@@ -31,8 +27,7 @@ final class EditorSource implements SourceFactory, ManifestHost, Listener {
 
   private final RunInput input;
   private final ActiveRun run;
-  private volatile Secrets secrets = new Secrets();
-  private Map<String, @Nullable Object> config = Map.of();
+  private final Secrets secrets = new Secrets();
 
   EditorSource(RunInput input, ActiveRun run) {
     this.input = input;
@@ -50,31 +45,18 @@ final class EditorSource implements SourceFactory, ManifestHost, Listener {
   }
 
   @Override
-  public synchronized Connector connect(Listener listener) {
-    Node.Mapping given = input.config();
-    Connector connector =
-        new Connector(
-            input.file().load(input.document()),
-            given,
-            new Environment(Clock.systemUTC(), Ticker.SYSTEM, run, new Broadcast(this, listener)));
-    connector.stageFilesBy(Map.of("AIRBYTE_STAGING_DIRECTORY", run.downloads().toString()));
-    config = given.value();
-    secrets = connector.secrets();
-    secrets.add(input.hiddenValues(config));
-    return connector;
+  public Connector connect(Listener listener) {
+    Node.Mapping config = input.config();
+    return run.connector(input, input.file().load(input.document()), config, secrets)
+        .listener(listener)
+        .build();
   }
 
   /** The tables are shown long after the run that knew its tokens, so no secret may enter them. */
   @Override
   public Map<String, @Nullable Object> screen(Map<String, @Nullable Object> record) {
     return secrets.occurIn(Json.print(record))
-        ? Values.objectOrEmpty(new Masking(secrets).value(record))
+        ? Values.objectOrEmpty(secrets.maskValue(record))
         : record;
-  }
-
-  @Override
-  public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-    input.configChanged(config, changed, secrets);
-    config = changed;
   }
 }

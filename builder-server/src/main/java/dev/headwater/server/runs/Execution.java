@@ -1,5 +1,8 @@
 package dev.headwater.server.runs;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headwater.airbyte.MessageListener;
 import dev.headwater.airbyte.SavedStates;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
@@ -10,15 +13,21 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Secrets;
+import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.RunApi.DiscoveredStream;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent;
+import dev.headwater.streams.Stream;
+import dev.headwater.value.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,58 +41,77 @@ public final class Execution {
   private final ActiveRun run;
   private final ReadRecorder recorder;
   private final Secrets secrets = new Secrets();
+  private final RunOutput output;
+  private final MessageListener messages;
+  private final SliceTimeline timeline;
+  private final StreamSummaries summaries = new StreamSummaries();
   private final RunReporter reporter;
 
-  private Execution(RunInput input, ActiveRun run, ReadRecorder recorder, RunObserver observer) {
+  Execution(RunInput input, ActiveRun run, ReadRecorder recorder, RunObserver observer) {
     this.input = input;
     this.run = run;
     this.recorder = recorder;
-    this.reporter = new RunReporter(input.file(), run, secrets, observer);
+    output = new RunOutput(run, secrets, observer);
+    messages = new MessageListener(output::message, false);
+    timeline = new SliceTimeline(input.file(), secrets, output);
+    reporter = new RunReporter(input.file(), secrets, output);
   }
 
-  /** Closes the run before the last event, so that whoever sees that may start another run. */
   public static void run(RunInput input, RunAction action, ActiveRun run, RunObserver observer) {
-    run(input, action, run, ReadRecorder.NONE, observer);
+    new Execution(input, run, ReadRecorder.NONE, observer).execute(action);
   }
 
-  static void run(
-      RunInput input,
-      RunAction action,
-      ActiveRun run,
-      ReadRecorder recorder,
-      RunObserver observer) {
-    Execution execution = new Execution(input, run, recorder, observer);
+  /** Closes the run before the last event, so that whoever sees that may start another. */
+  void execute(RunAction action) {
     RunOutcome outcome;
     try (run) {
       run.enter();
-      observer.event(new RunEvent.StartedEvent(run.id()));
-      outcome = execution.attempt(action);
+      output.event(new RunEvent.StartedEvent(run.id()));
+      outcome = attempt(action);
     } finally {
       recorder.release();
     }
-    execution.reporter.finish(outcome);
+    if (outcome == RunOutcome.CANCELLED) {
+      String limit = run.exceededLimit();
+      timeline.cutShort(requireNonNullElse(limit, "the run was cancelled"));
+      if (limit != null) {
+        String message = limit + "; lower its limits, or run it with the command line";
+        output.event(new RunEvent.FailureEvent(null, message, null, null));
+        outcome = RunOutcome.FAILED;
+      }
+    }
+    reporter.reportTemplates();
+    summaries.report(timeline, output);
+    output.event(new RunEvent.FinishedEvent(outcome, output.elapsedMs()));
   }
 
   private RunOutcome attempt(RunAction action) {
+    List<Listener> listeners = List.of(messages, timeline, summaries, reporter);
     try {
       Manifest manifest = input.file().load(input.document());
       Node.Mapping config = input.config();
-      Connector.Builder builder =
-          run.connector(input, manifest, config, secrets).listener(reporter);
+      Connector.Builder builder = run.connector(input, manifest, config, secrets);
+      listeners.forEach(builder::listener);
       try (Connector connector = recorder.connect(builder, manifest, config, secrets)) {
         return perform(action, connector);
       }
     } catch (Cancelled cancelled) {
       return RunOutcome.CANCELLED;
     } catch (RuntimeException | VirtualMachineError thrown) {
-      return reporter.broke(thrown);
+      Throwable cause =
+          thrown instanceof ApiException
+              ? Failure.system(null, String.valueOf(thrown.getMessage()))
+              : thrown;
+      Problem problem = Problem.of(cause, secrets);
+      listeners.forEach(listener -> listener.failed("", problem));
+      return RunOutcome.FAILED;
     }
   }
 
   private RunOutcome perform(RunAction action, Connector connector) {
     if (action instanceof RunAction.Read read) {
       Map<String, Node> states = states(read);
-      reporter.startingFrom(states);
+      timeline.resumeFrom(states);
       Limits limits =
           new Limits(read.limits().records(), read.limits().pages(), read.limits().slices());
       ReadRequest request =
@@ -95,14 +123,25 @@ public final class Execution {
       return RunOutcome.valueOf(outcome.name());
     } else if (action instanceof RunAction.Check) {
       Problem problem = connector.check();
-      reporter.checked(problem);
-      return problem == null ? RunOutcome.COMPLETE : RunOutcome.FAILED;
+      messages.checked(problem);
+      if (problem != null) {
+        reporter.failed("", problem);
+        return RunOutcome.FAILED;
+      }
     } else if (action instanceof RunAction.Generate generate) {
       generate.receiver().accept(connector.generatedStreams());
     } else {
-      reporter.discovered(connector.discover());
+      List<Stream.Description> streams = connector.discover();
+      messages.discovered(streams);
+      output.event(new RunEvent.CatalogEvent(streams.stream().map(Execution::describe).toList()));
     }
     return RunOutcome.COMPLETE;
+  }
+
+  private static DiscoveredStream describe(Stream.Description stream) {
+    String cursor = stream.cursorField().isEmpty() ? null : stream.cursorField();
+    return new DiscoveredStream(
+        stream.name(), Json.print(stream.schema()), stream.primaryKey(), cursor);
   }
 
   private static Map<String, Node> states(RunAction.Read read) {

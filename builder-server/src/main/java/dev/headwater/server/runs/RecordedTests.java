@@ -81,10 +81,10 @@ public final class RecordedTests {
                         each.stream(), each.subject(), cut(each.expected()), cut(each.actual())))
             .toList(),
         result.differences().size(),
-        result.doubts().stream().map(doubt -> RunEvents.doubt(doubt, file)).toList());
+        result.doubts().stream().map(doubt -> RunReporter.describe(doubt, file)).toList());
   }
 
   private static @Nullable String cut(@Nullable String value) {
-    return value == null ? null : Masking.cut(value, MAX_VALUE_LENGTH);
+    return value == null ? null : ExchangeView.cut(value, MAX_VALUE_LENGTH);
   }
 }

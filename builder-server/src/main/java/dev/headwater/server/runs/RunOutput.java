@@ -1,7 +1,14 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.protocol.Message;
+import dev.headwater.protocol.MessageWriter;
+import dev.headwater.protocol.StreamId;
+import dev.headwater.run.Secrets;
+import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunEvent;
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,18 +17,25 @@ final class RunOutput implements RunObserver {
   private static final int MAX_MB = 128;
 
   private final ActiveRun run;
+  private final Secrets secrets;
   private final RunObserver observer;
+  private final long began = System.nanoTime();
   private long characters;
   private boolean finished;
 
-  RunOutput(ActiveRun run, RunObserver observer) {
+  RunOutput(ActiveRun run, Secrets secrets, RunObserver observer) {
     this.run = run;
+    this.secrets = secrets;
     this.observer = observer;
+  }
+
+  long elapsedMs() {
+    return Duration.ofNanos(System.nanoTime() - began).toMillis();
   }
 
   /** Whatever a thread that is still unwinding reports after the last event is dropped. */
   @Override
-  public void event(RunEvent event) {
+  public synchronized void event(RunEvent event) {
     if (!finished) {
       count(event);
       observer.event(event);
@@ -30,18 +44,45 @@ final class RunOutput implements RunObserver {
   }
 
   @Override
-  public void message(Message message) {
-    event(RunEvents.message(message));
+  public synchronized void message(Message message) {
+    Message shown = masked(message);
+    event(describe(shown));
     if (!finished) {
-      observer.message(message);
+      observer.message(shown);
     }
   }
 
   @Override
-  public void slice(Map<String, @Nullable Object> descriptor) {
+  public synchronized void slice(Map<String, @Nullable Object> descriptor) {
     if (!finished) {
       observer.slice(descriptor);
     }
+  }
+
+  private Message masked(Message message) {
+    if (message instanceof Message.ControlMessage control) {
+      return new Message.ControlMessage(
+          Values.objectOrEmpty(secrets.maskValue(control.config())), control.emittedAt());
+    } else if (message instanceof Message.LogMessage log) {
+      return new Message.LogMessage(log.level(), secrets.mask(log.message()), log.stackTrace());
+    }
+    return message;
+  }
+
+  private static RunEvent describe(Message message) {
+    Map<String, @Nullable Object> json = MessageWriter.toJson(message);
+    MessageKind kind = MessageKind.valueOf(String.valueOf(json.get("type")));
+    String line = Json.print(json);
+    if (message instanceof Message.RecordMessage record) {
+      return new RunEvent.MessageEvent(
+          kind, line, record.stream().name(), Json.print(record.data()));
+    } else if (message instanceof Message.StateMessage state) {
+      Map.Entry<StreamId, @Nullable Object> only =
+          state.checkpoint().streams().entrySet().iterator().next();
+      return new RunEvent.MessageEvent(
+          kind, line, only.getKey().name(), Json.print(only.getValue()));
+    }
+    return new RunEvent.MessageEvent(kind, line, null, null);
   }
 
   /** Events wait in memory for a slow browser. Messages and checkpoints hold their data twice. */

@@ -1,125 +1,84 @@
 package dev.headwater.server.runs;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import dev.headwater.airbyte.MessageListener;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.protocol.Checkpoint;
-import dev.headwater.protocol.StreamId;
-import dev.headwater.run.CursorStart;
 import dev.headwater.run.Doubt;
-import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Secrets;
-import dev.headwater.server.api.ApiException;
-import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.LogLevel;
-import dev.headwater.server.api.RunApi.RunOutcome;
+import dev.headwater.server.api.RunApi.TemplateValue;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.editing.ManifestFile;
-import dev.headwater.streams.Stream;
 import dev.headwater.value.Json;
-import dev.headwater.value.Values;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what the engine does into events, one at a time and in order. */
+/** Reports a run's logs, warnings and failures, and what its templates last gave. */
 final class RunReporter implements Listener {
+  private static final int MAX_TEMPLATE_VALUE_LENGTH = 2_000;
 
   private final ManifestFile file;
-  private final ActiveRun run;
-  private final RunOutput output;
-  private final MessageListener protocol;
-  private final SliceLog slices;
-  private final long began = System.nanoTime();
-  private final Map<String, StreamFindings> streams = new LinkedHashMap<>();
-  private final Map<Location, @Nullable Object> templates = new LinkedHashMap<>();
   private final Secrets secrets;
-  private final Masking masking;
-  private Map<String, Node> startingStates = Map.of();
+  private final RunOutput output;
+  private final Map<Location, @Nullable Object> templates = new LinkedHashMap<>();
 
-  RunReporter(ManifestFile file, ActiveRun run, Secrets secrets, RunObserver observer) {
+  RunReporter(ManifestFile file, Secrets secrets, RunOutput output) {
     this.file = file;
-    this.run = run;
     this.secrets = secrets;
-    this.masking = new Masking(secrets);
-    output = new RunOutput(run, observer);
-    protocol = new MessageListener(output::message, false);
-    slices = new SliceLog(output, secrets);
-  }
-
-  synchronized void startingFrom(Map<String, Node> states) {
-    startingStates = states;
+    this.output = output;
   }
 
   @Override
-  public synchronized void log(Level level, String message) {
-    String text = secrets.mask(message);
-    protocol.log(level, text);
+  public void log(Level level, String message) {
     output.event(
-        new RunEvent.LogEvent(LogLevel.valueOf(level.name()), file.shorten(text), elapsedMs()));
+        new RunEvent.LogEvent(
+            LogLevel.valueOf(level.name()),
+            file.shorten(secrets.mask(message)),
+            output.elapsedMs()));
   }
 
   @Override
-  public synchronized void planned(
-      String stream, List<List<String>> primaryKey, String cursorField) {
-    streams.put(stream, new StreamFindings(stream, primaryKey, cursorField));
+  public void estimated(String stream, long records) {
+    output.event(new RunEvent.EstimateEvent(stream, records));
   }
 
   @Override
-  public synchronized void status(String stream, Status status) {
-    protocol.status(stream, status);
-    if (status == Status.COMPLETE || status == Status.INCOMPLETE) {
-      slices.streamEnded();
-    }
-    StreamFindings findings = streams.get(stream);
-    if (findings != null && status == Status.COMPLETE) {
-      findings.complete();
-    }
+  public void limitReached(String stream, String limit) {
+    output.event(new RunEvent.LimitEvent(stream, limit));
   }
 
   @Override
-  public synchronized void cursorStarted(Origin origin, CursorStart start) {
-    slices.cursorStarted(origin, start);
-    if (origin.purpose() == Origin.Purpose.RECORDS) {
-      announceStartingState(origin.stream());
-    }
+  public void doubted(Doubt doubt) {
+    log(Level.WARN, doubt.message());
+    output.event(describe(doubt, file));
+  }
+
+  static RunEvent.DoubtEvent describe(Doubt doubt, ManifestFile file) {
+    return new RunEvent.DoubtEvent(
+        doubt.stream(),
+        doubt.code().toString(),
+        file.shorten(doubt.evidence()),
+        doubt.cure(),
+        file.position(doubt.location()));
   }
 
   @Override
-  public synchronized void sliceStarted(Origin origin) {
-    if (origin.purpose() == Origin.Purpose.RECORDS) {
-      announceStartingState(origin.stream());
-    }
-    slices.started(origin);
-  }
-
-  @Override
-  public synchronized void exchanged(Origin origin, Exchange exchange) {
-    HttpExchange http =
-        masking.exchange(exchange, origin.purpose() == Origin.Purpose.AUTHENTICATION);
-
-    slices.exchanged(origin, exchange, http, Math.max(0, elapsedMs() - http.elapsedMs()));
-  }
-
-  @Override
-  public synchronized void pageRead(Origin origin, long extracted, long kept) {
-    slices.pageRead(origin, extracted, kept);
-  }
-
-  @Override
-  public synchronized void pagingStopped(Origin origin, String reason) {
-    slices.stopped(origin, file.shorten(reason));
+  public void failed(String stream, Problem problem) {
+    Location place = problem.location();
+    String prefix = place + ": ";
+    String message =
+        problem.message().startsWith(prefix)
+            ? problem.message().substring(prefix.length())
+            : problem.message();
+    output.event(
+        new RunEvent.FailureEvent(
+            stream.isEmpty() ? null : stream,
+            file.shorten(message),
+            place == null ? null : file.position(place),
+            problem.stackTrace().isEmpty() ? null : problem.stackTrace()));
   }
 
   @Override
@@ -127,138 +86,16 @@ final class RunReporter implements Listener {
     templates.put(template, value);
   }
 
-  @Override
-  public synchronized void estimated(String stream, long records) {
-    protocol.estimated(stream, records);
-    output.event(new RunEvent.EstimateEvent(stream, records));
-  }
-
-  @Override
-  public synchronized void limitReached(String stream, String limit) {
-    slices.limitReached(limit);
-    protocol.limitReached(stream, limit);
-    output.event(new RunEvent.LimitEvent(stream, limit));
-  }
-
-  @Override
-  public synchronized void doubted(Doubt doubt) {
-    log(Level.WARN, doubt.message());
-    output.event(RunEvents.doubt(doubt, file));
-  }
-
-  @Override
-  public synchronized void record(String stream, Map<String, @Nullable Object> data) {
-    protocol.record(stream, data);
-
-    findingsOf(stream).observe(data);
-  }
-
-  @Override
-  public synchronized void state(String stream, Map<String, @Nullable Object> state) {
-    protocol.state(stream, state);
-    checkpoint(stream, state, false);
-  }
-
-  @Override
-  public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-
-    protocol.configChanged(Values.objectOrEmpty(secrets.maskValue(changed)));
-  }
-
-  @Override
-  public synchronized void failed(String stream, Problem problem) {
-    slices.cutShort("the slice failed");
-    protocol.failed(stream, problem);
-    output.event(RunEvents.failure(stream, problem, file));
-  }
-
-  synchronized RunOutcome broke(Throwable thrown) {
-    if (thrown instanceof Failure failure) {
-      failed(
-          "",
-          new Problem(
-              failure.kind(),
-              secrets.mask(String.valueOf(failure.getMessage())),
-              failure.location(),
-              ""));
-    } else {
-      StringWriter trace = new StringWriter();
-      thrown.printStackTrace(new PrintWriter(trace));
-      String message =
-          thrown instanceof ApiException refusal
-              ? refusal.error().message()
-              : "Headwater failed unexpectedly: " + thrown;
-      failed(
-          "",
-          new Problem(
-              Failure.Kind.SYSTEM_ERROR,
-              secrets.mask(message),
-              null,
-              thrown instanceof ApiException ? "" : secrets.mask(trace.toString())));
-    }
-    return RunOutcome.FAILED;
-  }
-
-  synchronized void checked(@Nullable Problem problem) {
-    protocol.checked(problem);
-    if (problem != null) {
-      output.event(RunEvents.failure("", problem, file));
-    }
-  }
-
-  synchronized void discovered(List<Stream.Description> found) {
-    protocol.discovered(found);
-    output.event(RunEvents.catalog(found));
-  }
-
-  synchronized void finish(RunOutcome outcome) {
-    String exceededLimit = outcome == RunOutcome.CANCELLED ? run.exceededLimit() : null;
-    if (outcome == RunOutcome.CANCELLED) {
-      slices.cutShort(requireNonNullElse(exceededLimit, "the run was cancelled"));
-    }
-    if (exceededLimit != null) {
-      output.event(
-          new RunEvent.FailureEvent(
-              null,
-              exceededLimit + "; lower its limits, or run it with the command line",
-              null,
-              null));
-    }
-    templates.keySet().removeIf(place -> !file.holds(place));
-    output.event(RunEvents.templates(templates, secrets));
-    streams.values().forEach(findings -> output.event(findings.summary()));
-    output.event(
-        new RunEvent.FinishedEvent(
-            exceededLimit == null ? outcome : RunOutcome.FAILED, elapsedMs()));
-  }
-
-  /** This waits for the stream's cursor, which knows how to read the time in the state. */
-  private void announceStartingState(String stream) {
-    Node state = startingStates.get(stream);
-    if (state != null && !findingsOf(stream).hasState()) {
-      checkpoint(stream, Values.objectOrEmpty(state.value()), true);
-    }
-  }
-
-  private void checkpoint(String stream, Map<String, @Nullable Object> state, boolean starting) {
-    String resume = Json.print(Checkpoint.of(StreamId.of(stream), state).asStateFile());
-    findingsOf(stream).checkpoint(resume);
-
-    output.event(
-        new RunEvent.CheckpointEvent(
-            stream,
-            starting,
-            Json.print(state),
-            slices.timeIn(stream, state),
-            slices.lastOf(stream),
-            resume));
-  }
-
-  private StreamFindings findingsOf(String stream) {
-    return requireNonNull(streams.get(stream), stream);
-  }
-
-  private long elapsedMs() {
-    return Duration.ofNanos(System.nanoTime() - began).toMillis();
+  synchronized void reportTemplates() {
+    List<TemplateValue> values = new ArrayList<>();
+    templates.forEach(
+        (place, value) -> {
+          if (file.holds(place)) {
+            String json =
+                ExchangeView.cut(Json.print(secrets.maskValue(value)), MAX_TEMPLATE_VALUE_LENGTH);
+            values.add(new TemplateValue(place.line(), place.column(), json));
+          }
+        });
+    output.event(new RunEvent.TemplatesEvent(values));
   }
 }

@@ -26,7 +26,7 @@ final class StreamFindings {
   private long duplicates;
   private long withoutCursor;
   private String firstDuplicate = "";
-  private @Nullable String resumeState;
+
   private boolean complete;
 
   StreamFindings(String stream, List<List<String>> primaryKey, String cursorField) {
@@ -52,19 +52,11 @@ final class StreamFindings {
     }
   }
 
-  void checkpoint(String resume) {
-    resumeState = resume;
-  }
-
-  boolean hasState() {
-    return resumeState != null;
-  }
-
   void complete() {
     complete = true;
   }
 
-  RunEvent summary() {
+  RunEvent summary(@Nullable String resumeState) {
     String key =
         primaryKey.stream().map(path -> String.join(".", path)).collect(Collectors.joining(", "));
     List<RecordWarning> warnings = new ArrayList<>();

@@ -4,7 +4,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.RunApi.LogLevel;
-import dev.headwater.server.api.RunApi.RunRequest;
 import dev.headwater.server.api.SyncApi.SyncActivity;
 import dev.headwater.server.api.SyncApi.SyncMessage;
 import dev.headwater.server.api.SyncApi.SyncRequest;
@@ -14,13 +13,13 @@ import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.sync.Run;
+import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.database.Address;
 import dev.headwater.sync.database.Database;
-import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Message;
 import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.StreamProgress;
@@ -74,7 +73,7 @@ public final class Syncs {
       throw new ApiException(
           ErrorCode.BUSY, "A sync of this environment is running. Wait for it, or stop it.");
     }
-    RunInput input = runs.input(connector, new RunRequest(request.text(), request.environment()));
+    RunInput input = runs.input(connector, request.text(), request.environment());
     files.prepareDatabases(connector);
     Connection connection =
         new Connection(
@@ -172,32 +171,34 @@ public final class Syncs {
 
     @Override
     public void message(Message message) {
-      say(LogLevel.valueOf(message.level().name()), message.toString());
-    }
-
-    @Override
-    public String explain(Failure.Code code, String text) {
-      if (code == SyncError.SCHEMA_CHANGED) {
-        return text + ". To go on, add --accept-schema-change";
-      }
-      return code == SyncError.READ_IN_DOUBT ? text + ". To go on, add --accept-doubts" : text;
+      Failure.Code code = message.code();
+      say(
+          LogLevel.valueOf(message.level().name()),
+          message.toString(),
+          code == null ? null : code.name());
     }
 
     void run() {
       try (run) {
-        run.enter();
-        sync.execute();
+        run.onCancel(sync::cancel);
+        RunResult result = sync.execute();
+        if (result.status() == RunRecord.Status.INTERRUPTED && result.record() == null) {
+          say(LogLevel.INFO, "the sync was stopped", null);
+        }
         if (run.exceededLimit() != null) {
-          say(LogLevel.WARN, run.exceededLimit() + "; sync again to go on from the last commit");
+          say(
+              LogLevel.WARN,
+              run.exceededLimit() + "; sync again to go on from the last commit",
+              null);
         }
       } finally {
         running = false;
       }
     }
 
-    private void say(LogLevel level, String text) {
+    private void say(LogLevel level, String text, @Nullable String code) {
       if (messages.size() < MAX_MESSAGES) {
-        messages.add(new SyncMessage(level, input.file().shorten(text)));
+        messages.add(new SyncMessage(level, input.file().shorten(text), code));
       }
     }
   }

@@ -12,6 +12,7 @@ import dev.headwater.server.workspace.Workspace;
 import io.smallrye.mutiny.Multi;
 import jakarta.inject.Singleton;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the text in the editor with a connector's test values. */
 @Singleton
@@ -41,27 +42,25 @@ public final class TestRuns {
             requireNonNullElse(request.streams(), List.of()),
             limits,
             requireNonNullElse(request.state(), ""));
-    RunInput input = input(connector, new RunRequest(request.text(), request.environment()));
+    RunInput input = input(connector, request.text(), request.environment());
     List<String> streams = read.streams();
     return start(
         input, read, offline ? reads.offline(connector, streams) : reads.live(connector, streams));
   }
 
   public Multi<RunEvent> start(String connector, RunRequest request, RunAction action) {
-    return start(input(connector, request), action, ReadRecorder.NONE);
+    return start(
+        input(connector, request.text(), request.environment()), action, ReadRecorder.NONE);
   }
 
-  RunInput input(String connector, RunRequest request) {
-    return new EditorInput(
-        environments,
-        connector,
-        environments.require(connector, request.environment()),
-        workspace.file(connector),
-        request.text());
+  RunInput input(String connector, String text, @Nullable String environment) {
+    String name = environments.require(connector, environment);
+    return new EditorInput(environments, connector, name, workspace.file(connector), text);
   }
 
   private Multi<RunEvent> start(RunInput input, RunAction action, ReadRecorder recorder) {
-    return pool.stream((run, events) -> Execution.run(input, action, run, recorder, events));
+    return pool.stream(
+        (run, events) -> new Execution(input, run, recorder, events).execute(action));
   }
 
   static void requireWithin(String name, int limit, int highest) {

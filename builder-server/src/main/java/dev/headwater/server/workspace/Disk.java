@@ -119,11 +119,4 @@ final class Disk {
   static String nameOf(Path path) {
     return String.valueOf(path.getFileName());
   }
-
-  static void deleteTree(Path path) throws IOException {
-    for (Path entry : list(path)) {
-      deleteTree(entry);
-    }
-    Files.deleteIfExists(path);
-  }
 }

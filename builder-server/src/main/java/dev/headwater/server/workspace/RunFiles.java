@@ -1,5 +1,6 @@
 package dev.headwater.server.workspace;
 
+import dev.headwater.document.Folders;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
 
@@ -35,7 +36,7 @@ public final class RunFiles {
   public void deleteDownloads(String runId) {
     disk.locked(
         () -> {
-          Disk.deleteTree(downloads(runId));
+          Folders.deleteTree(downloads(runId));
           return runId;
         });
   }

@@ -1,5 +1,6 @@
 package dev.headwater.server.workspace;
 
+import dev.headwater.document.Folders;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
@@ -54,7 +55,7 @@ public final class TestFolders {
           if (folder == null) {
             throw ApiException.notFound("There is no test \"" + name + "\".");
           }
-          Disk.deleteTree(folder);
+          Folders.deleteTree(folder);
           return name;
         });
   }

@@ -3,6 +3,7 @@ package dev.headwater.server.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.document.AtomicFiles;
+import dev.headwater.document.Folders;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
@@ -130,7 +131,7 @@ public final class Workspace {
             }
             return summary(Files.move(draft, target));
           } finally {
-            Disk.deleteTree(draft);
+            Folders.deleteTree(draft);
           }
         });
   }

@@ -107,13 +107,7 @@ public final class WorkspaceWatcher {
   private static String stamp(Path file) throws IOException {
     BasicFileAttributes attributes =
         Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-    return Disk.nameOf(file)
-        + " "
-        + attributes.fileKey()
-        + " "
-        + attributes.size()
-        + " "
-        + attributes.lastModifiedTime()
-        + "\n";
+    return "%s %s %d %s%n"
+        .formatted(file, attributes.fileKey(), attributes.size(), attributes.lastModifiedTime());
   }
 }

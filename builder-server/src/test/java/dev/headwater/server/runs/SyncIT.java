@@ -59,6 +59,27 @@ class SyncIT {
   }
 
   @Test
+  void aBreakingChangeHasACodeAndCanBeAccepted() throws InterruptedException {
+    api.on("/items", Reply.json("{'data': [{'id': 1, 'note': 'a'}]}"));
+    Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));
+    start(project);
+    awaitEnd(project);
+    Project changed = project.edited(project.text().replace(", note: {type: string}", ""));
+
+    start(changed);
+    assertThat(awaitEnd(changed).messages())
+        .extracting(SyncMessage::code)
+        .contains("SCHEMA_CHANGED");
+
+    changed
+        .ide()
+        .post(changed.route("/sync"), new SyncRequest(changed.text(), null, null, true, null));
+    assertThat(awaitEnd(changed).runs())
+        .extracting(SyncRun::status)
+        .containsExactly(SyncStatus.SUCCEEDED, SyncStatus.FAILED, SyncStatus.SUCCEEDED);
+  }
+
+  @Test
   void aRunningSyncRefusesASecondAndCanBeStopped() throws InterruptedException {
     api.on("/items", call -> Reply.json("{}").after(new CountDownLatch(1)));
     Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));

@@ -24,23 +24,18 @@ import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** Makes values and exchanges fit to show. */
-public record Masking(Secrets secrets) {
+/** Shows an exchange as the API sends it: masked, cut to size, and with a cURL command. */
+public record ExchangeView(Secrets secrets) {
 
   private static final int MAX_BODY_LENGTH = 1 << 20;
   // A secret that straddles the end of what is read must not be shown in part.
   private static final int MARGIN = 1 << 14;
 
-  /** Masks inside a value, so that it still prints as JSON. */
-  @Nullable Object value(@Nullable Object value) {
-    return secrets.maskValue(value);
-  }
-
   /**
-   * Shows an exchange. The tokens in a login's response are not yet known as secrets, and never are
-   * if the manifest looks for them in the wrong place, so a login shows little more than its keys.
+   * The tokens in a login's response are not yet known as secrets, and never are if the manifest
+   * looks for them in the wrong place, so a login shows little more than its keys.
    */
-  public HttpExchange exchange(Exchange exchange, boolean login) {
+  public HttpExchange of(Exchange exchange, boolean login) {
     Request request = exchange.request();
     Response response = exchange.response();
     HttpUrl.Builder target = request.url().newBuilder().username("").password("");

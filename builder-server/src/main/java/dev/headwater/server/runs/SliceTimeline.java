@@ -2,14 +2,20 @@ package dev.headwater.server.runs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.document.Node;
 import dev.headwater.http.Request;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Exchange;
+import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
+import dev.headwater.run.Problem;
 import dev.headwater.run.Secrets;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunEvent;
+import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.time.OffsetDateTime;
@@ -20,37 +26,46 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers a run's slices, pages and attempts. Its caller makes one call at a time. */
-final class SliceLog {
-  private final RunObserver output;
+/** Reports a run's cursors, slices, pages, requests and checkpoints, and numbers them. */
+final class SliceTimeline implements Listener {
+  private final ManifestFile file;
   private final Secrets secrets;
-  private final Map<List<Object>, Entry> entries = new HashMap<>();
+  private final RunOutput output;
+  private final Map<List<Object>, Slice> slices = new HashMap<>();
   private final Map<String, CursorStart> cursors = new HashMap<>();
   private final Map<String, Integer> lastSlices = new HashMap<>();
   private final Map<Origin, Attempt> unsettled = new HashMap<>();
-  private @Nullable Entry open;
+  private final Map<String, String> resumeStates = new HashMap<>();
+  private Map<String, Node> startingStates = Map.of();
+  private @Nullable Slice open;
   private @Nullable String limitReason;
   private int sliceCount;
   private int exchangeCount;
 
-  SliceLog(RunObserver output, Secrets secrets) {
-    this.output = output;
+  SliceTimeline(ManifestFile file, Secrets secrets, RunOutput output) {
+    this.file = file;
     this.secrets = secrets;
+    this.output = output;
   }
 
-  private static final class Entry {
+  private static final class Slice {
     private final int id;
     private int page = 1;
     private @Nullable Integer exchange;
 
-    Entry(int id) {
+    Slice(int id) {
       this.id = id;
     }
   }
 
   private record Attempt(String request, int retry) {}
 
-  void cursorStarted(Origin origin, CursorStart start) {
+  synchronized void resumeFrom(Map<String, Node> states) {
+    startingStates = states;
+  }
+
+  @Override
+  public synchronized void cursorStarted(Origin origin, CursorStart start) {
     cursors.put(origin.reading(), start);
     OffsetDateTime saved = start.saved();
     output.event(
@@ -61,18 +76,21 @@ final class SliceLog {
             start.start().toInstant().toString(),
             saved == null ? null : saved.toInstant().toString(),
             start.from().toInstant().toString()));
+    announceStartingState(origin);
   }
 
-  void started(Origin origin) {
-    Entry entry = new Entry(++sliceCount);
-    entries.put(keyOf(origin), entry);
+  @Override
+  public synchronized void sliceStarted(Origin origin) {
+    announceStartingState(origin);
+    Slice slice = new Slice(++sliceCount);
+    slices.put(keyOf(origin), slice);
     if (origin.purpose() == Origin.Purpose.RECORDS) {
       // The engine names a limit only the first time that it cuts a slice.
       if (limitReason != null) {
         cutShort(limitReason);
       }
-      open = entry;
-      lastSlices.put(origin.stream(), entry.id);
+      open = slice;
+      lastSlices.put(origin.stream(), slice.id);
     }
     Map<String, @Nullable Object> partition =
         Values.objectOrEmpty(secrets.maskValue(origin.slice().partition()));
@@ -85,7 +103,7 @@ final class SliceLog {
     boolean timed = bounds.size() == 2;
     output.event(
         new RunEvent.SliceEvent(
-            entry.id,
+            slice.id,
             origin.stream(),
             origin.reading(),
             Json.print(partition),
@@ -94,8 +112,11 @@ final class SliceLog {
             timed ? time(origin.reading(), bounds.get(1)) : null));
   }
 
-  void exchanged(Origin origin, Exchange exchange, HttpExchange http, long atMs) {
-    Entry entry = entries.get(keyOf(origin));
+  @Override
+  public synchronized void exchanged(Origin origin, Exchange exchange) {
+    HttpExchange http =
+        new ExchangeView(secrets).of(exchange, origin.purpose() == Origin.Purpose.AUTHENTICATION);
+    Slice slice = slices.get(keyOf(origin));
     boolean paged =
         origin.purpose() == Origin.Purpose.RECORDS || origin.purpose() == Origin.Purpose.PARENT;
     Request request = exchange.request();
@@ -107,41 +128,44 @@ final class SliceLog {
       unsettled.put(origin, new Attempt(identity, retry));
     }
     exchangeCount++;
-    if (paged && entry != null) {
-      entry.exchange = exchangeCount;
+    if (paged && slice != null) {
+      slice.exchange = exchangeCount;
     }
     output.event(
         new RunEvent.ExchangeEvent(
             exchangeCount,
             origin.reading().isEmpty() ? null : origin.reading(),
             Purpose.valueOf(origin.purpose().name()),
-            entry == null ? null : entry.id,
-            paged && entry != null ? entry.page : null,
+            slice == null ? null : slice.id,
+            paged && slice != null ? slice.page : null,
             retry,
-            atMs,
+            Math.max(0, output.elapsedMs() - http.elapsedMs()),
             http));
   }
 
-  void pageRead(Origin origin, long extracted, long kept) {
+  @Override
+  public synchronized void pageRead(Origin origin, long extracted, long kept) {
     unsettled.remove(origin);
-    Entry entry = entries.get(keyOf(origin));
-    if (entry != null) {
+    Slice slice = slices.get(keyOf(origin));
+    if (slice != null) {
       output.event(
           new RunEvent.PageEvent(
-              entry.id, entry.page++, entry.exchange, extracted, extracted - kept, kept));
-      entry.exchange = null;
+              slice.id, slice.page++, slice.exchange, extracted, extracted - kept, kept));
+      slice.exchange = null;
     }
   }
 
-  void stopped(Origin origin, String reason) {
-    Entry entry = entries.get(keyOf(origin));
-    if (entry != null) {
-      open = entry.equals(open) ? null : open;
-      output.event(new RunEvent.PagingStoppedEvent(entry.id, reason));
+  @Override
+  public synchronized void pagingStopped(Origin origin, String reason) {
+    Slice slice = slices.get(keyOf(origin));
+    if (slice != null) {
+      open = slice.equals(open) ? null : open;
+      output.event(new RunEvent.PagingStoppedEvent(slice.id, file.shorten(reason)));
     }
   }
 
-  void limitReached(String limit) {
+  @Override
+  public synchronized void limitReached(String stream, String limit) {
     String reason = "the limit of " + limit + " was reached";
     if (limit.endsWith("slices")) {
       cutShort(requireNonNullElse(limitReason, reason));
@@ -151,29 +175,66 @@ final class SliceLog {
     }
   }
 
-  /** A stream has ended, so a slice that is still open was cut by a limit named earlier. */
-  void streamEnded() {
-    if (limitReason != null) {
-      cutShort(limitReason);
+  /** A slice that is still open when its stream ends was cut by a limit named earlier. */
+  @Override
+  public synchronized void status(String stream, Status status) {
+    if (status == Status.COMPLETE || status == Status.INCOMPLETE) {
+      if (limitReason != null) {
+        cutShort(limitReason);
+      }
+      open = null;
+      limitReason = null;
     }
-    open = null;
-    limitReason = null;
+  }
+
+  @Override
+  public synchronized void failed(String stream, Problem problem) {
+    cutShort("the slice failed");
+  }
+
+  @Override
+  public synchronized void state(String stream, Map<String, @Nullable Object> state) {
+    checkpoint(stream, state, false);
   }
 
   /** Gives a reason to the slice being read, if its paging has not stopped by itself. */
-  void cutShort(String reason) {
+  synchronized void cutShort(String reason) {
     if (open != null) {
       output.event(new RunEvent.PagingStoppedEvent(open.id, reason));
       open = null;
     }
   }
 
-  @Nullable Integer lastOf(String stream) {
-    return lastSlices.get(stream);
+  /** What to send as state to go on from the stream's last checkpoint. */
+  synchronized @Nullable String resumeState(String stream) {
+    return resumeStates.get(stream);
+  }
+
+  /** This waits for the stream's cursor, which knows how to read the time in the state. */
+  private void announceStartingState(Origin origin) {
+    Node state = startingStates.get(origin.stream());
+    if (state != null
+        && origin.purpose() == Origin.Purpose.RECORDS
+        && !resumeStates.containsKey(origin.stream())) {
+      checkpoint(origin.stream(), Values.objectOrEmpty(state.value()), true);
+    }
+  }
+
+  private void checkpoint(String stream, Map<String, @Nullable Object> state, boolean starting) {
+    String resume = Json.print(Checkpoint.of(StreamId.of(stream), state).asStateFile());
+    resumeStates.put(stream, resume);
+    output.event(
+        new RunEvent.CheckpointEvent(
+            stream,
+            starting,
+            Json.print(state),
+            timeIn(stream, state),
+            lastSlices.get(stream),
+            resume));
   }
 
   /** The cursor in a state, or the one that all its partitions share. */
-  @Nullable String timeIn(String stream, Map<String, @Nullable Object> state) {
+  private @Nullable String timeIn(String stream, Map<String, @Nullable Object> state) {
     CursorStart cursor = cursors.get(stream);
     return cursor == null
         ? null
