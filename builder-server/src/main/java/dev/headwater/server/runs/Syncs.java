@@ -12,7 +12,7 @@ import dev.headwater.server.api.SyncApi.TableRows;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
-import dev.headwater.sync.Run;
+import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.connection.Connection;
@@ -20,8 +20,8 @@ import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.database.Address;
 import dev.headwater.sync.database.Database;
-import dev.headwater.sync.progress.Message;
 import dev.headwater.sync.progress.RunListener;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.time.Ticker;
@@ -158,7 +158,7 @@ public final class Syncs {
     private final RunInput input;
     private final ActiveRun run;
     private final List<SyncMessage> messages = new CopyOnWriteArrayList<>();
-    private final Run sync;
+    private final RunHandle sync;
     private volatile boolean running = true;
 
     Attempt(RunInput input, ActiveRun run, Connection connection, SyncMode mode) {
@@ -170,7 +170,7 @@ public final class Syncs {
     }
 
     @Override
-    public void message(Message message) {
+    public void message(RunMessage message) {
       Failure.Code code = message.code();
       say(
           LogLevel.valueOf(message.level().name()),

@@ -3,7 +3,7 @@ package dev.headwater.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.progress.Message;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.RunRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     be reached or locked, or a first run ended before it had a stream to sync
  * @param errors what failed, in order, each with its code
  */
-public record RunResult(RunRecord.Status status, @Nullable RunRecord record, List<Message> errors) {
+public record RunResult(
+    RunRecord.Status status, @Nullable RunRecord record, List<RunMessage> errors) {
   public boolean succeeded() {
     return status == RunRecord.Status.SUCCEEDED;
   }

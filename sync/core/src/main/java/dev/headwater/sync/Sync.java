@@ -47,7 +47,7 @@ public final class Sync {
    *
    * @throws Failure if no factory has the kind of the source or the destination
    */
-  public Run newRun(Connection connection, SyncMode mode, RunListener listener) {
+  public RunHandle newRun(Connection connection, SyncMode mode, RunListener listener) {
     SourceFactory source = find("source", sources, connection.source());
     DestinationFactory destination = find("destination", destinations, connection.destination());
     Secrets secrets = new Secrets();
@@ -62,7 +62,7 @@ public final class Sync {
             ticker,
             new Progress(listener, secrets),
             cancellation::isRequested);
-    return new Run(context, cancellation, source, destination);
+    return new RunHandle(context, cancellation, source, destination);
   }
 
   /** The runs that this destination remembers. */

@@ -13,6 +13,7 @@ import dev.headwater.sync.destination.Destination;
 import dev.headwater.sync.destination.DestinationWriter;
 import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.plan.Plan;
+import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.plan.Planner;
 import dev.headwater.sync.plan.StreamSelection;
 import dev.headwater.sync.progress.Progress;
@@ -93,7 +94,7 @@ final class Transfer {
                   state.snapshot(),
                   destination.inventory());
           apply(plan, state);
-          planned.addAll(plan.configuredStreams());
+          plan.streams().forEach(stream -> planned.add(stream.configured()));
           remember(digest, planned, state);
         });
     return planned;
@@ -102,9 +103,9 @@ final class Transfer {
   private void apply(Plan plan, ConnectionState state) {
     plan.messages().forEach(progress::report);
     state.reset(plan.state());
-    for (Plan.Stream stream : plan.streams()) {
+    for (PlannedStream stream : plan.streams()) {
       destination.prepare(stream, state);
-      if (stream.start() == Plan.Start.RESUMED_ATTEMPT) {
+      if (stream.start() == PlannedStream.Start.RESUMED_ATTEMPT) {
         carryOverDoubts(state.get(stream.id()));
       }
     }

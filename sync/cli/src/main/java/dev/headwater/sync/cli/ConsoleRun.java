@@ -8,13 +8,13 @@ import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.Run;
+import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.SyncMode;
-import dev.headwater.sync.progress.Message;
 import dev.headwater.sync.progress.RunListener;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.time.ShortDurations;
@@ -29,7 +29,7 @@ final class ConsoleRun implements RunListener {
   private static final Set<Integer> FIGURES = Set.of(1, 2, 3);
 
   private final Shell shell;
-  private final Run run;
+  private final RunHandle run;
   private final ProgressDisplay display;
 
   ConsoleRun(Connection connection, SyncMode mode, Shell shell) {
@@ -39,7 +39,7 @@ final class ConsoleRun implements RunListener {
   }
 
   RunResult execute() {
-    StopSignal signal = new StopSignal();
+    StopSignal signal = new StopSignal(run::cancel);
     try (signal) {
       RunResult result;
       try (display) {
@@ -53,7 +53,7 @@ final class ConsoleRun implements RunListener {
   }
 
   @Override
-  public void message(Message message) {
+  public void message(RunMessage message) {
     display.print(message.level(), message.toString());
   }
 

@@ -66,10 +66,6 @@ public final class SyncRunner {
       String first = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
       message =
           first.matches("--?[\\w-]+") ? "unknown option " + first : "an argument follows no option";
-      if (!first.startsWith("-")) {
-        return message
-            + CommandLines.advice(new ParameterException(misuse.getCommandLine(), message));
-      }
     }
     for (String argument : arguments) {
       String value = argument.replaceFirst("^--[\\w-]+=", "");

@@ -1,7 +1,7 @@
 package dev.headwater.sync.destination;
 
 import dev.headwater.sync.plan.Inventory;
-import dev.headwater.sync.plan.Plan;
+import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StateStore;
@@ -28,7 +28,7 @@ public interface Destination extends AutoCloseable {
   }
 
   /** Makes what a stream's records need, inside the commit that applies the plan. */
-  default void prepare(Plan.Stream stream, ConnectionState state) {}
+  default void prepare(PlannedStream stream, ConnectionState state) {}
 
   /** Begins to take records. */
   DestinationWriter write(WriteContext context);

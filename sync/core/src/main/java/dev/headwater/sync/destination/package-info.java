@@ -1,4 +1,7 @@
-/** Where records go, and when their state is committed. */
+/**
+ * What a destination implements: {@link dev.headwater.sync.destination.DestinationFactory} is the
+ * entry.
+ */
 @NullMarked
 package dev.headwater.sync.destination;
 

@@ -6,7 +6,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.failure.SyncError;
-import dev.headwater.sync.progress.Message;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.ConfigChecksums;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.SavedState;
@@ -35,13 +35,13 @@ final class ConfigCheck {
    * @param start where the source is to resume
    * @throws Failure if the saved state belongs to another config
    */
-  static List<Message> warnings(
+  static List<RunMessage> warnings(
       String connection,
       ConfigDigest now,
       List<ConfiguredStream> streams,
       SavedState state,
       Checkpoint start) {
-    Set<Message> warnings = new TreeSet<>(Comparator.comparing(Message::text));
+    Set<RunMessage> warnings = new TreeSet<>(Comparator.comparing(RunMessage::text));
     for (ConfiguredStream stream : streams) {
       ConfigDigest before = requireNonNull(state.streams().get(stream.id())).config();
       if (before == null) {
@@ -62,13 +62,13 @@ final class ConfigCheck {
                 .formatted(connection, other, names));
       } else if (other != null) {
         warnings.add(
-            Message.warning(
+            RunMessage.warning(
                 SyncError.NAME_OF_OTHER_CONFIG,
                 "%s was last synced with %s, and this config differs in %s"
                     .formatted(connection, other, names)));
       } else if (resumes && !changed.isEmpty()) {
         warnings.add(
-            Message.warning(
+            RunMessage.warning(
                 SyncError.CONFIG_CHANGED,
                 "the config differs in %s from the one that saved the state, so older rows of any other data that it reads are skipped"
                     .formatted(names)));

@@ -12,7 +12,7 @@ import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.failure.SyncError;
-import dev.headwater.sync.progress.Message;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.Drift;
 import dev.headwater.sync.store.Identifiers;
@@ -38,9 +38,9 @@ public final class Planner {
   private final SavedState saved;
   private final Inventory inventory;
   private final Map<StreamId, StoredStream> planned;
-  private final Map<StreamId, Plan.Start> starts = new HashMap<>();
+  private final Map<StreamId, PlannedStream.Start> starts = new HashMap<>();
   private final Set<StreamId> refreshed = new HashSet<>();
-  private final List<Message> messages = new ArrayList<>();
+  private final List<RunMessage> messages = new ArrayList<>();
 
   private Planner(Connection connection, SyncMode mode, SavedState saved, Inventory inventory) {
     this.connection = connection;
@@ -62,7 +62,7 @@ public final class Planner {
     try {
       return planner.plan(selection, digest);
     } catch (Failure refused) {
-      planner.messages.add(Message.error(refused.code(), null, refused.reason()));
+      planner.messages.add(RunMessage.error(refused.code(), null, refused.reason()));
       return new Plan(List.of(), saved, List.copyOf(planner.messages));
     }
   }
@@ -88,7 +88,7 @@ public final class Planner {
     }
     return new Plan(
         admitted.stream()
-            .map(stream -> new Plan.Stream(stream, requireNonNull(starts.get(stream.id()))))
+            .map(stream -> new PlannedStream(stream, requireNonNull(starts.get(stream.id()))))
             .toList(),
         state,
         List.copyOf(messages));
@@ -100,30 +100,34 @@ public final class Planner {
     Drift drift = Drift.between(before == null ? null : before.layout(), stream);
     if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
       String changes = String.join(", and ", drift.breaking());
-      messages.add(Message.error(SyncError.SCHEMA_CHANGED, id, changes + "; nothing was written"));
+      messages.add(
+          RunMessage.error(SyncError.SCHEMA_CHANGED, id, changes + "; nothing was written"));
       return;
     }
     StoredStream stored =
         before == null
             ? StoredStream.of(id, TableNames.choose(id, takenNames()), drift.layout())
             : carriedOver(before, stream).withLayout(drift.layout());
-    Plan.Start start = startOf(stream, stored.position());
+    PlannedStream.Start start = startOf(stream, stored.position());
     Optional<Failure> conflict = inventory.conflict(stored, before == null);
     if (conflict.isPresent()) {
-      messages.add(Message.error(conflict.get().code(), id, conflict.get().reason()));
+      messages.add(RunMessage.error(conflict.get().code(), id, conflict.get().reason()));
       return;
-    } else if (mode.isBackfill() && start != Plan.Start.SAVED_STATE) {
+    } else if (mode.isBackfill() && start != PlannedStream.Start.SAVED_STATE) {
       messages.add(
-          Message.error(
+          RunMessage.error(
               Failure.Kind.CONFIG_ERROR,
               id,
               "a refresh is unfinished; run a plain sync before a backfill"));
       return;
     }
-    drift.breaking().forEach(change -> messages.add(Message.notice(id, change + " (accepted)")));
-    drift.harmless().forEach(change -> messages.add(Message.notice(id, change)));
+    drift.breaking().forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
+    drift.harmless().forEach(change -> messages.add(RunMessage.notice(id, change)));
     planned.put(
-        id, start == Plan.Start.NEW_ATTEMPT ? stored.at(stored.position().startAttempt()) : stored);
+        id,
+        start == PlannedStream.Start.NEW_ATTEMPT
+            ? stored.at(stored.position().startAttempt())
+            : stored);
     starts.put(id, start);
   }
 
@@ -137,7 +141,7 @@ public final class Planner {
     Optional<String> lost = inventory.lostRows(before);
     if (lost.isPresent()) {
       messages.add(
-          Message.warning(
+          RunMessage.warning(
               stream.id(), lost.get() + " is gone, so the stream is read from its start"));
       refreshed.add(stream.id());
     } else if (position.inAttempt() && inventory.lostAttempt(before)) {
@@ -152,7 +156,7 @@ public final class Planner {
     return before.at(position);
   }
 
-  private Plan.Start startOf(ConfiguredStream stream, Position position) {
+  private PlannedStream.Start startOf(ConfiguredStream stream, Position position) {
     boolean goesOn =
         stream.mode().isIncremental()
             || (inventory.keepsUnfinishedReads()
@@ -160,9 +164,11 @@ public final class Planner {
                 && position.state() != null
                 && stream.resumesFullRefresh());
     if (!goesOn || refreshed.contains(stream.id())) {
-      return Plan.Start.NEW_ATTEMPT;
+      return PlannedStream.Start.NEW_ATTEMPT;
     }
-    return position.inAttempt() ? Plan.Start.RESUMED_ATTEMPT : Plan.Start.SAVED_STATE;
+    return position.inAttempt()
+        ? PlannedStream.Start.RESUMED_ATTEMPT
+        : PlannedStream.Start.SAVED_STATE;
   }
 
   private Set<String> takenNames() {
@@ -218,7 +224,7 @@ public final class Planner {
       selection.streams().forEach(stream -> removed.remove(stream.id()));
       for (StreamId id : removed) {
         messages.add(
-            Message.warning(
+            RunMessage.warning(
                 id, "the source no longer has this stream; its tables stay as they are"));
       }
     }

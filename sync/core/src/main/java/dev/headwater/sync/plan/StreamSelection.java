@@ -6,8 +6,8 @@ import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.failure.SyncError;
-import dev.headwater.sync.progress.Message;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.RunRecord;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +48,8 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
     for (ConfiguredStream stream : catalog.streams()) {
       if (!stream.mode().isIncremental()) {
         progress.report(
-            Message.notice(stream.id(), "left out of the backfill, since it is not incremental"));
+            RunMessage.notice(
+                stream.id(), "left out of the backfill, since it is not incremental"));
       }
     }
     return incremental;

@@ -18,7 +18,7 @@ public final class Progress {
   private final Secrets secrets;
   private final Map<StreamId, StreamProgress> inOrder = new LinkedHashMap<>();
   private final Map<StreamId, StreamProgress> byId = new ConcurrentHashMap<>();
-  private final List<Message> errors = new CopyOnWriteArrayList<>();
+  private final List<RunMessage> errors = new CopyOnWriteArrayList<>();
 
   public Progress(RunListener listener, Secrets secrets) {
     this.listener = listener;
@@ -42,11 +42,11 @@ public final class Progress {
   }
 
   public void notice(String text) {
-    report(new Message(Level.INFO, null, null, text));
+    report(new RunMessage(Level.INFO, null, null, text));
   }
 
   public void warn(String text) {
-    report(new Message(Level.WARN, null, null, text));
+    report(new RunMessage(Level.WARN, null, null, text));
   }
 
   public void warn(Failure warning) {
@@ -60,15 +60,15 @@ public final class Progress {
 
   /** Fails the run, and the stream if the error is one stream's. */
   public void fail(Failure.Code code, @Nullable StreamId stream, String reason) {
-    report(Message.error(code, stream, reason));
+    report(RunMessage.error(code, stream, reason));
   }
 
   /** Tells the listener. An error also fails the run, and its stream if it has one. */
-  public void report(Message message) {
+  public void report(RunMessage message) {
     String text = secrets.mask(message.text());
     Failure.Code code = message.code();
-    Message shown =
-        new Message(
+    RunMessage shown =
+        new RunMessage(
             message.level(),
             code,
             message.stream(),
@@ -83,7 +83,7 @@ public final class Progress {
   }
 
   /** What has failed, in order. */
-  public List<Message> errors() {
+  public List<RunMessage> errors() {
     return List.copyOf(errors);
   }
 }

@@ -5,7 +5,7 @@ import dev.headwater.failure.Failure;
 /** The front end of a run, such as the command line or the IDE. Any thread may call it. */
 public interface RunListener {
   /** Takes a message, which holds no secret. */
-  void message(Message message);
+  void message(RunMessage message);
 
   /**
    * Adds the front end's advice, such as a flag to pass, to the text of a message that has a code.

@@ -1,4 +1,4 @@
-/** What a run has done so far. */
+/** What a run has done so far, and how it tells its front end. */
 @NullMarked
 package dev.headwater.sync.progress;
 

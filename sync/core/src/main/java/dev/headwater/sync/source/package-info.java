@@ -1,4 +1,4 @@
-/** Where records come from: a manifest, or any Airbyte source. */
+/** What a source implements: {@link dev.headwater.sync.source.SourceFactory} is the entry. */
 @NullMarked
 package dev.headwater.sync.source;
 

@@ -5,7 +5,7 @@ import dev.headwater.sync.destination.Destination;
 import dev.headwater.sync.destination.DestinationWriter;
 import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.plan.Inventory;
-import dev.headwater.sync.plan.Plan;
+import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.StateStore;
@@ -35,8 +35,8 @@ final class SqlDestination implements Destination {
   }
 
   @Override
-  public void prepare(Plan.Stream stream, ConnectionState state) {
-    boolean resumes = stream.start() == Plan.Start.RESUMED_ATTEMPT;
+  public void prepare(PlannedStream stream, ConnectionState state) {
+    boolean resumes = stream.start() == PlannedStream.Start.RESUMED_ATTEMPT;
     if (resumes) {
       state.move(stream.id(), Position::resumeAttempt);
     }

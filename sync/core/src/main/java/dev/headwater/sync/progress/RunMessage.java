@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param code what a program can act on; every error has one
  * @param stream null if it concerns the whole run
  */
-public record Message(
+public record RunMessage(
     Level level, Failure.@Nullable Code code, @Nullable StreamId stream, String text) {
-  public static Message notice(StreamId stream, String text) {
-    return new Message(Level.INFO, null, stream, text);
+  public static RunMessage notice(StreamId stream, String text) {
+    return new RunMessage(Level.INFO, null, stream, text);
   }
 
-  public static Message warning(StreamId stream, String text) {
-    return new Message(Level.WARN, null, stream, text);
+  public static RunMessage warning(StreamId stream, String text) {
+    return new RunMessage(Level.WARN, null, stream, text);
   }
 
-  public static Message warning(Failure.Code code, String text) {
-    return new Message(Level.WARN, code, null, text);
+  public static RunMessage warning(Failure.Code code, String text) {
+    return new RunMessage(Level.WARN, code, null, text);
   }
 
-  public static Message error(Failure.Code code, @Nullable StreamId stream, String text) {
-    return new Message(Level.ERROR, code, stream, text);
+  public static RunMessage error(Failure.Code code, @Nullable StreamId stream, String text) {
+    return new RunMessage(Level.ERROR, code, stream, text);
   }
 
   /** The text, after the name of its stream. */

@@ -10,8 +10,8 @@ import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
 import dev.headwater.sync.destination.DestinationFactory;
 import dev.headwater.sync.failure.SyncError;
-import dev.headwater.sync.progress.Message;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.source.SourceFactory;
@@ -23,14 +23,14 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The handle of one run of a connection. One thread executes it; any may watch or cancel it. */
-public final class Run {
+public final class RunHandle {
   private final RunContext context;
   private final Progress progress;
   private final Cancellation cancellation;
   private final SourceFactory sourceFactory;
   private final DestinationFactory destinationFactory;
 
-  Run(
+  RunHandle(
       RunContext context,
       Cancellation cancellation,
       SourceFactory sourceFactory,
@@ -125,7 +125,7 @@ public final class Run {
           null,
           "the source did not complete " + String.join(", ", behind));
     }
-    List<Message> errors = progress.errors();
+    List<RunMessage> errors = progress.errors();
     boolean whole = !streams.isEmpty() && behind.isEmpty() && errors.isEmpty();
     Status status = whole ? Status.SUCCEEDED : unfinished;
     String firstError = errors.isEmpty() ? "" : errors.get(0).toString();

@@ -1,0 +1,21 @@
+package dev.headwater.sync.plan;
+
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.StreamId;
+
+/** A stream that a run will read, and where that read starts. */
+public record PlannedStream(ConfiguredStream configured, Start start) {
+  /** Where a read starts. An attempt is a read from the beginning, which may take several runs. */
+  public enum Start {
+    /** After the saved state, or at the beginning if there is none. */
+    SAVED_STATE,
+    /** Where an unfinished attempt stopped. */
+    RESUMED_ATTEMPT,
+    /** At the beginning, to supersede the rows that the stream has. */
+    NEW_ATTEMPT
+  }
+
+  public StreamId id() {
+    return configured.id();
+  }
+}
