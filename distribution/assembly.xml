@@ -74,7 +74,9 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>dev.headwater:sync-cli</include>
+        <include>com.google.code.findbugs:jsr305</include>
         <include>commons-logging:commons-logging</include>
+        <include>org.checkerframework:checker-qual</include>
         <include>org.postgresql:postgresql</include>
         <include>org.slf4j:slf4j-nop</include>
       </includes>
