@@ -1,4 +1,2 @@
-/**
- * The Airbyte protocol: the messages that a connector writes, and the catalog and state it reads.
- */
+/** Converts between the engine and the Airbyte protocol's messages and catalogs. */
 package dev.headwater.airbyte;

@@ -2,7 +2,6 @@ package dev.headwater.cli;
 
 import dev.headwater.airbyte.Catalogs;
 import dev.headwater.airbyte.MessageListener;
-import dev.headwater.airbyte.SavedStates;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
@@ -12,6 +11,7 @@ import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.SavedStates;
 import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;

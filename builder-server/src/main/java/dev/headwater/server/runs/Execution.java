@@ -3,7 +3,6 @@ package dev.headwater.server.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.airbyte.MessageListener;
-import dev.headwater.airbyte.SavedStates;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
@@ -13,6 +12,7 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.SavedStates;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Secrets;

@@ -2,7 +2,6 @@ package dev.headwater.tools.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headwater.airbyte.SavedStates;
 import dev.headwater.cli.Inputs;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
@@ -13,6 +12,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Transport;
+import dev.headwater.protocol.SavedStates;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import java.io.PrintStream;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 package dev.headwater.sync;
 
 import dev.headwater.document.Node;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.OfferedStream;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Futures;
 import dev.headwater.sync.catalog.Catalog;
-import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.OfferedStream;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
 import dev.headwater.sync.destination.DestinationWriter;

@@ -15,6 +15,7 @@ final class Advice {
     }
     return switch (error) {
       case BUSY, STREAM_INCOMPLETE -> text;
+      case NO_CATALOG -> text + "; is --source-command an Airbyte source?";
       case UNKNOWN_STREAM -> "--stream: " + text;
       case UNKNOWN_REFRESH_STREAM -> "--refresh: " + text;
       case NOTHING_TO_BACKFILL ->

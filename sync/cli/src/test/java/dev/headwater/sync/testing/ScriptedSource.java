@@ -3,7 +3,7 @@ package dev.headwater.sync.testing;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.document.Documents;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

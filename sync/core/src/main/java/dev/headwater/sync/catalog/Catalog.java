@@ -2,12 +2,13 @@ package dev.headwater.sync.catalog;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.airbyte.Catalogs;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Suggestions;
+import dev.headwater.protocol.CatalogEntry;
+import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.failure.SyncError;
-import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -84,15 +85,11 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
   }
 
   private static Map<StreamId, Node> entriesOf(Node file) {
-    // This refuses a malformed catalog in the words that `read` uses.
-    Catalogs.read(file);
     Map<StreamId, Node> entries = new LinkedHashMap<>();
-    if (requireNonNullElse(file.get("catalog"), file).get("streams") instanceof Node.Sequence all) {
-      for (Node entry : all.items()) {
-        StreamId id = StreamId.in(requireNonNullElse(entry.get("stream"), entry).value(), "name");
-        if (entries.put(id, entry) != null) {
-          throw Failure.config(entry.location(), "the catalog lists the stream " + id + " twice");
-        }
+    for (Node entry : CatalogEntry.nodesIn(file).items()) {
+      StreamId id = CatalogEntry.read(entry).stream().id();
+      if (entries.put(id, entry) != null) {
+        throw Failure.config(entry.location(), "the catalog lists the stream " + id + " twice");
       }
     }
     return entries;
@@ -113,12 +110,9 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
 
   private static ConfiguredStream configure(
       OfferedStream stream, Node entry, Consumer<String> warnings) {
-    Map<String, @Nullable Object> chosen = Values.objectOrEmpty(entry.value());
-    List<List<String>> key = ConfiguredStream.paths(chosen.get("primary_key"));
-    if (key.isEmpty()) {
-      key = stream.key();
-    }
-    List<String> cursor = ConfiguredStream.path(chosen.get("cursor_field"));
+    CatalogEntry chosen = CatalogEntry.read(entry);
+    List<List<String>> key = chosen.key().isEmpty() ? stream.key() : chosen.key();
+    List<String> cursor = chosen.cursor();
     if (stream.definesCursor() && !cursor.isEmpty() && !cursor.equals(stream.cursor())) {
       warnings.accept(
           "%s: the source defines the cursor of %s, so \"cursor_field\" is ignored"
@@ -127,7 +121,12 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
     if (cursor.isEmpty() || stream.definesCursor() || !stream.supportsIncremental()) {
       cursor = stream.cursor();
     }
-    Mode mode = modeOf(entry, hasPosition(stream, cursor), !key.isEmpty());
+    Mode mode = modeOf(chosen, hasPosition(stream, cursor), !key.isEmpty());
+    if (mode == null) {
+      throw Failure.config(
+          requireNonNullElse(entry.get("destination_sync_mode"), entry).location(),
+          "the modes are full_refresh with overwrite or append, and incremental with append or append_dedup");
+    }
     if (mode.isIncremental() && !hasPosition(stream, cursor)) {
       throw Failure.config(
           entry.location(),
@@ -139,32 +138,22 @@ public record Catalog(List<ConfiguredStream> streams, List<StreamId> missing) {
       throw Failure.config(
           entry.location(), stream.id() + " needs a \"primary_key\" to be deduplicated");
     }
-    Node schema = requireNonNullElse(entry.get("stream"), entry).get("json_schema");
-    return new ConfiguredStream(
-        stream,
-        mode,
-        key,
-        cursor,
-        Values.objectOrEmpty(schema == null ? null : schema.value()),
-        stream.hasFiles() && !Boolean.FALSE.equals(chosen.get("include_files")));
+    boolean includesFiles = stream.hasFiles() && !Boolean.FALSE.equals(chosen.includeFiles());
+    return new ConfiguredStream(stream, mode, key, cursor, chosen.stream().schema(), includesFiles);
   }
 
   /** The first mode, in order of preference, that agrees with what the entry says. */
-  private static Mode modeOf(Node entry, boolean hasPosition, boolean hasKey) {
-    Node reading = entry.get("sync_mode");
-    Node writing = entry.get("destination_sync_mode");
+  private static @Nullable Mode modeOf(CatalogEntry entry, boolean hasPosition, boolean hasKey) {
+    String reading = entry.syncMode();
+    String writing = entry.destinationSyncMode();
     List<Mode> preferred = new ArrayList<>(List.of(Mode.OVERWRITE, Mode.FULL_APPEND));
     preferred.addAll(
         hasPosition ? 0 : preferred.size(),
         hasKey ? List.of(Mode.DEDUPLICATE, Mode.APPEND) : List.of(Mode.APPEND, Mode.DEDUPLICATE));
     return preferred.stream()
-        .filter(mode -> reading == null || mode.reading().equals(reading.value()))
-        .filter(mode -> writing == null || mode.writing().equals(writing.value()))
+        .filter(mode -> reading == null || mode.reading().equals(reading))
+        .filter(mode -> writing == null || mode.writing().equals(writing))
         .findFirst()
-        .orElseThrow(
-            () ->
-                Failure.config(
-                    requireNonNullElse(writing, entry).location(),
-                    "the modes are full_refresh with overwrite or append, and incremental with append or append_dedup"));
+        .orElse(null);
   }
 }

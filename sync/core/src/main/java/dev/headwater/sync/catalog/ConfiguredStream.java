@@ -1,5 +1,8 @@
 package dev.headwater.sync.catalog;
 
+import dev.headwater.protocol.CatalogEntry;
+import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.value.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,21 +25,6 @@ public record ConfiguredStream(
     List<String> cursor,
     Map<String, @Nullable Object> catalogSchema,
     boolean includesFiles) {
-  public static List<String> path(@Nullable Object value) {
-    return value instanceof String name
-        ? List.of(name)
-        : Values.listOrEmpty(value).stream().map(String::valueOf).toList();
-  }
-
-  public static List<List<String>> paths(@Nullable Object value) {
-    return value instanceof String name
-        ? List.of(List.of(name))
-        : Values.listOrEmpty(value).stream()
-            .map(ConfiguredStream::path)
-            .filter(path -> !path.isEmpty())
-            .toList();
-  }
-
   public StreamId id() {
     return offered.id();
   }
@@ -72,7 +60,7 @@ public record ConfiguredStream(
    * repeats rows when it resumes, which only a key can take out again.
    */
   public boolean resumesFullRefresh() {
-    Object declared = offered.definition().get("is_resumable");
+    Boolean declared = offered.resumable();
     return key.isEmpty()
         ? Boolean.TRUE.equals(declared) && cursor.isEmpty()
         : !Boolean.FALSE.equals(declared);
@@ -92,26 +80,8 @@ public record ConfiguredStream(
    * This stream's entry in a source's catalog. It has the source's own schema, since Airbyte's
    * database sources skip a stream whose schema differs from its table.
    */
-  public Map<String, @Nullable Object> sourceEntry() {
-    return entry(offered.schema());
-  }
-
-  /** This stream's entry in a destination's catalog, as a mutable object. */
-  public Map<String, @Nullable Object> destinationEntry() {
-    return entry(schema());
-  }
-
-  private Map<String, @Nullable Object> entry(Map<String, @Nullable Object> schema) {
-    Map<String, @Nullable Object> stream = new LinkedHashMap<>(offered.definition());
-    stream.put("json_schema", schema);
-    Map<String, @Nullable Object> entry = Values.objectOf("stream", stream);
-    entry.put("sync_mode", mode.reading());
-    entry.put("destination_sync_mode", mode.writing());
-    entry.put("cursor_field", cursor);
-    entry.put("primary_key", key);
-    if (includesFiles) {
-      entry.put("include_files", true);
-    }
-    return entry;
+  public CatalogEntry sourceEntry() {
+    return new CatalogEntry(
+        offered, mode.reading(), mode.writing(), cursor, key, includesFiles, null);
   }
 }

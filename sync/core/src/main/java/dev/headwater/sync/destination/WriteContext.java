@@ -1,9 +1,9 @@
 package dev.headwater.sync.destination;
 
 import dev.headwater.failure.Cancelled;
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.StreamProgress;

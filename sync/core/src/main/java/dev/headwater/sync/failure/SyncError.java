@@ -12,6 +12,8 @@ public enum SyncError implements Failure.Code {
   BUSY(Kind.TRANSIENT_ERROR),
   /** The source ended without completing a stream, and gave no reason. */
   STREAM_INCOMPLETE(Kind.SYSTEM_ERROR),
+  /** The source's command ended well without describing any streams. */
+  NO_CATALOG,
   /** A name among the connection's streams means no stream. */
   UNKNOWN_STREAM,
   /** A name among the streams to refresh means no stream. */

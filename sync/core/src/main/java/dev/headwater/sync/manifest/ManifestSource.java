@@ -1,12 +1,15 @@
 package dev.headwater.sync.manifest;
 
-import dev.headwater.airbyte.Messages;
+import dev.headwater.airbyte.Catalogs;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.FileRecord;
 import dev.headwater.run.Listener;
@@ -15,10 +18,7 @@ import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Selection;
 import dev.headwater.streams.Stream;
-import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.OfferedStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
@@ -58,7 +58,7 @@ public final class ManifestSource implements Source {
   public List<OfferedStream> discover() {
     List<Stream.Description> streams = connector.discover();
     streams.forEach(stream -> cursorFormats.put(stream.name(), stream.cursorFormats()));
-    return OfferedStream.allIn(Messages.catalogResumingPages(streams));
+    return streams.stream().map(stream -> Catalogs.offer(stream, stream.resumable())).toList();
   }
 
   @Override

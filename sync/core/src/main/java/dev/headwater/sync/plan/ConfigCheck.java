@@ -3,7 +3,7 @@ package dev.headwater.sync.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.RunMessage;

@@ -1,7 +1,7 @@
 package dev.headwater.sync.plan;
 
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 
 /** A stream that a run will read, and where that read starts. */
 public record PlannedStream(ConfiguredStream configured, Start start) {

@@ -5,10 +5,10 @@ import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.failure.SyncError;

@@ -1,9 +1,9 @@
 package dev.headwater.sync.plan;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.Catalog;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;

@@ -1,10 +1,10 @@
 package dev.headwater.sync.progress;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener.Level;
 import dev.headwater.secret.Secrets;
-import dev.headwater.sync.catalog.StreamId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.headwater.sync.progress;
 
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
 import java.time.Duration;

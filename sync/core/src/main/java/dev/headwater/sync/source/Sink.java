@@ -1,7 +1,7 @@
 package dev.headwater.sync.source;
 
-import dev.headwater.sync.catalog.Checkpoint;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

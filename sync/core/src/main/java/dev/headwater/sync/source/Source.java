@@ -1,9 +1,9 @@
 package dev.headwater.sync.source;
 
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.OfferedStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.store.ConfigDigest;
 import java.util.List;
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.destination.JsonLine;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;

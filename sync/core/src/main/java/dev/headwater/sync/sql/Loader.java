@@ -3,9 +3,9 @@ package dev.headwater.sync.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.destination.DestinationWriter;
 import dev.headwater.sync.destination.Volume;

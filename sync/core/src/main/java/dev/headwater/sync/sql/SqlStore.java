@@ -3,9 +3,9 @@ package dev.headwater.sync.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.run.Doubt;
+import dev.headwater.sync.command.CommandDestination;
 import dev.headwater.sync.database.Address;
 import dev.headwater.sync.database.Database;
-import dev.headwater.sync.destination.CommandDestination;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.StoredStream;

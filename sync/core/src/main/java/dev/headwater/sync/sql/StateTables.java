@@ -5,8 +5,8 @@ import static dev.headwater.sync.database.Database.literals;
 import static dev.headwater.sync.sql.Format.parse;
 import static java.util.stream.Collectors.toSet;
 
-import dev.headwater.sync.catalog.Checkpoint;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.Layout;

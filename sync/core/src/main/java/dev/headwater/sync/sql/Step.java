@@ -1,7 +1,7 @@
 package dev.headwater.sync.sql;
 
-import dev.headwater.sync.catalog.Checkpoint;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import java.util.Map;
 
 /** Something that the database is to commit whole. */

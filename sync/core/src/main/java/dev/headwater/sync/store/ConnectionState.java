@@ -3,8 +3,8 @@ package dev.headwater.sync.store;
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 
-import dev.headwater.sync.catalog.Checkpoint;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.store.RunRecord.StreamRun;
 import java.util.HashMap;
 import java.util.HashSet;

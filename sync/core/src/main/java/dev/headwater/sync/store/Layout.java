@@ -1,6 +1,6 @@
 package dev.headwater.sync.store;
 
-import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.value.Values;
@@ -73,8 +73,8 @@ public record Layout(
     Map<String, @Nullable Object> layout = Values.objectOrEmpty(stored);
     return new Layout(
         Mode.valueOf(String.valueOf(layout.get("mode"))),
-        ConfiguredStream.paths(layout.get("key")),
-        ConfiguredStream.path(layout.get("cursor")),
+        CatalogEntry.paths(layout.get("key")),
+        CatalogEntry.path(layout.get("cursor")),
         Values.listOrEmpty(layout.get("columns")).stream().map(Layout::readColumn).toList(),
         layout.get("revision") instanceof Number revision ? revision.intValue() : 1,
         Boolean.TRUE.equals(layout.get("keeps_history")));

@@ -2,9 +2,9 @@ package dev.headwater.sync.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

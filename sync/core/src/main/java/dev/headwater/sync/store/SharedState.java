@@ -1,7 +1,7 @@
 package dev.headwater.sync.store;
 
-import dev.headwater.sync.catalog.Checkpoint;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

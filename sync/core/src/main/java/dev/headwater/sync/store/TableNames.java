@@ -1,7 +1,7 @@
 package dev.headwater.sync.store;
 
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.catalog.StreamId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;

@@ -3,9 +3,9 @@ package dev.headwater.sync.tables;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.database.Database;
 import dev.headwater.sync.database.RawRows;
 import dev.headwater.sync.failure.SyncError;

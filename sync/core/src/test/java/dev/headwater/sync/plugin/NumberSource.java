@@ -3,10 +3,10 @@ package dev.headwater.sync.plugin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.OfferedStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.source.Sink;

@@ -1,22 +1,26 @@
-package dev.headwater.sync.source;
+package dev.headwater.sync.command;
 
 import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.catalog.Checkpoint;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message.CatalogMessage;
+import dev.headwater.protocol.Message.ErrorTrace;
+import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.OfferedStream;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.source.Sink;
+import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConfigDigest;
-import dev.headwater.value.Values;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Reads any Airbyte source, as a child process. */
 final class CommandSource implements Source {
@@ -25,35 +29,32 @@ final class CommandSource implements Source {
   private final Progress progress;
   private final Set<StreamId> offered = new HashSet<>();
 
-  CommandSource(
-      String command, ConnectorConfig config, Map<String, String> environment, Progress progress) {
+  CommandSource(Endpoint endpoint, RunContext run) {
+    config = run.readConfig(endpoint);
     config.resolve(Map.of());
-    this.program = new ConnectorProgram("source", command, config, environment, progress);
-    this.config = config;
-    this.progress = progress;
+    program = new ConnectorProgram("source", endpoint, config, run);
+    progress = run.progress();
   }
 
   @Override
   public List<OfferedStream> discover() {
-    List<Map<String, @Nullable Object>> catalogs = new ArrayList<>();
-    Child child = program.discover();
-    program.listen(
-        child,
+    List<CatalogMessage> catalogs = new ArrayList<>();
+    ConnectorProcess process = program.discover();
+    process.readMessages(
         message -> {
-          Map<String, @Nullable Object> error =
-              Values.asObject(Values.objectOrEmpty(message.get("trace")).get("error"));
-          if ("CATALOG".equals(message.get("type"))) {
-            catalogs.add(message);
-          } else if (error != null) {
+          if (message instanceof CatalogMessage catalog) {
+            catalogs.add(catalog);
+          } else if (message instanceof ErrorTrace error) {
             throw Failure.config(null, program.explain(error));
+          } else {
+            program.handle(message);
           }
         });
-    child.requireSuccess();
+    process.requireSuccess();
     if (catalogs.isEmpty()) {
-      throw Failure.config(
-          null, "the source printed no CATALOG; is --source-command an Airbyte source?");
+      throw new Failure(SyncError.NO_CATALOG, null, "the source printed no CATALOG");
     }
-    List<OfferedStream> streams = OfferedStream.allIn(catalogs.get(0));
+    List<OfferedStream> streams = catalogs.get(0).streams();
     streams.forEach(stream -> offered.add(stream.id()));
     return streams;
   }
@@ -64,19 +65,12 @@ final class CommandSource implements Source {
    */
   @Override
   public void read(List<ConfiguredStream> streams, Checkpoint saved, Sink sink) {
-    Map<String, Object> inputs = new HashMap<>();
-    inputs.put(
-        "--catalog",
-        Map.of("streams", streams.stream().map(ConfiguredStream::sourceEntry).toList()));
-    Object state = saved.asStateFile();
-    if (!saved.isEmpty() && state != null) {
-      inputs.put("--state", state);
-    }
     CommandRead read = new CommandRead(program, offered, streams, saved, sink, progress);
     try {
-      Child child = program.read(inputs);
-      child.readMessages(read::take);
-      child.requireSuccess();
+      ConnectorProcess process =
+          program.read(streams.stream().map(ConfiguredStream::sourceEntry).toList(), saved);
+      process.readMessages(read::take);
+      process.requireSuccess();
     } catch (Failure failed) {
       if (Thread.currentThread().isInterrupted()) {
         throw new Cancelled();

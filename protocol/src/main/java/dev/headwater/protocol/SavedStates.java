@@ -1,4 +1,4 @@
-package dev.headwater.airbyte;
+package dev.headwater.protocol;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;

@@ -1,23 +1,25 @@
-package dev.headwater.sync.destination;
+package dev.headwater.sync.command;
 
+import dev.headwater.protocol.CatalogEntry;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.destination.Volume;
+import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a destination command is told to write. Each read from the start is a generation, and the
  * destination drops those below the minimum. Generations follow the clock, so that they also rise
  * when the state folder is new. They count seconds, since some destinations keep them in 32 bits.
  */
-final class WriteCatalog {
-  private static final long LONGEST_WAIT_MILLIS = 3000;
+final class DestinationCatalog {
+  private static final long MAX_WAIT_MILLIS = 3000;
 
   private final WriteContext run;
   private final long runNumber;
@@ -26,7 +28,7 @@ final class WriteCatalog {
   private final long newestGeneration;
 
   /** Gives each read that starts now its generation. */
-  WriteCatalog(WriteContext run, CommandDestination.LocalStore store) {
+  DestinationCatalog(WriteContext run, CommandDestination.LocalStore store) {
     this.runNumber = store.runNumber();
     this.run = run;
     List<StreamId> starting =
@@ -70,9 +72,8 @@ final class WriteCatalog {
     return replaced.contains(id) && !empty.contains(id);
   }
 
-  /** The content of the {@code --catalog} file. */
-  Object asFile() {
-    return Map.of("streams", run.streams().stream().map(this::entry).toList());
+  List<CatalogEntry> entries() {
+    return run.streams().stream().map(this::entry).toList();
   }
 
   /** Lets the clock pass the generations, which quick runs in a row put ahead of it. */
@@ -80,7 +81,7 @@ final class WriteCatalog {
     long left = (newestGeneration + 1) * 1000 - System.currentTimeMillis();
     try {
       if (left > 0) {
-        Thread.sleep(Math.min(left, LONGEST_WAIT_MILLIS));
+        Thread.sleep(Math.min(left, MAX_WAIT_MILLIS));
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
@@ -93,23 +94,28 @@ final class WriteCatalog {
         && (run.saved().shared() == null || !stream.mode().isIncremental());
   }
 
-  private Map<String, @Nullable Object> entry(ConfiguredStream stream) {
-    Position position = position(stream);
-    Map<String, @Nullable Object> entry = stream.destinationEntry();
-    entry.put(
-        "generation_id", position.inAttempt() ? position.attemptFrom() : position.refreshedFrom());
-    entry.put(
-        "minimum_generation_id", replaced.contains(stream.id()) ? position.attemptFrom() : 0L);
-    entry.put("sync_id", runNumber);
+  private CatalogEntry entry(ConfiguredStream stream) {
+    Mode mode = stream.mode();
     List<String> undeclared = stream.undeclaredIdentity();
-    if (stream.mode() == Mode.DEDUPLICATE && !undeclared.isEmpty()) {
-      entry.put("destination_sync_mode", Mode.APPEND.writing());
+    if (mode == Mode.DEDUPLICATE && !undeclared.isEmpty()) {
+      mode = Mode.APPEND;
       run.progress()
           .warn(
               "%s: the schema lacks %s, so the destination appends and does not deduplicate; declare the key and the cursor in the source's schema or the catalog's json_schema"
                   .formatted(stream.id(), String.join(" and ", undeclared)));
     }
-    return entry;
+    Position position = position(stream);
+    return new CatalogEntry(
+        stream.offered().withSchema(stream.schema()),
+        mode.reading(),
+        mode.writing(),
+        stream.cursor(),
+        stream.key(),
+        stream.includesFiles(),
+        new CatalogEntry.Generation(
+            position.inAttempt() ? position.attemptFrom() : position.refreshedFrom(),
+            replaced.contains(stream.id()) ? position.attemptFrom() : 0,
+            runNumber));
   }
 
   private Position position(ConfiguredStream stream) {

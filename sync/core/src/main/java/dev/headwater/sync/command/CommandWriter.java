@@ -1,19 +1,23 @@
-package dev.headwater.sync.destination;
+package dev.headwater.sync.command;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message;
+import dev.headwater.protocol.Message.ErrorTrace;
+import dev.headwater.protocol.Message.StateMessage;
+import dev.headwater.protocol.Message.UnknownMessage;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Daemons;
-import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.catalog.StreamId;
+import dev.headwater.sync.destination.DestinationWriter;
+import dev.headwater.sync.destination.Volume;
+import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.failure.SyncError;
-import dev.headwater.sync.source.Child;
-import dev.headwater.sync.source.ConnectorProgram;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
-import dev.headwater.value.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,37 +29,38 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Passes records to an Airbyte destination, and saves a state when that has echoed it. */
-final class Relay implements DestinationWriter {
-  private static final Map<String, @Nullable Object> END = Map.of("type", "the end of the output");
+final class CommandWriter implements DestinationWriter {
+  private static final Message END = new UnknownMessage(Map.of());
   private static final Duration ECHO_PATIENCE = Duration.ofSeconds(3);
 
   private final WriteContext run;
   private final ConnectorProgram program;
-  private final WriteCatalog catalog;
-  private final Child child;
-  private final Feed feed;
-  private final BlockingQueue<Map<String, @Nullable Object>> answers = new LinkedBlockingQueue<>();
+  private final DestinationCatalog catalog;
+  private final ConnectorProcess process;
+  private final DestinationInput input;
+  private final PendingStates pending = new PendingStates();
+  private final BlockingQueue<Message> answers = new LinkedBlockingQueue<>();
   private volatile @Nullable RuntimeException unreadable;
   private volatile boolean abandoned;
   private List<ConfiguredStream> toRepeat = List.of();
 
-  Relay(WriteContext run, CommandDestination.LocalStore store, ConnectorProgram program) {
+  CommandWriter(WriteContext run, CommandDestination.LocalStore store, ConnectorProgram program) {
     this.run = run;
     this.program = program;
     try {
-      catalog = new WriteCatalog(run, store);
-      child = program.write(catalog.asFile());
+      catalog = new DestinationCatalog(run, store);
+      process = program.write(catalog.entries());
     } catch (RuntimeException failed) {
       program.close();
       throw failed;
     }
-    feed = new Feed(child, ids(run.streams()), run.progress());
+    input = new DestinationInput(process, pending, ids(run.streams()), run.progress());
     Daemons.named("headwater-destination").newThread(this::readAnswers).start();
   }
 
   @Override
   public Sink sink() {
-    return feed;
+    return input;
   }
 
   /** A destination takes the end of its input for success, and would swap in half a table. */
@@ -63,14 +68,14 @@ final class Relay implements DestinationWriter {
   public void sourceEnded() {
     List<ConfiguredStream> whole = whole();
     if (ids(whole).containsAll(catalog.replaced())) {
-      feed.close();
-    } else if (feed.flush()) {
+      input.close();
+    } else if (input.flush()) {
       // What it has written and not yet echoed would be sent twice.
-      feed.awaitEchoes(
+      pending.await(
           ids(whole.stream().filter(stream -> stream.mode() != Mode.OVERWRITE).toList()),
           ECHO_PATIENCE);
       abandoned = true;
-      child.kill();
+      process.kill();
       // A process that it detached may keep its output open.
       answers.add(END);
     }
@@ -88,14 +93,14 @@ final class Relay implements DestinationWriter {
       requireSuccess(refused);
     } catch (Failure failed) {
       // Airbyte's destinations fail as a whole when one stream's input ends without a status.
-      if (!feed.wasDelivered() || feed.completed().size() == run.streams().size()) {
+      if (!input.wasDelivered() || input.completed().size() == run.streams().size()) {
         throw failed;
       }
       run.progress().fail(failed.code(), null, failed.reason());
       rescue();
       return;
     }
-    succeed(feed.completed());
+    succeed(input.completed());
   }
 
   @Override
@@ -113,16 +118,13 @@ final class Relay implements DestinationWriter {
   private boolean saveEchoes() {
     boolean refused = false;
     for (boolean ended = false; !ended; ) {
-      List<Feed.Sent> confirmed = new ArrayList<>();
-      for (Map<String, @Nullable Object> answer : takeAnswers()) {
-        Map<String, @Nullable Object> error =
-            Values.asObject(Values.objectOrEmpty(answer.get("trace")).get("error"));
-        if ("STATE".equals(answer.get("type"))) {
-          confirmed.addAll(feed.confirm(Values.objectOrEmpty(answer.get("state"))));
-        } else if (error != null) {
+      List<PendingStates.Sent> confirmed = new ArrayList<>();
+      for (Message answer : takeAnswers()) {
+        if (answer instanceof StateMessage echo) {
+          confirmed.addAll(pending.confirm(echo));
+        } else if (answer instanceof ErrorTrace error) {
           refused = true;
-          run.progress()
-              .fail(Failure.Kind.SYSTEM_ERROR, null, "destination: " + program.explain(error));
+          run.progress().fail(error.kind(), null, "destination: " + program.explain(error));
         }
         ended |= answer.equals(END);
       }
@@ -133,7 +135,7 @@ final class Relay implements DestinationWriter {
 
   /** The streams that were read to their end, and that no doubt holds back. */
   private List<ConfiguredStream> whole() {
-    List<StreamId> completed = feed.completed();
+    List<StreamId> completed = input.completed();
     return run.streams().stream()
         .filter(stream -> completed.contains(stream.id()) && !isHeldBack(stream.id()))
         .toList();
@@ -147,7 +149,7 @@ final class Relay implements DestinationWriter {
 
   /** A refresh in doubt starts over, since the next run would otherwise resume it at its end. */
   private void refuseDoubted() {
-    List<StreamId> doubted = feed.completed().stream().filter(this::isHeldBack).toList();
+    List<StreamId> doubted = input.completed().stream().filter(this::isHeldBack).toList();
     doubted.forEach(
         id ->
             run.progress()
@@ -175,7 +177,7 @@ final class Relay implements DestinationWriter {
     }
     List<ConfiguredStream> appended =
         left.stream()
-            .filter(stream -> stream.mode() == Mode.FULL_APPEND && feed.isConfirmed(stream.id()))
+            .filter(stream -> stream.mode() == Mode.FULL_APPEND && input.isConfirmed(stream.id()))
             .toList();
     succeed(ids(appended));
     left.removeAll(appended);
@@ -190,12 +192,12 @@ final class Relay implements DestinationWriter {
     if (failure != null) {
       throw failure;
     }
-    child.requireSuccess();
+    process.requireSuccess();
     if (refused) {
       throw Failure.system(null, "the destination did not finish");
-    } else if (!feed.wasDelivered()) {
+    } else if (!input.wasDelivered()) {
       throw Failure.system(null, "the destination ended before it had read everything");
-    } else if (feed.awaitsEcho()) {
+    } else if (!pending.isEmpty()) {
       throw Failure.system(
           null, "the destination ended without echoing the last STATE, so that is not saved");
     }
@@ -203,7 +205,7 @@ final class Relay implements DestinationWriter {
 
   private void succeed(List<StreamId> completed) {
     run.commit(
-        feed.uncovered(completed),
+        input.uncovered(completed),
         () -> {
           for (StreamId id : completed) {
             boolean replaced = catalog.replaced().contains(id);
@@ -214,7 +216,7 @@ final class Relay implements DestinationWriter {
   }
 
   /** A full refresh never resumes here, since its staged rows are not ours to keep. */
-  private void save(List<Feed.Sent> confirmed) {
+  private void save(List<PendingStates.Sent> confirmed) {
     if (confirmed.isEmpty()) {
       return;
     }
@@ -224,7 +226,7 @@ final class Relay implements DestinationWriter {
     run.commit(
         volumes,
         () -> {
-          for (Feed.Sent sent : confirmed) {
+          for (PendingStates.Sent sent : confirmed) {
             Checkpoint checkpoint = sent.checkpoint();
             Map<StreamId, @Nullable Object> states = new LinkedHashMap<>(checkpoint.streams());
             states.keySet().removeIf(id -> !run.state().get(id).mode().isIncremental());
@@ -234,7 +236,7 @@ final class Relay implements DestinationWriter {
   }
 
   private boolean sharesPosition() {
-    return feed.sharesPosition() || run.saved().kind() != Checkpoint.Kind.STREAM;
+    return input.sharesPosition() || run.saved().kind() != Checkpoint.Kind.STREAM;
   }
 
   private List<StreamId> incremental() {
@@ -245,9 +247,9 @@ final class Relay implements DestinationWriter {
     return streams.stream().map(ConfiguredStream::id).toList();
   }
 
-  private List<Map<String, @Nullable Object>> takeAnswers() {
+  private List<Message> takeAnswers() {
     try {
-      List<Map<String, @Nullable Object>> taken = new ArrayList<>(List.of(answers.take()));
+      List<Message> taken = new ArrayList<>(List.of(answers.take()));
       answers.drainTo(taken);
       return taken;
     } catch (InterruptedException interrupted) {
@@ -257,7 +259,14 @@ final class Relay implements DestinationWriter {
 
   private void readAnswers() {
     try {
-      program.listen(child, answers::add);
+      process.readMessages(
+          message -> {
+            if (message instanceof StateMessage || message instanceof ErrorTrace) {
+              answers.add(message);
+            } else {
+              program.handle(message);
+            }
+          });
     } catch (RuntimeException failed) {
       unreadable = failed;
     } finally {

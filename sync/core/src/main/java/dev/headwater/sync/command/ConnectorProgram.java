@@ -1,40 +1,48 @@
-package dev.headwater.sync.source;
+package dev.headwater.sync.command;
 
 import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.CatalogEntry;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message;
+import dev.headwater.protocol.Message.ControlMessage;
+import dev.headwater.protocol.Message.ErrorTrace;
+import dev.headwater.protocol.Message.LogMessage;
+import dev.headwater.protocol.Message.RecordMessage;
+import dev.headwater.protocol.Message.SpecMessage;
 import dev.headwater.run.Daemons;
-import dev.headwater.sync.progress.Progress;
+import dev.headwater.secret.ConfigSecrets;
+import dev.headwater.secret.Secrets;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.RunContext;
 import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An Airbyte source or destination that runs as a command, with its config. */
-public final class ConnectorProgram implements AutoCloseable {
-  private static final Set<String> SHOWN_LEVELS = Set.of("WARN", "ERROR", "FATAL");
+final class ConnectorProgram implements AutoCloseable {
   private static final Duration SPEC_HEAD_START = Duration.ofSeconds(2);
   private static final Duration SPEC_PATIENCE = Duration.ofSeconds(10);
 
   private final String role;
   private final String command;
   private final ConnectorConfig config;
-  private final Map<String, String> environment;
-  private final Progress progress;
-  private final ConnectorSecrets secrets = new ConnectorSecrets();
-  private final List<Child> children = new ArrayList<>();
-  private volatile CompletableFuture<Map<String, @Nullable Object>> schema =
-      CompletableFuture.completedFuture(Map.of());
+  private final RunContext run;
+  private final Secrets secrets = new Secrets();
+  private final List<Map<String, @Nullable Object>> configs = new ArrayList<>();
+  private final List<ConnectorProcess> processes = new ArrayList<>();
+  private volatile CompletableFuture<Boolean> specEnded = CompletableFuture.completedFuture(true);
+  private volatile Map<String, @Nullable Object> configSchema = Map.of();
   private @Nullable InputFiles files;
   private boolean closed;
 
@@ -43,81 +51,61 @@ public final class ConnectorProgram implements AutoCloseable {
    *
    * @param role "source" or "destination", for messages, which never quote the command
    */
-  public ConnectorProgram(
-      String role,
-      String command,
-      ConnectorConfig config,
-      Map<String, String> environment,
-      Progress progress) {
+  ConnectorProgram(String role, Endpoint endpoint, ConnectorConfig config, RunContext run) {
     this.role = role;
-    this.command = command.strip();
+    this.command = endpoint.text("command").strip();
     this.config = config;
-    this.environment = environment;
-    this.progress = progress;
-    secrets.findIn(config.current());
+    this.run = run;
+    findSecrets(config.current());
   }
 
   /** Starts a source's {@code discover}, after its {@code spec}. */
-  Child discover() {
+  ConnectorProcess discover() {
     askForSpec(false, SPEC_PATIENCE);
     if (config.wholeFile() == null) {
       // The spec says which types the values of variables have.
-      secrets.findIn(config.resolve(schema.join()).value());
+      specEnded.join();
+      findSecrets(config.resolve(configSchema).value());
     }
     return start("discover", Map.of(), false);
   }
 
-  /** Starts a source's {@code read}. The inputs are the content of each option's file. */
-  Child read(Map<String, Object> inputs) {
+  /** Starts a source's {@code read}. */
+  ConnectorProcess read(List<CatalogEntry> streams, Checkpoint saved) {
+    Map<String, Object> inputs = new LinkedHashMap<>();
+    inputs.put("--catalog", CatalogEntry.asCatalogFile(streams));
+    Object state = saved.asStateFile();
+    if (!saved.isEmpty() && state != null) {
+      inputs.put("--state", state);
+    }
     return start("read", inputs, false);
   }
 
   /** Starts a destination's {@code spec}, and then its {@code write}. */
-  public Child write(Object catalog) {
+  ConnectorProcess write(List<CatalogEntry> streams) {
     // A script that ignores its arguments waits for input, so this spec may never end.
     askForSpec(true, SPEC_HEAD_START);
-    return start("write", Map.of("--catalog", catalog), true);
+    return start("write", Map.of("--catalog", CatalogEntry.asCatalogFile(streams)), true);
   }
 
-  /** Reads a child's output. Logs are shown, config updates saved, and the rest is handed on. */
-  public void listen(Child child, Consumer<Map<String, @Nullable Object>> others) {
-    child.readMessages(message -> dispatch(message, others));
-  }
-
-  void dispatch(
-      Map<String, @Nullable Object> message, Consumer<Map<String, @Nullable Object>> others) {
-    switch (String.valueOf(message.get("type"))) {
-      case "LOG" -> {
-        Map<String, @Nullable Object> log = Values.objectOrEmpty(message.get("log"));
-        if (SHOWN_LEVELS.contains(String.valueOf(log.get("level")))) {
-          progress.warn(role + ": " + explain(log));
-        }
-      }
-      case "CONTROL" -> {
-        Object update = Values.objectOrEmpty(message.get("control")).get("connectorConfig");
-        Map<String, @Nullable Object> items =
-            Values.asObject(Values.objectOrEmpty(update).get("config"));
-        if (items != null) {
-          updateConfig(items);
-        }
-      }
-      default -> others.accept(message);
+  /** Deals with what any command may send: it shows warnings and saves config updates. */
+  void handle(Message message) {
+    if (message instanceof LogMessage log && log.level().compareTo(Message.Level.WARN) >= 0) {
+      showStackTrace(log.stackTrace());
+      run.progress().warn(role + ": " + mask(log.message().strip()));
+    } else if (message instanceof ControlMessage control) {
+      updateConfig(control.config());
     }
   }
 
   /**
-   * Shows the stack trace of an error or a log, and returns its message for the caller to show
-   * next. That is often a stock phrase, so the internal one is added. All are masked.
+   * Shows an error's stack trace, and returns its message for the caller to show next. That is
+   * often a stock phrase, so the internal one is added. All are masked.
    */
-  public String explain(Map<String, @Nullable Object> error) {
-    if (error.get("stack_trace") instanceof String trace) {
-      mask(trace)
-          .lines()
-          .filter(line -> !line.isBlank())
-          .forEach(line -> progress.notice("  " + line));
-    }
-    String message = error.get("message") instanceof String text ? text.strip() : "";
-    String internal = error.get("internal_message") instanceof String text ? text.strip() : "";
+  String explain(ErrorTrace error) {
+    showStackTrace(error.stackTrace());
+    String message = error.message().strip();
+    String internal = error.internalMessage().strip();
     if (message.contains(internal)) {
       return mask(message);
     }
@@ -125,23 +113,26 @@ public final class ConnectorProgram implements AutoCloseable {
   }
 
   /** Hides the secrets. It waits for a spec that is under way, but not for ever. */
-  public String mask(String text) {
-    schema.completeOnTimeout(Map.of(), SPEC_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+  String mask(String text) {
+    specEnded.completeOnTimeout(true, SPEC_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
     return secrets.mask(text);
-  }
-
-  String role() {
-    return role;
   }
 
   /** Kills what still runs. */
   @Override
   public synchronized void close() {
     closed = true;
-    children.forEach(Child::kill);
+    processes.forEach(ConnectorProcess::kill);
     if (files != null) {
       files.close();
     }
+  }
+
+  private void showStackTrace(String trace) {
+    mask(trace)
+        .lines()
+        .filter(line -> !line.isBlank())
+        .forEach(line -> run.progress().notice("  " + line));
   }
 
   /** Waits this long for the end, since a command may hold a lock, a port or a container's name. */
@@ -149,9 +140,9 @@ public final class ConnectorProgram implements AutoCloseable {
     if (config.current().isEmpty()) {
       return;
     }
-    Child child = start("spec", Map.of(), guarded);
-    schema = new CompletableFuture<>();
-    Thread reader = Daemons.named("headwater-spec").newThread(() -> readSpec(child));
+    ConnectorProcess process = start("spec", Map.of(), guarded);
+    specEnded = new CompletableFuture<>();
+    Thread reader = Daemons.named("headwater-spec").newThread(() -> readSpec(process));
     reader.start();
     try {
       reader.join(patience.toMillis());
@@ -161,31 +152,30 @@ public final class ConnectorProgram implements AutoCloseable {
   }
 
   /** A connector without a working spec runs all the same, so nothing that it says is shown. */
-  private void readSpec(Child child) {
+  private void readSpec(ConnectorProcess process) {
     try {
-      child.readMessages(
+      process.readMessages(
           message -> {
-            if ("SPEC".equals(message.get("type"))) {
-              Map<String, @Nullable Object> specified =
-                  Values.objectOrEmpty(
-                      Values.objectOrEmpty(message.get("spec")).get("connectionSpecification"));
-              secrets.markBy(specified);
-              schema.complete(specified);
-            } else if ("RECORD".equals(message.get("type"))) {
+            if (message instanceof SpecMessage spec) {
+              configSchema = spec.configSchema();
+              findSecrets(config.current());
+              specEnded.complete(true);
+            } else if (message instanceof RecordMessage) {
               throw new Cancelled();
             }
           });
     } catch (Failure | Cancelled notASpec) {
       // The names of the config's keys are then all that tells its secrets.
     } finally {
-      schema.complete(Map.of());
+      specEnded.complete(true);
       // A guard that stayed could end another process that was given the same id.
-      child.kill();
+      process.kill();
     }
   }
 
   /** Runs a verb with the config as it is now. Without a guard, its input ends at once. */
-  private synchronized Child start(String verb, Map<String, Object> inputs, boolean guarded) {
+  private synchronized ConnectorProcess start(
+      String verb, Map<String, Object> inputs, boolean guarded) {
     if (closed) {
       throw new Cancelled();
     }
@@ -198,21 +188,22 @@ public final class ConnectorProgram implements AutoCloseable {
       if (!verb.equals("spec")) {
         line.addAll(List.of("--config", configPath(files).toString()));
       }
-      for (String option : inputs.keySet().stream().sorted().toList()) {
+      for (String option : inputs.keySet()) {
         line.addAll(List.of(option, files.holding(inputs.get(option)).toString()));
       }
       ProcessBuilder builder = new ProcessBuilder(line);
       // The rest is inherited as bytes. The database's password is none of a connector's business.
-      environment.forEach(builder.environment()::putIfAbsent);
+      run.environment().forEach(builder.environment()::putIfAbsent);
       builder.environment().remove("PGPASSWORD");
       builder.environment().put(InputFiles.VARIABLE, files.folder().toString());
       InputGuard guard = guarded ? new InputGuard(builder, files.empty()) : null;
-      Child child = new Child(this, guard == null ? builder.start() : guard.destination(), guard);
-      children.add(child);
+      Process started = guard == null ? builder.start() : guard.destination();
+      ConnectorProcess process = new ConnectorProcess(role, this::mask, started, guard);
+      processes.add(process);
       if (!guarded) {
-        child.endInput();
+        process.endInput();
       }
-      return child;
+      return process;
     } catch (IOException failed) {
       throw Failure.system(null, "cannot start the " + role + ": " + failed.getMessage());
     }
@@ -222,8 +213,15 @@ public final class ConnectorProgram implements AutoCloseable {
   private synchronized void updateConfig(Map<String, @Nullable Object> items) {
     Map<String, @Nullable Object> changed = config.current();
     changed.putAll(items);
-    secrets.findIn(changed);
+    findSecrets(changed);
     config.save(changed);
+  }
+
+  /** Searches the earlier configs again, since the spec may have come after them. */
+  private synchronized void findSecrets(Map<String, @Nullable Object> latest) {
+    configs.add(latest);
+    secrets.addWithLines(ConfigSecrets.named(latest));
+    configs.forEach(seen -> secrets.addWithLines(ConfigSecrets.marked(configSchema, seen)));
   }
 
   /**

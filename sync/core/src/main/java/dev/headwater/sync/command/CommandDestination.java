@@ -1,11 +1,13 @@
-package dev.headwater.sync.destination;
+package dev.headwater.sync.command;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
-import dev.headwater.sync.source.ConnectorProgram;
+import dev.headwater.sync.destination.Destination;
+import dev.headwater.sync.destination.DestinationWriter;
+import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.StateStore;
 import dev.headwater.sync.store.StoredStream;
@@ -53,15 +55,9 @@ public final class CommandDestination implements Destination {
 
   @Override
   public DestinationWriter write(WriteContext context) {
-    return new Relay(
-        context,
-        store,
-        new ConnectorProgram(
-            "destination",
-            endpoint.text("command"),
-            requireNonNull(config),
-            run.environment(),
-            run.progress()));
+    ConnectorProgram program =
+        new ConnectorProgram("destination", endpoint, requireNonNull(config), run);
+    return new CommandWriter(context, store, program);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.headwater.sync.source;
+package dev.headwater.sync.command;
 
 import java.io.IOException;
 import java.time.Duration;

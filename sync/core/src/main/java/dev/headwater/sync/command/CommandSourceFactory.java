@@ -1,7 +1,9 @@
-package dev.headwater.sync.source;
+package dev.headwater.sync.command;
 
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.source.Source;
+import dev.headwater.sync.source.SourceFactory;
 
 /**
  * Runs any Airbyte source. Its settings are {@code command}, a shell command, and those of {@link
@@ -15,10 +17,6 @@ public final class CommandSourceFactory implements SourceFactory {
 
   @Override
   public Source create(Endpoint endpoint, RunContext context) {
-    return new CommandSource(
-        endpoint.text("command"),
-        context.readConfig(endpoint),
-        context.environment(),
-        context.progress());
+    return new CommandSource(endpoint, context);
   }
 }

@@ -1,4 +1,4 @@
-package dev.headwater.sync.source;
+package dev.headwater.sync.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

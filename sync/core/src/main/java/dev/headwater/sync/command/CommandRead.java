@@ -1,19 +1,25 @@
-package dev.headwater.sync.source;
+package dev.headwater.sync.command;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message;
+import dev.headwater.protocol.Message.ErrorTrace;
+import dev.headwater.protocol.Message.EstimateTrace;
+import dev.headwater.protocol.Message.LogMessage;
+import dev.headwater.protocol.Message.RecordMessage;
+import dev.headwater.protocol.Message.StateMessage;
+import dev.headwater.protocol.Message.StatusTrace;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
-import dev.headwater.sync.catalog.Checkpoint;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamId;
 import dev.headwater.sync.progress.Progress;
-import dev.headwater.value.Values;
+import dev.headwater.sync.source.Sink;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -23,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** Follows the messages of a source command's {@code read}, and judges how each stream ended. */
 final class CommandRead {
   private static final long LATEST_TIME = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
-  private static final Set<String> ENVELOPE = Set.of("stream", "namespace", "data", "emitted_at");
   // The form of Doubt.message(), which a source that runs on Headwater logs.
   private static final Pattern DOUBT =
       Pattern.compile(
@@ -57,16 +62,19 @@ final class CommandRead {
     streams.forEach(stream -> chosen.add(stream.id()));
   }
 
-  void take(Map<String, @Nullable Object> message) {
-    switch (String.valueOf(message.get("type"))) {
-      case "RECORD" -> record(part(message, "record"));
-      case "STATE" -> state(Checkpoint.read(part(message, "state")));
-      case "TRACE" -> trace(part(message, "trace"));
-      default -> {
-        if (!takeDoubt(part(message, "log"))) {
-          program.dispatch(message, unknown -> {});
-        }
-      }
+  void take(Message message) {
+    if (message instanceof RecordMessage record) {
+      record(record);
+    } else if (message instanceof StateMessage state) {
+      state(state.checkpoint());
+    } else if (message instanceof ErrorTrace error) {
+      error(error);
+    } else if (message instanceof StatusTrace status && chosen.contains(status.stream())) {
+      status(status.stream(), status.status());
+    } else if (message instanceof EstimateTrace estimate && chosen.contains(estimate.stream())) {
+      progress.of(estimate.stream()).expect(estimate.records());
+    } else if (!(message instanceof LogMessage log && takeDoubt(log))) {
+      program.handle(message);
     }
   }
 
@@ -117,21 +125,16 @@ final class CommandRead {
     return kinds.contains(Checkpoint.Kind.GLOBAL) || kinds.contains(Checkpoint.Kind.LEGACY);
   }
 
-  private void record(Map<String, @Nullable Object> record) {
-    StreamId stream = StreamId.in(record, "stream");
-    Map<String, @Nullable Object> data = Values.asObject(record.get("data"));
+  private void record(RecordMessage record) {
+    StreamId stream = record.stream();
     if (!offered.contains(stream)) {
       throw Failure.system(
           null, "the source sent a record of \"" + stream + "\", which is not in its catalog");
-    } else if (data == null) {
-      throw Failure.system(
-          null, "the source sent a record of " + stream + " whose data is not an object");
     } else if (chosen.contains(stream)) {
       heard.add(stream);
-      long time = record.get("emitted_at") instanceof Number number ? number.longValue() : -1;
-      record.keySet().removeAll(ENVELOPE);
-      sink.record(
-          stream, time < 0 || time > LATEST_TIME ? System.currentTimeMillis() : time, data, record);
+      boolean plausible = record.emittedAt() >= 0 && record.emittedAt() <= LATEST_TIME;
+      long emittedAt = plausible ? record.emittedAt() : System.currentTimeMillis();
+      sink.record(stream, emittedAt, record.data(), record.extras());
     }
   }
 
@@ -150,36 +153,31 @@ final class CommandRead {
     }
   }
 
-  private void trace(Map<String, @Nullable Object> trace) {
-    Map<String, @Nullable Object> body =
-        part(trace, String.valueOf(trace.get("type")).toLowerCase(Locale.ROOT));
-    StreamId stream = StreamId.in(body.getOrDefault("stream_descriptor", body), "name");
-    if ("ERROR".equals(trace.get("type"))) {
-      progress.fail(
-          Failure.Kind.SYSTEM_ERROR,
-          chosen.contains(stream) ? stream : null,
-          program.explain(body));
-      broken |= !offered.contains(stream);
+  private void error(ErrorTrace error) {
+    StreamId stream = error.stream();
+    progress.fail(error.kind(), chosen.contains(stream) ? stream : null, program.explain(error));
+    if (stream != null && offered.contains(stream)) {
       failed.add(stream);
-    } else if (chosen.contains(stream) && body.get("row_estimate") instanceof Number rows) {
-      progress.of(stream).expect(rows.longValue());
-    } else if (chosen.contains(stream)) {
-      switch (String.valueOf(body.get("status"))) {
-        case "COMPLETE" -> complete.add(stream);
-        case "INCOMPLETE" -> failed.add(stream);
-        case "STARTED", "RUNNING" -> {
-          started.add(stream);
-          progress.of(stream).nowDoing("reading");
-        }
-        default -> {}
+    } else {
+      broken = true;
+    }
+  }
+
+  private void status(StreamId stream, Message.Status status) {
+    switch (status) {
+      case COMPLETE -> complete.add(stream);
+      case INCOMPLETE -> failed.add(stream);
+      case STARTED, RUNNING, RATE_LIMITED -> {
+        started.add(stream);
+        progress.of(stream).nowDoing("reading");
       }
     }
   }
 
   /** Returns whether the log is a doubt of a chosen stream. */
-  private boolean takeDoubt(Map<String, @Nullable Object> log) {
-    Matcher parts = DOUBT.matcher(String.valueOf(log.get("message")));
-    if (!"WARN".equals(log.get("level")) || !parts.matches()) {
+  private boolean takeDoubt(LogMessage log) {
+    Matcher parts = DOUBT.matcher(log.message());
+    if (log.level() != Message.Level.WARN || !parts.matches()) {
       return false;
     }
     String subject = parts.group("subject");
@@ -201,10 +199,5 @@ final class CommandRead {
       }
     }
     return false;
-  }
-
-  private static Map<String, @Nullable Object> part(
-      Map<String, @Nullable Object> object, String key) {
-    return Values.objectOrEmpty(object.get(key));
   }
 }

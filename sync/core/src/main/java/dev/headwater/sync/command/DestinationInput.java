@@ -1,0 +1,147 @@
+package dev.headwater.sync.command;
+
+import dev.headwater.failure.Cancelled;
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message;
+import dev.headwater.protocol.Message.RecordMessage;
+import dev.headwater.protocol.Message.StateMessage;
+import dev.headwater.protocol.Message.StatusTrace;
+import dev.headwater.protocol.MessageWriter;
+import dev.headwater.protocol.StreamId;
+import dev.headwater.sync.destination.Volume;
+import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.source.Sink;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Writes messages into a destination's input. There is no queue: a full pipe blocks the source. */
+final class DestinationInput implements Sink {
+  private final ConnectorProcess destination;
+  private final MessageWriter writer;
+  private final PendingStates pending;
+  private final List<StreamId> streams;
+  private final Progress progress;
+  private final Map<StreamId, Volume> sinceState = new ConcurrentHashMap<>();
+  private final List<StreamId> completed = new CopyOnWriteArrayList<>();
+  private volatile boolean broken;
+  private volatile boolean delivered;
+  private volatile boolean sharesPosition;
+
+  DestinationInput(
+      ConnectorProcess destination,
+      PendingStates pending,
+      List<StreamId> streams,
+      Progress progress) {
+    this.destination = destination;
+    this.writer = new MessageWriter(destination.input());
+    this.pending = pending;
+    this.streams = streams;
+    this.progress = progress;
+  }
+
+  @Override
+  public void record(
+      StreamId stream,
+      long emittedAt,
+      Map<String, @Nullable Object> data,
+      Map<String, @Nullable Object> extras) {
+    progress.of(stream).countRead();
+    synchronized (this) {
+      int bytes = send(new RecordMessage(stream, data, emittedAt, extras));
+      sinceState.merge(stream, new Volume(1, bytes), Volume::plus);
+    }
+  }
+
+  @Override
+  public synchronized void state(Checkpoint checkpoint) {
+    sharesPosition |= checkpoint.kind() != Checkpoint.Kind.STREAM;
+    Map<StreamId, Volume> covered =
+        uncovered(
+            checkpoint.kind() == Checkpoint.Kind.STREAM
+                ? List.copyOf(checkpoint.streams().keySet())
+                : streams);
+    long records = covered.values().stream().mapToLong(Volume::records).sum();
+    send(new StateMessage(checkpoint, pending.add(checkpoint, covered), records));
+  }
+
+  @Override
+  public void startedOver(StreamId stream) {
+    // Only an incremental stream resumes here, and its records may repeat.
+  }
+
+  @Override
+  public void completed(StreamId stream) {
+    completed.add(stream);
+  }
+
+  List<StreamId> completed() {
+    return List.copyOf(completed);
+  }
+
+  /** Whether the source has sent a position that its streams share. */
+  boolean sharesPosition() {
+    return sharesPosition;
+  }
+
+  /** Sends what is buffered, and returns whether the destination still reads. */
+  synchronized boolean flush() {
+    try {
+      writer.flush();
+    } catch (IOException gone) {
+      broken = true;
+    }
+    return !broken && destination.isAlive();
+  }
+
+  /**
+   * Says which streams are complete, and ends the input. Of the others it says nothing, since
+   * Airbyte's destinations throw on any other status.
+   */
+  synchronized void close() {
+    try {
+      // Before the statuses, which the destination may answer by ending at once.
+      delivered = flush();
+      for (StreamId stream : completed) {
+        send(new StatusTrace(stream, Message.Status.COMPLETE, System.currentTimeMillis()));
+      }
+      destination.endInput();
+    } catch (IOException | Cancelled gone) {
+      delivered = false;
+    }
+  }
+
+  boolean wasDelivered() {
+    return delivered;
+  }
+
+  /** Whether echoed states cover all that was sent of the stream. */
+  boolean isConfirmed(StreamId stream) {
+    return !sinceState.containsKey(stream) && !pending.coverRecordsOf(stream);
+  }
+
+  /** Takes the count of these streams' records that no state has covered. */
+  Map<StreamId, Volume> uncovered(List<StreamId> some) {
+    Map<StreamId, Volume> volumes = new HashMap<>();
+    for (StreamId stream : some) {
+      Volume volume = sinceState.remove(stream);
+      if (volume != null) {
+        volumes.put(stream, volume);
+      }
+    }
+    return volumes;
+  }
+
+  private int send(Message message) {
+    try {
+      return writer.write(message);
+    } catch (IOException gone) {
+      broken = true;
+      throw new Cancelled();
+    }
+  }
+}
