@@ -129,6 +129,20 @@ class ManifestSyncTest {
     assertThat(folder.resolve("config.json")).content().endsWith(",\"region\":\"eu\"}\n");
   }
 
+  @Test
+  void aSavedStateThatCannotBeReadNamesTheWayOut() throws IOException {
+    Warehouse warehouse = new Warehouse(Engine.DUCKDB, folder);
+    try (Shop shop = new Shop().stock(3)) {
+      List<Object> source = shop.options(folder, 1);
+      warehouse.sync(source).succeeds();
+      warehouse.rows("UPDATE _headwater_streams SET state = replace(state, '2026', 'soon')");
+
+      assertThat(warehouse.sync(source).err())
+          .contains("the saved state (--refresh starts over): ");
+      warehouse.sync(source, "--refresh").succeeds();
+    }
+  }
+
   @OnBothDatabases
   void aBackfillReadsItsRangeAndLeavesTheState(Engine engine) throws IOException {
     Warehouse warehouse = new Warehouse(engine, folder);

@@ -53,8 +53,8 @@ public final class RunHandle {
         fail(thrown, UnaryOperator.identity());
       }
       return finish(registration);
-    } catch (Failure failure) {
-      fail(failure, UnaryOperator.identity());
+    } catch (RuntimeException thrown) {
+      fail(thrown, UnaryOperator.identity());
       return new RunResult(Status.FAILED, null, progress.errors());
     }
   }

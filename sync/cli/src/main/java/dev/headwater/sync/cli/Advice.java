@@ -28,6 +28,7 @@ final class Advice {
       case NAME_OF_OTHER_CONFIG -> text + "; to keep the two apart, " + OWN_CONNECTION;
       case CONFIG_CHANGED -> text + "; fetch them with --refresh, or " + OWN_CONNECTION;
       case STATE_OF_OTHER_SOURCE -> text + "; start over with --refresh";
+      case STATE_INVALID -> text.replaceFirst("the saved state", "$0 (--refresh starts over)");
       case TABLE_OF_OTHER_CONNECTION -> text + "; choose another --schema, or that --name";
       case TABLE_EXISTS -> text + "; rename it, or choose another --schema";
       case TABLES_LEFT_BEHIND ->

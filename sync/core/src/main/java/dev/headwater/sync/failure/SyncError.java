@@ -32,6 +32,8 @@ public enum SyncError implements Failure.Code {
   CONFIG_CHANGED,
   /** The saved state has a form that this source cannot resume from. */
   STATE_OF_OTHER_SOURCE,
+  /** The manifest cannot read a value in the saved state. */
+  STATE_INVALID,
   /** A stream's table belongs to another connection. */
   TABLE_OF_OTHER_CONNECTION,
   /** A stream's table exists, and no sync made it. */

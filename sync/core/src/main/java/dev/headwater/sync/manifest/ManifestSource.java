@@ -37,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a manifest with the engine, in this process. */
 public final class ManifestSource implements Source {
+  private static final Location SAVED_STATE = Location.of("the saved state");
+
   private final ManifestHost host;
   private final Selection.Range range;
   private final CheckpointInterval checkpoints;
@@ -78,20 +80,25 @@ public final class ManifestSource implements Source {
     streams.stream()
         .filter(stream -> stream.cursor().isEmpty())
         .forEach(stream -> withoutWindows.add(stream.id().name()));
-    Location location = Location.of("the saved state (--refresh starts over)");
+
     Map<String, Node> states = new HashMap<>();
-    saved.streams().forEach((id, state) -> states.put(id.name(), Node.of(state, location)));
+    saved.streams().forEach((id, state) -> states.put(id.name(), Node.of(state, SAVED_STATE)));
     List<Selection> selections =
         streams.stream()
             .map(
                 stream ->
                     new Selection(stream.id().name(), stream.cursor(), stream.schema(), range))
             .toList();
-    connector.read(
-        ReadRequest.ALL
-            .withCatalog(new ReadRequest.Catalog(selections, location))
-            .withStates(states)
-            .withCheckpoints(checkpoints));
+    try {
+      connector.read(
+          ReadRequest.ALL
+              .withCatalog(new ReadRequest.Catalog(selections, SAVED_STATE))
+              .withStates(states)
+              .withCheckpoints(checkpoints));
+    } catch (Failure failed) {
+      throw new Failure(
+          codeAt(failed.location(), failed.code()), failed.location(), failed.reason());
+    }
   }
 
   @Override
@@ -112,6 +119,10 @@ public final class ManifestSource implements Source {
   @Override
   public void close() {
     connector.close();
+  }
+
+  private static Failure.Code codeAt(@Nullable Location location, Failure.Code otherwise) {
+    return SAVED_STATE.equals(location) ? SyncError.STATE_INVALID : otherwise;
   }
 
   private final class Events implements Listener {
@@ -181,7 +192,9 @@ public final class ManifestSource implements Source {
     @Override
     public void failed(String stream, Problem problem) {
       progress.fail(
-          problem.kind(), stream.isEmpty() ? null : StreamId.of(stream), problem.message());
+          codeAt(problem.location(), problem.kind()),
+          stream.isEmpty() ? null : StreamId.of(stream),
+          problem.message());
     }
 
     private Sink sink() {

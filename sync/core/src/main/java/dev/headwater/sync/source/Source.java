@@ -16,8 +16,8 @@ public interface Source extends AutoCloseable {
 
   /**
    * The checkpoint is durable, with every record that it covers, so the source will not be asked
-   * for those again. Checkpoints arrive in the order in which they were sent, on another thread
-   * than {@link #read}, and possibly after it has returned. One that is not saved never arrives.
+   * for those again. Checkpoints arrive in the order of their commits, on another thread than
+   * {@link #read}, and possibly after it has returned. One that is not saved never arrives.
    */
   default void acknowledge(Checkpoint checkpoint) {}
 
