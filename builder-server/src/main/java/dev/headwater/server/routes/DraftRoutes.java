@@ -14,7 +14,12 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public record DraftRoutes(Drafts drafts) {
+public class DraftRoutes {
+  private final Drafts drafts;
+
+  DraftRoutes(Drafts drafts) {
+    this.drafts = drafts;
+  }
 
   @POST
   @Path("drafts")

@@ -21,7 +21,12 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public record EditingRoutes(Workspace workspace) {
+public class EditingRoutes {
+  private final Workspace workspace;
+
+  EditingRoutes(Workspace workspace) {
+    this.workspace = workspace;
+  }
 
   @GET
   @Path("schema")

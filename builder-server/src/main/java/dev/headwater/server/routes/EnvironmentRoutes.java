@@ -13,7 +13,12 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public record EnvironmentRoutes(Environments environments) {
+public class EnvironmentRoutes {
+  private final Environments environments;
+
+  EnvironmentRoutes(Environments environments) {
+    this.environments = environments;
+  }
 
   @GET
   @Path("connectors/{name}/environments")

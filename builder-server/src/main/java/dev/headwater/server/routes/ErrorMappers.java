@@ -18,7 +18,12 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Gives every failed call an {@link ApiError}. */
 @Singleton
-public record ErrorMappers(Workspace workspace) {
+public class ErrorMappers {
+  private final Workspace workspace;
+
+  ErrorMappers(Workspace workspace) {
+    this.workspace = workspace;
+  }
 
   @ServerExceptionMapper
   public RestResponse<ApiError> refused(ApiException refusal) {

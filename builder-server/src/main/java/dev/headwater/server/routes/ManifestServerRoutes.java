@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** Airbyte publishes the description of these routes, so ours leaves them out. */
 @Path("/")
 @Produces(MediaType.APPLICATION_JSON)
-public record ManifestServerRoutes(ManifestServer server) {
+public class ManifestServerRoutes {
+  private final ManifestServer server;
+
+  ManifestServerRoutes(ManifestServer server) {
+    this.server = server;
+  }
 
   @GET
   @Path("health")

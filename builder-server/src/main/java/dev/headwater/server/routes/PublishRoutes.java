@@ -17,7 +17,12 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestStreamElementType;
 
 @Path("/api")
-public record PublishRoutes(Publications publications) {
+public class PublishRoutes {
+  private final Publications publications;
+
+  PublishRoutes(Publications publications) {
+    this.publications = publications;
+  }
 
   @POST
   @Path("connectors/{name}/plan")

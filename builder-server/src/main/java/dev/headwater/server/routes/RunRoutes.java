@@ -29,10 +29,19 @@ import org.jboss.resteasy.reactive.RestResponse;
 import org.jboss.resteasy.reactive.RestStreamElementType;
 
 @Path("/api")
-public record RunRoutes(TestRuns runs, RunPool pool, Authorizations authorizations) {
-
+public class RunRoutes {
   private static final String NDJSON = "application/x-ndjson";
   private static final String EVENTS = "One event a line. Closing the connection cancels the run.";
+
+  private final TestRuns runs;
+  private final RunPool pool;
+  private final Authorizations authorizations;
+
+  RunRoutes(TestRuns runs, RunPool pool, Authorizations authorizations) {
+    this.runs = runs;
+    this.pool = pool;
+    this.authorizations = authorizations;
+  }
 
   @POST
   @Path("connectors/{name}/read")

@@ -13,7 +13,12 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api")
-public record SyncRoutes(Syncs syncs) {
+public class SyncRoutes {
+  private final Syncs syncs;
+
+  SyncRoutes(Syncs syncs) {
+    this.syncs = syncs;
+  }
 
   @POST
   @Path("connectors/{name}/sync")

@@ -19,7 +19,16 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
-public record TestingRoutes(RecordedTests recorded, Audits audits, TestFolders tests) {
+public class TestingRoutes {
+  private final RecordedTests recorded;
+  private final Audits audits;
+  private final TestFolders tests;
+
+  TestingRoutes(RecordedTests recorded, Audits audits, TestFolders tests) {
+    this.recorded = recorded;
+    this.audits = audits;
+    this.tests = tests;
+  }
 
   @POST
   @Path("connectors/{name}/tests")

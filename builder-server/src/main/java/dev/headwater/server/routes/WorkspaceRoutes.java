@@ -41,14 +41,31 @@ import org.jboss.resteasy.reactive.RestResponse;
 import org.jboss.resteasy.reactive.RestStreamElementType;
 
 @Path("/api")
-public record WorkspaceRoutes(
-    Workspace workspace,
-    ManifestStore manifests,
-    Trash trash,
-    Environments environments,
-    WorkspaceWatcher watcher,
-    Drafts drafts,
-    DemoConnector demo) {
+public class WorkspaceRoutes {
+  private final Workspace workspace;
+  private final ManifestStore manifests;
+  private final Trash trash;
+  private final Environments environments;
+  private final WorkspaceWatcher watcher;
+  private final Drafts drafts;
+  private final DemoConnector demo;
+
+  WorkspaceRoutes(
+      Workspace workspace,
+      ManifestStore manifests,
+      Trash trash,
+      Environments environments,
+      WorkspaceWatcher watcher,
+      Drafts drafts,
+      DemoConnector demo) {
+    this.workspace = workspace;
+    this.manifests = manifests;
+    this.trash = trash;
+    this.environments = environments;
+    this.watcher = watcher;
+    this.drafts = drafts;
+    this.demo = demo;
+  }
 
   @GET
   @Path("workspace")
