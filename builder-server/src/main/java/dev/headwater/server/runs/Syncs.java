@@ -18,11 +18,10 @@ import dev.headwater.sync.Sync;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.SyncMode;
-import dev.headwater.sync.database.Address;
-import dev.headwater.sync.database.Database;
 import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
+import dev.headwater.sync.sql.DuckDbPreview;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.time.Ticker;
 import jakarta.inject.Singleton;
@@ -111,18 +110,18 @@ public final class Syncs {
     if (!Files.exists(file)) {
       return new SyncView(shown, running, activity, messages, List.of(), List.of());
     }
-    try (Database database = open(file)) {
-      SyncedData data = new SyncedData(database);
-      return database.snapshot(
-          () ->
-              new SyncView(
-                  shown,
-                  running,
-                  activity,
-                  messages,
-                  data.tables(),
-                  data.runs(workspace.file(connector)::shorten)));
-    }
+    return DuckDbPreview.read(
+        file,
+        preview -> {
+          SyncedData data = new SyncedData(preview);
+          return new SyncView(
+              shown,
+              running,
+              activity,
+              messages,
+              data.tables(),
+              data.runs(workspace.file(connector)::shorten));
+        });
   }
 
   public TableRows rows(String connector, @Nullable String environment, String table) {
@@ -130,18 +129,11 @@ public final class Syncs {
     if (!Files.exists(file)) {
       throw SyncedData.noSuchTable(table);
     }
-    try (Database database = open(file)) {
-      return database.snapshot(() -> new SyncedData(database).rows(table));
-    }
+    return DuckDbPreview.read(file, preview -> new SyncedData(preview).rows(table));
   }
 
   private Path databaseOf(String connector, @Nullable String environment) {
     return files.database(connector, environments.require(connector, environment));
-  }
-
-  // DuckDB cannot open a file to read only while this process may be writing to it.
-  private static Database open(Path file) {
-    return new Address.DuckDbFile(file).open(null);
   }
 
   private static SyncActivity activity(StreamProgress progress) {

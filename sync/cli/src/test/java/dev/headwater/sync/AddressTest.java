@@ -5,8 +5,9 @@ import static dev.headwater.sync.testing.ScriptedSource.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headwater.sync.database.Address;
-import dev.headwater.sync.database.Database;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.duckdb.DuckDbFile;
+import dev.headwater.sync.sql.postgres.PostgresAddress;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.PostgresServer;
 import dev.headwater.sync.testing.Result;
@@ -58,10 +59,10 @@ class AddressTest {
   @Test
   void aDatabaseThatAlreadyHasSuchANameStillOpens() throws IOException {
     Path file = folder.resolve("x.duckdb");
-    new Address.DuckDbFile(file).open(null).close();
+    new DuckDbFile(file).open(null).close();
     Path renamed = Files.move(file, folder.resolve("x.parquet"));
 
-    try (Database database = new Address.DuckDbFile(renamed).open(null)) {
+    try (Database database = new DuckDbFile(renamed).open(null)) {
       assertThat(database.schema()).isEqualTo("main");
     }
   }
@@ -134,7 +135,7 @@ class AddressTest {
     }
   }
 
-  private static Address parse(String url, Map<String, String> variables) {
-    return Address.parse(url, variables, Path::of);
+  private static PostgresAddress parse(String url, Map<String, String> variables) {
+    return new PostgresAddress(url, variables);
   }
 }

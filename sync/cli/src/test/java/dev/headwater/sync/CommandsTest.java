@@ -7,7 +7,7 @@ import static dev.headwater.sync.testing.ScriptedSource.record;
 import static dev.headwater.sync.testing.ScriptedSource.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.sync.database.Address;
+import dev.headwater.sync.sql.postgres.PostgresAddress;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.OnBothDatabases;
 import dev.headwater.sync.testing.PostgresServer;
@@ -91,8 +91,7 @@ class CommandsTest {
   void anAtSignInAParameterDoesNotChangeTheHost() {
     for (String password : List.of("secret", "se@cret", "s@e/c@ret", "se@cr?et")) {
       String url = "postgresql://u:" + password + "@127.0.0.1/d?application_name=me@elsewhere";
-      assertThat(Address.parse(url, Map.of(), Path::of))
-          .hasToString("postgresql://u@127.0.0.1:5432/d");
+      assertThat(new PostgresAddress(url, Map.of())).hasToString("postgresql://u@127.0.0.1:5432/d");
     }
   }
 

@@ -14,8 +14,16 @@ final class Advice {
       return text;
     }
     return switch (error) {
-      case BUSY, STREAM_INCOMPLETE -> text;
       case NO_CATALOG -> text + "; is --source-command an Airbyte source?";
+      case BUSY,
+          STREAM_INCOMPLETE,
+          CANNOT_CONNECT,
+          CONNECTION_LOST,
+          FORMAT_TOO_NEW,
+          MIGRATION_REFUSED,
+          TYPE_CHANGE_BLOCKED ->
+          text;
+      case INVALID_ADDRESS -> text.replace("the destination", "--to");
       case UNKNOWN_STREAM -> "--stream: " + text;
       case UNKNOWN_REFRESH_STREAM -> "--refresh: " + text;
       case NOTHING_TO_BACKFILL ->

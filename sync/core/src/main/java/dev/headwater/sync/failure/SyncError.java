@@ -49,7 +49,19 @@ public enum SyncError implements Failure.Code {
   /** The connection to forget does not exist. */
   UNKNOWN_CONNECTION,
   /** Several schemas have a connection with the name to forget. */
-  AMBIGUOUS_CONNECTION;
+  AMBIGUOUS_CONNECTION,
+  /** A database's address is not usable. The text calls that setting "the destination". */
+  INVALID_ADDRESS,
+  /** No server of the destination answered as wanted. */
+  CANNOT_CONNECT(Kind.TRANSIENT_ERROR),
+  /** The session with the destination ended during the run. What was committed stays. */
+  CONNECTION_LOST(Kind.TRANSIENT_ERROR),
+  /** The stored state and history were written by a newer release. */
+  FORMAT_TOO_NEW,
+  /** The stored state and history are in an older format, and this user may not change them. */
+  MIGRATION_REFUSED,
+  /** Something that the user has built on a table keeps a column from taking its new type. */
+  TYPE_CHANGE_BLOCKED;
 
   private final Kind kind;
 

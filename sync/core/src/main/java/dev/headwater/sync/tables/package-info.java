@@ -1,5 +1,0 @@
-/** The SQL that makes and fills a stream's raw, typed and history tables. */
-@NullMarked
-package dev.headwater.sync.tables;
-
-import org.jspecify.annotations.NullMarked;

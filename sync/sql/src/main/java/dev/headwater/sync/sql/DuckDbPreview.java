@@ -1,0 +1,103 @@
+package dev.headwater.sync.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.duckdb.DuckDbFile;
+import dev.headwater.sync.sql.store.SqlHistory;
+import dev.headwater.sync.store.RunRecord;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Shows what syncs have put into a DuckDB file, while this process may still be writing to it. */
+public final class DuckDbPreview {
+  private static final int MAX_VALUE_LENGTH = 500;
+
+  private final DuckDbFile file;
+  private final Database database;
+
+  public record Table(String name, long rows) {}
+
+  public record Column(String name, String type) {}
+
+  /** Some rows of a table. The values are text, so that a number keeps its digits. */
+  public record Sample(List<Column> columns, List<List<@Nullable String>> rows) {}
+
+  private DuckDbPreview(DuckDbFile file, Database database) {
+    this.file = file;
+    this.database = database;
+  }
+
+  /** Gives the reader one consistent view of a file that exists. */
+  public static <T> T read(Path path, Function<DuckDbPreview, T> reader) {
+    DuckDbFile file = new DuckDbFile(path);
+    // DuckDB cannot open a file to read only while this process has it open to write.
+    try (Database database = file.open(null)) {
+      return database.inTransaction(() -> reader.apply(new DuckDbPreview(file, database)));
+    }
+  }
+
+  /** The typed tables, and then the raw ones. */
+  public List<Table> tables() {
+    return names().stream()
+        .map(
+            name ->
+                new Table(name, database.number("SELECT count(*) FROM " + database.table(name))))
+        .toList();
+  }
+
+  /** The newest runs, oldest first. */
+  public List<RunRecord> runs(int limit) {
+    return new SqlHistory(file, null).read(database, null, limit);
+  }
+
+  /** Empty if no sync has made the table. */
+  public Optional<Sample> newestRows(String table, int limit) {
+    if (!names().contains(table)) {
+      return Optional.empty();
+    }
+    List<Column> columns =
+        database.query(
+            "DESCRIBE " + database.table(table),
+            row -> new Column(row.getString(1), row.getString(2)));
+    String newest =
+        "SELECT %s FROM %s ORDER BY _airbyte_ab_id DESC LIMIT ?"
+            .formatted(
+                columns.stream().map(DuckDbPreview::asText).collect(joining(", ")),
+                database.table(table));
+    List<List<@Nullable String>> rows =
+        database.query(
+            newest,
+            row -> {
+              List<@Nullable String> values = new ArrayList<>();
+              for (int i = 1; i <= columns.size(); i++) {
+                values.add(row.getString(i));
+              }
+              return values;
+            },
+            limit);
+    return Optional.of(new Sample(columns, rows));
+  }
+
+  private List<String> names() {
+    return database.texts(
+        """
+        SELECT table_name FROM duckdb_columns()
+        WHERE column_name = '_airbyte_ab_id' AND schema_name = current_schema()
+          AND NOT starts_with(table_name, '_airbyte_tmp_')
+        ORDER BY starts_with(table_name, '_airbyte_raw_'), table_name""");
+  }
+
+  /** A decimal's padding is not worth showing. */
+  private static String asText(Column column) {
+    String text =
+        "left(CAST(%s AS TEXT), %s)".formatted(Database.quote(column.name()), MAX_VALUE_LENGTH);
+    return column.type().startsWith("DECIMAL")
+        ? "regexp_replace(" + text + ", '([.]..[0-9]*?)0+$', '\\1')"
+        : text;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.headwater.sync.sql;
+
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
+import java.util.Map;
+
+/** Something that the database is to commit whole. */
+sealed interface LoadStep {
+  Map<StreamId, RecordSpool> rows();
+
+  /** Records, and the state that covers them. */
+  record Advance(@Override Map<StreamId, RecordSpool> rows, Checkpoint checkpoint)
+      implements LoadStep {}
+
+  /** A full refresh's records that no state covers, so that its saved one is void. */
+  record Spill(@Override Map<StreamId, RecordSpool> rows) implements LoadStep {}
+
+  /** A full refresh begins again. */
+  record Restart(StreamId stream) implements LoadStep {
+    @Override
+    public Map<StreamId, RecordSpool> rows() {
+      return Map.of();
+    }
+  }
+
+  /** A stream is complete with these last records. */
+  record Completion(StreamId stream, RecordSpool last) implements LoadStep {
+    @Override
+    public Map<StreamId, RecordSpool> rows() {
+      return Map.of(stream, last);
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.headwater.sync.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
+import dev.headwater.run.Doubt;
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.destination.DestinationWriter;
+import dev.headwater.sync.destination.Volume;
+import dev.headwater.sync.destination.WriteContext;
+import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.source.Sink;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.tables.NormalizationReport;
+import dev.headwater.sync.sql.tables.StreamTables;
+import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.RunRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Loads records into tables. It knows three transactions, and a failure anywhere leaves the last
+ * one standing: records with the state that covers them; the swap that ends a read from the start;
+ * and normalization, with the mark of how far it has come.
+ */
+final class Loader implements DestinationWriter {
+  private final WriteContext run;
+  private final Database database;
+  private final ConnectionState state;
+  private final Progress progress;
+  private final StreamTables tables;
+  private final LoadQueue intake;
+  private final boolean normalizes;
+
+  private final Map<StreamId, ConfiguredStream> streams = new HashMap<>();
+  private final Set<StreamId> completed = new HashSet<>();
+
+  Loader(WriteContext run, Database database, StreamTables tables, boolean normalizes) {
+    this.run = run;
+    this.database = database;
+    this.state = run.state();
+    this.progress = run.progress();
+    this.tables = tables;
+    this.intake = new LoadQueue(run.streams(), run.saved(), progress);
+    this.normalizes = normalizes;
+
+    run.streams().forEach(stream -> streams.put(stream.id(), stream));
+  }
+
+  @Override
+  public Sink sink() {
+    return intake;
+  }
+
+  @Override
+  public void sourceEnded() {
+    intake.end();
+  }
+
+  @Override
+  public void commitAll() {
+    for (List<LoadStep> steps = intake.take(); !steps.isEmpty(); steps = intake.take()) {
+      try {
+        if (steps.get(0) instanceof LoadStep.Completion completion) {
+          complete(completion);
+        } else {
+          advance(steps);
+        }
+      } finally {
+        steps.forEach(step -> step.rows().values().forEach(RecordSpool::close));
+      }
+    }
+    // What a failed stream has committed belongs in its typed tables too.
+    for (ConfiguredStream stream : run.streams()) {
+      if (!completed.contains(stream.id()) && state.get(stream.id()).position().lastRow() > 0) {
+        failingOnly(stream.id(), () -> commitNormalized(List.of(), stream.id(), List::of));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    intake.close();
+  }
+
+  private void advance(List<LoadStep> steps) {
+    Map<StreamId, List<RecordSpool>> rows = new HashMap<>();
+    commitCounting(
+        steps,
+        () -> {
+          for (LoadStep step : steps) {
+            step.rows()
+                .forEach(
+                    (id, spool) ->
+                        rows.computeIfAbsent(id, unused -> new ArrayList<>()).add(spool));
+            if (step instanceof LoadStep.Advance advance) {
+              run.save(advance.checkpoint());
+            } else if (step instanceof LoadStep.Restart restart) {
+              rows.remove(restart.stream());
+              tables.restartAttempt(restart.stream());
+            } else {
+              step.rows()
+                  .keySet()
+                  .forEach(id -> state.move(id, position -> position.withState(null)));
+            }
+          }
+          rows.forEach((id, spools) -> tables.append(id, RecordSpool.inTurn(spools)));
+        });
+  }
+
+  private void complete(LoadStep.Completion completion) {
+    StreamId id = completion.stream();
+    RecordSpool last = completion.last();
+    completed.add(id);
+    progress.of(id).nowDoing(normalizes ? "normalizing" : "loading");
+    if (state.get(id).position().inAttempt()) {
+      failingOnly(id, () -> swap(completion));
+    } else {
+      if (last.records() > 0) {
+        commitCounting(List.of(completion), () -> tables.append(id, last));
+      }
+      failingOnly(id, () -> commitNormalized(List.of(), id, List::of));
+    }
+    progress.of(id).end(RunRecord.Status.SUCCEEDED);
+  }
+
+  private void swap(LoadStep.Completion completion) {
+    StreamId id = completion.stream();
+    boolean exact = run.resumesExactly(requireNonNull(streams.get(id)));
+    List<Doubt.Code> doubts =
+        run.acceptsDoubts()
+            ? List.of()
+            : progress.of(id).doubts().stream()
+                .map(Doubt::code)
+                .filter(Doubt.Code::questionsRows)
+                .toList();
+    try {
+      commitNormalized(
+          List.of(completion),
+          id,
+          () -> tables.finishAttempt(id, completion.last(), exact, doubts));
+    } catch (Failure failure) {
+      if (failure.code() == SyncError.READ_IN_DOUBT) {
+        // A sync that resumed the attempt would find nothing more to read, and never be rid of it.
+        commitCounting(List.of(), () -> tables.restartAttempt(id));
+      }
+      throw failure;
+    }
+  }
+
+  /** Commits work that gives warnings, together with the stream's normalization. */
+  private void commitNormalized(List<LoadStep> steps, StreamId id, Supplier<List<String>> work) {
+    List<NormalizationReport> reports = new ArrayList<>();
+    commitCounting(
+        steps,
+        () -> {
+          List<String> warnings = work.get();
+          NormalizationReport found =
+              normalizes ? tables.normalize(id, run.cursorFormats(id)) : NormalizationReport.NONE;
+          reports.add(found.after(warnings));
+        });
+    progress.of(id).countMisfits(reports.get(0).misfits());
+    reports.get(0).warnings().forEach(warning -> progress.warn(id + ": " + warning));
+  }
+
+  /** Commits work that writes the steps' records, with their counts in the history. */
+  private void commitCounting(List<LoadStep> steps, Runnable work) {
+    Map<StreamId, Volume> volumes = new HashMap<>();
+    for (LoadStep step : steps) {
+      step.rows()
+          .forEach(
+              (id, spool) ->
+                  volumes.merge(id, new Volume(spool.records(), spool.bytes()), Volume::plus));
+    }
+    run.commit(volumes, work);
+  }
+
+  /** A table that the database refuses to change need not hold up the others. */
+  private void failingOnly(StreamId id, Runnable work) {
+    try {
+      work.run();
+    } catch (Failure refused) {
+      if (database.isLost()) {
+        throw refused;
+      }
+      progress.fail(refused.code(), id, refused.reason());
+    }
+  }
+}

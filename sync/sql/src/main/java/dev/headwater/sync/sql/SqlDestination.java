@@ -1,0 +1,59 @@
+package dev.headwater.sync.sql;
+
+import dev.headwater.sync.destination.Destination;
+import dev.headwater.sync.destination.DestinationWriter;
+import dev.headwater.sync.destination.WriteContext;
+import dev.headwater.sync.plan.Inventory;
+import dev.headwater.sync.plan.PlannedStream;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.store.SqlStore;
+import dev.headwater.sync.sql.tables.StreamTables;
+import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.Position;
+import dev.headwater.sync.store.StateStore;
+
+/** Loads tables in a database, which keeps the state in the same transactions. */
+final class SqlDestination implements Destination {
+  private final SqlStore store;
+  private final boolean normalizes;
+
+  SqlDestination(SqlStore store, boolean normalizes) {
+    this.store = store;
+    this.normalizes = normalizes;
+  }
+
+  @Override
+  public StateStore store() {
+    return store;
+  }
+
+  @Override
+  public Inventory inventory() {
+    Database database = store.database();
+    database.lockSchema();
+    return new TableInventory(database.tables(), store.otherOwners(), normalizes);
+  }
+
+  @Override
+  public void prepare(PlannedStream stream, ConnectionState state) {
+    boolean resumes = stream.start() == PlannedStream.Start.RESUMED_ATTEMPT;
+    if (resumes) {
+      state.move(stream.id(), Position::resumeAttempt);
+    }
+    tables(state).prepare(stream.id(), resumes);
+  }
+
+  @Override
+  public DestinationWriter write(WriteContext context) {
+    return new Loader(context, store.database(), tables(context.state()), normalizes);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  private StreamTables tables(ConnectionState state) {
+    return new StreamTables(store.database(), store.connection(), state);
+  }
+}

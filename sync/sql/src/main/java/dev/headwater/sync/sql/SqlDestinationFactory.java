@@ -1,0 +1,34 @@
+package dev.headwater.sync.sql;
+
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.destination.Destination;
+import dev.headwater.sync.destination.DestinationFactory;
+import dev.headwater.sync.sql.database.DatabaseAddress;
+import dev.headwater.sync.sql.store.SqlHistory;
+import dev.headwater.sync.sql.store.SqlStore;
+import dev.headwater.sync.store.RunHistory;
+import java.util.Map;
+
+/**
+ * Makes destinations that load a database. Besides the address, their settings are {@code schema},
+ * by default the database's own, and {@code normalize}, which is false to fill only raw tables.
+ */
+abstract class SqlDestinationFactory implements DestinationFactory {
+  abstract DatabaseAddress address(Endpoint endpoint, Map<String, String> environment);
+
+  @Override
+  public Destination create(Endpoint endpoint, RunContext context) {
+    SqlStore store =
+        new SqlStore(
+            address(endpoint, context.environment()),
+            endpoint.textOrNull("schema"),
+            context.connection().name());
+    return new SqlDestination(store, endpoint.flag("normalize", true));
+  }
+
+  @Override
+  public RunHistory history(Endpoint endpoint, Map<String, String> environment) {
+    return new SqlHistory(address(endpoint, environment), endpoint.textOrNull("schema"));
+  }
+}

@@ -1,0 +1,37 @@
+package dev.headwater.sync.sql.database;
+
+import static dev.headwater.sync.sql.database.Database.quote;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+
+/** Changes the shape of tables within one transaction, and keeps what users have built on them. */
+public interface Alterations {
+  /** A column, with its type in SQL. */
+  record Column(String name, String type, boolean required) {
+    public Column(String name, String type) {
+      this(name, type, false);
+    }
+
+    public String definition() {
+      return quote(name) + " " + type + (required ? " NOT NULL" : "");
+    }
+
+    public static String definitions(List<Column> columns) {
+      return columns.stream().map(Column::definition).collect(joining(", "));
+    }
+  }
+
+  /** Whether dropping the table would destroy or break something that is not ours. */
+  boolean hasDependents(String table);
+
+  /** Leaves an empty table with these columns. One that has dependents keeps its others too. */
+  void recreate(String table, List<Column> columns);
+
+  /** Gives columns new types, and each the value of an expression over its old row. */
+  void retype(String table, Map<Column, String> values);
+
+  /** Puts back what had to make way. The tables should have their rows by then. */
+  default void finish() {}
+}

@@ -1,0 +1,212 @@
+package dev.headwater.sync.sql.duckdb;
+
+import static dev.headwater.sync.sql.database.Database.literal;
+import static java.util.stream.Collectors.joining;
+
+import dev.headwater.sync.catalog.FieldType;
+import dev.headwater.sync.sql.database.Dialect;
+import dev.headwater.sync.sql.database.RowLimit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+final class DuckDbDialect implements Dialect {
+  // What DuckDB's JSON parser would round to a double, or refuse.
+  private static final String NEEDS_CARE =
+      "[0-9]{8}[.]|[.][0-9]{8}|[0-9]{16}[eE]|\\\\u[dD]|-0[,}\\]]";
+  // A number that a double prints in another way, such as 10.50 or 1e3.
+  private static final String IS_RESPELLED =
+      "([.][0-9]+0|[.]0{6}[0-9]|[0-9][eE][+-]?[0-9]+)[,}\\]]";
+  private static final String HOLDS_DOUBLE = "(^|[:,\\[])-?[0-9]+[.e][0-9e+-]+($|[,}\\]])";
+  private static final String STRING_OR_NUMBER = "(\"(?:[^\"\\\\]|\\\\.)*\")|(-?[0-9][0-9.eE+-]*)";
+
+  @Override
+  public String columnType(FieldType type) {
+    return switch (type) {
+      case STRING -> "TEXT";
+      case BOOLEAN -> "BOOLEAN";
+      case INTEGER -> "BIGINT";
+      case BIG_INTEGER, NUMBER, BIG_NUMBER -> "DECIMAL(38, " + scale(type) + ")";
+      case DATE -> "DATE";
+      case TIMESTAMP_WITH_TIMEZONE -> "TIMESTAMPTZ";
+      case TIMESTAMP_WITHOUT_TIMEZONE -> "TIMESTAMP";
+      case TIME_WITH_TIMEZONE -> "TIMETZ";
+      case TIME_WITHOUT_TIMEZONE -> "TIME";
+      case OBJECT, ARRAY, ANY -> "JSON";
+    };
+  }
+
+  /**
+   * Parses a record once for all paths, and again with care only if a double has changed the text
+   * of a number that is wanted as text.
+   */
+  @Override
+  public String extract(
+      String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric) {
+    List<String> textPaths = new ArrayList<>();
+    List<String> jsonPaths = new ArrayList<>();
+    List<String> spelled = new ArrayList<>(List.of("NULL"));
+    StringBuilder columns = new StringBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      boolean asJson = values.get(i).asJson();
+      List<String> paths = asJson ? jsonPaths : textPaths;
+      paths.add(pointer(values.get(i).path()));
+      String value = (asJson ? "jsons[" : "texts[") + paths.size() + "]";
+      columns.append(", %s AS v%s".formatted(asJson ? "nullif(" + value + ", 'null')" : value, i));
+      if (!numeric.contains(values.get(i))) {
+        spelled.add("quick_" + value);
+      }
+    }
+    return """
+        SELECT _airbyte_ab_id, _airbyte_emitted_at, _airbyte_data%s FROM (
+          SELECT *, CASE WHEN careful THEN %s ELSE quick_texts END AS texts,
+            CASE WHEN careful THEN %s ELSE quick_jsons END AS jsons
+          FROM (
+            SELECT *, CASE WHEN unfit THEN TRUE WHEN %s THEN %s ELSE FALSE END AS careful FROM (
+              SELECT *, CASE WHEN NOT unfit THEN %s END AS quick_texts,
+                CASE WHEN NOT unfit THEN %s END AS quick_jsons
+              FROM (SELECT *, %s AS unfit FROM %s WHERE %s))))"""
+        .formatted(
+            columns,
+            parsedWithCare("json_extract_string", textPaths),
+            parsedWithCare("json_extract", jsonPaths),
+            matches("_airbyte_data", IS_RESPELLED),
+            matches(joined(spelled), HOLDS_DOUBLE),
+            parsed("json_extract_string", "_airbyte_data", textPaths),
+            parsed("json_extract", "_airbyte_data", jsonPaths),
+            matches("_airbyte_data", NEEDS_CARE),
+            rawTable,
+            condition);
+  }
+
+  private static String parsed(String function, String json, List<String> paths) {
+    String list =
+        paths.isEmpty() ? "NULL" : function + "(" + json + ", [" + String.join(", ", paths) + "])";
+    return "CAST(" + list + " AS TEXT[])";
+  }
+
+  /** Numbers pass through the parser as strings between two noncharacters. */
+  private static String parsedWithCare(String function, List<String> paths) {
+    String marked =
+        "regexp_replace(%s, '%s', '\\1' || chr(1) || '\\2' || chr(2), 'g')"
+            .formatted(Dialect.withoutLoneSurrogates("_airbyte_data"), STRING_OR_NUMBER);
+    String quoted =
+        "replace(replace(replace(%s, chr(1) || chr(2), ''), chr(1), '\"\\ufdd0'), chr(2), '\\ufdd1\"')"
+            .formatted(marked);
+    // One regexp_replace would do, at twice the cost of the whole parse.
+    return """
+        list_transform(%1$s, lambda v: CASE WHEN contains(v, %2$s)
+          THEN replace(replace(replace(replace(v, '"' || %2$s, ''), %3$s || '"', ''), %2$s, ''), %3$s, '')
+          ELSE v END)"""
+        .formatted(parsed(function, quoted, paths), "chr(64976)", "chr(64977)");
+  }
+
+  private static String pointer(List<String> path) {
+    String pointer =
+        path.stream()
+            .map(step -> "/" + step.replace("~", "~0").replace("/", "~1"))
+            .collect(joining());
+    return literal(pointer).replace("\uFFFF", "' || chr(0) || '");
+  }
+
+  @Override
+  public String convert(FieldType type, String text) {
+    String cast = "TRY_CAST(%s AS " + columnType(type) + ")";
+    return switch (type) {
+      case STRING -> text;
+      case BOOLEAN -> Dialect.toBoolean(text);
+      case INTEGER, BIG_INTEGER, NUMBER, BIG_NUMBER -> toNumber(type, text);
+      case OBJECT, ARRAY ->
+          "CASE WHEN starts_with(%s, '%s') THEN %s END"
+              .formatted(text, type == FieldType.OBJECT ? "{" : "[", cast.formatted(text));
+      case ANY -> cast.formatted(text);
+      default ->
+          "CASE WHEN %s THEN coalesce(%s, %s) END"
+              .formatted(
+                  matches(text, Dialect.patternOf(type)),
+                  cast.formatted(text),
+                  cast.formatted(respelled(text)));
+    };
+  }
+
+  // Parsing a decimal of 38 digits takes fifty times as long as one of 18.
+  private String toNumber(FieldType type, String text) {
+    boolean whole = scale(type) == 0;
+    return "CASE WHEN %s THEN CAST(CAST(%s AS %s) AS %s) WHEN %s%s THEN TRY_CAST(%s AS %s) END"
+        .formatted(
+            matches(text, whole ? "^-?[0-9]{1,18}$" : "^-?[0-9]{1,9}([.][0-9]{1,9})?$"),
+            text,
+            whole ? "BIGINT" : "DECIMAL(18, 9)",
+            columnType(type),
+            matches(text, NUMBER),
+            type == FieldType.NUMBER ? "" : " AND NOT " + exceedsScale(type, text),
+            text,
+            columnType(type));
+  }
+
+  /** A time with seconds, a two-digit offset, and its era where DuckDB expects it. */
+  private static String respelled(String text) {
+    String sql = text;
+    for (List<String> rule :
+        List.of(
+            List.of("(^|[T ])([0-9]{2}:[0-9]{2})($|[^:])", "\\1\\2:00\\3"),
+            List.of("(:[0-9.]+)(Z| UTC)", "\\1+00"),
+            List.of("(:[0-9.]+) ([+-])", "\\1\\2"),
+            List.of("(:[0-9.]+[+-])([0-9])($|[: ])", "\\10\\2\\3"),
+            List.of("^(.{10})(.*) BC$", "\\1 (BC)\\2"))) {
+      sql = "regexp_replace(%s, '%s', '%s')".formatted(sql, rule.get(0), rule.get(1));
+    }
+    return sql;
+  }
+
+  @Override
+  public String isRounded(FieldType type, String text) {
+    return type == FieldType.NUMBER
+        ? "CASE WHEN %s THEN %s ELSE FALSE END"
+            .formatted(matches(text, "[.][0-9]{10}|[eE]-"), exceedsScale(type, text))
+        : "FALSE";
+  }
+
+  private static String exceedsScale(FieldType type, String text) {
+    return """
+        (length(rtrim(regexp_extract(%1$s, '[.]([0-9]+)', 1), '0'))
+          - coalesce(TRY_CAST(regexp_extract(%1$s, '[eE](.+)', 1) AS INTEGER), 0) > %2$s)"""
+        .formatted(text, scale(type));
+  }
+
+  private static int scale(FieldType type) {
+    return type == FieldType.NUMBER ? 9 : type == FieldType.BIG_NUMBER ? 18 : 0;
+  }
+
+  @Override
+  public String fieldNames(String data) {
+    return "unnest(json_keys(%s))".formatted(Dialect.withoutLoneSurrogates(data));
+  }
+
+  @Override
+  public String isNumberAt(String data, List<String> path) {
+    return "json_type(%s, %s) <> 'VARCHAR'"
+        .formatted(Dialect.withoutLoneSurrogates(data), pointer(path));
+  }
+
+  @Override
+  public Optional<RowLimit> rowLimit() {
+    return Optional.empty();
+  }
+
+  @Override
+  public String joined(List<String> texts) {
+    return "concat_ws(',', " + String.join(", ", texts) + ")";
+  }
+
+  @Override
+  public String matches(String text, String pattern) {
+    return "regexp_matches(%s, %s)".formatted(text, literal(pattern));
+  }
+
+  @Override
+  public String fence() {
+    return "";
+  }
+}

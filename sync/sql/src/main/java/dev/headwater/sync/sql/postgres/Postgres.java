@@ -1,0 +1,228 @@
+package dev.headwater.sync.sql.postgres;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.sql.database.Alterations;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.Dialect;
+import dev.headwater.sync.sql.database.LockWait;
+import dev.headwater.sync.sql.database.RawRows;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+final class Postgres extends Database {
+  /** How the names of our indexes begin. */
+  static final String INDEX = "_headwater_index_";
+
+  private static final long EPOCH_MILLIS = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
+  private static final byte[] COPY_HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+  private static final int ROW_HEADER_BYTES = 2 + 4 + 16 + 4 + 8 + 4;
+
+  private final String schema;
+
+  Postgres(Connection connection, String name, @Nullable String schema) {
+    super(connection, name);
+    // With keep-alives, the server frees the lock of a machine that has vanished.
+    execute(
+        """
+        SET TimeZone = 'UTC'; SET standard_conforming_strings = on; SET jit = off;
+        SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10;
+        SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'""");
+    try {
+      execute("SET client_connection_check_interval = 1000");
+    } catch (Failure olderOrWindows) {
+      // Such a server ends a killed sync's statement before it frees the lock.
+    }
+    this.schema =
+        schema == null ? texts("SELECT coalesce(current_schema(), 'public')").get(0) : schema;
+  }
+
+  @Override
+  public Dialect dialect() {
+    return new PostgresDialect();
+  }
+
+  @Override
+  public String schema() {
+    return schema;
+  }
+
+  @Override
+  public String table(String schema, String table) {
+    return quote(schema) + "." + quote(table);
+  }
+
+  @Override
+  public void lock(String connectionName) {
+    LockWait.await(
+        () ->
+            number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1,
+        "another sync of " + connectionName + " is running");
+    String encoding = texts("SHOW server_encoding").get(0);
+    if (!encoding.equals("UTF8")) {
+      throw Failure.config(
+          null, this + " has the encoding " + encoding + "; create it with ENCODING 'UTF8'");
+    }
+    execute(PostgresDialect.TRY_CAST);
+  }
+
+  @Override
+  public boolean isLocked(String connectionName) {
+    return exists(
+        """
+        SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
+        WHERE locktype = 'advisory' AND datname = current_database()
+          AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = ?""",
+        lockOf(connectionName));
+  }
+
+  @Override
+  public void lockSchema() {
+    execute("SELECT pg_advisory_xact_lock(?)", hash("schema " + schema));
+  }
+
+  @Override
+  public void append(String table, RawRows rows) {
+    try {
+      CopyIn copy =
+          connection()
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn(
+                  "COPY %s (_airbyte_ab_id, _airbyte_emitted_at, _airbyte_data) FROM STDIN (FORMAT binary)"
+                      .formatted(table(table)));
+      try {
+        send(rows, copy);
+      } catch (RuntimeException | Error unreadable) {
+        copy.cancelCopy();
+        throw unreadable;
+      }
+    } catch (SQLException failed) {
+      throw failure(failed);
+    }
+  }
+
+  private static void send(RawRows rows, CopyIn copy) throws SQLException {
+    ByteBuffer buffer = ByteBuffer.allocate(1 << 16).put(COPY_HEADER);
+    rows.writeTo(
+        (id, emittedAt, data) -> {
+          if (buffer.remaining() < ROW_HEADER_BYTES + data.length) {
+            flush(buffer, copy);
+          }
+          buffer.putShort((short) 3);
+          buffer
+              .putInt(16)
+              .putLong(id.getMostSignificantBits())
+              .putLong(id.getLeastSignificantBits());
+          buffer.putInt(8).putLong((emittedAt - EPOCH_MILLIS) * 1000);
+          buffer.putInt(data.length);
+          if (buffer.remaining() >= data.length) {
+            buffer.put(data);
+          } else {
+            flush(buffer, copy);
+            copy.writeToCopy(data, 0, data.length);
+          }
+        });
+    flush(buffer, copy);
+    flush(buffer.putShort((short) -1), copy);
+    copy.endCopy();
+  }
+
+  private static void flush(ByteBuffer buffer, CopyIn copy) throws SQLException {
+    copy.writeToCopy(buffer.array(), buffer.arrayOffset(), buffer.position());
+    buffer.clear();
+  }
+
+  @Override
+  protected boolean canBeSwapped(String table) {
+    return !alterations().hasDependents(table);
+  }
+
+  @Override
+  public Alterations alterations() {
+    return new PostgresAlterations(this);
+  }
+
+  @Override
+  public void index(String table, String column, String method) {
+    String name = indexName(table, column);
+    // CREATE INDEX IF NOT EXISTS would take its lock either way.
+    if (number("SELECT count(to_regclass(?))", table(name)) == 0) {
+      execute("CREATE INDEX %s ON %s USING %s (%s)".formatted(name, table(table), method, column));
+    }
+  }
+
+  @Override
+  public void identifyRows(String table) {
+    if (lacksReplicaIdentity(table)) {
+      execute("ALTER TABLE " + table(table) + " REPLICA IDENTITY FULL");
+    }
+  }
+
+  @Override
+  public void identifyRows(String table, String column) {
+    if (lacksReplicaIdentity(table)) {
+      String name = indexName(table, column);
+      execute("DROP INDEX IF EXISTS " + table(name));
+      execute("CREATE UNIQUE INDEX %s ON %s (%s)".formatted(name, table(table), column));
+      execute("ALTER TABLE " + table(table) + " REPLICA IDENTITY USING INDEX " + name);
+    }
+  }
+
+  private boolean lacksReplicaIdentity(String table) {
+    String unidentified =
+        """
+        SELECT FROM pg_class WHERE oid = to_regclass(?) AND relreplident <> 'f' AND NOT EXISTS (
+          SELECT FROM pg_index WHERE indrelid = pg_class.oid
+            AND (indisreplident OR indisprimary AND relreplident = 'd'))""";
+    return exists(unidentified, table(table)) && isPublished(table);
+  }
+
+  /** Runs a step of changing a column's type, which something of the user's may stand against. */
+  void executeForNewType(String sql, String obstacle) {
+    executeOrExplain(
+        sql,
+        SyncError.TYPE_CHANGE_BLOCKED,
+        reason ->
+            "a column's type changes, and %s (%s); the typed tables and all that is built on them are as they were, and catch up once you change or drop what is in the way"
+                .formatted(obstacle, reason));
+  }
+
+  boolean isPublished(String table) {
+    return exists(
+        "SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?", schema, table);
+  }
+
+  private static String indexName(String table, String column) {
+    return INDEX + Long.toHexString(hash(table + "\0" + column));
+  }
+
+  @Override
+  public void analyze(String qualifiedTable) {
+    execute("ANALYZE " + qualifiedTable);
+  }
+
+  @Override
+  protected boolean hasSchema() {
+    return exists("SELECT FROM pg_namespace WHERE nspname = ?", schema);
+  }
+
+  private static long lockOf(String connectionName) {
+    return hash("connection " + connectionName);
+  }
+
+  private static long hash(String text) {
+    return UUID.nameUUIDFromBytes(("headwater " + text).getBytes(UTF_8)).getMostSignificantBits()
+        >>> 1;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.headwater.sync.sql.postgres;
+
+import static dev.headwater.sync.sql.database.Database.literal;
+import static dev.headwater.sync.sql.database.Database.quote;
+
+import dev.headwater.sync.catalog.FieldType;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.Dialect;
+import dev.headwater.sync.sql.database.Dialect.Extraction;
+import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.store.Identifiers;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+final class PostgresDialect implements Dialect {
+  /** Before version 16, only PL/pgSQL can try a cast. The second argument gives the type. */
+  static final String TRY_CAST =
+      """
+      CREATE FUNCTION pg_temp.try_cast(given text, INOUT result anyelement) LANGUAGE plpgsql AS $$
+      BEGIN
+        result := given;
+      EXCEPTION WHEN data_exception OR program_limit_exceeded THEN
+        result := NULL;
+      END $$""";
+
+  @Override
+  public String columnType(FieldType type) {
+    return switch (type) {
+      case STRING -> "TEXT";
+      case BOOLEAN -> "BOOLEAN";
+      case INTEGER -> "BIGINT";
+      case BIG_INTEGER, NUMBER, BIG_NUMBER -> "NUMERIC";
+      case DATE -> "DATE";
+      case TIMESTAMP_WITH_TIMEZONE -> "TIMESTAMPTZ";
+      case TIMESTAMP_WITHOUT_TIMEZONE -> "TIMESTAMP";
+      case TIME_WITH_TIMEZONE -> "TIMETZ";
+      case TIME_WITHOUT_TIMEZONE -> "TIME";
+      case OBJECT, ARRAY, ANY -> "JSONB";
+    };
+  }
+
+  /**
+   * {@code json_to_record} parses a record once for all fields whose names can be identifiers. It
+   * takes a name once, though a key or cursor without a type is wanted both as JSON and as text.
+   */
+  @Override
+  public String extract(
+      String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric) {
+    List<String> parsedOnce = new ArrayList<>();
+    Set<String> named = new HashSet<>();
+    StringBuilder columns = new StringBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      Extraction value = values.get(i);
+      String first = value.path().get(0);
+      String sql;
+      if (value.path().size() == 1 && Identifiers.isValid(first) && named.add(first)) {
+        parsedOnce.add(quote(first) + (value.asJson() ? " json" : " text"));
+        sql = "CAST(fields." + quote(first) + " AS TEXT)";
+      } else {
+        String path = Database.literals(value.path());
+        sql =
+            (value.asJson()
+                    ? "nullif(CAST(raw.readable #> ARRAY[%s] AS TEXT), 'null')"
+                    : "raw.readable #>> ARRAY[%s]")
+                .formatted(path);
+      }
+      columns.append(", ").append(sql).append(" AS v").append(i);
+    }
+    return """
+        SELECT raw._airbyte_ab_id, raw._airbyte_emitted_at, raw._airbyte_data%s
+        FROM (SELECT *, %s AS readable FROM %s WHERE %s OFFSET 0) raw%s OFFSET 0"""
+        .formatted(
+            columns,
+            readable("_airbyte_data"),
+            rawTable,
+            condition,
+            parsedOnce.isEmpty()
+                ? ""
+                : ", json_to_record(raw.readable) AS fields("
+                    + String.join(", ", parsedOnce)
+                    + ")");
+  }
+
+  static String readable(String data) {
+    String text = "CAST(" + data + " AS TEXT)";
+    return "CASE WHEN strpos(%s, '\\u') > 0 THEN CAST(replace(%s, '\\u0000', '\\uffff') AS JSON) ELSE %s END"
+        .formatted(text, Dialect.withoutLoneSurrogates(text), data);
+  }
+
+  @Override
+  public String convert(FieldType type, String text) {
+    String tried = tryCast(type, text);
+    return switch (type) {
+      case STRING -> text;
+      case BOOLEAN -> Dialect.toBoolean(text);
+      case INTEGER, BIG_INTEGER -> toWholeNumber(type, text);
+      case NUMBER, BIG_NUMBER -> when(isNumber(text), "CAST(" + text + " AS NUMERIC)");
+      case OBJECT -> when(text + " LIKE '{%'", tried);
+      case ARRAY -> when(text + " LIKE '[%'", tried);
+      case ANY -> tried;
+      default -> when(matches(text, Dialect.patternOf(type)), tryCast(type, toMicroseconds(text)));
+    };
+  }
+
+  private String tryCast(FieldType type, String text) {
+    return "pg_temp.try_cast(%s, CAST(NULL AS %s))".formatted(text, columnType(type));
+  }
+
+  /** PostgreSQL would round, which can move a time into the next day. */
+  private static String toMicroseconds(String text) {
+    return """
+        CASE WHEN %1$s ~ '[.][0-9]{7}'
+          THEN regexp_replace(%1$s, '([.][0-9]{6})[0-9]+', '\\1') ELSE %1$s END"""
+        .formatted(text);
+  }
+
+  private String toWholeNumber(FieldType type, String text) {
+    String number = "CAST(" + text + " AS NUMERIC)";
+    String fits = number + " = trunc(" + number + ")";
+    if (type == FieldType.INTEGER) {
+      fits += " AND %s BETWEEN %s AND %s".formatted(number, Long.MIN_VALUE, Long.MAX_VALUE);
+    }
+    return when(
+        isNumber(text), when(fits, "CAST(trunc(%s) AS %s)".formatted(number, columnType(type))));
+  }
+
+  // NUMERIC ends at 16,383 digits after the point.
+  private String isNumber(String text) {
+    return "octet_length(%s) < 15000 AND %s".formatted(text, matches(text, NUMBER));
+  }
+
+  private static String when(String condition, String value) {
+    return "CASE WHEN " + condition + " THEN " + value + " END";
+  }
+
+  @Override
+  public String isRounded(FieldType type, String text) {
+    return "FALSE";
+  }
+
+  @Override
+  public String fieldNames(String data) {
+    return "json_object_keys(" + readable(data) + ")";
+  }
+
+  @Override
+  public String isNumberAt(String data, List<String> path) {
+    return "json_typeof((%s) #> ARRAY[%s]) = 'number'"
+        .formatted(readable(data), Database.literals(path));
+  }
+
+  @Override
+  public Optional<RowLimit> rowLimit() {
+    return Optional.of(new PostgresRowLimit());
+  }
+
+  @Override
+  public String joined(List<String> texts) {
+    return "array_to_string(CAST(ARRAY[" + String.join(", ", texts) + "] AS TEXT[]), ',')";
+  }
+
+  @Override
+  public String matches(String text, String pattern) {
+    return "(" + text + " ~ " + literal(pattern) + ")";
+  }
+
+  @Override
+  public String fence() {
+    return " OFFSET 0";
+  }
+}

@@ -1,0 +1,136 @@
+package dev.headwater.sync.sql.store;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.DatabaseAddress;
+import dev.headwater.sync.store.RunHistory;
+import dev.headwater.sync.store.RunRecord;
+import dev.headwater.sync.store.RunRecord.Status;
+import dev.headwater.sync.store.RunRecord.StreamRun;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The runs in a database. A null schema stands for all of them. */
+public record SqlHistory(DatabaseAddress address, @Nullable String schema) implements RunHistory {
+  @Override
+  public List<RunRecord> read(@Nullable String connection, int limit) {
+    try (Database database = address.openToRead(schema)) {
+      return read(database, connection, limit);
+    }
+  }
+
+  /** Reads through a session that is open already. */
+  public List<RunRecord> read(Database database, @Nullable String connection, int limit) {
+    List<RunRecord> runs = new ArrayList<>();
+    for (String found : schemasIn(database)) {
+      runs.addAll(readSchema(database, found, connection, limit));
+    }
+    runs.sort(Comparator.comparing(RunRecord::startedAt));
+    return runs;
+  }
+
+  @Override
+  public String forget(String connection) {
+    String found;
+    // Opening to write would make a file that is missing.
+    try (Database database = address.openToRead(schema)) {
+      found = Connections.schemaOf(database, schemasIn(database), connection);
+    }
+    try (Database database = address.open(found)) {
+      database.lock(connection);
+      Connections.forget(database, connection);
+    }
+    return found;
+  }
+
+  private List<String> schemasIn(Database database) {
+    return database.schemasWith(StoreFormat.VERSIONS).stream()
+        .filter(found -> schema == null || found.equals(database.schema()))
+        .toList();
+  }
+
+  /** The last good sync is always among them, since it says how fresh the tables are. */
+  private static List<RunRecord> readSchema(
+      Database database, String schema, @Nullable String connection, int limit) {
+    boolean hasDoubts = StoreFormat.versionOf(database, schema) >= StoreFormat.WITH_DOUBTS;
+    String chosen =
+        """
+        (SELECT * FROM (
+          SELECT *, max(run) OVER (PARTITION BY connection) AS newest,
+            max(CASE WHEN status = 'SUCCEEDED' AND kind <> 'BACKFILL' THEN run END)
+              OVER (PARTITION BY connection) AS good
+          FROM %s WHERE connection = coalesce(?, connection)) numbered
+        WHERE run > newest - ? OR run = good) runs"""
+            .formatted(database.table(schema, StoreFormat.RUNS));
+    Set<String> running =
+        database
+            .texts(
+                "SELECT connection FROM " + chosen + " WHERE status = 'RUNNING'", connection, limit)
+            .stream()
+            .filter(database::isLocked)
+            .collect(toSet());
+    Map<String, List<StreamRun>> streams =
+        database
+            .query(
+                "SELECT streams.* FROM %s streams JOIN %s USING (connection, run) ORDER BY stream"
+                    .formatted(database.table(schema, StoreFormat.RUN_STREAMS), chosen),
+                row -> Map.entry(runOf(row), readStream(row, running, hasDoubts)),
+                connection,
+                limit)
+            .stream()
+            .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+    return database.query(
+        "SELECT * FROM " + chosen + " ORDER BY run",
+        row -> {
+          OffsetDateTime endedAt = row.getObject("ended_at", OffsetDateTime.class);
+          return new RunRecord(
+              row.getString("connection"),
+              schema,
+              row.getLong("run"),
+              RunRecord.Kind.valueOf(row.getString("kind")),
+              statusOf(row, running),
+              row.getObject("started_at", OffsetDateTime.class).toInstant(),
+              endedAt == null ? null : endedAt.toInstant(),
+              row.getString("error"),
+              streams.getOrDefault(runOf(row), List.of()));
+        },
+        connection,
+        limit);
+  }
+
+  private static String runOf(ResultSet row) throws SQLException {
+    return row.getLong("run") + " " + row.getString("connection");
+  }
+
+  /** A run that was killed could not say so, but its lock is free. */
+  private static Status statusOf(ResultSet row, Set<String> running) throws SQLException {
+    Status stored = Status.valueOf(row.getString("status"));
+    return stored == Status.RUNNING && !running.contains(row.getString("connection"))
+        ? Status.INTERRUPTED
+        : stored;
+  }
+
+  private static StreamRun readStream(ResultSet row, Set<String> running, boolean hasDoubts)
+      throws SQLException {
+    return new StreamRun(
+        row.getString("stream"),
+        statusOf(row, running),
+        row.getLong("records"),
+        row.getLong("bytes"),
+        Duration.ofMillis(row.getLong("duration_ms")),
+        row.getLong("misfits"),
+        StoredDoubts.read(row.getString("stream"), hasDoubts ? row.getString("doubts") : null));
+  }
+}

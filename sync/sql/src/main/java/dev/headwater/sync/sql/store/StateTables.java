@@ -1,0 +1,165 @@
+package dev.headwater.sync.sql.store;
+
+import static dev.headwater.sync.sql.store.StoreFormat.parse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.StreamId;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.sync.store.Layout;
+import dev.headwater.sync.store.Position;
+import dev.headwater.sync.store.SavedState;
+import dev.headwater.sync.store.SharedState;
+import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.TableNames;
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes one connection's rows in the tables that hold state. */
+final class StateTables {
+  private static final String OURS = " WHERE connection = ?";
+
+  private final Database database;
+  private final String connection;
+
+  StateTables(Database database, String connection) {
+    this.database = database;
+    this.connection = connection;
+  }
+
+  SavedState read() {
+    Map<StreamId, StoredStream> streams = new HashMap<>();
+    database
+        .query(
+            "SELECT * FROM " + database.table(StoreFormat.STREAMS) + OURS,
+            StateTables::readStream,
+            connection)
+        .forEach(stream -> streams.put(stream.id(), stream));
+    List<SharedState> shared =
+        database.query(
+            "SELECT * FROM " + database.table(StoreFormat.CONNECTIONS) + OURS,
+            StateTables::readShared,
+            connection);
+    return new SavedState(streams, shared.isEmpty() ? SharedState.NONE : shared.get(0));
+  }
+
+  Map<String, String> otherOwners() {
+    Map<String, String> owners = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    database
+        .query(
+            "SELECT table_name, connection FROM "
+                + database.table(StoreFormat.STREAMS)
+                + " WHERE connection <> ?",
+            row -> Map.entry(new TableNames(row.getString(1)), row.getString(2)),
+            connection)
+        .forEach(owned -> owned.getKey().all().forEach(name -> owners.put(name, owned.getValue())));
+    return owners;
+  }
+
+  /** Writes what has changed, inside a transaction. */
+  void write(SavedState before, SavedState after) {
+    after.streams().forEach((id, stream) -> write(stream, before.streams().get(id)));
+    if (!after.shared().equals(before.shared())) {
+      writeShared(after.shared());
+    }
+  }
+
+  private void write(StoredStream stream, @Nullable StoredStream before) {
+    if (stream.equals(before)) {
+      return;
+    }
+    Position position = stream.position();
+    Map<String, Object> values = new LinkedHashMap<>();
+    values.put("state", Json.print(position.state()));
+    values.put("last_row", position.lastRow());
+    values.put("attempt_from", position.attemptFrom());
+    values.put("refreshed_from", position.refreshedFrom());
+    values.put("normalized_row", position.normalizedRow());
+    if (before == null || !stream.layout().equals(before.layout())) {
+      values.put("layout", Json.print(stream.layout().write()));
+    }
+    if (before == null || !Objects.equals(stream.built(), before.built())) {
+      values.put(
+          "built_layout", Json.print(stream.built() == null ? null : stream.built().write()));
+    }
+    if (stream.config() != null && (before == null || !stream.config().equals(before.config()))) {
+      values.put("config", Json.print(stream.config().write()));
+    }
+    String table = database.table(StoreFormat.STREAMS);
+    String id = Json.print(stream.id().describe("name"));
+    if (before == null) {
+      values.putAll(
+          Map.of("connection", connection, "stream", id, "table_name", stream.tables().typed()));
+      database.execute(
+          "INSERT INTO %s (%s) VALUES (?%s)"
+              .formatted(
+                  table, String.join(", ", values.keySet()), ", ?".repeat(values.size() - 1)),
+          values.values().toArray());
+    } else {
+      List<Object> bound = new ArrayList<>(values.values());
+      bound.addAll(List.of(connection, stream.tables().typed()));
+      database.execute(
+          "UPDATE %s SET %s = ? WHERE connection = ? AND table_name = ?"
+              .formatted(table, String.join(" = ?, ", values.keySet())),
+          bound.toArray());
+    }
+  }
+
+  private void writeShared(SharedState shared) {
+    database.execute("DELETE FROM " + database.table(StoreFormat.CONNECTIONS) + OURS, connection);
+    database.insert(
+        StoreFormat.CONNECTIONS,
+        connection,
+        shared.kind(),
+        Json.print(shared.state()),
+        Json.print(shared.streams().stream().map(id -> describeSharing(id, shared)).toList()));
+  }
+
+  private static Map<String, @Nullable Object> describeSharing(StreamId id, SharedState shared) {
+    Map<String, @Nullable Object> entry = id.describe("name");
+    if (shared.apart().contains(id)) {
+      entry.put("apart", true);
+    }
+    return entry;
+  }
+
+  private static SharedState readShared(ResultSet row) throws SQLException {
+    List<@Nullable Object> entries = Values.listOrEmpty(parse(row.getString("sharing_streams")));
+    return new SharedState(
+        Checkpoint.Kind.valueOf(row.getString("state_type")),
+        parse(row.getString("shared_state")),
+        entries.stream().map(entry -> StreamId.in(entry, "name")).toList(),
+        entries.stream()
+            .filter(entry -> Values.objectOrEmpty(entry).containsKey("apart"))
+            .map(entry -> StreamId.in(entry, "name"))
+            .collect(toSet()));
+  }
+
+  private static StoredStream readStream(ResultSet row) throws SQLException {
+    Object built = parse(row.getString("built_layout"));
+    String config = row.getString("config");
+    return new StoredStream(
+        StreamId.in(parse(row.getString("stream")), "name"),
+        new TableNames(row.getString("table_name")),
+        Layout.read(parse(row.getString("layout"))),
+        built == null ? null : Layout.read(built),
+        new Position(
+            parse(row.getString("state")),
+            row.getLong("last_row"),
+            row.getLong("attempt_from"),
+            row.getLong("refreshed_from"),
+            row.getLong("normalized_row")),
+        config == null ? null : ConfigDigest.read(parse(config)));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.headwater.sync.sql.tables;
+
+import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.sql.database.Alterations;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.Layout;
+import dev.headwater.sync.store.Position;
+import dev.headwater.sync.store.StoredStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gives a stream's typed tables its layout, and the raw rows that they lack. */
+final class Normalization {
+  private final Database database;
+  private final Alterations alterations;
+  private final RowIds ids;
+  private final List<String> cursorFormats;
+  private final List<String> warnings = new ArrayList<>();
+  private StoredStream stream;
+  private List<Layout.Column> changed = List.of();
+  private boolean settlesEveryKey;
+
+  Normalization(Database database, StoredStream stream, RowIds ids, List<String> cursorFormats) {
+    this.database = database;
+    this.alterations = database.alterations();
+    this.stream = stream;
+    this.ids = ids;
+    this.cursorFormats = cursorFormats;
+  }
+
+  NormalizationReport run() {
+    stream.tables().normalized(stream.built()).forEach(database::prepareToReplaceRows);
+    TypedTables typed = new TypedTables(database, alterations, stream);
+    Layout built = stream.built();
+    if (built == null || !typed.keepRowsOf(built)) {
+      rebuild(typed);
+    } else {
+      reshape(typed, built);
+    }
+    Position position = stream.position();
+    boolean hasWork =
+        position.normalizedRow() < position.lastRow() || !changed.isEmpty() || settlesEveryKey;
+    NormalizationReport report = hasWork ? addNewRows() : NormalizationReport.NONE;
+    alterations.finish();
+    stream = stream.at(position.normalizedTo(position.lastRow()));
+    return report.after(warnings);
+  }
+
+  /** The stream as its tables now have it. */
+  StoredStream stream() {
+    return stream;
+  }
+
+  private void rebuild(TypedTables typed) {
+    Layout built = typed.createAnew();
+    if (built.keepsHistory()) {
+      warnings.add(
+          "%s gets no more rows in this mode; it stays, since views, indexes or grants depend on it"
+              .formatted(stream.tables().history()));
+    }
+    stream = stream.withBuilt(built).at(stream.position().normalizedTo(0));
+  }
+
+  /** Changes the tables' columns, and empties them if their rows are superseded. */
+  private void reshape(TypedTables typed, Layout built) {
+    Position position = stream.position();
+    changed = typed.alterFrom(built);
+    if (stream.mode() != Mode.DEDUPLICATE && position.normalizedRow() < position.refreshedFrom()) {
+      database.execute("DELETE FROM " + database.table(stream.tables().typed()));
+    } else if (!changed.isEmpty()) {
+      typed.refill(
+          changed,
+          new TypedRows(database.dialect(), stream.layout())
+              .query(raw(), "NOT " + ids.after(position.normalizedRow())));
+    }
+    if (stream.mode() == Mode.DEDUPLICATE && built.revision() < stream.layout().revision()) {
+      UniqueKey.respell(database, stream);
+      settlesEveryKey = true;
+    }
+    stream = stream.withBuilt(stream.layout().keepingHistory(built.keepsHistory()));
+  }
+
+  private NormalizationReport addNewRows() {
+    List<String> tables = stream.tables().normalized(stream.layout());
+    String first = tables.get(tables.size() - 1);
+    TypedRows rows = new TypedRows(database.dialect(), stream.layout());
+    long normalized = stream.position().normalizedRow();
+    database.execute(
+        "INSERT INTO %s (%s) %s"
+            .formatted(
+                database.table(first), rows.columns(), rows.query(raw(), ids.after(normalized))));
+    if (normalized == 0) {
+      database.analyze(database.table(first));
+    }
+    NormalizationReport report =
+        NormalizationReport.in(database, stream, ids, database.table(first), changed);
+    if (stream.mode() == Mode.DEDUPLICATE) {
+      new Deduplication(database, stream, ids, cursorFormats).run(settlesEveryKey);
+      tables.forEach(table -> database.index(table, "_airbyte_unique_key", "hash"));
+    }
+    if (stream.mode() != Mode.OVERWRITE) {
+      database.index(stream.tables().raw(), "_airbyte_ab_id", "btree");
+      database.index(first, "_airbyte_ab_id", "btree");
+    }
+    return report;
+  }
+
+  private String raw() {
+    return database.table(stream.tables().raw());
+  }
+}

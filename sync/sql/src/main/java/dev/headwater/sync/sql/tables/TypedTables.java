@@ -1,0 +1,192 @@
+package dev.headwater.sync.sql.tables;
+
+import static dev.headwater.sync.sql.database.Database.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.headwater.sync.catalog.FieldType;
+import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.sql.database.Alterations;
+import dev.headwater.sync.sql.database.Alterations.Column;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.Dialect;
+import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.store.Layout;
+import dev.headwater.sync.store.StoredStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Makes a stream's typed table and history, and changes their columns. */
+final class TypedTables {
+  private final Database database;
+  private final Dialect dialect;
+  private final Alterations alterations;
+  private final StoredStream stream;
+  private final Layout layout;
+  private final ColumnPlacement placement;
+
+  TypedTables(Database database, Alterations alterations, StoredStream stream) {
+    this.database = database;
+    this.dialect = database.dialect();
+    this.alterations = alterations;
+    this.stream = stream;
+    this.layout = stream.layout();
+    this.placement = ColumnPlacement.of(layout, dialect);
+  }
+
+  private List<String> names() {
+    return stream.tables().normalized(layout);
+  }
+
+  /** Whether tables with the other layout would still hold the right rows. */
+  boolean keepRowsOf(Layout built) {
+    return deduplicates(built) == deduplicates(layout)
+        && (!deduplicates(layout) || identityOf(built).equals(identityOf(layout)))
+        && database.tables().containsAll(names());
+  }
+
+  /** Leaves the tables empty, and returns the layout that they then have. */
+  Layout createAnew() {
+    List<Column> columns = new ArrayList<>(placement.columns().stream().map(this::inSql).toList());
+    columns.add(new Column("_airbyte_ab_id", "UUID", true));
+    columns.add(new Column("_airbyte_emitted_at", "TIMESTAMPTZ", true));
+    columns.add(new Column("_airbyte_meta", dialect.columnType(FieldType.OBJECT)));
+    if (deduplicates(layout)) {
+      columns.add(new Column("_airbyte_unique_key", "TEXT", true));
+    }
+    if (placement.overflows()) {
+      columns.add(overflow());
+    }
+    create(stream.tables().typed(), columns);
+    String history = stream.tables().history();
+    if (deduplicates(layout)) {
+      String cursorType = dialect.columnType(typeAt(layout, layout.cursor()));
+      columns.add(new Column("_airbyte_cursor", "TEXT"));
+      columns.add(new Column("_airbyte_deleted", "BOOLEAN", true));
+      columns.add(new Column("_airbyte_start_at", cursorType));
+      columns.add(new Column("_airbyte_end_at", cursorType));
+      columns.add(new Column("_airbyte_active_row", "INTEGER", true));
+      create(history, columns);
+    } else if (stream.tables().normalized(stream.built()).contains(history)) {
+      if (alterations.hasDependents(history)) {
+        return layout.keepingHistory(true);
+      }
+      database.execute("DROP TABLE IF EXISTS " + database.table(history));
+    }
+    return layout;
+  }
+
+  /** Adds and retypes columns, and returns the fields that are new or have changed. */
+  List<Layout.Column> alterFrom(Layout built) {
+    if (layout.equals(built.keepingHistory(false))) {
+      return List.of();
+    }
+    Map<String, FieldType> before = new HashMap<>();
+    built.columns().forEach(column -> before.put(column.name(), column.type()));
+    Set<String> present = Set.copyOf(ColumnPlacement.of(built, dialect).names());
+    List<Layout.Column> changed = new ArrayList<>();
+    List<Column> added = new ArrayList<>();
+    Map<Column, String> retyped = new LinkedHashMap<>();
+    for (Layout.Column column : placement.columns()) {
+      if (!present.contains(column.name())) {
+        added.add(inSql(column));
+        changed.add(column);
+      } else if (before.get(column.name()) != column.type()) {
+        retyped.put(inSql(column), converted(column));
+        changed.add(column);
+      }
+    }
+    placement.unplaced().stream()
+        .filter(column -> !before.containsKey(column.name()))
+        .forEach(changed::add);
+    if (placement.overflows()) {
+      added.add(overflow());
+    }
+    for (String table : names()) {
+      alterations.retype(table, retyped);
+      for (Column column : added) {
+        // Tables of the first revision have no overflow column, however wide they are.
+        String add = placement.overflows() ? " ADD COLUMN IF NOT EXISTS " : " ADD COLUMN ";
+        database.execute("ALTER TABLE " + database.table(table) + add + column.definition());
+      }
+      keepRowsMeasurable(table);
+    }
+    return changed;
+  }
+
+  /**
+   * Fills columns from the raw rows that the tables' rows were made of, where those still exist.
+   */
+  void refill(List<Layout.Column> changed, String rawRows) {
+    // One more value can make a row too big, so a wide row is laid out again as a whole.
+    List<String> columns =
+        placement.overflows()
+            ? placement.names()
+            : changed.stream().map(Layout.Column::name).toList();
+    String assignments =
+        columns.stream()
+            .map(Database::quote)
+            .map(name -> name + " = fresh." + name + ", ")
+            .collect(joining());
+    for (String table : names()) {
+      database.execute(
+          """
+          UPDATE %s AS stale SET %s_airbyte_meta = fresh._airbyte_meta FROM (%s%s) fresh
+          WHERE stale._airbyte_ab_id = fresh._airbyte_ab_id"""
+              .formatted(database.table(table), assignments, rawRows, dialect.fence()));
+    }
+  }
+
+  private void create(String table, List<Column> columns) {
+    alterations.recreate(table, columns);
+    database.identifyRows(table);
+    keepRowsMeasurable(table);
+  }
+
+  private void keepRowsMeasurable(String table) {
+    RowLimit limit = placement.limit();
+    if (limit != null) {
+      List<String> columns = new ArrayList<>(List.of(Layout.OVERFLOW));
+      placement.columns().stream()
+          .filter(column -> limit.hasVariableSize(column.type()))
+          .forEach(column -> columns.add(column.name()));
+      database.execute(
+          "ALTER TABLE " + database.table(table) + " " + limit.withoutCompression(columns));
+    }
+  }
+
+  private String converted(Layout.Column column) {
+    String name = quote(column.name());
+    String text =
+        "CAST(" + (column.type() == FieldType.ANY ? "to_json(" + name + ")" : name) + " AS TEXT)";
+    return dialect.convert(column.type(), text);
+  }
+
+  private Column inSql(Layout.Column column) {
+    return new Column(column.name(), dialect.columnType(column.type()));
+  }
+
+  private Column overflow() {
+    return new Column(Layout.OVERFLOW, dialect.columnType(FieldType.OBJECT));
+  }
+
+  /** What decides which rows are versions of one key, and their order. */
+  private static List<Object> identityOf(Layout layout) {
+    return List.of(
+        layout.key(),
+        layout.key().stream().map(path -> typeAt(layout, path)).toList(),
+        layout.cursor(),
+        typeAt(layout, layout.cursor()));
+  }
+
+  static FieldType typeAt(Layout layout, List<String> path) {
+    return layout.columnAt(path).map(Layout.Column::type).orElse(FieldType.STRING);
+  }
+
+  private static boolean deduplicates(Layout layout) {
+    return layout.mode() == Mode.DEDUPLICATE;
+  }
+}
