@@ -16,8 +16,8 @@ import dev.headwater.sync.destination.Volume;
 import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.source.Sink;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
+import dev.headwater.sync.store.StreamPosition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -163,7 +163,7 @@ final class CommandWriter implements DestinationWriter {
       run.commit(
           Map.of(),
           () -> {
-            restarted.forEach(id -> run.state().move(id, Position::startAttempt));
+            restarted.forEach(id -> run.state().move(id, StreamPosition::startAttempt));
             run.state().forgetSharedState();
           });
     }

@@ -6,8 +6,8 @@ import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.destination.Volume;
 import dev.headwater.sync.destination.WriteContext;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
+import dev.headwater.sync.store.StreamPosition;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -104,7 +104,7 @@ final class DestinationCatalog {
               "%s: the schema lacks %s, so the destination appends and does not deduplicate; declare the key and the cursor in the source's schema or the catalog's json_schema"
                   .formatted(stream.id(), String.join(" and ", undeclared)));
     }
-    Position position = position(stream);
+    StreamPosition position = position(stream);
     return new CatalogEntry(
         stream.offered().withSchema(stream.schema()),
         mode.reading(),
@@ -118,7 +118,7 @@ final class DestinationCatalog {
             runNumber));
   }
 
-  private Position position(ConfiguredStream stream) {
+  private StreamPosition position(ConfiguredStream stream) {
     return run.state().get(stream.id()).position();
   }
 }

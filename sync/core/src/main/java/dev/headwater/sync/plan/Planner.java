@@ -14,12 +14,12 @@ import dev.headwater.sync.connection.SyncMode;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.ConfigDigest;
-import dev.headwater.sync.store.Drift;
 import dev.headwater.sync.store.Identifiers;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.SavedState;
+import dev.headwater.sync.store.SchemaDrift;
 import dev.headwater.sync.store.SharedState;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.sync.store.TableNames;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,7 +97,7 @@ public final class Planner {
   private void admit(ConfiguredStream stream) {
     StreamId id = stream.id();
     StoredStream before = planned.get(id);
-    Drift drift = Drift.between(before == null ? null : before.layout(), stream);
+    SchemaDrift drift = SchemaDrift.between(before == null ? null : before.layout(), stream);
     if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
       String changes = String.join(", and ", drift.breaking());
       messages.add(
@@ -133,7 +133,7 @@ public final class Planner {
 
   /** Lets go of the state that a changed cursor or mode, or lost rows, have made void. */
   private StoredStream carriedOver(StoredStream before, ConfiguredStream stream) {
-    Position position = before.position();
+    StreamPosition position = before.position();
     boolean sameReading =
         before.layout().cursor().equals(stream.cursor())
             && (before.mode() == stream.mode()
@@ -156,7 +156,7 @@ public final class Planner {
     return before.at(position);
   }
 
-  private PlannedStream.Start startOf(ConfiguredStream stream, Position position) {
+  private PlannedStream.Start startOf(ConfiguredStream stream, StreamPosition position) {
     boolean goesOn =
         stream.mode().isIncremental()
             || (inventory.keepsUnfinishedReads()
@@ -209,7 +209,7 @@ public final class Planner {
     List<StreamId> behind =
         incremental.stream()
             .filter(not(sharing::contains))
-            .filter(id -> !requireNonNull(planned.get(id)).position().equals(Position.START))
+            .filter(id -> !requireNonNull(planned.get(id)).position().equals(StreamPosition.START))
             .toList();
     if (saved.shared().kind() != Checkpoint.Kind.STREAM && !behind.isEmpty()) {
       throw refusal(

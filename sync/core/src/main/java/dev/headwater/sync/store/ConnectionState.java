@@ -74,9 +74,9 @@ public final class ConnectionState {
   }
 
   /** A stream that goes back to its start leaves the shared position, which is past its rows. */
-  public void move(StreamId id, UnaryOperator<Position> step) {
-    Position before = get(id).position();
-    Position after = step.apply(before);
+  public void move(StreamId id, UnaryOperator<StreamPosition> step) {
+    StreamPosition before = get(id).position();
+    StreamPosition after = step.apply(before);
     put(get(id).at(after));
     if (after.attemptFrom() > before.attemptFrom() && shared.streams().contains(id)) {
       List<StreamId> others = shared.streams().stream().filter(not(id::equals)).toList();

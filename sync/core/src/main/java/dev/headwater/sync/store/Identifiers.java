@@ -7,9 +7,9 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Predicate;
 
-/** Turns any text into a name that both databases keep as it is, when it is quoted. */
+/** Turns any text into a name that a database keeps as it is, when it is quoted. */
 public final class Identifiers {
-  /** PostgreSQL's limit. DuckDB keeps to it too, so that names are the same in both. */
+  /** The lowest limit of any database. All keep to it, so that names are the same everywhere. */
   public static final int MAX_BYTES = 63;
 
   /** Who gets a name that several want: the one in lower case, whatever the source's order. */
@@ -32,23 +32,23 @@ public final class Identifiers {
    * @param identity tells apart the things that may want one name
    */
   public static String choose(
-      String wanted, String identity, int mostBytes, Predicate<String> isFree) {
-    if (!wanted.isEmpty() && shorten(wanted, mostBytes).equals(wanted) && isFree.test(wanted)) {
+      String wanted, String identity, int maxBytes, Predicate<String> isFree) {
+    if (!wanted.isEmpty() && shorten(wanted, maxBytes).equals(wanted) && isFree.test(wanted)) {
       return wanted;
     }
     for (String seed = identity; ; seed += "'") {
       String hash = UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString();
       String name =
-          shorten(wanted, mostBytes - SUFFIX_BYTES) + "_" + hash.substring(0, SUFFIX_BYTES - 1);
+          shorten(wanted, maxBytes - SUFFIX_BYTES) + "_" + hash.substring(0, SUFFIX_BYTES - 1);
       if (isFree.test(name)) {
         return name;
       }
     }
   }
 
-  private static String shorten(String name, int mostBytes) {
+  private static String shorten(String name, int maxBytes) {
     String start = name.replaceAll(UNPRINTABLE, "_");
-    while (start.getBytes(UTF_8).length > mostBytes) {
+    while (start.getBytes(UTF_8).length > maxBytes) {
       start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
     }
     return start;

@@ -14,28 +14,28 @@ import org.jspecify.annotations.Nullable;
 public record StoredStream(
     StreamId id,
     TableNames tables,
-    Layout layout,
-    @Nullable Layout built,
-    Position position,
+    StreamLayout layout,
+    @Nullable StreamLayout built,
+    StreamPosition position,
     @Nullable ConfigDigest config) {
   /** A stream that has never been synced. */
-  public static StoredStream of(StreamId id, TableNames tables, Layout layout) {
-    return new StoredStream(id, tables, layout, null, Position.START, null);
+  public static StoredStream of(StreamId id, TableNames tables, StreamLayout layout) {
+    return new StoredStream(id, tables, layout, null, StreamPosition.START, null);
   }
 
   public Mode mode() {
     return layout.mode();
   }
 
-  public StoredStream at(Position other) {
+  public StoredStream at(StreamPosition other) {
     return new StoredStream(id, tables, layout, built, other, config);
   }
 
-  public StoredStream withLayout(Layout other) {
+  public StoredStream withLayout(StreamLayout other) {
     return new StoredStream(id, tables, other, built, position, config);
   }
 
-  public StoredStream withBuilt(@Nullable Layout other) {
+  public StoredStream withBuilt(@Nullable StreamLayout other) {
     return new StoredStream(id, tables, layout, other, position, config);
   }
 

@@ -39,7 +39,7 @@ public record TableNames(String typed) {
   }
 
   /** Those that normalization makes for a layout, if any. Raw rows go to the last. */
-  public List<String> normalized(@Nullable Layout layout) {
+  public List<String> normalized(@Nullable StreamLayout layout) {
     if (layout == null) {
       return List.of();
     }

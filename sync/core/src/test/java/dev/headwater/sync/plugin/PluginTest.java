@@ -21,10 +21,10 @@ import dev.headwater.sync.plan.StreamSelection;
 import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.ConfigDigest;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.SavedState;
+import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.Ticker;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -93,7 +93,7 @@ class PluginTest {
   @Test
   void planningChangesNothing() {
     newRun(NUMBERS).execute();
-    Position before = position(memory.state);
+    StreamPosition before = position(memory.state);
     events.clear();
 
     Plan plan = planRefresh();
@@ -208,7 +208,7 @@ class PluginTest {
         memory.inventory());
   }
 
-  private static Position position(SavedState state) {
+  private static StreamPosition position(SavedState state) {
     return requireNonNull(state.streams().get(NumberSource.STREAM)).position();
   }
 

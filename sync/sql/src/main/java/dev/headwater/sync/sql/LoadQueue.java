@@ -7,7 +7,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.destination.JsonLine;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.value.JsonBuffer;

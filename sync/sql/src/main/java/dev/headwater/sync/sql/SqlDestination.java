@@ -9,8 +9,8 @@ import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.store.SqlStore;
 import dev.headwater.sync.sql.tables.StreamTables;
 import dev.headwater.sync.store.ConnectionState;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.StateStore;
+import dev.headwater.sync.store.StreamPosition;
 
 /** Loads tables in a database, which keeps the state in the same transactions. */
 final class SqlDestination implements Destination {
@@ -38,7 +38,7 @@ final class SqlDestination implements Destination {
   public void prepare(PlannedStream stream, ConnectionState state) {
     boolean resumes = stream.start() == PlannedStream.Start.RESUMED_ATTEMPT;
     if (resumes) {
-      state.move(stream.id(), Position::resumeAttempt);
+      state.move(stream.id(), StreamPosition::resumeAttempt);
     }
     tables(state).prepare(stream.id(), resumes);
   }

@@ -7,11 +7,11 @@ import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.store.ConfigDigest;
-import dev.headwater.sync.store.Layout;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.SharedState;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
+import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.sync.store.TableNames;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -79,7 +79,7 @@ final class StateTables {
     if (stream.equals(before)) {
       return;
     }
-    Position position = stream.position();
+    StreamPosition position = stream.position();
     Map<String, Object> values = new LinkedHashMap<>();
     values.put("state", Json.print(position.state()));
     values.put("last_row", position.lastRow());
@@ -152,9 +152,9 @@ final class StateTables {
     return new StoredStream(
         StreamId.in(parse(row.getString("stream")), "name"),
         new TableNames(row.getString("table_name")),
-        Layout.read(parse(row.getString("layout"))),
-        built == null ? null : Layout.read(built),
-        new Position(
+        StreamLayout.read(parse(row.getString("layout"))),
+        built == null ? null : StreamLayout.read(built),
+        new StreamPosition(
             parse(row.getString("state")),
             row.getLong("last_row"),
             row.getLong("attempt_from"),

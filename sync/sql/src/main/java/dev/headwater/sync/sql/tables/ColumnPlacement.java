@@ -4,7 +4,7 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.RowLimit;
-import dev.headwater.sync.store.Layout;
+import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,21 +19,21 @@ import org.jspecify.annotations.Nullable;
  * @param limit null if every row fits, so that there is no overflow column
  */
 record ColumnPlacement(
-    List<Layout.Column> columns,
-    List<Layout.Column> movable,
-    List<Layout.Column> unplaced,
+    List<StreamLayout.Column> columns,
+    List<StreamLayout.Column> movable,
+    List<StreamLayout.Column> unplaced,
     @Nullable RowLimit limit) {
-  static ColumnPlacement of(Layout layout, Dialect dialect) {
+  static ColumnPlacement of(StreamLayout layout, Dialect dialect) {
     RowLimit limit = dialect.rowLimit().orElse(null);
     if (limit == null || layout.columns().size() <= limit.safeColumns()) {
       return new ColumnPlacement(layout.columns(), List.of(), List.of(), null);
     }
-    List<Layout.Column> others =
+    List<StreamLayout.Column> others =
         layout.columns().stream().filter(column -> !identifies(layout, column)).toList();
     int pinned = layout.columns().size() - others.size();
     int end = Math.min(others.size(), limit.maxColumns(otherValues(layout)) - pinned);
-    List<Layout.Column> unplaced = others.subList(end, others.size());
-    List<Layout.Column> columns = new ArrayList<>(layout.columns());
+    List<StreamLayout.Column> unplaced = others.subList(end, others.size());
+    List<StreamLayout.Column> columns = new ArrayList<>(layout.columns());
     columns.removeAll(unplaced);
     return new ColumnPlacement(
         columns, others.subList(limit.safeColumns() - pinned, end), unplaced, limit);
@@ -45,9 +45,9 @@ record ColumnPlacement(
 
   /** The names of the columns that hold a record's values. */
   List<String> names() {
-    List<String> names = new ArrayList<>(columns.stream().map(Layout.Column::name).toList());
+    List<String> names = new ArrayList<>(columns.stream().map(StreamLayout.Column::name).toList());
     if (overflows()) {
-      names.add(Layout.OVERFLOW);
+      names.add(StreamLayout.OVERFLOW);
     }
     return names;
   }
@@ -56,14 +56,14 @@ record ColumnPlacement(
    * Deduplication reads the mark of a deletion, and up to two spellings of each part of the key and
    * cursor for which no column's text will do.
    */
-  private static int otherValues(Layout layout) {
+  private static int otherValues(StreamLayout layout) {
     if (layout.mode() != Mode.DEDUPLICATE) {
       return 0;
     }
     int values = 1;
     for (List<String> path :
         Stream.concat(layout.key().stream(), Stream.of(layout.cursor())).toList()) {
-      Layout.Column column = layout.columnAt(path).orElse(null);
+      StreamLayout.Column column = layout.columnAt(path).orElse(null);
       if (column == null || column.type() == FieldType.ANY || column.field().contains(".")) {
         values += 2;
       }
@@ -71,7 +71,7 @@ record ColumnPlacement(
     return values;
   }
 
-  private static boolean identifies(Layout layout, Layout.Column column) {
+  private static boolean identifies(StreamLayout layout, StreamLayout.Column column) {
     List<String> path = List.of(column.field());
     return layout.key().contains(path) || layout.cursor().equals(path);
   }

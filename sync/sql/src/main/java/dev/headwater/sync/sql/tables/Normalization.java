@@ -3,9 +3,9 @@ package dev.headwater.sync.sql.tables;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.store.Layout;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
+import dev.headwater.sync.store.StreamPosition;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,7 +17,7 @@ final class Normalization {
   private final List<String> cursorFormats;
   private final List<String> warnings = new ArrayList<>();
   private StoredStream stream;
-  private List<Layout.Column> changed = List.of();
+  private List<StreamLayout.Column> changed = List.of();
   private boolean settlesEveryKey;
 
   Normalization(Database database, StoredStream stream, RowIds ids, List<String> cursorFormats) {
@@ -31,13 +31,13 @@ final class Normalization {
   NormalizationReport run() {
     stream.tables().normalized(stream.built()).forEach(database::prepareToReplaceRows);
     TypedTables typed = new TypedTables(database, alterations, stream);
-    Layout built = stream.built();
+    StreamLayout built = stream.built();
     if (built == null || !typed.keepRowsOf(built)) {
       rebuild(typed);
     } else {
       reshape(typed, built);
     }
-    Position position = stream.position();
+    StreamPosition position = stream.position();
     boolean hasWork =
         position.normalizedRow() < position.lastRow() || !changed.isEmpty() || settlesEveryKey;
     NormalizationReport report = hasWork ? addNewRows() : NormalizationReport.NONE;
@@ -52,7 +52,7 @@ final class Normalization {
   }
 
   private void rebuild(TypedTables typed) {
-    Layout built = typed.createAnew();
+    StreamLayout built = typed.createAnew();
     if (built.keepsHistory()) {
       warnings.add(
           "%s gets no more rows in this mode; it stays, since views, indexes or grants depend on it"
@@ -62,8 +62,8 @@ final class Normalization {
   }
 
   /** Changes the tables' columns, and empties them if their rows are superseded. */
-  private void reshape(TypedTables typed, Layout built) {
-    Position position = stream.position();
+  private void reshape(TypedTables typed, StreamLayout built) {
+    StreamPosition position = stream.position();
     changed = typed.alterFrom(built);
     if (stream.mode() != Mode.DEDUPLICATE && position.normalizedRow() < position.refreshedFrom()) {
       database.execute("DELETE FROM " + database.table(stream.tables().typed()));

@@ -3,8 +3,8 @@ package dev.headwater.sync.sql.tables;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.store.Layout;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.io.UncheckedIOException;
@@ -44,9 +44,9 @@ public record NormalizationReport(long misfits, List<String> warnings) {
       StoredStream stream,
       RowIds ids,
       String table,
-      List<Layout.Column> changed) {
+      List<StreamLayout.Column> changed) {
     String isNew = ids.after(stream.position().normalizedRow());
-    List<String> refilled = changed.stream().map(Layout.Column::name).toList();
+    List<String> refilled = changed.stream().map(StreamLayout.Column::name).toList();
     Map<String, Long> misfits = new TreeMap<>();
     Map<String, Long> rounded = new TreeMap<>();
     for (Group group :
@@ -67,7 +67,7 @@ public record NormalizationReport(long misfits, List<String> warnings) {
     }
     String raw = stream.tables().raw();
     List<String> warnings = new ArrayList<>();
-    for (Layout.Column column : stream.layout().columns()) {
+    for (StreamLayout.Column column : stream.layout().columns()) {
       if (misfits.containsKey(column.name())) {
         warnings.add(
             "\"%s\" is null in %s where its value does not fit the type %s; %s has the values"
@@ -83,11 +83,11 @@ public record NormalizationReport(long misfits, List<String> warnings) {
       long overflowing =
           database.number(
               "SELECT count(%s) FROM %s WHERE %s"
-                  .formatted(Layout.OVERFLOW, table, changed.isEmpty() ? isNew : "TRUE"));
+                  .formatted(StreamLayout.OVERFLOW, table, changed.isEmpty() ? isNew : "TRUE"));
       if (overflowing > 0) {
         warnings.add(
             "the stream is too wide for PostgreSQL, so in %s the fields that did not fit are in the JSON column %s"
-                .formatted(rows(overflowing), Layout.OVERFLOW));
+                .formatted(rows(overflowing), StreamLayout.OVERFLOW));
       }
     }
     if (stream.mode() == Mode.DEDUPLICATE) {

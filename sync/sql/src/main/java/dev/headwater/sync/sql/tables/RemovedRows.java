@@ -2,9 +2,9 @@ package dev.headwater.sync.sql.tables;
 
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.store.Layout;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
+import dev.headwater.sync.store.StreamPosition;
 
 /** Counts the rows that a stream's tables would lose if its staged rows took their place. */
 final class RemovedRows {
@@ -53,8 +53,8 @@ final class RemovedRows {
    * The typed table knows of rows that were pruned, and the raw one of those not yet normalized.
    */
   private String currentKeys() {
-    Position position = stream.position();
-    Layout built = stream.built();
+    StreamPosition position = stream.position();
+    StreamLayout built = stream.built();
     if (built == null
         || built.mode() != Mode.DEDUPLICATE
         || !built.key().equals(stream.layout().key())

@@ -2,7 +2,7 @@ package dev.headwater.sync.sql.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headwater.sync.store.Position;
+import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.sync.store.TableNames;
 import java.util.UUID;
 
@@ -29,6 +29,6 @@ record RowIds(long prefix) {
   /** SQL for a text that is the same for the rows of one read, and higher for a later read. */
   static String read() {
     return "substr(CAST(_airbyte_ab_id AS TEXT), 1, %s)"
-        .formatted(TEXT_LENGTH - Position.READ_BITS / 4);
+        .formatted(TEXT_LENGTH - StreamPosition.READ_BITS / 4);
   }
 }

@@ -10,8 +10,8 @@ import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.RawRows;
 import dev.headwater.sync.store.ConnectionState;
-import dev.headwater.sync.store.Position;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamPosition;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,7 +127,7 @@ public final class StreamTables {
 
   /** Discards what an attempt has read, so that the stream is next read from its start. */
   public void restartAttempt(StreamId id) {
-    state.move(id, Position::startAttempt);
+    state.move(id, StreamPosition::startAttempt);
     prepare(id, false);
   }
 

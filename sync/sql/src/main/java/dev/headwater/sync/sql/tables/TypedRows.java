@@ -9,7 +9,7 @@ import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.Dialect.Extraction;
 import dev.headwater.sync.sql.database.RowLimit;
-import dev.headwater.sync.store.Layout;
+import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.value.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,18 +25,18 @@ final class TypedRows {
   static final String ROUNDED = "rounded";
 
   private final Dialect dialect;
-  private final Layout layout;
+  private final StreamLayout layout;
   private final ColumnPlacement placement;
   private final List<Extraction> extractions = new ArrayList<>();
   private final Set<Extraction> numeric = new HashSet<>();
   private final Map<String, String> outputs = new LinkedHashMap<>();
 
-  TypedRows(Dialect dialect, Layout layout) {
+  TypedRows(Dialect dialect, StreamLayout layout) {
     this.dialect = dialect;
     this.layout = layout;
     this.placement = ColumnPlacement.of(layout, dialect);
-    Set<Layout.Column> movable = Set.copyOf(placement.movable());
-    for (Layout.Column column : placement.columns()) {
+    Set<StreamLayout.Column> movable = Set.copyOf(placement.movable());
+    for (StreamLayout.Column column : placement.columns()) {
       String value = "t" + extractions.size();
       outputs.put(
           quote(column.name()),
@@ -48,7 +48,7 @@ final class TypedRows {
       }
     }
     if (placement.limit() != null) {
-      outputs.put(Layout.OVERFLOW, overflow(placement.limit()));
+      outputs.put(StreamLayout.OVERFLOW, overflow(placement.limit()));
     }
     outputs.put("_airbyte_ab_id", "_airbyte_ab_id");
     outputs.put("_airbyte_emitted_at", "_airbyte_emitted_at");
@@ -67,11 +67,11 @@ final class TypedRows {
   }
 
   /** A query of each raw row's id, unique key and cursor, whatever the layout's mode. */
-  static String keys(Dialect dialect, Layout layout, String rawTable, String condition) {
-    List<Layout.Column> keyColumns =
+  static String keys(Dialect dialect, StreamLayout layout, String rawTable, String condition) {
+    List<StreamLayout.Column> keyColumns =
         layout.key().stream().flatMap(path -> layout.columnAt(path).stream()).distinct().toList();
     return new TypedRows(
-            dialect, new Layout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns))
+            dialect, new StreamLayout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns))
         .query(rawTable, condition);
   }
 
@@ -109,12 +109,12 @@ final class TypedRows {
 
   private String isTooBig(RowLimit limit) {
     return limit.isExceeded(
-        placement.columns().stream().map(Layout.Column::type).toList(),
+        placement.columns().stream().map(StreamLayout.Column::type).toList(),
         IntStream.range(0, placement.columns().size()).mapToObj(number -> "t" + number).toList());
   }
 
   private String overflow(RowLimit limit) {
-    List<String> always = placement.unplaced().stream().map(Layout.Column::field).toList();
+    List<String> always = placement.unplaced().stream().map(StreamLayout.Column::field).toList();
     List<String> ofBigRow = new ArrayList<>(always);
     placement.movable().forEach(column -> ofBigRow.add(column.field()));
     return "CASE WHEN too_big THEN %s ELSE %s END"
@@ -137,7 +137,7 @@ final class TypedRows {
   /** An object that names the row's columns whose values did not fit, or null if all did. */
   private String meta() {
     List<String> entries = new ArrayList<>(List.of("NULL"));
-    for (Layout.Column column : placement.columns()) {
+    for (StreamLayout.Column column : placement.columns()) {
       int number = numberOf(column);
       String name = Json.print(column.name()) + ":";
       entries.add(
@@ -163,7 +163,7 @@ final class TypedRows {
   // 1, 1.0 and "1" are one integer. Any other column's value could round two keys into one.
   private String keyPart(List<String> path) {
     String text = textAt(path);
-    Layout.Column column = layout.columnAt(path).orElse(null);
+    StreamLayout.Column column = layout.columnAt(path).orElse(null);
     if (column == null || column.type() == FieldType.ANY) {
       String isNumber =
           spellings(path).stream()
@@ -179,7 +179,7 @@ final class TypedRows {
         : byValue;
   }
 
-  static boolean isNumeric(Layout.Column column) {
+  static boolean isNumeric(StreamLayout.Column column) {
     return FieldType.BIG_NUMBER.includes(column.type());
   }
 
@@ -203,7 +203,7 @@ final class TypedRows {
     return "v" + extractions.indexOf(extraction);
   }
 
-  private int numberOf(Layout.Column column) {
+  private int numberOf(StreamLayout.Column column) {
     return placement.columns().indexOf(column);
   }
 }

@@ -10,8 +10,8 @@ import dev.headwater.sync.sql.database.Alterations.Column;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.RowLimit;
-import dev.headwater.sync.store.Layout;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class TypedTables {
   private final Dialect dialect;
   private final Alterations alterations;
   private final StoredStream stream;
-  private final Layout layout;
+  private final StreamLayout layout;
   private final ColumnPlacement placement;
 
   TypedTables(Database database, Alterations alterations, StoredStream stream) {
@@ -42,14 +42,14 @@ final class TypedTables {
   }
 
   /** Whether tables with the other layout would still hold the right rows. */
-  boolean keepRowsOf(Layout built) {
+  boolean keepRowsOf(StreamLayout built) {
     return deduplicates(built) == deduplicates(layout)
         && (!deduplicates(layout) || identityOf(built).equals(identityOf(layout)))
         && database.tables().containsAll(names());
   }
 
   /** Leaves the tables empty, and returns the layout that they then have. */
-  Layout createAnew() {
+  StreamLayout createAnew() {
     List<Column> columns = new ArrayList<>(placement.columns().stream().map(this::inSql).toList());
     columns.add(new Column("_airbyte_ab_id", "UUID", true));
     columns.add(new Column("_airbyte_emitted_at", "TIMESTAMPTZ", true));
@@ -80,17 +80,17 @@ final class TypedTables {
   }
 
   /** Adds and retypes columns, and returns the fields that are new or have changed. */
-  List<Layout.Column> alterFrom(Layout built) {
+  List<StreamLayout.Column> alterFrom(StreamLayout built) {
     if (layout.equals(built.keepingHistory(false))) {
       return List.of();
     }
     Map<String, FieldType> before = new HashMap<>();
     built.columns().forEach(column -> before.put(column.name(), column.type()));
     Set<String> present = Set.copyOf(ColumnPlacement.of(built, dialect).names());
-    List<Layout.Column> changed = new ArrayList<>();
+    List<StreamLayout.Column> changed = new ArrayList<>();
     List<Column> added = new ArrayList<>();
     Map<Column, String> retyped = new LinkedHashMap<>();
-    for (Layout.Column column : placement.columns()) {
+    for (StreamLayout.Column column : placement.columns()) {
       if (!present.contains(column.name())) {
         added.add(inSql(column));
         changed.add(column);
@@ -120,12 +120,12 @@ final class TypedTables {
   /**
    * Fills columns from the raw rows that the tables' rows were made of, where those still exist.
    */
-  void refill(List<Layout.Column> changed, String rawRows) {
+  void refill(List<StreamLayout.Column> changed, String rawRows) {
     // One more value can make a row too big, so a wide row is laid out again as a whole.
     List<String> columns =
         placement.overflows()
             ? placement.names()
-            : changed.stream().map(Layout.Column::name).toList();
+            : changed.stream().map(StreamLayout.Column::name).toList();
     String assignments =
         columns.stream()
             .map(Database::quote)
@@ -149,7 +149,7 @@ final class TypedTables {
   private void keepRowsMeasurable(String table) {
     RowLimit limit = placement.limit();
     if (limit != null) {
-      List<String> columns = new ArrayList<>(List.of(Layout.OVERFLOW));
+      List<String> columns = new ArrayList<>(List.of(StreamLayout.OVERFLOW));
       placement.columns().stream()
           .filter(column -> limit.hasVariableSize(column.type()))
           .forEach(column -> columns.add(column.name()));
@@ -158,23 +158,23 @@ final class TypedTables {
     }
   }
 
-  private String converted(Layout.Column column) {
+  private String converted(StreamLayout.Column column) {
     String name = quote(column.name());
     String text =
         "CAST(" + (column.type() == FieldType.ANY ? "to_json(" + name + ")" : name) + " AS TEXT)";
     return dialect.convert(column.type(), text);
   }
 
-  private Column inSql(Layout.Column column) {
+  private Column inSql(StreamLayout.Column column) {
     return new Column(column.name(), dialect.columnType(column.type()));
   }
 
   private Column overflow() {
-    return new Column(Layout.OVERFLOW, dialect.columnType(FieldType.OBJECT));
+    return new Column(StreamLayout.OVERFLOW, dialect.columnType(FieldType.OBJECT));
   }
 
   /** What decides which rows are versions of one key, and their order. */
-  private static List<Object> identityOf(Layout layout) {
+  private static List<Object> identityOf(StreamLayout layout) {
     return List.of(
         layout.key(),
         layout.key().stream().map(path -> typeAt(layout, path)).toList(),
@@ -182,11 +182,11 @@ final class TypedTables {
         typeAt(layout, layout.cursor()));
   }
 
-  static FieldType typeAt(Layout layout, List<String> path) {
-    return layout.columnAt(path).map(Layout.Column::type).orElse(FieldType.STRING);
+  static FieldType typeAt(StreamLayout layout, List<String> path) {
+    return layout.columnAt(path).map(StreamLayout.Column::type).orElse(FieldType.STRING);
   }
 
-  private static boolean deduplicates(Layout layout) {
+  private static boolean deduplicates(StreamLayout layout) {
     return layout.mode() == Mode.DEDUPLICATE;
   }
 }

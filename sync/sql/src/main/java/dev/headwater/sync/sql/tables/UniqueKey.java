@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
-import dev.headwater.sync.store.Layout;
 import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -53,7 +53,7 @@ final class UniqueKey {
    */
   static void respell(Database database, StoredStream stream) {
     Dialect dialect = database.dialect();
-    Layout layout = stream.layout();
+    StreamLayout layout = stream.layout();
     String isSuspect =
         "%s AND _airbyte_unique_key NOT LIKE '%s%%'"
             .formatted(dialect.matches("_airbyte_unique_key", HAS_FRACTION), NO_KEY);
@@ -84,7 +84,7 @@ final class UniqueKey {
     }
   }
 
-  private static String fromOldKey(Dialect dialect, Layout layout) {
+  private static String fromOldKey(Dialect dialect, StreamLayout layout) {
     List<String> parts = new ArrayList<>();
     for (List<String> path : layout.key()) {
       String text =

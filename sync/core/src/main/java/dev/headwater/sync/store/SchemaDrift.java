@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param harmless the differences that need no consent, in words
  * @param breaking those that do
  */
-public record Drift(Layout layout, List<String> harmless, List<String> breaking) {
-  // Our own columns, and PostgreSQL's system columns.
+public record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> breaking) {
+  // Our own columns, and the system columns that a database may have in every table.
   private static final List<String> RESERVED =
       List.of(
           "_airbyte_ab_id",
           "_airbyte_emitted_at",
           "_airbyte_meta",
-          Layout.OVERFLOW,
+          StreamLayout.OVERFLOW,
           "_airbyte_unique_key",
           "_airbyte_cursor",
           "_airbyte_deleted",
@@ -42,16 +42,17 @@ public record Drift(Layout layout, List<String> harmless, List<String> breaking)
           "ctid");
 
   /** The layout is null for a stream that is new. */
-  public static Drift between(@Nullable Layout before, ConfiguredStream stream) {
+  public static SchemaDrift between(@Nullable StreamLayout before, ConfiguredStream stream) {
     List<String> harmless = new ArrayList<>();
     List<String> breaking = new ArrayList<>();
     Map<String, FieldType> fields = stream.fields();
     Map<String, FieldType> offered = stream.offeredFields();
-    List<Layout.Column> columns = new ArrayList<>();
-    for (Layout.Column old : before == null ? List.<Layout.Column>of() : before.columns()) {
+    List<StreamLayout.Column> columns = new ArrayList<>();
+    for (StreamLayout.Column old :
+        before == null ? List.<StreamLayout.Column>of() : before.columns()) {
       FieldType type = fields.remove(old.field());
-      Layout.Column column =
-          new Layout.Column(
+      StreamLayout.Column column =
+          new StreamLayout.Column(
               old.field(),
               old.name(),
               type == null ? old.type() : type,
@@ -64,7 +65,7 @@ public record Drift(Layout layout, List<String> harmless, List<String> breaking)
     fields.forEach(
         (field, type) -> {
           String name = names.getOrDefault(field, field);
-          columns.add(new Layout.Column(field, name, type, offered.get(field), false));
+          columns.add(new StreamLayout.Column(field, name, type, offered.get(field), false));
           if (before != null) {
             harmless.add("the field \"%s\" is new".formatted(field));
           }
@@ -83,14 +84,17 @@ public record Drift(Layout layout, List<String> harmless, List<String> breaking)
             .add(changed("mode", before.mode(), stream.mode()));
       }
     }
-    return new Drift(
-        new Layout(stream.mode(), stream.key(), stream.cursor(), List.copyOf(columns)),
+    return new SchemaDrift(
+        new StreamLayout(stream.mode(), stream.key(), stream.cursor(), List.copyOf(columns)),
         List.copyOf(harmless),
         List.copyOf(breaking));
   }
 
   private static void compare(
-      Layout.Column old, Layout.Column now, List<String> harmless, List<String> breaking) {
+      StreamLayout.Column old,
+      StreamLayout.Column now,
+      List<String> harmless,
+      List<String> breaking) {
     String field = "field \"" + old.field() + "\"";
     if ((now.retired() && !old.retired()) || (now.offered() == null && old.offered() != null)) {
       breaking.add("the " + field + " was removed");
@@ -103,7 +107,8 @@ public record Drift(Layout layout, List<String> harmless, List<String> breaking)
     }
   }
 
-  private static Map<String, String> nameColumns(Set<String> fields, List<Layout.Column> existing) {
+  private static Map<String, String> nameColumns(
+      Set<String> fields, List<StreamLayout.Column> existing) {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     taken.addAll(RESERVED);
     existing.forEach(column -> taken.add(column.name()));

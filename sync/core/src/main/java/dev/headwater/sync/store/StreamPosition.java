@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param refreshedFrom the same for the last one that finished. Older rows are not current
  * @param normalizedRow the typed tables reflect the rows up to this one
  */
-public record Position(
+public record StreamPosition(
     @Nullable Object state,
     long lastRow,
     long attemptFrom,
@@ -22,7 +22,7 @@ public record Position(
   /** The bits of a row's number that count within one read. A resumed attempt skips past them. */
   public static final int READ_BITS = 40;
 
-  public static final Position START = new Position(null, 0, 0, 0, 0);
+  public static final StreamPosition START = new StreamPosition(null, 0, 0, 0, 0);
 
   public boolean inAttempt() {
     return attemptFrom > 0;
@@ -33,34 +33,35 @@ public record Position(
     return inAttempt() && attemptFrom >> READ_BITS != lastRow >> READ_BITS;
   }
 
-  public Position withState(@Nullable Object other) {
-    return new Position(other, lastRow, attemptFrom, refreshedFrom, normalizedRow);
+  public StreamPosition withState(@Nullable Object other) {
+    return new StreamPosition(other, lastRow, attemptFrom, refreshedFrom, normalizedRow);
   }
 
-  public Position plusRows(long count) {
-    return new Position(state, lastRow + count, attemptFrom, refreshedFrom, normalizedRow);
+  public StreamPosition plusRows(long count) {
+    return new StreamPosition(state, lastRow + count, attemptFrom, refreshedFrom, normalizedRow);
   }
 
   /** An attempt uses up a number, so that even one without rows counts as news. */
-  public Position startAttempt() {
-    return new Position(null, lastRow + 1, lastRow + 1, refreshedFrom, normalizedRow);
+  public StreamPosition startAttempt() {
+    return new StreamPosition(null, lastRow + 1, lastRow + 1, refreshedFrom, normalizedRow);
   }
 
   /** Starts an attempt whose number is no lower than this. */
-  public Position startAttemptAt(long number) {
+  public StreamPosition startAttemptAt(long number) {
     return plusRows(Math.max(0, number - 1 - lastRow)).startAttempt();
   }
 
-  public Position resumeAttempt() {
+  public StreamPosition resumeAttempt() {
     return plusRows((((lastRow >> READ_BITS) + 1) << READ_BITS) - lastRow);
   }
 
   /** Ends the attempt. If it supersedes the older rows, those stop being current. */
-  public Position endAttempt(boolean supersedes) {
-    return new Position(state, lastRow, 0, supersedes ? attemptFrom : refreshedFrom, normalizedRow);
+  public StreamPosition endAttempt(boolean supersedes) {
+    return new StreamPosition(
+        state, lastRow, 0, supersedes ? attemptFrom : refreshedFrom, normalizedRow);
   }
 
-  public Position normalizedTo(long row) {
-    return new Position(state, lastRow, attemptFrom, refreshedFrom, row);
+  public StreamPosition normalizedTo(long row) {
+    return new StreamPosition(state, lastRow, attemptFrom, refreshedFrom, row);
   }
 }

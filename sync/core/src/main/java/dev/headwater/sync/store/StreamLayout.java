@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision of the rules that spell keys and order their versions
  * @param keepsHistory whether a history table is left from a mode that had one
  */
-public record Layout(
+public record StreamLayout(
     Mode mode,
     List<List<String>> key,
     List<String> cursor,
@@ -27,7 +27,8 @@ public record Layout(
 
   private static final int REVISION = 2;
 
-  public Layout(Mode mode, List<List<String>> key, List<String> cursor, List<Column> columns) {
+  public StreamLayout(
+      Mode mode, List<List<String>> key, List<String> cursor, List<Column> columns) {
     this(mode, key, cursor, columns, REVISION, false);
   }
 
@@ -45,8 +46,8 @@ public record Layout(
     return columns.stream().filter(column -> path.equals(List.of(column.field()))).findFirst();
   }
 
-  public Layout keepingHistory(boolean keeps) {
-    return new Layout(mode, key, cursor, columns, revision, keeps);
+  public StreamLayout keepingHistory(boolean keeps) {
+    return new StreamLayout(mode, key, cursor, columns, revision, keeps);
   }
 
   /** The stored form, as JSON values. */
@@ -54,7 +55,7 @@ public record Layout(
     Map<String, @Nullable Object> layout = Values.objectOf("mode", mode.name());
     layout.put("key", key);
     layout.put("cursor", cursor);
-    layout.put("columns", columns.stream().map(Layout::write).toList());
+    layout.put("columns", columns.stream().map(StreamLayout::write).toList());
     layout.put("revision", (long) revision);
     layout.put("keeps_history", keepsHistory);
     return layout;
@@ -69,13 +70,13 @@ public record Layout(
     return entry;
   }
 
-  public static Layout read(@Nullable Object stored) {
+  public static StreamLayout read(@Nullable Object stored) {
     Map<String, @Nullable Object> layout = Values.objectOrEmpty(stored);
-    return new Layout(
+    return new StreamLayout(
         Mode.valueOf(String.valueOf(layout.get("mode"))),
         CatalogEntry.paths(layout.get("key")),
         CatalogEntry.path(layout.get("cursor")),
-        Values.listOrEmpty(layout.get("columns")).stream().map(Layout::readColumn).toList(),
+        Values.listOrEmpty(layout.get("columns")).stream().map(StreamLayout::readColumn).toList(),
         layout.get("revision") instanceof Number revision ? revision.intValue() : 1,
         Boolean.TRUE.equals(layout.get("keeps_history")));
   }

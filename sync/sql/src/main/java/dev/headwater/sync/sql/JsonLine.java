@@ -1,4 +1,4 @@
-package dev.headwater.sync.destination;
+package dev.headwater.sync.sql;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.value.JsonBuffer;
@@ -7,11 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one object after another into the same buffer, so that one that fails leaves no part. */
-public final class JsonLine {
+final class JsonLine {
   private final JsonBuffer buffer = new JsonBuffer(1 << 16);
 
   /** The caller drains the result. */
-  public JsonBuffer of(Map<String, @Nullable Object> object) {
+  JsonBuffer of(Map<String, @Nullable Object> object) {
     try {
       if (buffer.size() > 0) {
         buffer.truncate(0);
