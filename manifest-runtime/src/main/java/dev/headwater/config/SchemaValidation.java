@@ -53,14 +53,12 @@ public final class SchemaValidation {
   private static List<Error> violations(
       @Nullable Object value, Map<String, @Nullable Object> schema, Location schemaLocation) {
     // Every schema is read as draft 7, and no address in it is ever loaded.
-    // Its parts load on first use, so a mistake in one that the value lacks stops nothing.
     Map<String, @Nullable Object> local = new LinkedHashMap<>(schema);
     local.keySet().removeAll(Set.of("$schema", "$id", "id"));
     SchemaRegistryConfig config =
         SchemaRegistryConfig.builder()
             .locale(Locale.ENGLISH)
             .formatAssertionsEnabled(false)
-            .preloadSchema(false)
             .build();
     try {
       return SchemaRegistry.withDefaultDialect(
