@@ -167,7 +167,6 @@ public final class Network implements Transport, AutoCloseable {
               .writeTimeout(settings.idleTimeout())
               .retryOnConnectionFailure(false)
               .followRedirects(false)
-              .socketFactory(new BufferedSockets())
               .proxySelector(proxies)
               .proxyAuthenticator((route, challenge) -> authorizeTunnel(challenge.request()))
               .eventListenerFactory(call -> requireNonNull(call.request().tag(CallEvents.class)))
