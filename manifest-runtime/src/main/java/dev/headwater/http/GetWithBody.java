@@ -39,7 +39,7 @@ final class GetWithBody {
 
   Response send(Request request, Headers headers) throws IOException {
     HttpRequest.Builder builder =
-        HttpRequest.newBuilder(request.url().uri())
+        HttpRequest.newBuilder(Urls.forSending(request.url()).uri())
             .method("GET", HttpRequest.BodyPublishers.ofString(request.body()))
             .timeout(idleTimeout);
     for (int i = 0; i < headers.size(); i++) {

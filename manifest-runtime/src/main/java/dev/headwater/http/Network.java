@@ -119,7 +119,7 @@ public final class Network implements Transport, AutoCloseable {
         clientFor(request.url())
             .newCall(
                 new okhttp3.Request.Builder()
-                    .url(request.url())
+                    .url(Urls.forSending(request.url()))
                     .headers(headers)
                     .method(request.method(), body)
                     .tag(CallEvents.class, events)

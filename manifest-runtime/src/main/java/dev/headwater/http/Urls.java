@@ -14,12 +14,29 @@ public final class Urls {
 
   private static final Pattern ABSOLUTE = Pattern.compile("(?is)\\s*(https?:)?//.*");
   private static final Pattern SLASHES = Pattern.compile("//+");
+  private static final Pattern NOT_ALLOWED = Pattern.compile("[\\[\\]{}|^`\\\\]");
 
   private Urls() {}
 
   /** Escapes a name or value for a query or a form. */
   public static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("*", "%2A").replace("%7E", "~");
+  }
+
+  /** The URL as it is sent. OkHttp leaves some characters raw that strict servers refuse. */
+  static HttpUrl forSending(HttpUrl url) {
+    if (!NOT_ALLOWED.matcher(url.toString()).find()) {
+      return url;
+    }
+    String query = url.encodedQuery();
+    return url.newBuilder()
+        .encodedPath(escapeNotAllowed(url.encodedPath()))
+        .encodedQuery(query == null ? null : escapeNotAllowed(query))
+        .build();
+  }
+
+  private static String escapeNotAllowed(String part) {
+    return NOT_ALLOWED.matcher(part).replaceAll(found -> encode(found.group()));
   }
 
   /** Whether what is meant for one URL may go to the other: the same server, or it over TLS. */

@@ -220,6 +220,26 @@ class NetworkTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "body"})
+  void charactersThatStrictServersRefuseAreEscaped(String body) throws IOException {
+    List<String> heads = new CopyOnWriteArrayList<>();
+    try (ServerSocket server =
+        listen(
+            (client, head) -> {
+              heads.add(head);
+              client.getOutputStream().write("HTTP/1.0 204 No Content\r\n\r\n".getBytes(UTF_8));
+              client.getInputStream().readNBytes(body.length());
+            })) {
+      get(Map.of(), "http://127.0.0.1:" + server.getLocalPort() + "/a[0]?b[]={|^`\\}&c=%5B", body);
+    }
+
+    assertThat(heads)
+        .singleElement()
+        .asString()
+        .startsWith("GET /a%5B0%5D?b%5B%5D=%7B%7C%5E%60%5C%7D&c=%5B HTTP");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "body"})
   void gzipOnTheWireIsUndone(String body) throws IOException {
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(zipped)) {
