@@ -31,8 +31,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
+/** A sync that replaces rows waits for the next second, so the rarer cases are tagged "full". */
 @Timeout(300)
-class RelayTest {
+class CommandDestinationTest {
   private static final String ECHOES = "tee received | grep '\"STATE\"'; touch saw-the-end";
   private static final String HELD_BACK =
       "error: s: the read is in doubt, so the destination was stopped before it could replace the old rows. To go on, add --accept-doubts";
@@ -85,6 +86,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aDestinationThatDoesNotReadHoldsTheSourceBackAndOneThatDiesEndsIt() {
     ScriptedSource source = new ScriptedSource(folder, keyed("s")).sends();
     source.write("one", row("s", 1, 1, "x".repeat(1000)));
@@ -137,6 +139,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void generationsRiseWithTheClockAlsoInANewStateFolder() throws IOException {
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends(row("s", 1, 1, "a"));
     long before = Instant.now().getEpochSecond();
@@ -153,6 +156,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aResumedRefreshKeepsItsGeneration() throws IOException {
     ScriptedSource source = new ScriptedSource(folder, keyed("s"));
     source.sends(row("s", 1, 1, "a"), state("s", "at: 1"));
@@ -180,6 +184,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void healthyStreamsAreSentAgainWhenAFailedOverwriteStopsTheDestination() throws IOException {
     ScriptedSource source = new ScriptedSource(folder, full("good"), full("bad"));
     source.sends(
@@ -205,6 +210,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void healthyStreamsAreSentAgainToADestinationThatWantsAStatusForEach() {
     ScriptedSource source = new ScriptedSource(folder, keyed("good"), keyed("bad"));
     source.sends(
@@ -226,6 +232,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aSharedPositionStaysWhileOtherStreamsAreSentAgain() {
     ScriptedSource source = new ScriptedSource(folder, keyed("log"), full("good"), full("bad"));
     sync(source.sends(globalState(1)), ECHOES).succeeds();
@@ -238,6 +245,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void theEchoOfAStreamsStateConfirmsNoSharedPosition() {
     ScriptedSource source = new ScriptedSource(folder, keyed("log"), keyed("polled"));
     source.sends(row("log", 1, 1, "a"), globalState(1), state("polled", "at: 1"));
@@ -249,6 +257,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aRefreshInDoubtReplacesNothingUntilThatIsAccepted() {
     ScriptedSource source = new ScriptedSource(folder, keyed("s"));
     Doubt doubt =
@@ -271,6 +280,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aManifestsDoubtHoldsBackItsOverwriteAndNoOtherStream() throws IOException {
     Path destination =
         Files.writeString(
@@ -291,6 +301,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aStreamOfWhichTheSourceSaysNothingIsNotReplaced() {
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends().then("exit 0");
     Result result = sync(source, ECHOES);
@@ -300,6 +311,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aDoubtHoldsNothingBackWhileTheLastOverwriteLeftNoRows() {
     ScriptedSource source = new ScriptedSource(folder, full("s"));
     sync(source.sends(row("s", 1, 1, "a")), ECHOES).succeeds();
@@ -359,6 +371,7 @@ class RelayTest {
   }
 
   @Test
+  @Tag("full")
   void aDestinationThatTakesSpecForWriteNeverSeesThatInputEnd() throws IOException {
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends(row("s", 1, 1, "a"));
     List<Object> arguments = arguments(source, "", "state");
