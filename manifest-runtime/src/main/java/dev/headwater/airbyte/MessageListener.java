@@ -37,6 +37,7 @@ public final class MessageListener implements Listener {
 
   private final Receiver receiver;
   private final boolean debug;
+  // Guarded by the receiver's lock, so that a record does not pay for two locks.
   private final Map<String, RecordCount> sinceState = new HashMap<>();
 
   /** DEBUG logs are passed on only with {@code debug}. */
@@ -70,14 +71,16 @@ public final class MessageListener implements Listener {
   }
 
   @Override
-  public synchronized void record(String stream, Map<String, @Nullable Object> data) {
-    RecordCount count = sinceState.computeIfAbsent(stream, RecordCount::new);
+  public void record(String stream, Map<String, @Nullable Object> data) {
     Map<String, @Nullable Object> extras =
         data instanceof FileRecord file
             ? Values.objectOf("file_reference", file.reference())
             : Map.of();
-    receiver.accept(new RecordMessage(count.stream, data, System.currentTimeMillis(), extras));
-    count.records++;
+    synchronized (receiver) {
+      RecordCount count = sinceState.computeIfAbsent(stream, RecordCount::new);
+      receiver.accept(new RecordMessage(count.stream, data, System.currentTimeMillis(), extras));
+      count.records++;
+    }
   }
 
   @Override
@@ -86,10 +89,12 @@ public final class MessageListener implements Listener {
   }
 
   @Override
-  public synchronized void state(String stream, Map<String, @Nullable Object> state) {
-    RecordCount covered = sinceState.remove(stream);
+  public void state(String stream, Map<String, @Nullable Object> state) {
     Checkpoint checkpoint = Checkpoint.of(StreamId.of(stream), state);
-    receiver.accept(new StateMessage(checkpoint, null, covered == null ? 0 : covered.records));
+    synchronized (receiver) {
+      RecordCount covered = sinceState.remove(stream);
+      receiver.accept(new StateMessage(checkpoint, null, covered == null ? 0 : covered.records));
+    }
   }
 
   @Override
