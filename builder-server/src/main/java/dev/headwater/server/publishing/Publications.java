@@ -17,11 +17,11 @@ import dev.headwater.server.runs.Interrupter;
 import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.diff.Diff;
-import dev.headwater.tools.publish.Plan;
-import dev.headwater.tools.publish.Progress;
 import dev.headwater.tools.publish.Publication;
+import dev.headwater.tools.publish.PublishListener;
 import dev.headwater.tools.publish.Published;
 import dev.headwater.tools.publish.Publisher;
+import dev.headwater.tools.publish.ReleasePlan;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
 import jakarta.inject.Singleton;
@@ -55,7 +55,7 @@ public final class Publications {
     Publication publication =
         publicationOf(
             connector, new PublishRequest(request.image(), null, request.insecure(), false, false));
-    Plan plan;
+    ReleasePlan plan;
     try {
       plan = Publisher.plan(publication);
     } catch (Failure refused) {
@@ -150,7 +150,7 @@ public final class Publications {
         System.getenv());
   }
 
-  private static final class Reporting implements Progress {
+  private static final class Reporting implements PublishListener {
     private final Consumer<PublishEvent> events;
     private int reported;
 

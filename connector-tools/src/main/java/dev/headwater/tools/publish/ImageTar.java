@@ -1,14 +1,13 @@
 package dev.headwater.tools.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import dev.headwater.document.AtomicFiles;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,28 +24,24 @@ final class ImageTar {
   private ImageTar() {}
 
   static void write(Path oci, Published image, Path target) throws IOException {
-    Path partial = target.resolveSibling(target.getFileName() + ".partial");
-    try {
-      try (TarFile source = new TarFile(oci);
-          TarArchiveOutputStream tar =
-              new TarArchiveOutputStream(
-                  new BufferedOutputStream(Files.newOutputStream(partial)))) {
-        byte[] index = new byte[0];
-        for (TarArchiveEntry entry : source.getEntries()) {
-          byte[] content;
-          try (InputStream stream = source.getInputStream(entry)) {
-            content = stream.readAllBytes();
-          }
-          add(tar, entry.getName(), content);
-          if (entry.getName().equals(blob(image.digest()))) {
-            index = dockerIndex(new String(content, UTF_8), image);
-          }
+    AtomicFiles.write(target, output -> copy(oci, image, output));
+  }
+
+  private static void copy(Path oci, Published image, OutputStream output) throws IOException {
+    try (TarFile source = new TarFile(oci);
+        TarArchiveOutputStream tar = new TarArchiveOutputStream(output)) {
+      byte[] index = new byte[0];
+      for (TarArchiveEntry entry : source.getEntries()) {
+        byte[] content;
+        try (InputStream stream = source.getInputStream(entry)) {
+          content = stream.readAllBytes();
         }
-        add(tar, "manifest.json", index);
+        add(tar, entry.getName(), content);
+        if (entry.getName().equals(blob(image.digest()))) {
+          index = dockerIndex(new String(content, UTF_8), image);
+        }
       }
-      Files.move(partial, target, REPLACE_EXISTING);
-    } finally {
-      Files.deleteIfExists(partial);
+      add(tar, "manifest.json", index);
     }
   }
 

@@ -9,21 +9,27 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The checkout or unpacked tar.gz that Headwater runs from, whose runtime goes into images. */
-record Installation(Path home, Path jar) {
+record Installation(Path home, Path runtimeJar, Path toolsJar) {
   private static final List<String> LAUNCH_FILES =
       List.of("entrypoint.sh", "jvm.options", "runtime-only.yaml", "start-java.sh");
 
   static Installation find() {
     Path home = Path.of(System.getProperty("headwater.home", ""));
-    return Stream.of("lib/runtime.jar", "manifest-runtime/target/runtime.jar")
-        .map(home::resolve)
+    return new Installation(
+        home,
+        jar(home, "manifest-runtime", "runtime.jar"),
+        jar(home, "connector-tools", "tools.jar"));
+  }
+
+  private static Path jar(Path home, String module, String name) {
+    return Stream.of("lib", module + "/target")
+        .map(folder -> home.resolve(folder).resolve(name))
         .filter(Files::isRegularFile)
         .findFirst()
-        .map(jar -> new Installation(home, jar))
         .orElseThrow(
             () ->
                 Failure.config(
-                    null, "runtime.jar was not found; start this through the headwater launcher"));
+                    null, name + " was not found; start this through the headwater launcher"));
   }
 
   /** Where base layers and start-up archives are kept between publications. */
@@ -45,12 +51,12 @@ record Installation(Path home, Path jar) {
 
   Layer stageRuntime(Path root) throws IOException {
     Layer layer = new Layer("runtime", root);
-    layer.copy(jar, Layout.JAR, false);
+    layer.copy(runtimeJar, ImageLayout.JAR, false);
     for (String name : LAUNCH_FILES) {
-      String path = Layout.HOME + "/launch/" + name;
-      layer.copy(home.resolve("launch").resolve(name), path, path.equals(Layout.ENTRYPOINT));
+      String path = ImageLayout.HOME + "/launch/" + name;
+      layer.copy(home.resolve("launch").resolve(name), path, path.equals(ImageLayout.ENTRYPOINT));
     }
-    for (String folder : List.of(Layout.WORKING_FOLDER, "/config", "/source")) {
+    for (String folder : List.of(ImageLayout.WORKING_FOLDER, "/config", "/source")) {
       layer.addUsersFolder(folder);
     }
     return layer;

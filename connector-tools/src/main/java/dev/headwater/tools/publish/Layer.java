@@ -21,9 +21,26 @@ final class Layer {
   private static final Instant DATE = FileEntriesLayer.DEFAULT_MODIFICATION_TIME;
   private static final String ROOT_USER = "0:0";
 
+  record Entry(Path file, String path, String mode, String owner) {
+    FileEntry forJib() {
+      return new FileEntry(
+          file, AbsoluteUnixPath.get(path), FilePermissions.fromOctalString(mode), DATE, owner);
+    }
+  }
+
+  /** A finished layer. */
+  record Staged(String name, List<Entry> entries) {
+    FileEntriesLayer forJib() {
+      return FileEntriesLayer.builder()
+          .setName(name)
+          .setEntries(entries.stream().map(Entry::forJib).toList())
+          .build();
+    }
+  }
+
   private final String name;
   private final Path root;
-  private final Map<String, FileEntry> entries = new TreeMap<>();
+  private final Map<String, Entry> entries = new TreeMap<>();
 
   Layer(String name, Path root) {
     this.name = name;
@@ -36,13 +53,13 @@ final class Layer {
   }
 
   void write(String path, byte[] content) throws IOException {
-    Files.write(Scratch.withParents(staged(path)), content);
+    Files.write(TempFolder.withParents(staged(path)), content);
     add(path, false);
   }
 
   /** Copies a file's content, through any link. */
   void copy(Path source, String path, boolean executable) throws IOException {
-    Files.write(Scratch.withParents(staged(path)), Files.readAllBytes(source));
+    Files.write(TempFolder.withParents(staged(path)), Files.readAllBytes(source));
     add(path, executable);
   }
 
@@ -55,24 +72,14 @@ final class Layer {
 
   void addUsersFolder(String path) throws IOException {
     Files.createDirectories(staged(path));
-    put(path, "777", Layout.USER);
+    put(path, "777", ImageLayout.USER);
   }
 
-  FileEntriesLayer build() {
-    return FileEntriesLayer.builder()
-        .setName(name)
-        .setEntries(List.copyOf(entries.values()))
-        .build();
+  Staged build() {
+    return new Staged(name, List.copyOf(entries.values()));
   }
 
   private void put(String path, String mode, String owner) {
-    entries.put(
-        path,
-        new FileEntry(
-            staged(path),
-            AbsoluteUnixPath.get(path),
-            FilePermissions.fromOctalString(mode),
-            DATE,
-            owner));
+    entries.put(path, new Entry(staged(path), path, mode, owner));
   }
 }

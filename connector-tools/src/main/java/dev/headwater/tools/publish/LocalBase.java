@@ -33,7 +33,8 @@ final class LocalBase {
           "jdk.unsupported");
 
   static final Map<String, String> ENVIRONMENT =
-      Map.of("JAVA_HOME", Layout.JAVA, "PATH", Layout.JAVA + "/bin:/bin", "LANG", "C.UTF-8");
+      Map.of(
+          "JAVA_HOME", ImageLayout.JAVA, "PATH", ImageLayout.JAVA + "/bin:/bin", "LANG", "C.UTF-8");
 
   private static final List<String> PROGRAMS = List.of("sh", "sleep", "mv");
   private static final Pattern LIBRARY = Pattern.compile("(?m)(?:=> |^\\s+)(/\\S+) \\(0x");
@@ -91,7 +92,7 @@ final class LocalBase {
   /** Returns the programs and libraries among its files. */
   private static List<Path> stageJava(Layer layer, Path root, List<Path> plugins)
       throws IOException, InterruptedException {
-    Path java = layer.staged(Layout.JAVA);
+    Path java = layer.staged(ImageLayout.JAVA);
     Programs.require(
         root,
         List.of(
@@ -104,14 +105,14 @@ final class LocalBase {
     String authorities = "lib/security/cacerts";
     layer.copy(
         Path.of(System.getProperty("java.home"), authorities),
-        Layout.JAVA + "/" + authorities,
+        ImageLayout.JAVA + "/" + authorities,
         false);
     List<Path> binaries = new ArrayList<>();
     try (Stream<Path> files = Files.walk(java)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String name = java.relativize(file).toString();
         boolean executable = name.matches("bin/.*|lib/(jspawnhelper|jexec|.*\\.so)");
-        layer.add(Layout.JAVA + "/" + name, executable);
+        layer.add(ImageLayout.JAVA + "/" + name, executable);
         if (executable) {
           binaries.add(file);
         }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Runs this machine's programs, with none of the caller's variables to change what they make. */
 final class Programs {
-  record Outcome(boolean succeeded, String output) {}
+  record Exit(boolean succeeded, String output) {}
 
   private Programs() {}
 
@@ -30,14 +30,14 @@ final class Programs {
   /** Returns what the program printed, and throws if it failed. */
   static String require(Path folder, List<String> command)
       throws IOException, InterruptedException {
-    Outcome outcome = run(folder, command);
-    if (!outcome.succeeded()) {
-      throw Failure.system(null, command.get(0) + " failed: " + outcome.output().strip());
+    Exit exit = run(folder, command);
+    if (!exit.succeeded()) {
+      throw Failure.system(null, command.get(0) + " failed: " + exit.output().strip());
     }
-    return outcome.output();
+    return exit.output();
   }
 
-  static Outcome run(Path folder, List<String> command) throws IOException, InterruptedException {
+  static Exit run(Path folder, List<String> command) throws IOException, InterruptedException {
     // Reading from a pipe could not be interrupted.
     Path log = folder.resolve("output.txt");
     ProcessBuilder builder =
@@ -49,7 +49,7 @@ final class Programs {
     Process process = builder.start();
     try {
       boolean succeeded = process.waitFor() == 0;
-      return new Outcome(succeeded, new String(Files.readAllBytes(log), UTF_8));
+      return new Exit(succeeded, new String(Files.readAllBytes(log), UTF_8));
     } finally {
       process.destroyForcibly().waitFor();
     }

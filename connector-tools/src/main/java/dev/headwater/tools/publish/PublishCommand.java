@@ -2,6 +2,7 @@ package dev.headwater.tools.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
 import dev.headwater.failure.Cancelled;
@@ -18,8 +19,6 @@ import picocli.CommandLine.Option;
 /** Publishes from the command line. */
 @Command(name = "publish", description = "Build an image that Airbyte can run, and push it.")
 public final class PublishCommand implements Callable<Integer> {
-  private static final int INTERRUPTED = 130;
-
   private final Shell shell;
 
   @Option(names = "--manifest", order = 1, paramLabel = "FILE", description = "The connector.")
@@ -89,7 +88,7 @@ public final class PublishCommand implements Callable<Integer> {
   public Integer call() {
     if (runtimeOnly == (manifest != null)) {
       shell.err().println("error: give either --manifest FILE or --runtime-only");
-      return 2;
+      return ExitStatus.MISUSED;
     }
     PrintStream out = new PrintStream(shell.out(), true, UTF_8);
     Publication publication =
@@ -106,7 +105,7 @@ public final class PublishCommand implements Callable<Integer> {
             shell.environment());
     StopSignal signal = new StopSignal();
     try (signal) {
-      Published published = Publisher.publish(publication, new Narration(out, shell.err()));
+      Published published = Publisher.publish(publication, new Printer(out, shell.err()));
       out.printf(
           "%s %s for %s%nDigest: %s%n",
           tar == null ? "Published" : "Built",
@@ -116,18 +115,18 @@ public final class PublishCommand implements Callable<Integer> {
       return 0;
     } catch (Failure failure) {
       if (signal.wasReceived()) {
-        return INTERRUPTED;
+        return ExitStatus.INTERRUPTED;
       }
       shell.err().println("error: " + failure.getMessage());
-      return 1;
+      return ExitStatus.FAILED;
     } catch (InterruptedException | Cancelled stopped) {
-      return INTERRUPTED;
+      return ExitStatus.INTERRUPTED;
     }
   }
 
-  private record Narration(PrintStream out, PrintStream err) implements Progress {
+  private record Printer(PrintStream out, PrintStream err) implements PublishListener {
     @Override
-    public void planned(Plan plan) {
+    public void planned(ReleasePlan plan) {
       Diff diff = plan.diff();
       if (plan.previous() == null) {
         out.println("There is no earlier version to compare with.");

@@ -1,21 +1,11 @@
 package dev.headwater.tools.publish;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
-import com.google.cloud.tools.jib.api.CacheDirectoryCreationException;
-import com.google.cloud.tools.jib.api.Containerizer;
 import com.google.cloud.tools.jib.api.ImageReference;
-import com.google.cloud.tools.jib.api.Jib;
-import com.google.cloud.tools.jib.api.JibContainerBuilder;
-import com.google.cloud.tools.jib.api.RegistryException;
-import com.google.cloud.tools.jib.api.RegistryUnauthorizedException;
-import com.google.cloud.tools.jib.api.TarImage;
-import com.google.cloud.tools.jib.api.buildplan.AbsoluteUnixPath;
-import com.google.cloud.tools.jib.api.buildplan.ImageFormat;
 import com.google.cloud.tools.jib.api.buildplan.Platform;
-import com.google.cloud.tools.jib.event.events.ProgressEvent;
-import com.google.cloud.tools.jib.event.progress.ProgressEventHandler;
-import com.google.cloud.tools.jib.global.JibSystemProperties;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Network;
@@ -26,47 +16,45 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Plans, builds and pushes an image. Whatever stops it is a {@link Failure}. */
 public final class Publisher {
   private final Publication publication;
-  private final Progress progress;
+  private final PublishListener listener;
   private final ImageReference image;
-  private final Contents contents;
+  private final ConnectorFiles connector;
   private final Network network;
 
-  private Publisher(Publication publication, Progress progress, Network network)
+  private Publisher(Publication publication, PublishListener listener, Network network)
       throws IOException {
     this.publication = publication;
-    this.progress = progress;
+    this.listener = listener;
     this.network = network;
-    this.image = Names.target(publication.image());
-    this.contents = Contents.gather(publication.manifest(), publication.plugins());
+    this.image = ImageNames.target(publication.image());
+    this.connector = ConnectorFiles.gather(publication.manifest(), publication.plugins());
   }
 
   /** Checks the connector and compares it with the registry's. It builds and changes nothing. */
-  public static Plan plan(Publication publication) {
+  public static ReleasePlan plan(Publication publication) {
     try (Network network = new Network(networkSettings(publication))) {
-      Publisher publisher = new Publisher(publication, new Progress() {}, network);
+      Publisher publisher = new Publisher(publication, new PublishListener() {}, network);
       return publisher.planFor(publisher.openTarget());
     } catch (IOException | UncheckedIOException failed) {
       throw failure(failed);
     }
   }
 
-  public static Published publish(Publication publication, Progress progress)
+  public static Published publish(Publication publication, PublishListener listener)
       throws InterruptedException {
     try (Network network = new Network(networkSettings(publication));
-        Scratch scratch = new Scratch()) {
-      return new Publisher(publication, progress, network).publish(scratch.folder());
+        TempFolder scratch = new TempFolder()) {
+      return new Publisher(publication, listener, network).publish(scratch.folder());
     } catch (IOException | UncheckedIOException failed) {
       throw failure(failed);
     }
@@ -87,35 +75,42 @@ public final class Publisher {
     } else {
       requireWritable(tar);
     }
-    Base base = local ? null : Base.find(publication, image, network);
+    BaseImage base = local ? null : BaseImage.find(publication, image, network);
     List<Platform> platforms = base == null ? List.of(LocalBase.platform()) : base.platforms();
     Path root = Files.createDirectory(scratch.resolve("root"));
-    JibContainerBuilder builder =
-        describe(assemble(base, installation.stageRuntime(root), root, cache));
-    // Jib cannot write an OCI index. Docker's list is the same in all but its media types.
-    builder.setFormat(platforms.size() == 1 ? ImageFormat.OCI : ImageFormat.Docker);
+    List<Layer.Staged> layers = stageLayers(installation, local, root, cache);
 
     // Someone else may have published this version while it was being built.
     String tag = image.getQualifier();
     if (target != null && Version.parse(tag) != null && target.tags().contains(tag)) {
       requireForce("another version");
     }
-    progress.started(target == null ? "Writing " + tar : "Pushing to " + image.getRegistry());
+    listener.started(target == null ? "Writing " + tar : "Pushing to " + image.getRegistry());
     Path oci = scratch.resolve("image.tar");
-    Containerizer output =
-        (target == null
-                ? Containerizer.to(TarImage.at(oci).named(image))
-                : Containerizer.to(target.image(image.getQualifier())))
-            .setAllowInsecureRegistries(
-                (target != null && target.isPlainHttp())
-                    || (base != null && base.repository().isPlainHttp()))
-            .setBaseImageLayersCache(cache.resolve("bases"))
-            .setApplicationLayersCache(scratch.resolve("layers"));
+    JibJob job =
+        new JibJob(
+            base == null ? null : base.image(),
+            platforms.stream().map(Platform::getArchitecture).toList(),
+            layers,
+            variables(local),
+            labels(base),
+            target == null
+                ? new JibJob.Image(publication.image(), false, null, null)
+                : target.image(tag),
+            target == null ? oci : null,
+            cache.resolve("bases"),
+            publication.environment(),
+            System.getProperties().stringPropertyNames().stream()
+                .collect(toMap(name -> name, System::getProperty)));
+    String digest = JibProcess.run(job, installation.toolsJar(), scratch, listener);
+    if (digest == null) {
+      throw requireNonNull(target).refusedLogin();
+    }
     Published published =
         new Published(
-            Names.repositoryOf(publication.image()),
-            image.getQualifier(),
-            build(builder, output, target),
+            ImageNames.repositoryOf(publication.image()),
+            tag,
+            digest,
             platforms.stream().map(each -> each.getOs() + "/" + each.getArchitecture()).toList());
     if (tar != null) {
       ImageTar.write(oci, published, tar);
@@ -124,16 +119,16 @@ public final class Publisher {
   }
 
   private Repository openTarget() {
-    Login login = Login.forTarget(image.getRegistry(), publication.environment());
+    RegistryLogin login = RegistryLogin.forTarget(image.getRegistry(), publication.environment());
     return new Repository(network, image, login, "pull,push", publication.insecure());
   }
 
-  private Plan planFor(Repository target) throws IOException {
-    return Planner.plan(target, image.getQualifier(), contents.outline());
+  private ReleasePlan planFor(Repository target) throws IOException {
+    return ReleasePlanner.plan(target, image.getQualifier(), connector.outline());
   }
 
-  private void approve(Plan plan) {
-    progress.planned(plan);
+  private void approve(ReleasePlan plan) {
+    listener.planned(plan);
     String instead = plan.suggested() == null ? "another version" : plan.suggested();
     if (plan.taken()) {
       requireForce(instead);
@@ -167,74 +162,43 @@ public final class Publisher {
   }
 
   /** From what changes least to what changes most. */
-  private JibContainerBuilder assemble(@Nullable Base base, Layer runtime, Path root, Path cache)
+  private List<Layer.Staged> stageLayers(
+      Installation installation, boolean local, Path root, Path cache)
       throws IOException, InterruptedException {
-    JibContainerBuilder builder;
-    if (base != null) {
-      builder = base.start().addFileEntriesLayer(runtime.build());
-    } else {
-      progress.started("Copying this machine's Java");
-      builder =
-          Jib.fromScratch()
-              .setPlatforms(Set.of(LocalBase.platform()))
-              .setEnvironment(new TreeMap<>(LocalBase.ENVIRONMENT))
-              .addFileEntriesLayer(LocalBase.stage(root, publication.plugins()).build())
-              .addFileEntriesLayer(runtime.build());
-      if (!publication.reproducible()) {
-        builder.addFileEntriesLayer(
-            StartupArchive.stage(root, cache.resolve("archives"), progress).build());
-      }
+    List<Layer> layers = new ArrayList<>();
+    if (local) {
+      listener.started("Copying this machine's Java");
+      layers.add(LocalBase.stage(root, publication.plugins()));
     }
-    return builder.addFileEntriesLayer(contents.stage(root).build());
+    layers.add(installation.stageRuntime(root));
+    if (local && !publication.reproducible()) {
+      layers.add(StartupArchive.stage(root, cache.resolve("archives"), listener));
+    }
+    layers.add(connector.stage(root));
+    return layers.stream().map(Layer::build).toList();
   }
 
-  private JibContainerBuilder describe(JibContainerBuilder builder) {
+  private static Map<String, String> variables(boolean local) {
+    Map<String, String> variables = new TreeMap<>(local ? LocalBase.ENVIRONMENT : Map.of());
+    variables.put("AIRBYTE_ENTRYPOINT", ImageLayout.ENTRYPOINT);
+    return variables;
+  }
+
+  private Map<String, String> labels(@Nullable BaseImage base) {
     String repository = image.getRepository();
-    return builder
-        .setEntrypoint(Layout.ENTRYPOINT)
-        .addEnvironmentVariable("AIRBYTE_ENTRYPOINT", Layout.ENTRYPOINT)
-        .setUser(Layout.USER)
-        .setWorkingDirectory(AbsoluteUnixPath.get(Layout.WORKING_FOLDER))
-        .addLabel("io.airbyte.name", repository)
-        .addLabel("io.airbyte.version", image.getQualifier())
-        .addLabel(
-            "org.opencontainers.image.title", repository.substring(repository.lastIndexOf('/') + 1))
-        .addLabel("org.opencontainers.image.version", image.getQualifier())
-        .addLabel("org.opencontainers.image.description", contents.description())
-        .addLabel("dev.headwater.layout", Layout.VERSION);
-  }
-
-  /** Returns the digest. */
-  private String build(
-      JibContainerBuilder builder, Containerizer output, @Nullable Repository target)
-      throws IOException, InterruptedException {
-    networkSettings(publication).makeDefaultOfJvm();
-    // It has no effect on a publication that does not allow plain HTTP.
-    System.setProperty(JibSystemProperties.SEND_CREDENTIALS_OVER_HTTP, "true");
-    ExecutorService threads = Executors.newCachedThreadPool();
-    output
-        .setExecutorService(threads)
-        .setToolName("headwater")
-        .setToolVersion("layout-" + Layout.VERSION)
-        .addEventHandler(
-            ProgressEvent.class,
-            new ProgressEventHandler(update -> progress.advanced(update.getProgress())));
-    try {
-      return builder.containerize(output).getDigest().toString();
-    } catch (RegistryException | ExecutionException | CacheDirectoryCreationException failed) {
-      for (Throwable cause = failed; cause != null; cause = cause.getCause()) {
-        if (target != null
-            && cause instanceof RegistryUnauthorizedException refused
-            && refused.getImageReference().endsWith("/" + image.getRepository())) {
-          throw target.refusedLogin();
-        }
-      }
-      throw failure(failed);
-    } finally {
-      // Left to Jib, they would go on writing to the scratch folder while it is deleted.
-      threads.shutdownNow();
-      threads.awaitTermination(5, TimeUnit.SECONDS);
+    Map<String, String> labels = new TreeMap<>();
+    labels.put("io.airbyte.name", repository);
+    labels.put("io.airbyte.version", image.getQualifier());
+    labels.put(
+        "org.opencontainers.image.title", repository.substring(repository.lastIndexOf('/') + 1));
+    labels.put("org.opencontainers.image.version", image.getQualifier());
+    labels.put("org.opencontainers.image.description", connector.description());
+    labels.put("dev.headwater.layout", ImageLayout.VERSION);
+    if (base != null) {
+      labels.put("org.opencontainers.image.base.name", base.name().toStringWithQualifier());
+      labels.put("org.opencontainers.image.base.digest", base.digest());
     }
+    return labels;
   }
 
   private static NetworkSettings networkSettings(Publication publication) {
@@ -242,7 +206,12 @@ public final class Publisher {
         publication.environment(), Duration.ofSeconds(15), Duration.ofMinutes(1));
   }
 
-  private static Failure failure(Throwable thrown) {
+  static Failure failure(Throwable thrown) {
+    return Failure.system(null, "publishing failed: " + reasonOf(thrown));
+  }
+
+  /** In one line. */
+  static String reasonOf(Throwable thrown) {
     Throwable cause = thrown;
     while ((cause instanceof ExecutionException || cause instanceof UncheckedIOException)
         && cause.getCause() != null) {
@@ -252,6 +221,6 @@ public final class Publisher {
         cause instanceof FileSystemException
             ? cause.toString()
             : requireNonNullElse(cause.getMessage(), cause.toString());
-    return Failure.system(null, "publishing failed: " + reason.strip().replaceAll("\\s+", " "));
+    return reason.strip().replaceAll("\\s+", " ");
   }
 }

@@ -34,11 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class RegistrySession {
   private static final Pattern PARAMETER = Pattern.compile("(\\w+)=\"([^\"]*)\"");
-  private static final int LARGEST_DOCUMENT = 8 << 20;
+  private static final int MAX_DOCUMENT_BYTES = 8 << 20;
 
   private final Transport transport;
   private final ImageReference image;
-  private final Login login;
+  private final RegistryLogin login;
   private final String actions;
   private final HttpUrl api;
   private @Nullable String authorization;
@@ -49,7 +49,11 @@ final class RegistrySession {
    * @param actions what a token must allow: {@code pull}, or {@code pull,push}
    */
   RegistrySession(
-      Transport network, ImageReference image, Login login, String actions, boolean insecure) {
+      Transport network,
+      ImageReference image,
+      RegistryLogin login,
+      String actions,
+      boolean insecure) {
     Credential credential = login.credential();
     this.transport =
         new Redirects(network, text -> credential != null && text.contains("refresh_token="));
@@ -84,7 +88,7 @@ final class RegistrySession {
 
   Map<String, @Nullable Object> json(Response response) {
     try {
-      return Values.objectOrEmpty(Json.parse(response.body().preview(LARGEST_DOCUMENT)));
+      return Values.objectOrEmpty(Json.parse(response.body().preview(MAX_DOCUMENT_BYTES)));
     } catch (JsonProcessingException notJson) {
       throw Failure.config(
           null, image.getRegistry() + " does not answer as an image registry does; check its name");

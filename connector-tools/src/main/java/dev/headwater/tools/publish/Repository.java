@@ -1,7 +1,7 @@
 package dev.headwater.tools.publish;
 
+import com.google.cloud.tools.jib.api.Credential;
 import com.google.cloud.tools.jib.api.ImageReference;
-import com.google.cloud.tools.jib.api.RegistryImage;
 import com.google.cloud.tools.jib.api.buildplan.Platform;
 import com.google.cloud.tools.jib.hash.Digests;
 import dev.headwater.failure.Failure;
@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,7 +30,7 @@ final class Repository {
           "application/vnd.docker.distribution.manifest.list.v2+json",
           "application/vnd.docker.distribution.manifest.v2+json");
   private static final Pattern NEXT_PAGE = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next");
-  private static final long LARGEST_CONNECTOR_LAYER = 128 << 20;
+  private static final long MAX_CONNECTOR_LAYER_BYTES = 128 << 20;
 
   /** An image as a tag named it at one moment. */
   record Pinned(String digest, List<Platform> platforms) {}
@@ -41,18 +40,18 @@ final class Repository {
   }
 
   private final ImageReference name;
-  private final Login login;
+  private final RegistryLogin login;
   private final RegistrySession session;
 
   Repository(
-      Transport network, ImageReference name, Login login, String actions, boolean insecure) {
+      Transport network,
+      ImageReference name,
+      RegistryLogin login,
+      String actions,
+      boolean insecure) {
     this.name = name;
     this.login = login;
     this.session = new RegistrySession(network, name, login, actions, insecure);
-  }
-
-  boolean isPlainHttp() {
-    return session.isPlainHttp();
   }
 
   Failure refusedLogin() {
@@ -60,10 +59,14 @@ final class Repository {
   }
 
   /** The image with this tag or digest, for Jib. */
-  RegistryImage image(String qualifier) {
-    return RegistryImage.named(
-            ImageReference.of(name.getRegistry(), name.getRepository(), qualifier))
-        .addCredentialRetriever(() -> Optional.ofNullable(login.credential()));
+  JibJob.Image image(String qualifier) {
+    Credential credential = login.credential();
+    return new JibJob.Image(
+        ImageReference.of(name.getRegistry(), name.getRepository(), qualifier)
+            .toStringWithQualifier(),
+        session.isPlainHttp(),
+        credential == null ? null : credential.getUsername(),
+        credential == null ? null : credential.getPassword());
   }
 
   /** Empty if the repository does not exist yet. */
@@ -112,7 +115,7 @@ final class Repository {
     List<@Nullable Object> layers = Values.listOrEmpty(manifest.get("layers"));
     Object last = layers.isEmpty() ? null : layers.get(layers.size() - 1);
     if (Values.objectOrEmpty(last).get("size") instanceof Long size
-        && size <= LARGEST_CONNECTOR_LAYER) {
+        && size <= MAX_CONNECTOR_LAYER_BYTES) {
       try (Response blob = require("blobs/" + digestIn(last));
           InputStream compressed = blob.body().bytes().open()) {
         reader.read(compressed);

@@ -1,7 +1,6 @@
 package dev.headwater.tools.publish;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
+import dev.headwater.document.AtomicFiles;
 import dev.headwater.tools.launcher.TrainingRun;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
  * only the cache makes this layer repeat.
  */
 final class StartupArchive {
-  private static final int DEEPEST_WORKING_FOLDER = 12;
+  private static final int MAX_WORKING_FOLDER_DEPTH = 12;
   private static final int MAX_CACHED = 4;
 
   private final Layer layer;
@@ -34,28 +33,26 @@ final class StartupArchive {
     this.root = root;
   }
 
-  static Layer stage(Path root, Path cache, Progress progress)
+  static Layer stage(Path root, Path cache, PublishListener listener)
       throws IOException, InterruptedException {
     try {
-      return new StartupArchive(root).stage(cache, progress);
+      return new StartupArchive(root).stage(cache, listener);
     } catch (GeneralSecurityException unavailable) {
       throw new IOException(unavailable);
     }
   }
 
-  private Layer stage(Path cache, Progress progress)
+  private Layer stage(Path cache, PublishListener listener)
       throws IOException, InterruptedException, GeneralSecurityException {
-    Path cached = Scratch.withParents(cache.resolve(key() + ".jsa"));
+    Path cached = TempFolder.withParents(cache.resolve(key() + ".jsa"));
     if (Files.exists(cached)) {
       Files.setLastModifiedTime(cached, FileTime.from(Instant.now()));
     } else {
-      progress.started("Making the start-up archive");
-      byte[] archive = Files.readAllBytes(make());
-      Path next = Files.write(Files.createTempFile(cache, "next", ".tmp"), archive);
-      Files.move(next, cached, ATOMIC_MOVE);
+      listener.started("Making the start-up archive");
+      AtomicFiles.write(cached, Files.readAllBytes(make()));
       forgetOldest(cache);
     }
-    layer.copy(cached, Layout.ARCHIVE, false);
+    layer.copy(cached, ImageLayout.ARCHIVE, false);
     return layer;
   }
 
@@ -64,10 +61,10 @@ final class StartupArchive {
     try (OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
       for (String input :
           List.of(
-              Layout.JAR,
-              Layout.OPTIONS,
-              Layout.JAVA + "/lib/modules",
-              Layout.JAVA + "/lib/server/libjvm.so")) {
+              ImageLayout.JAR,
+              ImageLayout.OPTIONS,
+              ImageLayout.JAVA + "/lib/modules",
+              ImageLayout.JAVA + "/lib/server/libjvm.so")) {
         Files.copy(layer.staged(input), sink);
       }
     }
@@ -77,13 +74,14 @@ final class StartupArchive {
   private Path make() throws IOException, InterruptedException, GeneralSecurityException {
     List<String> java =
         List.of(
-            layer.staged(Layout.JAVA + "/bin/java").toString(), "@" + layer.staged(Layout.OPTIONS));
+            layer.staged(ImageLayout.JAVA + "/bin/java").toString(),
+            "@" + layer.staged(ImageLayout.OPTIONS));
     Path classList = root.resolve("classes.txt");
-    TrainingRun.listClasses(java, layer.staged(Layout.JAR), classList);
+    TrainingRun.listClasses(java, layer.staged(ImageLayout.JAR), classList);
 
     // An archive holds its jar's path. Enough steps upwards lead to the staged root from here, and
     // in the image they lead to / from any working folder.
-    Path deep = Files.createDirectories(root.resolve("down/".repeat(DEEPEST_WORKING_FOLDER)));
+    Path deep = Files.createDirectories(root.resolve("down/".repeat(MAX_WORKING_FOLDER_DEPTH)));
     Path archive = root.resolve("dump.jsa");
     List<String> command = new ArrayList<>(java);
     command.addAll(
@@ -92,7 +90,7 @@ final class StartupArchive {
             "-XX:SharedClassListFile=" + classList,
             "-XX:SharedArchiveFile=" + archive,
             "-cp",
-            "../".repeat(DEEPEST_WORKING_FOLDER) + Layout.JAR.substring(1)));
+            "../".repeat(MAX_WORKING_FOLDER_DEPTH) + ImageLayout.JAR.substring(1)));
     Programs.require(deep, command);
     return archive;
   }

@@ -9,7 +9,9 @@ import dev.headwater.document.TextFiles;
 import dev.headwater.engine.Spec;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.ConfigSecrets;
+import dev.headwater.secret.SecretNames;
+import dev.headwater.secret.Secrets;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -31,12 +33,9 @@ final class TestSecrets {
   static final TestSecrets NONE = new TestSecrets();
 
   private static final String FOLDER = "secrets";
-  private static final Pattern SECRET_NAME =
-      Pattern.compile(
-          "(?i).*(secret|token|passw(or)?d|passphrase|(api|private|access|secret|signing).?key)");
   // A shorter one, such as the "x" that some APIs want as a password, is in every manifest.
-  private static final int SHORTEST = 4;
-  private static final int SHORTEST_INSIDE_A_WORD = 12;
+  private static final int MIN_LENGTH = 4;
+  private static final int MIN_LENGTH_INSIDE_A_WORD = 12;
 
   private record Value(String origin, Predicate<String> occursIn) {}
 
@@ -129,7 +128,7 @@ final class TestSecrets {
           "this cannot be read, so its secrets cannot be kept out of the image; repair or delete it");
     }
     Secrets marked = new Secrets();
-    spec.findSecrets(config.value(), marked);
+    marked.add(ConfigSecrets.marked(spec.connectionSpecification(), config.value()));
     learnValues(config, name, marked);
   }
 
@@ -141,8 +140,8 @@ final class TestSecrets {
           String text = String.valueOf(scalar.value()).strip();
           boolean secret =
               marked.values().contains(text)
-                  || (scalar.value() instanceof String && SECRET_NAME.matcher(key).matches());
-          if (secret && text.length() >= SHORTEST) {
+                  || (scalar.value() instanceof String && SecretNames.endsInSecretWord(key));
+          if (secret && text.length() >= MIN_LENGTH) {
             add(text, key + " in " + name);
           }
           if (text.startsWith("{")) {
@@ -161,7 +160,7 @@ final class TestSecrets {
   }
 
   private void add(String text, String origin) {
-    if (text.length() < SHORTEST_INSIDE_A_WORD) {
+    if (text.length() < MIN_LENGTH_INSIDE_A_WORD) {
       Pattern word = Pattern.compile("(?<!\\w)" + Pattern.quote(text) + "(?!\\w)");
       values.add(new Value(origin, word.asPredicate()));
     } else {

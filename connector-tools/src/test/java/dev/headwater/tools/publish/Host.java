@@ -47,7 +47,7 @@ final class Host {
   }
 
   static Invocation run(Map<String, String> environment, Object... command) throws Exception {
-    try (Scratch scratch = new Scratch()) {
+    try (TempFolder scratch = new TempFolder()) {
       Path out = scratch.folder().resolve("out");
       Path err = scratch.folder().resolve("err");
       ProcessBuilder builder =

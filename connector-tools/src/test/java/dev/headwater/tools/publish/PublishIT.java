@@ -28,13 +28,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Publishes to a real registry, and runs what it then holds. */
+@Tag("full")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class PublishIT {
   private static final String SHOP = DemoShop.manifestText();
@@ -47,7 +50,13 @@ class PublishIT {
 
   private final Map<String, String> environment =
       new HashMap<>(
-          Map.of("HOME", shared.toString(), Login.USERNAME, USER, Login.PASSWORD, PASSWORD));
+          Map.of(
+              "HOME",
+              shared.toString(),
+              RegistryLogin.USERNAME,
+              USER,
+              RegistryLogin.PASSWORD,
+              PASSWORD));
 
   @TempDir Path folder;
 
@@ -61,9 +70,11 @@ class PublishIT {
     System.setProperty("sendCredentialsOverHttp", "true");
     Jib.fromScratch()
         .setPlatforms(Set.of(new Platform("amd64", "linux"), new Platform("arm64", "linux")))
-        .setEnvironment(Map.of("PATH", Layout.JAVA + "/bin:/bin"))
+        .setEnvironment(Map.of("PATH", ImageLayout.JAVA + "/bin:/bin"))
         .addFileEntriesLayer(
-            LocalBase.stage(Files.createDirectory(shared.resolve("base")), List.of()).build())
+            LocalBase.stage(Files.createDirectory(shared.resolve("base")), List.of())
+                .build()
+                .forJib())
         .containerize(
             Containerizer.to(RegistryImage.named(base).addCredential(USER, PASSWORD))
                 .setAllowInsecureRegistries(true)
@@ -103,10 +114,10 @@ class PublishIT {
 
     Container container = Container.unpack("docker://" + image, folder);
     runsTheFourCommands(container);
-    try (Stream<Path> files = Files.list(container.file(Layout.CONNECTOR))) {
-      assertThat(files).containsExactly(container.file(Layout.CONNECTOR + "/manifest.yaml"));
+    try (Stream<Path> files = Files.list(container.file(ImageLayout.CONNECTOR))) {
+      assertThat(files).containsExactly(container.file(ImageLayout.CONNECTOR + "/manifest.yaml"));
     }
-    Path authorities = container.file(Layout.JAVA + "/lib/security/cacerts");
+    Path authorities = container.file(ImageLayout.JAVA + "/lib/security/cacerts");
     assertThat(KeyStore.getInstance(authorities.toFile(), "changeit".toCharArray()).size())
         .isGreaterThan(50);
     String settings =
@@ -145,7 +156,7 @@ class PublishIT {
       assertThat(Host.output("skopeo", "inspect", format + first)).contains("team/source-shop");
     }
     Container container = Container.unpack("oci-archive:" + reproducible, folder);
-    assertThat(container.file(Layout.ARCHIVE)).doesNotExist();
+    assertThat(container.file(ImageLayout.ARCHIVE)).doesNotExist();
     runsTheFourCommands(container);
   }
 
@@ -222,10 +233,10 @@ class PublishIT {
             false,
             environment);
     Path quick = write("quick.yaml", SHOP);
-    Progress overtaken =
-        new Progress() {
+    PublishListener overtaken =
+        new PublishListener() {
           @Override
-          public void planned(Plan plan) {
+          public void planned(ReleasePlan plan) {
             succeeded(
                 Invocation.of(
                     environment,
@@ -328,7 +339,7 @@ class PublishIT {
   @Test
   void credentialsComeFromDockersConfigAndItsHelpers() throws Exception {
     String image = registry.address() + "/team/logins:dev";
-    environment.keySet().removeAll(List.of(Login.USERNAME, Login.PASSWORD));
+    environment.keySet().removeAll(List.of(RegistryLogin.USERNAME, RegistryLogin.PASSWORD));
     environment.put("DOCKER_CONFIG", folder.toString());
     assertThat(publish(SHOP, image).err())
         .isEqualTo(
@@ -384,7 +395,7 @@ class PublishIT {
             "error: the base %s0 cannot be pulled: %s has no 170 in bases/jre."
                 .formatted(base, registry.address()));
 
-    environment.put(Login.PASSWORD, "wrong");
+    environment.put(RegistryLogin.PASSWORD, "wrong");
     assertThat(publish(SHOP, image).err())
         .isEqualTo(
             "error: %s refused the credentials from HEADWATER_REGISTRY_USERNAME and HEADWATER_REGISTRY_PASSWORD; check them, and that they give access to team/refused\n",
@@ -400,6 +411,7 @@ class PublishIT {
           .endsWith(
               "its certificate is not trusted for this name; set SSL_CERT_FILE to its authority's\n");
 
+      SSLContext trust = SSLContext.getDefault();
       environment.put("SSL_CERT_FILE", tokens.certificate().toString());
       assertThat(publish(SHOP, name + "1.0.0").err())
           .as("the environment's password is for the target alone")
@@ -414,10 +426,11 @@ class PublishIT {
               "--image",
               name + "1.0.0",
               "--base=local"));
+      assertThat(SSLContext.getDefault()).isSameAs(trust);
       assertThat(publish(WITHOUT_TOTAL, name + "1.0.1").err())
           .contains("this breaks the users of 1.0.0");
 
-      environment.put(Login.PASSWORD, "wrong");
+      environment.put(RegistryLogin.PASSWORD, "wrong");
       assertThat(publish(SHOP, name + "1.0.1").err()).contains("refused the credentials");
     }
   }
@@ -529,7 +542,7 @@ class PublishIT {
 
   private static List<JsonNode> layersOf(String image) throws Exception {
     String digest = inspect(image, "--raw").at("/manifests/0/digest").asText();
-    return inspect(Names.repositoryOf(image) + "@" + digest, "--raw")
+    return inspect(ImageNames.repositoryOf(image) + "@" + digest, "--raw")
         .get("layers")
         .valueStream()
         .toList();
@@ -550,6 +563,6 @@ class PublishIT {
   }
 
   private Path write(String name, String text) throws IOException {
-    return Files.writeString(Scratch.withParents(folder.resolve(name)), text);
+    return Files.writeString(TempFolder.withParents(folder.resolve(name)), text);
   }
 }

@@ -179,6 +179,6 @@ class RefusalsIT {
   }
 
   private Path write(String name, String text) throws IOException {
-    return Files.writeString(Scratch.withParents(folder.resolve(name)), text);
+    return Files.writeString(TempFolder.withParents(folder.resolve(name)), text);
   }
 }

@@ -1,29 +1,27 @@
 package dev.headwater.tools.publish;
 
 import com.google.cloud.tools.jib.api.ImageReference;
-import com.google.cloud.tools.jib.api.Jib;
-import com.google.cloud.tools.jib.api.JibContainerBuilder;
 import com.google.cloud.tools.jib.api.buildplan.Platform;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Transport;
 import java.io.IOException;
-import java.util.LinkedHashSet;
 import java.util.List;
 
 /** An image with a JRE to build on, pinned to the digest that its tag has now. */
-record Base(ImageReference name, Repository repository, String digest, List<Platform> platforms) {
+record BaseImage(
+    ImageReference name, Repository repository, String digest, List<Platform> platforms) {
   private static final List<Platform> WANTED =
       List.of(new Platform("amd64", "linux"), new Platform("arm64", "linux"));
 
-  static Base find(Publication publication, ImageReference target, Transport network)
+  static BaseImage find(Publication publication, ImageReference target, Transport network)
       throws IOException {
-    ImageReference name = Names.parse(publication.base(), "--base");
+    ImageReference name = ImageNames.parse(publication.base(), "--base");
     String registry = name.getRegistry();
     try {
-      Login login =
+      RegistryLogin login =
           registry.equals(target.getRegistry())
-              ? Login.forTarget(registry, publication.environment())
-              : Login.fromDocker(registry, publication.environment());
+              ? RegistryLogin.forTarget(registry, publication.environment())
+              : RegistryLogin.fromDocker(registry, publication.environment());
       boolean insecure =
           publication.insecure() && !publication.base().equals(Publication.DEFAULT_BASE);
       Repository repository = new Repository(network, name, login, "pull", insecure);
@@ -37,7 +35,7 @@ record Base(ImageReference name, Repository repository, String digest, List<Plat
         Platform own = LocalBase.platform();
         platforms = List.of(platforms.contains(own) ? own : platforms.get(0));
       }
-      return new Base(name, repository, pinned.digest(), platforms);
+      return new BaseImage(name, repository, pinned.digest(), platforms);
     } catch (Failure failure) {
       throw new Failure(
           failure.kind(),
@@ -47,10 +45,7 @@ record Base(ImageReference name, Repository repository, String digest, List<Plat
     }
   }
 
-  JibContainerBuilder start() {
-    return Jib.from(repository.image(digest))
-        .setPlatforms(new LinkedHashSet<>(platforms))
-        .addLabel("org.opencontainers.image.base.name", name.toStringWithQualifier())
-        .addLabel("org.opencontainers.image.base.digest", digest);
+  JibJob.Image image() {
+    return repository.image(digest);
   }
 }

@@ -5,10 +5,10 @@ import com.google.cloud.tools.jib.api.InvalidImageReferenceException;
 import dev.headwater.failure.Failure;
 
 /** Reads the names of images. */
-final class Names {
+final class ImageNames {
   private static final String EXAMPLE = "registry.example/team/source-shop:1.2.0";
 
-  private Names() {}
+  private ImageNames() {}
 
   static ImageReference parse(String name, String role) {
     try {

@@ -18,17 +18,17 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a connector with what its repository holds. */
-final class Planner {
-  private static final long LARGEST_UNPACKED = 256 << 20;
+final class ReleasePlanner {
+  private static final long MAX_UNPACKED_BYTES = 256 << 20;
 
-  private Planner() {}
+  private ReleasePlanner() {}
 
   /**
    * Makes the plan for a tag.
    *
    * @param outline null for the shared image, which has nothing to compare
    */
-  static Plan plan(Repository repository, String tag, @Nullable Outline outline)
+  static ReleasePlan plan(Repository repository, String tag, @Nullable Outline outline)
       throws IOException {
     List<Version> published =
         repository.tags().stream()
@@ -41,7 +41,7 @@ final class Planner {
     Version previous =
         published.stream().filter(earlier -> precedes(earlier, version)).findFirst().orElse(null);
     if (previous == null) {
-      return new Plan(tags, null, null, null, tags.contains(tag), false, List.of());
+      return new ReleasePlan(tags, null, null, null, tags.contains(tag), false, List.of());
     }
     List<String> warnings = new ArrayList<>();
     Outline earlier = outline == null ? null : outlineOf(repository, previous.tag(), warnings);
@@ -59,7 +59,8 @@ final class Planner {
       }
     }
     boolean breaking = needed == Step.MAJOR && taken != Step.MAJOR;
-    return new Plan(tags, previous.tag(), diff, suggested, tags.contains(tag), breaking, warnings);
+    return new ReleasePlan(
+        tags, previous.tag(), diff, suggested, tags.contains(tag), breaking, warnings);
   }
 
   /** A release that is replaced precedes itself: its users get the change too. */
@@ -69,10 +70,10 @@ final class Planner {
 
   private static @Nullable Outline outlineOf(
       Repository repository, String tag, List<String> warnings) throws IOException {
-    try (Scratch scratch = new Scratch()) {
+    try (TempFolder scratch = new TempFolder()) {
       Path folder = scratch.folder();
       repository.readLastLayer(tag, layer -> unpackConnector(layer, folder));
-      Path manifest = folder.resolve(Layout.MANIFEST);
+      Path manifest = folder.resolve(ImageLayout.MANIFEST);
       if (!Files.exists(manifest)) {
         warnings.add(tag + " holds no manifest published by Headwater, so nothing was compared");
         return null;
@@ -89,17 +90,17 @@ final class Planner {
   }
 
   private static void unpackConnector(InputStream layer, Path folder) throws IOException {
-    String prefix = Layout.CONNECTOR.substring(1) + "/";
+    String prefix = ImageLayout.CONNECTOR.substring(1) + "/";
     long unpacked = 0;
     try (TarArchiveInputStream tar =
         new TarArchiveInputStream(new GZIPInputStream(layer), "UTF-8")) {
       for (TarArchiveEntry entry = tar.getNextEntry();
-          entry != null && (unpacked += entry.getSize()) <= LARGEST_UNPACKED;
+          entry != null && (unpacked += entry.getSize()) <= MAX_UNPACKED_BYTES;
           entry = tar.getNextEntry()) {
         if (entry.isFile() && entry.getName().startsWith(prefix)) {
           Path file = folder.resolve(entry.getName().substring(prefix.length())).normalize();
           if (file.startsWith(folder)) {
-            Files.copy(tar, Scratch.withParents(file));
+            Files.copy(tar, TempFolder.withParents(file));
           }
         }
       }

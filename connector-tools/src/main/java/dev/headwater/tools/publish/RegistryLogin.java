@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param account where they came from or, if there are none, where they were looked for
  */
-record Login(@Nullable Credential credential, String account) {
+record RegistryLogin(@Nullable Credential credential, String account) {
   static final String USERNAME = "HEADWATER_REGISTRY_USERNAME";
   static final String PASSWORD = "HEADWATER_REGISTRY_PASSWORD";
 
   /** For the registry that is published to. No other one gets the environment's password. */
-  static Login forTarget(String registry, Map<String, String> environment) {
+  static RegistryLogin forTarget(String registry, Map<String, String> environment) {
     String username = environment.getOrDefault(USERNAME, "");
     String password = environment.getOrDefault(PASSWORD, "");
     if (username.isEmpty() != password.isEmpty()) {
@@ -30,10 +30,10 @@ record Login(@Nullable Credential credential, String account) {
     }
     return username.isEmpty()
         ? fromDocker(registry, environment)
-        : new Login(Credential.from(username, password), USERNAME + " and " + PASSWORD);
+        : new RegistryLogin(Credential.from(username, password), USERNAME + " and " + PASSWORD);
   }
 
-  static Login fromDocker(String registry, Map<String, String> environment) {
+  static RegistryLogin fromDocker(String registry, Map<String, String> environment) {
     String folder = environment.getOrDefault("DOCKER_CONFIG", "");
     Path file =
         (folder.isEmpty() ? Installation.userHome(environment).resolve(".docker") : Path.of(folder))
@@ -50,7 +50,7 @@ record Login(@Nullable Credential credential, String account) {
               .map(message -> ", whose helper is missing (" + message + ")")
               .findFirst()
               .orElse("");
-      return new Login(found, file + missingHelper);
+      return new RegistryLogin(found, file + missingHelper);
     } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException malformed) {
       throw Failure.config(
           Location.of(file.toString()), "this is not a Docker config; run docker login again");

@@ -1,9 +1,9 @@
 package dev.headwater.tools.publish;
 
 /** Hears how a publication goes. Calls may come from any thread. */
-public interface Progress {
+public interface PublishListener {
   /** The plan, before anything is built, and also if it stops the publication. */
-  default void planned(Plan plan) {}
+  default void planned(ReleasePlan plan) {}
 
   /** A step begins. */
   default void started(String step) {}

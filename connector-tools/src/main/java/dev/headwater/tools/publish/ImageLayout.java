@@ -1,7 +1,7 @@
 package dev.headwater.tools.publish;
 
 /** Where things lie in an image. {@code launch/entrypoint.sh} relies on it. */
-final class Layout {
+final class ImageLayout {
   /** Changes if a later plan could no longer find the manifest here. */
   static final String VERSION = "1";
 
@@ -17,5 +17,5 @@ final class Layout {
   static final String WORKING_FOLDER = "/airbyte";
   static final String USER = "1000:1000";
 
-  private Layout() {}
+  private ImageLayout() {}
 }

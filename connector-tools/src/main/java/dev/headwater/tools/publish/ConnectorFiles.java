@@ -2,7 +2,6 @@ package dev.headwater.tools.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headwater.custom.Plugins;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
@@ -27,28 +26,28 @@ import org.jspecify.annotations.Nullable;
  * @param files their bytes as they were checked, by their path in the image
  * @param outline null for the shared image
  */
-record Contents(Map<String, byte[]> files, @Nullable Outline outline, String description) {
-  static Contents gather(@Nullable Path file, List<Path> plugins) throws IOException {
+record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, String description) {
+  static ConnectorFiles gather(@Nullable Path file, List<Path> plugins) throws IOException {
     Map<String, Path> sources = new TreeMap<>();
     for (int i = 0; i < plugins.size(); i++) {
-      sources.put("%s/%s.jar".formatted(Layout.PLUGINS, i + 1), plugins.get(i));
+      sources.put("%s/%s.jar".formatted(ImageLayout.PLUGINS, i + 1), plugins.get(i));
     }
     if (file == null) {
-      Plugins.load(plugins);
-      return new Contents(
+      Manifest.loadPlugins(plugins);
+      return new ConnectorFiles(
           read(sources, TestSecrets.NONE), null, "Runs the manifest that its config holds.");
     }
     Node document = Documents.read(file, "manifest");
-    Manifest manifest = Manifest.load(document, Plugins.load(plugins));
+    Manifest manifest = Manifest.load(document, Manifest.loadPlugins(plugins));
     Outline outline = Outline.ofRunnable(document, manifest);
     requireCheckedStreams(outline);
     requireSchemas(outline);
     Path folder = requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
     for (Path schema : schemaFiles(folder, outline)) {
-      sources.put(Layout.CONNECTOR + "/" + folder.relativize(schema), schema);
+      sources.put(ImageLayout.CONNECTOR + "/" + folder.relativize(schema), schema);
     }
-    sources.put(Layout.CONNECTOR + "/" + Layout.MANIFEST, file);
-    return new Contents(
+    sources.put(ImageLayout.CONNECTOR + "/" + ImageLayout.MANIFEST, file);
+    return new ConnectorFiles(
         read(sources, TestSecrets.beside(folder, manifest.spec())),
         outline,
         manifest.description().strip());
@@ -67,7 +66,7 @@ record Contents(Map<String, byte[]> files, @Nullable Outline outline, String des
     Map<String, byte[]> files = new TreeMap<>();
     for (Map.Entry<String, Path> source : sources.entrySet()) {
       files.put(source.getKey(), Files.readAllBytes(source.getValue()));
-      if (source.getKey().startsWith(Layout.PLUGINS)) {
+      if (source.getKey().startsWith(ImageLayout.PLUGINS)) {
         secrets.refuseInJar(source.getValue());
       } else {
         secrets.refuseInDocument(source.getValue());

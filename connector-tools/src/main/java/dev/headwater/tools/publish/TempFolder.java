@@ -2,17 +2,16 @@ package dev.headwater.tools.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headwater.document.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** A temporary folder. Closing it deletes what it holds. */
-final class Scratch implements AutoCloseable {
+final class TempFolder implements AutoCloseable {
   private final Path folder;
 
-  Scratch() throws IOException {
+  TempFolder() throws IOException {
     folder = Files.createTempDirectory("headwater-publish").toRealPath();
   }
 
@@ -31,10 +30,6 @@ final class Scratch implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Folders.deleteTree(folder);
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param taken whether this version is published already
  * @param breaking whether it has a breaking change without a major step
  */
-public record Plan(
+public record ReleasePlan(
     List<String> versions,
     @Nullable String previous,
     @Nullable Diff diff,

@@ -1,0 +1,72 @@
+package dev.headwater.tools.publish;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.StringJoiner;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a job in a JVM of its own. Jib takes its proxies and certificates from the JVM's defaults
+ * and has no setting for either, and the defaults of the IDE's server are not ours to change.
+ */
+final class JibProcess {
+  private static final int SECONDS_TO_STOP = 6;
+
+  private JibProcess() {}
+
+  /** Returns the image's digest, or null if the target's registry refused the login. */
+  static @Nullable String run(JibJob job, Path toolsJar, Path scratch, PublishListener listener)
+      throws IOException, InterruptedException {
+    Process process =
+        new ProcessBuilder(
+                Programs.ofJdk("java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + scratch,
+                "-cp",
+                toolsJar.toString(),
+                JibMain.class.getName())
+            .redirectErrorStream(true)
+            .start();
+    // Reading from a pipe cannot be interrupted, but waiting for the reader can.
+    FutureTask<@Nullable String> reading = new FutureTask<>(() -> readReports(process, listener));
+    new Thread(reading, "headwater-jib").start();
+    try (OutputStream input = process.getOutputStream()) {
+      input.write((new ObjectMapper().writeValueAsString(job) + "\n").getBytes(UTF_8));
+      input.flush();
+      return reading.get();
+    } catch (ExecutionException failed) {
+      throw Publisher.failure(failed);
+    } finally {
+      process.waitFor(SECONDS_TO_STOP, TimeUnit.SECONDS);
+      process.destroyForcibly().waitFor();
+    }
+  }
+
+  private static @Nullable String readReports(Process process, PublishListener listener)
+      throws IOException {
+    StringJoiner complaints = new StringJoiner(" ").setEmptyValue("the build ended early");
+    BufferedReader output = process.inputReader(UTF_8);
+    for (String line = output.readLine(); line != null; line = output.readLine()) {
+      if (line.startsWith(JibMain.PROGRESS)) {
+        listener.advanced(Double.parseDouble(line.substring(JibMain.PROGRESS.length())));
+      } else if (line.startsWith(JibMain.DIGEST)) {
+        return line.substring(JibMain.DIGEST.length());
+      } else if (line.equals(JibMain.LOGIN_REFUSED)) {
+        return null;
+      } else if (line.startsWith(JibMain.FAILED)) {
+        throw new IOException(line.substring(JibMain.FAILED.length()));
+      } else {
+        complaints.add(line);
+      }
+    }
+    throw new IOException(complaints.toString());
+  }
+}
