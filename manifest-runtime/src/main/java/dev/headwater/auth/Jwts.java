@@ -3,7 +3,7 @@ package dev.headwater.auth;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.run.Run;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.tokens.Token;

@@ -9,7 +9,7 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import java.time.Clock;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;

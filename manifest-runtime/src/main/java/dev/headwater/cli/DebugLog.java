@@ -4,7 +4,7 @@ import dev.headwater.http.Response;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.value.Json;
 
 /** Turns what the engine does into DEBUG logs. Bodies and headers are left out. */

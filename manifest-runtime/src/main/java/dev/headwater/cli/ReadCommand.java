@@ -16,7 +16,7 @@ import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import java.io.IOException;
 
 /** A response that claims success but whose body its decoder cannot read. */

@@ -13,8 +13,8 @@ import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
-import dev.headwater.run.Secrets;
 import dev.headwater.run.Throttle;
+import dev.headwater.secret.Secrets;
 import dev.headwater.streams.Stream;
 import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
@@ -247,14 +247,14 @@ public final class Connector implements AutoCloseable {
   }
 
   /** The streams with these names, or all if none is given. It may send requests. */
-  public Map<String, LoneStream> loneStreams(List<String> names) {
+  public Map<String, IsolatedStream> isolatedStreams(List<String> names) {
     prepareConfig();
     ManifestStreams streams = new ManifestStreams(manifest, throttled());
-    Map<String, LoneStream> lone = new LinkedHashMap<>();
+    Map<String, IsolatedStream> isolated = new LinkedHashMap<>();
     for (String name : names.isEmpty() ? streams.names() : names) {
-      lone.put(name, new LoneStream(manifest, streams.entry(name, null)));
+      isolated.put(name, new IsolatedStream(manifest, streams.entry(name, null)));
     }
-    return lone;
+    return isolated;
   }
 
   /** Throws before any request if the inputs are at fault. Later failures go to the listener. */

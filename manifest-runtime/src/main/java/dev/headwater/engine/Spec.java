@@ -3,8 +3,8 @@ package dev.headwater.engine;
 import dev.headwater.config.ConfigNormalizationRules;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.run.Secrets;
 import dev.headwater.secret.ConfigSecrets;
+import dev.headwater.secret.Secrets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

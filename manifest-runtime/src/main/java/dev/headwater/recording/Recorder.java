@@ -8,8 +8,6 @@ import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
 import dev.headwater.http.Spool;
 import dev.headwater.http.TempFile;
-import dev.headwater.run.Broadcast;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
@@ -72,15 +70,6 @@ public final class Recorder implements Listener, AutoCloseable {
     return connector.clock(Clock.fixed(now, ZoneOffset.UTC)).listener(this);
   }
 
-  /** The environment to read in. Its clock stands still, or no replay could ask for the same. */
-  public Environment attachTo(Environment plain) {
-    return new Environment(
-        Clock.fixed(now, ZoneOffset.UTC),
-        plain.ticker(),
-        plain.transport(),
-        new Broadcast(plain.listener(), this));
-  }
-
   public synchronized boolean isEmpty() {
     return exchanges.isEmpty();
   }
@@ -132,7 +121,7 @@ public final class Recorder implements Listener, AutoCloseable {
     Replay rehearsal =
         new Replay(
             draft.exchanges(),
-            new dev.headwater.run.Secrets(),
+            new Secrets(),
             (exchange, parts, rehearsed) ->
                 derived.addAll(
                     UnmarkedSecrets.derivedIn(real.get(exchange).request(), parts, rehearsed)));

@@ -7,8 +7,7 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.time.VirtualTicker;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -72,12 +71,6 @@ public final class Recording {
         .transport(replay)
         .configIsStandIn()
         .build();
-  }
-
-  /** A connector that has this recording for its network, and never really waits. */
-  public Connector connect(Manifest manifest, Node.Mapping inputs, Clock clock, Listener listener) {
-    return connect(
-        Connector.builder(manifest).config(inputs).clock(clock).listener(listener), new Secrets());
   }
 
   /** Repeats the recorded read with a manifest, which may have changed. */

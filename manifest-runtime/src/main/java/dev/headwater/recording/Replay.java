@@ -4,7 +4,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

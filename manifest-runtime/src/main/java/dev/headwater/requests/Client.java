@@ -16,7 +16,7 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
 import java.io.IOException;
 import java.util.function.Predicate;

@@ -1,6 +1,7 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Location;
+import dev.headwater.secret.Secrets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -7,6 +7,7 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
 import dev.headwater.http.Transport;
+import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
 import dev.headwater.tokens.TokenStore;

@@ -7,7 +7,7 @@ import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
+import dev.headwater.secret.Secrets;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ class OlderLinksTest {
     Replay replay =
         new Replay(
             List.of(exchange("https://api.test/first", "", 200), exchange(recorded, header, 206)),
-            new dev.headwater.run.Secrets(),
+            new Secrets(),
             null);
     try (Response response =
         replay.send(new Request("GET", HttpUrl.get(asked), Headers.of(), ""))) {

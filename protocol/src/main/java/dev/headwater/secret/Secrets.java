@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The values that no message may show: the config's secrets, the tokens obtained with them, and
  * what templates make of either.
  */
-public class Secrets {
+public final class Secrets {
   /** What a recording holds in a secret's place. */
   public static final String STAND_IN = "redacted";
 

@@ -3,7 +3,7 @@ package dev.headwater.server.airbyte;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.runs.RunInput;
 import dev.headwater.value.Json;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.inspect.Manifests;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.Authorization;
 import dev.headwater.server.api.RunApi.AuthorizationRequest;

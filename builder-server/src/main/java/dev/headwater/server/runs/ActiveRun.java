@@ -13,7 +13,7 @@ import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import java.io.IOException;

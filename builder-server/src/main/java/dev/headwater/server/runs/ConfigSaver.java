@@ -2,7 +2,7 @@ package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.tools.infer.DatetimeFormats;

@@ -4,7 +4,7 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.manifest.ManifestHost;

@@ -15,7 +15,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.protocol.SavedStates;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.DiscoveredStream;
 import dev.headwater.server.api.RunApi.RunOutcome;

@@ -4,7 +4,7 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.ReadRequest;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 
 /** Records a read, and may answer it from an earlier recording in place of the network. */
 interface ReadRecorder {

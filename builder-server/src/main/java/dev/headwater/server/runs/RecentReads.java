@@ -10,7 +10,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
 import dev.headwater.recording.RecordingFolder;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.workspace.TestFolders;
 import jakarta.inject.Singleton;

@@ -2,7 +2,7 @@ package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.editing.ManifestFile;
 import java.util.List;
 import java.util.Map;

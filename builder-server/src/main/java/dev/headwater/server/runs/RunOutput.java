@@ -3,7 +3,7 @@ package dev.headwater.server.runs;
 import dev.headwater.protocol.Message;
 import dev.headwater.protocol.MessageWriter;
 import dev.headwater.protocol.StreamId;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.value.Json;

@@ -4,7 +4,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.RunApi.LogLevel;
 import dev.headwater.server.api.RunApi.TemplateValue;
 import dev.headwater.server.api.RunEvent;

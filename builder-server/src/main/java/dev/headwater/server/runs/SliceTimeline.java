@@ -11,7 +11,7 @@ import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunEvent;

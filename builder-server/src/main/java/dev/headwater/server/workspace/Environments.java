@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.WorkspaceApi.EnvironmentNames;

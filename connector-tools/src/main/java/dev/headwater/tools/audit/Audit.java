@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import dev.headwater.document.Node;
-import dev.headwater.engine.LoneStream;
+import dev.headwater.engine.IsolatedStream;
 import dev.headwater.engine.Manifest;
 import dev.headwater.http.Transport;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.time.Ticker;
 import dev.headwater.tools.audit.CheckResult.Check;
 import java.time.Clock;
@@ -30,14 +30,14 @@ public final class Audit {
   public static final int DEFAULT_BUDGET = 500;
 
   private final Target target;
-  private final Sampler sampler;
+  private final BudgetedReader reader;
 
   /**
    * What is audited.
    *
    * @param clock one that stands still, so that all reads cover the same range
-   * @param keeper is given each read's secrets, to add to. Its listener hears what templates give,
-   *     and must save a config that changes
+   * @param keeper is given each read's secrets, to add to. Its listener hears the read, and must
+   *     save a config that changes
    */
   public record Target(
       Manifest manifest,
@@ -70,7 +70,7 @@ public final class Audit {
 
   private Audit(Target target, long budget) {
     this.target = target;
-    this.sampler = new Sampler(target, budget);
+    this.reader = new BudgetedReader(target, budget);
   }
 
   /**
@@ -89,71 +89,71 @@ public final class Audit {
     return Stream.concat(manifest.streams().stream(), manifest.dynamicStreams().stream())
         .anyMatch(
             entry ->
-                Definition.anywhereIn(
+                StreamDefinition.anywhereIn(
                     entry.node(),
                     node -> node.get("refresh_token_updater") instanceof Node.Mapping));
   }
 
   /** Each first read gets a fair share of the budget, and the cheap streams are checked first. */
   private Report run(List<String> names, Map<String, Node> states) {
-    Map<String, LoneStream> streams = sampler.streams(names);
+    Map<String, IsolatedStream> streams = reader.streams(names);
     Map<String, List<CheckResult>> results = new HashMap<>();
-    Map<String, Trial> trials = new LinkedHashMap<>();
+    Map<String, StreamAudit> audits = new LinkedHashMap<>();
     Map<String, Long> costs = new HashMap<>();
     streams.forEach(
         (name, stream) -> {
-          if (Definition.anywhereIn(
+          if (StreamDefinition.anywhereIn(
               stream.definition(), node -> node.get("creation_requester") != null)) {
             results.put(
                 name, each(name, check -> Conclusion.untried("reading it would create jobs")));
             return;
           }
-          long before = sampler.left();
-          long share = before / (streams.size() - results.size() - trials.size());
-          trials.put(name, begin(stream, states.get(name), share));
-          costs.put(name, before - sampler.left());
+          long before = reader.left();
+          long share = before / (streams.size() - results.size() - audits.size());
+          audits.put(name, begin(stream, states.get(name), share));
+          costs.put(name, before - reader.left());
         });
-    trials.entrySet().stream()
-        .sorted(Comparator.comparing(trial -> costs.getOrDefault(trial.getKey(), 0L)))
+    audits.entrySet().stream()
+        .sorted(Comparator.comparing(audit -> costs.getOrDefault(audit.getKey(), 0L)))
         .forEachOrdered(
-            trial ->
+            audit ->
                 results.put(
-                    trial.getKey(), each(trial.getKey(), check -> run(check, trial.getValue()))));
+                    audit.getKey(), each(audit.getKey(), check -> run(check, audit.getValue()))));
     return new Report(
         streams.keySet().stream()
             .flatMap(name -> requireNonNull(results.get(name)).stream())
             .toList(),
-        trials.values().stream().flatMap(trial -> trial.first().doubts().stream()).toList(),
-        sampler.sent());
+        audits.values().stream().flatMap(audit -> audit.first().doubts().stream()).toList(),
+        reader.sent());
   }
 
-  private Trial begin(LoneStream stream, @Nullable Node state, long share) {
-    Definition withoutFiles =
-        new Definition(stream.definition())
+  private StreamAudit begin(IsolatedStream stream, @Nullable Node state, long share) {
+    StreamDefinition withoutFiles =
+        new StreamDefinition(stream.definition())
             .with("file_uploader", null)
             .with("full_refresh_stream.file_uploader", null)
             .with("incremental_stream.file_uploader", null);
-    return new Trial(
-        sampler,
+    return new StreamAudit(
+        reader,
         stream,
-        new Trial.Way(withoutFiles, state),
-        sampler.read(stream, withoutFiles, state, share));
+        new StreamAudit.Variant(withoutFiles, state),
+        reader.read(stream, withoutFiles, state, share));
   }
 
-  private Conclusion run(Check check, Trial trial) {
+  private Conclusion run(Check check, StreamAudit audit) {
     try {
-      if (trial.definition().find("incremental_stream") != null
+      if (audit.definition().find("incremental_stream") != null
           && (check == Check.PAGING || check == Check.WINDOWS)) {
         return Conclusion.inconclusive("a StateDelegatingStream cannot be varied");
       }
       return switch (check) {
-        case KEY -> KeyCheck.run(trial);
-        case PAGING -> PagingCheck.run(trial, target.clock());
-        case WINDOWS -> WindowsCheck.run(trial, target.clock());
-        case CURSOR -> CursorCheck.run(trial, target.clock());
-        case RESUME -> ResumeCheck.run(trial, target.clock());
+        case KEY -> KeyCheck.run(audit);
+        case PAGING -> PagingCheck.run(audit, target.clock());
+        case WINDOWS -> WindowsCheck.run(audit, target.clock());
+        case CURSOR -> CursorCheck.run(audit, target.clock());
+        case RESUME -> ResumeCheck.run(audit, target.clock());
       };
-    } catch (Unfinished unfinished) {
+    } catch (UnfinishedRead unfinished) {
       return Conclusion.inconclusive(String.valueOf(unfinished.getMessage()));
     }
   }

@@ -2,16 +2,17 @@ package dev.headwater.tools.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Inputs;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
-import dev.headwater.http.Transport;
 import dev.headwater.protocol.SavedStates;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import java.io.PrintStream;
@@ -30,10 +31,7 @@ import picocli.CommandLine.Option;
 /** Audits a connector against its live API. */
 @Command(name = "audit", description = "Read the live API in several ways, to find lost records.")
 public final class AuditCommand implements Callable<Integer> {
-  private static final int FOUND = 1;
-  private static final int MISUSED = 2;
   private static final int INCONCLUSIVE = 3;
-  private static final int INTERRUPTED = 130;
 
   private final Shell shell;
 
@@ -93,15 +91,8 @@ public final class AuditCommand implements Callable<Integer> {
   public Integer call() {
     // A signal must wait for a token that is being saved.
     StopSignal signal = new StopSignal();
-    try (signal;
-        Network network = new Network(NetworkSettings.of(shell.environment()));
-        ConfigKeeper keeper = new ConfigKeeper(savedConfig)) {
-      Audit.Report report =
-          Audit.run(
-              target(network, keeper),
-              streams,
-              state == null ? Map.of() : SavedStates.read(state),
-              budget);
+    try (signal) {
+      Audit.Report report = audit();
       new PrintStream(shell.out(), true, UTF_8)
           .print(
               format == Format.json
@@ -110,40 +101,48 @@ public final class AuditCommand implements Callable<Integer> {
       return exitStatus(report);
     } catch (Failure misuse) {
       shell.err().println("error: " + misuse.getMessage());
-      return MISUSED;
+      return ExitStatus.MISUSED;
     } catch (Cancelled stopped) {
-      return INTERRUPTED;
+      return ExitStatus.INTERRUPTED;
     }
   }
 
   private int exitStatus(Audit.Report report) {
     boolean unsure = !report.doubts().isEmpty() || !report.unchecked().isEmpty();
     if (report.count(Verdict.FAILED) > 0 || (strict && unsure)) {
-      return FOUND;
+      return ExitStatus.FAILED;
     }
     return report.count(Verdict.INCONCLUSIVE) > 0 || report.count(Verdict.PASSED) == 0
         ? INCONCLUSIVE
         : 0;
   }
 
-  private Audit.Target target(Transport network, ConfigKeeper keeper) {
+  private Audit.Report audit() {
     if (budget < 1) {
       throw Failure.config(null, "--max-requests must be at least 1, not " + budget);
     }
     Consumer<Failure> warnings = warning -> shell.err().println("warning: " + warning.getMessage());
-    Node.Mapping given = inputs.configFile(warnings);
-    Manifest manifest = inputs.manifest(given, warnings);
-    Node.Mapping config = inputs.withEnvironment(given, manifest.spec(), shell.environment());
-    keeper.startFrom(given, config);
+    ConnectorConfig given = inputs.config(shell.environment(), warnings);
+    ConnectorConfig config = savedConfig == null ? given : given.savedTo(savedConfig);
+    Manifest manifest = inputs.manifest(config.written(), warnings);
+    Node.Mapping whole = config.resolve(manifest.spec().connectionSpecification());
+    // Once a token is spent, it is too late to learn that the next cannot be saved.
     if (Audit.rotatesTokens(manifest)) {
-      keeper.requireWritable();
+      if (savedConfig == null) {
+        throw Failure.config(
+            null,
+            "this connector's refresh token works only once; name a file for the new one with --save-config");
+      }
+      config.requireWritable();
     }
-    return new Audit.Target(
-        manifest,
-        config,
-        Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC),
-        shell.ticker(),
-        network,
-        secrets -> keeper);
+    Clock clock = Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC);
+    try (Network network = new Network(NetworkSettings.of(shell.environment()));
+        ConfigKeeper keeper = new ConfigKeeper(savedConfig == null ? null : config)) {
+      return Audit.run(
+          new Audit.Target(manifest, whole, clock, shell.ticker(), network, secrets -> keeper),
+          streams,
+          state == null ? Map.of() : SavedStates.read(state),
+          budget);
+    }
   }
 }

@@ -47,7 +47,7 @@ final class AuditReports {
                         .map(Object::toString)
                         .collect(
                             Collectors.joining(", ", "Could not check " + name + ": ", ".\n"))));
-    if (report.checks().stream().anyMatch(check -> check.message().equals(Sampler.SPENT))) {
+    if (report.checks().stream().anyMatch(check -> check.message().equals(BudgetedReader.SPENT))) {
       text.append("Raise --max-requests, or narrow the audit with --stream or --state.\n");
     }
     return text.toString().replaceAll("[\\p{Cc}&&[^\\n]]", "?");

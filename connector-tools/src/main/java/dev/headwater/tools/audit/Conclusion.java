@@ -44,8 +44,12 @@ record Conclusion(Verdict verdict, String message, @Nullable Finding finding, bo
 
   /** The message's {@code %s} takes the number of records. */
   static Conclusion failed(
-      String message, List<Sample.Row> rows, Stream<String> requests, Location place, String fix) {
-    List<String> keys = rows.stream().map(Sample.Row::key).distinct().toList();
+      String message,
+      List<ObservedRead.Row> rows,
+      Stream<String> requests,
+      Location place,
+      String fix) {
+    List<String> keys = rows.stream().map(ObservedRead.Row::key).distinct().toList();
     return new Conclusion(
         Verdict.FAILED,
         message.replaceFirst("%s", records(keys.size())),

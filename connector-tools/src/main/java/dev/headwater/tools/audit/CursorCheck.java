@@ -1,10 +1,10 @@
 package dev.headwater.tools.audit;
 
-import static dev.headwater.tools.audit.Definition.CURSOR;
+import static dev.headwater.tools.audit.StreamDefinition.CURSOR;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.run.CursorStart;
-import dev.headwater.tools.audit.Sample.Row;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import dev.headwater.value.Values;
 import java.time.Clock;
 import java.time.Duration;
@@ -21,10 +21,10 @@ final class CursorCheck {
 
   private CursorCheck() {}
 
-  static Conclusion run(Trial trial, Clock clock) {
-    Definition definition = trial.definition();
-    List<Row> rows = trial.first().whole().rows();
-    CursorStart cursor = trial.first().cursor();
+  static Conclusion run(StreamAudit audit, Clock clock) {
+    StreamDefinition definition = audit.definition();
+    List<Row> rows = audit.first().whole().rows();
+    CursorStart cursor = audit.first().cursor();
     if (cursor == null) {
       return Conclusion.skipped("the stream has no datetime cursor");
     } else if (!rows.isEmpty() && rows.stream().allMatch(row -> row.time() == null)) {
@@ -38,12 +38,12 @@ final class CursorCheck {
         .anyMatch(flag -> definition.text(CURSOR + flag).equalsIgnoreCase("true"))) {
       return Conclusion.skipped("the manifest filters the records itself");
     }
-    List<OffsetDateTime> times = trial.times(clock);
+    List<OffsetDateTime> times = audit.times(clock);
     if (times.isEmpty()) {
       return Conclusion.inconclusive("the stream has no records");
     }
     OffsetDateTime newest = times.get(times.size() - 1);
-    Sample resumed = trial.read(trial.asWritten().from(stateAt(newest, cursor)));
+    ObservedRead resumed = audit.read(audit.asWritten().from(stateAt(newest, cursor)));
     OffsetDateTime from = requireNonNullElse(resumed.cursor(), cursor).from();
     List<Row> old = before(from, rows);
     if (old.isEmpty()) {

@@ -3,7 +3,7 @@ package dev.headwater.tools.audit;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Location;
-import dev.headwater.tools.audit.Sample.Row;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,9 +13,9 @@ import java.util.stream.Collectors;
 final class KeyCheck {
   private KeyCheck() {}
 
-  static Conclusion run(Trial trial) {
-    Sample first = trial.first();
-    Location place = trial.definition().placeOf("primary_key");
+  static Conclusion run(StreamAudit audit) {
+    ObservedRead first = audit.first();
+    Location place = audit.definition().placeOf("primary_key");
     if (first.rows().isEmpty()) {
       first.whole();
       return Conclusion.inconclusive("the stream has no records");
@@ -35,7 +35,7 @@ final class KeyCheck {
     List<Row> confirmed =
         shared.isEmpty()
             ? List.of()
-            : sharing(trial.read(trial.asWritten())).stream()
+            : sharing(audit.read(audit.asWritten())).stream()
                 .filter(row -> shared.contains(row.key()))
                 .toList();
     if (confirmed.isEmpty()) {
@@ -53,13 +53,13 @@ final class KeyCheck {
   }
 
   /** The records whose key also belongs to one with other content. */
-  private static List<Row> sharing(Sample sample) {
+  private static List<Row> sharing(ObservedRead read) {
     Map<String, Set<Long>> contents =
-        sample.rows().stream()
+        read.rows().stream()
             .collect(
                 Collectors.groupingBy(
                     Row::key, Collectors.mapping(Row::content, Collectors.toSet())));
-    return sample.rows().stream()
+    return read.rows().stream()
         .filter(row -> requireNonNull(contents.get(row.key())).size() > 1)
         .toList();
   }

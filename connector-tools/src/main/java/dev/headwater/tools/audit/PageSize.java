@@ -22,14 +22,14 @@ record PageSize(
     String written,
     Location location,
     boolean guessed,
-    LongFunction<Definition> resized) {
+    LongFunction<StreamDefinition> resized) {
   /** As in a URL's query, a GraphQL query, or JSON that is written as text. */
   private static final Pattern IN_TEXT =
       Pattern.compile("([\\w\\[\\]]++)[\"']?\\s*[=:]\\s*([1-9][0-9]{1,8}|[2-9])\\b");
 
   /** The paginator's {@code page_size}, or null. */
-  static @Nullable PageSize ofPaginator(Definition definition) {
-    String path = Definition.STRATEGY + ".page_size";
+  static @Nullable PageSize ofPaginator(StreamDefinition definition) {
+    String path = StreamDefinition.STRATEGY + ".page_size";
     return definition.find(path) == null
         ? null
         : new PageSize(
@@ -41,7 +41,7 @@ record PageSize(
   }
 
   /** The one value of the request that is named like a size. Null if there are none or several. */
-  static @Nullable PageSize ofRequest(Definition definition) {
+  static @Nullable PageSize ofRequest(StreamDefinition definition) {
     List<PageSize> found = new ArrayList<>();
     for (String field : Requests.QUERY_FIELDS) {
       String path = "retriever.requester." + field;
@@ -59,7 +59,7 @@ record PageSize(
   }
 
   private static void collect(
-      Definition definition, String path, String key, Node node, List<PageSize> found) {
+      StreamDefinition definition, String path, String key, Node node, List<PageSize> found) {
     if (node instanceof Node.Mapping mapping) {
       mapping.entries().forEach((name, inner) -> collect(definition, path, name, inner, found));
     } else if (node instanceof Node.Scalar) {

@@ -1,11 +1,11 @@
 package dev.headwater.tools.audit;
 
-import static dev.headwater.tools.audit.Definition.STRATEGY;
+import static dev.headwater.tools.audit.StreamDefinition.STRATEGY;
 
 import dev.headwater.document.Node;
 import dev.headwater.run.Doubt;
 import dev.headwater.tools.audit.CheckResult.Verdict;
-import dev.headwater.tools.audit.Sample.Row;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,41 +25,42 @@ final class PagingCheck {
 
   private PagingCheck() {}
 
-  static Conclusion run(Trial trial, Clock clock) {
-    Sample first = trial.first().whole();
-    PageSize size = PageSize.ofPaginator(trial.definition());
+  static Conclusion run(StreamAudit audit, Clock clock) {
+    ObservedRead first = audit.first().whole();
+    PageSize size = PageSize.ofPaginator(audit.definition());
     Conclusion compared =
-        size == null ? withoutPageSize(trial, first, clock) : compareSizes(trial, first, size);
-    Doubt doubt = compared.verdict() == Verdict.FAILED ? null : lastingDoubt(trial, first);
+        size == null ? withoutPageSize(audit, first, clock) : compareSizes(audit, first, size);
+    Doubt doubt = compared.verdict() == Verdict.FAILED ? null : lastingDoubt(audit, first);
     return doubt == null ? compared : Conclusion.failed(doubt);
   }
 
-  private static Conclusion withoutPageSize(Trial trial, Sample first, Clock clock) {
-    PageSize size = PageSize.ofRequest(trial.definition());
+  private static Conclusion withoutPageSize(StreamAudit audit, ObservedRead first, Clock clock) {
+    PageSize size = PageSize.ofRequest(audit.definition());
     // If no page follows, a smaller size would only limit the whole.
     if (size != null && first.turnedAPage()) {
-      Conclusion compared = compareSizes(trial, first, size);
+      Conclusion compared = compareSizes(audit, first, size);
       if (!compared.leftOpen()) {
         return compared;
       }
     }
-    return new UnsizedPaging(trial, first, size, clock).run();
+    return new UnsizedPaging(audit, first, size, clock).run();
   }
 
-  private static Conclusion compareSizes(Trial trial, Sample first, PageSize written) {
-    Definition definition = trial.definition();
+  private static Conclusion compareSizes(StreamAudit audit, ObservedRead first, PageSize written) {
+    StreamDefinition definition = audit.definition();
     long largest = first.largestPage();
     if (largest < 2) {
       return Conclusion.inconclusive("no page had two records, so no smaller size can be tried");
     }
     // A larger size might pass a cap of the API, and then lose records that the manifest does not.
     long size = largest - Math.max(1, largest / 3);
-    Trial.Way smaller = trial.asWritten().as(written.resized().apply(size));
-    Sample second = written.guessed() ? trial.readUnlessRefused(smaller) : trial.read(smaller);
+    StreamAudit.Variant smaller = audit.asWritten().as(written.resized().apply(size));
+    ObservedRead second =
+        written.guessed() ? audit.readUnlessRefused(smaller) : audit.read(smaller);
     if (second == null || (written.guessed() && second.largestPage() != size)) {
       return Conclusion.inconclusive(written.name() + " is not the size of a page");
     }
-    Trial.Loss loss = trial.lost(second.rows(), smaller, first, trial.asWritten());
+    StreamAudit.Loss loss = audit.lost(second.rows(), smaller, first, audit.asWritten());
     if (loss != null) {
       boolean capped = written.number() > largest;
       return loss.blame(
@@ -71,13 +72,13 @@ final class PagingCheck {
               : SKIPS);
     }
     if (second.largestPage() > size) {
-      Conclusion repeats = repeats(trial, first, trial.asWritten());
+      Conclusion repeats = repeats(audit, first, audit.asWritten());
       return repeats != null
           ? repeats
           : Conclusion.inconclusive(
               "a %s of %s did not make the pages smaller".formatted(written.name(), size));
     }
-    loss = trial.lost(first.rows(), trial.asWritten(), second, smaller);
+    loss = audit.lost(first.rows(), audit.asWritten(), second, smaller);
     if (loss != null) {
       return repeatsSize(definition, written)
           ? Conclusion.inconclusive(
@@ -85,7 +86,7 @@ final class PagingCheck {
           : loss.blame(
               "paging loses %s once pages hold " + size, definition.placeOf(STRATEGY), SKIPS);
     }
-    Conclusion repeats = repeats(trial, second, smaller);
+    Conclusion repeats = repeats(audit, second, smaller);
     return repeats != null
         ? repeats
         : Conclusion.passed(
@@ -94,25 +95,25 @@ final class PagingCheck {
   }
 
   /** Records that come or go during a read can raise a doubt, but hardly in the next one too. */
-  private static @Nullable Doubt lastingDoubt(Trial trial, Sample first) {
+  private static @Nullable Doubt lastingDoubt(StreamAudit audit, ObservedRead first) {
     List<Doubt.Code> codes =
         first.doubts().stream().map(Doubt::code).filter(STOPS_EARLY::contains).toList();
     return codes.isEmpty()
         ? null
-        : trial.read(trial.asWritten()).doubts().stream()
+        : audit.read(audit.asWritten()).doubts().stream()
             .filter(doubt -> codes.contains(doubt.code()))
             .findFirst()
             .orElse(null);
   }
 
-  private static boolean repeatsSize(Definition definition, PageSize written) {
+  private static boolean repeatsSize(StreamDefinition definition, PageSize written) {
     Pattern size =
         Pattern.compile(
             "\\b"
                 + Pattern.quote(written.written())
                 + "\\b|page_size|"
                 + Pattern.quote(written.name()));
-    return Definition.anywhereIn(
+    return StreamDefinition.anywhereIn(
         definition.find(STRATEGY),
         node ->
             node instanceof Node.Scalar
@@ -121,23 +122,24 @@ final class PagingCheck {
                 && size.matcher(text).find());
   }
 
-  static @Nullable Conclusion repeats(Trial trial, Sample sample, Trial.Way way) {
-    List<Row> repeated = repeatedIn(sample).isEmpty() ? List.of() : repeatedIn(trial.read(way));
+  static @Nullable Conclusion repeats(
+      StreamAudit audit, ObservedRead read, StreamAudit.Variant variant) {
+    List<Row> repeated = repeatedIn(read).isEmpty() ? List.of() : repeatedIn(audit.read(variant));
     return repeated.isEmpty()
         ? null
         : Conclusion.failed(
             "paging repeats %s",
             repeated,
             repeated.stream().map(Row::request),
-            trial.definition().placeOf(STRATEGY),
+            audit.definition().placeOf(STRATEGY),
             "Check whether the API counts from 0 or from 1, and whether a token's own record is included.");
   }
 
   /** Those with a key that an earlier page of their slice had too. */
-  private static List<Row> repeatedIn(Sample sample) {
+  private static List<Row> repeatedIn(ObservedRead read) {
     Map<List<Object>, Integer> firstPages = new HashMap<>();
     List<Row> repeated = new ArrayList<>();
-    for (Row row : sample.rows()) {
+    for (Row row : read.rows()) {
       Integer page = firstPages.putIfAbsent(List.of(row.slice(), row.content()), row.page());
       if (row.keyed() && page != null && page != row.page()) {
         repeated.add(row);

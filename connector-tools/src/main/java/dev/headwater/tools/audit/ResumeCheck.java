@@ -1,10 +1,11 @@
 package dev.headwater.tools.audit;
 
-import static dev.headwater.tools.audit.Definition.CURSOR;
+import static dev.headwater.tools.audit.StreamDefinition.CURSOR;
 import static java.util.Objects.requireNonNull;
 
+import dev.headwater.cli.TerminalText;
 import dev.headwater.run.CursorStart;
-import dev.headwater.tools.audit.Sample.Row;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import dev.headwater.value.Json;
 import java.time.Clock;
 import java.time.Duration;
@@ -27,23 +28,23 @@ final class ResumeCheck {
 
   private record Point(Map<String, @Nullable Object> state, List<Row> expected, String fix) {}
 
-  static Conclusion run(Trial trial, Clock clock) {
-    List<Point> points = new ArrayList<>(earlierReads(trial, clock));
-    points.addAll(checkpoints(trial.first().whole()));
+  static Conclusion run(StreamAudit audit, Clock clock) {
+    List<Point> points = new ArrayList<>(earlierReads(audit, clock));
+    points.addAll(checkpoints(audit.first().whole()));
     if (points.isEmpty()) {
-      return trial.definition().find(CURSOR) == null
+      return audit.definition().find(CURSOR) == null
           ? Conclusion.skipped("the stream has no cursor, and saved no page")
           : Conclusion.inconclusive("no state has records after it");
     }
     for (Point point : points) {
-      Trial.Way resumed = trial.asWritten().from(point.state());
-      Trial.Loss loss =
-          trial.lost(point.expected(), trial.asWritten(), trial.read(resumed), resumed);
+      StreamAudit.Variant resumed = audit.asWritten().from(point.state());
+      StreamAudit.Loss loss =
+          audit.lost(point.expected(), audit.asWritten(), audit.read(resumed), resumed);
       if (loss != null) {
         String state = Json.print(point.state());
         return loss.blame(
             "%s would be lost by resuming from " + (state.length() > 120 ? "a checkpoint" : state),
-            trial
+            audit
                 .definition()
                 .placeOf(
                     CURSOR + ".is_data_feed",
@@ -54,14 +55,13 @@ final class ResumeCheck {
       }
     }
     return Conclusion.passed(
-        "nothing is lost by resuming from "
-            + (points.size() == 1 ? "1 state" : points.size() + " states"));
+        "nothing is lost by resuming from " + TerminalText.count(points.size(), "state"));
   }
 
   /** The middle and the last of the states that the read saved before some of its records. */
-  private static List<Point> checkpoints(Sample first) {
+  private static List<Point> checkpoints(ObservedRead first) {
     List<Row> rows = first.rows();
-    List<Sample.Checkpoint> saved =
+    List<ObservedRead.Checkpoint> saved =
         first.checkpoints().stream()
             .filter(checkpoint -> checkpoint.rows() > 0 && checkpoint.rows() < rows.size())
             .toList();
@@ -70,7 +70,7 @@ final class ResumeCheck {
         saved.isEmpty()
             ? Set.<Integer>of()
             : new TreeSet<>(List.of(saved.size() / 2, saved.size() - 1))) {
-      Sample.Checkpoint checkpoint = saved.get(index);
+      ObservedRead.Checkpoint checkpoint = saved.get(index);
       Set<String> delivered =
           rows.subList(0, checkpoint.rows()).stream().map(Row::key).collect(Collectors.toSet());
       points.add(
@@ -86,10 +86,10 @@ final class ResumeCheck {
    * The states that reads would have saved had they run earlier: halfway, just before a record that
    * follows closely, and at a time that several records share.
    */
-  private static List<Point> earlierReads(Trial trial, Clock clock) {
-    List<Row> rows = trial.first().whole().rows();
-    CursorStart cursor = trial.first().cursor();
-    List<OffsetDateTime> times = trial.times(clock);
+  private static List<Point> earlierReads(StreamAudit audit, Clock clock) {
+    List<Row> rows = audit.first().whole().rows();
+    CursorStart cursor = audit.first().cursor();
+    List<OffsetDateTime> times = audit.times(clock);
     if (cursor == null || times.isEmpty()) {
       return List.of();
     }

@@ -1,17 +1,17 @@
 package dev.headwater.tools.audit;
 
-import static dev.headwater.tools.audit.Definition.STRATEGY;
+import static dev.headwater.tools.audit.StreamDefinition.STRATEGY;
 
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Doubt;
-import dev.headwater.tools.audit.Sample.Row;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import java.time.Clock;
 import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where two page sizes cannot be compared, does any other way of asking give more records? */
-record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock clock) {
+record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize size, Clock clock) {
   private static final String INJECT = STRATEGY + ".inject_on_first_request";
   private static final String GO_ON =
       "The API has more than paging reaches. Add a paginator, or correct its token and where it stops.";
@@ -24,7 +24,7 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
     Conclusion failed = otherFirstPage();
     failed = failed != null ? failed : largerPage();
     failed = failed != null ? failed : laterStart();
-    failed = failed != null ? failed : PagingCheck.repeats(trial, first, trial.asWritten());
+    failed = failed != null ? failed : PagingCheck.repeats(audit, first, audit.asWritten());
     if (failed != null) {
       return failed;
     }
@@ -42,11 +42,11 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
 
   /** A request with no number gets the API's first page, whichever number that has. */
   private @Nullable Conclusion otherFirstPage() {
-    if (!trial.definition().text(STRATEGY + ".type").equals("PageIncrement")) {
+    if (!audit.definition().text(STRATEGY + ".type").equals("PageIncrement")) {
       return null;
     }
-    boolean injects = trial.definition().text(INJECT).equalsIgnoreCase("true");
-    Trial.Way witness = trial.asWritten().with(INJECT, !injects);
+    boolean injects = audit.definition().text(INJECT).equalsIgnoreCase("true");
+    StreamAudit.Variant witness = audit.asWritten().with(INJECT, !injects);
     return lost(
         witness,
         rowsOf(witness),
@@ -59,8 +59,8 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
       return null;
     }
     long larger = 2 * first.largestPage();
-    Trial.Way witness = trial.asWritten().as(size.resized().apply(larger));
-    Sample seen = trial.readUnlessRefused(witness);
+    StreamAudit.Variant witness = audit.asWritten().as(size.resized().apply(larger));
+    ObservedRead seen = audit.readUnlessRefused(witness);
     // If it gives other records instead of more, the value is a filter.
     return seen == null || !seen.keys().containsAll(first.keys())
         ? null
@@ -70,12 +70,12 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
   /** An API that lists the oldest first gives the rest to a read that starts where this ended. */
   private @Nullable Conclusion laterStart() {
     CursorStart cursor = first.cursor();
-    List<OffsetDateTime> times = trial.times(clock);
+    List<OffsetDateTime> times = audit.times(clock);
     if (cursor == null || times.isEmpty()) {
       return null;
     }
     OffsetDateTime newest = times.get(times.size() - 1);
-    Trial.Way witness = trial.asWritten().from(CursorCheck.stateAt(newest, cursor));
+    StreamAudit.Variant witness = audit.asWritten().from(CursorCheck.stateAt(newest, cursor));
     List<Row> later =
         rowsOf(witness).stream()
             .filter(row -> row.time() != null && row.time().isAfter(newest))
@@ -84,25 +84,25 @@ record UnsizedPaging(Trial trial, Sample first, @Nullable PageSize size, Clock c
   }
 
   /** The API need not accept a witness, so one that fails counts for nothing. */
-  private List<Row> rowsOf(Trial.Way witness) {
-    Sample seen = trial.readUnlessRefused(witness);
+  private List<Row> rowsOf(StreamAudit.Variant witness) {
+    ObservedRead seen = audit.readUnlessRefused(witness);
     return seen == null ? List.of() : seen.rows();
   }
 
   private @Nullable Conclusion lost(
-      Trial.Way witness, List<Row> expected, String when, String fix) {
-    Trial.Loss loss = trial.lost(expected, witness, first, trial.asWritten());
+      StreamAudit.Variant witness, List<Row> expected, String when, String fix) {
+    StreamAudit.Loss loss = audit.lost(expected, witness, first, audit.asWritten());
     return loss == null
         ? null
         : loss.blame(
             "paging loses %s that the API returns " + when,
-            trial.definition().placeOf(STRATEGY, "retriever"),
+            audit.definition().placeOf(STRATEGY, "retriever"),
             fix);
   }
 
   private boolean dismissesMorePages() {
-    return Definition.anywhereIn(
-        trial.definition().find("dismiss_doubts"),
+    return StreamDefinition.anywhereIn(
+        audit.definition().find("dismiss_doubts"),
         node -> Doubt.Code.MORE_PAGES.toString().equals(node.value()));
   }
 

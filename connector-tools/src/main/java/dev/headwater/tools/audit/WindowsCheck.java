@@ -1,6 +1,6 @@
 package dev.headwater.tools.audit;
 
-import static dev.headwater.tools.audit.Definition.CURSOR;
+import static dev.headwater.tools.audit.StreamDefinition.CURSOR;
 
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;
@@ -24,17 +24,17 @@ final class WindowsCheck {
 
   private WindowsCheck() {}
 
-  static Conclusion run(Trial trial, Clock clock) {
-    Definition definition = trial.definition();
+  static Conclusion run(StreamAudit audit, Clock clock) {
+    StreamDefinition definition = audit.definition();
     if (definition.find(STEP) == null) {
       return Conclusion.skipped("the stream is not read in windows");
     }
-    Sample first = trial.first().whole();
+    ObservedRead first = audit.first().whole();
     List<String> tried = new ArrayList<>();
     if (first.windows() > 1) {
-      Trial.Way single = trial.asWritten().with(STEP, ONE_WINDOW);
-      Sample whole = trial.read(single);
-      Trial.Loss loss = trial.lost(whole.rows(), single, first, trial.asWritten());
+      StreamAudit.Variant single = audit.asWritten().with(STEP, ONE_WINDOW);
+      ObservedRead whole = audit.read(single);
+      StreamAudit.Loss loss = audit.lost(whole.rows(), single, first, audit.asWritten());
       if (loss != null) {
         return blame(loss, "windows lose %s that a single one returns", definition);
       } else if (!whole.rows().isEmpty()) {
@@ -43,20 +43,20 @@ final class WindowsCheck {
     }
     // By luck, no record may lie on a boundary. So one is put there, on each side in turn.
     Duration granule = granule(definition);
-    List<OffsetDateTime> times = trial.times(clock);
+    List<OffsetDateTime> times = audit.times(clock);
     if (granule != null && !times.isEmpty()) {
       OffsetDateTime time = times.get((times.size() - 1) / 2);
       OffsetDateTime now = OffsetDateTime.now(clock);
       OffsetDateTime end = Collections.min(List.of(time.plus(MARGIN).plus(granule), now));
-      Trial.Way around =
-          new Trial.Way(definition, null)
+      StreamAudit.Variant around =
+          new StreamAudit.Variant(definition, null)
               .with(CURSOR + ".start_datetime", bound(time.minus(MARGIN)))
               .with(CURSOR + ".end_datetime", bound(end));
-      Trial.Way single = around.with(STEP, ONE_WINDOW);
-      List<Sample.Row> expected = trial.read(single).rows();
+      StreamAudit.Variant single = around.with(STEP, ONE_WINDOW);
+      List<ObservedRead.Row> expected = audit.read(single).rows();
       for (Duration step : List.of(MARGIN, MARGIN.plus(granule))) {
-        Trial.Way cut = around.with(STEP, step.toString());
-        Trial.Loss loss = trial.lost(expected, single, trial.read(cut), cut);
+        StreamAudit.Variant cut = around.with(STEP, step.toString());
+        StreamAudit.Loss loss = audit.lost(expected, single, audit.read(cut), cut);
         if (loss != null) {
           String side = step.equals(MARGIN) ? "starts" : "ends";
           return blame(loss, "a window that " + side + " at " + time + " loses %s", definition);
@@ -71,7 +71,8 @@ final class WindowsCheck {
         : Conclusion.passed(String.join(", and ", tried));
   }
 
-  private static Conclusion blame(Trial.Loss loss, String message, Definition definition) {
+  private static Conclusion blame(
+      StreamAudit.Loss loss, String message, StreamDefinition definition) {
     return loss.blame(
         message,
         definition.placeOf(GRANULARITY),
@@ -79,7 +80,7 @@ final class WindowsCheck {
   }
 
   /** Null where boundaries cannot be placed at will. */
-  private static @Nullable Duration granule(Definition definition) {
+  private static @Nullable Duration granule(StreamDefinition definition) {
     try {
       IsoDuration granule = IsoDuration.parse(definition.text(GRANULARITY));
       boolean free = definition.find(CURSOR + ".clamping") == null && granule.totalMonths() == 0;

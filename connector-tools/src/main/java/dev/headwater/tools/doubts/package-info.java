@@ -1,2 +1,2 @@
-/** The {@code audit} command: reads the same records in several ways, and compares their keys. */
+/** The doubts of a read, as the reports of {@code test} and {@code audit} show them. */
 package dev.headwater.tools.doubts;

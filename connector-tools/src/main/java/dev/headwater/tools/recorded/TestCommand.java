@@ -2,8 +2,8 @@ package dev.headwater.tools.recorded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
-import dev.headwater.custom.Plugins;
 import dev.headwater.document.Documents;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
@@ -30,8 +30,6 @@ import picocli.CommandLine.Parameters;
 /** Replays every recording below some folders. */
 @Command(name = "test", description = "Replay recorded tests offline, and show what differs.")
 public final class TestCommand implements Callable<Integer> {
-  private static final int FAILED = 1;
-  private static final int MISUSED = 2;
   private static final Set<String> BUILD_FOLDERS = Set.of("target", "node_modules");
 
   private final Shell shell;
@@ -79,7 +77,7 @@ public final class TestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try {
-      Map<String, ComponentFactory> factories = Plugins.load(plugins);
+      Map<String, ComponentFactory> factories = Manifest.loadPlugins(plugins);
       List<TestResult> results = new ArrayList<>();
       for (Path folder : recordings()) {
         TestResult result =
@@ -91,10 +89,10 @@ public final class TestCommand implements Callable<Integer> {
       if (junit != null) {
         writeJunit(junit, results);
       }
-      return results.stream().anyMatch(TestResult::isBad) ? FAILED : 0;
+      return results.stream().anyMatch(TestResult::isBad) ? ExitStatus.FAILED : 0;
     } catch (Failure misuse) {
       shell.err().println("error: " + misuse.getMessage());
-      return MISUSED;
+      return ExitStatus.MISUSED;
     }
   }
 

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 
 /** One stream of a manifest, which can be read alone and with changes to its definition. */
-public final class LoneStream {
+public final class IsolatedStream {
   private final Manifest manifest;
   private final Deferred<? extends StreamEntry> entry;
 
-  LoneStream(Manifest manifest, Deferred<? extends StreamEntry> entry) {
+  IsolatedStream(Manifest manifest, Deferred<? extends StreamEntry> entry) {
     this.manifest = manifest;
     this.entry = entry;
   }

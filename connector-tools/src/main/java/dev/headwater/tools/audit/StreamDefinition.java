@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A stream as the manifest writes it. Paths are keys joined by dots. */
-record Definition(Node node) {
+record StreamDefinition(Node node) {
   static final String CURSOR = "incremental_sync";
   static final String STRATEGY = "retriever.paginator.pagination_strategy";
 
@@ -55,7 +55,7 @@ record Definition(Node node) {
   }
 
   /** Sets a field of a component that is there, and does nothing if the component is not. */
-  Definition with(String path, @Nullable Object value) {
+  StreamDefinition with(String path, @Nullable Object value) {
     int dot = path.lastIndexOf('.');
     Node owner = dot < 0 ? node : find(path.substring(0, dot));
     if (!(owner instanceof Node.Mapping mapping)) {
@@ -65,11 +65,11 @@ record Definition(Node node) {
     entries.put(
         path.substring(dot + 1), value instanceof Node made ? made : Node.of(value, placeOf(path)));
     Node changed = new Node.Mapping(entries, mapping.location());
-    return dot < 0 ? new Definition(changed) : with(path.substring(0, dot), changed);
+    return dot < 0 ? new StreamDefinition(changed) : with(path.substring(0, dot), changed);
   }
 
   /** Replaces one value in the objects of a field, whose keys may hold dots. */
-  Definition with(String path, Node old, Object value) {
+  StreamDefinition with(String path, Node old, Object value) {
     return with(path, replace(requireNonNull(find(path)), old, Node.of(value, old.location())));
   }
 

@@ -2,7 +2,6 @@ package dev.headwater.tools.audit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Doubt;
@@ -10,7 +9,7 @@ import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
-import dev.headwater.run.Secrets;
+import dev.headwater.secret.Secrets;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Fingerprint;
@@ -28,13 +27,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one read of one stream gave. The read takes one slice at a time. */
-final class Sample implements Listener {
+final class ObservedRead implements Listener {
   /**
    * A record.
    *
@@ -48,7 +46,7 @@ final class Sample implements Listener {
       long content,
       @Nullable Object cursor,
       @Nullable OffsetDateTime time,
-      Part slice,
+      ObservedSlice slice,
       int page) {
     String request() {
       return slice.request(page);
@@ -59,12 +57,12 @@ final class Sample implements Listener {
   record Checkpoint(Map<String, @Nullable Object> state, int rows) {}
 
   /** A slice, and the requests for its pages. */
-  static final class Part {
+  static final class ObservedSlice {
     private final @Nullable OffsetDateTime start;
     private final List<String> requests = new ArrayList<>();
     private int pages;
 
-    private Part(@Nullable OffsetDateTime start) {
+    private ObservedSlice(@Nullable OffsetDateTime start) {
       this.start = start;
     }
 
@@ -75,33 +73,26 @@ final class Sample implements Listener {
     }
   }
 
-  private static final int LONGEST_BODY = 200;
+  private static final int MAX_BODY_LENGTH = 200;
 
   private final List<DatetimeFormat> formats;
-  private final Consumer<Map<String, @Nullable Object>> configs;
+  private final Secrets secrets;
   private final List<Row> rows = new ArrayList<>();
-  private final List<Part> slices = new ArrayList<>();
+  private final List<ObservedSlice> slices = new ArrayList<>();
   private final List<Checkpoint> checkpoints = new ArrayList<>();
   private final List<Doubt> doubts = new ArrayList<>();
-  private volatile Listener keeper = new Listener() {};
-  private Secrets secrets = new Secrets();
   private List<List<String>> primaryKey = List.of();
   private String cursorField = "";
   private @Nullable CursorStart cursor;
   private @Nullable String problem;
-  private Part current = new Part(null);
+  private ObservedSlice current = new ObservedSlice(null);
   private long largestPage;
   private boolean turnedAPage;
 
   /** Takes the formats that records may use besides the cursor's own. */
-  Sample(List<DatetimeFormat> formats, Consumer<Map<String, @Nullable Object>> configs) {
+  ObservedRead(List<DatetimeFormat> formats, Secrets secrets) {
     this.formats = new ArrayList<>(formats);
-    this.configs = configs;
-  }
-
-  synchronized void begin(Secrets ofRead, Listener keeperOfSecrets) {
-    secrets = ofRead;
-    keeper = keeperOfSecrets;
+    this.secrets = secrets;
   }
 
   synchronized List<Row> rows() {
@@ -147,9 +138,9 @@ final class Sample implements Listener {
   }
 
   /** Returns this, or throws if the read did not reach its end. */
-  synchronized Sample whole() {
+  synchronized ObservedRead whole() {
     if (problem != null) {
-      throw new Unfinished(problem);
+      throw new UnfinishedRead(problem);
     }
     return this;
   }
@@ -166,7 +157,7 @@ final class Sample implements Listener {
     OffsetDateTime time = lost.time();
     Set<String> requests = new LinkedHashSet<>();
     if (time != null && windows() > 1) {
-      TreeMap<OffsetDateTime, Part> byStart = new TreeMap<>();
+      TreeMap<OffsetDateTime, ObservedSlice> byStart = new TreeMap<>();
       slices.stream()
           .filter(slice -> slice.start != null)
           .forEach(slice -> byStart.putIfAbsent(requireNonNull(slice.start), slice));
@@ -210,7 +201,7 @@ final class Sample implements Listener {
   public synchronized void sliceStarted(Origin origin) {
     if (origin.purpose() == Origin.Purpose.RECORDS) {
       Iterator<@Nullable Object> bounds = origin.slice().window().values().iterator();
-      current = new Part(bounds.hasNext() ? timeOf(bounds.next()) : null);
+      current = new ObservedSlice(bounds.hasNext() ? timeOf(bounds.next()) : null);
       slices.add(current);
     }
   }
@@ -219,7 +210,7 @@ final class Sample implements Listener {
   public synchronized void exchanged(Origin origin, Exchange exchange) {
     Response response = exchange.response();
     if (origin.purpose() == Origin.Purpose.RECORDS && response != null && response.status() < 300) {
-      String body = secrets.excerpt(exchange.request().body(), LONGEST_BODY);
+      String body = secrets.excerpt(exchange.request().body(), MAX_BODY_LENGTH);
       current.requests.add((secrets.mask(exchange.request().toString()) + " " + body).strip());
     }
   }
@@ -263,17 +254,6 @@ final class Sample implements Listener {
     if (isWhole()) {
       doubts.add(doubt);
     }
-  }
-
-  @Override
-  public void configChanged(Map<String, @Nullable Object> config) {
-    configs.accept(config);
-    keeper.configChanged(config);
-  }
-
-  @Override
-  public void rendered(Location template, @Nullable Object value) {
-    keeper.rendered(template, value);
   }
 
   @Override

@@ -3,15 +3,15 @@ package dev.headwater.tools.audit;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Limits;
-import dev.headwater.engine.LoneStream;
+import dev.headwater.engine.IsolatedStream;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Transport;
-import dev.headwater.run.Environment;
+import dev.headwater.run.Listener;
+import dev.headwater.secret.Secrets;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.value.Values;
 import java.time.Duration;
@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an audit's reads, on one clock and within one budget of requests. */
-final class Sampler {
+final class BudgetedReader implements Listener {
   static final String SPENT = "the budget of requests ran out";
 
   private static final CheckpointInterval EVERY_PAGE = new CheckpointInterval(1, Duration.ZERO);
@@ -31,7 +31,7 @@ final class Sampler {
   private final AtomicLong sent = new AtomicLong();
   private volatile Node.Mapping config;
 
-  Sampler(Audit.Target target, long budget) {
+  BudgetedReader(Audit.Target target, long budget) {
     this.target = target;
     this.budget = budget;
     this.config = target.config();
@@ -45,11 +45,11 @@ final class Sampler {
     return budget - sent.get();
   }
 
-  Map<String, LoneStream> streams(List<String> names) {
-    Sample sample = new Sample(List.of(), this::keep);
-    try (Connector connector = connect(target.manifest(), sample, budget)) {
+  Map<String, IsolatedStream> streams(List<String> names) {
+    try (Connector connector =
+        builder(target.manifest(), new Secrets(), budget, () -> {}).build()) {
       try {
-        return connector.loneStreams(names);
+        return connector.isolatedStreams(names);
       } catch (Failure refused) {
         throw Failure.config(null, connector.describe(refused).message());
       } catch (Cancelled stopped) {
@@ -60,51 +60,60 @@ final class Sampler {
   }
 
   /** Reads a stream as defined here, with at most so many requests. */
-  Sample read(LoneStream stream, Definition definition, @Nullable Node state, long most) {
-    Node formats = definition.find(Definition.CURSOR + ".cursor_datetime_formats");
-    Sample sample =
-        new Sample(
+  ObservedRead read(
+      IsolatedStream stream, StreamDefinition definition, @Nullable Node state, long maxRequests) {
+    Node formats = definition.find(StreamDefinition.CURSOR + ".cursor_datetime_formats");
+    Secrets secrets = new Secrets();
+    ObservedRead read =
+        new ObservedRead(
             Values.listOrEmpty(formats == null ? null : formats.value()).stream()
                 .map(pattern -> DatetimeFormat.of(String.valueOf(pattern)))
                 .toList(),
-            this::keep);
+            secrets);
     Manifest manifest = stream.manifestWith(definition.node());
     String name = manifest.streams().get(0).peek("name");
-    try (Connector connector = connect(manifest, sample, sent.get() + Math.min(most, left()))) {
+    long ceiling = sent.get() + Math.min(maxRequests, left());
+    try (Connector connector =
+        builder(manifest, secrets, ceiling, () -> read.cutShort(SPENT)).listener(read).build()) {
       try {
         Map<String, Node> states = state == null ? Map.of() : Map.of(name, state);
-        if (connector.read(new ReadRequest(null, List.of(), states, Limits.NONE, EVERY_PAGE))
+        if (connector.read(ReadRequest.ALL.withStates(states).withCheckpoints(EVERY_PAGE))
             == Outcome.CANCELLED) {
           throw new Cancelled();
         }
       } catch (Failure refused) {
-        sample.failed(name, connector.describe(refused));
+        read.failed(name, connector.describe(refused));
       } catch (Cancelled stopped) {
         rethrowInterrupt(stopped);
-        sample.cutShort(SPENT);
+        read.cutShort(SPENT);
       }
     }
-    return sample;
+    return read;
   }
 
-  private Connector connect(Manifest manifest, Sample sample, long ceiling) {
+  private Connector.Builder builder(
+      Manifest manifest, Secrets secrets, long ceiling, Runnable whenSpent) {
     Transport metered =
         request -> {
           if (sent.getAndUpdate(count -> count < ceiling ? count + 1 : count) >= ceiling) {
-            sample.cutShort(SPENT);
+            whenSpent.run();
             throw new Cancelled();
           }
           return target.transport().send(request);
         };
-    Connector connector =
-        new Connector(
-            manifest, config, new Environment(target.clock(), target.ticker(), metered, sample));
-    sample.begin(connector.secrets(), target.keeper().apply(connector.secrets()));
-    return connector;
+    return Connector.builder(manifest)
+        .config(config)
+        .clock(target.clock())
+        .ticker(target.ticker())
+        .transport(metered)
+        .secrets(secrets)
+        .listener(this)
+        .listener(target.keeper().apply(secrets));
   }
 
   /** The next read must go on with a rotated token, since the old one is spent. */
-  private void keep(Map<String, @Nullable Object> changed) {
+  @Override
+  public void configChanged(Map<String, @Nullable Object> changed) {
     config = (Node.Mapping) Node.of(changed, target.config().location());
   }
 

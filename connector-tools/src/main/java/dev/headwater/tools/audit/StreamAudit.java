@@ -1,9 +1,9 @@
 package dev.headwater.tools.audit;
 
 import dev.headwater.document.Node;
-import dev.headwater.engine.LoneStream;
+import dev.headwater.engine.IsolatedStream;
 import dev.headwater.failure.Location;
-import dev.headwater.tools.audit.Sample.Row;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import java.time.Clock;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
@@ -15,19 +15,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One stream under audit, with its first read: the one that the manifest describes. */
-record Trial(Sampler sampler, LoneStream stream, Way asWritten, Sample first) {
+record StreamAudit(
+    BudgetedReader reader, IsolatedStream stream, Variant asWritten, ObservedRead first) {
   /** A way to read the stream. */
-  record Way(Definition definition, @Nullable Node state) {
-    Way with(String path, @Nullable Object value) {
-      return new Way(definition.with(path, value), state);
+  record Variant(StreamDefinition definition, @Nullable Node state) {
+    Variant with(String path, @Nullable Object value) {
+      return new Variant(definition.with(path, value), state);
     }
 
-    Way as(Definition other) {
-      return new Way(other, state);
+    Variant as(StreamDefinition other) {
+      return new Variant(other, state);
     }
 
-    Way from(Map<String, @Nullable Object> other) {
-      return new Way(definition, Node.of(other, Location.of("a checkpoint")));
+    Variant from(Map<String, @Nullable Object> other) {
+      return new Variant(definition, Node.of(other, Location.of("a checkpoint")));
     }
   }
 
@@ -38,19 +39,19 @@ record Trial(Sampler sampler, LoneStream stream, Way asWritten, Sample first) {
     }
   }
 
-  Definition definition() {
+  StreamDefinition definition() {
     return asWritten.definition();
   }
 
-  /** Throws {@link Unfinished} unless the read is whole. */
-  Sample read(Way way) {
-    return sampler.read(stream, way.definition(), way.state(), Long.MAX_VALUE).whole();
+  /** Throws {@link UnfinishedRead} unless the read is whole. */
+  ObservedRead read(Variant variant) {
+    return reader.read(stream, variant.definition(), variant.state(), Long.MAX_VALUE).whole();
   }
 
   /** As {@link #read}, but null if the read fails. */
-  @Nullable Sample readUnlessRefused(Way way) {
-    Sample sample = sampler.read(stream, way.definition(), way.state(), Long.MAX_VALUE);
-    return sample.isWhole() || sampler.left() == 0 ? sample.whole() : null;
+  @Nullable ObservedRead readUnlessRefused(Variant variant) {
+    ObservedRead read = reader.read(stream, variant.definition(), variant.state(), Long.MAX_VALUE);
+    return read.isWhole() || reader.left() == 0 ? read.whole() : null;
   }
 
   /**
@@ -61,21 +62,21 @@ record Trial(Sampler sampler, LoneStream stream, Way asWritten, Sample first) {
    *
    * @param expected from an earlier read in the witness's way
    */
-  @Nullable Loss lost(List<Row> expected, Way witness, Sample seen, Way suspect) {
+  @Nullable Loss lost(List<Row> expected, Variant witness, ObservedRead seen, Variant suspect) {
     Set<String> present = seen.keys();
     if (expected.stream().allMatch(row -> present.contains(row.key()))) {
       return null;
     }
-    Sample again = read(suspect);
+    ObservedRead again = read(suspect);
     Set<String> presentAgain = again.keys();
     List<Row> lost = expected.stream().filter(row -> !presentAgain.contains(row.key())).toList();
     if (!lost.isEmpty()) {
       Set<List<?>> lasting =
-          read(witness).rows().stream().map(Trial::version).collect(Collectors.toSet());
+          read(witness).rows().stream().map(StreamAudit::version).collect(Collectors.toSet());
       if (Stream.concat(first.rows().stream(), expected.stream())
-          .map(Trial::version)
+          .map(StreamAudit::version)
           .noneMatch(lasting::contains)) {
-        throw new Unfinished(
+        throw new UnfinishedRead(
             "no record is the same in two reads; set a primary_key and a cursor that stay");
       }
       lost = lost.stream().filter(row -> lasting.contains(version(row))).toList();
