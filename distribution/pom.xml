@@ -27,6 +27,11 @@
       <groupId>dev.headwater</groupId>
       <artifactId>sync-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>commons-logging</groupId>
+      <artifactId>commons-logging</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
