@@ -70,6 +70,10 @@ class OnPostgresTest {
   @Tag(OnBothDatabases.ON_POSTGRES)
   class Types extends TypesTest {}
 
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class EndlessSource extends EndlessSourceTest {}
+
   @Test
   void noClassIsLeftOut() {
     List<Class<?>> marked =

@@ -14,10 +14,13 @@ import java.util.Map;
 /** What one command did, run in this process. */
 public record Result(int exit, String out, String err) {
   public static Result of(Map<String, String> environment, List<?> arguments) {
+    return of(environment, arguments, Ticker.SYSTEM);
+  }
+
+  static Result of(Map<String, String> environment, List<?> arguments, Ticker ticker) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Shell shell =
-        new Shell(environment, out, new PrintStream(err, true, UTF_8), false, Ticker.SYSTEM);
+    Shell shell = new Shell(environment, out, new PrintStream(err, true, UTF_8), false, ticker);
     int exit =
         SyncRunner.run(arguments.stream().map(String::valueOf).toArray(String[]::new), shell);
     return new Result(exit, out.toString(UTF_8), err.toString(UTF_8));

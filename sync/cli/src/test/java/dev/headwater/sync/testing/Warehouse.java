@@ -1,15 +1,17 @@
 package dev.headwater.sync.testing;
 
+import dev.headwater.time.Ticker;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.UUID;
+import org.duckdb.DuckDBConnection;
 
 /** A new, empty database, and the commands that work on it. */
 public final class Warehouse {
@@ -43,6 +45,12 @@ public final class Warehouse {
     return Result.of(ENVIRONMENT, arguments);
   }
 
+  public Result syncOn(Ticker ticker, ScriptedSource source) {
+    List<Object> arguments = new ArrayList<>(List.of("sync", "--to", address()));
+    arguments.addAll(source.options());
+    return Result.of(ENVIRONMENT, arguments, ticker);
+  }
+
   public Result runs(Object... options) {
     List<Object> arguments = new ArrayList<>(List.of("runs", "--to", address()));
     arguments.addAll(List.of(options));
@@ -52,9 +60,7 @@ public final class Warehouse {
   /** Runs SQL in a session of its own. Each row is its values with spaces between them. */
   public List<String> rows(String sql) {
     try (Connection connection =
-            engine == Engine.POSTGRES
-                ? PostgresServer.get().connect(name)
-                : DriverManager.getConnection("jdbc:duckdb:" + name);
+            engine == Engine.POSTGRES ? PostgresServer.get().connect(name) : connectToDuckDb();
         Statement statement = connection.createStatement()) {
       statement.execute("SET TimeZone = 'UTC'");
       List<String> rows = new ArrayList<>();
@@ -73,6 +79,14 @@ public final class Warehouse {
     } catch (SQLException failed) {
       throw new AssertionError(failed);
     }
+  }
+
+  /** DuckDB shares a file with a running sync only if the settings are the same. */
+  private Connection connectToDuckDb() throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("preserve_insertion_order", "false");
+    return DuckDBConnection.newConnection("jdbc:duckdb:" + name, false, null, settings);
   }
 
   /** The tables that syncs made for streams. */

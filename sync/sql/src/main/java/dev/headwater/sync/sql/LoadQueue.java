@@ -11,6 +11,7 @@ import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.value.JsonBuffer;
 import dev.headwater.value.Values;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,6 +30,7 @@ final class LoadQueue implements Sink, AutoCloseable {
   private static final long SPILL_BYTES = 256L << 20;
   private static final long MAX_WAITING_BYTES = 256L << 20;
   private static final int MAX_WAITING_SPOOLS = 256;
+  private static final long NO_TIMEOUT = 0;
   private static final Set<String> NOTHING_TO_RESUME =
       Set.of("__ab_no_cursor_state_message", "__ab_full_refresh_state_message");
 
@@ -121,16 +123,21 @@ final class LoadQueue implements Sink, AutoCloseable {
     notifyAll();
   }
 
-  /**
-   * Waits for the steps of the next transaction: a completion alone, or all before one. A source
-   * that sends many states thus costs few commits. Empty when the source has ended.
-   */
-  synchronized List<LoadStep> take() {
-    while (waiting.isEmpty() && !ended) {
-      await();
-    }
+  /** Whether the source has ended, and all that it sent has been taken. */
+  synchronized boolean isDrained() {
     if (waiting.isEmpty() && damage != null) {
       throw damage;
+    }
+    return ended && waiting.isEmpty();
+  }
+
+  /**
+   * The steps of the next transaction: a completion alone, or all before one. A source that sends
+   * many states thus costs few commits. Empty if none arrives in time.
+   */
+  synchronized List<LoadStep> take(Duration timeout) {
+    if (waiting.isEmpty() && !ended) {
+      await(timeout.toMillis());
     }
     List<LoadStep> steps = new ArrayList<>();
     while (!waiting.isEmpty() && !(waiting.getFirst() instanceof LoadStep.Completion)) {
@@ -183,7 +190,7 @@ final class LoadQueue implements Sink, AutoCloseable {
 
   private void awaitRoom() {
     while (!ended && (waitingBytes > MAX_WAITING_BYTES || waitingSpools > MAX_WAITING_SPOOLS)) {
-      await();
+      await(NO_TIMEOUT);
     }
     if (ended) {
       throw new Cancelled();
@@ -191,9 +198,9 @@ final class LoadQueue implements Sink, AutoCloseable {
   }
 
   @SuppressWarnings("WaitNotInLoop")
-  private void await() {
+  private void await(long millis) {
     try {
-      wait();
+      wait(millis);
     } catch (InterruptedException interrupted) {
       throw Cancelled.after(interrupted);
     }

@@ -17,65 +17,77 @@ import dev.headwater.sync.sql.tables.NormalizationReport;
 import dev.headwater.sync.sql.tables.StreamTables;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.RunRecord;
+import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.time.Ticker;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
  * Loads records into tables. It knows three transactions, and a failure anywhere leaves the last
  * one standing: records with the state that covers them; the swap that ends a read from the start;
- * and normalization, with the mark of how far it has come.
+ * and normalization, with the mark of how far it has come. That comes at a stream's end, and also
+ * every minute, since a source need not end.
  */
 final class Loader implements DestinationWriter {
+  // Long enough that a bulk load is normalized in few, large parts.
+  private static final Duration NORMALIZE_EVERY = Duration.ofMinutes(1);
+
+  // How soon the ticker is asked again while the source is silent.
+  private static final Duration POLL = Duration.ofMillis(250);
+
   private final WriteContext run;
   private final Database database;
   private final ConnectionState state;
   private final Progress progress;
   private final StreamTables tables;
-  private final LoadQueue intake;
+  private final LoadQueue queue;
   private final boolean normalizes;
+  private final Ticker ticker;
 
   private final Map<StreamId, ConfiguredStream> streams = new HashMap<>();
   private final Set<StreamId> completed = new HashSet<>();
+  private final Set<String> warned = new HashSet<>();
 
-  Loader(WriteContext run, Database database, StreamTables tables, boolean normalizes) {
+  Loader(
+      WriteContext run, Database database, StreamTables tables, boolean normalizes, Ticker ticker) {
     this.run = run;
     this.database = database;
     this.state = run.state();
     this.progress = run.progress();
     this.tables = tables;
-    this.intake = new LoadQueue(run.streams(), run.saved(), progress);
+    this.queue = new LoadQueue(run.streams(), run.saved(), progress);
     this.normalizes = normalizes;
+    this.ticker = ticker;
 
     run.streams().forEach(stream -> streams.put(stream.id(), stream));
   }
 
   @Override
   public Sink sink() {
-    return intake;
+    return queue;
   }
 
   @Override
   public void sourceEnded() {
-    intake.end();
+    queue.end();
   }
 
   @Override
   public void commitAll() {
-    for (List<LoadStep> steps = intake.take(); !steps.isEmpty(); steps = intake.take()) {
-      try {
-        if (steps.get(0) instanceof LoadStep.Completion completion) {
-          complete(completion);
-        } else {
-          advance(steps);
-        }
-      } finally {
-        steps.forEach(step -> step.rows().values().forEach(RecordSpool::close));
+    long normalizedAt = ticker.nanos();
+    while (!queue.isDrained()) {
+      if (normalizes && ticker.since(normalizedAt).compareTo(NORMALIZE_EVERY) >= 0) {
+        run.streams().forEach(stream -> normalizeMeanwhile(stream.id()));
+        normalizedAt = ticker.nanos();
       }
+      commit(queue.take(POLL));
     }
     // What a failed stream has committed belongs in its typed tables too.
     for (ConfiguredStream stream : run.streams()) {
@@ -87,7 +99,36 @@ final class Loader implements DestinationWriter {
 
   @Override
   public void close() {
-    intake.close();
+    queue.close();
+  }
+
+  private void commit(List<LoadStep> steps) {
+    try {
+      if (steps.size() == 1 && steps.get(0) instanceof LoadStep.Completion completion) {
+        complete(completion);
+      } else if (!steps.isEmpty()) {
+        advance(steps);
+      }
+    } finally {
+      steps.forEach(step -> step.rows().values().forEach(RecordSpool::close));
+    }
+  }
+
+  /**
+   * Shows what a running stream has committed. The rows of a read from the start stay in staging
+   * until it ends, since they replace the others all at once.
+   */
+  private void normalizeMeanwhile(StreamId id) {
+    StreamPosition position = state.get(id).position();
+    if (completed.contains(id)
+        || position.inAttempt()
+        || position.normalizedRow() >= position.lastRow()) {
+      return;
+    }
+    // The stream fails only if the refusal still stands at its end.
+    onRefusal(
+        () -> commitNormalized(List.of(), id, List::of),
+        refused -> warn(id, "the typed tables are behind: " + refused.reason()));
   }
 
   private void advance(List<LoadStep> steps) {
@@ -167,7 +208,15 @@ final class Loader implements DestinationWriter {
           reports.add(found.after(warnings));
         });
     progress.of(id).countMisfits(reports.get(0).misfits());
-    reports.get(0).warnings().forEach(warning -> progress.warn(id + ": " + warning));
+    reports.get(0).warnings().forEach(warning -> warn(id, warning));
+  }
+
+  /** Each normalization of a long read may find the same. */
+  private void warn(StreamId id, String warning) {
+    String text = id + ": " + warning;
+    if (warned.add(text)) {
+      progress.warn(text);
+    }
   }
 
   /** Commits work that writes the steps' records, with their counts in the history. */
@@ -184,13 +233,17 @@ final class Loader implements DestinationWriter {
 
   /** A table that the database refuses to change need not hold up the others. */
   private void failingOnly(StreamId id, Runnable work) {
+    onRefusal(work, refused -> progress.fail(refused.code(), id, refused.reason()));
+  }
+
+  private void onRefusal(Runnable work, Consumer<Failure> handler) {
     try {
       work.run();
     } catch (Failure refused) {
       if (database.isLost()) {
         throw refused;
       }
-      progress.fail(refused.code(), id, refused.reason());
+      handler.accept(refused);
     }
   }
 }

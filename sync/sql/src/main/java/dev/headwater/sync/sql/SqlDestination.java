@@ -11,15 +11,18 @@ import dev.headwater.sync.sql.tables.StreamTables;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StateStore;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.time.Ticker;
 
 /** Loads tables in a database, which keeps the state in the same transactions. */
 final class SqlDestination implements Destination {
   private final SqlStore store;
   private final boolean normalizes;
+  private final Ticker ticker;
 
-  SqlDestination(SqlStore store, boolean normalizes) {
+  SqlDestination(SqlStore store, boolean normalizes, Ticker ticker) {
     this.store = store;
     this.normalizes = normalizes;
+    this.ticker = ticker;
   }
 
   @Override
@@ -45,7 +48,7 @@ final class SqlDestination implements Destination {
 
   @Override
   public DestinationWriter write(WriteContext context) {
-    return new Loader(context, store.database(), tables(context.state()), normalizes);
+    return new Loader(context, store.database(), tables(context.state()), normalizes, ticker);
   }
 
   @Override

@@ -24,7 +24,7 @@ abstract class SqlDestinationFactory implements DestinationFactory {
             address(endpoint, context.environment()),
             endpoint.textOrNull("schema"),
             context.connection().name());
-    return new SqlDestination(store, endpoint.flag("normalize", true));
+    return new SqlDestination(store, endpoint.flag("normalize", true), context.ticker());
   }
 
   @Override
