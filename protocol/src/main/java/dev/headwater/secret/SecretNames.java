@@ -39,6 +39,10 @@ public final class SecretNames {
               + "|^(key|x.*key|appid|sig)$");
   private static final Pattern ORDINARY_IN_REQUEST =
       Pattern.compile("page|next|continuation|cursor|sync|idempotency|sort|author(?!iz)|tokentype");
+  private static final Pattern ANY_HINT =
+      Pattern.compile(
+          "pass|pwd|secret|token|key|credential|cookie|session|signature|cert|bearer|authoriz"
+              + "|(client|app)_?id|(?<![a-z])(auth|pin|pat|jwt|dsn)(?![a-z])");
   private static final Set<String> CREDENTIAL_HEADERS =
       Set.of("authorization", "proxy-authorization", "cookie", "set-cookie");
   private static final Pattern SHOWN_OF_LOGIN =
@@ -79,6 +83,14 @@ public final class SecretNames {
     return ORDINARY_IN_REQUEST.matcher(letters).find()
         ? isCredential(name)
         : looksSecret(name) || REQUEST_HINT.matcher(letters).find();
+  }
+
+  /**
+   * The widest test, for where a wrong guess costs nothing: a name in lower snake case has any word
+   * that goes with credentials, as {@code client_id} and {@code cert} do.
+   */
+  public static boolean hasAnyHint(String snakeCaseName) {
+    return ANY_HINT.matcher(snakeCaseName).find();
   }
 
   /** HTTP itself defines the header as one that carries credentials. */

@@ -22,11 +22,6 @@ public record Connection(
     streams = List.copyOf(streams);
   }
 
-  /** A connection of every stream, with the strict policies. */
-  public Connection(String name, Endpoint source, Endpoint destination) {
-    this(name, source, destination, null, List.of(), Policies.STRICT);
-  }
-
   /**
    * The risks that a run takes. One that is not accepted stops the streams that it concerns.
    *
@@ -35,7 +30,5 @@ public record Connection(
    * @param acceptsDoubts removing rows on the word of a read that is in doubt
    */
   public record Policies(
-      boolean acceptsSchemaChange, boolean acceptsConfigChange, boolean acceptsDoubts) {
-    public static final Policies STRICT = new Policies(false, false, false);
-  }
+      boolean acceptsSchemaChange, boolean acceptsConfigChange, boolean acceptsDoubts) {}
 }

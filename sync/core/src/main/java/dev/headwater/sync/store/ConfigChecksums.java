@@ -2,6 +2,7 @@ package dev.headwater.sync.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.secret.SecretNames;
 import dev.headwater.value.Values;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -28,11 +29,6 @@ public final class ConfigChecksums {
           | environment | workspace | project | repo(sitory|sitories)? | database | db | dataset
           | bucket | path )
           s? (_(name|number|slug)s?)?""");
-  private static final Pattern NAMES_SECRET =
-      Pattern.compile(
-          """
-          (?x) pass | pwd | secret | token | key | credential | cookie | session | signature | cert
-          | bearer | authoriz | (client|app)_?id | (?<![a-z]) (auth|pin|pat|jwt|dsn) (?![a-z])""");
   private static final Pattern AMOUNT_OR_TIME =
       Pattern.compile(
           """
@@ -85,8 +81,8 @@ public final class ConfigChecksums {
   /** An account's id counts also where it stands among the credentials. */
   private static boolean counts(String name, String text) {
     return namesPlace(name)
-        ? !NAMES_SECRET.matcher(words(name.substring(name.lastIndexOf('.') + 1))).find()
-        : !NAMES_SECRET.matcher(words(name)).find() && !AMOUNT_OR_TIME.matcher(text).matches();
+        ? !SecretNames.hasAnyHint(words(name.substring(name.lastIndexOf('.') + 1)))
+        : !SecretNames.hasAnyHint(words(name)) && !AMOUNT_OR_TIME.matcher(text).matches();
   }
 
   private static String words(String name) {

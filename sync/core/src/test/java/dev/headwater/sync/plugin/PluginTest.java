@@ -213,6 +213,7 @@ class PluginTest {
   }
 
   private static Connection connection(Endpoint source) {
-    return new Connection("test", source, Endpoint.of("memory"));
+    Connection.Policies strict = new Connection.Policies(false, false, false);
+    return new Connection("test", source, Endpoint.of("memory"), null, List.of(), strict);
   }
 }
