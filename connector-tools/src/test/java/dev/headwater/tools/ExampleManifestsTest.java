@@ -1,12 +1,12 @@
 package dev.headwater.tools;
 
-import static dev.headwater.tools.testing.MockApi.Reply.json;
+import static dev.headwater.testkit.MockApi.Reply.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.demo.DemoShop;
-import dev.headwater.tools.testing.MockApi;
-import dev.headwater.tools.testing.MockApi.Call;
-import dev.headwater.tools.testing.MockApi.Reply;
 import dev.headwater.tools.testing.Reading;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -71,7 +71,7 @@ class ExampleManifestsTest {
     api.on(
         "/repos/acme/widgets/issues",
         call ->
-            new Reply(
+            reply(
                 200,
                 "[{'id':2,'updated_at':'2026-02-20T10:00:00Z'}]",
                 call.query("since").startsWith("2008")
@@ -80,7 +80,7 @@ class ExampleManifestsTest {
     api.on(
         "/repositories/7/issues",
         call ->
-            new Reply(
+            reply(
                 200,
                 "[{'id':1,'updated_at':'2026-01-05T08:00:00Z'}]",
                 Map.of("Link", link.formatted(1, "prev"))));
@@ -91,7 +91,7 @@ class ExampleManifestsTest {
     assertThat(first.lastState("issues")).isEqualTo(Map.of("updated_at", "2026-02-20T10:00:00Z"));
     List<Call> calls = api.takeCalls();
     assertThat(calls).allMatch(call -> authorization(call).equals("Bearer github-token"));
-    assertThat(calls.get(0).headers().getFirst("X-GitHub-Api-Version")).isEqualTo("2022-11-28");
+    assertThat(calls.get(0).headers().get("X-GitHub-Api-Version")).isEqualTo("2022-11-28");
     assertThat(calls.get(0).target().split("[?&]"))
         .containsExactlyInAnyOrder(("/repos/acme/widgets/issues" + query).split("[?&]"));
     assertThat(calls.get(1).target()).isEqualTo("/repositories/7/issues" + query + "&page=2");
@@ -105,7 +105,7 @@ class ExampleManifestsTest {
 
   @Test
   void githubWaitsForTheResetOfItsHourlyLimit() throws IOException {
-    Reading read = githubAfter(new Reply(403, "{'message':'Slow down'}", callsLeft(0)));
+    Reading read = githubAfter(reply(403, "{'message':'Slow down'}", callsLeft(0)));
 
     assertThat(read.values("issues", "id")).containsExactly("1");
     assertThat(waited(read)).isBetween(Duration.ofMinutes(40), Duration.ofMinutes(41));
@@ -116,8 +116,7 @@ class ExampleManifestsTest {
     String body = "{'message':'You have exceeded a secondary rate limit.'}";
     Reading read =
         githubAfter(
-            new Reply(403, body, callsLeft(4000)),
-            new Reply(403, body, Map.of("retry-after", "7")));
+            reply(403, body, callsLeft(4000)), reply(403, body, Map.of("retry-after", "7")));
 
     assertThat(read.values("issues", "id")).containsExactly("1");
     assertThat(read.waits()).containsExactly(Duration.ofMinutes(1), Duration.ofSeconds(8));
@@ -126,7 +125,7 @@ class ExampleManifestsTest {
   @Test
   void githubNamesALimitThatOutlastsItsRetries() throws IOException {
     Reply[] replies = new Reply[50];
-    Arrays.fill(replies, new Reply(403, "{'message':'secondary rate limit'}", callsLeft(4000)));
+    Arrays.fill(replies, reply(403, "{'message':'secondary rate limit'}", callsLeft(4000)));
 
     assertThat(githubAfter(replies).out())
         .contains("rate limit is spent")
@@ -135,9 +134,9 @@ class ExampleManifestsTest {
 
   @Test
   void githubKeepsThePageOfItsLastCallAndBlamesOnlyARealRefusalOnTheToken() throws IOException {
-    Reading last = githubAfter(new Reply(200, "[{'id':2,'message':'rate limit'}]", callsLeft(0)));
+    Reading last = githubAfter(reply(200, "[{'id':2,'message':'rate limit'}]", callsLeft(0)));
     Reading refused =
-        githubAfter(new Reply(403, "{'message':'Resource not accessible'}", callsLeft(4000)));
+        githubAfter(reply(403, "{'message':'Resource not accessible'}", callsLeft(4000)));
 
     assertThat(last.values("issues", "id")).containsExactly("2");
     assertThat(refused.out()).contains("config_error", "check that the credentials may read this");
@@ -201,7 +200,7 @@ class ExampleManifestsTest {
         new ArrayDeque<>(
             List.of(
                 json(page.formatted("b", "2026-02-20T10:00:00.250Z", true)),
-                new Reply(
+                reply(
                     400,
                     "{'errors':[{'message':'Wait','extensions':{'code':'RATELIMITED'}}]}",
                     Map.of()),
@@ -285,7 +284,7 @@ class ExampleManifestsTest {
     signInToGoogle();
     String error = "{'error':{'code':403,'errors':[{'reason':'%s'}]}}".formatted(reason);
     Queue<Reply> replies =
-        new ArrayDeque<>(List.of(new Reply(403, error, Map.of()), json("{'items':[{'id':'a'}]}")));
+        new ArrayDeque<>(List.of(reply(403, error, Map.of()), json("{'items':[{'id':'a'}]}")));
     api.on("/tasks/v1/users/@me/lists", call -> replies.remove());
 
     Reading read = Reading.attempt(folder, manifest("google-tasks"), config, "--stream=task_lists");
@@ -319,7 +318,7 @@ class ExampleManifestsTest {
     List<Call> calls = api.takeCalls();
     assertThat(calls).map(call -> call.query("offset")).containsExactly(null, "2", "4");
     assertThat(calls.get(0).target()).contains("artist=some-band", "fmt=json", "limit=100");
-    assertThat(calls.get(0).headers().get("User-Agent"))
+    assertThat(calls.get(0).headers().values("User-Agent"))
         .containsExactly("headwater-example/1.0 ( https://example.com )");
     assertThat(waited(read)).isBetween(Duration.ofSeconds(2), Duration.ofSeconds(3));
   }
@@ -331,6 +330,12 @@ class ExampleManifestsTest {
     replies.add(json("[{'id':1,'updated_at':'2026-01-05T08:00:00Z'}]"));
     api.on("/repos/acme/widgets/issues", call -> replies.remove());
     return Reading.attempt(folder, manifest("github"), config, "--now=" + NOW);
+  }
+
+  private static Reply reply(int status, String json, Map<String, String> headers) {
+    Reply reply = Reply.status(status, json.replace('\'', '"'));
+    headers.forEach(reply::header);
+    return reply;
   }
 
   private static Map<String, String> callsLeft(int calls) {
@@ -387,7 +392,7 @@ class ExampleManifestsTest {
   }
 
   private static String authorization(Call call) {
-    return String.valueOf(call.headers().getFirst("Authorization"));
+    return String.valueOf(call.headers().get("Authorization"));
   }
 
   private static List<Long> window(Call call) {

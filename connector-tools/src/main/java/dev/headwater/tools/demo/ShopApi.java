@@ -1,7 +1,7 @@
 package dev.headwater.tools.demo;
 
+import dev.headwater.tools.demo.ShopData.Entity;
 import dev.headwater.tools.demo.ShopData.Product;
-import dev.headwater.tools.demo.ShopData.Row;
 import java.net.URI;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -18,23 +18,23 @@ final class ShopApi {
   static final String TIME_PATH = "/demo/let-time-pass";
   static final int THROTTLED_EVERY = 20;
 
-  private static final int LARGEST_PAGE = 100;
+  private static final int MAX_PAGE_SIZE = 100;
 
   record Reply(int status, Map<String, String> headers, Map<String, @Nullable Object> body) {}
 
   private record Endpoint(
-      String method, String path, String description, Function<HttpUrl, Fields> answer) {
+      String method, String path, String description, Function<HttpUrl, JsonObject> answer) {
     boolean serves(String requested) {
       return requested.matches(path.replace("{id}", "[^/]+") + "/?");
     }
   }
 
-  private static final class Refusal extends RuntimeException {
+  private static final class ErrorResponse extends RuntimeException {
     private final int status;
     private final String code;
     private final Map<String, String> headers;
 
-    Refusal(int status, String code, String message, Map<String, String> headers) {
+    ErrorResponse(int status, String code, String message, Map<String, String> headers) {
       super(message);
       this.status = status;
       this.code = code;
@@ -72,29 +72,30 @@ final class ShopApi {
             .encodedQuery(target.getRawQuery())
             .build();
     try {
-      Fields body = url.encodedPath().equals("/") ? index() : route(method, url, authorization);
+      JsonObject body = url.encodedPath().equals("/") ? index() : route(method, url, authorization);
       return new Reply(200, Map.of(), body.toMap());
-    } catch (Refusal refusal) {
-      Fields error = Fields.of("code", refusal.code).and("message", refusal.getMessage());
-      return new Reply(refusal.status, refusal.headers, Fields.of("error", error.toMap()).toMap());
+    } catch (ErrorResponse refusal) {
+      JsonObject error = JsonObject.of("code", refusal.code).and("message", refusal.getMessage());
+      return new Reply(
+          refusal.status, refusal.headers, JsonObject.of("error", error.toMap()).toMap());
     }
   }
 
-  private Fields route(String method, HttpUrl url, @Nullable String authorization) {
+  private JsonObject route(String method, HttpUrl url, @Nullable String authorization) {
     Endpoint endpoint =
         endpoints.stream()
             .filter(candidate -> candidate.serves(url.encodedPath()))
             .findFirst()
             .orElseThrow(() -> notFound("No such endpoint. GET / lists them."));
     if (!endpoint.method().equals(method)) {
-      throw new Refusal(
+      throw new ErrorResponse(
           405,
           "method_not_allowed",
           "Use " + endpoint.method() + ".",
           Map.of("Allow", endpoint.method()));
     }
     if (!("Bearer " + token).equals(authorization)) {
-      throw new Refusal(
+      throw new ErrorResponse(
           401,
           "unauthorized",
           "Send the shop's token in the header Authorization: Bearer <token>.",
@@ -102,13 +103,14 @@ final class ShopApi {
     }
     if (method.equals("GET")
         && requestCounts.merge(endpoint.path(), 1L, Long::sum) % THROTTLED_EVERY == 0) {
-      throw new Refusal(429, "rate_limited", "Too many requests.", Map.of("Retry-After", "1"));
+      throw new ErrorResponse(
+          429, "rate_limited", "Too many requests.", Map.of("Retry-After", "1"));
     }
     return endpoint.answer().apply(url);
   }
 
-  private Fields index() {
-    return Fields.of("name", "Demo shop")
+  private JsonObject index() {
+    return JsonObject.of("name", "Demo shop")
         .and("authentication", "Authorization: Bearer <token>")
         .and("rate_limit", "Every " + THROTTLED_EVERY + "th request to a resource gets a 429.")
         .and(
@@ -116,72 +118,74 @@ final class ShopApi {
             endpoints.stream()
                 .map(
                     endpoint ->
-                        Fields.of("method", endpoint.method())
+                        JsonObject.of("method", endpoint.method())
                             .and("path", endpoint.path())
                             .and("description", endpoint.description())
                             .toMap())
                 .toList());
   }
 
-  private Fields orders(HttpUrl url) {
-    int limit = number(url, "limit", 25, 1, LARGEST_PAGE);
+  private JsonObject orders(HttpUrl url) {
+    int limit = number(url, "limit", 25, 1, MAX_PAGE_SIZE);
     Instant since = updatedSince(url);
-    List<Row> all = data.orders();
-    List<Row> rest =
+    List<Entity> all = data.orders();
+    List<Entity> rest =
         all.stream()
             .skip(positionAfter(url.queryParameter("cursor"), all))
             .filter(order -> !order.updatedAt().isBefore(since))
             .toList();
     boolean more = rest.size() > limit;
-    return Fields.of("data", page(rest, 0, limit))
+    return JsonObject.of("data", page(rest, 0, limit))
         .and("has_more", more)
         .and("next_cursor", more ? cursorOf(rest.get(limit - 1)) : null);
   }
 
-  private Fields products(HttpUrl url) {
+  private JsonObject products(HttpUrl url) {
     int page = number(url, "page", 1, 1, Integer.MAX_VALUE);
-    int size = number(url, "per_page", 10, 1, LARGEST_PAGE);
-    List<Row> all = data.products().stream().map(Product::row).toList();
-    return Fields.of("products", page(all, (page - 1L) * size, size))
+    int size = number(url, "per_page", 10, 1, MAX_PAGE_SIZE);
+    List<Entity> all = data.products().stream().map(Product::row).toList();
+    return JsonObject.of("products", page(all, (page - 1L) * size, size))
         .and("page", page)
         .and("per_page", size)
         .and("total_pages", (all.size() + size - 1) / size);
   }
 
-  private Fields reviews(HttpUrl url) {
+  private JsonObject reviews(HttpUrl url) {
     String id = url.pathSegments().get(2);
-    List<Row> reviews =
+    List<Entity> reviews =
         data.products().stream()
             .filter(product -> Long.toString(product.row().id()).equals(id))
             .findFirst()
             .orElseThrow(() -> notFound("No product has the id " + id + "."))
             .reviews();
-    return Fields.of("reviews", page(reviews, 0, reviews.size()));
+    return JsonObject.of("reviews", page(reviews, 0, reviews.size()));
   }
 
-  private Fields customers(HttpUrl url) {
+  private JsonObject customers(HttpUrl url) {
     int offset = number(url, "offset", 0, 0, Integer.MAX_VALUE);
-    int limit = number(url, "limit", 20, 1, LARGEST_PAGE);
-    return Fields.of("results", page(data.customers(), offset, limit))
+    int limit = number(url, "limit", 20, 1, MAX_PAGE_SIZE);
+    return JsonObject.of("results", page(data.customers(), offset, limit))
         .and("offset", offset)
         .and("limit", limit)
         .and("total", data.customers().size());
   }
 
-  private Fields letTimePass() {
+  private JsonObject letTimePass() {
     data.letTimePass();
-    return Fields.of("new_orders", ShopData.NEW_ORDERS).and("late_orders", ShopData.LATE_ORDERS);
+    return JsonObject.of("new_orders", ShopData.NEW_ORDERS)
+        .and("late_orders", ShopData.LATE_ORDERS);
   }
 
-  private static List<Map<String, @Nullable Object>> page(List<Row> rows, long skipped, int size) {
-    return rows.stream().skip(skipped).limit(size).map(Row::fields).toList();
+  private static List<Map<String, @Nullable Object>> page(
+      List<Entity> rows, long skipped, int size) {
+    return rows.stream().skip(skipped).limit(size).map(Entity::fields).toList();
   }
 
-  private static String cursorOf(Row order) {
+  private static String cursorOf(Entity order) {
     return "cur_" + Long.toString(order.id(), Character.MAX_RADIX);
   }
 
-  private static int positionAfter(@Nullable String cursor, List<Row> orders) {
+  private static int positionAfter(@Nullable String cursor, List<Entity> orders) {
     if (cursor == null || cursor.isEmpty()) {
       return 0;
     }
@@ -201,23 +205,23 @@ final class ShopApi {
     }
   }
 
-  private static int number(HttpUrl url, String name, int absent, int least, int most) {
+  private static int number(HttpUrl url, String name, int absent, int min, int max) {
     String text = url.queryParameter(name);
     if (text == null) {
       return absent;
     }
     long value = text.matches("[0-9]{1,10}") ? Long.parseLong(text) : -1;
-    if (value < least || value > most) {
-      throw invalid("%s must be a whole number from %d to %d.".formatted(name, least, most));
+    if (value < min || value > max) {
+      throw invalid("%s must be a whole number from %d to %d.".formatted(name, min, max));
     }
     return (int) value;
   }
 
-  private static Refusal invalid(String message) {
-    return new Refusal(400, "invalid_parameter", message, Map.of());
+  private static ErrorResponse invalid(String message) {
+    return new ErrorResponse(400, "invalid_parameter", message, Map.of());
   }
 
-  private static Refusal notFound(String message) {
-    return new Refusal(404, "not_found", message, Map.of());
+  private static ErrorResponse notFound(String message) {
+    return new ErrorResponse(404, "not_found", message, Map.of());
   }
 }

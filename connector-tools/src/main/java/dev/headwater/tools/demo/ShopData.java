@@ -34,15 +34,15 @@ final class ShopData {
   private static final List<String> VERDICTS =
       List.of("Too faint.", "Fine with milk.", "Good value.", "Will reorder.", "Our best seller.");
 
-  record Row(long id, Instant updatedAt, Map<String, @Nullable Object> fields) {}
+  record Entity(long id, Instant updatedAt, Map<String, @Nullable Object> fields) {}
 
-  record Product(Row row, String sku, long cents, List<Row> reviews) {}
+  record Product(Entity row, String sku, long cents, List<Entity> reviews) {}
 
   private final Clock clock;
   private final Random random = new Random(1);
   private final List<Product> products = new ArrayList<>();
-  private final List<Row> customers = new ArrayList<>();
-  private final List<Row> orders = new ArrayList<>();
+  private final List<Entity> customers = new ArrayList<>();
+  private final List<Entity> orders = new ArrayList<>();
   private long lastId = 7_310_000_000_000_000_001L;
 
   ShopData(Clock clock) {
@@ -59,14 +59,14 @@ final class ShopData {
     return products;
   }
 
-  List<Row> customers() {
+  List<Entity> customers() {
     return customers;
   }
 
   /** Oldest first. */
-  synchronized List<Row> orders() {
+  synchronized List<Entity> orders() {
     return orders.stream()
-        .sorted(Comparator.comparing(Row::updatedAt).thenComparingLong(Row::id))
+        .sorted(Comparator.comparing(Entity::updatedAt).thenComparingLong(Entity::id))
         .toList();
   }
 
@@ -84,25 +84,25 @@ final class ShopData {
     long id = nextId();
     String sku = (tea + "-" + pack).toUpperCase(Locale.ROOT);
     long cents = 450 + 50L * random.nextInt(40);
-    Fields fields =
-        Fields.of("id", id)
+    JsonObject fields =
+        JsonObject.of("id", id)
             .and("sku", sku)
             .and("name", tea + " " + pack)
             .and("price", money(cents))
             .and("in_stock", random.nextInt(6) > 0)
             .and("tags", List.of("tea", pack));
-    List<Row> reviews = new ArrayList<>();
+    List<Entity> reviews = new ArrayList<>();
     for (int left = 1 + random.nextInt(3); left > 0; left--) {
       reviews.add(review(now));
     }
     products.add(new Product(row(id, fields, withinAMonthOf(now)), sku, cents, reviews));
   }
 
-  private Row review(Instant now) {
+  private Entity review(Instant now) {
     long id = nextId();
     int rating = 1 + random.nextInt(VERDICTS.size());
-    Fields fields =
-        Fields.of("id", id)
+    JsonObject fields =
+        JsonObject.of("id", id)
             .and("handle", "@" + pick(PLACES).toLowerCase(Locale.ROOT) + random.nextInt(100))
             .and("rating", rating)
             .and("text", VERDICTS.get(rating - 1));
@@ -111,8 +111,8 @@ final class ShopData {
 
   private void addCustomer(String company, Instant now) {
     long id = nextId();
-    Fields fields =
-        Fields.of("id", id)
+    JsonObject fields =
+        JsonObject.of("id", id)
             .and("company", company)
             .and("country", pick(COUNTRIES))
             .and("credit_limit", random.nextInt(4) == 0 ? null : money(50_000L * (1 + id % 7)));
@@ -123,17 +123,17 @@ final class ShopData {
     long id = nextId();
     Product product = pick(products);
     int quantity = 1 + random.nextInt(6);
-    Fields fields =
-        Fields.of("id", id)
+    JsonObject fields =
+        JsonObject.of("id", id)
             .and("customer_id", pick(customers).id())
             .and("status", pick(STATUSES))
-            .and("item", Fields.of("sku", product.sku()).and("quantity", quantity).toMap())
+            .and("item", JsonObject.of("sku", product.sku()).and("quantity", quantity).toMap())
             .and("total", money(product.cents() * quantity));
     orders.add(row(id, fields, updatedAt));
   }
 
-  private static Row row(long id, Fields fields, Instant updatedAt) {
-    return new Row(id, updatedAt, fields.and("updated_at", updatedAt.toString()).toMap());
+  private static Entity row(long id, JsonObject fields, Instant updatedAt) {
+    return new Entity(id, updatedAt, fields.and("updated_at", updatedAt.toString()).toMap());
   }
 
   private static Decimal money(long cents) {

@@ -2,10 +2,10 @@ package dev.headwater.tools.audit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.demo.DemoShop;
 import dev.headwater.tools.testing.Invocation;
-import dev.headwater.tools.testing.MockApi;
-import dev.headwater.tools.testing.MockApi.Reply;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -485,7 +485,7 @@ class AuditTest {
 
   @Test
   void aReadThatFailsProvesNothing() throws IOException {
-    api.on("/entries", call -> new Reply(403, "no", Map.of()));
+    api.on("/entries", call -> Reply.status(403, "no"));
     Invocation audit = audit(MANIFEST);
 
     assertThat(audit.out()).contains("returned 403", "0 passed").doesNotContain("hush");

@@ -1,14 +1,11 @@
 package dev.headwater.tools.audit;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.headwater.tools.testing.MockApi.Call;
-import dev.headwater.tools.testing.MockApi.Reply;
+import dev.headwater.testkit.MockApi.Call;
+import dev.headwater.testkit.MockApi.Reply;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
@@ -45,8 +42,7 @@ final class Ledger {
   Reply answer(Call call) {
     LocalDateTime from = bound(call.query("from"), LocalDateTime.MIN);
     LocalDateTime to = bound(call.query("to"), LocalDateTime.MAX);
-    int size =
-        Math.min(largestPage, Integer.parseInt(requireNonNullElse(call.query("size"), "100")));
+    int size = Math.min(largestPage, Integer.parseInt(call.query("size", "100")));
     int page = call.query("page") == null ? 0 : Integer.parseInt(call.query("page")) - firstPage;
     List<Entry> matching = new ArrayList<>(entries);
     matching.removeIf(
@@ -66,17 +62,17 @@ final class Ledger {
     boolean linked = linksNextPage && (page + 1) * size < matching.size();
     String next =
         "<%s>; rel=\"next\"".formatted(call.url().resolve("?page=" + (page + firstPage + 1)));
-    return new Reply(
-        200,
-        matching.stream()
-            .skip((long) page * size)
-            .limit(size)
-            .map(
-                entry ->
-                    "{'id':%d,'at':'%s:00'%s}"
-                        .formatted(entry.id() % idsWrapAt, entry.updated(), stamp))
-            .collect(Collectors.joining(",", "{'data':[", "]}")),
-        linked ? Map.of("Link", next) : Map.of());
+    Reply reply =
+        Reply.json(
+            matching.stream()
+                .skip((long) page * size)
+                .limit(size)
+                .map(
+                    entry ->
+                        "{'id':%d,'at':'%s:00'%s}"
+                            .formatted(entry.id() % idsWrapAt, entry.updated(), stamp))
+                .collect(Collectors.joining(",", "{'data':[", "]}")));
+    return linked ? reply.header("Link", next) : reply;
   }
 
   private LocalDateTime bound(String text, LocalDateTime absent) {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.cli.Shell;
+import dev.headwater.time.VirtualTicker;
 import dev.headwater.tools.Tools;
-import dev.headwater.tools.testing.Reading;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.net.URI;
@@ -52,8 +52,7 @@ class DemoCommandTest {
 
   private int run(String... arguments) {
     PrintStream errors = new PrintStream(err, true, UTF_8);
-    return Tools.run(
-        arguments, new Shell(Map.of(), out, errors, false, new Reading.InstantTicker()));
+    return Tools.run(arguments, new Shell(Map.of(), out, errors, false, new VirtualTicker()));
   }
 
   private List<String> linesUnder(String narration) {

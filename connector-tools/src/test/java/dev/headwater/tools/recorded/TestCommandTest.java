@@ -2,9 +2,9 @@ package dev.headwater.tools.recorded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.testing.Invocation;
-import dev.headwater.tools.testing.MockApi;
-import dev.headwater.tools.testing.MockApi.Reply;
 import dev.headwater.tools.testing.Reading;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -94,8 +94,8 @@ class TestCommandTest {
   @Test
   void aDoubtIsShownWithItsCodeAndFailsOnlyAStrictTest() throws IOException {
     try (MockApi api = new MockApi()) {
-      Map<String, String> link = Map.of("Link", "<" + api.url() + "/items?page=2>; rel=\"next\"");
-      api.on("/items", call -> new Reply(200, "{'data':[{'id':1}]}", link));
+      String link = "<" + api.url() + "/items?page=2>; rel=\"next\"";
+      api.on("/items", call -> Reply.json("{'data':[{'id':1}]}").header("Link", link));
       Reading.of(folder, MANIFEST, Map.of("url", api.url()), "--record", path("tests/first"));
     }
 
@@ -137,7 +137,7 @@ class TestCommandTest {
   @Test
   void aRequestWithNoRecordingDoesNotPassForTheRecordedFailure() throws IOException {
     try (MockApi api = new MockApi()) {
-      api.on("/items", call -> new Reply(401, "no", Map.of()));
+      api.on("/items", call -> Reply.status(401, "no"));
       Files.writeString(folder.resolve("c.json"), "{\"url\": \"" + api.url() + "\"}");
       Invocation.in(
           folder,

@@ -3,6 +3,7 @@ package dev.headwater.tools.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.cli.Shell;
+import dev.headwater.time.VirtualTicker;
 import dev.headwater.tools.Tools;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -24,12 +25,7 @@ public record Invocation(int exit, String out, String err) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Shell shell =
-        new Shell(
-            environment,
-            out,
-            new PrintStream(err, true, UTF_8),
-            false,
-            new Reading.InstantTicker());
+        new Shell(environment, out, new PrintStream(err, true, UTF_8), false, new VirtualTicker());
     int exit =
         Tools.run(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new), shell);
     return new Invocation(exit, out.toString(UTF_8), err.toString(UTF_8));

@@ -37,7 +37,7 @@ public record Reading(int exit, String out, List<Duration> waits) {
     arguments.addAll(List.of("--config", write(folder.resolve("config.json"), Json.print(config))));
     arguments.addAll(List.of(more));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    InstantTicker ticker = new InstantTicker();
+    RecordingTicker ticker = new RecordingTicker();
     int exit =
         Main.run(
             arguments.toArray(String[]::new), new Shell(Map.of(), out, System.err, false, ticker));
@@ -84,8 +84,8 @@ public record Reading(int exit, String out, List<Duration> waits) {
     }
   }
 
-  /** A clock on which waiting takes no real time. */
-  public static final class InstantTicker implements Ticker {
+  /** A clock on which waiting takes no real time, and is noted. */
+  private static final class RecordingTicker implements Ticker {
     private final List<Duration> waits = new CopyOnWriteArrayList<>();
 
     @Override

@@ -5,16 +5,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a JSON object whose keys keep their order. */
-final class Fields {
+final class JsonObject {
   private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
 
-  private Fields() {}
+  private JsonObject() {}
 
-  static Fields of(String name, @Nullable Object value) {
-    return new Fields().and(name, value);
+  static JsonObject of(String name, @Nullable Object value) {
+    return new JsonObject().and(name, value);
   }
 
-  Fields and(String name, @Nullable Object value) {
+  JsonObject and(String name, @Nullable Object value) {
     values.put(name, value instanceof Integer number ? (Object) number.longValue() : value);
     return this;
   }
