@@ -26,7 +26,8 @@ export async function answer<Data>(
   call: Promise<{ data?: Data; error?: Api["ApiError"]; response: Response }>,
 ): Promise<Data> {
   const { data, error, response } = await call;
-  if (!response.ok) throw new ApiException(error?.message ?? `The server answered ${response.status}.`, error);
+  if (!response.ok)
+    throw new ApiException(error?.message ?? `The server answered ${response.status}.`, error);
   return data as Data;
 }
 

@@ -37,9 +37,7 @@ const ProblemList = memo(function ProblemList({ marks }: { marks: readonly Mark[
       {sorted.slice(0, MAX_LISTED).map((mark, index) => (
         <Problem key={index} mark={mark} text={text} />
       ))}
-      {sorted.length > MAX_LISTED && (
-        <p className="problem muted">And {sorted.length - MAX_LISTED} more.</p>
-      )}
+      {sorted.length > MAX_LISTED && <p className="problem muted">And {sorted.length - MAX_LISTED} more.</p>}
     </div>
   );
 });

@@ -87,12 +87,7 @@ export function Records({ run }: { run: Run }) {
         />
       </div>
       {look === "table" ? (
-        <Table
-          records={records}
-          columns={columns.slice(0, MAX_COLUMNS)}
-          opened={opened}
-          onOpen={setOpened}
-        />
+        <Table records={records} columns={columns.slice(0, MAX_COLUMNS)} opened={opened} onOpen={setOpened} />
       ) : (
         <VirtualList count={records.length} rowHeight={200} aria-label="Records as JSON">
           {(index) => (

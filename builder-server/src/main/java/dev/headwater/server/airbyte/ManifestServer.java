@@ -81,14 +81,14 @@ public final class ManifestServer {
   }
 
   private Object check(ManifestCall call) {
-    String failure = run(call, new RunAction.Check(), new Result()).failure;
+    String failure = run(call, new RunAction.CheckConfig(), new FailureOrCatalog()).failure;
     Map<String, @Nullable Object> answer = Values.objectOf("success", failure == null);
     answer.put("message", failure);
     return answer;
   }
 
   private Object discover(ManifestCall call) {
-    Result result = run(call, new RunAction.Discover(), new Result());
+    FailureOrCatalog result = run(call, new RunAction.Discover(), new FailureOrCatalog());
     if (result.catalog == null) {
       throw ApiException.invalid("Error discovering streams: " + result.failure);
     }
@@ -103,7 +103,8 @@ public final class ManifestServer {
   private Object fullResolve(ManifestCall call) {
     int limit = call.limit("stream_limit", 100, 100);
     List<GeneratedStream> generated = new ArrayList<>();
-    String failure = run(call, new RunAction.Generate(generated::addAll), new Result()).failure;
+    String failure =
+        run(call, new RunAction.Generate(generated::addAll), new FailureOrCatalog()).failure;
     if (failure != null) {
       throw ApiException.invalid("Error generating streams: " + failure);
     }
@@ -153,7 +154,7 @@ public final class ManifestServer {
   }
 
   /** A run's first failure, and its catalog if it has one. */
-  private static final class Result implements RunObserver {
+  private static final class FailureOrCatalog implements RunObserver {
     private @Nullable String failure;
     private @Nullable Object catalog;
 

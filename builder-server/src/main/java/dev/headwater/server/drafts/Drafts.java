@@ -116,7 +116,7 @@ public final class Drafts {
   }
 
   public GeneratedManifest generate(OpenApiSelection selection) {
-    OpenApiImport.Result result =
+    OpenApiImport.Generated result =
         Drafter.openApi(selection.document()).generate(selection.paths(), selection.baseUrl());
     return new GeneratedManifest(result.text(), result.notes());
   }

@@ -12,7 +12,7 @@ public final class BearerTokens {
   private BearerTokens() {}
 
   /** The token, or empty text if the header holds none. */
-  public static String in(@Nullable String header) {
+  static String in(@Nullable String header) {
     return header != null && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
         ? header.substring(SCHEME.length()).strip()
         : "";

@@ -73,7 +73,7 @@ public class RunRoutes {
   @Operation(summary = "Test the values of an environment against the API")
   @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> check(@RestPath String name, RunRequest request) {
-    return runs.start(name, request, new RunAction.Check());
+    return runs.start(name, request, new RunAction.CheckConfig());
   }
 
   @POST

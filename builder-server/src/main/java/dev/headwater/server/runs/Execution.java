@@ -121,7 +121,7 @@ public final class Execution {
         recorder.keep(run.id(), request, secrets);
       }
       return RunOutcome.valueOf(outcome.name());
-    } else if (action instanceof RunAction.Check) {
+    } else if (action instanceof RunAction.CheckConfig) {
       Problem problem = connector.check();
       messages.checked(problem);
       if (problem != null) {

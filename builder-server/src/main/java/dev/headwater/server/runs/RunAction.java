@@ -11,7 +11,7 @@ public sealed interface RunAction {
   record Read(List<String> streams, ReadLimits limits, String state) implements RunAction {}
 
   /** Tests the config. */
-  record Check() implements RunAction {}
+  record CheckConfig() implements RunAction {}
 
   /** Lists the streams. */
   record Discover() implements RunAction {}

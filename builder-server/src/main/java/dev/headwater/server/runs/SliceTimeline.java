@@ -31,13 +31,13 @@ final class SliceTimeline implements Listener {
   private final ManifestFile file;
   private final Secrets secrets;
   private final RunOutput output;
-  private final Map<List<Object>, Slice> slices = new HashMap<>();
+  private final Map<List<Object>, NumberedSlice> slices = new HashMap<>();
   private final Map<String, CursorStart> cursors = new HashMap<>();
   private final Map<String, Integer> lastSlices = new HashMap<>();
-  private final Map<Origin, Attempt> unsettled = new HashMap<>();
+  private final Map<Origin, SentRequest> unsettled = new HashMap<>();
   private final Map<String, String> resumeStates = new HashMap<>();
   private Map<String, Node> startingStates = Map.of();
-  private @Nullable Slice open;
+  private @Nullable NumberedSlice open;
   private @Nullable String limitReason;
   private int sliceCount;
   private int exchangeCount;
@@ -48,17 +48,17 @@ final class SliceTimeline implements Listener {
     this.output = output;
   }
 
-  private static final class Slice {
+  private static final class NumberedSlice {
     private final int id;
     private int page = 1;
     private @Nullable Integer exchange;
 
-    Slice(int id) {
+    NumberedSlice(int id) {
       this.id = id;
     }
   }
 
-  private record Attempt(String request, int retry) {}
+  private record SentRequest(String request, int retry) {}
 
   synchronized void resumeFrom(Map<String, Node> states) {
     startingStates = states;
@@ -82,7 +82,7 @@ final class SliceTimeline implements Listener {
   @Override
   public synchronized void sliceStarted(Origin origin) {
     announceStartingState(origin);
-    Slice slice = new Slice(++sliceCount);
+    NumberedSlice slice = new NumberedSlice(++sliceCount);
     slices.put(keyOf(origin), slice);
     if (origin.purpose() == Origin.Purpose.RECORDS) {
       // The engine names a limit only the first time that it cuts a slice.
@@ -116,16 +116,16 @@ final class SliceTimeline implements Listener {
   public synchronized void exchanged(Origin origin, Exchange exchange) {
     HttpExchange http =
         new ExchangeView(secrets).of(exchange, origin.purpose() == Origin.Purpose.AUTHENTICATION);
-    Slice slice = slices.get(keyOf(origin));
+    NumberedSlice slice = slices.get(keyOf(origin));
     boolean paged =
         origin.purpose() == Origin.Purpose.RECORDS || origin.purpose() == Origin.Purpose.PARENT;
     Request request = exchange.request();
     String identity = request + "\n" + request.body();
-    Attempt before = unsettled.remove(origin);
+    SentRequest before = unsettled.remove(origin);
     int retry = before != null && before.request().equals(identity) ? before.retry() + 1 : 0;
     // A response filter can retry a 200 too, so a page's request is settled only by its page.
     if (paged || exchange.response() == null || !exchange.response().isOk()) {
-      unsettled.put(origin, new Attempt(identity, retry));
+      unsettled.put(origin, new SentRequest(identity, retry));
     }
     exchangeCount++;
     if (paged && slice != null) {
@@ -146,7 +146,7 @@ final class SliceTimeline implements Listener {
   @Override
   public synchronized void pageRead(Origin origin, long extracted, long kept) {
     unsettled.remove(origin);
-    Slice slice = slices.get(keyOf(origin));
+    NumberedSlice slice = slices.get(keyOf(origin));
     if (slice != null) {
       output.event(
           new RunEvent.PageEvent(
@@ -157,7 +157,7 @@ final class SliceTimeline implements Listener {
 
   @Override
   public synchronized void pagingStopped(Origin origin, String reason) {
-    Slice slice = slices.get(keyOf(origin));
+    NumberedSlice slice = slices.get(keyOf(origin));
     if (slice != null) {
       open = slice.equals(open) ? null : open;
       output.event(new RunEvent.PagingStoppedEvent(slice.id, file.shorten(reason)));

@@ -1,6 +1,5 @@
 package dev.headwater.server.runs;
 
-import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.RunApi.LogLevel;
@@ -9,6 +8,7 @@ import dev.headwater.server.api.SyncApi.SyncMessage;
 import dev.headwater.server.api.SyncApi.SyncRequest;
 import dev.headwater.server.api.SyncApi.SyncView;
 import dev.headwater.server.api.SyncApi.TableRows;
+import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
@@ -48,7 +48,7 @@ public final class Syncs {
   private final TestRuns runs;
   private final RunPool pool;
   private final ScheduledExecutorService executor;
-  private final Map<Path, Attempt> latest = new ConcurrentHashMap<>();
+  private final Map<Path, BackgroundSync> latest = new ConcurrentHashMap<>();
 
   Syncs(
       Workspace workspace,
@@ -67,7 +67,7 @@ public final class Syncs {
 
   public synchronized SyncView start(String connector, SyncRequest request) {
     Path file = databaseOf(connector, request.environment());
-    Attempt before = latest.get(file);
+    BackgroundSync before = latest.get(file);
     if (before != null && before.running) {
       throw new ApiException(
           ErrorCode.BUSY, "A sync of this environment is running. Wait for it, or stop it.");
@@ -85,28 +85,28 @@ public final class Syncs {
                 Boolean.TRUE.equals(request.acceptSchemaChange()),
                 false,
                 Boolean.TRUE.equals(request.acceptDoubts())));
-    Attempt attempt =
-        new Attempt(
+    BackgroundSync sync =
+        new BackgroundSync(
             input,
             pool.start(),
             connection,
             Boolean.TRUE.equals(request.refresh()) ? SyncMode.refresh(List.of()) : SyncMode.SYNC);
-    latest.put(file, attempt);
-    executor.execute(attempt::run);
+    latest.put(file, sync);
+    executor.execute(sync::run);
     return view(connector, request.environment());
   }
 
   public SyncView view(String connector, @Nullable String environment) {
     Path file = databaseOf(connector, environment);
     String shown = workspace.root().relativize(file).toString();
-    Attempt attempt = latest.get(file);
+    BackgroundSync sync = latest.get(file);
     // Asked before the database is, so that a sync said to be over has all its rows there.
-    String running = attempt != null && attempt.running ? attempt.run.id() : null;
+    String running = sync != null && sync.running ? sync.run.id() : null;
     List<SyncActivity> activity =
-        attempt == null || running == null
+        sync == null || running == null
             ? List.of()
-            : attempt.sync.progress().stream().map(Syncs::activity).toList();
-    List<SyncMessage> messages = attempt == null ? List.of() : List.copyOf(attempt.messages);
+            : sync.handle.progress().stream().map(Syncs::activity).toList();
+    List<SyncMessage> messages = sync == null ? List.of() : List.copyOf(sync.messages);
     if (!Files.exists(file)) {
       return new SyncView(shown, running, activity, messages, List.of(), List.of());
     }
@@ -146,51 +146,43 @@ public final class Syncs {
             : stream.status().name().toLowerCase(Locale.ROOT));
   }
 
-  private static final class Attempt implements RunListener {
-    private final RunInput input;
+  private static final class BackgroundSync implements RunListener {
+    private final ManifestFile file;
     private final ActiveRun run;
     private final List<SyncMessage> messages = new CopyOnWriteArrayList<>();
-    private final RunHandle sync;
+    private final RunHandle handle;
     private volatile boolean running = true;
 
-    Attempt(RunInput input, ActiveRun run, Connection connection, SyncMode mode) {
-      this.input = input;
+    BackgroundSync(RunInput input, ActiveRun run, Connection connection, SyncMode mode) {
+      this.file = input.file();
       this.run = run;
-      this.sync =
+      this.handle =
           new Sync(Map.of(), Ticker.SYSTEM, List.of(new EditorSource(input, run)), List.of())
               .newRun(connection, mode, this);
     }
 
     @Override
     public void message(RunMessage message) {
-      Failure.Code code = message.code();
-      say(
-          LogLevel.valueOf(message.level().name()),
-          message.toString(),
-          code == null ? null : code.name());
+      if (messages.size() < MAX_MESSAGES) {
+        String text = file.shorten(message.toString());
+        String code = message.code() == null ? null : message.code().name();
+        messages.add(new SyncMessage(LogLevel.valueOf(message.level().name()), text, code));
+      }
     }
 
     void run() {
       try (run) {
-        run.onCancel(sync::cancel);
-        RunResult result = sync.execute();
+        run.onCancel(handle::cancel);
+        RunResult result = handle.execute();
         if (result.status() == RunRecord.Status.INTERRUPTED && result.record() == null) {
-          say(LogLevel.INFO, "the sync was stopped", null);
+          messages.add(new SyncMessage(LogLevel.INFO, "the sync was stopped", null));
         }
         if (run.exceededLimit() != null) {
-          say(
-              LogLevel.WARN,
-              run.exceededLimit() + "; sync again to go on from the last commit",
-              null);
+          String text = run.exceededLimit() + "; sync again to go on from the last commit";
+          messages.add(new SyncMessage(LogLevel.WARN, text, null));
         }
       } finally {
         running = false;
-      }
-    }
-
-    private void say(LogLevel level, String text, @Nullable String code) {
-      if (messages.size() < MAX_MESSAGES) {
-        messages.add(new SyncMessage(level, input.file().shorten(text), code));
       }
     }
   }

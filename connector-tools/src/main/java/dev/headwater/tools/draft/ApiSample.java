@@ -63,9 +63,9 @@ public final class ApiSample {
     StreamDraft stream = manifest.addStream(name);
     pasted.describe(manifest, stream);
 
-    List<RecordPaths.Place> places = RecordPaths.places(body, pasted.resource());
-    List<Candidate> paths = places.stream().map(RecordPaths.Place::candidate).toList();
-    RecordPaths.Place place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
+    List<RecordPaths.RecordPath> places = RecordPaths.places(body, pasted.resource());
+    List<Candidate> paths = places.stream().map(RecordPaths.RecordPath::candidate).toList();
+    RecordPaths.RecordPath place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
     boolean linked = String.join(",", headers.values("Link")).matches("(?i).*rel=\"?next\\b.*");
     EndpointFacts facts =
         new EndpointFacts(

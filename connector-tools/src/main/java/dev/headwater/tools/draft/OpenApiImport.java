@@ -41,7 +41,7 @@ public final class OpenApiImport {
   public record Operation(String path, String summary, String streamName, boolean listsRecords) {}
 
   /** A manifest's text, and what was guessed or left out. */
-  public record Result(String text, List<String> notes) {}
+  public record Generated(String text, List<String> notes) {}
 
   OpenApiImport(String text) {
     Node parsed = Documents.parse(text.replaceFirst("^\uFEFF", ""), "openapi.yaml");
@@ -71,7 +71,7 @@ public final class OpenApiImport {
         .toList();
   }
 
-  public Result generate(List<String> paths, @Nullable String baseUrl) {
+  public Generated generate(List<String> paths, @Nullable String baseUrl) {
     if (paths.isEmpty()) {
       throw Failure.config(null, "Pick at least one endpoint.");
     }
@@ -106,7 +106,7 @@ public final class OpenApiImport {
             reference ->
                 notes.add(
                     "The reference " + reference + " is not in this file, and was not loaded."));
-    return new Result(manifest.text(), notes);
+    return new Generated(manifest.text(), notes);
   }
 
   private void addOperation(String path, Map<String, @Nullable Object> item) {
@@ -154,7 +154,7 @@ public final class OpenApiImport {
       }
     }
     Object example = schemas.example(get.schema());
-    RecordPaths.Place place = RecordPaths.places(example, get.name()).get(0);
+    RecordPaths.RecordPath place = RecordPaths.places(example, get.name()).get(0);
     boolean linked = firstUnder(get.response().get("headers"), "(?i)link") != null;
     // The example's single record proves no page size.
     query.replaceAll((name, value) -> value.equals("1") ? "" : value);

@@ -18,7 +18,8 @@ final class RecordPaths {
   private RecordPaths() {}
 
   /** A place in a response, and the records there. */
-  record Place(List<String> path, List<Map<String, @Nullable Object>> records, boolean isList) {
+  record RecordPath(
+      List<String> path, List<Map<String, @Nullable Object>> records, boolean isList) {
     Candidate candidate() {
       String name = path.isEmpty() ? "the response itself" : String.join(".", path);
       return new Candidate(
@@ -35,10 +36,10 @@ final class RecordPaths {
     }
   }
 
-  static List<Place> places(@Nullable Object body, String resource) {
-    List<Place> places = new ArrayList<>();
+  static List<RecordPath> places(@Nullable Object body, String resource) {
+    List<RecordPath> places = new ArrayList<>();
     find(body, List.of(), places);
-    places.sort(Comparator.comparingInt((Place place) -> score(place, resource)).reversed());
+    places.sort(Comparator.comparingInt((RecordPath place) -> score(place, resource)).reversed());
     if (!(body instanceof List<?>) || places.isEmpty()) {
       Map<String, @Nullable Object> whole = Values.objectOrEmpty(body);
       // An object with an id of its own is a record, and the lists in it are its fields.
@@ -47,30 +48,30 @@ final class RecordPaths {
               && places.stream().allMatch(place -> score(place, resource) < 2_000);
       places.add(
           isRecord ? 0 : places.size(),
-          new Place(List.of(), whole.isEmpty() ? List.of() : List.of(whole), false));
+          new RecordPath(List.of(), whole.isEmpty() ? List.of() : List.of(whole), false));
     }
     return places;
   }
 
-  private static void find(@Nullable Object value, List<String> path, List<Place> places) {
+  private static void find(@Nullable Object value, List<String> path, List<RecordPath> places) {
     if (value instanceof List<?> list && list.stream().allMatch(Map.class::isInstance)) {
       List<Map<String, @Nullable Object>> records =
           list.stream().map(Values::objectOrEmpty).toList();
       if (!records.isEmpty()
           && records.stream().allMatch(edge -> edge.get("node") instanceof Map<?, ?>)) {
         places.add(
-            new Place(
+            new RecordPath(
                 longer(longer(path, "*"), "node"),
                 records.stream().map(edge -> Values.objectOrEmpty(edge.get("node"))).toList(),
                 true));
       }
-      places.add(new Place(path, records, true));
+      places.add(new RecordPath(path, records, true));
     } else if (path.size() < MAX_DEPTH) {
       Values.objectOrEmpty(value).forEach((key, inner) -> find(inner, longer(path, key), places));
     }
   }
 
-  private static int score(Place place, String resource) {
+  private static int score(RecordPath place, String resource) {
     String name =
         place.path().isEmpty()
             ? "data"

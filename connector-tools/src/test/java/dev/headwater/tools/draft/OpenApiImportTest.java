@@ -89,7 +89,7 @@ class OpenApiImportTest {
     api.on("/v1/pets/1/visits", Reply.json("[{'vet': 'a'}]"));
     api.on("/v1/pets/2/visits", Reply.json("[{'vet': 'b'}]"));
 
-    OpenApiImport.Result generated =
+    OpenApiImport.Generated generated =
         Drafter.openApi(PETS.formatted(api.url()))
             .generate(List.of("/pets/{petId}/visits", "/pets"), null);
 
