@@ -41,7 +41,7 @@ public final class DraftApi {
 
   @Schema(description = "The proposals on one topic.")
   public record Question(
-      @Schema(description = "The topic.") Topic topic,
+      Topic topic,
       @Schema(description = "The id of the proposal in force.") String chosen,
       @Schema(description = "The likeliest first. There is always at least one.")
           List<Proposal> proposals) {}
@@ -54,9 +54,7 @@ public final class DraftApi {
           String evidence) {}
 
   @Schema(description = "A proposal that the user picked.")
-  public record Choice(
-      @Schema(description = "The topic.") Topic topic,
-      @Schema(description = "The proposal's id.") String proposal) {}
+  public record Choice(Topic topic, @Schema(description = "The proposal's id.") String proposal) {}
 
   @Schema(description = "All of the user's decisions on a draft. No new request is made.")
   public record DraftChoices(
@@ -99,6 +97,5 @@ public final class DraftApi {
 
   @Schema(description = "A manifest to create a connector with.")
   public record GeneratedManifest(
-      @Schema(description = "Its text.") String text,
-      @Schema(description = "What was guessed or left out.") List<String> notes) {}
+      String text, @Schema(description = "What was guessed or left out.") List<String> notes) {}
 }

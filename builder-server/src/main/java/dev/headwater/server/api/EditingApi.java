@@ -45,7 +45,7 @@ public final class EditingApi {
 
   @Schema(description = "A stream of a manifest.")
   public record StreamOutline(
-      @Schema(description = "Its name.") String name,
+      String name,
       @Schema(description = "Where it is defined.") Position position,
       @Schema(description = "Whether it binds without an error.") boolean valid) {}
 
@@ -58,7 +58,7 @@ public final class EditingApi {
 
   @Schema(description = "A name to complete.")
   public record TemplateWord(
-      @Schema(description = "The name.") String name,
+      String name,
       @Schema(description = "The name with its parameters.") String signature,
       @Schema(description = "What it is, in a line.") @Nullable String description) {}
 }

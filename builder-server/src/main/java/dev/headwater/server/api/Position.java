@@ -10,5 +10,5 @@ public record Position(
             description =
                 "manifest.yaml, secrets/NAME.json, state, or another file in the connector's folder.")
         String file,
-    @Schema(description = "The line.") int line,
-    @Schema(description = "The column.") int column) {}
+    int line,
+    int column) {}

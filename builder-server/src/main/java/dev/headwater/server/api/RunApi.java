@@ -55,9 +55,7 @@ public final class RunApi {
       @Schema(description = "The redirect URI that the provider must know.") String redirectUri) {}
 
   @Schema(description = "An HTTP header.")
-  public record HeaderLine(
-      @Schema(description = "Its name.") String name,
-      @Schema(description = "Its value, masked.") String value) {}
+  public record HeaderLine(String name, @Schema(description = "Its value, masked.") String value) {}
 
   @Schema(description = "A body, masked.")
   public record BodyText(
@@ -67,8 +65,8 @@ public final class RunApi {
 
   @Schema(description = "One request and what came of it, with secrets masked as ****.")
   public record HttpExchange(
-      @Schema(description = "The method.") String method,
-      @Schema(description = "The URL.") String url,
+      String method,
+      String url,
       @Schema(description = "The headers that the manifest adds.") List<HeaderLine> requestHeaders,
       @Schema(description = "The request's body, if it has one.") @Nullable BodyText requestBody,
       @Schema(description = "The status, if a response arrived.") @Nullable Integer status,
@@ -131,12 +129,11 @@ public final class RunApi {
 
   @Schema(description = "A finding about a stream's records.")
   public record RecordWarning(
-      @Schema(description = "Its kind.") WarningKind kind,
-      @Schema(description = "The finding and the cure.") String message) {}
+      WarningKind kind, @Schema(description = "The finding and the cure.") String message) {}
 
   @Schema(description = "A stream of the catalog.")
   public record DiscoveredStream(
-      @Schema(description = "Its name.") String name,
+      String name,
       @Schema(description = "Its JSON Schema as JSON text.") String schema,
       @Schema(description = "The paths of its key's fields.") List<List<String>> primaryKey,
       @Schema(description = "Its cursor, if it is incremental.") @Nullable String cursorField) {}

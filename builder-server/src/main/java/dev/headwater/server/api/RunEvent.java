@@ -60,7 +60,7 @@ public sealed interface RunEvent {
   @JsonTypeName("log")
   @Schema(description = "A log line.")
   record LogEvent(
-      @Schema(description = "Its level.") LogLevel level,
+      LogLevel level,
       @Schema(description = "Its text, masked.") String message,
       @Schema(description = "The time since the run began.") long atMs)
       implements RunEvent {}
@@ -125,9 +125,7 @@ public sealed interface RunEvent {
 
   @JsonTypeName("pagingStopped")
   @Schema(description = "Why a slice has no further page.")
-  record PagingStoppedEvent(
-      @Schema(description = "The id of the slice.") int slice,
-      @Schema(description = "The reason.") String reason)
+  record PagingStoppedEvent(@Schema(description = "The id of the slice.") int slice, String reason)
       implements RunEvent {}
 
   @JsonTypeName("checkpoint")
@@ -135,7 +133,7 @@ public sealed interface RunEvent {
       description =
           "A state that a read can resume from. It never covers a slice that was cut short.")
   record CheckpointEvent(
-      @Schema(description = "The stream.") String stream,
+      String stream,
       @Schema(
               description =
                   "True for the state that the read was given, which comes before any slice.")
@@ -153,15 +151,13 @@ public sealed interface RunEvent {
       description =
           "How many records the API says that a stream has, for a progress bar. It needs the retriever's total_count, and grows as slices begin.")
   record EstimateEvent(
-      @Schema(description = "The stream.") String stream,
-      @Schema(description = "The records in the slices begun so far.") long records)
+      String stream, @Schema(description = "The records in the slices begun so far.") long records)
       implements RunEvent {}
 
   @JsonTypeName("limit")
   @Schema(description = "A limit cut a stream short.")
   record LimitEvent(
-      @Schema(description = "The stream.") String stream,
-      @Schema(description = "The limit in words, such as 100 records.") String limit)
+      String stream, @Schema(description = "The limit in words, such as 100 records.") String limit)
       implements RunEvent {}
 
   @JsonTypeName("doubt")
@@ -194,7 +190,7 @@ public sealed interface RunEvent {
   @JsonTypeName("summary")
   @Schema(description = "What a test read learned of one stream. It comes near the end.")
   record SummaryEvent(
-      @Schema(description = "The stream.") String stream,
+      String stream,
       @Schema(description = "How many records it emitted.") long records,
       @Schema(
               description =
@@ -208,8 +204,7 @@ public sealed interface RunEvent {
 
   @JsonTypeName("catalog")
   @Schema(description = "What a discovery found.")
-  record CatalogEvent(@Schema(description = "The streams.") List<DiscoveredStream> streams)
-      implements RunEvent {}
+  record CatalogEvent(List<DiscoveredStream> streams) implements RunEvent {}
 
   @JsonTypeName("finished")
   @Schema(description = "The run has ended. A check passed if its outcome is COMPLETE.")

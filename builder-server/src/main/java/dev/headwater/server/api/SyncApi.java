@@ -44,10 +44,7 @@ public final class SyncApi {
       @Schema(description = "What a program can act on, such as SCHEMA_CHANGED or READ_IN_DOUBT.")
           @Nullable String code) {}
 
-  @Schema(description = "A table.")
-  public record SyncTable(
-      @Schema(description = "Its name.") String name,
-      @Schema(description = "How many rows it has.") long rows) {}
+  public record SyncTable(String name, @Schema(description = "How many rows it has.") long rows) {}
 
   @Schema(description = "How a sync stands.")
   public enum SyncStatus {
@@ -70,15 +67,11 @@ public final class SyncApi {
 
   @Schema(description = "A table's newest rows.")
   public record TableRows(
-      @Schema(description = "Its columns.") List<TableColumn> columns,
-      @Schema(description = "Up to 100 rows.") List<TableRow> rows) {}
+      List<TableColumn> columns, @Schema(description = "Up to 100 rows.") List<TableRow> rows) {}
 
-  @Schema(description = "A column.")
   public record TableColumn(
-      @Schema(description = "Its name.") String name,
-      @Schema(description = "Its type in DuckDB.") String type) {}
+      String name, @Schema(description = "Its type in DuckDB.") String type) {}
 
-  @Schema(description = "A row.")
   public record TableRow(@Schema(description = "Its values by column.") List<TableCell> cells) {}
 
   @Schema(description = "A value.")

@@ -15,7 +15,7 @@ public final class TestingApi {
 
   @Schema(description = "A test that was saved.")
   public record SavedTest(
-      @Schema(description = "Its name.") String name,
+      String name,
       @Schema(description = "How its replay falls short of the read, if it does.")
           @Nullable String warning) {}
 
@@ -34,16 +34,16 @@ public final class TestingApi {
 
   @Schema(description = "One way in which a replay departs from its recording.")
   public record TestDifference(
-      @Schema(description = "The stream.") String stream,
+      String stream,
       @Schema(description = "What differs, such as a field of a record.") String subject,
       @Schema(description = "JSON text, if there was anything.") @Nullable String expected,
       @Schema(description = "JSON text, if there is anything now.") @Nullable String actual) {}
 
   @Schema(description = "What came of one test.")
   public record TestOutcome(
-      @Schema(description = "Its name.") String name,
+      String name,
       @Schema(description = "Where it was recorded from.") String description,
-      @Schema(description = "Its status.") TestStatus status,
+      TestStatus status,
       @Schema(description = "How many records the replay gave.") long records,
       @Schema(description = "Why it or one of its streams failed.") List<String> errors,
       @Schema(description = "The first 50 differences.") List<TestDifference> differences,
@@ -78,9 +78,9 @@ public final class TestingApi {
 
   @Schema(description = "What one check of one stream came to.")
   public record AuditCheck(
-      @Schema(description = "The stream.") String stream,
+      String stream,
       @Schema(description = "key, paging, windows, cursor or resume.") String check,
-      @Schema(description = "Its verdict.") AuditVerdict verdict,
+      AuditVerdict verdict,
       @Schema(description = "Why.") String message,
       @Schema(description = "Only for a check that failed.") @Nullable AuditFinding finding) {}
 

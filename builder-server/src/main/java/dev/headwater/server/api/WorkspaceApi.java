@@ -71,7 +71,6 @@ public final class WorkspaceApi {
       @Schema(description = "The version that was edited. If another is on disk, nothing is saved.")
           String baseVersion) {}
 
-  @Schema(description = "A saved manifest.")
   public record SavedManifest(
       @Schema(description = "The version that is on disk now.") String version) {}
 
