@@ -1,6 +1,9 @@
 package dev.headwater.server.api;
 
 import dev.headwater.server.api.RunApi.HttpExchange;
+import dev.headwater.tools.draft.OpenApiImport.Endpoint;
+import dev.headwater.tools.draft.ProposedConnector.Question;
+import dev.headwater.tools.draft.ProposedConnector.Topic;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,9 @@ public final class DraftApi {
       @Schema(description = "A name for the connector that is not taken.") String suggestedName,
       @Schema(description = "The stream's name.") String streamName,
       @Schema(description = "The request that was made.") HttpExchange http,
-      @Schema(description = "One for each topic. The proposals depend on the chosen record path.")
+      @Schema(
+              description =
+                  "For each topic, the id of the proposal in force, and one or more proposals, the likeliest first. They depend on the chosen record path.")
           List<Question> questions,
       @Schema(description = "The first five records at the chosen path, each as JSON text.")
           List<String> sample,
@@ -29,29 +34,6 @@ public final class DraftApi {
       @Schema(description = "What the user should know, such as that the API answered 401.")
           List<String> notes,
       @Schema(description = "The manifest that the chosen proposals make.") String text) {}
-
-  @Schema(description = "What a proposal is about.")
-  public enum Topic {
-    RECORD_PATH,
-    PAGINATOR,
-    PRIMARY_KEY,
-    CURSOR,
-    AUTHENTICATION
-  }
-
-  @Schema(description = "The proposals on one topic.")
-  public record Question(
-      Topic topic,
-      @Schema(description = "The id of the proposal in force.") String chosen,
-      @Schema(description = "The likeliest first. There is always at least one.")
-          List<Proposal> proposals) {}
-
-  @Schema(description = "One way to read the API.")
-  public record Proposal(
-      @Schema(description = "What to choose it by.") String id,
-      @Schema(description = "What it does, in a line.") String label,
-      @Schema(description = "What in the request or the response speaks for it.")
-          String evidence) {}
 
   @Schema(description = "A proposal that the user picked.")
   public record Choice(Topic topic, @Schema(description = "The proposal's id.") String proposal) {}
@@ -77,25 +59,14 @@ public final class DraftApi {
       @Schema(description = "A name for the connector that is not taken.") String suggestedName,
       @Schema(description = "Its first server, if that is an absolute URL.")
           @Nullable String baseUrl,
-      @Schema(description = "Its GET operations.") List<Endpoint> endpoints) {}
-
-  @Schema(description = "A GET operation.")
-  public record Endpoint(
-      @Schema(description = "Its path, by which it is picked.") String path,
-      @Schema(description = "Its summary; may be empty.") String summary,
-      @Schema(description = "The name that its stream gets.") String streamName,
       @Schema(
               description =
-                  "Whether it answers with a list of records, and so is worth ticking by default.")
-          boolean listsRecords) {}
+                  "Its GET operations, which are picked by path. Those that list records are worth ticking by default.")
+          List<Endpoint> endpoints) {}
 
   @Schema(description = "The endpoints to make streams of.")
   public record OpenApiSelection(
       @Schema(description = "The OpenAPI file's text.") String document,
       @Schema(description = "The picked paths.") List<String> paths,
       @Schema(description = "In place of the file's first server.") @Nullable String baseUrl) {}
-
-  @Schema(description = "A manifest to create a connector with.")
-  public record GeneratedManifest(
-      String text, @Schema(description = "What was guessed or left out.") List<String> notes) {}
 }

@@ -3,7 +3,10 @@ package dev.headwater.server.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.headwater.tools.draft.OpenApiImport;
+import dev.headwater.tools.draft.ProposedConnector;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,6 +60,8 @@ public final class OpenApiAdditions implements OASFilter {
             EditingApi.class,
             RunApi.class,
             DraftApi.class,
+            ProposedConnector.class,
+            OpenApiImport.class,
             SyncApi.class,
             PublishApi.class,
             TestingApi.class,
@@ -64,7 +69,7 @@ public final class OpenApiAdditions implements OASFilter {
       types.addAll(List.of(group.getDeclaredClasses()));
     }
     for (Class<?> type : types) {
-      if (type.isRecord()) {
+      if (type.isRecord() && Modifier.isPublic(type.getModifiers())) {
         Schema schema = schemaOf(type, schemas);
         Arrays.stream(type.getRecordComponents())
             .filter(OpenApiAdditions::isRequired)

@@ -5,17 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.http.Response;
 import dev.headwater.run.Exchange;
 import dev.headwater.server.api.ApiException;
-import dev.headwater.server.api.DraftApi.Choice;
 import dev.headwater.server.api.DraftApi.Draft;
 import dev.headwater.server.api.DraftApi.DraftChoices;
-import dev.headwater.server.api.DraftApi.Endpoint;
-import dev.headwater.server.api.DraftApi.GeneratedManifest;
 import dev.headwater.server.api.DraftApi.OpenApiFile;
 import dev.headwater.server.api.DraftApi.OpenApiOutline;
-import dev.headwater.server.api.DraftApi.OpenApiSelection;
-import dev.headwater.server.api.DraftApi.Proposal;
-import dev.headwater.server.api.DraftApi.Question;
-import dev.headwater.server.api.DraftApi.Topic;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.runs.ActiveRun;
@@ -30,6 +23,7 @@ import dev.headwater.tools.draft.Drafter;
 import dev.headwater.tools.draft.OpenApiImport;
 import dev.headwater.tools.draft.PastedRequest;
 import dev.headwater.tools.draft.ProposedConnector;
+import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.value.NestedValues;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -105,27 +99,14 @@ public final class Drafts {
 
   public OpenApiOutline outline(OpenApiFile file) {
     OpenApiImport api = Drafter.openApi(file.document());
-    List<Endpoint> endpoints =
-        api.operations().stream()
-            .map(
-                get ->
-                    new Endpoint(get.path(), get.summary(), get.streamName(), get.listsRecords()))
-            .toList();
-    return new OpenApiOutline(
-        api.title(), workspace.freeName(api.title()), api.server(), endpoints);
-  }
 
-  public GeneratedManifest generate(OpenApiSelection selection) {
-    OpenApiImport.Generated result =
-        Drafter.openApi(selection.document()).generate(selection.paths(), selection.baseUrl());
-    return new GeneratedManifest(result.text(), result.notes());
+    return new OpenApiOutline(
+        api.title(), workspace.freeName(api.title()), api.server(), api.endpoints());
   }
 
   private Draft propose(String id, ApiSample sample, HttpExchange http, DraftChoices choices) {
-    Map<ProposedConnector.Topic, String> chosen = new HashMap<>();
-    for (Choice choice : choices.choices()) {
-      chosen.put(ProposedConnector.Topic.valueOf(choice.topic().name()), choice.proposal());
-    }
+    Map<Topic, String> chosen = new HashMap<>();
+    choices.choices().forEach(choice -> chosen.put(choice.topic(), choice.proposal()));
     ProposedConnector proposed =
         sample.propose(
             chosen,
@@ -143,20 +124,11 @@ public final class Drafts {
         workspace.freeName(proposed.name()),
         proposed.streamName(),
         http,
-        proposed.decisions().stream().map(Drafts::question).toList(),
+        proposed.questions(),
         proposed.records(),
         proposed.secretInputs(),
         proposed.notes(),
         proposed.text());
-  }
-
-  private static Question question(ProposedConnector.Decision decision) {
-    return new Question(
-        Topic.valueOf(decision.topic().name()),
-        decision.chosen(),
-        decision.alternatives().stream()
-            .map(each -> new Proposal(each.id(), each.label(), each.evidence()))
-            .toList());
   }
 
   private synchronized Kept find(String id) {

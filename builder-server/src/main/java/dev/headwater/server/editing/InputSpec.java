@@ -10,9 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a manifest's spec says of config values. It needs nothing else in the manifest to be right.
- */
+/** What a manifest's spec says of config values, even if the rest of the manifest is broken. */
 public final class InputSpec {
   private final JsonSchema schema;
 

@@ -20,7 +20,7 @@ import okhttp3.HttpUrl;
 
 /** Sees every request first, static files included, and turns away those of strangers. */
 @Singleton
-final class AccessFilter {
+record AccessFilter(ServerSettings settings, ObjectMapper json) {
   private static final int MAX_BODY_MB = 16;
   private static final int FIRST = 10_000;
   private static final String COOKIE = "headwater_token";
@@ -32,14 +32,6 @@ final class AccessFilter {
           "X-Content-Type-Options", "nosniff",
           "Referrer-Policy", "same-origin",
           "Cross-Origin-Resource-Policy", "same-origin");
-
-  private final ServerSettings settings;
-  private final ObjectMapper json;
-
-  AccessFilter(ServerSettings settings, ObjectMapper json) {
-    this.settings = settings;
-    this.json = json;
-  }
 
   void install(@Observes Filters filters) {
     filters.register(this::handle, FIRST);

@@ -98,9 +98,7 @@ final class OAuthClient {
                     "comma".equals(declared().get("scopes_join_strategy")) ? "," : " "));
   }
 
-  /**
-   * The headers that the token endpoint wants on a refresh, and so likely on the first call too.
-   */
+  /** The headers of a refresh, which the token endpoint likely wants on the first call too. */
   Map<String, String> tokenHeaders() {
     Map<String, String> headers = new LinkedHashMap<>();
     Values.objectOrEmpty(authenticator.get("refresh_request_headers"))

@@ -3,11 +3,12 @@ package dev.headwater.server.routes;
 import dev.headwater.server.api.DraftApi.Draft;
 import dev.headwater.server.api.DraftApi.DraftChoices;
 import dev.headwater.server.api.DraftApi.DraftRequest;
-import dev.headwater.server.api.DraftApi.GeneratedManifest;
 import dev.headwater.server.api.DraftApi.OpenApiFile;
 import dev.headwater.server.api.DraftApi.OpenApiOutline;
 import dev.headwater.server.api.DraftApi.OpenApiSelection;
 import dev.headwater.server.drafts.Drafts;
+import dev.headwater.tools.draft.Drafter;
+import dev.headwater.tools.draft.OpenApiImport.GeneratedManifest;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -44,8 +45,8 @@ public class DraftRoutes {
 
   @POST
   @Path("openapi/manifest")
-  @Operation(summary = "Generate a manifest from endpoints of an OpenAPI 3 file")
+  @Operation(summary = "Make a manifest of an OpenAPI file's endpoints, with notes on its guesses")
   public GeneratedManifest generateManifest(OpenApiSelection selection) {
-    return drafts.generate(selection);
+    return Drafter.openApi(selection.document()).generate(selection.paths(), selection.baseUrl());
   }
 }

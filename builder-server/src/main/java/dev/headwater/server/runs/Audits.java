@@ -22,17 +22,9 @@ import java.util.Map;
 
 /** Audits the text in the editor against the live API. */
 @Singleton
-public final class Audits {
+public record Audits(TestRuns runs, RunPool pool) {
   private static final int MAX_LISTED = 50;
   private static final int MAX_REQUESTS = 10_000;
-
-  private final TestRuns runs;
-  private final RunPool pool;
-
-  Audits(TestRuns runs, RunPool pool) {
-    this.runs = runs;
-    this.pool = pool;
-  }
 
   public Uni<AuditReport> audit(String connector, AuditRequest request) {
     TestRuns.requireWithin("requests", request.maxRequests(), MAX_REQUESTS);

@@ -19,23 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Saves and runs a connector's recorded tests. */
 @Singleton
-public final class RecordedTests {
+public record RecordedTests(
+    Workspace workspace, TestFolders tests, RecentReads reads, RunPool pool) {
   private static final int MAX_LISTED = 50;
   private static final int MAX_VALUE_LENGTH = 2_000;
-
-  private final Workspace workspace;
-  private final TestFolders tests;
-  private final RecentReads reads;
-
-  private final RunPool pool;
-
-  RecordedTests(Workspace workspace, TestFolders tests, RecentReads reads, RunPool pool) {
-    this.workspace = workspace;
-    this.tests = tests;
-    this.reads = reads;
-
-    this.pool = pool;
-  }
 
   public Uni<SavedTest> save(String connector, NewTest test) {
     ManifestFile file = workspace.file(connector);

@@ -16,21 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the text in the editor with a connector's test values. */
 @Singleton
-public final class TestRuns {
+public record TestRuns(
+    Workspace workspace, Environments environments, RunPool pool, RecentReads reads) {
   public static final ReadLimits DEFAULT_LIMITS = new ReadLimits(1_000, 10, 10);
   public static final ReadLimits HIGHEST_LIMITS = new ReadLimits(50_000, 1_000, 1_000);
-
-  private final Workspace workspace;
-  private final Environments environments;
-  private final RunPool pool;
-  private final RecentReads reads;
-
-  TestRuns(Workspace workspace, Environments environments, RunPool pool, RecentReads reads) {
-    this.reads = reads;
-    this.workspace = workspace;
-    this.environments = environments;
-    this.pool = pool;
-  }
 
   public Multi<RunEvent> read(String connector, TestReadRequest request, boolean offline) {
     ReadLimits limits = requireNonNullElse(request.limits(), DEFAULT_LIMITS);

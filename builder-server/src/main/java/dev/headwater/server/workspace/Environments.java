@@ -31,21 +31,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A connector's sets of test values. The browser can write a secret, and never read one. */
 @Singleton
-public final class Environments {
+public record Environments(
+    Disk disk, Workspace workspace, ManifestStore manifests, SecretFiles files) {
   public static final String DEFAULT = "config";
   private static final String SUFFIX = ".json";
-
-  private final Disk disk;
-  private final Workspace workspace;
-  private final ManifestStore manifests;
-  private final SecretFiles files;
-
-  Environments(Disk disk, Workspace workspace, ManifestStore manifests, SecretFiles files) {
-    this.disk = disk;
-    this.workspace = workspace;
-    this.manifests = manifests;
-    this.files = files;
-  }
 
   public EnvironmentNames names(String connector) {
     Set<String> names = new LinkedHashSet<>(List.of(DEFAULT));
@@ -130,9 +119,7 @@ public final class Environments {
         });
   }
 
-  /**
-   * What a run must mask: the values that ever were secret, and the undeclared ones that could be.
-   */
+  /** What a run must mask: values that ever were secret, and undeclared ones that may be. */
   public List<@Nullable Object> hiddenValues(
       String connector, Map<String, @Nullable Object> config, String text) {
     List<InputSpec> specs = specs(connector, text);
@@ -216,9 +203,7 @@ public final class Environments {
     return new TestValues(values);
   }
 
-  /**
-   * Anything shorter is more likely a page size or a flag, and masking it would garble messages.
-   */
+  /** A shorter text is more likely a page size or a flag, and masking it would garble logs. */
   private static boolean isSuspect(@Nullable Object value) {
     return value instanceof String text && text.length() >= Secrets.DISTINCTIVE_LENGTH;
   }

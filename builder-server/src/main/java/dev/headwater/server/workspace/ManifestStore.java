@@ -23,15 +23,7 @@ import okio.ByteString;
 
 /** Reads and saves manifests' texts, each in the encoding that its file has. */
 @Singleton
-public final class ManifestStore {
-
-  private final Disk disk;
-  private final Workspace workspace;
-
-  ManifestStore(Disk disk, Workspace workspace) {
-    this.disk = disk;
-    this.workspace = workspace;
-  }
+public record ManifestStore(Disk disk, Workspace workspace) {
 
   public ManifestText read(String name) {
     return decode(name, bytes(name));

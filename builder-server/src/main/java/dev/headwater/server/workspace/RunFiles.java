@@ -6,17 +6,9 @@ import java.nio.file.Path;
 
 /** Where runs put their data: a test read's downloads, and a sync's DuckDB file. */
 @Singleton
-public final class RunFiles {
+public record RunFiles(Disk disk, Workspace workspace) {
   // A name with a dot stays out of exports and copies.
   private static final String DATABASES = ".sync";
-
-  private final Disk disk;
-  private final Workspace workspace;
-
-  RunFiles(Disk disk, Workspace workspace) {
-    this.disk = disk;
-    this.workspace = workspace;
-  }
 
   /** An environment's database, which may not exist. */
   public Path database(String connector, String environment) {

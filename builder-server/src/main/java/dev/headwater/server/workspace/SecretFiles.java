@@ -25,16 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The JSON files in a connector's secrets folder. */
 @Singleton
-final class SecretFiles {
+record SecretFiles(Disk disk, Workspace workspace) {
   private static final String PATHS = ".secret-paths.json";
-
-  private final Disk disk;
-  private final Workspace workspace;
-
-  SecretFiles(Disk disk, Workspace workspace) {
-    this.disk = disk;
-    this.workspace = workspace;
-  }
 
   Path folder(String connector) {
     return disk.at(workspace.folder(connector), Workspace.SECRETS);

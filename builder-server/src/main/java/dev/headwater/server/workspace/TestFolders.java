@@ -12,16 +12,8 @@ import java.util.TreeMap;
 
 /** Where a connector's recorded tests are: one folder each, under {@code tests}. */
 @Singleton
-public final class TestFolders {
+public record TestFolders(Workspace workspace, Disk disk) {
   private static final String TESTS = "tests";
-
-  private final Workspace workspace;
-  private final Disk disk;
-
-  TestFolders(Workspace workspace, Disk disk) {
-    this.workspace = workspace;
-    this.disk = disk;
-  }
 
   public SortedMap<String, Path> of(String connector) {
     return disk.locked(

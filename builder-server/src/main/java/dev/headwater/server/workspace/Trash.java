@@ -18,17 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The deleted connectors, which can be restored. */
 @Singleton
-public final class Trash {
+public record Trash(Disk disk, Workspace workspace) {
   private static final String FOLDER = WorkspaceFormat.OWN_FOLDER + "/trash";
   private static final Pattern ID = Pattern.compile("([0-9]{1,15})-(.+)");
-
-  private final Disk disk;
-  private final Workspace workspace;
-
-  Trash(Disk disk, Workspace workspace) {
-    this.disk = disk;
-    this.workspace = workspace;
-  }
 
   public DeletedConnector delete(String name) {
     return disk.locked(

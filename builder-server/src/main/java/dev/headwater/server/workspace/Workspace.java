@@ -27,17 +27,9 @@ import java.util.function.Predicate;
 
 /** The connectors: one folder each, with a manifest in it. */
 @Singleton
-public final class Workspace {
+public record Workspace(Disk disk, ServerSettings settings) {
   public static final String MANIFEST = "manifest.yaml";
   static final String SECRETS = "secrets";
-
-  private final Disk disk;
-  private final ServerSettings settings;
-
-  Workspace(Disk disk, ServerSettings settings) {
-    this.settings = settings;
-    this.disk = disk;
-  }
 
   public Path root() {
     return disk.root();
@@ -74,9 +66,7 @@ public final class Workspace {
     return new ManifestFile(disk.at(folder(name), MANIFEST), settings.plugins());
   }
 
-  /**
-   * Where a manifest that belongs to no connector is taken to be. It can name no file from there.
-   */
+  /** The place of a manifest that belongs to no connector. It can name no file from there. */
   public ManifestFile nowhere() {
     return new ManifestFile(
         root().resolve(WorkspaceFormat.OWN_FOLDER + "/nowhere/request"), settings.plugins());

@@ -23,18 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what changes in the workspace. It polls, which works on every file system. */
 @Singleton
-public final class WorkspaceWatcher {
+public record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
   private static final Duration INTERVAL = Duration.ofMillis(250);
-
-  private final Workspace workspace;
-  private final ManifestStore store;
-  private final Trash trash;
-
-  WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
-    this.workspace = workspace;
-    this.store = store;
-    this.trash = trash;
-  }
 
   public Multi<WorkspaceChange> follow() {
     Watch watch = new Watch();

@@ -2,13 +2,13 @@ package dev.headwater.server.drafts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.server.api.DraftApi.Endpoint;
-import dev.headwater.server.api.DraftApi.GeneratedManifest;
 import dev.headwater.server.api.DraftApi.OpenApiFile;
 import dev.headwater.server.api.DraftApi.OpenApiOutline;
 import dev.headwater.server.api.DraftApi.OpenApiSelection;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.Project;
+import dev.headwater.tools.draft.OpenApiImport.Endpoint;
+import dev.headwater.tools.draft.OpenApiImport.GeneratedManifest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,7 +3,7 @@ package dev.headwater.tools.draft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.http.Response;
-import dev.headwater.tools.draft.ProposedConnector.Decision;
+import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Json;
@@ -43,7 +43,7 @@ public final class ApiSample {
   /**
    * Proposes a connector.
    *
-   * @param choices the id of an alternative by topic. Where none applies, the likeliest is taken
+   * @param choices the id of a proposal by topic. Where none applies, the likeliest is taken
    * @param streamName empty to take it from the URL
    * @param cursorParameter the query parameter that takes the cursor, or empty to guess it
    * @param movingOrigin a server whose address changes, and so belongs in an input
@@ -82,14 +82,14 @@ public final class ApiSample {
             Topic.CURSOR,
                 Cursors.propose(facts, cursorParameter.isBlank() ? null : cursorParameter.strip()),
             Topic.AUTHENTICATION, pasted.authentications(status, headers.get("WWW-Authenticate")));
-    List<Decision> decisions = new ArrayList<>();
+    List<Question> questions = new ArrayList<>();
     new EnumMap<>(topics)
         .forEach(
             (topic, candidates) -> {
               Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
               chosen.effect().accept(manifest, stream);
-              decisions.add(
-                  new Decision(
+              questions.add(
+                  new Question(
                       topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
             });
     SchemaInference schema = new SchemaInference();
@@ -99,7 +99,7 @@ public final class ApiSample {
         siteName(name),
         name,
         manifest.text(),
-        decisions,
+        questions,
         place.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(),
         manifest.values(),
         manifest.secretInputs(),

@@ -1,6 +1,6 @@
 package dev.headwater.tools.draft;
 
-import dev.headwater.tools.draft.ProposedConnector.Alternative;
+import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import java.util.function.BiConsumer;
 
 /** A proposal, with what choosing it does to the manifest. */
@@ -10,7 +10,7 @@ record Candidate(
     return new Candidate("none", label, evidence, (manifest, stream) -> {});
   }
 
-  Alternative describe() {
-    return new Alternative(id, label, evidence);
+  Proposal describe() {
+    return new Proposal(id, label, evidence);
   }
 }

@@ -38,10 +38,10 @@ public final class OpenApiImport {
       @Nullable Object schema) {}
 
   /** A GET operation, and the name that its stream would get. */
-  public record Operation(String path, String summary, String streamName, boolean listsRecords) {}
+  public record Endpoint(String path, String summary, String streamName, boolean listsRecords) {}
 
   /** A manifest's text, and what was guessed or left out. */
-  public record Generated(String text, List<String> notes) {}
+  public record GeneratedManifest(String text, List<String> notes) {}
 
   OpenApiImport(String text) {
     Node parsed = Documents.parse(text.replaceFirst("^\uFEFF", ""), "openapi.yaml");
@@ -59,11 +59,11 @@ public final class OpenApiImport {
         .forEach((path, item) -> addOperation(path, schemas.resolve(item)));
   }
 
-  public List<Operation> operations() {
+  public List<Endpoint> endpoints() {
     return operations.values().stream()
         .map(
             get ->
-                new Operation(
+                new Endpoint(
                     get.path(),
                     Objects.toString(get.operation().get("summary"), ""),
                     get.name(),
@@ -71,7 +71,7 @@ public final class OpenApiImport {
         .toList();
   }
 
-  public Generated generate(List<String> paths, @Nullable String baseUrl) {
+  public GeneratedManifest generate(List<String> paths, @Nullable String baseUrl) {
     if (paths.isEmpty()) {
       throw Failure.config(null, "Pick at least one endpoint.");
     }
@@ -106,7 +106,7 @@ public final class OpenApiImport {
             reference ->
                 notes.add(
                     "The reference " + reference + " is not in this file, and was not loaded."));
-    return new Generated(manifest.text(), notes);
+    return new GeneratedManifest(manifest.text(), notes);
   }
 
   private void addOperation(String path, Map<String, @Nullable Object> item) {

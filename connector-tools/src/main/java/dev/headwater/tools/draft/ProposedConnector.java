@@ -16,7 +16,7 @@ public record ProposedConnector(
     String name,
     String streamName,
     String text,
-    List<Decision> decisions,
+    List<Question> questions,
     List<String> records,
     Map<String, @Nullable Object> values,
     List<String> secretInputs,
@@ -29,10 +29,10 @@ public record ProposedConnector(
     AUTHENTICATION
   }
 
-  /** The alternatives on one topic, the likeliest first, and the id of the one in the manifest. */
-  public record Decision(Topic topic, String chosen, List<Alternative> alternatives) {}
+  /** The proposals on one topic, the likeliest first, and the id of the one in the manifest. */
+  public record Question(Topic topic, String chosen, List<Proposal> proposals) {}
 
-  public record Alternative(String id, String label, String evidence) {}
+  public record Proposal(String id, String label, String evidence) {}
 
   /** Leaves the credentials out. */
   @Override

@@ -110,7 +110,7 @@ class ApiSampleTest {
 
     assertThat(chosen(draft, Topic.AUTHENTICATION)).isEqualTo(proposal);
     assertThat(draft.secretInputs()).containsExactly(inputs.split(" ", -1));
-    assertThat(draft.text() + draft.decisions() + draft).doesNotContain("s3cret");
+    assertThat(draft.text() + draft.questions() + draft).doesNotContain("s3cret");
     assertThat(essenceOf(api.calls().get(1))).isEqualTo(essenceOf(api.calls().get(0)));
   }
 
@@ -183,8 +183,8 @@ class ApiSampleTest {
   }
 
   private static String chosen(ProposedConnector draft, Topic topic) {
-    return draft.decisions().stream()
-        .filter(decision -> decision.topic() == topic)
+    return draft.questions().stream()
+        .filter(question -> question.topic() == topic)
         .findFirst()
         .orElseThrow()
         .chosen();

@@ -6,7 +6,7 @@ import dev.headwater.document.Documents;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
-import dev.headwater.tools.draft.OpenApiImport.Operation;
+import dev.headwater.tools.draft.OpenApiImport.Endpoint;
 import dev.headwater.tools.testing.Reading;
 import dev.headwater.value.FieldPath;
 import java.nio.file.Path;
@@ -70,11 +70,11 @@ class OpenApiImportTest {
 
     assertThat(file.title()).isEqualTo("Pet Store");
     assertThat(file.server()).isEqualTo(api.url() + "/v1");
-    assertThat(file.operations())
+    assertThat(file.endpoints())
         .containsExactly(
-            new Operation("/pets/{petId}/visits", "", "pets_visits", true),
-            new Operation("/pets", "List pets", "pets", true),
-            new Operation("/status", "", "status", false));
+            new Endpoint("/pets/{petId}/visits", "", "pets_visits", true),
+            new Endpoint("/pets", "List pets", "pets", true),
+            new Endpoint("/status", "", "status", false));
   }
 
   @Test
@@ -89,7 +89,7 @@ class OpenApiImportTest {
     api.on("/v1/pets/1/visits", Reply.json("[{'vet': 'a'}]"));
     api.on("/v1/pets/2/visits", Reply.json("[{'vet': 'b'}]"));
 
-    OpenApiImport.Generated generated =
+    OpenApiImport.GeneratedManifest generated =
         Drafter.openApi(PETS.formatted(api.url()))
             .generate(List.of("/pets/{petId}/visits", "/pets"), null);
 
