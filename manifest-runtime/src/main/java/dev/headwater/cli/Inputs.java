@@ -87,10 +87,6 @@ public final class Inputs {
     return ConnectorConfig.read(config, fromEnvironment, environment, warnings);
   }
 
-  public Node.Mapping configFile(Consumer<Failure> warnings) {
-    return new ConfigFile(config).read(warnings);
-  }
-
   public Manifest manifest(Node.Mapping given, Consumer<Failure> warnings) {
     Node document = document(given, warnings);
     HttpClientPreloader.await();
@@ -108,11 +104,5 @@ public final class Inputs {
     return injected instanceof Node.Scalar && injected.value() instanceof String text
         ? Documents.parse(text, INJECTED_MANIFEST)
         : injected;
-  }
-
-  public Node.Mapping withEnvironment(
-      Node.Mapping given, Spec spec, Map<String, String> environment) {
-    return new ConfigVariables(fromEnvironment, environment, spec.connectionSpecification())
-        .applyTo(given);
   }
 }

@@ -3,7 +3,7 @@ package dev.headwater.engine;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.files.Staging;
+import dev.headwater.run.StagingFolder;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Transport;
@@ -46,138 +46,25 @@ public final class Connector implements AutoCloseable {
   private final Manifest manifest;
   private final Node.Mapping config;
   private final Run run;
-  private final @Nullable Network network;
+  private final @Nullable Network ownNetwork;
   private boolean prepared;
 
   public static Builder builder(Manifest manifest) {
     return new Builder(manifest);
   }
 
-  /** Collects what a connector takes from outside. Every setting has a default. */
-  public static final class Builder {
-    private final Manifest manifest;
-    private final List<Listener> listeners = new ArrayList<>();
-    private Node.Mapping config = new Node.Mapping(Map.of(), Location.of(""));
-    private boolean configIsStandIn;
-    private Clock clock = Clock.systemUTC();
-    private Ticker ticker = Ticker.SYSTEM;
-    private Map<String, String> variables = Map.of();
-    private @Nullable Transport transport;
-    private @Nullable Path stagingFolder;
-    private @Nullable Secrets secrets;
-
-    private Builder(Manifest manifest) {
-      this.manifest = manifest;
+  private Connector(Builder builder) {
+    manifest = builder.manifest;
+    config = builder.config;
+    Transport transport = builder.transport;
+    if (transport == null) {
+      ownNetwork = new Network(NetworkSettings.of(builder.variables));
+      transport = ownNetwork;
+    } else {
+      ownNetwork = null;
     }
-
-    /** The user's inputs. By default there are none. */
-    public Builder config(Node.Mapping config) {
-      this.config = config;
-      return this;
-    }
-
-    /**
-     * Marks the config as one for a replay. It is not checked against the spec, since stand-ins for
-     * secrets fit no pattern, and listeners are never told to save it.
-     */
-    public Builder configIsStandIn() {
-      this.configIsStandIn = true;
-      return this;
-    }
-
-    /** What templates and cursors see as now. */
-    public Builder clock(Clock clock) {
-      this.clock = clock;
-      return this;
-    }
-
-    /** What waits and rate limits go by. */
-    public Builder ticker(Ticker ticker) {
-      this.ticker = ticker;
-      return this;
-    }
-
-    /** The environment variables that name proxies, CA bundles and the staging folder. */
-    public Builder variables(Map<String, String> variables) {
-      this.variables = variables;
-      return this;
-    }
-
-    /** Replaces the network, which the connector would otherwise open and close itself. */
-    public Builder transport(Transport transport) {
-      this.transport = transport;
-      return this;
-    }
-
-    /** Where downloaded files go, whatever the variables say. */
-    public Builder stagingFolder(Path folder) {
-      this.stagingFolder = folder;
-      return this;
-    }
-
-    /** Adds a listener, which hears each event after those added before it. */
-    public Builder listener(Listener listener) {
-      listeners.add(listener);
-      return this;
-    }
-
-    /** Where the connector collects its secrets, for a listener or transport that must mask. */
-    public Builder secrets(Secrets secrets) {
-      this.secrets = secrets;
-      return this;
-    }
-
-    /** Sends no request. */
-    public Connector build() {
-      Network network = transport == null ? new Network(NetworkSettings.of(variables)) : null;
-      Listener listener = listeners.stream().reduce(Listener::andThen).orElse(new Listener() {});
-      Connector connector =
-          new Connector(
-              manifest,
-              config,
-              new Environment(
-                  clock,
-                  ticker,
-                  java.util.Objects.requireNonNullElse(transport, network),
-                  listener),
-              secrets == null ? new Secrets() : secrets,
-              network);
-      connector.stageFilesBy(
-          stagingFolder == null ? variables : Map.of(Staging.VARIABLE, stagingFolder.toString()));
-      if (configIsStandIn) {
-        connector.takeConfigAsStandIn();
-      }
-      return connector;
-    }
-  }
-
-  public Connector(Manifest manifest, Node.Mapping config, Environment environment) {
-    this(manifest, config, environment, new Secrets(), null);
-  }
-
-  private Connector(
-      Manifest manifest,
-      Node.Mapping config,
-      Environment environment,
-      Secrets secrets,
-      @Nullable Network network) {
-    this.manifest = manifest;
-    this.config = config;
-    this.network = network;
-    this.run = new Run(manifest.written(), config, environment, secrets);
+    run = new Run(manifest.written(), config, builder.configIsStandIn, builder.environment(transport));
     manifest.spec().findSecrets(run.config(), run.secrets());
-  }
-
-  /** Takes the folder for downloaded files from these variables. */
-  public void stageFilesBy(Map<String, String> environment) {
-    Staging.configure(run, environment);
-  }
-
-  /**
-   * For a replay: the config is not checked, since stand-ins fit no pattern, nor ever announced.
-   */
-  public void takeConfigAsStandIn() {
-    run.takeConfigAsStandIn();
   }
 
   /** For a process that must end without closing this: a token that is rotating is announced. */
@@ -295,8 +182,102 @@ public final class Connector implements AutoCloseable {
   @Override
   public void close() {
     run.close();
-    if (network != null) {
-      network.close();
+    if (ownNetwork != null) {
+      ownNetwork.close();
+    }
+  }
+
+  /** Collects what a connector takes from outside. Every setting has a default. */
+  public static final class Builder {
+    private final Manifest manifest;
+    private final List<Listener> listeners = new ArrayList<>();
+    private Node.Mapping config = new Node.Mapping(Map.of(), Location.of(""));
+    private boolean configIsStandIn;
+    private Clock clock = Clock.systemUTC();
+    private Ticker ticker = Ticker.SYSTEM;
+    private Map<String, String> variables = Map.of();
+    private @Nullable Transport transport;
+    private @Nullable Path stagingFolder;
+    private @Nullable Secrets secrets;
+
+    private Builder(Manifest manifest) {
+      this.manifest = manifest;
+    }
+
+    /** The user's inputs. By default there are none. */
+    public Builder config(Node.Mapping config) {
+      this.config = config;
+      return this;
+    }
+
+    /**
+     * Marks the config as one for a replay. It is not checked against the spec, since stand-ins for
+     * secrets fit no pattern, and listeners are never told to save it.
+     */
+    public Builder configIsStandIn() {
+      this.configIsStandIn = true;
+      return this;
+    }
+
+    /** What templates and cursors see as now. */
+    public Builder clock(Clock clock) {
+      this.clock = clock;
+      return this;
+    }
+
+    /** What waits and rate limits go by. */
+    public Builder ticker(Ticker ticker) {
+      this.ticker = ticker;
+      return this;
+    }
+
+    /** The environment variables that name proxies, CA bundles and the staging folder. */
+    public Builder variables(Map<String, String> variables) {
+      this.variables = variables;
+      return this;
+    }
+
+    /** Replaces the network, which the connector would otherwise open and close itself. */
+    public Builder transport(Transport transport) {
+      this.transport = transport;
+      return this;
+    }
+
+    /** Where downloaded files go, whatever the variables say. */
+    public Builder stagingFolder(Path folder) {
+      this.stagingFolder = folder;
+      return this;
+    }
+
+    /** Adds a listener, which hears each event after those added before it. */
+    public Builder listener(Listener listener) {
+      listeners.add(listener);
+      return this;
+    }
+
+    /** Where the connector collects its secrets, for a listener or transport that must mask. */
+    public Builder secrets(Secrets secrets) {
+      this.secrets = secrets;
+      return this;
+    }
+
+    /** Sends no request. */
+    public Connector build() {
+      return new Connector(this);
+    }
+
+    private Environment environment(Transport transport) {
+      String staging =
+          stagingFolder == null
+              ? variables.getOrDefault(StagingFolder.VARIABLE, "")
+              : stagingFolder.toString();
+      return new Environment(
+          clock,
+          ticker,
+          transport,
+          listeners.stream().reduce(Listener::andThen).orElse(new Listener() {}),
+          secrets == null ? new Secrets() : secrets,
+          new StagingFolder(staging));
     }
   }
 }

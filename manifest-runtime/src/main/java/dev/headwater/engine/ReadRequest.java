@@ -26,20 +26,6 @@ public record ReadRequest(
   public static final ReadRequest ALL =
       new ReadRequest(null, List.of(), Map.of(), Limits.NONE, CheckpointInterval.DEFAULT, false);
 
-  public ReadRequest(
-      @Nullable Catalog catalog,
-      List<String> only,
-      Map<String, Node> states,
-      Limits limits,
-      CheckpointInterval checkpoints) {
-    this(catalog, only, states, limits, checkpoints, false);
-  }
-
-  public ReadRequest(
-      @Nullable Catalog catalog, List<String> only, Map<String, Node> states, Limits limits) {
-    this(catalog, only, states, limits, CheckpointInterval.DEFAULT);
-  }
-
   public ReadRequest withCatalog(@Nullable Catalog catalog) {
     return new ReadRequest(catalog, only, states, limits, checkpoints, strict);
   }

@@ -70,7 +70,7 @@ public record FileUploader(
           filenameExtractor == null
               ? UUID.randomUUID().toString()
               : filenameExtractor.text(context.scope().with("record", record));
-      return Staging.of(context.run())
+      return context.run().stagingFolder()
           .save(record, name, contentOf(answer.response(), context), context, location);
     }
   }

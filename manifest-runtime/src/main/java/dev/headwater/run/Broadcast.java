@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Passes every event to two listeners in turn. */
-public record Broadcast(Listener first, Listener second) implements Listener {
+record Broadcast(Listener first, Listener second) implements Listener {
   @Override
   public void log(Level level, String message) {
     each(listener -> listener.log(level, message));

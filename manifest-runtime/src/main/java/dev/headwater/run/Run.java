@@ -35,12 +35,13 @@ public final class Run implements AutoCloseable {
   private final Rotations rotations = new Rotations();
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
-  private final Map<Object, Object> shared = new ConcurrentHashMap<>();
-  private volatile boolean configIsStandIn;
+  private final boolean configIsStandIn;
 
-  public Run(Node manifest, Node.Mapping config, Environment environment, Secrets secrets) {
+  /** A stand-in is the config of a recording, which must never be saved over a real one. */
+  public Run(Node manifest, Node.Mapping config, boolean configIsStandIn, Environment environment) {
     this.environment = environment;
-    this.secrets = secrets;
+    this.secrets = environment.secrets();
+    this.configIsStandIn = configIsStandIn;
     this.config = new Config(config.value());
     this.doubts = new Doubts(environment.listener(), secrets);
     this.tokens = new TokenStore(environment.ticker(), secrets);
@@ -56,11 +57,9 @@ public final class Run implements AutoCloseable {
         request -> {
           throw Failure.config(manifest.location(), "an outline is made without requests");
         };
-    return new Run(
-        manifest,
-        new Node.Mapping(Map.of(), Location.of("")),
-        new Environment(Clock.systemUTC(), Ticker.SYSTEM, refusing, new Listener() {}),
-        new Secrets());
+    Environment environment =
+        new Environment(Clock.systemUTC(), Ticker.SYSTEM, refusing, new Listener() {}, new Secrets(), new StagingFolder(""));
+    return new Run(manifest, new Node.Mapping(Map.of(), Location.of("")), false, environment);
   }
 
   /** The context of work that belongs to no stream. */
@@ -93,11 +92,6 @@ public final class Run implements AutoCloseable {
 
   public Config config() {
     return config;
-  }
-
-  /** Marks the config as a recording's, which must never be saved over a real one. */
-  public void takeConfigAsStandIn() {
-    configIsStandIn = true;
   }
 
   public boolean isConfigStandIn() {
@@ -138,17 +132,16 @@ public final class Run implements AutoCloseable {
     return schemaFiles;
   }
 
+  public StagingFolder stagingFolder() {
+    return environment.stagingFolder();
+  }
+
   public Rotations rotations() {
     return rotations;
   }
 
   public ResponseCache cache() {
     return cache;
-  }
-
-  /** The run's one object under a key, such as a token that several streams use. */
-  public <T> T shared(Object key, Class<T> type, Supplier<T> create) {
-    return type.cast(shared.computeIfAbsent(List.of(type, key), unused -> create.get()));
   }
 
   public void log(Listener.Level level, String message) {

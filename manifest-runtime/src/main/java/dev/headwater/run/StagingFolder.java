@@ -1,13 +1,10 @@
-package dev.headwater.files;
+package dev.headwater.run;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Spool;
-import dev.headwater.run.Context;
-import dev.headwater.run.FileRecord;
-import dev.headwater.run.Run;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -21,27 +18,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The folder through which files reach the destination. Nothing is written outside it. */
-public final class Staging {
+public final class StagingFolder {
   public static final String VARIABLE = "AIRBYTE_STAGING_DIRECTORY";
 
-  private final Map<String, String> environment;
+  private final String named;
   private final Set<Path> written = ConcurrentHashMap.newKeySet();
 
-  private Staging(Map<String, String> environment) {
-    this.environment = environment;
-  }
-
-  /** Makes a run take the folder from these variables. */
-  public static void configure(Run run, Map<String, String> environment) {
-    run.shared("", Staging.class, () -> new Staging(environment));
-  }
-
-  static Staging of(Run run) {
-    return run.shared("", Staging.class, () -> new Staging(Map.of()));
+  /** If the name is empty, the folder is the platform's, or else a temporary one. */
+  public StagingFolder(String named) {
+    this.named = named;
   }
 
   /** Saves a record's file under its stream's name. */
-  FileRecord save(
+  public FileRecord save(
       Map<String, @Nullable Object> record,
       String name,
       Spool content,
@@ -92,7 +81,6 @@ public final class Staging {
   }
 
   private Path folder() {
-    String named = environment.getOrDefault(VARIABLE, "");
     if (!named.isEmpty()) {
       return Path.of(named);
     }
