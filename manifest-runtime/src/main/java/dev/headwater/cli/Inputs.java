@@ -1,12 +1,9 @@
 package dev.headwater.cli;
 
-import dev.headwater.config.ConfigFile;
-import dev.headwater.config.ConfigVariables;
 import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
-import dev.headwater.engine.Spec;
 import dev.headwater.failure.Failure;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;

@@ -11,7 +11,6 @@ import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.slicing.Partitions;
 import dev.headwater.spi.Component.Generator;
-import dev.headwater.state.IncrementalSync;
 import dev.headwater.state.SliceProgress;
 import dev.headwater.streams.Retrieval;
 import dev.headwater.streams.Retriever;
@@ -37,8 +36,7 @@ final class CustomFetchers {
       implements Retriever {
     @Override
     public SliceReader open(Context context, Retrieval retrieval) {
-      IncrementalSync cursor = retrieval.incrementalSync();
-      boolean filters = cursor != null && cursor.isClientSideIncremental();
+      boolean filters = retrieval.isClientSide();
       return (sliced, progress, sink) -> {
         sink.beforeRequest();
         generate(

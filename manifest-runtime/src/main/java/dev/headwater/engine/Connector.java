@@ -3,7 +3,6 @@ package dev.headwater.engine;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.run.StagingFolder;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Transport;
@@ -13,6 +12,7 @@ import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
+import dev.headwater.run.StagingFolder;
 import dev.headwater.run.Throttle;
 import dev.headwater.secret.Secrets;
 import dev.headwater.streams.Stream;
@@ -63,7 +63,9 @@ public final class Connector implements AutoCloseable {
     } else {
       ownNetwork = null;
     }
-    run = new Run(manifest.written(), config, builder.configIsStandIn, builder.environment(transport));
+    run =
+        new Run(
+            manifest.written(), config, builder.configIsStandIn, builder.environment(transport));
     manifest.spec().findSecrets(run.config(), run.secrets());
   }
 

@@ -70,7 +70,9 @@ public record FileUploader(
           filenameExtractor == null
               ? UUID.randomUUID().toString()
               : filenameExtractor.text(context.scope().with("record", record));
-      return context.run().stagingFolder()
+      return context
+          .run()
+          .stagingFolder()
           .save(record, name, contentOf(answer.response(), context), context, location);
     }
   }

@@ -45,9 +45,7 @@ final class JobReader implements SliceReader {
             spec.downloadExtractor(),
             spec.downloadPaginator(),
             spec.downloadDecoder());
-    clientSide =
-        retrieval.incrementalSync() != null
-            && retrieval.incrementalSync().isClientSideIncremental();
+    clientSide = retrieval.isClientSide();
     shaping =
         spec.recordSelector().open(retrieval.transformations(), retrieval.schema(), clientSide);
   }

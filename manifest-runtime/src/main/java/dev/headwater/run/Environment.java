@@ -11,4 +11,10 @@ import java.time.Clock;
  * @param clock what templates and cursors see as now
  * @param secrets where the run collects the values to mask
  */
-public record Environment(Clock clock, Ticker ticker, Transport transport, Listener listener, Secrets secrets, StagingFolder stagingFolder) {}
+public record Environment(
+    Clock clock,
+    Ticker ticker,
+    Transport transport,
+    Listener listener,
+    Secrets secrets,
+    StagingFolder stagingFolder) {}

@@ -58,7 +58,13 @@ public final class Run implements AutoCloseable {
           throw Failure.config(manifest.location(), "an outline is made without requests");
         };
     Environment environment =
-        new Environment(Clock.systemUTC(), Ticker.SYSTEM, refusing, new Listener() {}, new Secrets(), new StagingFolder(""));
+        new Environment(
+            Clock.systemUTC(),
+            Ticker.SYSTEM,
+            refusing,
+            new Listener() {},
+            new Secrets(),
+            new StagingFolder(""));
     return new Run(manifest, new Node.Mapping(Map.of(), Location.of("")), false, environment);
   }
 

@@ -25,7 +25,7 @@ public record Retrieval(
     return incrementalSync != null && incrementalSync.isDataFeed();
   }
 
-  boolean isClientSide() {
+  public boolean isClientSide() {
     return incrementalSync != null && incrementalSync.isClientSideIncremental();
   }
 }
