@@ -1,5 +1,6 @@
 package dev.headwater.tools.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.testkit.MockApi;
@@ -7,7 +8,10 @@ import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.testing.Invocation;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ProxySelector;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -15,17 +19,40 @@ import java.util.concurrent.FutureTask;
 import javax.net.ssl.SSLContext;
 import okio.ByteString;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Publishes to a closed port, through a proxy that answers as a registry with one empty base. */
+/** Publishes through a proxy that answers as a registry with one empty base. */
 @Timeout(120)
 class ProxyIT {
   private static final String BASE_CONFIG = "{\"architecture\":\"amd64\",\"os\":\"linux\"}";
 
   @AutoClose final MockApi proxy = new MockApi();
+  @AutoClose ServerSocket direct;
   @TempDir Path folder;
+
+  /** The registry's own port only shows that it has no TLS, so all else must take the proxy. */
+  @BeforeEach
+  void refuseDirectConnections() throws IOException {
+    direct = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    new Thread(
+            () -> {
+              while (!direct.isClosed()) {
+                try (Socket socket = direct.accept()) {
+                  socket
+                      .getOutputStream()
+                      .write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(UTF_8));
+                  socket.shutdownOutput();
+                  socket.getInputStream().readAllBytes();
+                } catch (IOException closed) {
+                  // By the client, or at the end of the test.
+                }
+              }
+            })
+        .start();
+  }
 
   @Test
   void theProxyIsUsedAndThisJvmKeepsItsDefaults() throws Exception {
@@ -67,7 +94,15 @@ class ProxyIT {
           pushing.countDown();
           return Reply.status(201, "").after(new CountDownLatch(1));
         });
-    FutureTask<Invocation> publishing = new FutureTask<>(this::publish);
+    FutureTask<Invocation> publishing =
+        new FutureTask<>(
+            () -> {
+              try {
+                return publish();
+              } finally {
+                pushing.countDown();
+              }
+            });
     Thread thread = new Thread(publishing);
     thread.start();
 
@@ -79,8 +114,8 @@ class ProxyIT {
         .noneMatch(command -> command.contains("JibMain"));
   }
 
-  private Invocation publish() throws IOException {
-    String registry = Host.closedAddress();
+  private Invocation publish() {
+    String registry = "127.0.0.1:" + direct.getLocalPort();
     return Invocation.of(
         Map.of("HOME", folder.toString(), "HTTP_PROXY", proxy.url()),
         "publish",
