@@ -1,5 +1,7 @@
 package dev.headwater.config;
 
+import static dev.headwater.template.Variable.PATH;
+import static dev.headwater.template.Variable.VALUE;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.AddedFieldDefinition;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 @Component("Sets values in the config, one after another.")
 record ConfigAddFields(
     @Field("The values.") List<AddedFieldDefinition> fields,
-    @Field(value = "Sets a value only when true. It also sees value and path.", orElse = "")
+    @Field(value = "Sets a value only when true.", orElse = "", sees = {VALUE, PATH})
         Template condition)
     implements ConfigTransformation {
   @Override

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One change to a stream's template. */
-@Component("Sets a value in a stream's template. Its templates see components_values.")
+@Component("Sets a value in a stream's template. ")
 public record ComponentMappingDefinition(
     Location location,
     @Field("The keys that lead to the value; * matches every key or item, and ** any depth.")

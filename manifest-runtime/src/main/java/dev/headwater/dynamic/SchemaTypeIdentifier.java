@@ -1,5 +1,6 @@
 package dev.headwater.dynamic;
 
+import static dev.headwater.template.Variable.RAW_SCHEMA;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
@@ -38,9 +39,8 @@ record SchemaTypeIdentifier(
           Node currentType,
       @Field(value = "The type in the schema.", impliedType = "ComplexFieldType")
           TargetType targetType,
-      @Field(
-              value = "The rule applies only when true. It sees the field as raw_schema.",
-              orElse = "")
+      @Field(value = "The rule applies only when true.",
+              orElse = "", sees = RAW_SCHEMA)
           Template condition) {}
 
   Map<String, @Nullable Object> properties(Map<String, @Nullable Object> description, Scope scope) {

@@ -1,5 +1,7 @@
 package dev.headwater.engine;
 
+import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.auth.Authenticators;
 import dev.headwater.budget.ApiBudget;
 import dev.headwater.config.ConfigNormalizationRules;
@@ -17,7 +19,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
-import dev.headwater.manifest.Part;
+
 import dev.headwater.manifest.References;
 import dev.headwater.manifest.Registry;
 import dev.headwater.paging.Paginator;
@@ -60,7 +62,7 @@ public record Manifest(
         ConcurrencyLevel concurrencyLevel,
     @Field(value = "How many jobs all AsyncRetrievers together may have under way.", orElse = "1")
         NumberTemplate maxConcurrentAsyncJobCount,
-    @Field("The API's rate limits.") @Nullable ApiBudget apiBudget,
+    @Field(value = "The API's rate limits.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) @Nullable ApiBudget apiBudget,
     @Field(
             value = "Streams that must not be read at the same time, by the group's name.",
             orElse = "{}")
@@ -124,13 +126,10 @@ public record Manifest(
         REGISTRY.with(plugins), References.resolve(document), Manifest.class, "manifest");
   }
 
-  /** The components of a manifest whose references are resolved, whatever mistakes it has. */
-  public static Part parts(Node resolved, Map<String, ComponentFactory> plugins) {
-    requireObject(resolved);
-    return Part.of(REGISTRY.with(plugins), resolved, Manifest.class, "manifest");
-  }
+  
 
-  private static void requireObject(Node document) {
+  /** Fails unless the document is an object, as a manifest must be. */
+public static void requireObject(Node document) {
     if (!(document instanceof Node.Mapping)) {
       String found = document.value() == null ? "is empty" : "is " + document.kind();
       throw Failure.config(

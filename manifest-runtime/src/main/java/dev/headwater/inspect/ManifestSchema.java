@@ -2,6 +2,8 @@ package dev.headwater.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Set;
+import dev.headwater.template.Variable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.manifest.Component;
@@ -47,7 +49,8 @@ final class ManifestSchema {
     Map<String, Object> schema = object("$schema", "http://json-schema.org/draft-07/schema#");
     schema.put("title", "Headwater manifest");
     schema.putAll(builder.describe(root));
-    schema.put("definitions", builder.definitions);
+    putVariables(schema, "x-variables", Variable.EVERYWHERE);
+schema.put("definitions", builder.definitions);
     return schema;
   }
 
@@ -82,6 +85,11 @@ final class ManifestSchema {
   private Map<String, Object> describe(FieldType field) {
     Map<String, Object> schema = object("description", field.declared().value());
     schema.putAll(shapeOf(field));
+    if (field.declared().extension()) {
+      schema.put("x-headwater-extension", true);
+    }
+    putVariables(schema, "x-variables", field.addedVariables());
+    putVariables(schema, "x-hidden-variables", field.hiddenVariables());
     Object fallback = field.defaultValue();
     if (fallback != null) {
       schema.put("default", fallback);
@@ -198,6 +206,12 @@ final class ManifestSchema {
       definitions.put(name, schema.get());
     }
     return object("$ref", "#/definitions/" + name);
+  }
+
+  private static void putVariables(Map<String, Object> schema, String keyword, Set<Variable> variables) {
+    if (!variables.isEmpty()) {
+      schema.put(keyword, variables.stream().sorted().map(Variable::toString).toList());
+    }
   }
 
   private static Map<String, Object> templated(Object type) {

@@ -20,6 +20,11 @@ public final class Manifests {
     return References.resolve(document);
   }
 
+  /** The node that a value refers to, as it is written. Null for a broken reference or none. */
+  public static @Nullable Node referenceTarget(Node document, Node value) {
+    return References.target(document, value);
+  }
+
   /**
    * A copy of a resolved manifest or component for readers that take its fields as they stand. Each
    * component that names its type holds the {@code $parameters} in force there, and the fields that

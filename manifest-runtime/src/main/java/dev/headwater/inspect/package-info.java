@@ -3,6 +3,8 @@
  * insides.
  *
  * <ul>
+ *   <li>{@link dev.headwater.inspect.Inspection}: every component and template of a manifest,
+ *       whatever mistakes it has.
  *   <li>{@link dev.headwater.inspect.Outline}: the streams, keys and schemas that a valid manifest
  *       promises its users.
  *   <li>{@link dev.headwater.inspect.Manifests}: the format's JSON Schema, and a manifest with its

@@ -29,7 +29,7 @@ public final class Binder {
 
   /** Binds a node whose references are resolved. */
   public static <T> T bind(Registry registry, Node node, Class<T> type, String role) {
-    return type.cast(bind(new Site(registry, node, Parameters.NONE, role, ""), type));
+    return type.cast(bind(Site.root(registry, node, role), type));
   }
 
   static Object bind(Site site, Type type) {
@@ -212,14 +212,14 @@ public final class Binder {
   }
 
   private static Object construct(Site site, Class<?> record) {
-    Parameters parameters = site.parameters().inside(site.node());
+    Site inside = site.inside();
     return ComponentType.of(record)
-        .construct(site.node(), field -> bindField(site, record, parameters, field));
+        .construct(site.node(), field -> bindField(inside, record, field));
   }
 
   private static @Nullable Object bindField(
-      Site owner, Class<?> record, Parameters parameters, FieldType field) {
-    Node node = parameters.fill(owner.node(), field.name());
+      Site owner, Class<?> record, FieldType field) {
+    Node node = owner.parameters().fill(owner.node(), field.name());
     if (node == null || field.isUnsetBy(node)) {
       Object fallback = field.defaultValue();
       if (fallback == null && field.nullable()) {
@@ -233,12 +233,7 @@ public final class Binder {
         && generic.getRawType().equals(Supplied.class)) {
       return new Supplied<>(owner, node, (Class<?>) generic.getActualTypeArguments()[0]);
     }
-    Parameters inherited =
-        node instanceof Node.Scalar ? parameters : parameters.below(field.name());
-    return bind(
-        new Site(
-            owner.registry(), owner.bound(), node, inherited, field.name(), field.impliedType()),
-        field.type());
+    return bind(owner.in(field, node), field.type());
   }
 
   private static Failure missing(Site owner, Class<?> record, FieldType field) {

@@ -14,12 +14,12 @@ public final class Deferred<T> {
   }
 
   public T bind() {
-    return type.cast(Binder.bind(site.anew(), type));
+    return type.cast(site.bind(type));
   }
 
   /** Binds only the fields that a plain record declares, whatever the component's type. */
   public <V extends Record> V bindPart(Class<V> part) {
-    return part.cast(Binder.bind(site.anew(), part));
+    return part.cast(site.bind(part));
   }
 
   /** One field's text without binding the rest, or empty text if it is not set. */

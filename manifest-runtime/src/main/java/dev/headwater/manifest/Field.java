@@ -1,5 +1,6 @@
 package dev.headwater.manifest;
 
+import dev.headwater.template.Variable;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -39,4 +40,20 @@ public @interface Field {
 
   /** Whether empty text counts as a value of this optional field, rather than as none. */
   boolean keepsEmpty() default false;
+
+  /** Whether this is Headwater's addition to Airbyte's format. */
+  boolean extension() default false;
+
+  /**
+   * The variables that the engine binds for this field. Its templates, and those of the components
+   * inside it, see these as well as what the fields around it see. Every template sees the config
+   * and the parameters, and one that sees the slice sees its other names too.
+   */
+  Variable[] sees() default {};
+
+  /**
+   * Whether the field is set up once for a stream, and so sees none of the variables that the
+   * fields around it get for each request.
+   */
+  boolean perStream() default false;
 }

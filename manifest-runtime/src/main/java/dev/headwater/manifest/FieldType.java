@@ -1,5 +1,8 @@
 package dev.headwater.manifest;
 
+import java.util.Collections;
+import java.util.EnumSet;
+import dev.headwater.template.Variable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.template.Template;
@@ -37,6 +40,21 @@ public record FieldType(
 
   public boolean required() {
     return !nullable && defaultValue() == null;
+  }
+
+  /** The variables that this field adds to those around it. */
+  public Set<Variable> addedVariables() {
+    Set<Variable> added = EnumSet.noneOf(Variable.class);
+    Collections.addAll(added, declared.sees());
+    if (added.contains(Variable.STREAM_SLICE)) {
+      added.addAll(Variable.SLICE_NAMES);
+    }
+    return added;
+  }
+
+  /** The variables around this field that do not reach into it. */
+  public Set<Variable> hiddenVariables() {
+    return declared.perStream() ? Variable.PER_REQUEST : Set.of();
   }
 
   private static @Nullable Object defaultOf(RecordComponent part, String text) {

@@ -34,13 +34,16 @@ public final class References {
     return ExpandedSize.requireBounded(new References(manifest).resolve(manifest, 0));
   }
 
-  /** The node that a value refers to, as it is written, or null if the value is no reference. */
+  /** The node that a value refers to, as it is written. Null for a broken reference or none. */
   public static @Nullable Node target(Node manifest, Node value) {
-    return value instanceof Node.Scalar
-            && value.value() instanceof String text
-            && text.startsWith(PREFIX)
-        ? new References(manifest).lookUp(text, value.location())
-        : null;
+    if (!(value instanceof Node.Scalar && value.value() instanceof String text && text.startsWith(PREFIX))) {
+      return null;
+    }
+    try {
+      return new References(manifest).lookUp(text, value.location());
+    } catch (Failure broken) {
+      return null;
+    }
   }
 
   private Node resolve(Node node, int depth) {

@@ -1,13 +1,16 @@
 package dev.headwater.manifest;
 
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.lang.reflect.Type;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.template.Template;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A node as the value of a field, with all that binding it needs. */
-record Site(
+/** A node as the value of a field, with all that is needed to bind it or to look into it. */
+public record Site(
     Registry registry,
     AtomicInteger bound,
     Node node,
@@ -19,6 +22,43 @@ record Site(
   /** The start of a binding, which has a count of its own. */
   Site(Registry registry, Node node, Parameters parameters, String field, String impliedType) {
     this(registry, new AtomicInteger(), node, parameters, field, impliedType);
+  }
+
+  /** The start of a document whose references are resolved. */
+  public static Site root(Registry registry, Node node, String role) {
+    return new Site(registry, node, Parameters.NONE, role, "");
+  }
+
+  /** Builds what is written here, or fails at its first mistake. */
+  public Object bind(Type type) {
+    return Binder.bind(anew(), type);
+  }
+
+  /** The record that this object binds to, or null if it names a custom class. */
+  public @Nullable Class<?> declarationFor(Class<?> wanted) {
+    return Binder.builtInFor(this, wanted);
+  }
+
+  /** This component with its own {@code $parameters} in force. */
+  public Site inside() {
+    return new Site(registry, bound, node, parameters.inside(node), field, impliedType);
+  }
+
+  /** The {@code $parameters} in force, as templates see them. */
+  public Map<String, @Nullable Object> parameterValues() {
+    return parameters.values();
+  }
+
+  /** A field's value, its own or a parameter's, or null if it is missing or blank. */
+  public @Nullable Node valueOf(String name) {
+    Node value = parameters.fill(node, name);
+    return value == null || Parameters.isBlank(value) ? null : value;
+  }
+
+  /** A value in one of this component's fields. */
+  public Site in(FieldType inner, Node value) {
+    Parameters inherited = value instanceof Node.Scalar ? parameters : parameters.below(inner.name());
+    return new Site(registry, bound, value, inherited, inner.name(), inner.impliedType());
   }
 
   Site anew() {
@@ -36,7 +76,8 @@ record Site(
     }
   }
 
-  Site at(Node other) {
+  /** An item or a value within this field. */
+public Site at(Node other) {
     return new Site(registry, bound, other, parameters, field, impliedType);
   }
 
@@ -55,7 +96,7 @@ record Site(
     return String.valueOf(node.value());
   }
 
-  Template template(String source) {
+  public Template template(String source) {
     return new Template(source, location(), parameters.values());
   }
 }

@@ -30,7 +30,7 @@ public final class Supplied<T> {
       throw UnsupportedComponent.of(name, owner.registry().factories().keySet());
     }
     Map<String, @Nullable Object> fields =
-        Values.copyObject(owner.parameters().inside(owner.node()).values());
+        Values.copyObject(owner.parameterValues());
     fields.putAll(ownFields().value());
     fields.remove("$parameters");
     Object made;
@@ -87,7 +87,7 @@ public final class Supplied<T> {
   public Template template(String source) {
     return templates.computeIfAbsent(
         source,
-        unused -> new Template(source, location, owner.parameters().inside(owner.node()).values()));
+        unused -> new Template(source, location, owner.parameterValues()));
   }
 
   /** Reads the fields beside {@code class_name} as those of a built-in component. */

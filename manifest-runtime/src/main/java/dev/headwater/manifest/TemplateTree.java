@@ -123,7 +123,7 @@ public final class TemplateTree {
     for (Branch branch : branches) {
       if (branch.tree().site.node().get("type") != null) {
         components.put(
-            branch.key().source(), type.cast(Binder.bind(branch.tree().site.anew(), type)));
+            branch.key().source(), type.cast(branch.tree().site.bind(type)));
       }
     }
     return components;

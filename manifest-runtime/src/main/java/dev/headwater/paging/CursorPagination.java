@@ -1,5 +1,9 @@
 package dev.headwater.paging;
 
+import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
+import static dev.headwater.template.Variable.LAST_RECORD;
+import static dev.headwater.template.Variable.HEADERS;
+import static dev.headwater.template.Variable.RESPONSE;
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -12,10 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by a token or URL that each response gives.")
 record CursorPagination(
-    @Field(
-            "The next token; paging ends when it is empty. It sees response, headers, last_record and last_page_size.")
+    @Field(value = "The next page's token. Paging ends when it is empty.", sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         Template cursorValue,
-    @Field(value = "Ends paging when true. It sees the same variables.", orElse = "")
+    @Field(value = "Ends paging when true.", orElse = "", sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         Template stopCondition,
     @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)
     implements PaginationStrategy {

@@ -1,5 +1,6 @@
 package dev.headwater.paging;
 
+import static dev.headwater.template.Variable.RESPONSE;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by the number of records read so far.")
 record OffsetIncrement(
-    @Override @Field(Counting.PAGE_SIZE) @Nullable NumberTemplate pageSize,
+    @Override @Field(value = Counting.PAGE_SIZE, sees = RESPONSE) @Nullable NumberTemplate pageSize,
     @Field("Whether the first request sends the offset 0.") boolean injectOnFirstRequest)
     implements Counting {
   @Override

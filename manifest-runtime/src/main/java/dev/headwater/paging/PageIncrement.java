@@ -1,5 +1,6 @@
 package dev.headwater.paging;
 
+import static dev.headwater.template.Variable.RESPONSE;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by a page number.")
 record PageIncrement(
-    @Override @Field(Counting.PAGE_SIZE) @Nullable NumberTemplate pageSize,
+    @Override @Field(value = Counting.PAGE_SIZE, sees = RESPONSE) @Nullable NumberTemplate pageSize,
     @Field(value = "The first page's number.", orElse = "0") int startFromPage,
     @Field("Whether the first request sends its page number.") boolean injectOnFirstRequest)
     implements Counting {

@@ -1,5 +1,7 @@
 package dev.headwater.records;
 
+import static dev.headwater.template.Variable.PATH;
+import static dev.headwater.template.Variable.VALUE;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 @Component("Sets fields in each record, one after another.")
 record AddFields(
     @Field("The fields.") List<AddedFieldDefinition> fields,
-    @Field(value = "Sets a field only when true. It also sees value and path.", orElse = "")
+    @Field(value = "Sets a field only when true.", orElse = "", sees = {VALUE, PATH})
         Template condition)
     implements Transformation {
   @Override

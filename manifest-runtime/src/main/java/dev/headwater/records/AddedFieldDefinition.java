@@ -18,7 +18,7 @@ public record AddedFieldDefinition(
     Location location,
     @Field("The keys that lead to the field. Missing objects on the way are created.")
         FieldPath path,
-    @Field("The value. It sees record, config and stream_slice.") Template value,
+    @Field("The value.") Template value,
     @Field("Keeps the value as text unless it reads as this type.") @Nullable ValueType valueType) {
   public AddedFieldDefinition {
     if (path.segments().isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.headwater.records;
 
+import static dev.headwater.template.Variable.PROPERTY;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
@@ -13,9 +14,8 @@ import org.jspecify.annotations.Nullable;
 record RemoveFields(
     @Field("The paths of the fields. A key may be a glob, and ** spans any depth.")
         List<FieldPath> fieldPointers,
-    @Field(
-            value = "Removes a field only when true. It sees the field's value as property.",
-            orElse = "")
+    @Field(value = "Removes a field only when true.",
+            orElse = "", sees = PROPERTY)
         Template condition)
     implements Transformation {
   @Override

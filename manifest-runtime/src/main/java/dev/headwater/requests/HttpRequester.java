@@ -27,7 +27,7 @@ public record HttpRequester(
         Template urlBase,
     @Field(value = "The rest of the URL, relative to url_base or url.", orElse = "") Template path,
     @Field(value = "The HTTP method.", orElse = "GET") Method httpMethod,
-    @Field("How to authenticate.") @Nullable Authenticator authenticator,
+    @Field(value = "How to authenticate.", perStream = true) @Nullable Authenticator authenticator,
     @Field(
             value = "Query parameters. An empty value is left out, and a list repeats its name.",
             orElse = "{}")
@@ -43,9 +43,9 @@ public record HttpRequester(
             orElse = "{}",
             impliedType = "DefaultErrorHandler")
         ErrorHandler errorHandler,
-    @Field("Properties to request, which templates see as query_properties.")
+    @Field(value = "Properties to request, which templates see as query_properties.", perStream = true)
         @Nullable PropertySource queryProperties,
-    @Field("An older form of query_properties.")
+    @Field(value = "An older form of query_properties.", perStream = true)
         @Nullable PropertySource fetchPropertiesFromEndpoint,
     @Field(
             "Whether a response may answer the same GET again within one read. Parent streams do by default.")
@@ -54,7 +54,7 @@ public record HttpRequester(
             value =
                 "Other hosts to which a next link may take the credentials, such as *.example.com. When this is set, no host beyond these and the manifest's own ever gets them.",
             orElse = "[]",
-            schema = "{\"x-headwater-extension\": true}")
+            extension = true)
         List<Template> trustedHosts) {
   private static final String PAGE_TOKEN = "next_page_token";
 

@@ -1,5 +1,7 @@
 package dev.headwater.retry;
 
+import static dev.headwater.template.Variable.HEADERS;
+import static dev.headwater.template.Variable.RESPONSE;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -15,9 +17,9 @@ record HttpResponseFilter(
     @Field(value = "Statuses that match.", orElse = "[]") List<Integer> httpCodes,
     @Field(value = "Text that matches when the body's error message contains it.", orElse = "")
         String errorMessageContains,
-    @Field(value = "A condition on response and headers that matches when true.", orElse = "")
+    @Field(value = "A condition that matches when true.", orElse = "", sees = {RESPONSE, HEADERS})
         Template predicate,
-    @Field(value = "What to tell the user. It sees response and headers.", orElse = "")
+    @Field(value = "What to tell the user.", orElse = "", sees = {RESPONSE, HEADERS})
         Template errorMessage,
     @Field("How a FAIL is reported. By default the status decides.")
         Failure.@Nullable Kind failureType) {

@@ -1,5 +1,6 @@
 package dev.headwater.slicing;
 
+import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -23,7 +24,7 @@ record ListPartitionRouter(
         TemplateTree values,
     @Field("The key under which templates find the value in stream_partition.")
         Template cursorField,
-    @Field("Where the value goes in the request.") @Nullable RequestOption requestOption)
+    @Field(value = "Where the value goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption requestOption)
     implements PartitionRouter {
   @Override
   public Partitions open(Context context, Map<String, @Nullable Object> state) {

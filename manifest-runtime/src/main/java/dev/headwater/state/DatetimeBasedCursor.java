@@ -1,5 +1,6 @@
 package dev.headwater.state;
 
+import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
@@ -30,8 +31,8 @@ record DatetimeBasedCursor(
         List<String> cursorDatetimeFormats,
     @Field("Where the first read starts.") MinMaxDatetime startDatetime,
     @Field("Where reads end. By default now.") @Nullable MinMaxDatetime endDatetime,
-    @Field("Where a window's start goes in the request.") @Nullable RequestOption startTimeOption,
-    @Field("Where a window's end goes in the request.") @Nullable RequestOption endTimeOption,
+    @Field(value = "Where a window's start goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption startTimeOption,
+    @Field(value = "Where a window's end goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption endTimeOption,
     @Field(
             value =
                 "How far before the saved cursor to start, such as PT1H, to catch rows that arrive late.",

@@ -1,5 +1,6 @@
 package dev.headwater.state;
 
+import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
@@ -28,7 +29,7 @@ record IncrementingCountCursor(
     @Override @Field("The field that holds the number.") Template cursorField,
     @Override @Field(IncrementalSync.CATALOG_FIELD) boolean allowCatalogDefinedCursorField,
     @Field(value = "Where the first read starts.", orElse = "0") NumberTemplate startValue,
-    @Field("Where the number to start from goes in the request.")
+    @Field(value = "Where the number to start from goes in the request.", sees = STREAM_SLICE)
         @Nullable RequestOption startValueOption)
     implements IncrementalSync {
   private static final String START = "start";

@@ -8,7 +8,7 @@ import java.util.List;
 
 @Component("Streams that exist only under some configs.")
 record ConditionalStreams(
-    @Field("The streams exist when this is true. It sees config.") Template condition,
+    @Field("The streams exist when this is true.") Template condition,
     @Field(value = "The streams.", impliedType = "DeclarativeStream")
         List<Deferred<StreamEntry>> streams)
     implements StreamEntry {}

@@ -1,5 +1,8 @@
 package dev.headwater.streams;
 
+import static dev.headwater.template.Variable.RECORD;
+import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.STREAM_SLICE;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.document.Node;
@@ -35,7 +38,7 @@ record DeclarativeStream(
                 "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}}")
         @Nullable Node primaryKey,
     @Field("How to read only what is new.") @Nullable IncrementalSync incrementalSync,
-    @Field(value = "Changes to each record, in order.", orElse = "[]")
+    @Field(value = "Changes to each record, in order.", orElse = "[]", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
         List<Transformation> transformations,
     @Field(
             value = "The records' JSON Schema. By default schemas/NAME.json, if that exists.",
@@ -43,11 +46,11 @@ record DeclarativeStream(
         @Nullable SchemaLoader schemaLoader,
     @Field(value = "Conversions of state that older versions saved.", orElse = "[]")
         List<StateMigration> stateMigrations,
-    @Field("Fetches a file for each record.") @Nullable FileUploader fileUploader,
+    @Field(value = "Fetches a file for each record.", sees = STREAM_SLICE) @Nullable FileUploader fileUploader,
     @Field(
             value = "The doubts that are known to be false alarms for this stream.",
             orElse = "[]",
-            schema = "{\"x-headwater-extension\": true}")
+            extension = true)
         List<Doubt.Code> dismissDoubts)
     implements Stream {
   DeclarativeStream {

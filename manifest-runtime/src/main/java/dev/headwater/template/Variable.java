@@ -1,5 +1,6 @@
 package dev.headwater.template;
 
+import java.util.Set;
 import java.util.Locale;
 
 /**
@@ -38,6 +39,15 @@ public enum Variable {
   STREAM_TEMPLATE_CONFIG(
       "The stream_template that dynamic streams are made from, as it is written."),
   RAW_SCHEMA("One field of a dynamic schema, as the API describes it.");
+
+  /** What every template sees. */
+  public static final Set<Variable> EVERYWHERE = Set.of(CONFIG, PARAMETERS);
+
+  /** Three names for one value. */
+  public static final Set<Variable> SLICE_NAMES = Set.of(STREAM_SLICE, STREAM_PARTITION, STREAM_INTERVAL);
+
+  /** What may differ from one request of a stream to the next. */
+  public static final Set<Variable> PER_REQUEST = Set.of(STREAM_SLICE, STREAM_PARTITION, STREAM_INTERVAL, NEXT_PAGE_TOKEN, QUERY_PROPERTIES, CREATION_RESPONSE, POLLING_RESPONSE, DOWNLOAD_TARGET);
 
   private final String description;
 

@@ -1,11 +1,12 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.Nodes;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
-import dev.headwater.manifest.Part;
-import dev.headwater.manifest.UnsupportedComponent;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,49 +16,45 @@ import java.util.Set;
 
 /** Reports what the runtime would refuse before its first request, and lists the streams. */
 final class BindingCheck {
-  private final Subject subject;
+  private final Inspection manifest;
+private final Findings findings;
   private final boolean reports;
   private final Set<Location> reported = new HashSet<>();
-  private final Set<Part> broken = new HashSet<>();
+  private final Set<ComponentNode> broken = new HashSet<>();
   private final Map<String, Report.StreamStatus> streams = new LinkedHashMap<>();
 
   /** With {@code reports} false, it only lists the streams. */
-  BindingCheck(Subject subject, boolean reports) {
-    this.subject = subject;
+  BindingCheck(Inspection manifest, Findings findings, boolean reports) {this.manifest = manifest; this.findings = findings;
     this.reports = reports;
   }
 
   List<Report.StreamStatus> run() {
-    bind(subject.root());
-    list(subject.root());
+    bind(manifest.root());
+    list(manifest.root());
     checkNamesInCheck();
     return List.copyOf(streams.values());
   }
 
   /** Binding stops at a first mistake, so each part is bound on its own. */
-  private void bind(Part part) {
-    part.children().forEach(this::bind);
-    if (part.children().stream().anyMatch(broken::contains)) {
-      broken.add(part);
+  private void bind(ComponentNode component) {
+    component.children().forEach(this::bind);
+    if (component.children().stream().anyMatch(broken::contains)) {
+      broken.add(component);
     }
-    if (part.declaration() != null && Parts.isInTemplate(part)) {
+    if (!component.isOpaque() && component.isInStreamTemplate()) {
       return;
     }
-    try {
-      part.bind();
-    } catch (Failure refused) {
-      broken.add(part);
+    Failure refused = component.bindingFailure();
+if (refused != null) {
+      broken.add(component);
       report(refused);
     }
   }
 
-  private void list(Part owner) {
-    for (Part entry : owner.children()) {
-      if (!entry.field().equals("streams")) {
-        continue;
-      }
-      String name = Nodes.textOf(entry.get("name"));
-      if (entry.type().equals("ConditionalStreams")) {
+  private void list(ComponentNode owner) {
+    for (ComponentNode entry : owner.children("streams")) {
+      String name = entry.text("name");
+      if (entry.is("ConditionalStreams")) {
         list(entry);
       } else if (!name.isEmpty()) {
         add(name, entry);
@@ -67,26 +64,24 @@ final class BindingCheck {
     }
   }
 
-  private void add(String name, Part stream) {
+  private void add(String name, ComponentNode stream) {
     Location location = stream.node().location();
     Report.StreamStatus earlier =
         streams.put(name, new Report.StreamStatus(name, location, !broken.contains(stream)));
     // Conditions may well choose between two streams of one name.
     if (earlier != null
         && !earlier.location().equals(location)
-        && !Parts.isInside(stream, "ConditionalStreams")) {
-      subject
-          .findings()
-          .add(
+        && !stream.isInside("ConditionalStreams")) {
+      findings.add(
               Rule.DUPLICATE,
-              Parts.locate(stream, "name"),
+              stream.locationOf("name"),
               "the stream on line " + earlier.location().line() + " is named \"" + name + "\" too");
     }
   }
 
   private void checkNamesInCheck() {
-    Part check = subject.root().child("check");
-    if (check == null || subject.root().get("dynamic_streams") != null || streams.isEmpty()) {
+    ComponentNode check = manifest.root().child("check");
+    if (check == null || manifest.root().get("dynamic_streams") != null || streams.isEmpty()) {
       return;
     }
     for (Node name : Nodes.itemsOf(check.get("stream_names"))) {
@@ -104,11 +99,9 @@ final class BindingCheck {
   }
 
   private void report(Failure failure) {
-    Location location = Objects.requireNonNullElse(failure.location(), subject.root().location());
+    Location location = Objects.requireNonNullElse(failure.location(), manifest.root().location());
     if (reports && reported.add(location)) {
-      subject
-          .findings()
-          .add(failure instanceof UnsupportedComponent ? Rule.CUSTOM_CLASS : Rule.INVALID, failure);
+      findings.add(Inspection.isUnsupportedClass(failure) ? Rule.CUSTOM_CLASS : Rule.INVALID, failure);
     }
   }
 }

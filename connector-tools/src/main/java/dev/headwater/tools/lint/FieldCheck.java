@@ -1,78 +1,66 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import java.util.List;
 import dev.headwater.document.Node;
-import dev.headwater.manifest.ComponentType;
-import dev.headwater.manifest.FieldType;
-import dev.headwater.manifest.Part;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import dev.headwater.inspect.Nodes;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Finds the keys that binding skips. */
-record FieldCheck(Subject subject, Resolution resolution) {
+record FieldCheck(Inspection manifest, SourceMap source, Findings findings) {
   private static final Set<String> ALWAYS_ALLOWED =
       Set.of("type", "$parameters", "$comment", "description");
 
   void run() {
-    for (Part part : subject.parts()) {
-      if (Parts.isOpaque(part)) {
+    for (ComponentNode component : manifest.components()) {
+      if (component.isOpaque()) {
         continue;
       }
-      Map<String, FieldType> fields = new LinkedHashMap<>();
-      part.fields().forEach(field -> fields.put(field.name(), field));
-      Nodes.entriesOf(part.node())
-          .forEach(
-              (key, value) -> {
-                if (!fields.containsKey(key)
-                    && !ALWAYS_ALLOWED.contains(key)
-                    && !(part.parent() == null && resolution.isLibrary(key))) {
-                  report(part, key, value, fields);
+      List<String> declared = component.fieldNames();
+      Nodes.entriesOf(component.node()).forEach((key, value) -> {
+                if (!declared.contains(key) && !ALWAYS_ALLOWED.contains(key) && !(component.parent() == null && isLibrary(key))) {
+                  report(component, key, value);
                 }
               });
     }
   }
 
-  private void report(Part part, String key, Node value, Map<String, FieldType> fields) {
-    String owner = part.type().isEmpty() ? "\"" + part.field() + "\"" : part.type();
-    String meant = Names.meant(key, fields.keySet());
-    FieldType field = meant == null ? null : fields.get(meant);
+  /** Whether a top-level key holds something that a reference or an alias leads to. */
+  private boolean isLibrary(String key) {
+    Node value = manifest.document().get(key);
+    return value != null && manifest.isAnyPartUsed(value);
+  }
+
+  private void report(ComponentNode component, String key, Node value) {
+    String owner = component.type().isEmpty() ? "\"" + component.field() + "\"" : component.type();
+    String meant = Spelling.meant(key, component.fieldNames());
     Fix fix = null;
-    String hint = typeWith(key, part).orElseGet(() -> homeOf(key, part));
-    if (field != null && hint.isEmpty()) {
+    String hint = typeWith(key, component).orElseGet(() -> homeOf(key, component));
+    if (meant != null && hint.isEmpty()) {
       hint = "; did you mean " + meant + "?";
-      if (part.get(field.name()) == null && part.accepts(field, value)) {
-        fix = subject.layout().renameKey(part.node(), key, field.name());
-        fix = fix == null || Names.isSlip(key, field.name()) ? fix : fix.asGuess();
+      if (component.get(meant) == null && component.accepts(meant, value)) {
+        fix = source.renameKey(component.node(), key, meant);
+        fix = fix == null || Spelling.isSlip(key, meant) ? fix : fix.asGuess();
       }
     }
-    subject
-        .findings()
-        .add(
-            Rule.UNKNOWN_FIELD,
-            subject.layout().locate(part.node(), key),
-            owner + " has no field \"" + key + "\", so it is ignored" + hint,
-            fix);
+    findings.add(Rule.UNKNOWN_FIELD, source.locate(component.node(), key), owner + " has no field \"" + key + "\", so it is ignored" + hint, fix);
   }
 
   /** Without a type, a component is the default one, which may not be the one that was meant. */
-  private static Optional<String> typeWith(String key, Part part) {
-    return part.alternatives().stream()
-        .filter(other -> part.node().get("type") == null && ComponentType.nameOf(other) != null)
-        .filter(
-            other ->
-                ComponentType.of(other).fields().stream()
-                    .anyMatch(field -> field.name().equals(key)))
-        .findFirst()
-        .map(other -> "; add \"type: " + ComponentType.nameOf(other) + "\"");
+  private static Optional<String> typeWith(String key, ComponentNode component) {
+    return component.node().get("type") == null
+        ? component.alternativeWithField(key).map(type -> "; add \"type: " + type + "\"")
+        : Optional.empty();
   }
 
   /** A field that is indented one step too far or too little belongs to a neighbour. */
-  private static String homeOf(String key, Part part) {
-    return Stream.concat(Stream.ofNullable(part.parent()), part.children().stream())
+  private static String homeOf(String key, ComponentNode component) {
+    return Stream.concat(Stream.ofNullable(component.parent()), component.children().stream())
         .filter(other -> !other.type().isEmpty() && other.get(key) == null)
-        .filter(other -> other.fields().stream().anyMatch(field -> field.name().equals(key)))
+        .filter(other -> other.fieldNames().contains(key))
         .findFirst()
         .map(other -> "; it belongs to the " + other.type())
         .orElse("");

@@ -1,4 +1,5 @@
 package dev.headwater.tools.lint;
+import dev.headwater.document.AtomicFiles;
 
 import dev.headwater.document.TextFiles;
 import java.io.IOException;
@@ -52,19 +53,10 @@ final class Fixer {
     if (!Arrays.equals(bytes, TextFiles.encodeLike(bytes, before))) {
       throw new IOException("it changed while it was being linted");
     }
-    Path draft = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
     try {
-      Files.copy(target, draft, StandardCopyOption.COPY_ATTRIBUTES);
-      Files.write(
-          draft,
-          TextFiles.encodeLike(bytes, after),
-          StandardOpenOption.TRUNCATE_EXISTING,
-          StandardOpenOption.SYNC);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      AtomicFiles.write(target, TextFiles.encodeLike(bytes, after));
     } catch (AccessDeniedException denied) {
       throw new IOException("its folder is not writable", denied);
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 

@@ -1,10 +1,15 @@
 package dev.headwater.tools.lint;
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.inspect.TemplateNode;
+import dev.headwater.inspect.VariableUse;
+import dev.headwater.secret.SecretNames;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
-import dev.headwater.manifest.Part;
-import dev.headwater.template.syntax.Lookup;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -13,133 +18,123 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares the config that templates read with the inputs that the spec declares. */
 final class InputCheck {
-  private final Subject subject;
-  private final List<Node> spec;
+  private final Inspection manifest;
+private final SourceMap source;
+private final Findings findings;
+private final @Nullable Node declared;
+private final JsonSchema spec;
 
   /** The keys that the runtime or the platform puts into the config. */
   private final Set<String> written = new HashSet<>();
 
   private final Set<Node> credentials = Nodes.newSet();
 
-  InputCheck(Subject subject) {
-    this.subject = subject;
-    Part owner = subject.root().child("spec");
-    spec = Nodes.itemsOf(owner == null ? null : owner.get("connection_specification"));
+  InputCheck(Inspection manifest, SourceMap source, Findings findings) {this.manifest = manifest; this.source = source; this.findings = findings;
+    ComponentNode owner = manifest.root().child("spec");
+    declared = owner == null ? null : owner.get("connection_specification");
+spec = JsonSchema.ofNode(declared);
     for (Node flow : Nodes.itemsOf(owner == null ? null : owner.get("advanced_auth"))) {
       flow.distinctNodes()
           .forEach(node -> written.addAll(Nodes.textsOf(node.get("path_in_connector_config"))));
     }
-    for (Part part : subject.parts()) {
-      if (Parts.isUnder(part, "config_normalization_rules")) {
-        written.addAll(Nodes.textsOf(part.get("path")));
-      } else if (part.field().equals("refresh_token_updater")) {
-        part.fields().stream()
-            .filter(field -> field.name().endsWith("_config_path"))
-            .map(
-                field ->
-                    Objects.requireNonNullElse(
-                        part.get(field.name()), Node.of(field.defaultValue(), part.location())))
-            .forEach(path -> written.addAll(Nodes.textsOf(path)));
+    for (ComponentNode component : manifest.components()) {
+      if (component.isUnder("config_normalization_rules")) {
+        written.addAll(Nodes.textsOf(component.get("path")));
+      } else if (component.field().equals("refresh_token_updater")) {
+        component.fieldNames().stream().filter(field -> field.endsWith("_config_path")).forEach(field -> written.addAll(Nodes.textsOf(component.getOrDefault(field))));
       }
     }
   }
 
   void run() {
-    for (Part part : subject.parts()) {
+    for (ComponentNode component : manifest.components()) {
       // Migrations read the keys of older versions.
-      if (!spec.isEmpty() && !Parts.isUnder(part, "config_normalization_rules")) {
-        part.texts().forEach(this::checkText);
+      if (declared != null && !component.isUnder("config_normalization_rules")) {
+        component.templates().forEach(this::checkTemplate);
       }
     }
-    spec.forEach(this::checkMarks);
+    checkMarks(spec, Nodes.newSet());
   }
 
-  private void checkText(Part.Text text) {
-    List<Lookup> lookups =
-        subject.lookups(text).stream()
-            .filter(lookup -> lookup.variable().equals("config"))
+  private void checkTemplate(TemplateNode template) {
+    List<VariableUse> uses =
+        template.reads().stream()
+            .filter(use -> use.variable().equals("config"))
             .toList();
     // An API that takes its key as the user name wants the empty password that a missing key gives.
-    boolean optional = text.field().equals("password");
-    lookups.forEach(lookup -> checkKeys(text, lookup, optional || lookup.guarded()));
-    if (lookups.size() == 1 && LiteralSecrets.isCredential(text.key())) {
-      credentials.addAll(JsonSchemas.at(spec, lookups.get(0).keys()));
+    boolean optional = template.field().equals("password");
+    uses.forEach(use -> checkKeys(template, use, optional || use.guarded()));
+    if (uses.size() == 1 && SecretNames.isCredential(template.key())) {
+      spec.at(uses.get(0).keys()).forEach(input -> credentials.add(input.node()));
     }
   }
 
-  private void checkKeys(Part.Text text, Lookup lookup, boolean optional) {
-    List<String> keys = lookup.keys();
+  private void checkKeys(TemplateNode template, VariableUse use, boolean optional) {
+    List<String> keys = use.keys();
     for (int depth = 0; depth < keys.size(); depth++) {
       String key = keys.get(depth);
-      Set<String> names = JsonSchemas.namesIn(JsonSchemas.at(spec, keys.subList(0, depth)));
+      Set<String> names = spec.namesAt(keys.subList(0, depth));
       if (names.contains(key)) {
         continue;
       }
-      String meant = Names.meant(key, names);
+      String meant = Spelling.meant(key, names);
       // A template that allows for a missing key may read an option that is hidden on purpose.
       boolean deliberate =
           optional
               && (meant == null
-                  || subject.lookups(text).stream()
+                  || template.reads().stream()
                       .anyMatch(other -> other.keys().contains(meant)));
       if (!deliberate && !written.contains(key) && (depth == 0 || !names.isEmpty())) {
-        subject
-            .findings()
-            .add(
+        findings.add(
                 Rule.UNKNOWN_CONFIG_KEY,
-                text.node().location(),
+                template.location(),
                 "the spec declares no input \""
                     + String.join(".", keys.subList(0, depth + 1))
                     + "\""
                     + Suggestions.didYouMean(key, names),
-                TemplateCheck.guess(subject, text, key, meant));
+                source.guess(template, key, meant));
       }
       return;
     }
   }
 
-  private void checkMarks(Node schema) {
-    if (Nodes.isTrue(schema.get("airbyte_secret"))) {
+  private void checkMarks(JsonSchema schema, Set<Node> seen) {
+    if (schema.isSecret() || schema.isEmpty() || !seen.add(schema.node())) {
       return;
     }
-    for (Node option : JsonSchemas.alternativesOf(schema)) {
-      Node properties = option.get("properties");
-      Nodes.entriesOf(properties)
-          .forEach(
-              (name, input) -> {
+    for (JsonSchema variant : schema.variants()) {
+      variant.properties().forEach((name, input) -> {
                 if (isUnmarkedCredential(name, input)) {
-                  report(Objects.requireNonNull(properties), name, input);
+                  report(Objects.requireNonNull(variant.node().get("properties")), name, input.node());
                 }
-                checkMarks(input);
+                checkMarks(input, seen);
               });
-      Nodes.itemsOf(option.get("items")).forEach(this::checkMarks);
+      Nodes.itemsOf(variant.node().get("items")).forEach(items -> checkMarks(JsonSchema.ofNode(items), seen));
     }
   }
 
-  private boolean isUnmarkedCredential(String name, Node input) {
-    return (credentials.contains(input) || LiteralSecrets.isCredential(name))
-        && !Nodes.isTrue(input.get("airbyte_secret"))
-        && JsonSchemas.typesOf(input).equals(Set.of("string"))
+  private boolean isUnmarkedCredential(String name, JsonSchema input) {
+    return (credentials.contains(input.node()) || SecretNames.isCredential(name))
+        && !input.isSecret()
+        && input.allTypes().equals(Set.of("string"))
         && input.get("const") == null
         && input.get("enum") == null;
   }
 
   private void report(Node properties, String name, Node input) {
-    subject
-        .findings()
-        .add(
+    findings.add(
             Rule.UNMARKED_SECRET,
-            subject.layout().locate(properties, name),
+            source.locate(properties, name),
             "the input \"" + name + "\" holds a credential but is not marked as secret",
             markingOf(input));
   }
 
   private @Nullable Fix markingOf(Node input) {
-    Fix fix = subject.layout().addBeside(input, "type", "airbyte_secret", true);
+    Fix fix = source.addBeside(input, "type", "airbyte_secret", true);
     Location type = Objects.requireNonNullElse(input.get("type"), input).location();
     // Through a reference or an alias, other inputs may share this one's schema.
     long users =
-        spec.get(0).distinctNodes().stream()
+        spec.node().distinctNodes().stream()
             .flatMap(node -> node.children().stream())
             .map(node -> node.get("type"))
             .filter(other -> other != null && other.location().equals(type))

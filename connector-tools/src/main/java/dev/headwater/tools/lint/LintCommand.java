@@ -1,7 +1,8 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.engine.Manifest;
 import dev.headwater.cli.Shell;
-import dev.headwater.custom.Plugins;
+
 import dev.headwater.document.TextFiles;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class LintCommand implements Callable<Integer> {
       order = 1,
       paramLabel = "FORMAT",
       description = "text (the default), json or sarif.")
-  private Format format = Format.TEXT;
+  private ReportFormat format = ReportFormat.TEXT;
 
   @Option(
       names = "--fix",
@@ -66,7 +67,7 @@ public final class LintCommand implements Callable<Integer> {
   public Integer call() {
     Linter linter;
     try {
-      linter = new Linter(portable, Plugins.load(plugins));
+      linter = new Linter(portable, Manifest.loadPlugins(plugins));
     } catch (Failure unusable) {
       shell.err().println("error: " + unusable.getMessage());
       return 1;

@@ -1,4 +1,7 @@
 package dev.headwater.tools.lint;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.StreamNode;
+import dev.headwater.secret.Secrets;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
@@ -32,31 +35,30 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
     } catch (Failure malformed) {
       return Report.unreadable(malformed, file);
     }
-    Layout layout = new Layout(text, document);
+    SourceMap source = new SourceMap(text, document);
     Findings findings = new Findings(file);
     duplicates.forEach(duplicate -> findings.add(Rule.DUPLICATE, duplicate));
-    Set<String> secrets = LiteralSecrets.find(document, findings);
+    Secrets secrets = LiteralSecrets.find(document, findings);
     List<Report.StreamStatus> streams = List.of();
     boolean complete = false;
-    try {
-      Resolution resolution = Resolution.of(document, findings);
-      Subject subject =
-          new Subject(Manifest.parts(resolution.manifest(), plugins), layout, findings);
-      new FieldCheck(subject, resolution).run();
-      new TemplateCheck(subject).run();
+    List<Failure> broken = new ArrayList<>();
+try {
+      Inspection manifest = Inspection.of(document, plugins, broken::add);
+      new FieldCheck(manifest, source, findings).run();
+      new TemplateCheck(manifest, source, findings).run();
       // What a broken reference leaves missing is no mistake of its own.
-      complete = resolution.complete();
-      streams = new BindingCheck(subject, complete).run();
+      complete = broken.isEmpty();
+      streams = new BindingCheck(manifest, findings, complete).run();
       if (complete) {
-        resolution.reportUnused(layout, findings);
-        checkMeaning(subject);
+        checkMeaning(manifest, source, findings);
       }
     } catch (Failure refused) {
       findings.add(Rule.INVALID, refused);
     }
-    Predicate<Rule> ran = complete ? rule -> portable || !rule.needsPortable() : rule -> false;
+    broken.forEach(reference -> findings.add(Rule.INVALID, reference));
+Predicate<Rule> ran = complete ? rule -> portable || !rule.needsPortable() : rule -> false;
     List<Finding> shown =
-        new Silences(text, file, layout)
+        new IgnoreComments(text, file, source)
             .filter(findings.all(), ran).stream()
                 .map(finding -> LiteralSecrets.mask(finding, secrets))
                 .sorted(
@@ -67,21 +69,22 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
     return new Report(shown, streams);
   }
 
-  private void checkMeaning(Subject subject) {
-    for (StreamView stream : subject.streams()) {
-      CursorCheck.run(subject, stream);
-      DependencyCheck.run(subject, stream);
-      MovingRowsCheck.run(subject, stream);
-      SchemaCheck.run(subject, stream);
-      SliceKeyCheck.run(subject, stream);
+  private void checkMeaning(Inspection manifest, SourceMap source, Findings findings) {
+    new UnusedDefinitionCheck(manifest, source, findings).run();
+    for (StreamNode stream : manifest.streams()) {
+      CursorCheck.run(stream, source, findings);
+      new DependencyCheck(stream, findings).run();
+      MovingRowsCheck.run(stream, source, findings);
+      SchemaCheck.run(stream, source, findings);
+      SliceKeyCheck.run(stream, source, findings);
     }
-    PagingCheck.run(subject);
-    new RequestCheck(subject).run();
-    ResponseCheck.run(subject);
-    new InputCheck(subject).run();
+    PagingCheck.run(manifest, source, findings);
+    new RequestCheck(manifest, findings).run();
+    ResponseCheck.run(manifest, findings);
+    new InputCheck(manifest, source, findings).run();
     if (portable) {
-      new RefusalCheck(subject).run();
-      new DivergenceCheck(subject).run();
+      new RefusalCheck(manifest, source, findings).run();
+      new DivergenceCheck(manifest, source, findings).run();
     }
   }
 }

@@ -1,4 +1,8 @@
 package dev.headwater.tools.lint;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.secret.SecretNames;
+import dev.headwater.secret.Secrets;
 
 import dev.headwater.document.Node;
 import java.util.ArrayList;
@@ -13,9 +17,7 @@ import java.util.regex.Pattern;
  * Finds credentials that are written into a manifest, used or not, and keeps them out of messages.
  */
 final class LiteralSecrets {
-  private static final Pattern CREDENTIAL =
-      Pattern.compile(
-          "(.*_)?(password|passwd|passphrase|secret|authorization|(api|secret|private|access|subscription)_?key|(api|access|refresh|auth|session|bearer|developer|security)_?token(_value)?)|token");
+  
   private static final Pattern ISSUED =
       Pattern.compile(
           "\\b([sr]k_live_\\w{16,}|gh[pousr]_\\w{30,}|github_pat_\\w{30,}|glpat-[\\w-]{20,}|xox[abprs]-[\\w-]{20,}|AKIA[A-Z0-9]{16}|shpat_\\w{30,}|eyJ[\\w-]{10,}+\\.eyJ[\\w-]{10,}+\\.[\\w-]{10,})"
@@ -25,7 +27,7 @@ final class LiteralSecrets {
           "://[^/:@\\s{]++:(?<password>[^/@\\s{]++)@|[?&](?<name>[\\w-]++)=(?<value>[^&\\s{]++)(?!\\{)");
   private static final Pattern QUOTED_FALLBACK =
       Pattern.compile("(?:\\bor|default\\(|get\\([^(),]*,)\\s*['\"]([^'\"]+)['\"]");
-  private static final Pattern SCHEME = Pattern.compile("(?i)^(bearer|basic|token)\\s+");
+  
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "(?i)[a-z]{0,5}|(.)\\1*|<.*>|#/.*|https?://.*|(api|access|refresh|auth|session|client|x|no|not)?[_ -]?(api)?[_ -]?(token|key|secret|password|used)|unused|ignored|anything|dummy|placeholder");
@@ -44,35 +46,28 @@ final class LiteralSecrets {
           "testedStreams");
 
   private final Findings findings;
-  private final Set<String> secrets = new HashSet<>();
+  private final Secrets secrets = new Secrets();
   private final Set<Node> seen = Nodes.newSet();
 
   private LiteralSecrets(Findings findings) {
     this.findings = findings;
   }
 
-  /** Whether a field, header, parameter or input of this name holds a credential. */
-  static boolean isCredential(String name) {
-    return Names.matches(CREDENTIAL, name);
-  }
+  
 
   /** Reports them, and returns their values. */
-  static Set<String> find(Node document, Findings findings) {
+  static Secrets find(Node document, Findings findings) {
     LiteralSecrets search = new LiteralSecrets(findings);
     search.scan(document, "", false);
     return search.secrets;
   }
 
   /** A key that is pasted where its name belongs is hidden too. */
-  static Finding mask(Finding finding, Set<String> secrets) {
-    String detail = finding.detail();
-    for (String secret : secrets) {
-      detail = detail.replace(secret, "****");
-    }
+  static Finding mask(Finding finding, Secrets secrets) { String detail = secrets.mask(finding.detail());
     if (EnumSet.of(
             Rule.BROKEN_TEMPLATE, Rule.UNKNOWN_VARIABLE, Rule.UNKNOWN_CONFIG_KEY, Rule.INVALID)
         .contains(finding.rule())) {
-      detail = RANDOM_WORD.matcher(detail).replaceAll("****");
+      detail = RANDOM_WORD.matcher(detail).replaceAll(Secrets.MASK);
     }
     return detail.equals(finding.detail())
         ? finding
@@ -83,7 +78,7 @@ final class LiteralSecrets {
     if (node instanceof Node.Scalar) {
       check(node, key, marked);
     } else if (seen.add(node)) {
-      boolean secret = Nodes.isTrue(node.get("airbyte_secret")) && isCredential(key);
+      boolean secret = JsonSchema.ofNode(node).isSecret() && SecretNames.isCredential(key);
       Nodes.entriesOf(node)
           .forEach(
               (name, value) -> {
@@ -114,20 +109,20 @@ final class LiteralSecrets {
     for (Matcher inUrl = IN_URL.matcher(text); inUrl.find(); ) {
       if (inUrl.group("password") != null) {
         found.add(inUrl.group("password"));
-      } else if (isCredential(inUrl.group("name"))) {
+      } else if (SecretNames.isCredential(inUrl.group("name"))) {
         found.add(inUrl.group("value"));
       }
     }
-    if (marked || isCredential(key)) {
+    if (marked || SecretNames.isCredential(key)) {
       if (text.contains("{{") || text.contains("{%")) {
         QUOTED_FALLBACK.matcher(text).results().forEach(match -> found.add(match.group(1)));
       } else {
-        found.add(SCHEME.matcher(text.strip()).replaceFirst(""));
+        found.add(Secrets.withoutScheme(text.strip()));
       }
     }
     found.removeIf(value -> value.length() < 6 || PLACEHOLDER.matcher(value).matches());
     if (!found.isEmpty()) {
-      secrets.addAll(found);
+      secrets.add(found);
       findings.add(Rule.LITERAL_SECRET, scalar.location(), "this value looks like a credential");
     }
   }

@@ -1,8 +1,10 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.inspect.StreamNode;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
-import dev.headwater.manifest.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -14,7 +16,7 @@ import java.util.stream.Collectors;
  * move up, and one of them onto a page that is already read. A row that joins the list, or moves to
  * its front, only makes another come twice.
  */
-record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
+record MovingRowsCheck(StreamNode stream, ComponentNode requester, SourceMap source, Findings findings) {
   private static final Pattern ORDER_NAME =
       Pattern.compile(
           "(.*_)?(sort(s|ing|by|order)?|orderby|order_by|ordering)(_.*)?|order(_(field|direction|dir|type))?|direction");
@@ -33,19 +35,19 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
   /** What the request says of the rows' order, as {@code name=value}. */
   private record Order(String text, Location location) {}
 
-  static void run(Subject subject, StreamView stream) {
-    Part retriever = stream.retriever();
-    Part requester = retriever == null ? null : retriever.child("requester");
-    if (requester != null && Parts.within(retriever).stream().anyMatch(MovingRowsCheck::counts)) {
-      new MovingRowsCheck(subject, stream, requester).check();
+  static void run(StreamNode stream, SourceMap source, Findings findings) {
+    ComponentNode retriever = stream.retriever();
+    ComponentNode requester = retriever == null ? null : retriever.child("requester");
+    if (requester != null && stream.retrieval().stream().anyMatch(MovingRowsCheck::counts)) {
+      new MovingRowsCheck(stream, requester, source, findings).check();
     }
   }
 
   /** A cursor that adds to a number counts too. */
-  private static boolean counts(Part strategy) {
+  private static boolean counts(ComponentNode strategy) {
     return Set.of("OffsetIncrement", "PageIncrement").contains(strategy.type())
-        || (strategy.type().equals("CursorPagination")
-            && Nodes.textOf(strategy.get("cursor_value"))
+        || (strategy.is("CursorPagination")
+            && strategy.text("cursor_value")
                 .matches("(?is).*(page|offset|skip).*\\+.*"));
   }
 
@@ -54,13 +56,13 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
     for (String field : Requests.QUERY_FIELDS) {
       Nodes.itemsOf(requester.get(field)).forEach(node -> collect(node, orders));
     }
-    Part cursor = stream.cursor();
-    CursorCheck window = cursor == null ? null : new CursorCheck(subject, stream, cursor);
+    ComponentNode cursor = stream.cursor();
+    CursorCheck window = cursor == null ? null : new CursorCheck(stream, cursor, source, findings);
     boolean newestFirst =
         DESCENDING.matcher(orders.stream().map(Order::text).collect(Collectors.joining(" "))).find()
-            || (cursor != null && Nodes.isTrue(cursor.get("is_data_feed")));
+            || (cursor != null && cursor.isTrue("is_data_feed"));
     Order byChange =
-        orders.stream().filter(order -> Names.isOfChange(order.text())).findFirst().orElse(null);
+        orders.stream().filter(order -> Spelling.isOfChange(order.text())).findFirst().orElse(null);
     if (window != null && window.boundsChanges("end")) {
       report(window.cursor().location(), "a row that changes leaves this cursor's window");
     } else if (byChange != null && !newestFirst) {
@@ -69,9 +71,7 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
         && window.boundsChanges("start")
         && !newestFirst
         && orders.stream().allMatch(order -> BARE_DIRECTION.matcher(order.text()).matches())) {
-      subject
-          .findings()
-          .add(
+      findings.add(
               Rule.UNORDERED_PAGES,
               window.cursor().location(),
               "pages are counted, and this cursor asks for changed rows in no stated order");
@@ -86,7 +86,7 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
     Nodes.entriesOf(node)
         .forEach(
             (key, value) -> {
-              if (Names.matches(ORDER_NAME, key)) {
+              if (Spelling.matches(ORDER_NAME, key)) {
                 orders.add(new Order(key + "=" + value.value(), value.location()));
               } else {
                 Nodes.itemsOf(value).forEach(inner -> collect(inner, orders));
@@ -95,6 +95,6 @@ record MovingRowsCheck(Subject subject, StreamView stream, Part requester) {
   }
 
   private void report(Location location, String cause) {
-    subject.findings().add(Rule.MOVING_ROWS, location, "pages are counted, and " + cause);
+    findings.add(Rule.MOVING_ROWS, location, "pages are counted, and " + cause);
   }
 }

@@ -1,16 +1,17 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.inspect.TemplateNode;
 import dev.headwater.failure.Location;
-import dev.headwater.manifest.Component;
-import dev.headwater.manifest.FieldType;
-import dev.headwater.manifest.Part;
 import dev.headwater.time.IsoDuration;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Finds what runs here, but makes Airbyte's runtime fail. */
-record RefusalCheck(Subject subject) {
+record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
   /**
    * The fields in which Airbyte's runtime assumes the same type as Headwater, if none is written.
    */
@@ -68,76 +69,66 @@ record RefusalCheck(Subject subject) {
 
   void run() {
     for (String field : List.of("version", "check")) {
-      if (subject.root().get(field) == null) {
-        refuse(subject.root().location(), "Airbyte's runtime needs \"" + field + "\"; add it");
+      if (manifest.root().get(field) == null) {
+        refuse(manifest.root().location(), "Airbyte's runtime needs \"" + field + "\"; add it");
       }
     }
-    for (Part part : subject.parts()) {
-      checkExtensions(part);
-      checkType(part);
-      checkComponent(part);
-      for (Part.Text text : part.texts()) {
-        if (TIMESTAMP_OF_NOW.matcher(text.template().source()).find()) {
+    for (ComponentNode component : manifest.components()) {
+      checkExtensions(component);
+      checkType(component);
+      checkComponent(component);
+      for (TemplateNode template : component.templates()) {
+        if (TIMESTAMP_OF_NOW.matcher(template.source()).find()) {
           refuse(
-              text.node().location(),
+              template.location(),
               "Airbyte's timestamp() takes no datetime; write now_utc().timestamp()");
         }
       }
     }
   }
 
-  private void checkExtensions(Part part) {
-    Class<?> declaration = part.declaration();
-    Component component = declaration == null ? null : declaration.getAnnotation(Component.class);
-    if (component != null && component.extension()) {
-      subject
-          .findings()
-          .add(Rule.PORTABLE_EXTENSION, part.location(), part.type() + " is Headwater's own");
+  private void checkExtensions(ComponentNode component) {
+    if (component.isExtension()) {
+      findings.add(Rule.PORTABLE_EXTENSION, component.location(), component.type() + " is Headwater's own");
     }
-    for (FieldType field : part.fields()) {
-      if (field.declared().schema().contains("x-headwater-extension")
-          && part.get(field.name()) != null) {
-        subject
-            .findings()
-            .add(
+    for (String field : component.extensionFieldNames()) { if ( component.get(field) != null) {
+        findings.add(
                 Rule.PORTABLE_IGNORED,
-                Parts.locate(part, field.name()),
-                "\"" + field.name() + "\" is Headwater's own");
+                component.locationOf(field),
+                "\"" + field + "\" is Headwater's own");
       }
     }
   }
 
-  private void checkType(Part part) {
-    Part parent = part.parent();
-    if (!part.type().isEmpty()
-        && part.node().get("type") == null
-        && !UNTYPED.contains(part.type())
+  private void checkType(ComponentNode component) {
+    ComponentNode parent = component.parent();
+    if (!component.type().isEmpty()
+        && component.node().get("type") == null
+        && !UNTYPED.contains(component.type())
         && parent != null
-        && !TYPE_IS_OPTIONAL.contains(parent.type() + "." + part.field())) {
-      String first = Nodes.entriesOf(part.node()).keySet().stream().findFirst().orElse("");
-      subject
-          .findings()
-          .add(
+        && !TYPE_IS_OPTIONAL.contains(parent.type() + "." + component.field())) {
+      String first = Nodes.entriesOf(component.node()).keySet().stream().findFirst().orElse("");
+      findings.add(
               Rule.PORTABLE_REFUSED,
-              part.location(),
-              "Airbyte's runtime assumes no type here; add type: " + part.type(),
-              part.node().location().equals(subject.layout().locate(part.node(), first))
-                  ? subject.layout().addBeside(part.node(), first, "type", part.type())
+              component.location(),
+              "Airbyte's runtime assumes no type here; add type: " + component.type(),
+              component.node().location().equals(source.locate(component.node(), first))
+                  ? source.addBeside(component.node(), first, "type", component.type())
                   : null);
     }
   }
 
-  private void checkComponent(Part part) {
-    switch (part.type()) {
+  private void checkComponent(ComponentNode component) {
+    switch (component.type()) {
       case "HttpRequester" -> {
-        if (LIKE_A_SCHEME.matcher(Nodes.textOf(part.get("path"))).matches()) {
+        if (LIKE_A_SCHEME.matcher(component.text("path")).matches()) {
           refuse(
-              Parts.locate(part, "path"),
+              component.locationOf("path"),
               "Airbyte's runtime takes a path with a colon in its first segment for a URL; start it with ./");
         }
       }
       case "DeclarativeStream" ->
-          Nodes.itemsOf(part.get("primary_key")).stream()
+          Nodes.itemsOf(component.get("primary_key")).stream()
               .filter(path -> path.children().size() > 1)
               .forEach(
                   path ->
@@ -145,27 +136,27 @@ record RefusalCheck(Subject subject) {
                           path.location(),
                           "Airbyte's runtime has no nested keys; copy the field to the top level with AddFields"));
       case "SessionTokenAuthenticator" -> {
-        IsoDuration lifetime = subject.duration(part, "expiration_duration");
+        IsoDuration lifetime = component.duration("expiration_duration");
         if (lifetime != null && lifetime.totalMonths() != 0) {
           refuse(
-              Parts.locate(part, "expiration_duration"),
+              component.locationOf("expiration_duration"),
               "Airbyte's runtime cannot add months to its clock; write the duration in days");
         }
-        if (part.field().equals("authenticators")) {
+        if (component.field().equals("authenticators")) {
           refuse(
-              part.location(),
+              component.location(),
               "Airbyte's runtime refuses a session token inside a SelectiveAuthenticator; make it the only authenticator");
         }
       }
       case "PredicateValidator" ->
           refuse(
-              part.location(),
+              component.location(),
               "Airbyte's runtime cannot run a PredicateValidator; use a DpathValidator");
       default -> {}
     }
   }
 
   private void refuse(Location location, String detail) {
-    subject.findings().add(Rule.PORTABLE_REFUSED, location, detail);
+    findings.add(Rule.PORTABLE_REFUSED, location, detail);
   }
 }

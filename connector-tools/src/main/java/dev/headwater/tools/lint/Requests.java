@@ -22,6 +22,6 @@ public final class Requests {
   private Requests() {}
 
   public static boolean isPageSize(String name) {
-    return Names.matches(PAGE_SIZE, name);
+    return Spelling.matches(PAGE_SIZE, name);
   }
 }

@@ -1,7 +1,9 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.Nodes;
 import dev.headwater.document.Node;
-import dev.headwater.manifest.Part;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -12,18 +14,16 @@ final class ResponseCheck {
 
   private ResponseCheck() {}
 
-  static void run(Subject subject) {
-    for (Part filter : subject.parts("HttpResponseFilter")) {
-      String action = Nodes.textOf(filter.get("action")).toUpperCase(Locale.ROOT);
+  static void run(Inspection manifest, Findings findings) {
+    for (ComponentNode filter : manifest.components("HttpResponseFilter")) {
+      String action = filter.text("action").toUpperCase(Locale.ROOT);
       if (!action.equals("IGNORE") && !action.equals("SUCCESS")) {
         continue;
       }
       for (Node code : Nodes.itemsOf(filter.get("http_codes"))) {
         String status = Nodes.textOf(code);
         if (PASSING_FAILURE.matcher(status).matches() && !isDecidedEarlier(filter, status)) {
-          subject
-              .findings()
-              .add(
+          findings.add(
                   Rule.IGNORED_5XX,
                   code.location(),
                   "status " + status + " gets the action " + action);
@@ -32,7 +32,7 @@ final class ResponseCheck {
     }
   }
 
-  private static boolean isDecidedEarlier(Part filter, String status) {
+  private static boolean isDecidedEarlier(ComponentNode filter, String status) {
     return Objects.requireNonNull(filter.parent()).children().stream()
         .takeWhile(other -> !other.equals(filter))
         .anyMatch(

@@ -1,9 +1,14 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.failure.Failure;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.inspect.StreamNode;
+import dev.headwater.inspect.TemplateNode;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
-import dev.headwater.manifest.Part;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -11,100 +16,85 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a stream with its schema, and finds types that cannot hold their values. */
-record SchemaCheck(Subject subject, StreamView stream, Node schema) {
+record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findings findings) {
   private static final Pattern MONEY =
       Pattern.compile("(.*_)?(amount|price|cost|balance|revenue|subtotal|fee|spend|salary)");
   private static final Set<String> EXACT_TYPES = Set.of("integer", "big_integer", "big_number");
   private static final Pattern LONE_COPY =
       Pattern.compile("\\s*\\{\\{[\\w\\s.'\"\\[\\]-]+(\\|\\s*(string|int|float)\\s*)?}}\\s*");
 
-  static void run(Subject subject, StreamView stream) {
-    Node schema = stream.schema();
+  static void run(StreamNode stream, SourceMap source, Findings findings) { JsonSchema schema = stream.schema(failure -> findings.add(Rule.INVALID, stream.location(), describe(failure, stream)));
     if (schema == null) {
       return;
     }
-    SchemaCheck check = new SchemaCheck(subject, stream, schema);
+    SchemaCheck check = new SchemaCheck(stream, schema, source, findings);
     check.checkCopiedIds();
     if (!stream.isEmitted() || stream.retriever() == null) {
       return;
-    } else if (JsonSchemas.namesIn(List.of(schema)).isEmpty()) {
-      subject
-          .findings()
-          .add(
+    } else if (schema.namesAt(List.of()).isEmpty()) {
+      findings.add(
               Rule.NO_SCHEMA,
               stream.location(),
               "this stream declares no fields, here or in a schema file");
       return;
     }
     check.checkKeyAndCursor();
-    Nodes.itemsOf(schema.get("properties")).forEach(check::checkFloats);
+    schema.properties().forEach(check::checkFloat);
+  }
+
+  private static String describe(Failure unreadable, StreamNode stream) {
+    return stream.location().equals(unreadable.location()) ? unreadable.reason() : "its schema cannot be read: " + unreadable.getMessage();
   }
 
   private void checkKeyAndCursor() {
-    for (Node path : Nodes.itemsOf(stream.part().get("primary_key"))) {
+    for (Node path : Nodes.itemsOf(stream.component().get("primary_key"))) {
       requireDeclared(Rule.KEY_NOT_IN_SCHEMA, Nodes.textsOf(path), path.location());
     }
-    Part cursor = stream.cursor();
-    String field = cursor == null ? null : subject.constant(cursor, "cursor_field", "");
-    if (cursor != null && field != null && !field.isEmpty() && declared(List.of(field)).isEmpty()) {
+    ComponentNode cursor = stream.cursor();
+    String field = cursor == null ? null : cursor.constant("cursor_field", "");
+    if (cursor != null && field != null && !field.isEmpty() && schema.at(List.of(field)).isEmpty()) {
       requireDeclared(
           Rule.CURSOR_NOT_IN_SCHEMA,
           List.of(field.split("\\.", -1)),
-          Parts.locate(cursor, "cursor_field"));
+          cursor.locationOf("cursor_field"));
     }
   }
 
   private void requireDeclared(Rule rule, List<String> path, Location location) {
     for (int depth = 0; depth < path.size(); depth++) {
-      Set<String> names = JsonSchemas.namesIn(declared(path.subList(0, depth)));
+      Set<String> names = schema.namesAt(path.subList(0, depth));
       if (!names.isEmpty() && !names.contains(path.get(depth))) {
-        subject
-            .findings()
-            .add(
+        findings.add(
                 rule,
                 location,
                 "the schema on line %d has no field \"%s\"%s"
                     .formatted(
-                        schema.location().line(),
+                        schema.node().location().line(),
                         String.join(".", path),
                         Suggestions.didYouMean(path.get(depth), names)));
       }
     }
   }
 
-  private void checkFloats(Node properties) {
-    Nodes.entriesOf(properties)
-        .forEach(
-            (name, property) -> {
-              Rule rule = isFloat(property) ? ruleForFloat(name) : null;
-              if (rule != null) {
-                subject
-                    .findings()
-                    .add(
-                        rule,
-                        subject.layout().locate(properties, name),
-                        "\"" + name + "\" has the type number",
-                        rule == Rule.FLOAT_MONEY ? null : toInteger(property));
-              }
-            });
-  }
-
-  private static boolean isFloat(Node property) {
-    return JsonSchemas.typesOf(property).equals(Set.of("number"))
-        && !EXACT_TYPES.contains(Nodes.textOf(property.get("airbyte_type")));
+  private void checkFloat(String name, JsonSchema property) {
+    boolean isFloat = property.allTypes().equals(Set.of("number")) && !EXACT_TYPES.contains(property.text("airbyte_type"));
+    Rule rule = isFloat ? ruleForFloat(name) : null;
+    if (rule != null) {
+      findings.add(rule, source.locate(Objects.requireNonNull(schema.node().get("properties")), name), "\"" + name + "\" has the type number", rule == Rule.FLOAT_MONEY ? null : toInteger(property.node()));
+    }
   }
 
   private @Nullable Rule ruleForFloat(String name) {
-    if (Names.isId(name)) {
+    if (Spelling.isId(name)) {
       return stream.primaryKey().contains(List.of(name)) ? Rule.FLOAT_KEY : Rule.FLOAT_ID;
     }
-    return Names.matches(MONEY, name) ? Rule.FLOAT_MONEY : null;
+    return Spelling.matches(MONEY, name) ? Rule.FLOAT_MONEY : null;
   }
 
   /** A column's new type is a breaking change for those who sync it already. */
   private @Nullable Fix toInteger(Node property) {
     return Nodes.itemsOf(property.get("type")).stream()
-        .map(item -> subject.layout().replaceWord(item, "number", "integer"))
+        .map(item -> source.replaceWord(item, "number", "integer"))
         .filter(Objects::nonNull)
         .map(Fix::asGuess)
         .findFirst()
@@ -113,56 +103,52 @@ record SchemaCheck(Subject subject, StreamView stream, Node schema) {
 
   private void checkCopiedIds() {
     boolean cast =
-        Parts.within(stream.retriever()).stream()
+        stream.retrieval().stream()
             .anyMatch(
-                part ->
-                    part.type().equals("RecordSelector")
-                        && Nodes.textOf(part.get("schema_normalization")).equals("Default"));
-    for (Part change : cast ? List.<Part>of() : stream.transformations()) {
-      for (Part added : change.children()) {
-        Part.Text value = Parts.text(added, "value");
-        if (value != null && LONE_COPY.matcher(value.template().source()).matches()) {
+                component ->
+                    component.is("RecordSelector")
+                        && component.text("schema_normalization").equals("Default"));
+    for (ComponentNode change : cast ? List.<ComponentNode>of() : stream.component().children("transformations")) {
+      for (ComponentNode added : change.children()) {
+        TemplateNode value = added.template("value");
+        if (value != null && LONE_COPY.matcher(value.source()).matches()) {
           checkCopiedId(added, value);
         }
       }
     }
   }
 
-  private void checkCopiedId(Part added, Part.Text value) {
+  private void checkCopiedId(ComponentNode added, TemplateNode value) {
     List<String> path = Nodes.textsOf(added.get("path"));
     String name = path.isEmpty() ? "" : path.get(path.size() - 1);
     boolean text =
-        declared(path).stream()
+        schema.at(path).stream()
             .anyMatch(
                 property ->
-                    JsonSchemas.typesOf(property).equals(Set.of("string"))
-                        && !Nodes.textOf(property.get("format")).equals("uuid"));
+                    property.allTypes().equals(Set.of("string"))
+                        && !property.text("format").equals("uuid"));
     if (!text
-        || !Names.isId(name)
-        || Nodes.textOf(added.get("value_type")).equalsIgnoreCase("string")) {
+        || !Spelling.isId(name)
+        || added.text("value_type").equalsIgnoreCase("string")) {
       return;
     }
-    Fix fix = subject.layout().addBeside(added.node(), "value", "value_type", "string");
+    Fix fix = source.addBeside(added.node(), "value", "value_type", "string");
     // As text, a null would become "None". A partition's key is never null.
     boolean neverNull =
-        subject.lookups(value).stream()
+        value.reads().stream()
             .allMatch(
-                lookup -> StreamView.isOfSlice(lookup) && !lookup.keys().contains("extra_fields"));
-    subject
-        .findings()
-        .addShared(
+                use -> use.isOfSlice() && !use.keys().contains("extra_fields"));
+    findings.addShared(
             Rule.RETYPED_ID,
-            value.node().location(),
+            value.location(),
             "\""
                 + name
                 + "\" is text in the schema, but this template's result is read as a number if it can be",
-            fix == null || (neverNull && !value.template().source().contains("|"))
+            fix == null || (neverNull && !value.source().contains("|"))
                 ? fix
                 : fix.asGuess(),
-            subject.uses(value.node()));
+            value.users());
   }
 
-  private List<Node> declared(List<String> path) {
-    return JsonSchemas.at(List.of(schema), path);
-  }
+  
 }

@@ -1,7 +1,9 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.StreamNode;
+import dev.headwater.inspect.TemplateNode;
 import dev.headwater.failure.Suggestions;
-import dev.headwater.manifest.Part;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,55 +17,53 @@ final class SliceKeyCheck {
 
   private SliceKeyCheck() {}
 
-  static void run(Subject subject, StreamView stream) {
-    Set<String> keys = keysOf(subject, stream);
+  static void run(StreamNode stream, SourceMap source, Findings findings) {
+    Set<String> keys = keysOf(stream);
     if (keys == null) {
       return;
     }
-    List<Part.Text> texts = new ArrayList<>(Parts.textsWithin(stream.retriever()));
-    stream.transformations().forEach(change -> texts.addAll(Parts.textsWithin(change)));
-    for (Part.Text text : texts) {
-      subject.lookups(text).stream()
+    List<TemplateNode> templates = new ArrayList<>(stream.component().templatesIn("retriever"));
+    templates.addAll(stream.component().templatesIn("transformations"));
+    for (TemplateNode template : templates) {
+      template.reads().stream()
           .filter(
-              lookup ->
-                  StreamView.isOfSlice(lookup) && !lookup.guarded() && !lookup.keys().isEmpty())
-          .map(lookup -> lookup.keys().get(0))
+              use ->
+                  use.isOfSlice() && !use.guarded() && !use.keys().isEmpty())
+          .map(use -> use.keys().get(0))
           .filter(key -> !keys.contains(key) && !ALWAYS_THERE.contains(key))
           .distinct()
           .forEach(
               key ->
-                  subject
-                      .findings()
-                      .addIfUnanimous(
+                  findings.addIfUnanimous(
                           Rule.UNKNOWN_SLICE_KEY,
-                          text.node().location(),
+                          template.location(),
                           "the slice has no key \""
                               + key
                               + "\""
                               + Suggestions.didYouMean(key, keys),
-                          TemplateCheck.guess(subject, text, key, Names.meant(key, keys)),
-                          subject.uses(text.node())));
+                          source.guess(template, key, Spelling.meant(key, keys)),
+                          template.users()));
     }
   }
 
   /** Null if the keys are not known before a read. */
-  private static @Nullable Set<String> keysOf(Subject subject, StreamView stream) {
-    List<Part> parts = new ArrayList<>(Parts.within(stream.retriever()));
-    parts.addAll(Parts.within(stream.cursor()));
+  private static @Nullable Set<String> keysOf( StreamNode stream) {
+    List<ComponentNode> components = new ArrayList<>(stream.retrieval());
+    components.addAll(stream.component().componentsIn("incremental_sync"));
     List<@Nullable String> keys = new ArrayList<>();
-    for (Part part : parts) {
-      switch (part.type()) {
+    for (ComponentNode component : components) {
+      switch (component.type()) {
         case "ParentStreamConfig", "UnionPartitionRouter" ->
-            keys.add(subject.constant(part, "partition_field", ""));
-        case "ListPartitionRouter" -> keys.add(subject.constant(part, "cursor_field", ""));
+            keys.add(component.constant("partition_field", ""));
+        case "ListPartitionRouter" -> keys.add(component.constant("cursor_field", ""));
         case "DatetimeBasedCursor", "IncrementingCountCursor" -> {
-          keys.add(subject.constant(part, "partition_field_start", "start_time"));
-          keys.add(subject.constant(part, "partition_field_end", "end_time"));
+          keys.add(component.constant("partition_field_start", "start_time"));
+          keys.add(component.constant("partition_field_end", "end_time"));
         }
         default -> {}
       }
     }
-    return keys.contains(null) || parts.stream().anyMatch(Parts::isOpaque)
+    return keys.contains(null) || components.stream().anyMatch(ComponentNode::isOpaque)
         ? null
         : new LinkedHashSet<>(keys);
   }

@@ -1,9 +1,12 @@
 package dev.headwater.tools.lint;
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.inspect.TemplateLanguage;
+import dev.headwater.inspect.TemplateNode;
+import dev.headwater.secret.SecretNames;
 
 import dev.headwater.failure.Suggestions;
-import dev.headwater.manifest.Part;
-import dev.headwater.template.builtins.Builtins;
-import dev.headwater.template.syntax.Lookup;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,89 +16,76 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds templates that cannot be rendered. */
-record TemplateCheck(Subject subject) {
+record TemplateCheck(Inspection manifest, SourceMap source, Findings findings) {
   private static final Pattern UNKNOWN_WORD =
       Pattern.compile("unknown \\w+ \"(\\w+)\"; did you mean (\\w+)\\?");
 
   void run() {
-    for (Part part : subject.parts()) {
-      for (Part.Text text : part.texts()) {
-        String error = subject.syntaxError(text);
+    for (ComponentNode component : manifest.components()) {
+      for (TemplateNode template : component.templates()) {
+        String error = template.syntaxError();
         if (error != null) {
-          reportSyntax(text, error);
+          reportSyntax(template, error);
         }
-        for (Lookup lookup : subject.lookups(text)) {
-          if (Builtins.global(lookup.variable()) == null) {
-            checkVariable(part, text, lookup.variable());
+        for (String name : template.unknownNames()) {
+          if (!isExtraField(component, name) && !mayBeReplaced(component, name)) {
+            reportVariable(template, name);
           }
         }
       }
     }
   }
 
-  private void reportSyntax(Part.Text text, String error) {
+  private void reportSyntax(TemplateNode template, String error) {
     Matcher unknown = UNKNOWN_WORD.matcher(error);
     boolean misspelt = unknown.find();
     // A password may hold {{ by chance, and the parser's message would quote from it.
     boolean hidden =
         !misspelt
-            && LiteralSecrets.isCredential(text.key())
-            && !text.template().source().contains("config");
-    subject
-        .findings()
-        .add(
+            && SecretNames.isCredential(template.key())
+            && !template.source().contains("config");
+    findings.add(
             Rule.BROKEN_TEMPLATE,
-            text.node().location(),
+            template.location(),
             hidden ? "template error: this does not parse" : error,
-            misspelt ? guess(subject, text, unknown.group(1), unknown.group(2)) : null);
+            misspelt ? source.guess(template, unknown.group(1), unknown.group(2)) : null);
   }
 
-  private void checkVariable(Part part, Part.Text text, String name) {
-    Predicate<Variable> exists = variable -> variable.existsIn(part, text.field());
-    if (Arrays.stream(Variable.values())
-            .filter(variable -> variable.toString().equals(name))
-            .anyMatch(exists)
-        || isExtraField(part, name)) {
-      return;
-    }
-    List<String> known = new ArrayList<>();
-    Arrays.stream(Variable.values()).filter(exists).map(Variable::toString).forEach(known::add);
-    known.addAll(Builtins.globalNames());
-    String meant = Names.meant(name, known);
+  private void reportVariable(TemplateNode template, String name) {
+    List<String> known = new ArrayList<>(template.availableVariables());
+    TemplateLanguage.macros().forEach(macro -> known.add(macro.name()));
+    String meant = Spelling.meant(name, known);
     String detail;
     if (name.equals("stream_state")) {
       detail = "templates cannot read stream_state; use stream_interval";
-    } else if (meant == null && LiteralSecrets.isCredential(text.key())) {
+    } else if (meant == null && SecretNames.isCredential(template.key())) {
       detail = "this names an unknown variable; an input is written config['name']";
     } else {
       detail =
           "\""
-              + text.field()
+              + template.field()
               + "\" has no variable \""
               + name
               + "\""
               + Suggestions.didYouMean(name, known);
     }
-    subject
-        .findings()
-        .add(
+    findings.add(
             Rule.UNKNOWN_VARIABLE,
-            text.node().location(),
+            template.location(),
             detail,
-            guess(subject, text, name, meant));
+            source.guess(template, name, meant));
   }
 
   /** Requests see the extra fields of a parent as variables. */
-  private static boolean isExtraField(Part part, String name) {
-    return Parts.within(Parts.nearest(part, outer -> outer.field().equals("retriever"))).stream()
+  private static boolean isExtraField(ComponentNode component, String name) {
+    ComponentNode retriever = component.nearest(outer -> outer.field().equals("retriever"));
+return retriever != null && retriever.withInnerComponents().stream()
         .flatMap(inner -> Nodes.itemsOf(inner.get("extra_fields")).stream())
         .anyMatch(path -> Nodes.textsOf(path).equals(List.of(name)));
   }
 
-  /** Offers to put the name that was probably meant in place of a misspelt one. */
-  static @Nullable Fix guess(
-      Subject subject, Part.Text text, String given, @Nullable String meant) {
-    Fix fix = meant == null ? null : subject.layout().replaceWord(text.node(), given, meant);
-    return fix == null ? null : fix.asGuess();
+  /** A stream's template may hold a placeholder that a components mapping replaces. */
+  private static boolean mayBeReplaced(ComponentNode component, String name) {
+    return component.isInStreamTemplate() && List.of("components_values", "stream_template_config").contains(name);
   }
 }

@@ -7,14 +7,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names that APIs and authors give to things. */
-final class Names {
+final class Spelling {
   private static final Pattern WORD_START =
       Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})");
   private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9]+");
   private static final Pattern ID = Pattern.compile("(.*_)?id");
   private static final Pattern CHANGE = Pattern.compile("(?i)updat|modif|(?<!ex)chang|edited");
 
-  private Names() {}
+  private Spelling() {}
 
   /** Spells createdAt, Created-At and created_at alike. */
   static String snakeCase(String name) {

@@ -1,5 +1,7 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.inspect.Manifests;
+import dev.headwater.inspect.TemplateNode;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.value.Json;
@@ -28,7 +30,7 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Where keys and values are written, which nodes do not say, and edits that touch only those. */
-final class Layout {
+final class SourceMap {
   /** A range of the text's characters. */
   private record Span(int start, int end) {}
 
@@ -48,7 +50,7 @@ final class Layout {
   /** The indexes, in code points as the parser counts, of the characters that Java counts twice. */
   private final int[] surrogatePairs;
 
-  Layout(String text, Node document) {
+  SourceMap(String text, Node document) {
     this.text = text;
     this.document = document;
     int[] codePoints = text.codePoints().toArray();
@@ -86,7 +88,7 @@ final class Layout {
       }
     }
     Node reference = references.get(mapping.location());
-    Node base = reference == null ? null : Resolution.targetOrNull(document, reference);
+    Node base = reference == null ? null : Manifests.referenceTarget(document, reference);
     Node value = mapping.get(key);
     Entry merged = value == null ? null : entriesByValue.get(value.location());
     if (merged != null && merged.key().equals(key)) {
@@ -117,6 +119,12 @@ final class Layout {
   @Nullable Fix replaceWord(Node scalar, String word, String replacement) {
     Span span = editableScalars.get(scalar.location());
     return span == null ? null : replace(span, word, replacement);
+  }
+
+  /** Offers to put the name that was probably meant in place of a misspelt one. */
+  @Nullable Fix guess(TemplateNode template, String given, @Nullable String meant) {
+    Fix fix = meant == null ? null : replaceWord(template.node(), given, meant);
+    return fix == null ? null : fix.asGuess();
   }
 
   /** Adds an entry to the object in which another key is written. */

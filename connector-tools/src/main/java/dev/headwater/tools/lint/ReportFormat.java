@@ -1,4 +1,5 @@
 package dev.headwater.tools.lint;
+import dev.headwater.cli.TerminalText;
 
 import dev.headwater.value.Json;
 import java.util.EnumSet;
@@ -12,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** The ways to print findings. */
-enum Format {
+enum ReportFormat {
   TEXT,
   JSON,
   SARIF;

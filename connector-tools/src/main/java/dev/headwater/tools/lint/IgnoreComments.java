@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The comments that silence rules. */
-final class Silences {
+final class IgnoreComments {
   private static final Pattern COMMENT =
       Pattern.compile(
           "(?<!\\S)#\\s*lint-ignore(-file)?(?![\\w-])[ \\t]*([\\w-]+(?:[ \\t]*,[ \\t]*[\\w-]+)*)?");
@@ -21,28 +21,28 @@ final class Silences {
       Pattern.compile("([^\\r\\n\\u0085\\u2028\\u2029]*+)(\\r\\n|[\\s\\S]|$)");
 
   /** One rule of one comment, and the lines that it covers. */
-  private record Silence(String rule, Location location, int firstLine, int lastLine) {
+  private record Ignore(String rule, Location location, int firstLine, int lastLine) {
     boolean covers(Finding finding) {
       int line = finding.location().line();
       return finding.rule().id().equals(rule) && line >= firstLine && line <= lastLine;
     }
   }
 
-  private final List<Silence> silences = new ArrayList<>();
+  private final List<Ignore> ignores = new ArrayList<>();
   private final List<MatchResult> lines;
 
-  Silences(String text, String file, Layout layout) {
+  IgnoreComments(String text, String file, SourceMap source) {
     lines = text.contains("lint-ignore") ? LINE.matcher(text).results().toList() : List.of();
     for (int index = 0; index < lines.size(); index++) {
       for (Matcher comment = COMMENT.matcher(line(index)); comment.find(); ) {
-        if (layout.isInsideScalar(lines.get(index).start() + comment.start())) {
+        if (source.isInsideScalar(lines.get(index).start() + comment.start())) {
           continue;
         }
         boolean wholeFile = comment.group(1) != null;
         int target = nextCode(index);
         for (String rule : Objects.requireNonNullElse(comment.group(2), "").split(",", -1)) {
-          silences.add(
-              new Silence(
+          ignores.add(
+              new Ignore(
                   rule.strip(),
                   new Location(file, index + 1, comment.start() + 1),
                   wholeFile ? 0 : target + 1,
@@ -60,34 +60,34 @@ final class Silences {
   List<Finding> filter(List<Finding> findings, Predicate<Rule> ran) {
     List<Finding> all = new ArrayList<>(findings);
     List<String> ids = Arrays.stream(Rule.values()).map(Rule::id).toList();
-    for (Silence silence : silences) {
+    for (Ignore ignore : ignores) {
       Rule rule =
           Arrays.stream(Rule.values())
-              .filter(known -> known.id().equals(silence.rule()))
+              .filter(known -> known.id().equals(ignore.rule()))
               .findFirst()
               .orElse(null);
       if (rule == null) {
         all.add(
             stale(
-                silence,
-                silence.rule().isEmpty()
+                ignore,
+                ignore.rule().isEmpty()
                     ? "this comment names no rule"
                     : "there is no rule \""
-                        + silence.rule()
+                        + ignore.rule()
                         + "\""
-                        + Suggestions.didYouMean(silence.rule(), ids)));
+                        + Suggestions.didYouMean(ignore.rule(), ids)));
       } else if (ran.test(rule)
           && rule != Rule.STALE_IGNORE
-          && findings.stream().noneMatch(silence::covers)) {
-        all.add(stale(silence, silence.rule() + " finds nothing here"));
+          && findings.stream().noneMatch(ignore::covers)) {
+        all.add(stale(ignore, ignore.rule() + " finds nothing here"));
       }
     }
-    all.removeIf(finding -> silences.stream().anyMatch(silence -> silence.covers(finding)));
+    all.removeIf(finding -> ignores.stream().anyMatch(ignore -> ignore.covers(finding)));
     return all;
   }
 
-  private static Finding stale(Silence silence, String detail) {
-    return new Finding(Rule.STALE_IGNORE, silence.location(), detail, null);
+  private static Finding stale(Ignore ignore, String detail) {
+    return new Finding(Rule.STALE_IGNORE, ignore.location(), detail, null);
   }
 
   private String line(int index) {

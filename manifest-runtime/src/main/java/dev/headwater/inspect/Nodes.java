@@ -1,4 +1,4 @@
-package dev.headwater.tools.lint;
+package dev.headwater.inspect;
 
 import dev.headwater.document.Node;
 import java.util.Collections;
@@ -9,19 +9,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lenient ways through nodes, for manifests in which anything may be missing. */
-final class Nodes {
+public final class Nodes {
   private Nodes() {}
 
-  static Set<Node> newSet() {
+  public static Set<Node> newSet() {
     return Collections.newSetFromMap(new IdentityHashMap<>());
   }
 
-  static Map<String, Node> entriesOf(@Nullable Node node) {
+  public static Map<String, Node> entriesOf(@Nullable Node node) {
     return node instanceof Node.Mapping mapping ? mapping.entries() : Map.of();
   }
 
   /** The items of a list, or anything else as a list of one. */
-  static List<Node> itemsOf(@Nullable Node node) {
+  public static List<Node> itemsOf(@Nullable Node node) {
     if (node == null) {
       return List.of();
     }
@@ -29,15 +29,15 @@ final class Nodes {
   }
 
   /** A scalar's text, or else empty text. */
-  static String textOf(@Nullable Node node) {
+  public static String textOf(@Nullable Node node) {
     return node instanceof Node.Scalar && node.value() != null ? String.valueOf(node.value()) : "";
   }
 
-  static List<String> textsOf(@Nullable Node node) {
+  public static List<String> textsOf(@Nullable Node node) {
     return itemsOf(node).stream().map(Nodes::textOf).toList();
   }
 
-  static boolean isTrue(@Nullable Node node) {
+  public static boolean isTrue(@Nullable Node node) {
     return textOf(node).equalsIgnoreCase("true");
   }
 }

@@ -1,0 +1,103 @@
+package dev.headwater.inspect;
+
+import java.util.function.Consumer;
+import dev.headwater.failure.Failure;
+import dev.headwater.schema.JsonSchema;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.headwater.failure.Location;
+import java.util.Map;
+import dev.headwater.document.Node;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.headwater.streams.SchemaFiles;
+import java.util.Set;
+
+/** One use of a DeclarativeStream. */
+public record StreamNode(ComponentNode component) {
+  public String name() {
+    return component.text("name");
+  }
+
+  public Location location() {
+    return component.locationOf("name");
+  }
+
+  /** Whether its records go out. Those of a parent only make partitions. */
+  public boolean isEmitted() {
+    return !component.isInside("ParentStreamConfig");
+  }
+
+  public @Nullable ComponentNode retriever() {
+    return component.child("retriever");
+  }
+
+  public @Nullable ComponentNode cursor() {
+    return component.child("incremental_sync");
+  }
+
+  /** The retriever and what works with it on this stream's own requests. */
+  public List<ComponentNode> retrieval() {
+    return component.componentsIn("retriever");
+  }
+
+  /** The key's fields, each as its path. */
+  public List<List<String>> primaryKey() {
+    return Nodes.itemsOf(component.get("primary_key")).stream().map(Nodes::textsOf).toList();
+  }
+
+  /** The top-level fields of its schema, as far as they are known. */
+  public Set<String> fieldNames() {
+    JsonSchema schema = schema(unreadable -> {});
+    return schema == null ? Set.of() : schema.namesAt(List.of());
+  }
+
+  /**
+   * The records' schema, which is empty if there is none. Null if it is not known before a read.
+   *
+   * @param unreadable hears of a schema file that cannot be read
+   */
+  public @Nullable JsonSchema schema(Consumer<Failure> unreadable) {
+    try {
+      Node schema = mergedSchema();
+      return schema == null ? null : JsonSchema.ofNode(schema);
+    } catch (Failure failure) {
+      unreadable.accept(failure);
+      return null;
+    }
+  }
+
+  private @Nullable Node mergedSchema() {
+    List<ComponentNode> loaders = component.children("schema_loader");
+    if (loaders.size() == 1) {
+      return schemaOf(loaders.get(0));
+    } else if (loaders.isEmpty()) {
+      return fromFile("");
+    }
+    Map<String, Node> properties = new LinkedHashMap<>();
+    for (ComponentNode loader : loaders) {
+      Node schema = schemaOf(loader);
+      if (schema == null) {
+        return null;
+      }
+      Nodes.entriesOf(schema.get("properties")).forEach(properties::putIfAbsent);
+    }
+    return new Node.Mapping(Map.of("properties", new Node.Mapping(properties, location())), location());
+  }
+
+  private @Nullable Node schemaOf(ComponentNode loader) {
+    if (loader.is("InlineSchemaLoader")) {
+      return loader.getOrDefault("schema");
+    }
+    String path = loader.is("JsonFileSchemaLoader") ? loader.constant("file_path", "") : null;
+    return path == null ? null : fromFile(path);
+  }
+
+  private Node fromFile(String path) {
+    if (path.isEmpty() && name().contains("../")) {
+      return Node.of(Map.of(), location());
+    }
+    Object schema = SchemaFiles.beside(location(), path.isEmpty() ? "schemas/" + name() + ".json" : path);
+    return Node.of(Objects.requireNonNullElse(schema, Map.of()), location());
+  }
+}
