@@ -62,7 +62,7 @@ public record Manifest(
         ConcurrencyLevel concurrencyLevel,
     @Field(value = "How many jobs all AsyncRetrievers together may have under way.", orElse = "1")
         NumberTemplate maxConcurrentAsyncJobCount,
-    @Field(value = "The API's rate limits.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) @Nullable ApiBudget apiBudget,
+    @Field("The API's rate limits.") @Nullable ApiBudget apiBudget,
     @Field(
             value = "Streams that must not be read at the same time, by the group's name.",
             orElse = "{}")

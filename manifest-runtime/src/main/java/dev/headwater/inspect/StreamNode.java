@@ -10,7 +10,7 @@ import java.util.Map;
 import dev.headwater.document.Node;
 import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.headwater.streams.SchemaFiles;
+import dev.headwater.run.SchemaFiles;
 import java.util.Set;
 
 /** One use of a DeclarativeStream. */
@@ -97,7 +97,7 @@ public record StreamNode(ComponentNode component) {
     if (path.isEmpty() && name().contains("../")) {
       return Node.of(Map.of(), location());
     }
-    Object schema = SchemaFiles.beside(location(), path.isEmpty() ? "schemas/" + name() + ".json" : path);
+    Object schema = SchemaFiles.beside(location()).load(path.isEmpty() ? SchemaFiles.defaultPath(name()) : path, location());
     return Node.of(Objects.requireNonNullElse(schema, Map.of()), location());
   }
 }

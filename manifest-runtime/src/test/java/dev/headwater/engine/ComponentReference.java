@@ -1,5 +1,6 @@
 package dev.headwater.engine;
 
+import java.util.Collections;
 import dev.headwater.value.Json;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
@@ -15,17 +16,49 @@ final class ComponentReference {
       """
       # Components
 
-      Every type that a manifest may use, generated from the runtime's declarations. A *template* is text
-      that may hold [Jinja](templates.md). Every component also takes `$parameters`. "Extension" marks what
-      Airbyte's runtime lacks.
+      A manifest is built from components, which are objects whose `type` says what they do. This page lists
+      every type and its fields. If you are writing your first manifest, start with the [tutorial](tutorial.md)
+      and come back here to look things up. This paginator, for example, is made of three components:
+
+      ```yaml
+      paginator:
+        type: DefaultPaginator
+        page_token_option: {type: RequestOption, inject_into: request_parameter, field_name: after}
+        pagination_strategy:
+          type: CursorPagination
+          cursor_value: "{{ response['next'] }}"
+      ```
+
+      Each component has a table with these columns:
+
+      - **Type** says what the field takes. A link names a component that may stand there. A *template* is
+        text that may hold [Jinja](templates.md), as `cursor_value` does above.
+      - **Default** is what applies when you leave the field out. A field marked *required* cannot be left out.
+      - **Variables** lists what the field's templates can read besides `config` and `parameters`, which every
+        template can. Wherever `stream_slice` is listed, its other names `stream_partition` and
+        `stream_interval` work too. [Templates](templates.md#variables) explains what each variable holds.
+
+      Some components can stand in several places, and see more in one place than in another. The field that
+      holds them then says "passes on", and those variables reach every template inside it. For example, an
+      HttpRequester sees `creation_response` when it is the `polling_requester` of an AsyncRetriever. In the
+      same way, everything inside a `components_resolver` sees `stream_template_config`.
+
+      Every component also takes `$parameters`, which [Manifests](manifests.md) explains. A component or field
+      that is marked as Headwater's own does not exist in Airbyte's runtime.
+
+      This page is generated from the declarations in the runtime's code, so do not edit it by hand.
       """;
 
   private final StringBuilder page = new StringBuilder(INTRODUCTION);
 
-  private ComponentReference() {}
+  private final FieldVariables variables;
+
+  private ComponentReference(Map<String, Object> schema) {
+    variables = new FieldVariables(schema);
+  }
 
   static String of(Map<String, Object> schema) {
-    ComponentReference reference = new ComponentReference();
+    ComponentReference reference = new ComponentReference(schema);
     reference.addSection("DeclarativeSource", schema);
     Values.objectOrEmpty(schema.get("definitions"))
         .forEach((name, type) -> reference.addSection(name, Values.objectOrEmpty(type)));
@@ -34,17 +67,22 @@ final class ComponentReference {
 
   private void addSection(String name, Map<String, Object> type) {
     page.append("\n## ").append(name).append("\n\n").append(describe(type)).append('\n');
-    List<String> rows = rows("", type);
+    List<List<String>> rows = rows("", type);
     if (!type.containsKey("properties")) {
-      page.append("\nWritten with no `type`, as: ").append(typeOf(type)).append(".\n");
+      page.append("\nIt has no `type` and no fields. Write its value directly, which is: ").append(typeOf(type)).append(".\n");
     } else if (!rows.isEmpty()) {
-      page.append("\n| Field | Type | Default | Meaning |\n|---|---|---|---|\n");
-      rows.forEach(page::append);
+      // The last column is left out where no field has anything to say in it.
+      boolean hasVariables = rows.stream().anyMatch(row -> !row.get(4).isEmpty());
+      int columns = hasVariables ? 5 : 4;
+      page.append('\n');
+      rows.add(0, List.of("Field", "Type", "Default", "Meaning", "Variables"));
+      rows.add(1, Collections.nCopies(5, "---"));
+      rows.forEach(row -> page.append("| " + String.join(" | ", row.subList(0, columns)) + " |\n"));
     }
   }
 
-  private static List<String> rows(String prefix, Map<String, Object> type) {
-    List<String> rows = new ArrayList<>();
+  private List<List<String>> rows(String prefix, Map<String, Object> type) {
+    List<List<String>> rows = new ArrayList<>();
     Values.objectOrEmpty(type.get("properties"))
         .forEach(
             (name, value) -> {
@@ -52,12 +90,10 @@ final class ComponentReference {
               if (field.containsKey("description")) {
                 boolean required = Values.listOrEmpty(type.get("required")).contains(name);
                 rows.add(
-                    "| `%s` | %s | %s | %s |\n"
-                        .formatted(
-                            prefix + name,
+                    List.of("`" + prefix + name + "`",
                             typeOf(field),
                             required ? "required" : defaultOf(field),
-                            describe(field)));
+                            describe(field), variables.describe(field)));
                 rows.addAll(rows(prefix + name + ".", field));
                 rows.addAll(rows(prefix + name + "[].", Values.objectOrEmpty(field.get("items"))));
                 rows.addAll(
@@ -71,7 +107,7 @@ final class ComponentReference {
 
   private static String describe(Map<String, Object> schema) {
     String text = String.valueOf(schema.get("description")).replaceAll("[*|<\\[]", "\\\\$0");
-    return schema.containsKey("x-headwater-extension") ? text + " Extension." : text;
+    return schema.containsKey("x-headwater-extension") ? text + " This is Headwater's own." : text;
   }
 
   private static String defaultOf(Map<String, Object> field) {

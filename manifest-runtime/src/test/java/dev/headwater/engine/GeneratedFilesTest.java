@@ -2,6 +2,8 @@ package dev.headwater.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.regex.Matcher;
+import dev.headwater.inspect.TemplateLanguage;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -40,6 +42,18 @@ class GeneratedFilesTest {
   @Test
   void componentReferenceIsCurrent() throws IOException {
     assertCurrent("docs/components.md", ComponentReference.of(Manifests.jsonSchema()));
+  }
+
+  @Test
+  void tableOfVariablesIsCurrent() throws IOException {
+    StringBuilder table = new StringBuilder("| Variable | What it holds |\n|---|---|\n");
+    for (TemplateLanguage.Word variable : TemplateLanguage.variables()) {
+      // Lookups and names with an underscore or a dollar sign are code.
+      String description = variable.description().replaceAll("\\$\\w+|\\w+[\\[(]\\S*\\]|\\w+_\\w+", "`$0`");
+      table.append("| `%s` | %s |\n".formatted(variable.name(), description));
+    }
+    String page = Files.readString(Path.of("../docs/templates.md"));
+    assertCurrent("docs/templates.md", page.replaceFirst("\\| Variable \\|.*\n(\\|.*\n)*", Matcher.quoteReplacement(table.toString())));
   }
 
   private static void assertCurrent(String name, String expected) throws IOException {

@@ -107,7 +107,9 @@ class LintCommandTest {
     Path link = Files.createSymbolicLink(folder.resolve("link.yaml"), file);
     for (Charset charset :
         List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
-      for (String start : List.of("# Café 🛒\n", "\uFEFF# Café 🛒\n")) {
+      // Only UTF-8 may come without a byte order mark.
+      for (String mark : charset.equals(StandardCharsets.UTF_8) ? List.of("", "\uFEFF") : List.of("\uFEFF")) {
+        String start = mark + "# Café 🛒\n";
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
           Files.writeString(file, (start + defective.text()).replace("\n", lineEnd), charset);
           Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
