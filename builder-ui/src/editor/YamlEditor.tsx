@@ -25,6 +25,7 @@ import { offsetOf, type Mark } from "../session/marks";
 import { useSession, type Session } from "../session/session";
 import { useField } from "../values/store";
 import { completeYaml } from "./completion";
+import { scopeOnLine } from "./context";
 import { goToDefinition, hoverHelp, reveal } from "./help";
 import { indentedWrapping, templateColours, yamlColours } from "./look";
 import { templateNames } from "./names";
@@ -68,8 +69,9 @@ function extensions(session: Session): Extension {
       icons: false,
       override: [
         (context) =>
-          completeTemplate(context, names) ??
-          completeYaml(context, session.catalog, session.document.reading.get().manifest),
+          completeTemplate(context, names, () =>
+            scopeOnLine(session.catalog, context.state.doc, context.state.doc.lineAt(context.pos).number),
+          ) ?? completeYaml(context, session.catalog, session.document.reading.get().manifest),
       ],
     }),
     keymap.of([

@@ -1,5 +1,6 @@
 import type { Text } from "@codemirror/state";
 import { fieldsOf, type Catalog, type Shape } from "../schema/catalog";
+import { enter, rootScope, type Scope } from "./scope";
 
 /**
  * Finds what a place in block YAML means from indentation alone, since the text is seldom valid
@@ -30,6 +31,8 @@ export interface Surroundings {
   shape?: Shape;
   /** The component that the map is. */
   object?: Shape;
+  /** What the templates in the map see, before its own fields add to that. */
+  scope?: Scope;
 }
 
 /** Describes the map that has a key at this line and column. */
@@ -43,6 +46,7 @@ export function surroundings(catalog: Catalog, doc: Text, number: number, column
   let inList = false;
   let edge = column;
   let shape: Shape | undefined = column === 0 ? catalog.root : undefined;
+  let scope = column === 0 ? rootScope(catalog) : undefined;
   for (let above = number; above >= 1; above--) {
     const line = read(doc, above);
     if (!line) continue;
@@ -52,13 +56,23 @@ export function surroundings(catalog: Catalog, doc: Text, number: number, column
       // A list's dashes may stand in the column of its key.
       if (inList) edge = (line.dashes[0] ?? 0) + 1;
     } else if (above < number && line.key && line.column < edge) {
-      const field = fieldAt(catalog, surroundings(catalog, doc, above, line.column), line.key);
+      const outer = surroundings(catalog, doc, above, line.column);
+      const field = fieldAt(catalog, outer, line.key);
+      scope = enter(outer.scope, field);
       shape = inList ? catalog.inside(field, "", 0) : field;
       break;
     }
   }
   const type = siblings.get("type") ?? "";
-  return { siblings, shape, object: catalog.objectFor(shape, type) ?? catalog.component(type) };
+  return { siblings, shape, scope, object: catalog.objectFor(shape, type) ?? catalog.component(type) };
+}
+
+/** The scope of the value on a line. */
+export function scopeOnLine(catalog: Catalog, doc: Text, number: number): Scope | undefined {
+  const line = read(doc, number);
+  if (!line) return undefined;
+  const around = surroundings(catalog, doc, number, line.column);
+  return line.key ? enter(around.scope, fieldAt(catalog, around, line.key)) : around.scope;
 }
 
 export function fieldAt(catalog: Catalog, { shape, object }: Surroundings, key: string): Shape | undefined {

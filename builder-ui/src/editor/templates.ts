@@ -1,5 +1,6 @@
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { Api } from "../api/client";
+import { mayUse, type Scope } from "./scope";
 
 export interface TemplateNames {
   vocabulary: Api["TemplateVocabulary"];
@@ -13,6 +14,7 @@ const LOOKUP = /(\w+)((?:\.\w+|\[\s*['"][^'"]*['"]\s*\])*?)(?:(?:\[|\.get\()\s*[
 export function completeTemplate(
   context: CompletionContext,
   { vocabulary, keysOf }: TemplateNames,
+  findScope: () => Scope | undefined,
 ): CompletionResult | null {
   const line = context.state.doc.lineAt(context.pos);
   const code = /\{[{%]((?:(?![}%]\}).)*)$/.exec(line.text.slice(0, context.pos - line.from))?.[1];
@@ -45,12 +47,10 @@ export function completeTemplate(
     type: "property",
     boost: 2,
   }));
+  const scope = findScope();
+  const variables = vocabulary.variables.filter(({ name }) => mayUse(scope, name));
   return {
     from,
-    options: [
-      ...inputs,
-      ...options(vocabulary.variables, "variable", 1),
-      ...options(vocabulary.macros, "function"),
-    ],
+    options: [...inputs, ...options(variables, "variable", 1), ...options(vocabulary.macros, "function")],
   };
 }

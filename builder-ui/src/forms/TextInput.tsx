@@ -11,6 +11,7 @@ import { EditorView, keymap, placeholder as showPlaceholder, tooltips } from "@c
 import { useEffectEvent, useLayoutEffect, useRef } from "react";
 import { templateColours } from "../editor/look";
 import { templateNames } from "../editor/names";
+import type { Scope } from "../editor/scope";
 import { completeTemplate } from "../editor/templates";
 import { useSession } from "../session/session";
 import { difference } from "../yaml/reparse";
@@ -19,7 +20,8 @@ interface Props {
   label: string;
   value: string;
   placeholder?: string;
-  template?: boolean;
+  /** For a field that takes templates, finds what they see. */
+  templateScope?: () => Scope | undefined;
   multiline?: boolean;
   suggest?: () => readonly string[];
   onChange: (text: string) => void;
@@ -34,7 +36,7 @@ export function TextInput({
   label,
   value,
   placeholder = "",
-  template = false,
+  templateScope,
   multiline = false,
   suggest,
   onChange,
@@ -47,7 +49,7 @@ export function TextInput({
   const left = useEffectEvent(() => onBlur?.());
   const initial = useEffectEvent(() => value);
   const complete = useEffectEvent<CompletionSource>((context) => {
-    const inTemplate = template ? completeTemplate(context, templateNames(session)) : null;
+    const inTemplate = templateScope && completeTemplate(context, templateNames(session), templateScope);
     return (
       inTemplate ??
       (suggest

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { useId, useState } from "react";
 import { recordFields } from "../editor/names";
+import { scopeAt } from "../editor/scope";
 import type { Path } from "../manifest/manifest";
 import { prune, push, remove, set } from "../manifest/operations";
 import { streamNames } from "../manifest/streams";
@@ -39,7 +40,7 @@ export function TextField(props: FieldProps & { keepEmpty?: boolean; multiline?:
       <TextInput
         label={label}
         value={manifest.textAt(path)}
-        template={shape["x-template"]}
+        templateScope={shape["x-template"] ? () => scopeAt(session.catalog, manifest, path) : undefined}
         multiline={multiline}
         placeholder={inherited ?? props.placeholder ?? fallback}
         suggest={() => suggestions(form, path)}

@@ -16,6 +16,8 @@ export interface Shape {
   required?: string[];
   definitions?: Record<string, Shape>;
   "x-template"?: boolean;
+  "x-variables"?: string[];
+  "x-hidden-variables"?: string[];
   "x-implied-type"?: string;
   "x-headwater-extension"?: boolean;
 }

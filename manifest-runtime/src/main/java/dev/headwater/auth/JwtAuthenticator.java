@@ -1,6 +1,7 @@
 package dev.headwater.auth;
 
 import static dev.headwater.template.Variable.JSON_LOADS;
+
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -17,20 +18,31 @@ import org.jspecify.annotations.Nullable;
 @Component("Signs a JSON Web Token, and sends it with each request.")
 record JwtAuthenticator(
     Location location,
-    @Field(value = "The shared secret for an HS algorithm, and otherwise a private key as PEM.", sees = JSON_LOADS)
+    @Field(
+            value = "The shared secret for an HS algorithm, and otherwise a private key as PEM.",
+            sees = JSON_LOADS)
         Template secretKey,
     @Field("How to sign.") Algorithm algorithm,
     @Field("Whether a shared secret is encoded as Base64 before it is used.")
         boolean base64EncodeSecretKey,
     @Field(value = "Decrypts the private key.", orElse = "", sees = JSON_LOADS) Template passphrase,
     @Field(value = "The seconds for which a token is valid.", orElse = "1200") int tokenDuration,
-    @Field(value = "A word to put before the token, such as Bearer.", orElse = "", sees = JSON_LOADS)
+    @Field(
+            value = "A word to put before the token, such as Bearer.",
+            orElse = "",
+            sees = JSON_LOADS)
         Template headerPrefix,
-    @Field(value = "The token's standard headers.", orElse = "{}", sees = JSON_LOADS) Header jwtHeaders,
-    @Field(value = "More headers for the token.", orElse = "{}", sees = JSON_LOADS) TemplateTree additionalJwtHeaders,
-    @Field(value = "The token's standard claims. iat, nbf and exp are always set.", orElse = "{}", sees = JSON_LOADS)
+    @Field(value = "The token's standard headers.", orElse = "{}", sees = JSON_LOADS)
+        Header jwtHeaders,
+    @Field(value = "More headers for the token.", orElse = "{}", sees = JSON_LOADS)
+        TemplateTree additionalJwtHeaders,
+    @Field(
+            value = "The token's standard claims. iat, nbf and exp are always set.",
+            orElse = "{}",
+            sees = JSON_LOADS)
         Claims jwtPayload,
-    @Field(value = "More claims.", orElse = "{}", sees = JSON_LOADS) TemplateTree additionalJwtPayload,
+    @Field(value = "More claims.", orElse = "{}", sees = JSON_LOADS)
+        TemplateTree additionalJwtPayload,
     @Field("Where the token goes. By default, into the Authorization header.")
         @Nullable RequestOption requestOption)
     implements Authenticator {

@@ -2,6 +2,7 @@ package dev.headwater.auth;
 
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -28,13 +29,25 @@ import java.util.Map;
 record LegacySessionTokenAuthenticator(
     Location location,
     @Field("The header that carries the token.") Template header,
-    @Field(value = "The login's path, added to the requester's URL.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) Template loginUrl,
-    @Field(value = "The path that tests a token, added to the requester's URL.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+    @Field(
+            value = "The login's path, added to the requester's URL.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+        Template loginUrl,
+    @Field(
+            value = "The path that tests a token, added to the requester's URL.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
         Template validateSessionUrl,
-    @Field(value = "The token's key in the login response.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) Template sessionTokenResponseKey,
+    @Field(
+            value = "The token's key in the login response.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+        Template sessionTokenResponseKey,
     @Field(value = "A token to try first.", orElse = "") Template sessionToken,
     @Field(value = "The user name to log in with.", orElse = "") Template username,
-    @Field(value = "The password to log in with.", orElse = "", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) Template password)
+    @Field(
+            value = "The password to log in with.",
+            orElse = "",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+        Template password)
     implements Authenticator {
   private static final Duration LIFETIME = Duration.ofDays(1);
 

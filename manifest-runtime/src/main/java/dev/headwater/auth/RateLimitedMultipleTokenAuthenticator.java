@@ -2,6 +2,7 @@ package dev.headwater.auth;
 
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
@@ -33,7 +34,10 @@ record RateLimitedMultipleTokenAuthenticator(
     @Field("Asks for a token's quotas, at the start and after waiting for a reset.")
         QuotaStatusSource quotaStatusSource,
     @Field("The quotas that each token has.") List<TokenQuota> quotas,
-    @Field(value = "The longest to wait for a reset when all tokens are spent.", orElse = "PT2H", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+    @Field(
+            value = "The longest to wait for a reset when all tokens are spent.",
+            orElse = "PT2H",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
         DurationTemplate maxWaitTime,
     @Field(
             value = "Requests slow down once no token has more than this part of its quota left.",
@@ -47,7 +51,11 @@ record RateLimitedMultipleTokenAuthenticator(
       Location location,
       @Field("The URL.") Template url,
       @Field(value = "The HTTP method.", orElse = "GET") HttpRequester.Method httpMethod,
-      @Field(value = "Headers besides the token's.", orElse = "{}", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) TemplateTree requestHeaders,
+      @Field(
+              value = "Headers besides the token's.",
+              orElse = "{}",
+              sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+          TemplateTree requestHeaders,
       @Field(
               value = "Statuses that mean the API keeps no quotas. Tokens then simply take turns.",
               orElse = "[]")

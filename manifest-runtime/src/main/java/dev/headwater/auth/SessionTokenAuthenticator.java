@@ -1,8 +1,9 @@
 package dev.headwater.auth;
 
-import static dev.headwater.template.Variable.SESSION_TOKEN;
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.SESSION_TOKEN;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
@@ -31,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 @Component("Logs in with a request of its own, and sends the token from the response.")
 record SessionTokenAuthenticator(
     Location location,
-    @Field(value = "The login request.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) HttpRequester loginRequester,
+    @Field(
+            value = "The login request.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+        HttpRequester loginRequester,
     @Field("The keys that lead to the token in the login response.") List<String> sessionTokenPath,
     @Field("How long a token lasts, such as PT1H. Without this, every request logs in first.")
         @Nullable DurationTemplate expirationDuration,
@@ -47,7 +51,10 @@ record SessionTokenAuthenticator(
   @Component(name = "ApiKey", value = "Sends the session token in a header, the query or the body.")
   record AsApiKey(
       @Field("Where the token goes.") RequestOption injectInto,
-      @Field(value = "The value to send, made from session_token.", orElse = "{{ session_token }}", sees = SESSION_TOKEN)
+      @Field(
+              value = "The value to send, made from session_token.",
+              orElse = "{{ session_token }}",
+              sees = SESSION_TOKEN)
           Template apiToken)
       implements TokenUse {
     @Override

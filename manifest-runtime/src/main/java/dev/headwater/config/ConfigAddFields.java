@@ -2,6 +2,7 @@ package dev.headwater.config;
 
 import static dev.headwater.template.Variable.PATH;
 import static dev.headwater.template.Variable.VALUE;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.AddedFieldDefinition;
@@ -14,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 @Component("Sets values in the config, one after another.")
 record ConfigAddFields(
     @Field("The values.") List<AddedFieldDefinition> fields,
-    @Field(value = "Sets a value only when true.", orElse = "", sees = {VALUE, PATH})
+    @Field(
+            value = "Sets a value only when true.",
+            orElse = "",
+            sees = {VALUE, PATH})
         Template condition)
     implements ConfigTransformation {
   @Override

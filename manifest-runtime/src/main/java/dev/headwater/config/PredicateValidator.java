@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Tests a value that is worked out from the config.")
 record PredicateValidator(
-    @Field(value = "The value.",
+    @Field(
+            value = "The value.",
             schema =
                 "{\"type\": [\"string\", \"number\", \"object\", \"array\", \"boolean\", \"null\"]}")
         @Nullable TemplateTree value,

@@ -1,6 +1,7 @@
 package dev.headwater.dynamic;
 
 import static dev.headwater.template.Variable.COMPONENTS_VALUES;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 @Component("Makes a stream for each item of a list in the config.")
 record ConfigComponentsResolver(
     @Field(value = "Where the items are.", impliedType = "StreamConfig") Items streamConfig,
-    @Override @Field(value = MAPPINGS, sees = COMPONENTS_VALUES) List<ComponentMappingDefinition> componentsMapping)
+    @Override @Field(value = MAPPINGS, sees = COMPONENTS_VALUES)
+        List<ComponentMappingDefinition> componentsMapping)
     implements ComponentsResolver {
   /** One or more lists of items. */
   interface Items {

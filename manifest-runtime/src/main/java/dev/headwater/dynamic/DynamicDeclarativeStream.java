@@ -1,6 +1,7 @@
 package dev.headwater.dynamic;
 
 import static dev.headwater.template.Variable.STREAM_TEMPLATE_CONFIG;
+
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -20,8 +21,10 @@ public record DynamicDeclarativeStream(
     @Field(value = "The name by which a check refers to these streams.", orElse = "") String name,
     @Field(value = "The stream to copy.", impliedType = "DeclarativeStream")
         Deferred<Stream> streamTemplate,
-    @Field(value = "Finds the items, and says how each changes the copy.",
-            impliedType = "ConfigComponentsResolver", sees = STREAM_TEMPLATE_CONFIG)
+    @Field(
+            value = "Finds the items, and says how each changes the copy.",
+            impliedType = "ConfigComponentsResolver",
+            sees = STREAM_TEMPLATE_CONFIG)
         ComponentsResolver componentsResolver,
     @Field(
             value = "Whether the template's outer $parameters win over those of its parts.",

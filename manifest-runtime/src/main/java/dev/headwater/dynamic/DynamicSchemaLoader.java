@@ -1,8 +1,9 @@
 package dev.headwater.dynamic;
 
-import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.Filter;
@@ -23,10 +24,18 @@ record DynamicSchemaLoader(
             value = "Fetches the description. Only its first record is used.",
             impliedType = "SimpleRetriever")
         Retriever retriever,
-    @Field(value = "Finds the fields in that record.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN}) SchemaTypeIdentifier schemaTypeIdentifier,
-    @Field(value = "Which fields to keep. It sees each as the record {name: schema}.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
+    @Field(
+            value = "Finds the fields in that record.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN})
+        SchemaTypeIdentifier schemaTypeIdentifier,
+    @Field(
+            value = "Which fields to keep. It sees each as the record {name: schema}.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
         @Nullable Filter schemaFilter,
-    @Field(value = "Changes to the schema's properties, as if they were one record.", orElse = "[]", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
+    @Field(
+            value = "Changes to the schema's properties, as if they were one record.",
+            orElse = "[]",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
         List<Transformation> schemaTransformations)
     implements SchemaLoader {
   @Override

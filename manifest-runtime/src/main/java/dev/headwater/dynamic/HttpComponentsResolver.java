@@ -2,6 +2,7 @@ package dev.headwater.dynamic;
 
 import static dev.headwater.template.Variable.COMPONENTS_VALUES;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
@@ -13,7 +14,11 @@ import java.util.function.Consumer;
 @Component("Makes a stream for each record that the API returns.")
 record HttpComponentsResolver(
     @Field(value = "Fetches the records.", impliedType = "SimpleRetriever") Retriever retriever,
-    @Override @Field(value = MAPPINGS, sees = {STREAM_SLICE, COMPONENTS_VALUES}) List<ComponentMappingDefinition> componentsMapping)
+    @Override
+        @Field(
+            value = MAPPINGS,
+            sees = {STREAM_SLICE, COMPONENTS_VALUES})
+        List<ComponentMappingDefinition> componentsMapping)
     implements ComponentsResolver {
   @Override
   public void forEachItem(Context context, Consumer<Scope> items) {

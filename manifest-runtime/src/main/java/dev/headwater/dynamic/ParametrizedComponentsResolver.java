@@ -1,6 +1,7 @@
 package dev.headwater.dynamic;
 
 import static dev.headwater.template.Variable.COMPONENTS_VALUES;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 @Component("Makes a stream for each item of a list in the manifest.")
 record ParametrizedComponentsResolver(
     @Field("The items.") StreamParametersDefinition streamParameters,
-    @Override @Field(value = MAPPINGS, sees = COMPONENTS_VALUES) List<ComponentMappingDefinition> componentsMapping)
+    @Override @Field(value = MAPPINGS, sees = COMPONENTS_VALUES)
+        List<ComponentMappingDefinition> componentsMapping)
     implements ComponentsResolver {
   @Component("A list of items to make streams from.")
   record StreamParametersDefinition(

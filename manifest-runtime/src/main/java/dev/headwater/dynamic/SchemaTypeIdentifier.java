@@ -39,8 +39,7 @@ record SchemaTypeIdentifier(
           Node currentType,
       @Field(value = "The type in the schema.", impliedType = "ComplexFieldType")
           TargetType targetType,
-      @Field(value = "The rule applies only when true.",
-              orElse = "", sees = RAW_SCHEMA)
+      @Field(value = "The rule applies only when true.", orElse = "", sees = RAW_SCHEMA)
           Template condition) {}
 
   Map<String, @Nullable Object> properties(Map<String, @Nullable Object> description, Scope scope) {

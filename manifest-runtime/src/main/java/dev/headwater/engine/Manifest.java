@@ -1,7 +1,5 @@
 package dev.headwater.engine;
 
-import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
-import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.auth.Authenticators;
 import dev.headwater.budget.ApiBudget;
 import dev.headwater.config.ConfigNormalizationRules;
@@ -19,7 +17,6 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
-
 import dev.headwater.manifest.References;
 import dev.headwater.manifest.Registry;
 import dev.headwater.paging.Paginator;
@@ -126,10 +123,8 @@ public record Manifest(
         REGISTRY.with(plugins), References.resolve(document), Manifest.class, "manifest");
   }
 
-  
-
   /** Fails unless the document is an object, as a manifest must be. */
-public static void requireObject(Node document) {
+  public static void requireObject(Node document) {
     if (!(document instanceof Node.Mapping)) {
       String found = document.value() == null ? "is empty" : "is " + document.kind();
       throw Failure.config(

@@ -1,8 +1,8 @@
 package dev.headwater.files;
 
-import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.DOWNLOAD_TARGET;
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.RECORD;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.decoding.Decoder;
@@ -40,14 +40,19 @@ import org.jspecify.annotations.Nullable;
 @Component("Downloads a file for each record, and leaves it for the destination to pick up.")
 public record FileUploader(
     Location location,
-    @Field(value = "The request for a file.", sees = {NEXT_PAGE_TOKEN, DOWNLOAD_TARGET}) HttpRequester requester,
+    @Field(
+            value = "The request for a file.",
+            sees = {NEXT_PAGE_TOKEN, DOWNLOAD_TARGET})
+        HttpRequester requester,
     @Field(value = "Finds the download_target in the record.", impliedType = "DpathExtractor")
         Extractor downloadTargetExtractor,
     @Field(
             value = "Finds the file's text in a JSON response. By default the body is the file.",
             impliedType = "DpathExtractor")
         @Nullable Extractor fileExtractor,
-    @Field(value = "The file's path under the stream's folder. By default a random name.", sees = RECORD)
+    @Field(
+            value = "The file's path under the stream's folder. By default a random name.",
+            sees = RECORD)
         @Nullable Template filenameExtractor) {
   /** Returns what fetches a record's file, and gives the record to emit. */
   public BiFunction<Context, Map<String, @Nullable Object>, Map<String, @Nullable Object>> open(

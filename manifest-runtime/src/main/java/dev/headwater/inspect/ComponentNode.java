@@ -2,34 +2,34 @@ package dev.headwater.inspect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.headwater.document.Node;
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.manifest.Component;
 import dev.headwater.manifest.ComponentType;
-import java.time.DateTimeException;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.manifest.DurationTemplate;
-import java.util.EnumSet;
-import dev.headwater.failure.Failure;
 import dev.headwater.manifest.FieldType;
-import dev.headwater.time.IsoDuration;
-import java.util.List;
-import dev.headwater.failure.Location;
-import java.util.Map;
-import dev.headwater.document.Node;
-import org.jspecify.annotations.Nullable;
 import dev.headwater.manifest.NumberTemplate;
-import java.util.Objects;
-import java.util.Optional;
-import java.lang.reflect.ParameterizedType;
-import java.util.function.Predicate;
-import java.util.Set;
 import dev.headwater.manifest.Site;
-import dev.headwater.template.Template;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.manifest.TemplateTree;
+import dev.headwater.template.Template;
 import dev.headwater.template.Variable;
-import dev.headwater.manifest.Component;
+import dev.headwater.time.IsoDuration;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One use of a component, as binding would see it. A definition that several streams refer to has
@@ -38,8 +38,14 @@ import java.lang.reflect.Type;
 public final class ComponentNode {
   private static final int MAX_MONTHS = 12 * 10_000;
   private static final Set<Type> TEMPLATE_TYPES =
-      Set.of(Template.class, NumberTemplate.class, DurationTemplate.class, TemplatePath.class, TemplateTree.class);
-  private static final Set<String> WITH_OWN_REQUESTS = Set.of("stream", "retriever", "authenticator");
+      Set.of(
+          Template.class,
+          NumberTemplate.class,
+          DurationTemplate.class,
+          TemplatePath.class,
+          TemplateTree.class);
+  private static final Set<String> WITH_OWN_REQUESTS =
+      Set.of("stream", "retriever", "authenticator");
 
   private final Class<?> wanted;
   private final @Nullable ComponentNode parent;
@@ -50,7 +56,12 @@ public final class ComponentNode {
   private final @Nullable Class<?> declaration;
 
   /** Explores the component at a site, and everything inside it. */
-  ComponentNode(Site written, Class<?> wanted, @Nullable ComponentNode parent, Set<Variable> around, TemplateIndex index) {
+  ComponentNode(
+      Site written,
+      Class<?> wanted,
+      @Nullable ComponentNode parent,
+      Set<Variable> around,
+      TemplateIndex index) {
     this.wanted = wanted;
     this.parent = parent;
     this.index = index;
@@ -99,7 +110,10 @@ public final class ComponentNode {
 
   /** The fields of its type that Airbyte's runtime lacks. */
   public List<String> extensionFieldNames() {
-    return fields().stream().filter(field -> field.declared().extension()).map(FieldType::name).toList();
+    return fields().stream()
+        .filter(field -> field.declared().extension())
+        .map(FieldType::name)
+        .toList();
   }
 
   /** The fields that its type declares, set or not. */
@@ -110,7 +124,10 @@ public final class ComponentNode {
   /** A type that could stand in its place and has a field of this name. */
   public Optional<String> alternativeWithField(String name) {
     return site.registry().candidatesFor(wanted).stream()
-        .filter(other -> ComponentType.of(other).fields().stream().anyMatch(field -> field.name().equals(name)))
+        .filter(
+            other ->
+                ComponentType.of(other).fields().stream()
+                    .anyMatch(field -> field.name().equals(name)))
         .map(ComponentType::nameOf)
         .filter(Objects::nonNull)
         .findFirst();
@@ -240,7 +257,10 @@ public final class ComponentNode {
 
   /** The first template in a field. */
   public @Nullable TemplateNode template(String field) {
-    return templates.stream().filter(template -> template.field().equals(field)).findFirst().orElse(null);
+    return templates.stream()
+        .filter(template -> template.field().equals(field))
+        .findFirst()
+        .orElse(null);
   }
 
   /** What a field renders as, or null if that depends on more than its parameters. */
@@ -277,8 +297,6 @@ public final class ComponentNode {
     }
   }
 
-  
-
   private void explore(Site value, Type type, Set<Variable> variables) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
@@ -291,7 +309,9 @@ public final class ComponentNode {
       }
     } else if (TEMPLATE_TYPES.contains(type)) {
       collectTemplates(value, value.field(), variables);
-    } else if (type instanceof Class<?> kind && kind != Node.class && (kind.isRecord() || kind.isInterface())) {
+    } else if (type instanceof Class<?> kind
+        && kind != Node.class
+        && (kind.isRecord() || kind.isInterface())) {
       exploreComponent(value, kind, variables);
     }
   }
@@ -316,7 +336,8 @@ public final class ComponentNode {
         addTemplate(value, key, value.template(Nodes.textOf(node)), variables);
       }
     } else if (value.field().equals("request_parameters")
-        && List.of("QueryProperties", "PropertiesFromEndpoint").contains(Nodes.textOf(node.get("type")))) {
+        && List.of("QueryProperties", "PropertiesFromEndpoint")
+            .contains(Nodes.textOf(node.get("type")))) {
       // Like the requester's own query_properties, these are worked out once for the stream.
       Set<Variable> perStream = EnumSet.copyOf(variables);
       perStream.removeAll(Variable.PER_REQUEST);

@@ -1,28 +1,28 @@
 package dev.headwater.inspect;
 
+import dev.headwater.document.Node;
+import dev.headwater.engine.Manifest;
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.manifest.ComponentType;
+import dev.headwater.manifest.References;
+import dev.headwater.manifest.Site;
+import dev.headwater.manifest.UnsupportedComponent;
+import dev.headwater.spi.ComponentFactory;
+import dev.headwater.template.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.headwater.spi.ComponentFactory;
-import dev.headwater.manifest.ComponentType;
-import java.util.function.Consumer;
 import java.util.Deque;
-import dev.headwater.failure.Failure;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.headwater.failure.Location;
-import dev.headwater.engine.Manifest;
 import java.util.Map;
-import dev.headwater.document.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.headwater.manifest.References;
 import java.util.Set;
-import dev.headwater.manifest.Site;
-import dev.headwater.manifest.UnsupportedComponent;
-import dev.headwater.template.Variable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Every use of every component in a manifest, whatever mistakes the manifest has. */
 public final class Inspection {
@@ -49,11 +49,14 @@ public final class Inspection {
    * @param plugins what supplies custom components, by class name
    * @param brokenReferences hears of each, which then counts as an empty object
    */
-  public static Inspection of(Node document, Map<String, ComponentFactory> plugins, Consumer<Failure> brokenReferences) {
+  public static Inspection of(
+      Node document, Map<String, ComponentFactory> plugins, Consumer<Failure> brokenReferences) {
     Node resolved = resolve(document, brokenReferences);
     Manifest.requireObject(resolved);
     Site site = Site.root(Manifest.REGISTRY.with(plugins), resolved, "manifest");
-    return new Inspection(document, new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex()));
+    return new Inspection(
+        document,
+        new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex()));
   }
 
   /** Whether a binding failed only for a custom class that no plug-in supplies. */
@@ -81,7 +84,10 @@ public final class Inspection {
 
   /** Every use of a stream, also as a parent. A template for streams is not one yet. */
   public List<StreamNode> streams() {
-    return components("DeclarativeStream").stream().filter(stream -> !stream.isInStreamTemplate()).map(StreamNode::new).toList();
+    return components("DeclarativeStream").stream()
+        .filter(stream -> !stream.isInStreamTemplate())
+        .map(StreamNode::new)
+        .toList();
   }
 
   /** Whether the streams, the spec and so on lead to this node of the written document. */

@@ -2,8 +2,6 @@ package dev.headwater.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Set;
-import dev.headwater.template.Variable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.manifest.Component;
@@ -17,6 +15,7 @@ import dev.headwater.manifest.Supplied;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Template;
+import dev.headwater.template.Variable;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -27,6 +26,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -50,7 +50,7 @@ final class ManifestSchema {
     schema.put("title", "Headwater manifest");
     schema.putAll(builder.describe(root));
     putVariables(schema, "x-variables", Variable.EVERYWHERE);
-schema.put("definitions", builder.definitions);
+    schema.put("definitions", builder.definitions);
     return schema;
   }
 
@@ -208,7 +208,8 @@ schema.put("definitions", builder.definitions);
     return object("$ref", "#/definitions/" + name);
   }
 
-  private static void putVariables(Map<String, Object> schema, String keyword, Set<Variable> variables) {
+  private static void putVariables(
+      Map<String, Object> schema, String keyword, Set<Variable> variables) {
     if (!variables.isEmpty()) {
       schema.put(keyword, variables.stream().sorted().map(Variable::toString).toList());
     }

@@ -1,17 +1,17 @@
 package dev.headwater.inspect;
 
-import java.util.function.Consumer;
+import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.run.SchemaFiles;
 import dev.headwater.schema.JsonSchema;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.headwater.failure.Location;
 import java.util.Map;
-import dev.headwater.document.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.headwater.run.SchemaFiles;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One use of a DeclarativeStream. */
 public record StreamNode(ComponentNode component) {
@@ -82,7 +82,8 @@ public record StreamNode(ComponentNode component) {
       }
       Nodes.entriesOf(schema.get("properties")).forEach(properties::putIfAbsent);
     }
-    return new Node.Mapping(Map.of("properties", new Node.Mapping(properties, location())), location());
+    return new Node.Mapping(
+        Map.of("properties", new Node.Mapping(properties, location())), location());
   }
 
   private @Nullable Node schemaOf(ComponentNode loader) {
@@ -97,7 +98,9 @@ public record StreamNode(ComponentNode component) {
     if (path.isEmpty() && name().contains("../")) {
       return Node.of(Map.of(), location());
     }
-    Object schema = SchemaFiles.beside(location()).load(path.isEmpty() ? SchemaFiles.defaultPath(name()) : path, location());
+    Object schema =
+        SchemaFiles.beside(location())
+            .load(path.isEmpty() ? SchemaFiles.defaultPath(name()) : path, location());
     return Node.of(Objects.requireNonNullElse(schema, Map.of()), location());
   }
 }

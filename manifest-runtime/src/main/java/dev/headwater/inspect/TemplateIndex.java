@@ -1,13 +1,12 @@
 package dev.headwater.inspect;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.template.Template;
 import java.util.HashMap;
 import java.util.List;
-import dev.headwater.failure.Location;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.headwater.template.Template;
-import dev.headwater.template.syntax.Lookup;
 
 /** What the templates of one manifest have in common. Equal sources are parsed once. */
 final class TemplateIndex {
@@ -29,7 +28,10 @@ final class TemplateIndex {
   private static Parsed parse(Template template) {
     try {
       return new Parsed(
-          template.lookups().stream().map(lookup -> new VariableUse(lookup.variable(), lookup.keys(), lookup.guarded())).toList(), null);
+          template.lookups().stream()
+              .map(lookup -> new VariableUse(lookup.variable(), lookup.keys(), lookup.guarded()))
+              .toList(),
+          null);
     } catch (Failure malformed) {
       return new Parsed(List.of(), malformed.reason());
     }

@@ -1,18 +1,18 @@
 package dev.headwater.inspect;
 
-import java.time.Clock;
-import dev.headwater.failure.Failure;
-import java.util.List;
-import dev.headwater.failure.Location;
 import dev.headwater.document.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.headwater.template.Scope;
-import java.util.Set;
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.manifest.Site;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.Variable;
 import dev.headwater.template.builtins.Builtins;
+import java.time.Clock;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One use of a template, in a field of a {@link ComponentNode}. Plain text counts as one too. */
 public final class TemplateNode {
@@ -25,7 +25,8 @@ public final class TemplateNode {
   private final TemplateIndex index;
   private final TemplateIndex.Parsed parsed;
 
-  TemplateNode(Site site, String key, Template template, Set<Variable> variables, TemplateIndex index) {
+  TemplateNode(
+      Site site, String key, Template template, Set<Variable> variables, TemplateIndex index) {
     this.site = site;
     this.key = key;
     this.template = template;

@@ -1,7 +1,7 @@
 package dev.headwater.inspect;
 
-import java.util.List;
 import dev.headwater.template.Variable;
+import java.util.List;
 
 /**
  * A variable or macro that a template names, with the constant keys that follow it.

@@ -217,8 +217,7 @@ public final class Binder {
         .construct(site.node(), field -> bindField(inside, record, field));
   }
 
-  private static @Nullable Object bindField(
-      Site owner, Class<?> record, FieldType field) {
+  private static @Nullable Object bindField(Site owner, Class<?> record, FieldType field) {
     Node node = owner.parameters().fill(owner.node(), field.name());
     if (node == null || field.isUnsetBy(node)) {
       Object fallback = field.defaultValue();

@@ -1,14 +1,14 @@
 package dev.headwater.manifest;
 
-import java.util.Collections;
-import java.util.EnumSet;
-import dev.headwater.template.Variable;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.template.Template;
+import dev.headwater.template.Variable;
 import dev.headwater.value.Json;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -36,7 +36,9 @@ public final class References {
 
   /** The node that a value refers to, as it is written. Null for a broken reference or none. */
   public static @Nullable Node target(Node manifest, Node value) {
-    if (!(value instanceof Node.Scalar && value.value() instanceof String text && text.startsWith(PREFIX))) {
+    if (!(value instanceof Node.Scalar
+        && value.value() instanceof String text
+        && text.startsWith(PREFIX))) {
       return null;
     }
     try {

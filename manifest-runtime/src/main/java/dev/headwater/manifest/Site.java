@@ -1,13 +1,13 @@
 package dev.headwater.manifest;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.lang.reflect.Type;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.template.Template;
+import java.lang.reflect.Type;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** A node as the value of a field, with all that is needed to bind it or to look into it. */
 public record Site(
@@ -57,7 +57,8 @@ public record Site(
 
   /** A value in one of this component's fields. */
   public Site in(FieldType inner, Node value) {
-    Parameters inherited = value instanceof Node.Scalar ? parameters : parameters.below(inner.name());
+    Parameters inherited =
+        value instanceof Node.Scalar ? parameters : parameters.below(inner.name());
     return new Site(registry, bound, value, inherited, inner.name(), inner.impliedType());
   }
 
@@ -77,7 +78,7 @@ public record Site(
   }
 
   /** An item or a value within this field. */
-public Site at(Node other) {
+  public Site at(Node other) {
     return new Site(registry, bound, other, parameters, field, impliedType);
   }
 

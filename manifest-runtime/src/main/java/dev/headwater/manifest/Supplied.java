@@ -29,8 +29,7 @@ public final class Supplied<T> {
     if (factory == null) {
       throw UnsupportedComponent.of(name, owner.registry().factories().keySet());
     }
-    Map<String, @Nullable Object> fields =
-        Values.copyObject(owner.parameterValues());
+    Map<String, @Nullable Object> fields = Values.copyObject(owner.parameterValues());
     fields.putAll(ownFields().value());
     fields.remove("$parameters");
     Object made;
@@ -86,8 +85,7 @@ public final class Supplied<T> {
 
   public Template template(String source) {
     return templates.computeIfAbsent(
-        source,
-        unused -> new Template(source, location, owner.parameterValues()));
+        source, unused -> new Template(source, location, owner.parameterValues()));
   }
 
   /** Reads the fields beside {@code class_name} as those of a built-in component. */

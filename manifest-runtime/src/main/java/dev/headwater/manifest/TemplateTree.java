@@ -122,8 +122,7 @@ public final class TemplateTree {
     Map<String, T> components = new LinkedHashMap<>();
     for (Branch branch : branches) {
       if (branch.tree().site.node().get("type") != null) {
-        components.put(
-            branch.key().source(), type.cast(branch.tree().site.bind(type)));
+        components.put(branch.key().source(), type.cast(branch.tree().site.bind(type)));
       }
     }
     return components;

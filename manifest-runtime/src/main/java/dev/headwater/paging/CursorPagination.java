@@ -1,9 +1,10 @@
 package dev.headwater.paging;
 
+import static dev.headwater.template.Variable.HEADERS;
 import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
 import static dev.headwater.template.Variable.LAST_RECORD;
-import static dev.headwater.template.Variable.HEADERS;
 import static dev.headwater.template.Variable.RESPONSE;
+
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -16,9 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by a token or URL that each response gives.")
 record CursorPagination(
-    @Field(value = "The next page's token. Paging ends when it is empty.", sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
+    @Field(
+            value = "The next page's token. Paging ends when it is empty.",
+            sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         Template cursorValue,
-    @Field(value = "Ends paging when true.", orElse = "", sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
+    @Field(
+            value = "Ends paging when true.",
+            orElse = "",
+            sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         Template stopCondition,
     @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)
     implements PaginationStrategy {

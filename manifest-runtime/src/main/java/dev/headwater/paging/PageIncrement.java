@@ -1,6 +1,7 @@
 package dev.headwater.paging;
 
 import static dev.headwater.template.Variable.RESPONSE;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;

@@ -2,6 +2,7 @@ package dev.headwater.records;
 
 import static dev.headwater.template.Variable.PATH;
 import static dev.headwater.template.Variable.VALUE;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
@@ -13,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 @Component("Sets fields in each record, one after another.")
 record AddFields(
     @Field("The fields.") List<AddedFieldDefinition> fields,
-    @Field(value = "Sets a field only when true.", orElse = "", sees = {VALUE, PATH})
+    @Field(
+            value = "Sets a field only when true.",
+            orElse = "",
+            sees = {VALUE, PATH})
         Template condition)
     implements Transformation {
   @Override

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 record RecordExpander(
     @Field("The keys that lead to the list; * matches every key or item.")
         TemplatePath expandRecordsFromField,
-    @Field("Whether each item carries the whole record under the key original_record. An item that is not an object, such as a number, then becomes an object that holds it under the key value.")
+    @Field(
+            "Whether each item carries the whole record under the key original_record. An item that is not an object, such as a number, then becomes an object that holds it under the key value.")
         boolean remainOriginalRecord,
     @Field(value = "What becomes of a record with no items.", orElse = "skip")
         OnNoRecords onNoRecords) {

@@ -1,7 +1,7 @@
 package dev.headwater.records;
 
-import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.RECORD;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.manifest.Component;
@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 @Component("Extracts records from a response, filters them and fits them to the schema.")
 public record RecordSelector(
     @Field(value = "Where the records are.", impliedType = "DpathExtractor") Extractor extractor,
-    @Field(value = "Which of them to keep.", sees = {NEXT_PAGE_TOKEN, RECORD}) @Nullable Filter recordFilter,
+    @Field(
+            value = "Which of them to keep.",
+            sees = {NEXT_PAGE_TOKEN, RECORD})
+        @Nullable Filter recordFilter,
     @Field(
             value = "Default casts values to the schema's types, where nothing is lost by it.",
             orElse = "\"None\"")

@@ -1,6 +1,7 @@
 package dev.headwater.records;
 
 import static dev.headwater.template.Variable.PROPERTY;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
@@ -14,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 record RemoveFields(
     @Field("The paths of the fields. A key may be a glob, and ** spans any depth.")
         List<FieldPath> fieldPointers,
-    @Field(value = "Removes a field only when true.",
-            orElse = "", sees = PROPERTY)
+    @Field(value = "Removes a field only when true.", orElse = "", sees = PROPERTY)
         Template condition)
     implements Transformation {
   @Override

@@ -43,7 +43,9 @@ public record HttpRequester(
             orElse = "{}",
             impliedType = "DefaultErrorHandler")
         ErrorHandler errorHandler,
-    @Field(value = "Properties to request, which templates see as query_properties.", perStream = true)
+    @Field(
+            value = "Properties to request, which templates see as query_properties.",
+            perStream = true)
         @Nullable PropertySource queryProperties,
     @Field(value = "An older form of query_properties.", perStream = true)
         @Nullable PropertySource fetchPropertiesFromEndpoint,

@@ -2,6 +2,7 @@ package dev.headwater.retry;
 
 import static dev.headwater.template.Variable.HEADERS;
 import static dev.headwater.template.Variable.RESPONSE;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -17,9 +18,15 @@ record HttpResponseFilter(
     @Field(value = "Statuses that match.", orElse = "[]") List<Integer> httpCodes,
     @Field(value = "Text that matches when the body's error message contains it.", orElse = "")
         String errorMessageContains,
-    @Field(value = "A condition that matches when true.", orElse = "", sees = {RESPONSE, HEADERS})
+    @Field(
+            value = "A condition that matches when true.",
+            orElse = "",
+            sees = {RESPONSE, HEADERS})
         Template predicate,
-    @Field(value = "What to tell the user.", orElse = "", sees = {RESPONSE, HEADERS})
+    @Field(
+            value = "What to tell the user.",
+            orElse = "",
+            sees = {RESPONSE, HEADERS})
         Template errorMessage,
     @Field("How a FAIL is reported. By default the status decides.")
         Failure.@Nullable Kind failureType) {

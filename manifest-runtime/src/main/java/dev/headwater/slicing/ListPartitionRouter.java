@@ -1,6 +1,7 @@
 package dev.headwater.slicing;
 
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -24,7 +25,8 @@ record ListPartitionRouter(
         TemplateTree values,
     @Field("The key under which templates find the value in stream_partition.")
         Template cursorField,
-    @Field(value = "Where the value goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption requestOption)
+    @Field(value = "Where the value goes in the request.", sees = STREAM_SLICE)
+        @Nullable RequestOption requestOption)
     implements PartitionRouter {
   @Override
   public Partitions open(Context context, Map<String, @Nullable Object> state) {

@@ -1,6 +1,7 @@
 package dev.headwater.slicing;
 
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -29,7 +30,8 @@ public record ParentStreamConfig(
     @Field("The field to take from each parent record; a/b names a nested one.") Template parentKey,
     @Field("The key under which templates find that value in stream_partition.")
         Template partitionField,
-    @Field(value = "Where the value goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption requestOption,
+    @Field(value = "Where the value goes in the request.", sees = STREAM_SLICE)
+        @Nullable RequestOption requestOption,
     @Field(
             "Whether only parents that changed since the last read are visited. Safe only if a child's change also moves its parent's cursor.")
         boolean incrementalDependency,

@@ -1,6 +1,7 @@
 package dev.headwater.state;
 
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
@@ -31,8 +32,10 @@ record DatetimeBasedCursor(
         List<String> cursorDatetimeFormats,
     @Field("Where the first read starts.") MinMaxDatetime startDatetime,
     @Field("Where reads end. By default now.") @Nullable MinMaxDatetime endDatetime,
-    @Field(value = "Where a window's start goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption startTimeOption,
-    @Field(value = "Where a window's end goes in the request.", sees = STREAM_SLICE) @Nullable RequestOption endTimeOption,
+    @Field(value = "Where a window's start goes in the request.", sees = STREAM_SLICE)
+        @Nullable RequestOption startTimeOption,
+    @Field(value = "Where a window's end goes in the request.", sees = STREAM_SLICE)
+        @Nullable RequestOption endTimeOption,
     @Field(
             value =
                 "How far before the saved cursor to start, such as PT1H, to catch rows that arrive late.",

@@ -1,6 +1,7 @@
 package dev.headwater.state;
 
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;

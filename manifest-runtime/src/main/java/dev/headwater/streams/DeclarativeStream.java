@@ -1,7 +1,7 @@
 package dev.headwater.streams;
 
-import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.STREAM_SLICE;
 import static java.util.Objects.requireNonNull;
 
@@ -38,7 +38,10 @@ record DeclarativeStream(
                 "{\"type\": [\"string\", \"array\"], \"items\": {\"type\": [\"string\", \"array\"], \"items\": {\"type\": \"string\"}}}")
         @Nullable Node primaryKey,
     @Field("How to read only what is new.") @Nullable IncrementalSync incrementalSync,
-    @Field(value = "Changes to each record, in order.", orElse = "[]", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
+    @Field(
+            value = "Changes to each record, in order.",
+            orElse = "[]",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, RECORD})
         List<Transformation> transformations,
     @Field(
             value = "The records' JSON Schema. By default schemas/NAME.json, if that exists.",
@@ -46,7 +49,8 @@ record DeclarativeStream(
         @Nullable SchemaLoader schemaLoader,
     @Field(value = "Conversions of state that older versions saved.", orElse = "[]")
         List<StateMigration> stateMigrations,
-    @Field(value = "Fetches a file for each record.", sees = STREAM_SLICE) @Nullable FileUploader fileUploader,
+    @Field(value = "Fetches a file for each record.", sees = STREAM_SLICE)
+        @Nullable FileUploader fileUploader,
     @Field(
             value = "The doubts that are known to be false alarms for this stream.",
             orElse = "[]",

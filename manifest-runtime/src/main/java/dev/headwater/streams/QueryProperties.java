@@ -2,6 +2,7 @@ package dev.headwater.streams;
 
 import static dev.headwater.template.Variable.RECORD;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.Transformation;
@@ -28,7 +29,10 @@ record QueryProperties(
     implements PropertySource {
   @Component("Selects the properties that the stream's schema in the catalog has.")
   record JsonSchemaPropertySelector(
-      @Field(value = "Changes that turn the schema's names into the API's.", orElse = "[]", sees = {STREAM_SLICE, RECORD})
+      @Field(
+              value = "Changes that turn the schema's names into the API's.",
+              orElse = "[]",
+              sees = {STREAM_SLICE, RECORD})
           List<Transformation> transformations) {
     Predicate<String> selection(Context context) {
       Selection selection = context.selection();

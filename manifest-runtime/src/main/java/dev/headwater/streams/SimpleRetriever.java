@@ -1,10 +1,11 @@
 package dev.headwater.streams;
 
 import static dev.headwater.template.Variable.HEADERS;
-import static dev.headwater.template.Variable.RESPONSE;
-import static dev.headwater.template.Variable.QUERY_PROPERTIES;
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
+import static dev.headwater.template.Variable.QUERY_PROPERTIES;
+import static dev.headwater.template.Variable.RESPONSE;
 import static dev.headwater.template.Variable.STREAM_SLICE;
+
 import dev.headwater.decoding.Decoder;
 import dev.headwater.doubts.ExpectedResponse;
 import dev.headwater.doubts.ExpectedResponse.Paging;
@@ -30,9 +31,17 @@ import org.jspecify.annotations.Nullable;
 @Component("Fetches records with a request for each page.")
 record SimpleRetriever(
     Location location,
-    @Field(value = "The request.", sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, QUERY_PROPERTIES}) HttpRequester requester,
-    @Field(value = "How records are taken from a response.", sees = STREAM_SLICE) RecordSelector recordSelector,
-    @Field(value = "How to get the next page.", orElse = "{}", impliedType = "NoPagination", sees = STREAM_SLICE)
+    @Field(
+            value = "The request.",
+            sees = {STREAM_SLICE, NEXT_PAGE_TOKEN, QUERY_PROPERTIES})
+        HttpRequester requester,
+    @Field(value = "How records are taken from a response.", sees = STREAM_SLICE)
+        RecordSelector recordSelector,
+    @Field(
+            value = "How to get the next page.",
+            orElse = "{}",
+            impliedType = "NoPagination",
+            sees = STREAM_SLICE)
         Paginator paginator,
     @Override
         @Field("Splits the stream by a list or by parent records. A list of routers combines them.")
@@ -43,9 +52,11 @@ record SimpleRetriever(
         @Nullable PaginationReset paginationReset,
     @Field("Whether the window and partition are left out of requests that have a page token.")
         boolean ignoreStreamSlicerParametersOnPaginatedRequests,
-    @Field(value =
+    @Field(
+            value =
                 "How many records a slice has, to show progress and to notice missing rows. It is read from each page.",
-            extension = true, sees = {STREAM_SLICE, RESPONSE, HEADERS})
+            extension = true,
+            sees = {STREAM_SLICE, RESPONSE, HEADERS})
         @Nullable Template totalCount)
     implements Retriever {
   SimpleRetriever {

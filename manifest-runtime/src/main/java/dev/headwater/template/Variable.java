@@ -1,7 +1,7 @@
 package dev.headwater.template;
 
-import java.util.Set;
 import java.util.Locale;
+import java.util.Set;
 
 /**
  * A name that the engine binds for templates. Each field declares which of them its templates see,
@@ -44,10 +44,20 @@ public enum Variable {
   public static final Set<Variable> EVERYWHERE = Set.of(CONFIG, PARAMETERS);
 
   /** Three names for one value. */
-  public static final Set<Variable> SLICE_NAMES = Set.of(STREAM_SLICE, STREAM_PARTITION, STREAM_INTERVAL);
+  public static final Set<Variable> SLICE_NAMES =
+      Set.of(STREAM_SLICE, STREAM_PARTITION, STREAM_INTERVAL);
 
   /** What may differ from one request of a stream to the next. */
-  public static final Set<Variable> PER_REQUEST = Set.of(STREAM_SLICE, STREAM_PARTITION, STREAM_INTERVAL, NEXT_PAGE_TOKEN, QUERY_PROPERTIES, CREATION_RESPONSE, POLLING_RESPONSE, DOWNLOAD_TARGET);
+  public static final Set<Variable> PER_REQUEST =
+      Set.of(
+          STREAM_SLICE,
+          STREAM_PARTITION,
+          STREAM_INTERVAL,
+          NEXT_PAGE_TOKEN,
+          QUERY_PROPERTIES,
+          CREATION_RESPONSE,
+          POLLING_RESPONSE,
+          DOWNLOAD_TARGET);
 
   private final String description;
 

@@ -1,10 +1,10 @@
 package dev.headwater.engine;
 
-import java.util.Collections;
 import dev.headwater.value.Json;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -69,7 +69,9 @@ final class ComponentReference {
     page.append("\n## ").append(name).append("\n\n").append(describe(type)).append('\n');
     List<List<String>> rows = rows("", type);
     if (!type.containsKey("properties")) {
-      page.append("\nIt has no `type` and no fields. Write its value directly, which is: ").append(typeOf(type)).append(".\n");
+      page.append("\nIt has no `type` and no fields. Write its value directly, which is: ")
+          .append(typeOf(type))
+          .append(".\n");
     } else if (!rows.isEmpty()) {
       // The last column is left out where no field has anything to say in it.
       boolean hasVariables = rows.stream().anyMatch(row -> !row.get(4).isEmpty());
@@ -90,10 +92,12 @@ final class ComponentReference {
               if (field.containsKey("description")) {
                 boolean required = Values.listOrEmpty(type.get("required")).contains(name);
                 rows.add(
-                    List.of("`" + prefix + name + "`",
-                            typeOf(field),
-                            required ? "required" : defaultOf(field),
-                            describe(field), variables.describe(field)));
+                    List.of(
+                        "`" + prefix + name + "`",
+                        typeOf(field),
+                        required ? "required" : defaultOf(field),
+                        describe(field),
+                        variables.describe(field)));
                 rows.addAll(rows(prefix + name + ".", field));
                 rows.addAll(rows(prefix + name + "[].", Values.objectOrEmpty(field.get("items"))));
                 rows.addAll(

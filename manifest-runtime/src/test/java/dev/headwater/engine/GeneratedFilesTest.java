@@ -2,18 +2,18 @@ package dev.headwater.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.regex.Matcher;
-import dev.headwater.inspect.TemplateLanguage;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import dev.headwater.inspect.Manifests;
+import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -49,11 +49,15 @@ class GeneratedFilesTest {
     StringBuilder table = new StringBuilder("| Variable | What it holds |\n|---|---|\n");
     for (TemplateLanguage.Word variable : TemplateLanguage.variables()) {
       // Lookups and names with an underscore or a dollar sign are code.
-      String description = variable.description().replaceAll("\\$\\w+|\\w+[\\[(]\\S*\\]|\\w+_\\w+", "`$0`");
+      String description =
+          variable.description().replaceAll("\\$\\w+|\\w+[\\[(]\\S*\\]|\\w+_\\w+", "`$0`");
       table.append("| `%s` | %s |\n".formatted(variable.name(), description));
     }
     String page = Files.readString(Path.of("../docs/templates.md"));
-    assertCurrent("docs/templates.md", page.replaceFirst("\\| Variable \\|.*\n(\\|.*\n)*", Matcher.quoteReplacement(table.toString())));
+    assertCurrent(
+        "docs/templates.md",
+        page.replaceFirst(
+            "\\| Variable \\|.*\n(\\|.*\n)*", Matcher.quoteReplacement(table.toString())));
   }
 
   private static void assertCurrent(String name, String expected) throws IOException {

@@ -3,33 +3,33 @@ package dev.headwater.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
-import java.util.ArrayList;
 import dev.headwater.document.Documents;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.headwater.value.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.headwater.failure.Location;
-import java.util.Map;
-import java.util.regex.Matcher;
 import dev.headwater.document.Node;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
-import dev.headwater.value.Values;
+import dev.headwater.failure.Location;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /**
  * Holds what each field declares that its templates see against what the engine binds there.
@@ -39,8 +39,9 @@ import org.junit.jupiter.api.BeforeEach;
  */
 class TemplateVariablesTest {
   private static final Path SAMPLES = Path.of("src/test/resources/template-variables.yaml");
-private static final String UNKNOWN = "nothing_of_that_name";
-  private static final Pattern COMPLAINT = Pattern.compile("unknown variable \"(\\w+)\"(?:; here there are ((?:\\w+, )*\\w+))?");
+  private static final String UNKNOWN = "nothing_of_that_name";
+  private static final Pattern COMPLAINT =
+      Pattern.compile("unknown variable \"(\\w+)\"(?:; here there are ((?:\\w+, )*\\w+))?");
 
   private record Probe(Node manifest, ComponentNode component, TemplateNode template) {
     String field() {
@@ -49,13 +50,15 @@ private static final String UNKNOWN = "nothing_of_that_name";
   }
 
   private final Workbench bench = new Workbench();
-private final MockApi otherServer = new MockApi();
+  private final MockApi otherServer = new MockApi();
 
   @BeforeEach
   void serve() {
     bench.environment.put("AIRBYTE_STAGING_DIRECTORY", bench.folder.toString());
-    bench.config("{'choice':'a','items':[{'name':'made'}],'other_server':'" + otherServer.url() + "'}");
-    bench.catalog("{'streams':[{'stream':{'name':'items','json_schema':{'properties':{'id':{}}}},'sync_mode':'incremental'}]}");
+    bench.config(
+        "{'choice':'a','items':[{'name':'made'}],'other_server':'" + otherServer.url() + "'}");
+    bench.catalog(
+        "{'streams':[{'stream':{'name':'items','json_schema':{'properties':{'id':{}}}},'sync_mode':'incremental'}]}");
     bench.api.on(
         "*",
         Reply.json(
@@ -70,12 +73,16 @@ private final MockApi otherServer = new MockApi();
   @AfterEach
   void close() {
     bench.close();
-otherServer.close();
+    otherServer.close();
   }
 
   @TestFactory
   Stream<DynamicTest> eachTemplateSeesWhatItsFieldDeclares() throws IOException {
-    return probes().stream().map(probe -> DynamicTest.dynamicTest(probe.field() + " at " + probe.template().location(), () -> run(probe)));
+    return probes().stream()
+        .map(
+            probe ->
+                DynamicTest.dynamicTest(
+                    probe.field() + " at " + probe.template().location(), () -> run(probe)));
   }
 
   @Test
@@ -90,15 +97,16 @@ otherServer.close();
     Map<String, Object> schema = Manifests.jsonSchema();
     Set<String> declared = new TreeSet<>();
     collectFields("DeclarativeSource", schema, declared);
-    Values.objectOrEmpty(schema.get("definitions")).forEach((type, definition) -> collectFields(type, definition, declared));
+    Values.objectOrEmpty(schema.get("definitions"))
+        .forEach((type, definition) -> collectFields(type, definition, declared));
     declared.removeAll(sampled);
     // A custom class is opaque to an inspection.
     assertThat(declared).containsExactly("CustomPaginationStrategy.page_size");
   }
 
   private void run(Probe probe) {
-ComponentNode component = probe.component();
-TemplateNode template = probe.template();
+    ComponentNode component = probe.component();
+    TemplateNode template = probe.template();
     List<String> declared = new ArrayList<>(template.availableVariables());
     // The variable exists only where there are such properties.
     ComponentNode requester = component.nearest(outer -> outer.is("HttpRequester"));
@@ -114,7 +122,9 @@ TemplateNode template = probe.template();
     Matcher complaint = COMPLAINT.matcher(said);
     assertThat(complaint.find()).as("the read reaches the template; it said: %s", said).isTrue();
     assertThat(complaint.group(1)).as("the first variable that is not bound").isEqualTo(UNKNOWN);
-    assertThat(complaint.group(2).split(", ")).as("the bound variables").containsExactlyInAnyOrderElementsOf(declared);
+    assertThat(complaint.group(2).split(", "))
+        .as("the bound variables")
+        .containsExactlyInAnyOrderElementsOf(declared);
   }
 
   private static List<Probe> probes() throws IOException {

@@ -1,12 +1,12 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.inspect.ComponentNode;
-import dev.headwater.inspect.Inspection;
-import dev.headwater.inspect.Nodes;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.Nodes;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,14 +17,16 @@ import java.util.Set;
 /** Reports what the runtime would refuse before its first request, and lists the streams. */
 final class BindingCheck {
   private final Inspection manifest;
-private final Findings findings;
+  private final Findings findings;
   private final boolean reports;
   private final Set<Location> reported = new HashSet<>();
   private final Set<ComponentNode> broken = new HashSet<>();
   private final Map<String, Report.StreamStatus> streams = new LinkedHashMap<>();
 
   /** With {@code reports} false, it only lists the streams. */
-  BindingCheck(Inspection manifest, Findings findings, boolean reports) {this.manifest = manifest; this.findings = findings;
+  BindingCheck(Inspection manifest, Findings findings, boolean reports) {
+    this.manifest = manifest;
+    this.findings = findings;
     this.reports = reports;
   }
 
@@ -45,7 +47,7 @@ private final Findings findings;
       return;
     }
     Failure refused = component.bindingFailure();
-if (refused != null) {
+    if (refused != null) {
       broken.add(component);
       report(refused);
     }
@@ -73,9 +75,9 @@ if (refused != null) {
         && !earlier.location().equals(location)
         && !stream.isInside("ConditionalStreams")) {
       findings.add(
-              Rule.DUPLICATE,
-              stream.locationOf("name"),
-              "the stream on line " + earlier.location().line() + " is named \"" + name + "\" too");
+          Rule.DUPLICATE,
+          stream.locationOf("name"),
+          "the stream on line " + earlier.location().line() + " is named \"" + name + "\" too");
     }
   }
 
@@ -101,7 +103,8 @@ if (refused != null) {
   private void report(Failure failure) {
     Location location = Objects.requireNonNullElse(failure.location(), manifest.root().location());
     if (reports && reported.add(location)) {
-      findings.add(Inspection.isUnsupportedClass(failure) ? Rule.CUSTOM_CLASS : Rule.INVALID, failure);
+      findings.add(
+          Inspection.isUnsupportedClass(failure) ? Rule.CUSTOM_CLASS : Rule.INVALID, failure);
     }
   }
 }

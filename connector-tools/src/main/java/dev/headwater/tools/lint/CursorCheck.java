@@ -5,8 +5,6 @@ import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateNode;
 import dev.headwater.inspect.VariableUse;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Location;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;
 import java.time.DateTimeException;
@@ -44,9 +42,7 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
         cursor.child("start_value_option") != null
             || isSent("start")
             || (cursor.get("step") != null && isSent("end"));
-    boolean filters =
-        cursor.isTrue("is_client_side_incremental")
-            || cursor.isTrue("is_data_feed");
+    boolean filters = cursor.isTrue("is_client_side_incremental") || cursor.isTrue("is_data_feed");
     if (!sent && !filters) {
       checkUnused();
     } else if (cursor.is("DatetimeBasedCursor")) {
@@ -69,7 +65,8 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
                         component.isOpaque() || component.isTrue("incremental_dependency"));
     // A parent that is also a stream of its own is reported as that.
     if (!excused && stream.retriever() != null && stream.isEmitted()) {
-      findings.add(Rule.CURSOR_NOT_SENT, cursor.location(), "no request or filter uses this cursor");
+      findings.add(
+          Rule.CURSOR_NOT_SENT, cursor.location(), "no request or filter uses this cursor");
     }
   }
 
@@ -82,10 +79,10 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
         && templatesUsing("start").stream().noneMatch(template -> template.reads("duration"))) {
       Fix fix = source.addBeside(cursor.node(), "type", "lookback_window", "PT1H");
       findings.add(
-              Rule.NO_LOOKBACK,
-              cursor.location(),
-              "this cursor has no lookback_window",
-              fix == null ? null : fix.asGuess());
+          Rule.NO_LOOKBACK,
+          cursor.location(),
+          "this cursor has no lookback_window",
+          fix == null ? null : fix.asGuess());
     } else if (set && stream.isEmitted() && stream.primaryKey().isEmpty()) {
       findings.add(
           Rule.LOOKBACK_WITHOUT_KEY,
@@ -102,8 +99,9 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
         || asksForChanges()) {
       return;
     }
-    boolean tracksUpdates = stream.fieldNames().stream().anyMatch(name -> Spelling.matches(UPDATED, name));
-if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
+    boolean tracksUpdates =
+        stream.fieldNames().stream().anyMatch(name -> Spelling.matches(UPDATED, name));
+    if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
       findings.add(
           Rule.CREATION_CURSOR,
           cursor.locationOf("cursor_field"),
@@ -119,7 +117,9 @@ if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
   /** Whether the request sets this bound on the time when rows last changed. */
   boolean boundsChanges(String bound) {
     List<TemplateNode> sent =
-        templatesUsing(bound).stream().filter(template -> !template.field().equals("condition")).toList();
+        templatesUsing(bound).stream()
+            .filter(template -> !template.field().equals("condition"))
+            .toList();
     List<String> names = namesOf(bound, sent).toList();
     String field = Objects.requireNonNullElse(cursor.constant("cursor_field", ""), "");
     return names.stream().anyMatch(Spelling::isOfChange)
@@ -131,8 +131,7 @@ if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
   /** The names under which a bound is used. */
   private Stream<String> namesOf(String bound, List<TemplateNode> uses) {
     Stream<String> option =
-        cursor.templatesIn(bound + "_time_option").stream()
-            .map(template -> template.source());
+        cursor.templatesIn(bound + "_time_option").stream().map(template -> template.source());
     return Stream.concat(option, uses.stream().map(TemplateNode::key));
   }
 
@@ -165,17 +164,17 @@ if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
     if (given.compareTo(needed) < 0) {
       // The fix ends windows earlier, which is right only if the API includes their end.
       findings.add(
-              Rule.FINE_GRANULARITY,
-              field.location(),
-              detail.formatted("finer", format),
-              fix == null ? null : fix.asGuess());
+          Rule.FINE_GRANULARITY,
+          field.location(),
+          detail.formatted("finer", format),
+          fix == null ? null : fix.asGuess());
     } else if (given.compareTo(needed) > 0 && canFallInto(given) && isSentAsPrinted("end")) {
       findings.addShared(
-              Rule.COARSE_GRANULARITY,
-              field.location(),
-              detail.formatted("coarser", format),
-              fix,
-              field.users());
+          Rule.COARSE_GRANULARITY,
+          field.location(),
+          detail.formatted("coarser", format),
+          fix,
+          field.users());
     }
   }
 
@@ -208,7 +207,8 @@ if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
             .anyMatch(
                 template ->
                     !template.field().equals("condition")
-                        && template.source()
+                        && template
+                            .source()
                             .matches(
                                 "(?s).*\\{\\{[\\w\\s.'\"\\[\\]]*"
                                     + Pattern.quote(keyOf(bound))
@@ -222,16 +222,12 @@ if (tracksUpdates || !Spelling.matches(LOG, stream.name())) {
             template ->
                 template.reads().stream()
                     .filter(VariableUse::isOfSlice)
-                    .anyMatch(
-                        use -> use.keys().isEmpty() || keys.contains(use.keys().get(0))))
+                    .anyMatch(use -> use.keys().isEmpty() || keys.contains(use.keys().get(0))))
         .toList();
   }
 
   private String keyOf(String bound) {
     String usual = bound + "_time";
-    return Objects.requireNonNullElse(
-        cursor.constant("partition_field_" + bound, usual), usual);
+    return Objects.requireNonNullElse(cursor.constant("partition_field_" + bound, usual), usual);
   }
-
-  
 }

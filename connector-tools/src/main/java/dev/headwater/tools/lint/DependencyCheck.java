@@ -18,8 +18,11 @@ record DependencyCheck(StreamNode stream, Findings findings) {
   private void check(ComponentNode config) {
     ComponentNode parent = config.child("stream");
     if (stream.cursor() == null) {
-      report(config, stream.name() + " has no incremental_sync, so it saves no state of its parent");
-    } else if (parent != null && parent.is("DeclarativeStream") && parent.child("incremental_sync") == null) {
+      report(
+          config, stream.name() + " has no incremental_sync, so it saves no state of its parent");
+    } else if (parent != null
+        && parent.is("DeclarativeStream")
+        && parent.child("incremental_sync") == null) {
       report(config, "the parent " + parent.text("name") + " has no incremental_sync");
     }
   }

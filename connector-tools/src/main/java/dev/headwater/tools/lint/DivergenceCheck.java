@@ -1,12 +1,12 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.document.Node;
+import dev.headwater.failure.Location;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateNode;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Location;
 import dev.headwater.time.IsoDuration;
 import dev.headwater.value.Python;
 import java.util.List;
@@ -120,7 +120,8 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
             "cannot count the records of a gzipped page, and stops after the first; page by a token");
       } else if (type.equals("CsvDecoder")
           && component.is("HttpResponseFilter")
-          && (component.get("predicate") != null || component.get("error_message_contains") != null)) {
+          && (component.get("predicate") != null
+              || component.get("error_message_contains") != null)) {
         report(
             component.location(),
             "uses up a CSV body for this filter, and then finds no rows; match by http_codes only");
@@ -140,8 +141,7 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
     IsoDuration lookback = cursor.duration("lookback_window");
     if (cursor.get("lookback_window") != null
         && (lookback == null || !lookback.isZero())
-        && (cursor.isTrue("is_client_side_incremental")
-            || cursor.isTrue("is_data_feed"))) {
+        && (cursor.isTrue("is_client_side_incremental") || cursor.isTrue("is_data_feed"))) {
       report(
           cursor.locationOf("lookback_window"),
           "drops the records inside the lookback when it filters them itself; use a RecordFilter on stream_interval");
@@ -159,8 +159,7 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
           cursor.locationOf("datetime_format"),
           "compares the cursors of partitions as text; use a format that starts with the year");
     }
-    if (field.contains(".")
-        && !stream.fieldNames().contains(field)) {
+    if (field.contains(".") && !stream.fieldNames().contains(field)) {
       report(
           cursor.locationOf("cursor_field"),
           "looks for this name at the top level only; if the field is nested, copy it there with AddFields");

@@ -1,10 +1,10 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.document.Node;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
-import java.util.List;
-import dev.headwater.document.Node;
 import dev.headwater.inspect.Nodes;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -20,8 +20,12 @@ record FieldCheck(Inspection manifest, SourceMap source, Findings findings) {
         continue;
       }
       List<String> declared = component.fieldNames();
-      Nodes.entriesOf(component.node()).forEach((key, value) -> {
-                if (!declared.contains(key) && !ALWAYS_ALLOWED.contains(key) && !(component.parent() == null && isLibrary(key))) {
+      Nodes.entriesOf(component.node())
+          .forEach(
+              (key, value) -> {
+                if (!declared.contains(key)
+                    && !ALWAYS_ALLOWED.contains(key)
+                    && !(component.parent() == null && isLibrary(key))) {
                   report(component, key, value);
                 }
               });
@@ -46,7 +50,11 @@ record FieldCheck(Inspection manifest, SourceMap source, Findings findings) {
         fix = fix == null || Spelling.isSlip(key, meant) ? fix : fix.asGuess();
       }
     }
-    findings.add(Rule.UNKNOWN_FIELD, source.locate(component.node(), key), owner + " has no field \"" + key + "\", so it is ignored" + hint, fix);
+    findings.add(
+        Rule.UNKNOWN_FIELD,
+        source.locate(component.node(), key),
+        owner + " has no field \"" + key + "\", so it is ignored" + hint,
+        fix);
   }
 
   /** Without a type, a component is the default one, which may not be the one that was meant. */

@@ -1,13 +1,11 @@
 package dev.headwater.tools.lint;
-import dev.headwater.document.AtomicFiles;
 
+import dev.headwater.document.AtomicFiles;
 import dev.headwater.document.TextFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,7 +14,6 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /** Applies the safe fixes. */
 final class Fixer {

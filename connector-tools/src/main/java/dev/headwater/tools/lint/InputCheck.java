@@ -1,15 +1,15 @@
 package dev.headwater.tools.lint;
-import dev.headwater.inspect.ComponentNode;
-import dev.headwater.inspect.Inspection;
-import dev.headwater.schema.JsonSchema;
-import dev.headwater.inspect.Nodes;
-import dev.headwater.inspect.TemplateNode;
-import dev.headwater.inspect.VariableUse;
-import dev.headwater.secret.SecretNames;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
+import dev.headwater.inspect.ComponentNode;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.inspect.TemplateNode;
+import dev.headwater.inspect.VariableUse;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.secret.SecretNames;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -19,20 +19,23 @@ import org.jspecify.annotations.Nullable;
 /** Compares the config that templates read with the inputs that the spec declares. */
 final class InputCheck {
   private final Inspection manifest;
-private final SourceMap source;
-private final Findings findings;
-private final @Nullable Node declared;
-private final JsonSchema spec;
+  private final SourceMap source;
+  private final Findings findings;
+  private final @Nullable Node declared;
+  private final JsonSchema spec;
 
   /** The keys that the runtime or the platform puts into the config. */
   private final Set<String> written = new HashSet<>();
 
   private final Set<Node> credentials = Nodes.newSet();
 
-  InputCheck(Inspection manifest, SourceMap source, Findings findings) {this.manifest = manifest; this.source = source; this.findings = findings;
+  InputCheck(Inspection manifest, SourceMap source, Findings findings) {
+    this.manifest = manifest;
+    this.source = source;
+    this.findings = findings;
     ComponentNode owner = manifest.root().child("spec");
     declared = owner == null ? null : owner.get("connection_specification");
-spec = JsonSchema.ofNode(declared);
+    spec = JsonSchema.ofNode(declared);
     for (Node flow : Nodes.itemsOf(owner == null ? null : owner.get("advanced_auth"))) {
       flow.distinctNodes()
           .forEach(node -> written.addAll(Nodes.textsOf(node.get("path_in_connector_config"))));
@@ -41,7 +44,9 @@ spec = JsonSchema.ofNode(declared);
       if (component.isUnder("config_normalization_rules")) {
         written.addAll(Nodes.textsOf(component.get("path")));
       } else if (component.field().equals("refresh_token_updater")) {
-        component.fieldNames().stream().filter(field -> field.endsWith("_config_path")).forEach(field -> written.addAll(Nodes.textsOf(component.getOrDefault(field))));
+        component.fieldNames().stream()
+            .filter(field -> field.endsWith("_config_path"))
+            .forEach(field -> written.addAll(Nodes.textsOf(component.getOrDefault(field))));
       }
     }
   }
@@ -58,9 +63,7 @@ spec = JsonSchema.ofNode(declared);
 
   private void checkTemplate(TemplateNode template) {
     List<VariableUse> uses =
-        template.reads().stream()
-            .filter(use -> use.variable().equals("config"))
-            .toList();
+        template.reads().stream().filter(use -> use.variable().equals("config")).toList();
     // An API that takes its key as the user name wants the empty password that a missing key gives.
     boolean optional = template.field().equals("password");
     uses.forEach(use -> checkKeys(template, use, optional || use.guarded()));
@@ -82,17 +85,16 @@ spec = JsonSchema.ofNode(declared);
       boolean deliberate =
           optional
               && (meant == null
-                  || template.reads().stream()
-                      .anyMatch(other -> other.keys().contains(meant)));
+                  || template.reads().stream().anyMatch(other -> other.keys().contains(meant)));
       if (!deliberate && !written.contains(key) && (depth == 0 || !names.isEmpty())) {
         findings.add(
-                Rule.UNKNOWN_CONFIG_KEY,
-                template.location(),
-                "the spec declares no input \""
-                    + String.join(".", keys.subList(0, depth + 1))
-                    + "\""
-                    + Suggestions.didYouMean(key, names),
-                source.guess(template, key, meant));
+            Rule.UNKNOWN_CONFIG_KEY,
+            template.location(),
+            "the spec declares no input \""
+                + String.join(".", keys.subList(0, depth + 1))
+                + "\""
+                + Suggestions.didYouMean(key, names),
+            source.guess(template, key, meant));
       }
       return;
     }
@@ -103,13 +105,18 @@ spec = JsonSchema.ofNode(declared);
       return;
     }
     for (JsonSchema variant : schema.variants()) {
-      variant.properties().forEach((name, input) -> {
+      variant
+          .properties()
+          .forEach(
+              (name, input) -> {
                 if (isUnmarkedCredential(name, input)) {
-                  report(Objects.requireNonNull(variant.node().get("properties")), name, input.node());
+                  report(
+                      Objects.requireNonNull(variant.node().get("properties")), name, input.node());
                 }
                 checkMarks(input, seen);
               });
-      Nodes.itemsOf(variant.node().get("items")).forEach(items -> checkMarks(JsonSchema.ofNode(items), seen));
+      Nodes.itemsOf(variant.node().get("items"))
+          .forEach(items -> checkMarks(JsonSchema.ofNode(items), seen));
     }
   }
 
@@ -123,10 +130,10 @@ spec = JsonSchema.ofNode(declared);
 
   private void report(Node properties, String name, Node input) {
     findings.add(
-            Rule.UNMARKED_SECRET,
-            source.locate(properties, name),
-            "the input \"" + name + "\" holds a credential but is not marked as secret",
-            markingOf(input));
+        Rule.UNMARKED_SECRET,
+        source.locate(properties, name),
+        "the input \"" + name + "\" holds a credential but is not marked as secret",
+        markingOf(input));
   }
 
   private @Nullable Fix markingOf(Node input) {

@@ -1,9 +1,8 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.engine.Manifest;
 import dev.headwater.cli.Shell;
-
 import dev.headwater.document.TextFiles;
+import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -1,18 +1,16 @@
 package dev.headwater.tools.lint;
-import dev.headwater.inspect.Inspection;
-import dev.headwater.inspect.StreamNode;
-import dev.headwater.secret.Secrets;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
-import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
+import dev.headwater.inspect.Inspection;
+import dev.headwater.inspect.StreamNode;
+import dev.headwater.secret.Secrets;
 import dev.headwater.spi.ComponentFactory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -42,7 +40,7 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
     List<Report.StreamStatus> streams = List.of();
     boolean complete = false;
     List<Failure> broken = new ArrayList<>();
-try {
+    try {
       Inspection manifest = Inspection.of(document, plugins, broken::add);
       new FieldCheck(manifest, source, findings).run();
       new TemplateCheck(manifest, source, findings).run();
@@ -56,7 +54,7 @@ try {
       findings.add(Rule.INVALID, refused);
     }
     broken.forEach(reference -> findings.add(Rule.INVALID, reference));
-Predicate<Rule> ran = complete ? rule -> portable || !rule.needsPortable() : rule -> false;
+    Predicate<Rule> ran = complete ? rule -> portable || !rule.needsPortable() : rule -> false;
     List<Finding> shown =
         new IgnoreComments(text, file, source)
             .filter(findings.all(), ran).stream()

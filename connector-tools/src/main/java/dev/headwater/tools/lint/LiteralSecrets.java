@@ -1,13 +1,12 @@
 package dev.headwater.tools.lint;
-import dev.headwater.schema.JsonSchema;
-import dev.headwater.inspect.Nodes;
-import dev.headwater.secret.SecretNames;
-import dev.headwater.secret.Secrets;
 
 import dev.headwater.document.Node;
+import dev.headwater.inspect.Nodes;
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.secret.SecretNames;
+import dev.headwater.secret.Secrets;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
  * Finds credentials that are written into a manifest, used or not, and keeps them out of messages.
  */
 final class LiteralSecrets {
-  
+
   private static final Pattern ISSUED =
       Pattern.compile(
           "\\b([sr]k_live_\\w{16,}|gh[pousr]_\\w{30,}|github_pat_\\w{30,}|glpat-[\\w-]{20,}|xox[abprs]-[\\w-]{20,}|AKIA[A-Z0-9]{16}|shpat_\\w{30,}|eyJ[\\w-]{10,}+\\.eyJ[\\w-]{10,}+\\.[\\w-]{10,})"
@@ -27,7 +26,7 @@ final class LiteralSecrets {
           "://[^/:@\\s{]++:(?<password>[^/@\\s{]++)@|[?&](?<name>[\\w-]++)=(?<value>[^&\\s{]++)(?!\\{)");
   private static final Pattern QUOTED_FALLBACK =
       Pattern.compile("(?:\\bor|default\\(|get\\([^(),]*,)\\s*['\"]([^'\"]+)['\"]");
-  
+
   private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "(?i)[a-z]{0,5}|(.)\\1*|<.*>|#/.*|https?://.*|(api|access|refresh|auth|session|client|x|no|not)?[_ -]?(api)?[_ -]?(token|key|secret|password|used)|unused|ignored|anything|dummy|placeholder");
@@ -53,8 +52,6 @@ final class LiteralSecrets {
     this.findings = findings;
   }
 
-  
-
   /** Reports them, and returns their values. */
   static Secrets find(Node document, Findings findings) {
     LiteralSecrets search = new LiteralSecrets(findings);
@@ -63,7 +60,8 @@ final class LiteralSecrets {
   }
 
   /** A key that is pasted where its name belongs is hidden too. */
-  static Finding mask(Finding finding, Secrets secrets) { String detail = secrets.mask(finding.detail());
+  static Finding mask(Finding finding, Secrets secrets) {
+    String detail = secrets.mask(finding.detail());
     if (EnumSet.of(
             Rule.BROKEN_TEMPLATE, Rule.UNKNOWN_VARIABLE, Rule.UNKNOWN_CONFIG_KEY, Rule.INVALID)
         .contains(finding.rule())) {

@@ -1,10 +1,10 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.document.Node;
+import dev.headwater.failure.Location;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  * move up, and one of them onto a page that is already read. A row that joins the list, or moves to
  * its front, only makes another come twice.
  */
-record MovingRowsCheck(StreamNode stream, ComponentNode requester, SourceMap source, Findings findings) {
+record MovingRowsCheck(
+    StreamNode stream, ComponentNode requester, SourceMap source, Findings findings) {
   private static final Pattern ORDER_NAME =
       Pattern.compile(
           "(.*_)?(sort(s|ing|by|order)?|orderby|order_by|ordering)(_.*)?|order(_(field|direction|dir|type))?|direction");
@@ -47,8 +48,7 @@ record MovingRowsCheck(StreamNode stream, ComponentNode requester, SourceMap sou
   private static boolean counts(ComponentNode strategy) {
     return Set.of("OffsetIncrement", "PageIncrement").contains(strategy.type())
         || (strategy.is("CursorPagination")
-            && strategy.text("cursor_value")
-                .matches("(?is).*(page|offset|skip).*\\+.*"));
+            && strategy.text("cursor_value").matches("(?is).*(page|offset|skip).*\\+.*"));
   }
 
   private void check() {
@@ -72,9 +72,9 @@ record MovingRowsCheck(StreamNode stream, ComponentNode requester, SourceMap sou
         && !newestFirst
         && orders.stream().allMatch(order -> BARE_DIRECTION.matcher(order.text()).matches())) {
       findings.add(
-              Rule.UNORDERED_PAGES,
-              window.cursor().location(),
-              "pages are counted, and this cursor asks for changed rows in no stated order");
+          Rule.UNORDERED_PAGES,
+          window.cursor().location(),
+          "pages are counted, and this cursor asks for changed rows in no stated order");
     }
   }
 

@@ -1,10 +1,9 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.failure.Location;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.TemplateNode;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +12,12 @@ import java.util.regex.Pattern;
 
 /** Finds paging that stops early or never moves. */
 record PagingCheck(
-    ComponentNode retriever, ComponentNode paginator, ComponentNode strategy, List<TemplateNode> request, SourceMap source, Findings findings) {
+    ComponentNode retriever,
+    ComponentNode paginator,
+    ComponentNode strategy,
+    List<TemplateNode> request,
+    SourceMap source,
+    Findings findings) {
   private static final Pattern IN_QUERY = Pattern.compile("[?&]([^?&=\\s]+)=(\\d{1,9})(?=&|$)");
 
   /** A page size that the request states. */
@@ -23,13 +27,20 @@ record PagingCheck(
     for (ComponentNode paginator : manifest.components("DefaultPaginator")) {
       ComponentNode retriever = Objects.requireNonNull(paginator.parent());
       ComponentNode strategy = paginator.child("pagination_strategy");
-      ComponentNode requester = retriever.child(paginator.field().replace("paginator", "requester"));
+      ComponentNode requester =
+          retriever.child(paginator.field().replace("paginator", "requester"));
       if (strategy != null
           && requester != null
           && !requester.isOpaque()
           && !paginator.isInStreamTemplate()) {
         PagingCheck check =
-            new PagingCheck(retriever, paginator, strategy, retriever.templatesIn(requester.field()), source, findings);
+            new PagingCheck(
+                retriever,
+                paginator,
+                strategy,
+                retriever.templatesIn(requester.field()),
+                source,
+                findings);
         check.checkToken();
         check.checkSize();
         check.checkStop();
@@ -40,23 +51,20 @@ record PagingCheck(
   private void checkToken() {
     // A token that never changes is for an API that keeps the position itself.
     boolean constant =
-        strategy.get("cursor_value") != null
-            && strategy.constant("cursor_value", "") != null;
+        strategy.get("cursor_value") != null && strategy.constant("cursor_value", "") != null;
     if (paginator.child("page_token_option") == null
         && !constant
         && request.stream().noneMatch(template -> template.reads("next_page_token"))) {
       findings.add(
-              Rule.PAGE_TOKEN_NOT_SENT,
-              paginator.location(),
-              "this paginator has no page_token_option, and the request does not use next_page_token");
+          Rule.PAGE_TOKEN_NOT_SENT,
+          paginator.location(),
+          "this paginator has no page_token_option, and the request does not use next_page_token");
     }
   }
 
   private void checkSize() {
     TemplateNode size = strategy.template("page_size");
-    if (size == null
-        || paginator.child("page_size_option") != null
-        || size.reads("response")) {
+    if (size == null || paginator.child("page_size_option") != null || size.reads("response")) {
       return;
     }
     String written = size.constantOrSource();
@@ -68,11 +76,11 @@ record PagingCheck(
     } else if (request.stream()
         .noneMatch(template -> Requests.isPageSize(template.key()) || mayState(template, asWord))) {
       findings.addIfUnanimous(
-              endsPaging() ? Rule.PAGE_SIZE_NOT_SENT : Rule.PAGE_SIZE_UNUSED,
-              size.location(),
-              "this page_size is never sent to the API",
-              null,
-              endsPaging() ? 1 : size.users());
+          endsPaging() ? Rule.PAGE_SIZE_NOT_SENT : Rule.PAGE_SIZE_UNUSED,
+          size.location(),
+          "this page_size is never sent to the API",
+          null,
+          endsPaging() ? 1 : size.users());
     }
   }
 
@@ -135,14 +143,14 @@ record PagingCheck(
     for (TemplateNode template : strategy.templates()) {
       if (template.reads("last_record")) {
         findings.add(
-                Rule.FILTERED_STOP,
-                template.location(),
-                "last_record is empty after a page whose records are all filtered out");
+            Rule.FILTERED_STOP,
+            template.location(),
+            "last_record is empty after a page whose records are all filtered out");
       } else if (template.reads("last_page_size")) {
         findings.add(
-                Rule.FILTERED_STOP,
-                template.location(),
-                "on Airbyte's runtime, last_page_size counts only the records that pass the filter");
+            Rule.FILTERED_STOP,
+            template.location(),
+            "on Airbyte's runtime, last_page_size counts only the records that pass the filter");
       }
     }
   }

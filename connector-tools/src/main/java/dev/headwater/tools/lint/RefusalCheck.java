@@ -1,10 +1,10 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.failure.Location;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.TemplateNode;
-import dev.headwater.failure.Location;
 import dev.headwater.time.IsoDuration;
 import java.util.List;
 import java.util.Set;
@@ -89,13 +89,15 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
 
   private void checkExtensions(ComponentNode component) {
     if (component.isExtension()) {
-      findings.add(Rule.PORTABLE_EXTENSION, component.location(), component.type() + " is Headwater's own");
+      findings.add(
+          Rule.PORTABLE_EXTENSION, component.location(), component.type() + " is Headwater's own");
     }
-    for (String field : component.extensionFieldNames()) { if ( component.get(field) != null) {
+    for (String field : component.extensionFieldNames()) {
+      if (component.get(field) != null) {
         findings.add(
-                Rule.PORTABLE_IGNORED,
-                component.locationOf(field),
-                "\"" + field + "\" is Headwater's own");
+            Rule.PORTABLE_IGNORED,
+            component.locationOf(field),
+            "\"" + field + "\" is Headwater's own");
       }
     }
   }
@@ -109,12 +111,12 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
         && !TYPE_IS_OPTIONAL.contains(parent.type() + "." + component.field())) {
       String first = Nodes.entriesOf(component.node()).keySet().stream().findFirst().orElse("");
       findings.add(
-              Rule.PORTABLE_REFUSED,
-              component.location(),
-              "Airbyte's runtime assumes no type here; add type: " + component.type(),
-              component.node().location().equals(source.locate(component.node(), first))
-                  ? source.addBeside(component.node(), first, "type", component.type())
-                  : null);
+          Rule.PORTABLE_REFUSED,
+          component.location(),
+          "Airbyte's runtime assumes no type here; add type: " + component.type(),
+          component.node().location().equals(source.locate(component.node(), first))
+              ? source.addBeside(component.node(), first, "type", component.type())
+              : null);
     }
   }
 

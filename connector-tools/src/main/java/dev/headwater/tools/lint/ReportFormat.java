@@ -1,5 +1,4 @@
 package dev.headwater.tools.lint;
-import dev.headwater.cli.TerminalText;
 
 import dev.headwater.value.Json;
 import java.util.EnumSet;

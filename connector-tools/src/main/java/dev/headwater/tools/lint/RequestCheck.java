@@ -1,5 +1,7 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.document.Node;
+import dev.headwater.failure.Location;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
@@ -7,8 +9,6 @@ import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.inspect.TemplateNode;
 import dev.headwater.inspect.VariableUse;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Location;
 import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,9 @@ record RequestCheck(Inspection manifest, Findings findings) {
     for (ComponentNode component : manifest.components()) {
       component.templates().stream()
           .filter(
-              template -> template.field().equals("request_body_json") || JSON_BODIES.contains(component.type()))
+              template ->
+                  template.field().equals("request_body_json")
+                      || JSON_BODIES.contains(component.type()))
           .forEach(this::checkConstant);
     }
     manifest.streams().forEach(this::checkPageToken);
@@ -54,9 +56,9 @@ record RequestCheck(Inspection manifest, Findings findings) {
     if (sent == null || sent instanceof Number || sent instanceof Boolean) {
       String outcome = sent == null ? "is read as null" : "is sent as " + Json.print(sent);
       findings.add(
-              Rule.RETYPED_CONSTANT,
-              template.location(),
-              "\"%s\" %s, not as text".formatted(written.strip(), outcome));
+          Rule.RETYPED_CONSTANT,
+          template.location(),
+          "\"%s\" %s, not as text".formatted(written.strip(), outcome));
     }
   }
 
@@ -74,7 +76,8 @@ record RequestCheck(Inspection manifest, Findings findings) {
           .forEach(option -> reportShared(option.locationOf("field_name"), token));
     }
     ComponentNode requester = retriever.child("requester");
-    for (TemplateNode template : requester == null ? List.<TemplateNode>of() : requester.templates()) {
+    for (TemplateNode template :
+        requester == null ? List.<TemplateNode>of() : requester.templates()) {
       if (template.reads().stream().anyMatch(VariableUse::isOfSlice)
           && !template.reads("next_page_token")
           && fills(template, Objects.requireNonNull(requester), token)) {
@@ -105,14 +108,13 @@ record RequestCheck(Inspection manifest, Findings findings) {
     if (path.isEmpty() && (name == null || name.isEmpty())) {
       return null;
     }
-    return new Target(
-        option.text("inject_into"), path.isEmpty() ? List.of(name) : path);
+    return new Target(option.text("inject_into"), path.isEmpty() ? List.of(name) : path);
   }
 
   private void reportShared(Location location, Target token) {
     findings.add(
-            Rule.SHARED_PARAMETER,
-            location,
-            "the page token is sent as \"" + String.join(".", token.keys()) + "\" too");
+        Rule.SHARED_PARAMETER,
+        location,
+        "the page token is sent as \"" + String.join(".", token.keys()) + "\" too");
   }
 }

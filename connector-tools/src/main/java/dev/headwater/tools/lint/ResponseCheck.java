@@ -1,9 +1,9 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.document.Node;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
-import dev.headwater.document.Node;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -24,9 +24,7 @@ final class ResponseCheck {
         String status = Nodes.textOf(code);
         if (PASSING_FAILURE.matcher(status).matches() && !isDecidedEarlier(filter, status)) {
           findings.add(
-                  Rule.IGNORED_5XX,
-                  code.location(),
-                  "status " + status + " gets the action " + action);
+              Rule.IGNORED_5XX, code.location(), "status " + status + " gets the action " + action);
         }
       }
     }

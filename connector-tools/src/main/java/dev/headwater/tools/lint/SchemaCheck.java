@@ -1,14 +1,14 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.inspect.ComponentNode;
+import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
-import dev.headwater.schema.JsonSchema;
+import dev.headwater.failure.Location;
+import dev.headwater.failure.Suggestions;
+import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateNode;
-import dev.headwater.document.Node;
-import dev.headwater.failure.Location;
-import dev.headwater.failure.Suggestions;
+import dev.headwater.schema.JsonSchema;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,7 +23,10 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
   private static final Pattern LONE_COPY =
       Pattern.compile("\\s*\\{\\{[\\w\\s.'\"\\[\\]-]+(\\|\\s*(string|int|float)\\s*)?}}\\s*");
 
-  static void run(StreamNode stream, SourceMap source, Findings findings) { JsonSchema schema = stream.schema(failure -> findings.add(Rule.INVALID, stream.location(), describe(failure, stream)));
+  static void run(StreamNode stream, SourceMap source, Findings findings) {
+    JsonSchema schema =
+        stream.schema(
+            failure -> findings.add(Rule.INVALID, stream.location(), describe(failure, stream)));
     if (schema == null) {
       return;
     }
@@ -33,9 +36,9 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
       return;
     } else if (schema.namesAt(List.of()).isEmpty()) {
       findings.add(
-              Rule.NO_SCHEMA,
-              stream.location(),
-              "this stream declares no fields, here or in a schema file");
+          Rule.NO_SCHEMA,
+          stream.location(),
+          "this stream declares no fields, here or in a schema file");
       return;
     }
     check.checkKeyAndCursor();
@@ -43,7 +46,9 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
   }
 
   private static String describe(Failure unreadable, StreamNode stream) {
-    return stream.location().equals(unreadable.location()) ? unreadable.reason() : "its schema cannot be read: " + unreadable.getMessage();
+    return stream.location().equals(unreadable.location())
+        ? unreadable.reason()
+        : "its schema cannot be read: " + unreadable.getMessage();
   }
 
   private void checkKeyAndCursor() {
@@ -52,7 +57,10 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
     }
     ComponentNode cursor = stream.cursor();
     String field = cursor == null ? null : cursor.constant("cursor_field", "");
-    if (cursor != null && field != null && !field.isEmpty() && schema.at(List.of(field)).isEmpty()) {
+    if (cursor != null
+        && field != null
+        && !field.isEmpty()
+        && schema.at(List.of(field)).isEmpty()) {
       requireDeclared(
           Rule.CURSOR_NOT_IN_SCHEMA,
           List.of(field.split("\\.", -1)),
@@ -65,22 +73,28 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
       Set<String> names = schema.namesAt(path.subList(0, depth));
       if (!names.isEmpty() && !names.contains(path.get(depth))) {
         findings.add(
-                rule,
-                location,
-                "the schema on line %d has no field \"%s\"%s"
-                    .formatted(
-                        schema.node().location().line(),
-                        String.join(".", path),
-                        Suggestions.didYouMean(path.get(depth), names)));
+            rule,
+            location,
+            "the schema on line %d has no field \"%s\"%s"
+                .formatted(
+                    schema.node().location().line(),
+                    String.join(".", path),
+                    Suggestions.didYouMean(path.get(depth), names)));
       }
     }
   }
 
   private void checkFloat(String name, JsonSchema property) {
-    boolean isFloat = property.allTypes().equals(Set.of("number")) && !EXACT_TYPES.contains(property.text("airbyte_type"));
+    boolean isFloat =
+        property.allTypes().equals(Set.of("number"))
+            && !EXACT_TYPES.contains(property.text("airbyte_type"));
     Rule rule = isFloat ? ruleForFloat(name) : null;
     if (rule != null) {
-      findings.add(rule, source.locate(Objects.requireNonNull(schema.node().get("properties")), name), "\"" + name + "\" has the type number", rule == Rule.FLOAT_MONEY ? null : toInteger(property.node()));
+      findings.add(
+          rule,
+          source.locate(Objects.requireNonNull(schema.node().get("properties")), name),
+          "\"" + name + "\" has the type number",
+          rule == Rule.FLOAT_MONEY ? null : toInteger(property.node()));
     }
   }
 
@@ -108,7 +122,8 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
                 component ->
                     component.is("RecordSelector")
                         && component.text("schema_normalization").equals("Default"));
-    for (ComponentNode change : cast ? List.<ComponentNode>of() : stream.component().children("transformations")) {
+    for (ComponentNode change :
+        cast ? List.<ComponentNode>of() : stream.component().children("transformations")) {
       for (ComponentNode added : change.children()) {
         TemplateNode value = added.template("value");
         if (value != null && LONE_COPY.matcher(value.source()).matches()) {
@@ -127,28 +142,21 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
                 property ->
                     property.allTypes().equals(Set.of("string"))
                         && !property.text("format").equals("uuid"));
-    if (!text
-        || !Spelling.isId(name)
-        || added.text("value_type").equalsIgnoreCase("string")) {
+    if (!text || !Spelling.isId(name) || added.text("value_type").equalsIgnoreCase("string")) {
       return;
     }
     Fix fix = source.addBeside(added.node(), "value", "value_type", "string");
     // As text, a null would become "None". A partition's key is never null.
     boolean neverNull =
         value.reads().stream()
-            .allMatch(
-                use -> use.isOfSlice() && !use.keys().contains("extra_fields"));
+            .allMatch(use -> use.isOfSlice() && !use.keys().contains("extra_fields"));
     findings.addShared(
-            Rule.RETYPED_ID,
-            value.location(),
-            "\""
-                + name
-                + "\" is text in the schema, but this template's result is read as a number if it can be",
-            fix == null || (neverNull && !value.source().contains("|"))
-                ? fix
-                : fix.asGuess(),
-            value.users());
+        Rule.RETYPED_ID,
+        value.location(),
+        "\""
+            + name
+            + "\" is text in the schema, but this template's result is read as a number if it can be",
+        fix == null || (neverNull && !value.source().contains("|")) ? fix : fix.asGuess(),
+        value.users());
   }
-
-  
 }

@@ -1,9 +1,9 @@
 package dev.headwater.tools.lint;
 
+import dev.headwater.failure.Suggestions;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateNode;
-import dev.headwater.failure.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,28 +26,23 @@ final class SliceKeyCheck {
     templates.addAll(stream.component().templatesIn("transformations"));
     for (TemplateNode template : templates) {
       template.reads().stream()
-          .filter(
-              use ->
-                  use.isOfSlice() && !use.guarded() && !use.keys().isEmpty())
+          .filter(use -> use.isOfSlice() && !use.guarded() && !use.keys().isEmpty())
           .map(use -> use.keys().get(0))
           .filter(key -> !keys.contains(key) && !ALWAYS_THERE.contains(key))
           .distinct()
           .forEach(
               key ->
                   findings.addIfUnanimous(
-                          Rule.UNKNOWN_SLICE_KEY,
-                          template.location(),
-                          "the slice has no key \""
-                              + key
-                              + "\""
-                              + Suggestions.didYouMean(key, keys),
-                          source.guess(template, key, Spelling.meant(key, keys)),
-                          template.users()));
+                      Rule.UNKNOWN_SLICE_KEY,
+                      template.location(),
+                      "the slice has no key \"" + key + "\"" + Suggestions.didYouMean(key, keys),
+                      source.guess(template, key, Spelling.meant(key, keys)),
+                      template.users()));
     }
   }
 
   /** Null if the keys are not known before a read. */
-  private static @Nullable Set<String> keysOf( StreamNode stream) {
+  private static @Nullable Set<String> keysOf(StreamNode stream) {
     List<ComponentNode> components = new ArrayList<>(stream.retrieval());
     components.addAll(stream.component().componentsIn("incremental_sync"));
     List<@Nullable String> keys = new ArrayList<>();

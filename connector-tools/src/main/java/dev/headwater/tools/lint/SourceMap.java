@@ -1,9 +1,9 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.inspect.Manifests;
-import dev.headwater.inspect.TemplateNode;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
+import dev.headwater.inspect.Manifests;
+import dev.headwater.inspect.TemplateNode;
 import dev.headwater.value.Json;
 import java.util.ArrayDeque;
 import java.util.Arrays;

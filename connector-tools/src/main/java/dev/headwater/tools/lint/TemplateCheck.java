@@ -1,19 +1,16 @@
 package dev.headwater.tools.lint;
+
+import dev.headwater.failure.Suggestions;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.inspect.TemplateNode;
 import dev.headwater.secret.SecretNames;
-
-import dev.headwater.failure.Suggestions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Finds templates that cannot be rendered. */
 record TemplateCheck(Inspection manifest, SourceMap source, Findings findings) {
@@ -45,10 +42,10 @@ record TemplateCheck(Inspection manifest, SourceMap source, Findings findings) {
             && SecretNames.isCredential(template.key())
             && !template.source().contains("config");
     findings.add(
-            Rule.BROKEN_TEMPLATE,
-            template.location(),
-            hidden ? "template error: this does not parse" : error,
-            misspelt ? source.guess(template, unknown.group(1), unknown.group(2)) : null);
+        Rule.BROKEN_TEMPLATE,
+        template.location(),
+        hidden ? "template error: this does not parse" : error,
+        misspelt ? source.guess(template, unknown.group(1), unknown.group(2)) : null);
   }
 
   private void reportVariable(TemplateNode template, String name) {
@@ -70,22 +67,21 @@ record TemplateCheck(Inspection manifest, SourceMap source, Findings findings) {
               + Suggestions.didYouMean(name, known);
     }
     findings.add(
-            Rule.UNKNOWN_VARIABLE,
-            template.location(),
-            detail,
-            source.guess(template, name, meant));
+        Rule.UNKNOWN_VARIABLE, template.location(), detail, source.guess(template, name, meant));
   }
 
   /** Requests see the extra fields of a parent as variables. */
   private static boolean isExtraField(ComponentNode component, String name) {
     ComponentNode retriever = component.nearest(outer -> outer.field().equals("retriever"));
-return retriever != null && retriever.withInnerComponents().stream()
-        .flatMap(inner -> Nodes.itemsOf(inner.get("extra_fields")).stream())
-        .anyMatch(path -> Nodes.textsOf(path).equals(List.of(name)));
+    return retriever != null
+        && retriever.withInnerComponents().stream()
+            .flatMap(inner -> Nodes.itemsOf(inner.get("extra_fields")).stream())
+            .anyMatch(path -> Nodes.textsOf(path).equals(List.of(name)));
   }
 
   /** A stream's template may hold a placeholder that a components mapping replaces. */
   private static boolean mayBeReplaced(ComponentNode component, String name) {
-    return component.isInStreamTemplate() && List.of("components_values", "stream_template_config").contains(name);
+    return component.isInStreamTemplate()
+        && List.of("components_values", "stream_template_config").contains(name);
   }
 }

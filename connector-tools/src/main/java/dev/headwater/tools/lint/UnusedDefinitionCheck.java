@@ -1,7 +1,7 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.inspect.Inspection;
 import dev.headwater.document.Node;
+import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
 
 /** Finds definitions and schemas that nothing refers to. */
@@ -16,9 +16,14 @@ record UnusedDefinitionCheck(Inspection manifest, SourceMap source, Findings fin
   }
 
   private void check(Node group, String path, boolean topLevel) {
-    Nodes.entriesOf(group).forEach((name, definition) -> {
+    Nodes.entriesOf(group)
+        .forEach(
+            (name, definition) -> {
               if (!manifest.isAnyPartUsed(definition)) {
-                findings.add(Rule.UNUSED_DEFINITION, source.locate(group, name), "nothing refers to " + path + "/" + name);
+                findings.add(
+                    Rule.UNUSED_DEFINITION,
+                    source.locate(group, name),
+                    "nothing refers to " + path + "/" + name);
               } else if (topLevel && isGroup(definition)) {
                 check(definition, path + "/" + name, false);
               }
@@ -26,6 +31,7 @@ record UnusedDefinitionCheck(Inspection manifest, SourceMap source, Findings fin
   }
 
   private boolean isGroup(Node definition) {
-    return !manifest.isUsed(definition) && definition.children().stream().allMatch(Node.Mapping.class::isInstance);
+    return !manifest.isUsed(definition)
+        && definition.children().stream().allMatch(Node.Mapping.class::isInstance);
   }
 }

@@ -108,7 +108,8 @@ class LintCommandTest {
     for (Charset charset :
         List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)) {
       // Only UTF-8 may come without a byte order mark.
-      for (String mark : charset.equals(StandardCharsets.UTF_8) ? List.of("", "\uFEFF") : List.of("\uFEFF")) {
+      for (String mark :
+          charset.equals(StandardCharsets.UTF_8) ? List.of("", "\uFEFF") : List.of("\uFEFF")) {
         String start = mark + "# Café 🛒\n";
         for (String lineEnd : List.of("\n", "\r\n", "\r")) {
           Files.writeString(file, (start + defective.text()).replace("\n", lineEnd), charset);
