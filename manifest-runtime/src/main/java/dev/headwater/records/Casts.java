@@ -1,7 +1,8 @@
 package dev.headwater.records;
 
+import dev.headwater.schema.JsonSchema;
+import dev.headwater.template.Scope;
 import dev.headwater.value.Decimal;
-import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
@@ -10,82 +11,67 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Casts values to the types that a JSON Schema declares, and leaves alone what would lose by it.
  */
-final class Casts {
+final class Casts implements Transformation {
   private static final Set<String> TRUE = Set.of("y", "yes", "t", "true", "on", "1");
   private static final Set<String> FALSE = Set.of("n", "no", "f", "false", "off", "0");
-  private static final Set<Object> SCALAR_TYPES =
-      Set.of("string", "number", "integer", "boolean", "null");
+  private static final Set<String> SCALAR_TYPES = Set.of("string", "number", "integer", "boolean");
   private static final Pattern WHOLE = Pattern.compile("\\s*[-+]?[0-9]+\\s*");
   private static final int MAX_DIGITS = 1000;
 
-  private Casts() {}
+  private final Supplier<Map<String, @Nullable Object>> declared;
+  private volatile @Nullable JsonSchema view;
+
+  /** The schema is asked for at the first record, since finding it may take a request. */
+  Casts(Supplier<Map<String, @Nullable Object>> declared) {
+    this.declared = declared;
+  }
+
+  @Override
+  public void apply(Map<String, @Nullable Object> record, Scope scope) {
+    JsonSchema schema = view;
+    if (schema == null) {
+      schema = JsonSchema.of(declared.get());
+      view = schema;
+    }
+    castWithin(record, schema);
+  }
 
   /** Casts, in place, what an object or list holds. */
-  static void within(
-      @Nullable Object container,
-      Map<String, @Nullable Object> declared,
-      Map<String, @Nullable Object> root) {
-    Map<String, @Nullable Object> schema = declared;
-    if (schema.get("$ref") instanceof String reference && reference.startsWith("#")) {
-      schema =
-          reference.equals("#")
-              ? root
-              : Values.objectOrEmpty(FieldPath.parse(reference.substring(1)).first(root));
-    }
+  private static void castWithin(Object container, JsonSchema schema) {
     Map<String, @Nullable Object> object = Values.asObject(container);
     List<@Nullable Object> list = Values.asList(container);
     if (object != null) {
-      Map<String, @Nullable Object> properties = Values.objectOrEmpty(schema.get("properties"));
-      object.replaceAll(
-          (key, value) -> cast(value, Values.objectOrEmpty(properties.get(key)), root));
+      JsonSchema resolved = schema.resolved();
+      object.replaceAll((key, value) -> cast(value, resolved.property(key)));
     } else if (list != null) {
-      Map<String, @Nullable Object> items = Values.objectOrEmpty(schema.get("items"));
-      list.replaceAll(item -> cast(item, items, root));
+      JsonSchema items = schema.resolved().items();
+      list.replaceAll(item -> cast(item, items));
     }
   }
 
-  private static @Nullable Object cast(
-      @Nullable Object value,
-      Map<String, @Nullable Object> schema,
-      Map<String, @Nullable Object> root) {
+  private static @Nullable Object cast(@Nullable Object value, JsonSchema schema) {
     if (value == null || schema.isEmpty()) {
       return value;
     }
+    List<String> types = schema.types();
     Object result =
-        switch (soleType(schema)) {
+        switch (types.size() == 1 ? types.get(0) : "") {
           case "string" -> Python.str(value);
           case "integer" -> toInteger(value);
           case "number" -> toNumber(value);
           case "boolean" -> toBoolean(value);
-          case "array" -> toList(value, Values.objectOrEmpty(schema.get("items")));
+          case "array" -> toList(value, schema.items());
           default -> value;
         };
-    within(result, schema, root);
+    castWithin(result, schema);
     return result;
-  }
-
-  private static List<?> typesOf(Map<String, @Nullable Object> schema) {
-    Object type = schema.get("type");
-    return type instanceof String ? List.of(type) : Values.listOrEmpty(type);
-  }
-
-  private static String soleType(Map<String, @Nullable Object> schema) {
-    String sole = "";
-    for (Object type : typesOf(schema)) {
-      if (!"null".equals(type)) {
-        if (!sole.isEmpty()) {
-          return "";
-        }
-        sole = String.valueOf(type);
-      }
-    }
-    return sole;
   }
 
   private static Object toInteger(Object value) {
@@ -126,10 +112,10 @@ final class Casts {
   }
 
   // Airbyte's runtime wraps a value only where the items' type is left out or written as a list.
-  private static Object toList(Object value, Map<String, @Nullable Object> items) {
+  private static Object toList(Object value, JsonSchema items) {
     boolean scalar = !(value instanceof List<?> || value instanceof Map<?, ?>);
     boolean wraps =
-        !(items.get("type") instanceof String) && SCALAR_TYPES.containsAll(typesOf(items));
-    return scalar && wraps ? new ArrayList<>(List.of(value)) : value;
+        scalar && items.text("type").isEmpty() && SCALAR_TYPES.containsAll(items.types());
+    return wraps ? new ArrayList<>(List.of(value)) : value;
   }
 }

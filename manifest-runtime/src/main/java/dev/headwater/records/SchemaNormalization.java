@@ -20,9 +20,6 @@ record SchemaNormalization(
 
   @Override
   public Transformation open(Supplier<Map<String, @Nullable Object>> schema) {
-    if (mode == Mode.NONE) {
-      return (record, scope) -> {};
-    }
-    return (record, scope) -> Casts.within(record, schema.get(), schema.get());
+    return mode == Mode.NONE ? (record, scope) -> {} : new Casts(schema);
   }
 }

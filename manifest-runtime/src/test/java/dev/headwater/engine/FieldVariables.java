@@ -22,7 +22,7 @@ final class FieldVariables {
   private final Map<String, Object> definitions;
 
   /** For each part of the schema, the sets of variables that it has in its different places. */
-  private final Map<Object, Set<Set<Object>>> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Set<Set<Object>>> places = new IdentityHashMap<>();
 
   FieldVariables(Map<String, Object> schema) {
     definitions = Values.objectOrEmpty(schema.get("definitions"));

@@ -3,7 +3,7 @@ package dev.headwater.tools.lint;
 import static dev.headwater.tools.lint.Sample.CLEAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.tools.testing.MockApi;
+import dev.headwater.testkit.MockApi;
 import dev.headwater.tools.testing.Reading;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -223,7 +223,7 @@ class DataLossTest {
     int offset = Integer.parseInt(Objects.requireNonNullElse(call.query("offset"), "0"));
     if (offset > 0 && failsOnce) {
       failsOnce = false;
-      return new MockApi.Reply(503, "{}", Map.of());
+      return MockApi.Reply.status(503, "{}");
     }
     Instant from = timeOf(call.query("from"), Instant.MIN);
     Instant to = timeOf(call.query("to"), Instant.MAX);
