@@ -9,8 +9,10 @@ import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
+import dev.headwater.sync.sql.tables.RecordSpool;
 import dev.headwater.value.JsonBuffer;
 import dev.headwater.value.Values;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -39,7 +41,7 @@ final class LoadQueue implements Sink, AutoCloseable {
   private final Map<StreamId, RecordSpool> open = new HashMap<>();
   private final Map<StreamId, @Nullable Object> resumePoints;
   private final Deque<LoadStep> waiting = new ArrayDeque<>();
-  private final JsonLine line = new JsonLine();
+  private final JsonBuffer json = new JsonBuffer(1 << 16);
   private long waitingBytes;
   private int waitingSpools;
   private @Nullable Failure damage;
@@ -62,7 +64,7 @@ final class LoadQueue implements Sink, AutoCloseable {
     synchronized (this) {
       awaitRoom();
       RecordSpool spool = requireNonNull(open.get(stream));
-      JsonBuffer json = line.of(data);
+      encode(data);
       try {
         spool.add(emittedAt, json);
       } catch (Failure diskFull) {
@@ -167,6 +169,18 @@ final class LoadQueue implements Sink, AutoCloseable {
         && state != null
         && !NOTHING_TO_RESUME.containsAll(Values.objectOrEmpty(state).keySet())
         && !state.equals(resumePoints.get(stream));
+  }
+
+  /** A record is encoded apart from its spool, so that one that fails leaves no part there. */
+  private void encode(Map<String, @Nullable Object> data) {
+    try {
+      if (json.size() > 0) {
+        json.truncate(0);
+      }
+      json.value(data);
+    } catch (IOException unwritable) {
+      throw Failure.system(null, "a record cannot be written as JSON: " + unwritable.getMessage());
+    }
   }
 
   private boolean isIncremental(StreamId stream) {

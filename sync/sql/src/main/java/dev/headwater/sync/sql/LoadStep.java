@@ -2,6 +2,7 @@ package dev.headwater.sync.sql;
 
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
+import dev.headwater.sync.sql.tables.RecordSpool;
 import java.util.Map;
 
 /** Something that the database is to commit whole. */

@@ -13,7 +13,7 @@ import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.sql.tables.NormalizationReport;
+import dev.headwater.sync.sql.tables.RecordSpool;
 import dev.headwater.sync.sql.tables.StreamTables;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.RunRecord;
@@ -26,8 +26,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * Loads records into tables. It knows three transactions, and a failure anywhere leaves the last
@@ -50,7 +50,6 @@ final class Loader implements DestinationWriter {
   private final LoadQueue queue;
   private final boolean normalizes;
   private final Ticker ticker;
-
   private final Map<StreamId, ConfiguredStream> streams = new HashMap<>();
   private final Set<StreamId> completed = new HashSet<>();
   private final Set<String> warned = new HashSet<>();
@@ -65,7 +64,6 @@ final class Loader implements DestinationWriter {
     this.queue = new LoadQueue(run.streams(), run.saved(), progress);
     this.normalizes = normalizes;
     this.ticker = ticker;
-
     run.streams().forEach(stream -> streams.put(stream.id(), stream));
   }
 
@@ -92,7 +90,7 @@ final class Loader implements DestinationWriter {
     // What a failed stream has committed belongs in its typed tables too.
     for (ConfiguredStream stream : run.streams()) {
       if (!completed.contains(stream.id()) && state.get(stream.id()).position().lastRow() > 0) {
-        failingOnly(stream.id(), () -> commitNormalized(List.of(), stream.id(), List::of));
+        failingOnly(stream.id(), () -> normalize(stream.id()));
       }
     }
   }
@@ -127,7 +125,7 @@ final class Loader implements DestinationWriter {
     }
     // The stream fails only if the refusal still stands at its end.
     onRefusal(
-        () -> commitNormalized(List.of(), id, List::of),
+        () -> normalize(id),
         refused -> warn(id, "the typed tables are behind: " + refused.reason()));
   }
 
@@ -152,7 +150,7 @@ final class Loader implements DestinationWriter {
                   .forEach(id -> state.move(id, position -> position.withState(null)));
             }
           }
-          rows.forEach((id, spools) -> tables.append(id, RecordSpool.inTurn(spools)));
+          rows.forEach(tables::append);
         });
   }
 
@@ -165,9 +163,9 @@ final class Loader implements DestinationWriter {
       failingOnly(id, () -> swap(completion));
     } else {
       if (last.records() > 0) {
-        commitCounting(List.of(completion), () -> tables.append(id, last));
+        commitCounting(List.of(completion), () -> tables.append(id, List.of(last)));
       }
-      failingOnly(id, () -> commitNormalized(List.of(), id, List::of));
+      failingOnly(id, () -> normalize(id));
     }
     progress.of(id).end(RunRecord.Status.SUCCEEDED);
   }
@@ -186,7 +184,7 @@ final class Loader implements DestinationWriter {
       commitNormalized(
           List.of(completion),
           id,
-          () -> tables.finishAttempt(id, completion.last(), exact, doubts));
+          warnings -> tables.finishAttempt(id, completion.last(), exact, doubts, warnings));
     } catch (Failure failure) {
       if (failure.code() == SyncError.READ_IN_DOUBT) {
         // A sync that resumed the attempt would find nothing more to read, and never be rid of it.
@@ -196,19 +194,25 @@ final class Loader implements DestinationWriter {
     }
   }
 
-  /** Commits work that gives warnings, together with the stream's normalization. */
-  private void commitNormalized(List<LoadStep> steps, StreamId id, Supplier<List<String>> work) {
-    List<NormalizationReport> reports = new ArrayList<>();
+  private void normalize(StreamId id) {
+    commitNormalized(List.of(), id, warnings -> {});
+  }
+
+  /** Commits work together with the stream's normalization, and only then shows their warnings. */
+  private void commitNormalized(
+      List<LoadStep> steps, StreamId id, Consumer<Consumer<String>> work) {
+    List<String> warnings = new ArrayList<>();
+    AtomicLong misfits = new AtomicLong();
     commitCounting(
         steps,
         () -> {
-          List<String> warnings = work.get();
-          NormalizationReport found =
-              normalizes ? tables.normalize(id, run.cursorFormats(id)) : NormalizationReport.NONE;
-          reports.add(found.after(warnings));
+          work.accept(warnings::add);
+          if (normalizes) {
+            misfits.set(tables.normalize(id, run.cursorFormats(id), warnings::add));
+          }
         });
-    progress.of(id).countMisfits(reports.get(0).misfits());
-    reports.get(0).warnings().forEach(warning -> warn(id, warning));
+    progress.of(id).countMisfits(misfits.get());
+    warnings.forEach(warning -> warn(id, warning));
   }
 
   /** Each normalization of a long read may find the same. */

@@ -6,8 +6,8 @@ import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Gives a stream's typed tables its layout, and the raw rows that they lack. */
 final class Normalization {
@@ -15,20 +15,27 @@ final class Normalization {
   private final Alterations alterations;
   private final RowIds ids;
   private final List<String> cursorFormats;
-  private final List<String> warnings = new ArrayList<>();
+  private final Consumer<String> warnings;
   private StoredStream stream;
   private List<StreamLayout.Column> changed = List.of();
   private boolean settlesEveryKey;
 
-  Normalization(Database database, StoredStream stream, RowIds ids, List<String> cursorFormats) {
+  Normalization(
+      Database database,
+      StoredStream stream,
+      RowIds ids,
+      List<String> cursorFormats,
+      Consumer<String> warnings) {
     this.database = database;
     this.alterations = database.alterations();
     this.stream = stream;
     this.ids = ids;
     this.cursorFormats = cursorFormats;
+    this.warnings = warnings;
   }
 
-  NormalizationReport run() {
+  /** Returns how many values did not fit their columns. */
+  long run() {
     stream.tables().normalized(stream.built()).forEach(database::prepareToReplaceRows);
     TypedTables typed = new TypedTables(database, alterations, stream);
     StreamLayout built = stream.built();
@@ -40,10 +47,10 @@ final class Normalization {
     StreamPosition position = stream.position();
     boolean hasWork =
         position.normalizedRow() < position.lastRow() || !changed.isEmpty() || settlesEveryKey;
-    NormalizationReport report = hasWork ? addNewRows() : NormalizationReport.NONE;
+    long misfits = hasWork ? addNewRows() : 0;
     alterations.finish();
     stream = stream.at(position.normalizedTo(position.lastRow()));
-    return report.after(warnings);
+    return misfits;
   }
 
   /** The stream as its tables now have it. */
@@ -54,7 +61,7 @@ final class Normalization {
   private void rebuild(TypedTables typed) {
     StreamLayout built = typed.createAnew();
     if (built.keepsHistory()) {
-      warnings.add(
+      warnings.accept(
           "%s gets no more rows in this mode; it stays, since views, indexes or grants depend on it"
               .formatted(stream.tables().history()));
     }
@@ -80,7 +87,7 @@ final class Normalization {
     stream = stream.withBuilt(stream.layout().keepingHistory(built.keepsHistory()));
   }
 
-  private NormalizationReport addNewRows() {
+  private long addNewRows() {
     List<String> tables = stream.tables().normalized(stream.layout());
     String first = tables.get(tables.size() - 1);
     TypedRows rows = new TypedRows(database.dialect(), stream.layout());
@@ -92,8 +99,8 @@ final class Normalization {
     if (normalized == 0) {
       database.analyze(database.table(first));
     }
-    NormalizationReport report =
-        NormalizationReport.in(database, stream, ids, database.table(first), changed);
+    long misfits =
+        new NormalizationCheck(database, stream, ids, database.table(first), warnings).run(changed);
     if (stream.mode() == Mode.DEDUPLICATE) {
       new Deduplication(database, stream, ids, cursorFormats).run(settlesEveryKey);
       tables.forEach(table -> database.index(table, "_airbyte_unique_key", "hash"));
@@ -102,7 +109,7 @@ final class Normalization {
       database.index(stream.tables().raw(), "_airbyte_ab_id", "btree");
       database.index(first, "_airbyte_ab_id", "btree");
     }
-    return report;
+    return misfits;
   }
 
   private String raw() {

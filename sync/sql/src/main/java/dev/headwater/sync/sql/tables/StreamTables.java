@@ -1,5 +1,6 @@
 package dev.headwater.sync.sql.tables;
 
+import static dev.headwater.sync.sql.tables.NormalizationCheck.rows;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
@@ -8,13 +9,11 @@ import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.sql.database.RawRows;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Changes a connection's tables and their streams' positions in step. Every method belongs inside
@@ -31,18 +30,6 @@ public final class StreamTables {
     this.state = state;
   }
 
-  /** Records that wait for their ids. */
-  public interface Records {
-    long records();
-
-    void writeTo(Writer writer) throws SQLException;
-
-    /** Takes one record at a time. */
-    interface Writer {
-      void write(long emittedAt, byte[] data) throws SQLException;
-    }
-  }
-
   /** Makes the raw table if it is missing, and a staging table if an attempt needs one. */
   public void prepare(StreamId id, boolean keepStagedRows) {
     StoredStream stream = state.get(id);
@@ -57,17 +44,18 @@ public final class StreamTables {
   }
 
   /** Adds records to staging during an attempt, and otherwise to the raw table. */
-  public void append(StreamId id, Records records) {
+  public void append(StreamId id, List<RecordSpool> spools) {
     StoredStream stream = state.get(id);
     RowIds ids = idsOf(stream);
     long before = stream.position().lastRow();
     long[] row = {before};
-    RawRows numbered =
-        writer ->
-            records.writeTo((emittedAt, data) -> writer.write(ids.id(++row[0]), emittedAt, data));
     database.append(
         stream.position().inAttempt() ? stream.tables().staging() : stream.tables().raw(),
-        numbered);
+        writer -> {
+          for (RecordSpool spool : spools) {
+            spool.writeTo(writer, () -> ids.id(++row[0]));
+          }
+        });
     state.move(id, position -> position.plusRows(row[0] - before));
   }
 
@@ -76,11 +64,14 @@ public final class StreamTables {
    *
    * @param resumesExactly whether the source repeats no record when it resumes
    * @param doubts those that forbid removing rows
-   * @return warnings
    * @throws Failure {@code READ_IN_DOUBT} if there are doubts, and rows would be removed
    */
-  public List<String> finishAttempt(
-      StreamId id, Records last, boolean resumesExactly, List<Doubt.Code> doubts) {
+  public void finishAttempt(
+      StreamId id,
+      RecordSpool last,
+      boolean resumesExactly,
+      List<Doubt.Code> doubts,
+      Consumer<String> warnings) {
     StoredStream stream = state.get(id);
     Mode mode = stream.mode();
     boolean hasRepeats =
@@ -91,14 +82,13 @@ public final class StreamTables {
     // Records that need no look go straight to the raw table, which saves copying them.
     boolean stagesLast = hasRepeats || !doubts.isEmpty();
     if (stagesLast) {
-      append(id, last);
+      append(id, List.of(last));
     }
-    List<String> warnings = new ArrayList<>();
     long replaced = hasRepeats ? new ResumeDuplicates(database, stream).drop() : 0;
     if (replaced > 0) {
-      warnings.add(
+      warnings.accept(
           "the resumed read brought other values for the key of %s, which they replace; if the key is not unique, sync again"
-              .formatted(NormalizationReport.rows(replaced)));
+              .formatted(rows(replaced)));
     }
     if (!doubts.isEmpty() || (last.records() == 0 && isEmpty(stream.tables().staging()))) {
       long lost = new RemovedRows(database, stream, idsOf(stream)).count();
@@ -109,20 +99,19 @@ public final class StreamTables {
             "this read is in doubt (%s) and would remove %s, so the tables stay as they were"
                 .formatted(
                     doubts.stream().map(String::valueOf).distinct().collect(joining(", ")),
-                    NormalizationReport.rows(lost)));
+                    rows(lost)));
       } else if (lost > 0) {
-        warnings.add("the source sent no record, so the table that had rows is now empty");
+        warnings.accept("the source sent no record, so the table that had rows is now empty");
       }
     }
     unstage(stream);
     state.move(id, position -> position.endAttempt(mode != Mode.FULL_APPEND));
     if (!stagesLast) {
-      append(id, last);
+      append(id, List.of(last));
     }
     if (!mode.isIncremental()) {
       state.move(id, position -> position.withState(null));
     }
-    return warnings;
   }
 
   /** Discards what an attempt has read, so that the stream is next read from its start. */
@@ -135,16 +124,18 @@ public final class StreamTables {
    * Brings the typed tables up to date with the raw one, unless an attempt is unfinished.
    *
    * @param cursorFormats the datetime formats of the stream's cursor, if they are known
+   * @return how many values did not fit their columns
    */
-  public NormalizationReport normalize(StreamId id, List<String> cursorFormats) {
+  public long normalize(StreamId id, List<String> cursorFormats, Consumer<String> warnings) {
     StoredStream stream = state.get(id);
     if (stream.position().inAttempt()) {
-      return NormalizationReport.NONE;
+      return 0;
     }
-    Normalization normalization = new Normalization(database, stream, idsOf(stream), cursorFormats);
-    NormalizationReport report = normalization.run();
+    Normalization normalization =
+        new Normalization(database, stream, idsOf(stream), cursorFormats, warnings);
+    long misfits = normalization.run();
     state.put(normalization.stream());
-    return report;
+    return misfits;
   }
 
   private void unstage(StoredStream stream) {

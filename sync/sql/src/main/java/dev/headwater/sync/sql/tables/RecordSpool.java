@@ -1,8 +1,8 @@
-package dev.headwater.sync.sql;
+package dev.headwater.sync.sql.tables;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.sync.sql.tables.StreamTables;
+import dev.headwater.sync.sql.database.RawRows;
 import dev.headwater.value.JsonBuffer;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
-import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.ClosedByInterruptException;
@@ -20,14 +19,15 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
-import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A stream's records between two commits. Past a small size they wait in a temp file, which the
  * system removes however the process ends.
  */
-final class RecordSpool implements StreamTables.Records, AutoCloseable {
+public final class RecordSpool implements AutoCloseable {
   private static final int MAX_IN_MEMORY = 128 << 10;
 
   private final ByteArrayOutputStream tail = new ByteArrayOutputStream();
@@ -36,24 +36,7 @@ final class RecordSpool implements StreamTables.Records, AutoCloseable {
   private long records;
   private long bytes;
 
-  /** The records of several spools, one after another. */
-  static StreamTables.Records inTurn(List<RecordSpool> spools) {
-    return new StreamTables.Records() {
-      @Override
-      public long records() {
-        return spools.stream().mapToLong(RecordSpool::records).sum();
-      }
-
-      @Override
-      public void writeTo(Writer writer) throws SQLException {
-        for (RecordSpool spool : spools) {
-          spool.writeTo(writer);
-        }
-      }
-    };
-  }
-
-  void add(long emittedAt, JsonBuffer json) {
+  public void add(long emittedAt, JsonBuffer json) {
     try {
       tail.write(header.clear().putLong(emittedAt).putInt(json.size()).array());
       records++;
@@ -71,17 +54,15 @@ final class RecordSpool implements StreamTables.Records, AutoCloseable {
     }
   }
 
-  @Override
   public long records() {
     return records;
   }
 
-  long bytes() {
+  public long bytes() {
     return bytes;
   }
 
-  @Override
-  public void writeTo(Writer writer) throws SQLException {
+  void writeTo(RawRows.Writer writer, Supplier<UUID> ids) throws SQLException {
     try {
       InputStream all = new ByteArrayInputStream(tail.toByteArray());
       if (file != null) {
@@ -95,7 +76,7 @@ final class RecordSpool implements StreamTables.Records, AutoCloseable {
         input.readFully(header.array());
         byte[] data = new byte[header.getInt(Long.BYTES)];
         input.readFully(data);
-        writer.write(header.getLong(0), data);
+        writer.write(ids.get(), header.getLong(0), data);
       }
     } catch (IOException failed) {
       throw diskFailure(failed);
