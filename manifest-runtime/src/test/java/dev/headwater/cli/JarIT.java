@@ -172,8 +172,9 @@ class JarIT {
     String script =
         """
         name=$(printf 'caf\\303\\251 files'); mkdir "$name"; mv m.yaml "$name/$name.yaml"; cd "$name"
-        NAME="i$name" LC_ALL=C.UTF-8 TZ=Pacific/Kiritimati "$0" -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-9 \\
-          -jar "$1" read --manifest "$name.yaml" --config-env name=NAME
+        echo "name: i$name" > config.yaml
+        LC_ALL=C.UTF-8 TZ=Pacific/Kiritimati "$0" -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-9 \\
+          -jar "$1" read --manifest "$name.yaml" --config config.yaml
         cd ..; rm -r "$name"
         """;
     process =
