@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a retriever finds in the body of a page. */
+/** What a retriever finds in a page: its records, its view for templates, and the next page. */
 final class PageContent {
   private final SimpleRetriever retriever;
   private final Context context;

@@ -95,6 +95,7 @@ class ReadAheadTest {
     assertThat(result.exit()).isEqualTo(1);
     assertThat(result.ids()).containsExactly("0");
     assertThat(result.errors()).singleElement().asString().contains("the JSON is malformed");
+    assertThat(bench.api.calls()).hasSize(1);
 
     bench.api.on("/items", call -> page(call, 2));
     assertThat(bench.state(result.lastState()).read().succeeded().ids()).isEqualTo(ids(2 * PAGE));

@@ -3,7 +3,7 @@ package dev.headwater.document;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headwater.testing.Result;
+import dev.headwater.value.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -37,7 +37,9 @@ class DocumentsTest {
           [&a {x: 1, y: 2}, {y: 3, <<: *a}]     | [{'x':1,'y':2},{'y':3,'x':1}]
           """)
   void yamlIsVersionOnePointOne(String yaml, String json) {
-    assertThat(Result.show(Documents.parse("key: " + yaml, "f.yaml").get("key").value()))
+    assertThat(
+            Json.print(Documents.parse("key: " + yaml, "f.yaml").get("key").value())
+                .replace('"', '\''))
         .isEqualTo(json);
   }
 
