@@ -21,7 +21,7 @@ public record Spec(
     @Field("How a config is migrated, transformed and checked before it is used.")
         @Nullable ConfigNormalizationRules configNormalizationRules) {
   /** Tells the secrets about every value that the schema marks, under any of its alternatives. */
-  public void findSecrets(@Nullable Object config, Secrets secrets) {
+  void findSecrets(@Nullable Object config, Secrets secrets) {
     secrets.add(ConfigSecrets.marked(connectionSpecification, config));
   }
 }
