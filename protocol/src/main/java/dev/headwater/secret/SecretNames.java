@@ -36,7 +36,7 @@ public final class SecretNames {
       Pattern.compile(
           "token|auth|signature|credential|session|cookie|appkey|licensekey|"
               + PASSWORD_OR_KEY
-              + "|^(key|x.*key|appid|sig)$");
+              + "|^(key|x.*key|appid|sig|pwd|pass|jwt)$");
   private static final Pattern ORDINARY_IN_REQUEST =
       Pattern.compile("page|next|continuation|cursor|sync|idempotency|sort|author(?!iz)|tokentype");
   private static final Pattern ANY_HINT =
@@ -82,7 +82,7 @@ public final class SecretNames {
     String letters = snakeCase(name).replace("_", "");
     return ORDINARY_IN_REQUEST.matcher(letters).find()
         ? isCredential(name)
-        : looksSecret(name) || REQUEST_HINT.matcher(letters).find();
+        : REQUEST_HINT.matcher(letters).find();
   }
 
   /**

@@ -27,8 +27,8 @@ class SecretNamesTest {
           Authorization     | x          | -      | x     | x      | x
           bot_token         | -          | x      | x     | x      | x
           jwt               | -          | -      | x     | x      | x
-          db_pass           | -          | -      | x     | x      | x
-          sshKey            | -          | -      | x     | x      | x
+          db_pass           | -          | -      | x     | x      | -
+          sshKey            | -          | -      | x     | x      | -
           signature         | -          | -      | x     | x      | x
           secret_name       | -          | -      | x     | x      | x
           token_url         | -          | -      | -     | x      | x
