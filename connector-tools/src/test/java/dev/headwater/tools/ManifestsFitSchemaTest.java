@@ -6,7 +6,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.headwater.document.Documents;
-import dev.headwater.manifest.References;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.tools.demo.DemoShop;
 import dev.headwater.value.Json;
 import java.io.IOException;
@@ -39,7 +39,7 @@ class ManifestsFitSchemaTest {
   }
 
   private static List<?> violations(String manifest) throws IOException {
-    Object resolved = References.resolve(Documents.parse(manifest, "manifest.yaml")).value();
+    Object resolved = Manifests.resolve(Documents.parse(manifest, "manifest.yaml")).value();
     return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
         .getSchema(Files.readString(Path.of("../schemas/manifest.schema.json")), InputFormat.JSON)
         .validate(Json.print(resolved), InputFormat.JSON);

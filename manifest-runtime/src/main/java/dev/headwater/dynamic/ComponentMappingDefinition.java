@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One change to a stream's template. */
+
 @Component("Sets a value in a stream's template. ")
-public record ComponentMappingDefinition(
+record ComponentMappingDefinition(
     Location location,
     @Field("The keys that lead to the value; * matches every key or item, and ** any depth.")
         TemplatePath fieldPath,
@@ -28,7 +28,7 @@ public record ComponentMappingDefinition(
             "Whether a path that the template lacks is created, for a value that is not empty. It is not under HttpComponentsResolver.")
         boolean createOrUpdate,
     @Field(value = "Sets the value only when true.", orElse = "") Template condition) {
-  public ComponentMappingDefinition {
+  ComponentMappingDefinition {
     if (fieldPath.isEmpty()) {
       throw Failure.config(location, "\"field_path\" needs at least one key");
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Finds the items that streams are made from. */
-public interface ComponentsResolver {
+interface ComponentsResolver {
   String MAPPINGS = "The changes that each item makes to the template, in order.";
 
   /** Passes on a scope for each item, which is bound in it as {@code components_values}. */

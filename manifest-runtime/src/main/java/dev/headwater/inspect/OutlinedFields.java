@@ -17,14 +17,14 @@ final class OutlinedFields {
   private OutlinedFields() {}
 
   /** Any item of {@code streams}. */
-  record Entry(
+  record StreamFields(
       @Field(value = "", orElse = "") String type,
       @Field(value = "", orElse = "") String name,
       @Field(value = "", orElse = "") String condition,
       @Field(value = "", orElse = "[]", impliedType = "DeclarativeStream")
           List<Deferred<StreamEntry>> streams,
-      @Field("") @Nullable Entry fullRefreshStream,
-      @Field("") @Nullable Entry incrementalStream,
+      @Field("") @Nullable StreamFields fullRefreshStream,
+      @Field("") @Nullable StreamFields incrementalStream,
       @Field("") @Nullable Node primaryKey,
       @Field("") @Nullable Cursor incrementalSync,
       @Field("") @Nullable Retriever retriever,
@@ -49,7 +49,7 @@ final class OutlinedFields {
       @Field("") @Nullable Deferred<Router> underlyingPartitionRouter) {}
 
   record Parent(
-      @Field(value = "", orElse = "") Template partitionField, @Field("") @Nullable Entry stream) {}
+      @Field(value = "", orElse = "") Template partitionField, @Field("") @Nullable StreamFields stream) {}
 
   record Generator(
       @Field(value = "", orElse = "") String name,

@@ -7,6 +7,7 @@ import dev.headwater.document.Node;
 import dev.headwater.dynamic.DynamicDeclarativeStream;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
+import dev.headwater.inspect.OutlinedFields.StreamFields;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.run.Context;
 import dev.headwater.streams.SchemaLoader;
@@ -43,7 +44,7 @@ final class StreamOutlines {
   }
 
   private void add(Deferred<?> definition, String condition) {
-    OutlinedFields.Entry entry = definition.bindPart(OutlinedFields.Entry.class);
+    StreamFields entry = definition.bindPart(StreamFields.class);
     if (entry.type().equals("ConditionalStreams")) {
       String both = (condition.isEmpty() ? "" : condition + " and ") + entry.condition().strip();
       entry.streams().forEach(inner -> add(inner, both));
@@ -66,8 +67,8 @@ final class StreamOutlines {
       definition.bind().generate(context, new HashSet<>()).forEach(stream -> add(stream, ""));
     } else {
       String name = generator.name().isEmpty() ? defaultName : generator.name();
-      OutlinedFields.Entry template =
-          generator.streamTemplate().bindPart(OutlinedFields.Entry.class);
+      StreamFields template =
+          generator.streamTemplate().bindPart(StreamFields.class);
       definitions.put(name + " (dynamic)", definition);
       streams.put(name + " (dynamic)", outline(name, definition, template, true, ""));
     }
@@ -76,10 +77,10 @@ final class StreamOutlines {
   private StreamOutline outline(
       String name,
       Deferred<?> definition,
-      OutlinedFields.Entry entry,
+      StreamFields entry,
       boolean template,
       String condition) {
-    OutlinedFields.Entry described = requireNonNullElse(entry.fullRefreshStream(), entry);
+    StreamFields described = requireNonNullElse(entry.fullRefreshStream(), entry);
     return new StreamOutline(
         name,
         definition.node(),
@@ -104,9 +105,7 @@ final class StreamOutlines {
       return null;
     }
     SchemaLoader loader = written.bind();
-    Node file = written.node().get("file_path");
-    boolean configured =
-        file != null && String.valueOf(file.value()).matches("(?s).*\\{.*config.*");
+    boolean configured = Nodes.textOf(written.node().get("file_path")).matches("(?s).*\\{.*config.*");
     // A template's file is named after each stream that it makes.
     boolean perStream = template && written.node().get("schema") == null;
     return loader.asksTheApi() || configured || perStream ? null : loader.load(context);
@@ -118,22 +117,9 @@ final class StreamOutlines {
   }
 
   private static List<String> primaryKey(@Nullable Node key) {
-    return key == null
-        ? List.of()
-        : parts(key).stream()
-            .map(
-                path ->
-                    parts(path).stream()
-                        .map(name -> String.valueOf(name.value()))
-                        .collect(joining(".")))
-            .toList();
-  }
+    return Nodes.itemsOf(key).stream().map(path -> String.join(".", Nodes.textsOf(path))).toList(); }
 
-  private static List<Node> parts(Node node) {
-    return node instanceof Node.Sequence list ? list.items() : List.of(node);
-  }
-
-  private StreamOutline.@Nullable State state(OutlinedFields.Entry entry) {
+  private StreamOutline.@Nullable State state(StreamFields entry) {
     OutlinedFields.Cursor cursor = entry.incrementalSync();
     if (cursor == null) {
       return null;
@@ -148,7 +134,7 @@ final class StreamOutlines {
         cursor.globalSubstreamCursor() && !keys.isEmpty());
   }
 
-  private List<String> partitionKeys(OutlinedFields.Entry stream) {
+  private List<String> partitionKeys(StreamFields stream) {
     OutlinedFields.Retriever retriever =
         requireNonNullElse(stream.incrementalStream(), stream).retriever();
     return partitionKeys(retriever == null ? null : retriever.partitionRouter());

@@ -5,7 +5,7 @@ import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.Variable;
 import dev.headwater.template.builtins.Builtins;
-import dev.headwater.template.builtins.Table;
+import dev.headwater.template.builtins.BuiltinTable;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -80,7 +80,7 @@ public final class TemplateLanguage {
     return new Template(source, location, parameters).textOrEmpty(scope);
   }
 
-  private static List<Word> wordsOf(Table table) {
+  private static List<Word> wordsOf(BuiltinTable table) {
     List<Word> words = new ArrayList<>();
     new TreeMap<>(table.parameters())
         .forEach(

@@ -66,6 +66,6 @@ record DefaultPaginator(
 
   @Override
   public boolean counts() {
-    return paginationStrategy instanceof Counting;
+    return paginationStrategy instanceof CountingStrategy;
   }
 }

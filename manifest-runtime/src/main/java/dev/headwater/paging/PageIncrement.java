@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by a page number.")
 record PageIncrement(
-    @Override @Field(value = Counting.PAGE_SIZE, sees = RESPONSE) @Nullable NumberTemplate pageSize,
+    @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE) @Nullable NumberTemplate pageSize,
     @Field(value = "The first page's number.", orElse = "0") int startFromPage,
     @Field("Whether the first request sends its page number.") boolean injectOnFirstRequest)
-    implements Counting {
+    implements CountingStrategy {
   @Override
   public @Nullable Object firstToken() {
     return injectOnFirstRequest ? (Object) (long) startFromPage : null;

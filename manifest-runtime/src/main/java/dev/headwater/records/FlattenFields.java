@@ -54,7 +54,7 @@ record FlattenFields(
         IntStream.range(0, list.size()).forEach(index -> names.add(name + "." + index));
         parts.addAll(list);
       } else {
-        Keys.put(flat, name, value, location, scope);
+        KeyRenaming.put(flat, name, value, location, scope);
       }
       for (int i = parts.size() - 1; i >= 0; i--) {
         visit(names.get(i), parts.get(i));

@@ -18,6 +18,6 @@ record KeysReplace(
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     String from = old.text(scope);
     String to = replacement.text(scope);
-    Keys.rename(record, key -> key.replace(from, to), true, location, scope);
+    KeyRenaming.rename(record, key -> key.replace(from, to), true, location, scope);
   }
 }

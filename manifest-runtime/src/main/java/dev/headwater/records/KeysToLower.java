@@ -11,6 +11,6 @@ import org.jspecify.annotations.Nullable;
 record KeysToLower(Location location) implements Transformation {
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
-    Keys.rename(record, key -> key.toLowerCase(Locale.ROOT), false, location, scope);
+    KeyRenaming.rename(record, key -> key.toLowerCase(Locale.ROOT), false, location, scope);
   }
 }

@@ -16,7 +16,7 @@ record KeysToSnakeCase(Location location) implements Transformation {
 
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
-    Keys.rename(record, KeysToSnakeCase::snakeCase, true, location, scope);
+    KeyRenaming.rename(record, KeysToSnakeCase::snakeCase, true, location, scope);
   }
 
   /** Other characters at either end, and a digit at the start, leave an underscore there. */

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts the attempts at one request, waits between them, and words the failure at their end. */
 public final class Retries {
-  private static final double LONGEST_DEFAULT_WAIT = 300;
-  private static final double LONGEST_RETRY_AFTER = 2 * 3600;
+  private static final double MAX_DEFAULT_WAIT = 300;
+  private static final double MAX_RETRY_AFTER = 2 * 3600;
   private static final long RETRIES_WITHOUT_A_HANDLER = 6;
 
   private final Context context;
@@ -112,7 +112,7 @@ public final class Retries {
       throw new Failure(kind, location, problem + tries);
     }
     if (seconds <= 0) {
-      double doubled = Math.min(Math.scalb(1.0, attempts - 1), LONGEST_DEFAULT_WAIT);
+      double doubled = Math.min(Math.scalb(1.0, attempts - 1), MAX_DEFAULT_WAIT);
       seconds = strategies.isEmpty() ? Math.max(doubled, retryAfter(response, problem)) : doubled;
     }
     context
@@ -128,7 +128,7 @@ public final class Retries {
       return 0;
     }
     double seconds = Waits.delayIn(response.header("Retry-After"), response, context);
-    if (seconds > LONGEST_RETRY_AFTER) {
+    if (seconds > MAX_RETRY_AFTER) {
       throw new Failure(
           Failure.Kind.TRANSIENT_ERROR,
           location,

@@ -27,6 +27,6 @@ public interface Cursor {
 
   /** This cursor, with an empty state until it has read everything. */
   default Cursor allOrNothing() {
-    return new AllOrNothing(this);
+    return new AllOrNothingCursor(this);
   }
 }

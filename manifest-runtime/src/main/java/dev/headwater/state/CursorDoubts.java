@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class CursorDoubts {
   // A read that a limit cuts short never finishes, so this many in a row are proof enough.
   private static final int ENOUGH_WITHOUT_FIELD = 50;
-  private static final int LONGEST_VALUE = 80;
+  private static final int MAX_VALUE_LENGTH = 80;
   // How APIs say "never" in a field that cannot be null.
   private static final Pattern NEVER = Pattern.compile("false|[0\\s:.TZ/+-]*");
 
@@ -71,7 +71,7 @@ final class CursorDoubts {
       return;
     }
     if (value != null && !NEVER.matcher(value.toString()).matches()) {
-      String shown = context.run().secrets().excerpt(Python.repr(value), LONGEST_VALUE);
+      String shown = context.run().secrets().excerpt(Python.repr(value), MAX_VALUE_LENGTH);
       raise(
           "the \"%s\" of a record of %s, %s, %s, so such records do not move the state"
               .formatted(field.name(), context.origin().reading(), shown, mismatch),

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The datetime cursor of a partitioned stream. Each partition has its own ledger. The overall
+ * The datetime cursor of a partitioned stream. Each partition has windows of its own. The overall
  * cursor moves only when every partition has been listed and read, and a parent's state only when
  * the partitions from before it have.
  */
@@ -81,7 +81,7 @@ final class PartitionedCursor implements Cursor {
       run.warnOnce("The parents of " + stream + " name a partition twice; it is read once");
       return;
     }
-    entry.ledger().forEachWindow(partition, slices, () -> windowFinished(entry, checkpoints));
+    entry.windows().forEachWindow(partition, slices, () -> windowFinished(entry, checkpoints));
     settle(entry);
   }
 
@@ -93,10 +93,10 @@ final class PartitionedCursor implements Cursor {
     if (cursor == null) {
       cursor = cursors.remove(legacyKey(partition));
     }
-    Ledger ledger =
-        new Ledger(timeline, cursor == null ? saved.cursorForNewPartition(timeline) : cursor);
+    PartitionWindows windows =
+        new PartitionWindows(timeline, cursor == null ? saved.cursorForNewPartition(timeline) : cursor);
     if (!global) {
-      cursors.put(partition, ledger.state());
+      cursors.put(partition, windows.state());
       if (cursors.size() > MAX_PARTITIONS) {
         run.log(
             Listener.Level.INFO,
@@ -107,7 +107,7 @@ final class PartitionedCursor implements Cursor {
         global = true;
       }
     }
-    Unfinished entry = new Unfinished(++count, partition, ledger);
+    Unfinished entry = new Unfinished(++count, partition, windows);
     unfinished.put(count, entry);
     return entry;
   }
@@ -133,7 +133,7 @@ final class PartitionedCursor implements Cursor {
   private synchronized void windowFinished(
       Unfinished entry, Consumer<Map<String, @Nullable Object>> checkpoints) {
     if (!global) {
-      cursors.put(entry.partition(), entry.ledger().state());
+      cursors.put(entry.partition(), entry.windows().state());
     }
     settle(entry);
     boolean due =
@@ -146,10 +146,10 @@ final class PartitionedCursor implements Cursor {
   }
 
   private synchronized void settle(Unfinished entry) {
-    if (!entry.ledger().isDone() || unfinished.remove(entry.number()) == null) {
+    if (!entry.windows().isDone() || unfinished.remove(entry.number()) == null) {
       return;
     }
-    OffsetDateTime record = entry.ledger().newestRecord();
+    OffsetDateTime record = entry.windows().newestRecord();
     if (record != null) {
       sawRecord = true;
       newest = Times.later(record, newest);
@@ -158,7 +158,7 @@ final class PartitionedCursor implements Cursor {
       // Nothing is kept per partition, so that memory stays flat however many there are.
       listed.remove(entry.partition());
     } else {
-      newest = Times.later(entry.ledger().cursor(), newest);
+      newest = Times.later(entry.windows().cursor(), newest);
     }
     commitParentStates(unfinished.isEmpty() ? count : unfinished.firstKey() - 1);
     weighDoubts();
@@ -193,5 +193,5 @@ final class PartitionedCursor implements Cursor {
         .write(timeline);
   }
 
-  private record Unfinished(long number, Map<String, @Nullable Object> partition, Ledger ledger) {}
+  private record Unfinished(long number, Map<String, @Nullable Object> partition, PartitionWindows windows) {}
 }

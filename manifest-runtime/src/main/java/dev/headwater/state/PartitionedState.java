@@ -43,7 +43,7 @@ record PartitionedState(
         throw new InvalidState(
             "each item of \"states\" must have a \"partition\" and a \"cursor\" object");
       }
-      cursors.put(partition, new Ledger(timeline, cursor).state());
+      cursors.put(partition, new PartitionWindows(timeline, cursor).state());
     }
     BigDecimal lookback = Values.exactNumber(state.get("lookback_window"));
     return new PartitionedState(

@@ -58,7 +58,7 @@ public final class Scope {
 
   /** These variables, with a clock of their own that shows every template the same instant. */
   public Scope atOneInstant() {
-    return withClock(new OneInstant(root.clock()));
+    return withClock(new OneInstantClock(root.clock()));
   }
 
   /** These variables, at the time that another scope sees. */

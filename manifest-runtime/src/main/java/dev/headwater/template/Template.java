@@ -10,7 +10,7 @@ import dev.headwater.template.python.Texts;
 import dev.headwater.template.python.Undefined;
 import dev.headwater.template.python.View;
 import dev.headwater.template.syntax.Lookup;
-import dev.headwater.template.syntax.Output;
+import dev.headwater.template.syntax.PrintedOutput;
 import dev.headwater.template.syntax.Program;
 import dev.headwater.value.Python;
 import java.time.DateTimeException;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A string from a manifest that may hold Jinja. Thread-safe; it compiles on first use. */
 public final class Template {
-  private static final String PARAMETERS = "parameters";
+  
 
   /** The ways to read what a template printed. */
-  private enum Reading {
+  private enum Conversion {
     TEXT,
     URL,
     VALUE,
@@ -57,27 +57,27 @@ public final class Template {
 
   /** The rendered text as it is, except that the {@code string} filter's quotes come off. */
   public String text(Scope scope) {
-    return Python.str(read(scope, Reading.TEXT));
+    return Python.str(read(scope, Conversion.TEXT));
   }
 
   /** As {@link #text}, but a # in a printed value is escaped, since it would end the URL. */
   public String urlText(Scope scope) {
-    return Python.str(read(scope, Reading.URL));
+    return Python.str(read(scope, Conversion.URL));
   }
 
   /** As {@link #text}, but empty if the template goes on from something missing. */
   public String textOrEmpty(Scope scope) {
-    return Python.str(readOr("", scope, Reading.TEXT));
+    return Python.str(readOr("", scope, Conversion.TEXT));
   }
 
   /** The rendered text, read as by {@link #literal}. The result shares nothing with the scope. */
   public @Nullable Object value(Scope scope) {
-    return read(scope, Reading.VALUE);
+    return read(scope, Conversion.VALUE);
   }
 
   /** As {@link #value}, but null if the text is empty or goes on from something missing. */
   public @Nullable Object valueOrNull(Scope scope) {
-    return readOr(null, scope, Reading.VALUE_OR_NULL);
+    return readOr(null, scope, Conversion.VALUE_OR_NULL);
   }
 
   /**
@@ -85,18 +85,18 @@ public final class Template {
    * list that holds a dict is one JSON value, and stays text.
    */
   public @Nullable Object textOrList(Scope scope) {
-    return readOr(null, scope, Reading.TEXT_OR_LIST);
+    return readOr(null, scope, Conversion.TEXT_OR_LIST);
   }
 
   /** The value of the one expression printed, with its own type; otherwise as {@link #value}. */
   public @Nullable Object evaluated(Scope scope) {
-    return read(scope, Reading.EVALUATED);
+    return read(scope, Conversion.EVALUATED);
   }
 
   /** A type error counts as true, because published connectors stop paging that way. */
   public boolean test(Scope scope) {
     try {
-      return Python.truthy(readOr(false, scope, Reading.CONDITION));
+      return Python.truthy(readOr(false, scope, Conversion.CONDITION));
     } catch (TemplateException failure) {
       if (!failure.isTypeError()) {
         throw failure;
@@ -150,9 +150,9 @@ public final class Template {
     return source;
   }
 
-  private @Nullable Object readOr(@Nullable Object ifUndefined, Scope scope, Reading reading) {
+  private @Nullable Object readOr(@Nullable Object ifUndefined, Scope scope, Conversion conversion) {
     try {
-      return read(scope, reading);
+      return read(scope, conversion);
     } catch (TemplateException failure) {
       if (failure.isUndefined()) {
         return ifUndefined;
@@ -161,12 +161,12 @@ public final class Template {
     }
   }
 
-  private @Nullable Object read(Scope scope, Reading reading) {
+  private @Nullable Object read(Scope scope, Conversion conversion) {
     try {
       if (constant != null) {
-        return readText(constant, reading);
+        return readText(constant, conversion);
       }
-      Object result = readOutput(run(scope, reading), reading);
+      Object result = readOutput(run(scope, conversion), conversion);
       scope.report(location, result);
       return result;
     } catch (PythonError error) {
@@ -196,9 +196,9 @@ public final class Template {
     return compiled;
   }
 
-  private Output run(Scope scope, Reading reading) {
+  private PrintedOutput run(Scope scope, Conversion conversion) {
     Program compiled = program();
-    Scope bound = scope.with(PARAMETERS, parameters);
+    Scope bound = scope.with("parameters", parameters);
     if (compiled.variables().contains("stream_state")) {
       throw new TemplateException(
           Failure.Kind.CONFIG_ERROR,
@@ -213,7 +213,7 @@ public final class Template {
     }
     Evaluation.Steps watcher =
         compiled.mayMakeCredentials() ? scope.watcherOf(location) : Evaluation.Steps.UNWATCHED;
-    Output.Escape escape = reading == Reading.URL ? this::escapeHashes : Output.Escape.NONE;
+    PrintedOutput.Escape escape = conversion == Conversion.URL ? this::escapeHashes : PrintedOutput.Escape.NONE;
     return compiled.run(bound::get, scope.clock(), watcher, escape);
   }
 
@@ -231,7 +231,7 @@ public final class Template {
   private static PythonError unknownVariable(String name, Scope scope) {
     List<String> variables = scope.names().stream().sorted().toList();
     List<String> known = new ArrayList<>(variables);
-    known.addAll(Builtins.globalNames());
+    known.addAll(Builtins.macros().names());
     String suggestion = Suggestions.didYouMean(name, known);
     return PythonError.of(
         "unknown variable \""
@@ -243,25 +243,25 @@ public final class Template {
   }
 
   /** Goes from a printed value straight to the result where its text would add nothing. */
-  private static @Nullable Object readOutput(Output output, Reading reading) {
+  private static @Nullable Object readOutput(PrintedOutput output, Conversion conversion) {
     Object value = output.value();
-    if (reading == Reading.EVALUATED && output.isOneValue()) {
+    if (conversion == Conversion.EVALUATED && output.isOneValue()) {
       return value instanceof String text ? Retyping.unwrap(text) : PlainData.copy(value);
-    } else if (reading == Reading.VALUE || reading == Reading.VALUE_OR_NULL) {
+    } else if (conversion == Conversion.VALUE || conversion == Conversion.VALUE_OR_NULL) {
       boolean whole = value instanceof Number ? output.isOneValue() : output.isExactlyOneValue();
       if (whole && !(value instanceof String) && PlainData.survivesPrinting(value)) {
         return PlainData.copy(value);
       }
-    } else if (reading == Reading.CONDITION && output.isExactlyOneValue()) {
+    } else if (conversion == Conversion.CONDITION && output.isExactlyOneValue()) {
       if (value instanceof Boolean || value instanceof Iterable || value instanceof Map) {
         return value instanceof View || Python.truthy(value);
       }
     }
-    return readText(output.text(), reading);
+    return readText(output.text(), conversion);
   }
 
-  private static @Nullable Object readText(String text, Reading reading) {
-    return switch (reading) {
+  private static @Nullable Object readText(String text, Conversion conversion) {
+    return switch (conversion) {
       case TEXT, URL -> Retyping.unwrap(text);
       case VALUE, EVALUATED -> Retyping.value(text);
       case VALUE_OR_NULL -> text.isEmpty() ? null : Retyping.value(text);

@@ -19,7 +19,7 @@ public final class TemplateException extends Failure {
   }
 
   /** Whether the template went on from something missing, as in {@code record.absent.id}. */
-  public boolean isUndefined() {
+  boolean isUndefined() {
     return cause == PythonError.Kind.UNDEFINED;
   }
 }

@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
   private record Key(Rule rule, Location location, String detail) {}
 
-  private static final class Tally {
+  private static final class Reports {
     @Nullable Fix fix;
-    int reports;
+    int count;
     int reportsToShow;
     int reportsToFix;
   }
 
   private final String file;
-  private final Map<Key, Tally> tallies = new LinkedHashMap<>();
+  private final Map<Key, Reports> byKey = new LinkedHashMap<>();
 
   Findings(String file) {
     this.file = file;
@@ -52,26 +52,26 @@ final class Findings {
 
   List<Finding> all() {
     List<Finding> all = new ArrayList<>();
-    tallies.forEach(
-        (key, tally) -> {
-          if (tally.reports >= tally.reportsToShow) {
+    byKey.forEach(
+        (key, reports) -> {
+          if (reports.count >= reports.reportsToShow) {
             Fix fix =
-                tally.fix != null && tally.reports < tally.reportsToFix
-                    ? tally.fix.asGuess()
-                    : tally.fix;
+                reports.fix != null && reports.count < reports.reportsToFix
+                    ? reports.fix.asGuess()
+                    : reports.fix;
             all.add(new Finding(key.rule(), key.location(), key.detail(), fix));
           }
         });
     return all;
   }
 
-  private Tally count(Rule rule, Location location, String detail, @Nullable Fix fix) {
-    Tally tally = tallies.computeIfAbsent(new Key(rule, location, detail), key -> new Tally());
-    if (tally.reports++ == 0) {
-      tally.fix = fix;
-    } else if (tally.fix != null && !tally.fix.equals(fix)) {
-      tally.fix = tally.fix.asGuess();
+  private Reports count(Rule rule, Location location, String detail, @Nullable Fix fix) {
+    Reports reports = byKey.computeIfAbsent(new Key(rule, location, detail), key -> new Reports());
+    if (reports.count++ == 0) {
+      reports.fix = fix;
+    } else if (reports.fix != null && !reports.fix.equals(fix)) {
+      reports.fix = reports.fix.asGuess();
     }
-    return tally;
+    return reports;
   }
 }

@@ -22,21 +22,21 @@ final class Fixer {
       Set.of(Rule.INVALID, Rule.BROKEN_TEMPLATE, Rule.UNKNOWN_VARIABLE);
 
   /** A text after its fixes, with the findings that were fixed and those that are left. */
-  record Result(String text, List<Finding> fixed, List<Finding> left) {}
+  record FixedText(String text, List<Finding> fixed, List<Finding> left) {}
 
   private Fixer() {}
 
   /** One fix can bring another mistake to light, so it goes on until none is left. */
-  static Result fix(String text, String file, Linter linter) {
-    Result result = new Result(text, List.of(), linter.lint(text, file).findings());
+  static FixedText fix(String text, String file, Linter linter) {
+    FixedText result = new FixedText(text, List.of(), linter.lint(text, file).findings());
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      Result next = applyAll(result, file, linter);
+      FixedText next = applyAll(result, file, linter);
       if (next.text().equals(result.text()) || breaks(result, next)) {
         break;
       }
       result = next;
     }
-    return new Result(
+    return new FixedText(
         result.text(), result.fixed(), result.left().stream().map(Fixer::leftToAuthor).toList());
   }
 
@@ -57,7 +57,7 @@ final class Fixer {
     }
   }
 
-  private static Result applyAll(Result before, String file, Linter linter) {
+  private static FixedText applyAll(FixedText before, String file, Linter linter) {
     // From the end backwards, so that the offsets before an edit stay valid.
     NavigableMap<Integer, Finding> byStart = new TreeMap<>(Comparator.reverseOrder());
     for (Finding finding : before.left()) {
@@ -66,7 +66,7 @@ final class Fixer {
       }
     }
     List<Finding> safe = List.copyOf(byStart.values());
-    Result all = apply(safe, before, file, linter);
+    FixedText all = apply(safe, before, file, linter);
     if (!breaks(before, all)) {
       return all;
     }
@@ -78,12 +78,12 @@ final class Fixer {
   }
 
   /** A corrected key may be one that a reference names, or that needs another beside it. */
-  private static boolean breaks(Result before, Result after) {
+  private static boolean breaks(FixedText before, FixedText after) {
     return after.left().stream().anyMatch(finding -> finding.rule() == Rule.UNREADABLE)
         || failuresIn(after) > failuresIn(before);
   }
 
-  private static long failuresIn(Result result) {
+  private static long failuresIn(FixedText result) {
     return result.left().stream().map(Finding::rule).filter(FAILS_A_READ::contains).count();
   }
 
@@ -94,7 +94,7 @@ final class Fixer {
             finding.rule(), finding.location(), finding.detail(), finding.fix().asGuess());
   }
 
-  private static Result apply(List<Finding> backwards, Result before, String file, Linter linter) {
+  private static FixedText apply(List<Finding> backwards, FixedText before, String file, Linter linter) {
     if (backwards.isEmpty()) {
       return before;
     }
@@ -110,6 +110,6 @@ final class Fixer {
       }
     }
     fixed.addAll(0, before.fixed());
-    return new Result(text, fixed, linter.lint(text, file).findings());
+    return new FixedText(text, fixed, linter.lint(text, file).findings());
   }
 }

@@ -97,7 +97,7 @@ public final class LintCommand implements Callable<Integer> {
   }
 
   private boolean saveFixed(Path file, String text, Linter linter) {
-    Fixer.Result result = Fixer.fix(text, file.toString(), linter);
+    Fixer.FixedText result = Fixer.fix(text, file.toString(), linter);
     try {
       if (!result.fixed().isEmpty()) {
         Fixer.save(file, text, result.text());

@@ -30,7 +30,7 @@ record RequestCheck(Inspection manifest, Findings findings) {
           "body_data", "request_body_data");
 
   /** Where a RequestOption puts its value. */
-  private record Target(String place, List<String> keys) {}
+  private record OptionTarget(String place, List<String> keys) {}
 
   void run() {
     for (ComponentNode component : manifest.components()) {
@@ -66,7 +66,7 @@ record RequestCheck(Inspection manifest, Findings findings) {
     ComponentNode retriever = stream.retriever();
     ComponentNode cursor = stream.cursor();
     ComponentNode paginator = retriever == null ? null : retriever.child("paginator");
-    Target token = paginator == null ? null : targetOf(paginator.child("page_token_option"));
+    OptionTarget token = paginator == null ? null : targetOf(paginator.child("page_token_option"));
     if (retriever == null || cursor == null || token == null) {
       return;
     }
@@ -86,7 +86,7 @@ record RequestCheck(Inspection manifest, Findings findings) {
     }
   }
 
-  private static boolean fills(TemplateNode template, ComponentNode requester, Target target) {
+  private static boolean fills(TemplateNode template, ComponentNode requester, OptionTarget target) {
     if (Set.of("url", "path").contains(template.field())) {
       String pair = "(?s).*[?&]" + Pattern.quote(target.keys().get(0)) + "=.*";
       return target.place().equals("request_parameter") && template.source().matches(pair);
@@ -99,7 +99,7 @@ record RequestCheck(Inspection manifest, Findings findings) {
   }
 
   /** Null for what is no RequestOption, and for a name that the config decides. */
-  private @Nullable Target targetOf(@Nullable ComponentNode option) {
+  private @Nullable OptionTarget targetOf(@Nullable ComponentNode option) {
     if (option == null || !option.is("RequestOption")) {
       return null;
     }
@@ -108,10 +108,10 @@ record RequestCheck(Inspection manifest, Findings findings) {
     if (path.isEmpty() && (name == null || name.isEmpty())) {
       return null;
     }
-    return new Target(option.text("inject_into"), path.isEmpty() ? List.of(name) : path);
+    return new OptionTarget(option.text("inject_into"), path.isEmpty() ? List.of(name) : path);
   }
 
-  private void reportShared(Location location, Target token) {
+  private void reportShared(Location location, OptionTarget token) {
     findings.add(
         Rule.SHARED_PARAMETER,
         location,

@@ -35,14 +35,14 @@ final class SourceMap {
   private record Span(int start, int end) {}
 
   /** A key and its value. The value's span is empty unless the value ends where a line may. */
-  private record Entry(String key, Location location, Span keySpan, Span value, Owner owner) {}
+  private record KeyValue(String key, Location location, Span keySpan, Span value, WrittenMapping owner) {}
 
-  private record Owner(Deque<Entry> entries, boolean flow) {}
+  private record WrittenMapping(Deque<KeyValue> entries, boolean flow) {}
 
   private final String text;
   private final Node document;
-  private final Map<Location, Owner> mappings = new HashMap<>();
-  private final Map<Location, Entry> entriesByValue = new HashMap<>();
+  private final Map<Location, WrittenMapping> mappings = new HashMap<>();
+  private final Map<Location, KeyValue> entriesByValue = new HashMap<>();
   private final Map<Location, Span> editableScalars = new HashMap<>();
   private final NavigableMap<Integer, Integer> scalarEnds = new TreeMap<>();
   private final Map<Location, Node> references = new HashMap<>();
@@ -80,9 +80,9 @@ final class SourceMap {
   }
 
   /** Where an object's key is written: in the object, or in one that it takes its keys from. */
-  private @Nullable Entry entry(Node mapping, String key) {
-    Owner owner = mappings.get(mapping.location());
-    for (Entry entry : owner == null ? List.<Entry>of() : owner.entries()) {
+  private @Nullable KeyValue entry(Node mapping, String key) {
+    WrittenMapping owner = mappings.get(mapping.location());
+    for (KeyValue entry : owner == null ? List.<KeyValue>of() : owner.entries()) {
       if (entry.key().equals(key)) {
         return entry;
       }
@@ -90,7 +90,7 @@ final class SourceMap {
     Node reference = references.get(mapping.location());
     Node base = reference == null ? null : Manifests.referenceTarget(document, reference);
     Node value = mapping.get(key);
-    Entry merged = value == null ? null : entriesByValue.get(value.location());
+    KeyValue merged = value == null ? null : entriesByValue.get(value.location());
     if (merged != null && merged.key().equals(key)) {
       return merged;
     }
@@ -99,7 +99,7 @@ final class SourceMap {
 
   /** The place of a key, or failing that, of its value. */
   Location locate(Node mapping, String key) {
-    Entry entry = entry(mapping, key);
+    KeyValue entry = entry(mapping, key);
     return entry != null
         ? entry.location()
         : Objects.requireNonNullElse(mapping.get(key), mapping).location();
@@ -111,7 +111,7 @@ final class SourceMap {
   }
 
   @Nullable Fix renameKey(Node mapping, String key, String name) {
-    Entry entry = entry(mapping, key);
+    KeyValue entry = entry(mapping, key);
     return entry == null || has(entry.owner(), name) ? null : replace(entry.keySpan(), key, name);
   }
 
@@ -129,7 +129,7 @@ final class SourceMap {
 
   /** Adds an entry to the object in which another key is written. */
   @Nullable Fix addBeside(Node mapping, String sibling, String key, Object value) {
-    Entry beside = entry(mapping, sibling);
+    KeyValue beside = entry(mapping, sibling);
     if (beside == null || has(beside.owner(), key)) {
       return null;
     }
@@ -152,7 +152,7 @@ final class SourceMap {
     return new Fix(title, true, start, start, added + newLine);
   }
 
-  private static boolean has(Owner owner, String key) {
+  private static boolean has(WrittenMapping owner, String key) {
     return owner.entries().stream().anyMatch(entry -> entry.key().equals(key));
   }
 
@@ -210,7 +210,7 @@ final class SourceMap {
         editableScalars.put(locationOf(scalar), span);
       }
     } else if (event instanceof MappingStartEvent start) {
-      Owner owner = new Owner(new ArrayDeque<>(), start.isFlow());
+      WrittenMapping owner = new WrittenMapping(new ArrayDeque<>(), start.isFlow());
       mappings.put(locationOf(start), owner);
       while (!parser.checkEvent(Event.ID.MappingEnd)) {
         readEntry(parser, owner);
@@ -225,13 +225,13 @@ final class SourceMap {
     return event;
   }
 
-  private void readEntry(Parser parser, Owner owner) {
+  private void readEntry(Parser parser, WrittenMapping owner) {
     Event key = read(parser);
     Event value = read(parser);
     if (key instanceof ScalarEvent name) {
       Span span =
           value instanceof ScalarEvent scalar && !isBlock(scalar) ? spanOf(scalar) : new Span(0, 0);
-      Entry entry = new Entry(name.getValue(), locationOf(key), spanOf(key), span, owner);
+      KeyValue entry = new KeyValue(name.getValue(), locationOf(key), spanOf(key), span, owner);
       // Of two equal keys, the last counts.
       owner.entries().addFirst(entry);
       entriesByValue.put(locationOf(value), entry);

@@ -23,8 +23,8 @@ public final class Builtins {
   private Builtins() {}
 
   private static final class Filters {
-    static final Table TABLE =
-        new Table(
+    static final BuiltinTable TABLE =
+        new BuiltinTable(
                 "filter",
                 TextFilter.values(),
                 ValueFilter.values(),
@@ -35,15 +35,15 @@ public final class Builtins {
             .alias("length", "count");
   }
 
-  public static Table filters() {
+  public static BuiltinTable filters() {
     return Filters.TABLE;
   }
 
-  public static Table macros() {
+  public static BuiltinTable macros() {
     return GlobalFunction.TABLE;
   }
 
-  public static Table tests() {
+  public static BuiltinTable tests() {
     return JinjaTest.TABLE;
   }
 
@@ -57,9 +57,7 @@ public final class Builtins {
     return routine == null ? null : routine.boundTo(null);
   }
 
-  public static Set<String> globalNames() {
-    return GlobalFunction.TABLE.names();
-  }
+  
 
   /** Whether a method of that name changes its list or dict. */
   public static boolean isMutator(String name) {

@@ -56,7 +56,7 @@ enum DatetimeMethod implements Builtin {
   UTCNOW(""),
   COMBINE("date time tzinfo?");
 
-  private static final Table TABLE = new Table("method", values());
+  private static final BuiltinTable TABLE = new BuiltinTable("method", values());
   private static final Set<String> OF_TIMES = Set.of("strftime", "isoformat", "replace");
   private static final Set<String> OF_DATES =
       Set.of(

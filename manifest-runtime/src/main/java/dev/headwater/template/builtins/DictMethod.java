@@ -29,7 +29,7 @@ enum DictMethod implements Builtin {
   POPITEM(""),
   CLEAR("");
 
-  static final Table TABLE = new Table("method", values());
+  static final BuiltinTable TABLE = new BuiltinTable("method", values());
 
   private final String parameters;
 

@@ -1,5 +1,6 @@
 package dev.headwater.template.builtins;
 
+import dev.headwater.http.Urls;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.template.python.Arguments;
 import dev.headwater.template.python.CalendarDate;
@@ -54,8 +55,8 @@ enum GlobalFunction implements Builtin {
   CYCLER("*"),
   JOINER("sep?");
 
-  static final Table TABLE = new Table("macro", values());
-  private static final int MAXIMUM_CACHED_FORMATS = 256;
+  static final BuiltinTable TABLE = new BuiltinTable("macro", values());
+  private static final int MAX_CACHED_FORMATS = 256;
   private static final Map<String, DatetimeFormat> FORMATS = new ConcurrentHashMap<>();
 
   private final String parameters;
@@ -92,7 +93,7 @@ enum GlobalFunction implements Builtin {
       }
       case FORMAT_DATETIME -> formatDatetime(arguments);
       case MAX, MIN -> extreme(arguments);
-      case SANITIZE_URL -> UrlEncoding.forQuery(arguments.text(0));
+      case SANITIZE_URL -> Urls.encode(arguments.text(0));
       case CAMEL_CASE_TO_SNAKE_CASE ->
           arguments.text(0).replaceAll("(?<!^)([A-Z])", "_$1").toLowerCase(Locale.ROOT);
       case GENERATE_UUID -> UUID.randomUUID().toString();
@@ -161,7 +162,7 @@ enum GlobalFunction implements Builtin {
   }
 
   private static DatetimeFormat format(String pattern) {
-    if (FORMATS.size() > MAXIMUM_CACHED_FORMATS) {
+    if (FORMATS.size() > MAX_CACHED_FORMATS) {
       FORMATS.clear();
     }
     return FORMATS.computeIfAbsent(pattern, DatetimeFormat::of);

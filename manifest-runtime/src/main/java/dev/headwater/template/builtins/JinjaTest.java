@@ -49,8 +49,8 @@ enum JinjaTest implements Builtin {
   GT("other"),
   GE("other");
 
-  static final Table TABLE =
-      new Table("test", values())
+  static final BuiltinTable TABLE =
+      new BuiltinTable("test", values())
           .alias("eq", "==", "equalto")
           .alias("ne", "!=")
           .alias("lt", "<", "lessthan")

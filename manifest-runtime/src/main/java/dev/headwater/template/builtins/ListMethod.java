@@ -26,7 +26,7 @@ enum ListMethod implements Builtin {
   SORT("reverse?"),
   CLEAR("");
 
-  static final Table TABLE = new Table("method", values());
+  static final BuiltinTable TABLE = new BuiltinTable("method", values());
 
   private final String parameters;
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A Python regular expression, run by {@code java.util.regex} with a bound on backtracking. */
 final class Regex {
-  private static final int MAXIMUM_CACHED = 256;
+  private static final int MAX_CACHED = 256;
   private static final Map<String, Regex> CACHE = new ConcurrentHashMap<>();
   private static final Pattern REPLACEMENT_ESCAPE =
       Pattern.compile(
@@ -37,7 +37,7 @@ final class Regex {
   }
 
   static Regex of(String source) {
-    if (CACHE.size() > MAXIMUM_CACHED) {
+    if (CACHE.size() > MAX_CACHED) {
       CACHE.clear();
     }
     return CACHE.computeIfAbsent(source, Regex::new);

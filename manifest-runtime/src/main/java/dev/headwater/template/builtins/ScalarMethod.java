@@ -18,7 +18,7 @@ enum ScalarMethod implements Builtin {
   HEX(""),
   TOTAL_SECONDS("");
 
-  private static final Table TABLE = new Table("method", values());
+  private static final BuiltinTable TABLE = new BuiltinTable("method", values());
 
   private final String parameters;
 

@@ -65,7 +65,7 @@ enum StringMethod implements Builtin {
   ISIDENTIFIER(""),
   ISPRINTABLE("");
 
-  static final Table TABLE = new Table("method", values());
+  static final BuiltinTable TABLE = new BuiltinTable("method", values());
 
   private final String parameters;
 
@@ -111,16 +111,16 @@ enum StringMethod implements Builtin {
       case STARTSWITH, ENDSWITH -> hasAffix(window(text, arguments), arguments.get(0));
       case FIND, RFIND, INDEX, RINDEX -> find(text, arguments);
       case COUNT -> count(window(text, arguments), arguments.text(0));
-      case CENTER -> Layout.center(text, arguments.integer(0), fill(arguments));
-      case LJUST -> text + Layout.padding(text, arguments.integer(0), fill(arguments));
-      case RJUST -> Layout.padding(text, arguments.integer(0), fill(arguments)) + text;
+      case CENTER -> TextLayout.center(text, arguments.integer(0), fill(arguments));
+      case LJUST -> text + TextLayout.padding(text, arguments.integer(0), fill(arguments));
+      case RJUST -> TextLayout.padding(text, arguments.integer(0), fill(arguments)) + text;
       case ZFILL -> {
         int sign = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
         yield text.substring(0, sign)
-            + Layout.padding(text, arguments.integer(0), "0")
+            + TextLayout.padding(text, arguments.integer(0), "0")
             + text.substring(sign);
       }
-      case EXPANDTABS -> Layout.expandTabs(text, arguments.integer(0, 8));
+      case EXPANDTABS -> TextLayout.expandTabs(text, arguments.integer(0, 8));
       case FORMAT -> BraceFormat.format(text, arguments.positional(), arguments.keywords());
       case FORMAT_MAP -> BraceFormat.format(text, List.of(), Dicts.from(arguments));
       case ENCODE -> Bytes.encode(text, arguments.text(0, "utf-8"));

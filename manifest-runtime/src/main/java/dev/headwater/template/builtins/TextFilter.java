@@ -62,9 +62,9 @@ enum TextFilter implements Builtin {
               arguments.keywords().isEmpty()
                   ? new Tuple(arguments.positional())
                   : arguments.keywords());
-      case CENTER -> Layout.center(text, arguments.integer(0, 80), " ");
+      case CENTER -> TextLayout.center(text, arguments.integer(0, 80), " ");
       case INDENT ->
-          Layout.indent(
+          TextLayout.indent(
               Texts.require(Undefined.refuse(subject)),
               arguments.get(0) instanceof String indentation
                   ? indentation
@@ -72,14 +72,14 @@ enum TextFilter implements Builtin {
               arguments.flag(1),
               arguments.flag(2));
       case TRUNCATE ->
-          Layout.truncate(
+          TextLayout.truncate(
               subject instanceof Undefined ? "" : Texts.require(subject),
               arguments.integer(0, 255),
               arguments.flag(1),
               arguments.text(2, "..."),
               arguments.integer(3, 5));
       case WORDWRAP ->
-          Layout.wrap(
+          TextLayout.wrap(
               Texts.require(Undefined.refuse(subject)),
               arguments.integer(0, 79),
               Python.truthy(arguments.get(1, true)),

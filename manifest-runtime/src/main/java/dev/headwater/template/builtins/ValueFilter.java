@@ -1,5 +1,9 @@
 package dev.headwater.template.builtins;
 
+import dev.headwater.template.python.Limits;
+import dev.headwater.template.python.Sequences;
+import java.util.StringJoiner;
+import dev.headwater.http.Urls;
 import dev.headwater.template.python.Arguments;
 import dev.headwater.template.python.Dicts;
 import dev.headwater.template.python.Evaluation;
@@ -36,7 +40,7 @@ enum ValueFilter implements Builtin {
   XMLATTR("autospace?");
 
   /** Rounding a double at more places than this changes nothing. */
-  private static final int MAXIMUM_PLACES = 400;
+  private static final int MAX_PLACES = 400;
 
   private final String parameters;
 
@@ -66,12 +70,12 @@ enum ValueFilter implements Builtin {
       case ROUND ->
           round(
               subject,
-              Math.max(-MAXIMUM_PLACES, Math.min(MAXIMUM_PLACES, arguments.integer(0, 0))),
+              Math.max(-MAX_PLACES, Math.min(MAX_PLACES, arguments.integer(0, 0))),
               arguments.text(1, "common"));
       case FILESIZEFORMAT -> fileSize(subject, arguments.flag(0));
       case TOJSON -> JsonText.sortedAndHtmlSafe(subject, arguments.get(0));
       case PPRINT -> Texts.repr(JsonText.withSortedKeys(subject));
-      case URLENCODE -> UrlEncoding.filter(subject);
+      case URLENCODE -> urlEncode(subject);
       case ATTR -> Members.attributeOnly(subject, arguments.text(0));
       case ITEMS ->
           View.generator(subject instanceof Undefined ? List.of() : Dicts.items(dict(subject)));
@@ -82,7 +86,23 @@ enum ValueFilter implements Builtin {
     };
   }
 
-  private static Map<?, ?> dict(@Nullable Object value) {
+    /** Text is encoded for a path; a dict or pairs become a query. */
+  private static String urlEncode(@Nullable Object value) {
+    if (value instanceof String || !Sequences.isIterable(value)) {
+      return Urls.encode(Texts.str(value)).replace("+", "%20").replace("%2F", "/");
+    }
+    Limits.checkWalkable(value);
+    StringJoiner query = new StringJoiner("&");
+    for (Object item : value instanceof Map<?, ?> map ? Dicts.items(map) : Sequences.items(value)) {
+      List<?> pair = Sequences.unpack(item, 2);
+      query.add(Urls.encode(Texts.str(pair.get(0))) + "=" + Urls.encode(Texts.str(pair.get(1))));
+    }
+    return query.toString();
+  }
+
+  
+
+private static Map<?, ?> dict(@Nullable Object value) {
     if (Undefined.refuse(value) instanceof Map<?, ?> map) {
       return map;
     }

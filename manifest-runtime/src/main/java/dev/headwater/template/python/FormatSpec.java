@@ -24,7 +24,7 @@ public record FormatSpec(
     char type) {
   static final char UNSET = 0;
   static final int NO_PRECISION = -1;
-  private static final int MAXIMUM_PRECISION = 10_000;
+  private static final int MAX_PRECISION = 10_000;
   private static final Pattern SPEC =
       Pattern.compile(
           "(?s)(?:(.)?([<>=^]))?([-+ ])?(#)?(0)?(\\d{1,9})?([,_])?(?:\\.(\\d{1,9}))?([a-zA-Z%])?");
@@ -97,8 +97,8 @@ public record FormatSpec(
   }
 
   String real(double value) {
-    if (precision > MAXIMUM_PRECISION) {
-      throw PythonError.of("a format asks for more than " + MAXIMUM_PRECISION + " decimals");
+    if (precision > MAX_PRECISION) {
+      throw PythonError.of("a format asks for more than " + MAX_PRECISION + " decimals");
     }
     double magnitude = Math.abs(type == '%' ? value * 100 : value);
     String prefix = signOf(Double.compare(value, 0) < 0);

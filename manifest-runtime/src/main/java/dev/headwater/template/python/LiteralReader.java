@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class LiteralReader {
   public static final Object NOT_A_LITERAL = new Object();
 
-  private static final int MAXIMUM_DEPTH = 200;
+  private static final int MAX_DEPTH = 200;
   private static final Pattern NUMBER =
       Pattern.compile("0[xXoObB]\\w+|[\\d_.]+([eE][+-]?[\\d_]+)?");
   private static final Pattern JSON_NUMBER =
@@ -69,7 +69,7 @@ public final class LiteralReader {
   private @Nullable Object value() {
     char first = peek();
     if (first == '[' || first == '(' || first == '{') {
-      require(++depth <= MAXIMUM_DEPTH);
+      require(++depth <= MAX_DEPTH);
       position++;
       Object value =
           first == '[' ? items(new ArrayList<>(), ']') : first == '(' ? parenthesized() : braced();

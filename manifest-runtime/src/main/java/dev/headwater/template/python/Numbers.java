@@ -1,5 +1,6 @@
 package dev.headwater.template.python;
 
+import dev.headwater.value.Values;
 import dev.headwater.value.Decimal;
 import dev.headwater.value.Python;
 import java.math.BigDecimal;
@@ -77,7 +78,7 @@ public final class Numbers {
   /** The integer as the value model holds it. */
   public static Object narrow(BigInteger integer) {
     Limits.checkBits(integer.bitLength());
-    return integer.bitLength() < Long.SIZE ? (Object) integer.longValue() : integer;
+    return Values.integer(integer);
   }
 
   /** An index or count. One that is larger than any sequence is clamped. */

@@ -16,10 +16,10 @@ final class ExpressionParser {
       List.of(Operator.MULTIPLY, Operator.DIVIDE, Operator.FLOOR_DIVIDE, Operator.MODULO);
 
   private final Tokens tokens;
-  private final Names names;
+  private final NameTracker names;
   private final OperandParser operands;
 
-  ExpressionParser(Tokens tokens, Names names) {
+  ExpressionParser(Tokens tokens, NameTracker names) {
     this.tokens = tokens;
     this.names = names;
     this.operands = new OperandParser(tokens, names, this);
@@ -86,7 +86,7 @@ final class ExpressionParser {
       symbols.add(symbol);
       sides.add(sum());
     }
-    return symbols.isEmpty() ? sides.get(0) : new Operations.Comparison(sides, symbols);
+    return symbols.isEmpty() ? sides.get(0) : new Operations.ComparisonChain(sides, symbols);
   }
 
   private @Nullable String comparisonSymbol() {

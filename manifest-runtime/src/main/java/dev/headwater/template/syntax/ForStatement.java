@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A loop. Each turn has a scope of its own, so what it sets is gone by the next. */
 record ForStatement(
-    Target target,
+    Assignee target,
     Expression items,
     @Nullable Expression filter,
     boolean recursive,

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The variables that one block sees, and the output it prints to. */
 final class Frame {
   private final Evaluation evaluation;
-  private final Output output;
+  private final PrintedOutput output;
 
   /** Outermost first. Kept beside Pebble's chain, a stack, because a macro outlives its block. */
   private final List<Map<String, @Nullable Object>> scopes;
@@ -22,14 +22,14 @@ final class Frame {
   private final @Nullable ScopeChain chain;
 
   /** A frame without local variables, which is all that a lone expression needs. */
-  Frame(Evaluation evaluation, Output output) {
+  Frame(Evaluation evaluation, PrintedOutput output) {
     this.evaluation = evaluation;
     this.output = output;
     this.scopes = List.of();
     this.chain = null;
   }
 
-  private Frame(Frame outer, Output output) {
+  private Frame(Frame outer, PrintedOutput output) {
     this.evaluation = outer.evaluation;
     this.output = output;
     this.scopes = new ArrayList<>(outer.scopes);
@@ -46,14 +46,14 @@ final class Frame {
   }
 
   Frame capturing() {
-    return new Frame(this, new Output(evaluation, Output.Escape.NONE));
+    return new Frame(this, new PrintedOutput(evaluation, PrintedOutput.Escape.NONE));
   }
 
   Evaluation evaluation() {
     return evaluation;
   }
 
-  Output output() {
+  PrintedOutput output() {
     return output;
   }
 

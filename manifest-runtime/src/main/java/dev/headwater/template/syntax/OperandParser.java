@@ -2,7 +2,7 @@ package dev.headwater.template.syntax;
 
 import dev.headwater.template.builtins.Builtins;
 import dev.headwater.template.builtins.Routine;
-import dev.headwater.template.builtins.Table;
+import dev.headwater.template.builtins.BuiltinTable;
 import dev.headwater.template.python.Numbers;
 import dev.headwater.template.python.PythonError;
 import java.util.ArrayList;
@@ -15,10 +15,10 @@ final class OperandParser {
   private static final List<String> WORDS_AFTER_A_TEST = List.of("and", "or", "if", "else", "is");
 
   private final Tokens tokens;
-  private final Names names;
+  private final NameTracker names;
   private final ExpressionParser expressions;
 
-  OperandParser(Tokens tokens, Names names, ExpressionParser expressions) {
+  OperandParser(Tokens tokens, NameTracker names, ExpressionParser expressions) {
     this.tokens = tokens;
     this.names = names;
     this.expressions = expressions;
@@ -36,7 +36,7 @@ final class OperandParser {
         result = subscript(result);
         tokens.expect("]");
       } else if (tokens.at("(")) {
-        result = new Operations.Call(result, arguments());
+        result = new Operations.Invocation(result, arguments());
       } else {
         return result;
       }
@@ -51,7 +51,7 @@ final class OperandParser {
       } else if (tokens.takeOperator("is")) {
         result = tokens.take("not") ? new Operations.Not(test(result)) : test(result);
       } else if (tokens.at("(")) {
-        result = new Operations.Call(result, arguments());
+        result = new Operations.Invocation(result, arguments());
       } else {
         return result;
       }
@@ -76,7 +76,7 @@ final class OperandParser {
   }
 
   private Expression application(
-      Table table, String name, Expression subject, ArgumentList arguments) {
+      BuiltinTable table, String name, Expression subject, ArgumentList arguments) {
     Routine routine = table.find(name);
     if (routine != null) {
       return new Operations.Application(routine, subject, arguments);
@@ -119,7 +119,7 @@ final class OperandParser {
       return new Operands.Item(owner, start);
     }
     Expression stop = sliceBound();
-    return new Operands.Slice(
+    return new Operands.Subsequence(
         owner, start, stop, tokens.take(":") ? sliceBound() : Operands.Constant.NONE);
   }
 

@@ -43,7 +43,7 @@ final class Operands {
     }
   }
 
-  record Slice(Expression owner, Expression start, Expression stop, Expression step)
+  record Subsequence(Expression owner, Expression start, Expression stop, Expression step)
       implements Expression {
     @Override
     public @Nullable Object evaluate(Frame frame) {

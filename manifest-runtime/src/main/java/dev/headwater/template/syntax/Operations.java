@@ -41,7 +41,7 @@ final class Operations {
   }
 
   /** A chain such as {@code a < b <= c}, with a symbol between each two operands. */
-  record Comparison(List<Expression> operands, List<String> symbols) implements Expression {
+  record ComparisonChain(List<Expression> operands, List<String> symbols) implements Expression {
     @Override
     public Object evaluate(Frame frame) {
       Object left = operands.get(0).evaluate(frame);
@@ -77,7 +77,7 @@ final class Operations {
     }
   }
 
-  record Call(Expression target, ArgumentList arguments) implements Expression {
+  record Invocation(Expression target, ArgumentList arguments) implements Expression {
     @Override
     public @Nullable Object evaluate(Frame frame) {
       Object function = target.evaluate(frame);

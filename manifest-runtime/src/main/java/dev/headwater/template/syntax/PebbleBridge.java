@@ -36,7 +36,7 @@ final class PebbleBridge {
 
   static void render(BodyNode body, Frame frame) {
     try {
-      body.render(OWNER, frame.output(), new Context(frame));
+      body.render(OWNER, frame.output(), new FrameContext(frame));
     } catch (PebbleException wrapped) {
       // Pebble's if node wraps whatever its condition throws.
       throw wrapped.getCause() instanceof RuntimeException cause ? cause : wrapped;
@@ -46,13 +46,13 @@ final class PebbleBridge {
   }
 
   static Frame frameOf(EvaluationContextImpl context) {
-    return ((Context) context).frame;
+    return ((FrameContext) context).frame;
   }
 
-  private static final class Context extends EvaluationContextImpl {
+  private static final class FrameContext extends EvaluationContextImpl {
     private final Frame frame;
 
-    Context(Frame frame) {
+    FrameContext(Frame frame) {
       super(
           OWNER,
           false,

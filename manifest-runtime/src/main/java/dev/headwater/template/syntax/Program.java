@@ -16,7 +16,7 @@ public final class Program {
 
   private final @Nullable Expression loneExpression;
   private final @Nullable BodyNode body;
-  private final List<String> variables = new ArrayList<>();
+  private final List<String> variables;
   private final boolean mutates;
   private final boolean mayMakeCredentials;
   private final boolean joinsText;
@@ -25,7 +25,7 @@ public final class Program {
   public Program(String source) {
     List<Token> all = Lexer.tokenize(source);
     Tokens tokens = new Tokens(all);
-    Names names = new Names();
+    NameTracker names = new NameTracker();
     int tags = 0;
     boolean namesMutator = false;
     boolean namesJoiner = false;
@@ -46,7 +46,7 @@ public final class Program {
       body = new StatementParser(tokens, names).template();
     }
     names.checkAllKnown();
-    variables.addAll(names.closeBlock());
+    variables = List.copyOf(names.closeBlock());
     mayMakeCredentials =
         (variables.contains("config") || variables.contains("session_token"))
             && !variables.contains("record");
@@ -59,7 +59,7 @@ public final class Program {
 
   /** The names that the template reads but does not set, in any branch. Macros are among them. */
   public List<String> variables() {
-    return Collections.unmodifiableList(variables);
+    return variables;
   }
 
   /** Whether an expression may put its text together from several values. */
@@ -67,10 +67,10 @@ public final class Program {
     return joinsText;
   }
 
-  public Output run(
-      Evaluation.Variables bound, Clock clock, Evaluation.Steps watcher, Output.Escape escape) {
+  public PrintedOutput run(
+      Evaluation.Variables bound, Clock clock, Evaluation.Steps watcher, PrintedOutput.Escape escape) {
     Evaluation evaluation = new Evaluation(bound, clock, watcher, mutates);
-    Output output = new Output(evaluation, escape);
+    PrintedOutput output = new PrintedOutput(evaluation, escape);
     Frame frame = new Frame(evaluation, output);
     if (loneExpression != null) {
       output.hold(loneExpression.evaluate(frame));

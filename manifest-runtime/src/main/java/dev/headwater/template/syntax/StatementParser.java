@@ -19,10 +19,10 @@ final class StatementParser {
       List.of("if", "for", "set", "with", "macro", "call", "filter", "print", "raw");
 
   private final Tokens tokens;
-  private final Names names;
+  private final NameTracker names;
   private final ExpressionParser expressions;
 
-  StatementParser(Tokens tokens, Names names) {
+  StatementParser(Tokens tokens, NameTracker names) {
     this.tokens = tokens;
     this.names = names;
     this.expressions = new ExpressionParser(tokens, names);
@@ -105,7 +105,7 @@ final class StatementParser {
   }
 
   private RenderableNode loop() {
-    Target target = target();
+    Assignee target = target();
     tokens.expect("in");
     Expression items = expressions.tuple(false);
     names.openBlock();
@@ -123,7 +123,7 @@ final class StatementParser {
   }
 
   private RenderableNode assignment() {
-    Target target = target();
+    Assignee target = target();
     Expression value = tokens.take("=") ? expressions.tuple(true) : filteredBlock("endset", false);
     target.declare(names);
     return new Statements.Assignment(target, value);
@@ -146,7 +146,7 @@ final class StatementParser {
   private RenderableNode with() {
     List<Statements.Assignment> assignments = new ArrayList<>();
     while (!tokens.at(Token.Kind.TAG_END) && (assignments.isEmpty() || tokens.take(","))) {
-      Target target = target();
+      Assignee target = target();
       tokens.expect("=");
       assignments.add(new Statements.Assignment(target, expressions.expression()));
     }
@@ -162,18 +162,18 @@ final class StatementParser {
     names.assign(name);
     names.openBlock();
     return new Statements.Assignment(
-        new Target.Name(name), macroBody(name, parameters(), "endmacro"));
+        new Assignee.Name(name), macroBody(name, parameters(), "endmacro"));
   }
 
   private RenderableNode call() {
     names.openBlock();
     Map<String, Expression> parameters = tokens.at("(") ? parameters() : Map.of();
-    if (!(expressions.expression() instanceof Operations.Call call)) {
+    if (!(expressions.expression() instanceof Operations.Invocation call)) {
       throw tokens.current().error("{% call %} needs a call to a macro");
     }
     Expression caller = macroBody("caller", parameters, "endcall");
     return PebbleBridge.print(
-        new Operations.Call(call.target(), call.arguments().with("caller", caller)));
+        new Operations.Invocation(call.target(), call.arguments().with("caller", caller)));
   }
 
   /** Ends the block that was opened for the parameters. */
@@ -202,27 +202,27 @@ final class StatementParser {
     return defaults;
   }
 
-  private Target target() {
+  private Assignee target() {
     tokens.descend();
-    Target result = singleTarget();
+    Assignee result = singleTarget();
     if (tokens.at(",")) {
-      List<Target> parts = new ArrayList<>(List.of(result));
+      List<Assignee> parts = new ArrayList<>(List.of(result));
       while (tokens.take(",") && !tokens.at(")") && !tokens.at("in")) {
         parts.add(singleTarget());
       }
-      result = new Target.Unpacking(parts);
+      result = new Assignee.Unpacking(parts);
     }
     tokens.ascend();
     return result;
   }
 
-  private Target singleTarget() {
+  private Assignee singleTarget() {
     if (tokens.take("(")) {
-      Target inner = target();
+      Assignee inner = target();
       tokens.expect(")");
       return inner;
     }
     String name = tokens.name();
-    return tokens.take(".") ? new Target.Member(name, tokens.name()) : new Target.Name(name);
+    return tokens.take(".") ? new Assignee.Member(name, tokens.name()) : new Assignee.Name(name);
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 final class Statements {
   private Statements() {}
 
-  record Assignment(Target target, Expression value) implements Statement {
+  record Assignment(Assignee target, Expression value) implements Statement {
     @Override
     public void execute(Frame frame) {
       frame.evaluation().spend(1);

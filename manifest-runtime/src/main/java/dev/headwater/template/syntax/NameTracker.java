@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Tracks names during parsing, to find the variables that the caller has to bind. */
-final class Names {
+final class NameTracker {
   private static final class Block {
     final Set<String> assigned = new HashSet<>();
     final Set<String> readBeforeAssigned = new LinkedHashSet<>();

@@ -7,14 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a value is assigned to. */
-interface Target {
-  void declare(Names names);
+interface Assignee {
+  void declare(NameTracker names);
 
   void assign(@Nullable Object value, Frame frame);
 
-  record Name(String name) implements Target {
+  record Name(String name) implements Assignee {
     @Override
-    public void declare(Names names) {
+    public void declare(NameTracker names) {
       names.assign(name);
     }
 
@@ -24,9 +24,9 @@ interface Target {
     }
   }
 
-  record Member(String owner, String name) implements Target {
+  record Member(String owner, String name) implements Assignee {
     @Override
-    public void declare(Names names) {
+    public void declare(NameTracker names) {
       names.read(owner);
     }
 
@@ -40,9 +40,9 @@ interface Target {
     }
   }
 
-  record Unpacking(List<Target> parts) implements Target {
+  record Unpacking(List<Assignee> parts) implements Assignee {
     @Override
-    public void declare(Names names) {
+    public void declare(NameTracker names) {
       parts.forEach(part -> part.declare(names));
     }
 

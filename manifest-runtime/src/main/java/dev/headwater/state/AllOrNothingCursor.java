@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the state empty until every slice has been read, where any state would claim that. */
-final class AllOrNothing implements Cursor {
+final class AllOrNothingCursor implements Cursor {
   private final Cursor cursor;
   private final AtomicInteger unfinished = new AtomicInteger(1);
 
-  AllOrNothing(Cursor cursor) {
+  AllOrNothingCursor(Cursor cursor) {
     this.cursor = cursor;
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * windows that have finished without a gap before them, and never passes an unfinished one or the
  * read's end.
  */
-final class Ledger {
+final class PartitionWindows {
   private final Timeline timeline;
   private final Map<String, @Nullable Object> otherKeys;
   private final @Nullable OffsetDateTime savedCursor;
@@ -27,7 +27,7 @@ final class Ledger {
   private volatile @Nullable OffsetDateTime ceiling;
   private boolean stalled;
 
-  Ledger(Timeline timeline, Map<String, @Nullable Object> saved) {
+  PartitionWindows(Timeline timeline, Map<String, @Nullable Object> saved) {
     this.timeline = timeline;
     otherKeys = new LinkedHashMap<>(saved.containsKey("state_type") ? Map.of() : saved);
     otherKeys.remove(PagePosition.KEY);

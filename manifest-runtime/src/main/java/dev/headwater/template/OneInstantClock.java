@@ -6,12 +6,12 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** A clock that stops when it is first read, so that a wait before that leaves no stale time. */
-final class OneInstant extends Clock {
+final class OneInstantClock extends Clock {
   private final Clock running;
   private @Nullable Instant instant;
 
-  OneInstant(Clock clock) {
-    running = clock instanceof OneInstant stopped ? stopped.running : clock;
+  OneInstantClock(Clock clock) {
+    running = clock instanceof OneInstantClock stopped ? stopped.running : clock;
   }
 
   @Override

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Renames keys, and says so when two end up the same and one value is lost. */
-final class Keys {
-  private Keys() {}
+final class KeyRenaming {
+  private KeyRenaming() {}
 
   /**
    * Renames in place.

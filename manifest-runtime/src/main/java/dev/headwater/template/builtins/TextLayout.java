@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Pads, indents, shortens and wraps text. */
-final class Layout {
-  private Layout() {}
+final class TextLayout {
+  private TextLayout() {}
 
   static String padding(String text, int width, String fill) {
     return Texts.repeat(fill, (long) width - Texts.length(text));

@@ -11,11 +11,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The built-ins of one kind, by name. */
-public final class Table {
+public final class BuiltinTable {
   private final String kind;
   private final Map<String, Routine> routines = new LinkedHashMap<>();
 
-  Table(String kind, Builtin[]... groups) {
+  BuiltinTable(String kind, Builtin[]... groups) {
     this.kind = kind;
     for (Builtin[] group : groups) {
       for (Builtin builtin : group) {
@@ -26,7 +26,7 @@ public final class Table {
   }
 
   /** Only for use while the table is being set up. */
-  Table alias(String name, String... aliases) {
+  BuiltinTable alias(String name, String... aliases) {
     for (String alias : aliases) {
       routines.put(alias, require(name));
     }
@@ -45,7 +45,7 @@ public final class Table {
     return routine;
   }
 
-  Set<String> names() {
+  public Set<String> names() {
     return Collections.unmodifiableSet(routines.keySet());
   }
 

@@ -5,7 +5,7 @@ import dev.headwater.template.Scope;
 import org.jspecify.annotations.Nullable;
 
 /** A strategy that counts its way through the pages until one is not full. */
-interface Counting extends PaginationStrategy {
+interface CountingStrategy extends PaginationStrategy {
   String PAGE_SIZE =
       "The records in a full page. A shorter one is the last; without this, an empty one.";
 

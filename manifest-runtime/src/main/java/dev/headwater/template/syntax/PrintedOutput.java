@@ -7,7 +7,7 @@ import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** What a template printed. It remembers the value of a lone expression, which text would blur. */
-public final class Output extends Writer {
+public final class PrintedOutput extends Writer {
   /** What is done to the text of each expression, and not to the text around them. */
   public interface Escape {
     Escape NONE = (printed, leading) -> printed;
@@ -23,7 +23,7 @@ public final class Output extends Writer {
   private @Nullable Object value;
   private int valueLength;
 
-  Output(Evaluation evaluation, Escape escape) {
+  PrintedOutput(Evaluation evaluation, Escape escape) {
     this.evaluation = evaluation;
     this.escape = escape;
   }
