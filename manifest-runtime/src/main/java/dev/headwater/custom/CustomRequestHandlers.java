@@ -144,8 +144,8 @@ final class CustomRequestHandlers {
     }
 
     @Override
-    public long mostRetries(Context context) {
-      return fallback.mostRetries(context);
+    public long retryLimit(Context context) {
+      return fallback.retryLimit(context);
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-
 @Component("Sets a value in a stream's template. ")
 record ComponentMappingDefinition(
     Location location,

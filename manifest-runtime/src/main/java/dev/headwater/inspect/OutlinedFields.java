@@ -49,7 +49,8 @@ final class OutlinedFields {
       @Field("") @Nullable Deferred<Router> underlyingPartitionRouter) {}
 
   record Parent(
-      @Field(value = "", orElse = "") Template partitionField, @Field("") @Nullable StreamFields stream) {}
+      @Field(value = "", orElse = "") Template partitionField,
+      @Field("") @Nullable StreamFields stream) {}
 
   record Generator(
       @Field(value = "", orElse = "") String name,

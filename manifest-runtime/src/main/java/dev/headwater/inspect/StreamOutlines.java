@@ -1,7 +1,6 @@
 package dev.headwater.inspect;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.headwater.document.Node;
 import dev.headwater.dynamic.DynamicDeclarativeStream;
@@ -67,19 +66,14 @@ final class StreamOutlines {
       definition.bind().generate(context, new HashSet<>()).forEach(stream -> add(stream, ""));
     } else {
       String name = generator.name().isEmpty() ? defaultName : generator.name();
-      StreamFields template =
-          generator.streamTemplate().bindPart(StreamFields.class);
+      StreamFields template = generator.streamTemplate().bindPart(StreamFields.class);
       definitions.put(name + " (dynamic)", definition);
       streams.put(name + " (dynamic)", outline(name, definition, template, true, ""));
     }
   }
 
   private StreamOutline outline(
-      String name,
-      Deferred<?> definition,
-      StreamFields entry,
-      boolean template,
-      String condition) {
+      String name, Deferred<?> definition, StreamFields entry, boolean template, String condition) {
     StreamFields described = requireNonNullElse(entry.fullRefreshStream(), entry);
     return new StreamOutline(
         name,
@@ -105,7 +99,8 @@ final class StreamOutlines {
       return null;
     }
     SchemaLoader loader = written.bind();
-    boolean configured = Nodes.textOf(written.node().get("file_path")).matches("(?s).*\\{.*config.*");
+    boolean configured =
+        Nodes.textOf(written.node().get("file_path")).matches("(?s).*\\{.*config.*");
     // A template's file is named after each stream that it makes.
     boolean perStream = template && written.node().get("schema") == null;
     return loader.asksTheApi() || configured || perStream ? null : loader.load(context);
@@ -117,7 +112,8 @@ final class StreamOutlines {
   }
 
   private static List<String> primaryKey(@Nullable Node key) {
-    return Nodes.itemsOf(key).stream().map(path -> String.join(".", Nodes.textsOf(path))).toList(); }
+    return Nodes.itemsOf(key).stream().map(path -> String.join(".", Nodes.textsOf(path))).toList();
+  }
 
   private StreamOutline.@Nullable State state(StreamFields entry) {
     OutlinedFields.Cursor cursor = entry.incrementalSync();

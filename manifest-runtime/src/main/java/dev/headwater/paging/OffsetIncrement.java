@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by the number of records read so far.")
 record OffsetIncrement(
-    @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE) @Nullable NumberTemplate pageSize,
+    @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE)
+        @Nullable NumberTemplate pageSize,
     @Field("Whether the first request sends the offset 0.") boolean injectOnFirstRequest)
     implements CountingStrategy {
   @Override

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 @Component("Pages by a page number.")
 record PageIncrement(
-    @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE) @Nullable NumberTemplate pageSize,
+    @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE)
+        @Nullable NumberTemplate pageSize,
     @Field(value = "The first page's number.", orElse = "0") int startFromPage,
     @Field("Whether the first request sends its page number.") boolean injectOnFirstRequest)
     implements CountingStrategy {

@@ -87,7 +87,7 @@ public final class Client {
         new Retries(
             context,
             requester.location(),
-            () -> handler.mostRetries(context),
+            () -> handler.retryLimit(context),
             handler.backoffStrategies());
     boolean renewed = false;
     // Each attempt is built anew, because a token may expire during a wait.

@@ -43,8 +43,8 @@ record CompositeErrorHandler(
   }
 
   @Override
-  public long mostRetries(Context context) {
-    return errorHandlers.get(0).mostRetries(context);
+  public long retryLimit(Context context) {
+    return errorHandlers.get(0).retryLimit(context);
   }
 
   @Override

@@ -33,7 +33,7 @@ record DefaultErrorHandler(
   }
 
   @Override
-  public long mostRetries(Context context) {
+  public long retryLimit(Context context) {
     return maxRetries.template().textOrEmpty(context.scope()).isEmpty()
         ? 5
         : maxRetries.wholeNumber(context.scope());

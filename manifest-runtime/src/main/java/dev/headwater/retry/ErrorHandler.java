@@ -17,7 +17,7 @@ public interface ErrorHandler {
 
   Verdict judge(Response response, Context context);
 
-  long mostRetries(Context context);
+  long retryLimit(Context context);
 
   /** In the order to consult them. With none, Retry-After or a doubling wait applies. */
   List<BackoffStrategy> backoffStrategies();

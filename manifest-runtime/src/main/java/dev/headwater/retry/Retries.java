@@ -25,18 +25,18 @@ public final class Retries {
 
   private final Context context;
   private final Location location;
-  private final LongSupplier mostRetries;
+  private final LongSupplier retryLimit;
   private final List<BackoffStrategy> strategies;
   private int attempts;
 
   public Retries(
       Context context,
       Location location,
-      LongSupplier mostRetries,
+      LongSupplier retryLimit,
       List<BackoffStrategy> strategies) {
     this.context = context;
     this.location = location;
-    this.mostRetries = mostRetries;
+    this.retryLimit = retryLimit;
     this.strategies = strategies;
   }
 
@@ -107,7 +107,7 @@ public final class Retries {
     for (int i = 0; i < strategies.size() && seconds <= 0; i++) {
       seconds = strategies.get(i).seconds(response, attempts, context);
     }
-    if (attempts > mostRetries.getAsLong()) {
+    if (attempts > retryLimit.getAsLong()) {
       String tries = attempts == 1 ? "" : "; gave up after " + attempts + " attempts";
       throw new Failure(kind, location, problem + tries);
     }

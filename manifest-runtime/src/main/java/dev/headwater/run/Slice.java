@@ -1,6 +1,6 @@
 package dev.headwater.run;
 
-import dev.headwater.template.Attributes;
+import dev.headwater.template.python.AttributeSource;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One unit of a read: a partition, and a window of the cursor within it. Templates see it as the
  * keys of both.
  */
-public final class Slice extends AbstractMap<String, @Nullable Object> implements Attributes {
+public final class Slice extends AbstractMap<String, @Nullable Object> implements AttributeSource {
   public static final Slice WHOLE = new Slice(Map.of(), Map.of(), Map.of());
 
   private final Map<String, @Nullable Object> partition;

@@ -94,7 +94,8 @@ final class PartitionedCursor implements Cursor {
       cursor = cursors.remove(legacyKey(partition));
     }
     PartitionWindows windows =
-        new PartitionWindows(timeline, cursor == null ? saved.cursorForNewPartition(timeline) : cursor);
+        new PartitionWindows(
+            timeline, cursor == null ? saved.cursorForNewPartition(timeline) : cursor);
     if (!global) {
       cursors.put(partition, windows.state());
       if (cursors.size() > MAX_PARTITIONS) {
@@ -193,5 +194,6 @@ final class PartitionedCursor implements Cursor {
         .write(timeline);
   }
 
-  private record Unfinished(long number, Map<String, @Nullable Object> partition, PartitionWindows windows) {}
+  private record Unfinished(
+      long number, Map<String, @Nullable Object> partition, PartitionWindows windows) {}
 }

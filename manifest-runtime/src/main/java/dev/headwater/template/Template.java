@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A string from a manifest that may hold Jinja. Thread-safe; it compiles on first use. */
 public final class Template {
-  
 
   /** The ways to read what a template printed. */
   private enum Conversion {
@@ -150,7 +149,8 @@ public final class Template {
     return source;
   }
 
-  private @Nullable Object readOr(@Nullable Object ifUndefined, Scope scope, Conversion conversion) {
+  private @Nullable Object readOr(
+      @Nullable Object ifUndefined, Scope scope, Conversion conversion) {
     try {
       return read(scope, conversion);
     } catch (TemplateException failure) {
@@ -213,7 +213,8 @@ public final class Template {
     }
     Evaluation.Steps watcher =
         compiled.mayMakeCredentials() ? scope.watcherOf(location) : Evaluation.Steps.UNWATCHED;
-    PrintedOutput.Escape escape = conversion == Conversion.URL ? this::escapeHashes : PrintedOutput.Escape.NONE;
+    PrintedOutput.Escape escape =
+        conversion == Conversion.URL ? this::escapeHashes : PrintedOutput.Escape.NONE;
     return compiled.run(bound::get, scope.clock(), watcher, escape);
   }
 

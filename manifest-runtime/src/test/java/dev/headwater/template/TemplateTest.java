@@ -5,6 +5,7 @@ import static dev.headwater.template.Templates.template;
 import static dev.headwater.template.Templates.withRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.template.python.AttributeSource;
 import dev.headwater.value.Decimal;
 import dev.headwater.value.Json;
 import java.util.AbstractMap;
@@ -171,7 +172,8 @@ class TemplateTest {
   }
 
   /** A view that fails if it is read as a whole. */
-  private static final class LookupOnly extends AbstractMap<String, Object> implements Attributes {
+  private static final class LookupOnly extends AbstractMap<String, Object>
+      implements AttributeSource {
     private final Map<String, Object> keys;
     private final Map<String, Object> attributes;
 

@@ -94,7 +94,8 @@ final class Fixer {
             finding.rule(), finding.location(), finding.detail(), finding.fix().asGuess());
   }
 
-  private static FixedText apply(List<Finding> backwards, FixedText before, String file, Linter linter) {
+  private static FixedText apply(
+      List<Finding> backwards, FixedText before, String file, Linter linter) {
     if (backwards.isEmpty()) {
       return before;
     }

@@ -86,7 +86,8 @@ record RequestCheck(Inspection manifest, Findings findings) {
     }
   }
 
-  private static boolean fills(TemplateNode template, ComponentNode requester, OptionTarget target) {
+  private static boolean fills(
+      TemplateNode template, ComponentNode requester, OptionTarget target) {
     if (Set.of("url", "path").contains(template.field())) {
       String pair = "(?s).*[?&]" + Pattern.quote(target.keys().get(0)) + "=.*";
       return target.place().equals("request_parameter") && template.source().matches(pair);

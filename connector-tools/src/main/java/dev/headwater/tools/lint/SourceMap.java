@@ -35,7 +35,8 @@ final class SourceMap {
   private record Span(int start, int end) {}
 
   /** A key and its value. The value's span is empty unless the value ends where a line may. */
-  private record KeyValue(String key, Location location, Span keySpan, Span value, WrittenMapping owner) {}
+  private record KeyValue(
+      String key, Location location, Span keySpan, Span value, WrittenMapping owner) {}
 
   private record WrittenMapping(Deque<KeyValue> entries, boolean flow) {}
 

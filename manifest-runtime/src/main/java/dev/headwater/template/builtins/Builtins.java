@@ -57,8 +57,6 @@ public final class Builtins {
     return routine == null ? null : routine.boundTo(null);
   }
 
-  
-
   /** Whether a method of that name changes its list or dict. */
   public static boolean isMutator(String name) {
     return MUTATORS.contains(name);

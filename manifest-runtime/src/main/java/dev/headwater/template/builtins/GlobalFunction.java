@@ -1,7 +1,7 @@
 package dev.headwater.template.builtins;
 
-import dev.headwater.http.Urls;
 import dev.headwater.failure.Suggestions;
+import dev.headwater.http.Urls;
 import dev.headwater.template.python.Arguments;
 import dev.headwater.template.python.CalendarDate;
 import dev.headwater.template.python.Callable;

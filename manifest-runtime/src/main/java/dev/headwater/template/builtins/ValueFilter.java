@@ -1,16 +1,15 @@
 package dev.headwater.template.builtins;
 
-import dev.headwater.template.python.Limits;
-import dev.headwater.template.python.Sequences;
-import java.util.StringJoiner;
 import dev.headwater.http.Urls;
 import dev.headwater.template.python.Arguments;
 import dev.headwater.template.python.Dicts;
 import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.FormatSpec;
+import dev.headwater.template.python.Limits;
 import dev.headwater.template.python.Numbers;
 import dev.headwater.template.python.Operator;
 import dev.headwater.template.python.PythonError;
+import dev.headwater.template.python.Sequences;
 import dev.headwater.template.python.Texts;
 import dev.headwater.template.python.TimeDelta;
 import dev.headwater.template.python.Undefined;
@@ -21,6 +20,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Jinja's filters for numbers, dicts and values of any type. */
@@ -86,7 +86,7 @@ enum ValueFilter implements Builtin {
     };
   }
 
-    /** Text is encoded for a path; a dict or pairs become a query. */
+  /** Text is encoded for a path; a dict or pairs become a query. */
   private static String urlEncode(@Nullable Object value) {
     if (value instanceof String || !Sequences.isIterable(value)) {
       return Urls.encode(Texts.str(value)).replace("+", "%20").replace("%2F", "/");
@@ -100,9 +100,7 @@ enum ValueFilter implements Builtin {
     return query.toString();
   }
 
-  
-
-private static Map<?, ?> dict(@Nullable Object value) {
+  private static Map<?, ?> dict(@Nullable Object value) {
     if (Undefined.refuse(value) instanceof Map<?, ?> map) {
       return map;
     }

@@ -1,8 +1,8 @@
 package dev.headwater.template.python;
 
-import dev.headwater.value.Values;
 import dev.headwater.value.Decimal;
 import dev.headwater.value.Python;
+import dev.headwater.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;

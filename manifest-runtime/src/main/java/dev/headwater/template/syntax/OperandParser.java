@@ -1,8 +1,8 @@
 package dev.headwater.template.syntax;
 
+import dev.headwater.template.builtins.BuiltinTable;
 import dev.headwater.template.builtins.Builtins;
 import dev.headwater.template.builtins.Routine;
-import dev.headwater.template.builtins.BuiltinTable;
 import dev.headwater.template.python.Numbers;
 import dev.headwater.template.python.PythonError;
 import java.util.ArrayList;

@@ -4,8 +4,6 @@ import dev.headwater.template.builtins.Builtins;
 import dev.headwater.template.python.Evaluation;
 import io.pebbletemplates.pebble.node.BodyNode;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +66,10 @@ public final class Program {
   }
 
   public PrintedOutput run(
-      Evaluation.Variables bound, Clock clock, Evaluation.Steps watcher, PrintedOutput.Escape escape) {
+      Evaluation.Variables bound,
+      Clock clock,
+      Evaluation.Steps watcher,
+      PrintedOutput.Escape escape) {
     Evaluation evaluation = new Evaluation(bound, clock, watcher, mutates);
     PrintedOutput output = new PrintedOutput(evaluation, escape);
     Frame frame = new Frame(evaluation, output);
