@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
   private record Key(Rule rule, Location location, String detail) {}
 
-  private static final class Reports {
+  private static final class Occurrences {
     @Nullable Fix fix;
     int count;
-    int reportsToShow;
-    int reportsToFix;
+    int neededToShow;
+    int neededToFix;
   }
 
   private final String file;
-  private final Map<Key, Reports> byKey = new LinkedHashMap<>();
+  private final Map<Key, Occurrences> byKey = new LinkedHashMap<>();
 
   Findings(String file) {
     this.file = file;
@@ -42,36 +42,37 @@ final class Findings {
 
   /** For a value that several parts use: its fix is safe only if all of them call for it. */
   void addShared(Rule rule, Location location, String detail, @Nullable Fix fix, int uses) {
-    count(rule, location, detail, fix).reportsToFix = uses;
+    count(rule, location, detail, fix).neededToFix = uses;
   }
 
   /** For a value that is no mistake as long as it is right in one of its uses. */
   void addIfUnanimous(Rule rule, Location location, String detail, @Nullable Fix fix, int uses) {
-    count(rule, location, detail, fix).reportsToShow = uses;
+    count(rule, location, detail, fix).neededToShow = uses;
   }
 
   List<Finding> all() {
     List<Finding> all = new ArrayList<>();
     byKey.forEach(
-        (key, reports) -> {
-          if (reports.count >= reports.reportsToShow) {
+        (key, found) -> {
+          if (found.count >= found.neededToShow) {
             Fix fix =
-                reports.fix != null && reports.count < reports.reportsToFix
-                    ? reports.fix.asGuess()
-                    : reports.fix;
+                found.fix != null && found.count < found.neededToFix
+                    ? found.fix.asGuess()
+                    : found.fix;
             all.add(new Finding(key.rule(), key.location(), key.detail(), fix));
           }
         });
     return all;
   }
 
-  private Reports count(Rule rule, Location location, String detail, @Nullable Fix fix) {
-    Reports reports = byKey.computeIfAbsent(new Key(rule, location, detail), key -> new Reports());
-    if (reports.count++ == 0) {
-      reports.fix = fix;
-    } else if (reports.fix != null && !reports.fix.equals(fix)) {
-      reports.fix = reports.fix.asGuess();
+  private Occurrences count(Rule rule, Location location, String detail, @Nullable Fix fix) {
+    Occurrences found =
+        byKey.computeIfAbsent(new Key(rule, location, detail), key -> new Occurrences());
+    if (found.count++ == 0) {
+      found.fix = fix;
+    } else if (found.fix != null && !found.fix.equals(fix)) {
+      found.fix = found.fix.asGuess();
     }
-    return reports;
+    return found;
   }
 }

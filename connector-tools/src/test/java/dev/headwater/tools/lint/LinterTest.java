@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,20 @@ class LinterTest {
 
     assertThat(Sample.describe(Sample.LINTER.lint(text, manifest.toString()).findings()))
         .containsExactly("13:11 float-key: \"id\" has the type number");
+  }
+
+  @Test
+  void anAuthenticatorDoesNotSeeWhatItsRequesterGetsForEachRequest() {
+    String token = "{{ next_page_token }}";
+    assertThat(rulesIn(Sample.CLEAN.with("status: all", "status: \"" + token + "\"")))
+        .doesNotContain(Rule.UNKNOWN_VARIABLE);
+    assertThat(rulesIn(Sample.CLEAN.with("{{ config['api_key'] }}", token)))
+        .contains(Rule.UNKNOWN_VARIABLE);
+  }
+
+  private static List<Rule> rulesIn(Sample sample) {
+    return new Linter(false, Map.of())
+        .lint(sample.text(), "m.yaml").findings().stream().map(Finding::rule).toList();
   }
 
   @Test
