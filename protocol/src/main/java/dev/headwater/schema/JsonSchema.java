@@ -157,10 +157,9 @@ public final class JsonSchema {
   /**
    * A part of a value, with the variants that may apply to it.
    *
-   * @param path the keys that lead to it; the items of a list have the list's path
    * @param schemas empty if the part is not declared
    */
-  public record Match(List<String> path, @Nullable Object value, List<JsonSchema> schemas) {
+  public record Match(@Nullable Object value, List<JsonSchema> schemas) {
     public boolean isSecret() {
       return schemas.stream().anyMatch(JsonSchema::isSecret);
     }
@@ -169,7 +168,7 @@ public final class JsonSchema {
   /** Pairs a value and everything inside it with their schemas, the outer parts first. */
   public List<Match> walk(@Nullable Object value) {
     List<Match> matches = new ArrayList<>();
-    walk(new Match(List.of(), value, variants()), matches);
+    walk(new Match(value, variants()), matches);
     return matches;
   }
 
@@ -184,14 +183,12 @@ public final class JsonSchema {
                 (member == null ? schema.under("additionalProperties") : List.of(member))
                     .forEach(declared -> schemas.addAll(declared.variants()));
               }
-              List<String> path = new ArrayList<>(match.path());
-              path.add(key);
-              walk(new Match(List.copyOf(path), inner, schemas), matches);
+              walk(new Match(inner, schemas), matches);
             });
     for (Object item : Values.listOrEmpty(match.value())) {
       List<JsonSchema> schemas = new ArrayList<>();
       match.schemas().forEach(schema -> schemas.addAll(schema.items().variants()));
-      walk(new Match(match.path(), item, schemas), matches);
+      walk(new Match(item, schemas), matches);
     }
   }
 

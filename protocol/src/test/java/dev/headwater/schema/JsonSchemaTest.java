@@ -76,14 +76,11 @@ class JsonSchemaTest {
     List<Match> matches =
         schema.walk(value("{'keys': ['a'], 'tags': ['b'], 'headers': {'x': 'c'}, 'other': 'd'}"));
 
-    assertThat(matches)
-        .filteredOn(Match::isSecret)
-        .map(match -> match.path() + "=" + match.value())
-        .containsExactly("[keys]=a", "[headers, x]=c");
+    assertThat(matches).filteredOn(Match::isSecret).map(Match::value).containsExactly("a", "c");
     assertThat(matches)
         .filteredOn(match -> match.schemas().isEmpty())
-        .map(Match::path)
-        .containsExactly(List.of("other"));
+        .map(Match::value)
+        .containsExactly("d");
   }
 
   @Test
