@@ -8,10 +8,12 @@ import dev.headwater.protocol.Message.ConnectionStatusMessage;
 import dev.headwater.protocol.Message.ControlMessage;
 import dev.headwater.protocol.Message.ErrorTrace;
 import dev.headwater.protocol.Message.EstimateTrace;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.LogMessage;
 import dev.headwater.protocol.Message.RecordMessage;
 import dev.headwater.protocol.Message.SpecMessage;
 import dev.headwater.protocol.Message.StateMessage;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.protocol.Message.StatusTrace;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.FileRecord;
@@ -100,15 +102,14 @@ public final class MessageListener implements Listener {
   @Override
   public void log(Level level, String message) {
     if (debug || level != Level.DEBUG) {
-      receiver.accept(new LogMessage(Message.Level.valueOf(level.name()), message, ""));
+      receiver.accept(new LogMessage(level, message, ""));
     }
   }
 
   @Override
   public void status(String stream, Status status) {
     if (!stream.isEmpty()) {
-      Message.Status reported = Message.Status.valueOf(status.name());
-      receiver.accept(new StatusTrace(StreamId.of(stream), reported, System.currentTimeMillis()));
+      receiver.accept(new StatusTrace(StreamId.of(stream), status, System.currentTimeMillis()));
     }
   }
 

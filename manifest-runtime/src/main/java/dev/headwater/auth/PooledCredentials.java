@@ -8,12 +8,12 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.http.Urls;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.requests.Credentials;
 import dev.headwater.requests.Pairs;
 import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
 import dev.headwater.time.Ticker;
 import dev.headwater.tokens.TokenPool;
@@ -129,7 +129,7 @@ final class PooledCredentials implements Credentials {
           spec.location(),
           problem + ", and max_wait_time does not allow the wait");
     }
-    context.run().log(Listener.Level.INFO, spec.location() + ": " + problem + "; waiting");
+    context.run().log(Level.INFO, spec.location() + ": " + problem + "; waiting");
     return Collections.min(List.of(Collections.max(List.of(needed, MIN_WAIT)), allowed));
   }
 

@@ -7,7 +7,7 @@ import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.run.Listener;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Problem;
 import dev.headwater.secret.Secrets;
 import java.time.Clock;
@@ -70,7 +70,7 @@ abstract class ConnectorCommand implements Callable<Integer> {
   private int load(Output output) {
     Clock clock = inputs.clock();
     Consumer<Failure> warnings =
-        warning -> output.listener().log(Listener.Level.WARN, String.valueOf(warning.getMessage()));
+        warning -> output.listener().log(Level.WARN, String.valueOf(warning.getMessage()));
     ConnectorConfig given = inputs.config(shell.environment(), warnings);
     Manifest manifest = inputs.manifest(given.written(), warnings);
     Node.Mapping config = given.resolve(manifest.spec().connectionSpecification());

@@ -1,6 +1,7 @@
 package dev.headwater.cli;
 
 import dev.headwater.http.Response;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;

@@ -2,7 +2,7 @@ package dev.headwater.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headwater.run.Listener.Level;
+import dev.headwater.protocol.Message.Level;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -47,7 +47,7 @@ public final class ProgressDisplay implements AutoCloseable {
     erase();
     String label =
         switch (level) {
-          case ERROR -> "error: ";
+          case ERROR, FATAL -> "error: ";
           case WARN -> "warning: ";
           case INFO, DEBUG -> "";
         };

@@ -11,6 +11,7 @@ import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.SavedStates;
 import dev.headwater.recording.Recorder;
 import dev.headwater.recording.Recording;
@@ -121,7 +122,7 @@ final class ReadCommand extends ConnectorCommand {
             recording.save(
                 recording.finish(request, connector.secrets()), record, inputs().manifestFile());
         if (shortfall != null) {
-          messages.log(Listener.Level.WARN, record + ": " + shortfall);
+          messages.log(Level.WARN, record + ": " + shortfall);
         }
       }
       return switch (outcome) {
@@ -143,8 +144,7 @@ final class ReadCommand extends ConnectorCommand {
                 Documents.read(
                     catalog,
                     "catalog",
-                    warning ->
-                        messages.log(Listener.Level.WARN, String.valueOf(warning.getMessage())))),
+                    warning -> messages.log(Level.WARN, String.valueOf(warning.getMessage())))),
         streams.isEmpty() ? defaults.only() : streams,
         state == null ? defaults.states() : SavedStates.read(state),
         limit == null ? defaults.limits() : Limits.ofRecords(limit),

@@ -2,6 +2,8 @@ package dev.headwater.cli;
 
 import static dev.headwater.cli.TerminalText.count;
 
+import dev.headwater.protocol.Message.Level;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Exchange;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;

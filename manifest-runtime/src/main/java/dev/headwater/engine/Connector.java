@@ -7,6 +7,7 @@ import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Transport;
 import dev.headwater.manifest.UnsupportedComponent;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
@@ -121,9 +122,7 @@ public final class Connector implements AutoCloseable {
       try {
         descriptions.add(streams.require(name, null).describe(context.forStream(name)));
       } catch (UnsupportedComponent unsupported) {
-        run.log(
-            Listener.Level.WARN,
-            unsupported.getMessage() + "; the stream " + name + " is left out");
+        run.log(Level.WARN, unsupported.getMessage() + "; the stream " + name + " is left out");
       }
     }
     return descriptions;

@@ -1,8 +1,9 @@
 package dev.headwater.engine;
 
 import dev.headwater.failure.Cancelled;
+import dev.headwater.protocol.Message.Level;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Daemons;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
 import dev.headwater.run.Semaphores;
@@ -76,15 +77,15 @@ final class ReadScheduler {
     plan.unknown()
         .forEach(
             (name, reason) -> {
-              run.log(Listener.Level.WARN, "Skipping a stream of the catalog: " + reason);
-              run.listener().status(name, Listener.Status.INCOMPLETE);
+              run.log(Level.WARN, "Skipping a stream of the catalog: " + reason);
+              run.listener().status(name, Status.INCOMPLETE);
             });
     plan.unsupported()
         .forEach(
             (name, failure) -> {
-              run.listener().status(name, Listener.Status.STARTED);
+              run.listener().status(name, Status.STARTED);
               fail(name, failure);
-              run.listener().status(name, Listener.Status.INCOMPLETE);
+              run.listener().status(name, Status.INCOMPLETE);
             });
     Semaphore ended = new Semaphore(0);
     for (ReadPlan.Entry entry : plan.entries()) {
@@ -93,7 +94,7 @@ final class ReadScheduler {
     plan.entries().forEach(entry -> Semaphores.acquire(ended));
 
     if (!failed.isEmpty()) {
-      run.log(Listener.Level.ERROR, "These streams did not finish: " + String.join(", ", failed));
+      run.log(Level.ERROR, "These streams did not finish: " + String.join(", ", failed));
       return Outcome.FAILED;
     }
     return limited ? Outcome.LIMITED : Outcome.COMPLETE;

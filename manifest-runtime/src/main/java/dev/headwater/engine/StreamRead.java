@@ -2,6 +2,7 @@ package dev.headwater.engine;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Doubts;
 import dev.headwater.run.Listener;
@@ -47,7 +48,7 @@ final class StreamRead {
   }
 
   void listSlices() {
-    listener.status(name, Listener.Status.STARTED);
+    listener.status(name, Status.STARTED);
     attempt(() -> stream.cursor().forEachSlice(this::submit, this::checkpoint));
   }
 
@@ -102,7 +103,7 @@ final class StreamRead {
       // From any later state, the next read would pass without the rows in doubt.
       listener.state(name, refused.isEmpty() ? stream.state() : saved);
     }
-    listener.status(name, failed || cut ? Listener.Status.INCOMPLETE : Listener.Status.COMPLETE);
+    listener.status(name, failed || cut ? Status.INCOMPLETE : Status.COMPLETE);
     onEnd.run();
   }
 
@@ -156,7 +157,7 @@ final class StreamRead {
 
   private synchronized void announceRunning() {
     if (!running) {
-      listener.status(name, Listener.Status.RUNNING);
+      listener.status(name, Status.RUNNING);
       running = true;
     }
   }

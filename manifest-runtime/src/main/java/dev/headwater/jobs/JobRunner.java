@@ -5,10 +5,10 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
 import dev.headwater.jobs.AsyncJobStatusMap.Status;
 import dev.headwater.manifest.NumberTemplate;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.records.Extractor;
 import dev.headwater.requests.Answer;
 import dev.headwater.run.Context;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Slice;
 import dev.headwater.template.TemplateException;
 import dev.headwater.time.Ticker;
@@ -61,9 +61,7 @@ final class JobRunner {
       if (attempt == MAX_ATTEMPTS) {
         throw Failure.system(spec.location(), problem + "; gave up after " + attempt + " attempts");
       }
-      context
-          .run()
-          .log(Listener.Level.WARN, spec.location() + ": " + problem + "; creating it again");
+      context.run().log(Level.WARN, spec.location() + ": " + problem + "; creating it again");
       NumberTemplate asked = spec.failedRetryWaitTimeInSeconds();
       boolean failedAtTheApi =
           job.status() == Status.FAILED
@@ -153,9 +151,7 @@ final class JobRunner {
         abortion.send(context, created).close();
       }
     } catch (Failure refused) {
-      context
-          .run()
-          .log(Listener.Level.WARN, refused.getMessage() + "; the job may still be running");
+      context.run().log(Level.WARN, refused.getMessage() + "; the job may still be running");
     }
   }
 

@@ -3,6 +3,7 @@ package dev.headwater.recording;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;

@@ -8,12 +8,13 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
 import dev.headwater.http.Transport;
+import dev.headwater.protocol.Message.Level;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.retry.Action;
 import dev.headwater.retry.ErrorHandler;
 import dev.headwater.retry.Retries;
 import dev.headwater.retry.Verdict;
 import dev.headwater.run.Context;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
 import dev.headwater.secret.Secrets;
@@ -138,13 +139,11 @@ public final class Client {
       }
       case IGNORE -> {
         String note = "Ignoring status " + response.status() + " from " + attempt.request();
-        run.log(
-            Listener.Level.INFO,
-            verdict.message().isEmpty() ? note : note + ": " + verdict.message());
+        run.log(Level.INFO, verdict.message().isEmpty() ? note : note + ": " + verdict.message());
         return new Answer(response, Action.IGNORE);
       }
       case RATE_LIMITED -> {
-        run.listener().status(context.origin().stream(), Listener.Status.RATE_LIMITED);
+        run.listener().status(context.origin().stream(), Status.RATE_LIMITED);
         if (credentials.hasSpareFor(response.request())) {
           return null;
         }

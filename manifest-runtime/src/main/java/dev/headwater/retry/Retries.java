@@ -6,8 +6,8 @@ import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Context;
-import dev.headwater.run.Listener;
 import dev.headwater.time.Ticker;
 import java.io.IOException;
 import java.security.cert.CertificateException;
@@ -118,8 +118,7 @@ public final class Retries {
     context
         .run()
         .log(
-            Listener.Level.INFO,
-            String.format(Locale.ROOT, "%s; trying again in %.1f s", problem, seconds));
+            Level.INFO, String.format(Locale.ROOT, "%s; trying again in %.1f s", problem, seconds));
     context.run().ticker().sleep(Ticker.seconds(seconds));
   }
 

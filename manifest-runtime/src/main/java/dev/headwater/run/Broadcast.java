@@ -1,6 +1,8 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Location;
+import dev.headwater.protocol.Message.Level;
+import dev.headwater.protocol.Message.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -1,6 +1,8 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Location;
+import dev.headwater.protocol.Message.Level;
+import dev.headwater.protocol.Message.Status;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,23 +14,6 @@ import org.jspecify.annotations.Nullable;
  * records or the config.
  */
 public interface Listener {
-  /** The protocol's log levels. */
-  enum Level {
-    DEBUG,
-    INFO,
-    WARN,
-    ERROR
-  }
-
-  /** A stream's life. {@code RATE_LIMITED} is a kind of running. */
-  enum Status {
-    STARTED,
-    RUNNING,
-    RATE_LIMITED,
-    COMPLETE,
-    INCOMPLETE
-  }
-
   default void log(Level level, String message) {}
 
   default void status(String stream, Status status) {}

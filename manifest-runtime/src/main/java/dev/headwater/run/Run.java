@@ -7,6 +7,7 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
 import dev.headwater.http.Transport;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
@@ -150,7 +151,7 @@ public final class Run implements AutoCloseable {
     return cache;
   }
 
-  public void log(Listener.Level level, String message) {
+  public void log(Level level, String message) {
     listener().log(level, secrets.mask(message));
   }
 
@@ -161,7 +162,7 @@ public final class Run implements AutoCloseable {
   /** Warns once for a topic, however the later messages about it would differ. */
   public void warnOnce(String topic, Supplier<String> message) {
     if (warned.add(topic)) {
-      log(Listener.Level.WARN, message.get());
+      log(Level.WARN, message.get());
     }
   }
 

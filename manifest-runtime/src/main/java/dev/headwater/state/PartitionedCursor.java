@@ -1,7 +1,7 @@
 package dev.headwater.state;
 
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Context;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
 import dev.headwater.run.Slice;
 import dev.headwater.slicing.Partitions;
@@ -100,7 +100,7 @@ final class PartitionedCursor implements Cursor {
       cursors.put(partition, windows.state());
       if (cursors.size() > MAX_PARTITIONS) {
         run.log(
-            Listener.Level.INFO,
+            Level.INFO,
             stream
                 + " has over "
                 + MAX_PARTITIONS

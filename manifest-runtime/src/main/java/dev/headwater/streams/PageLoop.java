@@ -5,10 +5,10 @@ import dev.headwater.http.Body;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Urls;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.requests.Answer;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Context;
-import dev.headwater.run.Listener;
 import dev.headwater.run.Slice;
 import dev.headwater.slicing.ParentStreamConfig;
 import dev.headwater.slicing.PartitionRouter;
@@ -161,6 +161,6 @@ final class PageLoop {
   }
 
   private void log(String message) {
-    context.run().log(Listener.Level.INFO, message);
+    context.run().log(Level.INFO, message);
   }
 }

@@ -1,6 +1,7 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.failure.Location;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;

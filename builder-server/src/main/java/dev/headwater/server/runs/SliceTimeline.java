@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.http.Request;
 import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Exchange;

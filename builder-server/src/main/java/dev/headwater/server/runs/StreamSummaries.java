@@ -2,6 +2,7 @@ package dev.headwater.server.runs;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Listener;
 import dev.headwater.server.api.RunApi.RecordWarning;
 import dev.headwater.server.api.RunApi.WarningKind;

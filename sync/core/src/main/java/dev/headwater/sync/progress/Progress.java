@@ -1,9 +1,9 @@
 package dev.headwater.sync.progress;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
-import dev.headwater.run.Listener.Level;
 import dev.headwater.secret.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.headwater.sync.progress;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
-import dev.headwater.run.Listener.Level;
 import org.jspecify.annotations.Nullable;
 
 /**
