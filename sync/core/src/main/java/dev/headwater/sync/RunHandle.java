@@ -2,6 +2,7 @@ package dev.headwater.sync;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
+import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.connection.Connection;
@@ -47,13 +48,9 @@ public final class RunHandle {
     Endpoint endpoint = context.connection().destination();
     try (Destination destination = destinationFactory.create(endpoint, context)) {
       Registration registration = new Registration(destination.store(), context.mode().kind());
-      try {
-        cancellation.run(() -> sync(destination, registration));
-      } catch (RuntimeException | VirtualMachineError thrown) {
-        fail(thrown, UnaryOperator.identity());
-      }
+      cancellation.run(() -> sync(destination, registration));
       return finish(registration);
-    } catch (RuntimeException thrown) {
+    } catch (RuntimeException | Error thrown) {
       fail(thrown, UnaryOperator.identity());
       return new RunResult(Status.FAILED, null, progress.errors());
     }
@@ -74,20 +71,21 @@ public final class RunHandle {
   }
 
   private void sync(Destination destination, Registration registration) {
-    registration.registerIfKnown();
     Connection connection = context.connection();
-    Node catalog =
-        connection.catalogFile() == null
-            ? null
-            : Documents.read(Path.of(connection.catalogFile()), "catalog", progress::warn);
-    destination.readConfig();
-    Source source = sourceFactory.create(connection.source(), context);
-    try (source) {
-      new Transfer(context, source, destination, registration).run(catalog);
+    UnaryOperator<String> mask = UnaryOperator.identity();
+    try {
+      registration.registerIfKnown();
+      String file = connection.catalogFile();
+      Node catalog = file == null ? null : Documents.read(Path.of(file), "catalog", progress::warn);
+      destination.readConfig();
+      try (Source source = sourceFactory.create(connection.source(), context)) {
+        mask = source::mask;
+        new Transfer(context, source, destination, registration).run(catalog);
+      }
     } catch (Cancelled cancelled) {
       throw cancelled;
-    } catch (RuntimeException | VirtualMachineError thrown) {
-      fail(thrown, source::mask);
+    } catch (RuntimeException | Error thrown) {
+      fail(thrown, mask);
     }
   }
 

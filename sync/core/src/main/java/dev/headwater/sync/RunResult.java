@@ -27,7 +27,7 @@ public record RunResult(
 
   /** Whether the run failed, and the same run may succeed later with nothing changed. */
   public boolean retryable() {
-    return !errors.isEmpty()
+    return status == RunRecord.Status.FAILED
         && errors.stream().allMatch(error -> requireNonNull(error.code()).retryable());
   }
 }

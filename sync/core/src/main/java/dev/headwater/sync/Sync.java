@@ -1,5 +1,6 @@
 package dev.headwater.sync;
 
+import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Failure;
 import dev.headwater.secret.Secrets;
 import dev.headwater.sync.connection.Connection;

@@ -56,6 +56,7 @@ final class Transfer {
     registration.register();
     ConnectionState state = new ConnectionState(destination.store());
     ConfigDigest digest = digest();
+    context.throwIfCancelled();
     List<ConfiguredStream> planned = planAndApply(selection, digest, state);
     if (planned.isEmpty()) {
       registration.withdrawIfNew();

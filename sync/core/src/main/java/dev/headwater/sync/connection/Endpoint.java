@@ -2,7 +2,6 @@ package dev.headwater.sync.connection;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.value.Values;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,11 +43,6 @@ public record Endpoint(String kind, Map<String, Object> settings) {
   public @Nullable String textOrNull(String name) {
     Object value = settings.get(name);
     return value == null ? null : value.toString();
-  }
-
-  public @Nullable Path pathOrNull(String name) {
-    String text = textOrNull(name);
-    return text == null ? null : Path.of(text);
   }
 
   /** Empty if the setting is left out. */

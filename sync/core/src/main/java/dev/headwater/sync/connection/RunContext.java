@@ -1,8 +1,10 @@
 package dev.headwater.sync.connection;
 
 import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.failure.Cancelled;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.time.Ticker;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 
@@ -19,12 +21,22 @@ public record RunContext(
     Ticker ticker,
     Progress progress,
     BooleanSupplier cancelled) {
+  public void throwIfCancelled() {
+    if (cancelled.getAsBoolean()) {
+      throw new Cancelled();
+    }
+  }
+
   /**
    * Reads a connector's config, as the settings {@code config} (a file) and {@code config_env} (a
    * list of {@code KEY=VAR}) give it.
    */
   public ConnectorConfig readConfig(Endpoint endpoint) {
+    String file = endpoint.textOrNull("config");
     return ConnectorConfig.read(
-        endpoint.pathOrNull("config"), endpoint.texts("config_env"), environment, progress::warn);
+        file == null ? null : Path.of(file),
+        endpoint.texts("config_env"),
+        environment,
+        progress::warn);
   }
 }

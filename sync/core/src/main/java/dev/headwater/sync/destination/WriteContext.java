@@ -54,9 +54,7 @@ public final class WriteContext {
    * @throws Cancelled before any work, if the run has been cancelled
    */
   public void commit(Map<StreamId, Volume> volumes, Runnable work) {
-    if (run.cancelled().getAsBoolean()) {
-      throw new Cancelled();
-    }
+    run.throwIfCancelled();
     uncommitted.clear();
     Map<StreamProgress, StreamRun> figures = new HashMap<>();
     state.commitWithFigures(

@@ -54,7 +54,9 @@ public final class Progress {
   }
 
   public void doubt(StreamId stream, Doubt doubt) {
-    of(stream).doubt(doubt);
+    String evidence = secrets.mask(doubt.evidence());
+    String cure = secrets.mask(doubt.cure());
+    of(stream).doubt(new Doubt(doubt.stream(), doubt.code(), doubt.location(), evidence, cure));
     warn(doubt.message());
   }
 

@@ -39,6 +39,7 @@ final class MemoryDestination implements DestinationFactory, Destination, StateS
   final List<RunRecord> runs = new ArrayList<>();
   volatile SavedState state = SavedState.EMPTY;
   volatile int capacity = Integer.MAX_VALUE;
+  volatile Runnable onLoad = () -> {};
 
   private final List<String> events;
   private final List<Object> written = new ArrayList<>();
@@ -94,6 +95,7 @@ final class MemoryDestination implements DestinationFactory, Destination, StateS
 
   @Override
   public SavedState load() {
+    onLoad.run();
     return state;
   }
 

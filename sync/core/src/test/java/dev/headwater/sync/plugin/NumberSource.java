@@ -3,9 +3,11 @@ package dev.headwater.sync.plugin;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
+import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
@@ -58,7 +60,7 @@ final class NumberSource implements SourceFactory {
       @Override
       public List<OfferedStream> discover() {
         String password = endpoint.textOrNull("password");
-        if (password != null) {
+        if (password != null && !endpoint.flag("doubts", false)) {
           throw Failure.config(null, "the password " + password + " is wrong");
         }
         return List.of(offer(requireNonNullElse(endpoint.textOrNull("type"), "integer")));
@@ -66,6 +68,12 @@ final class NumberSource implements SourceFactory {
 
       @Override
       public void read(List<ConfiguredStream> streams, Checkpoint saved, Sink sink) {
+        if (endpoint.flag("doubts", false)) {
+          String evidence = "the server echoed " + endpoint.text("password");
+          Doubt doubt =
+              new Doubt("numbers", Doubt.Code.ERROR_IN_ANSWER, Location.of("log"), evidence, "ask");
+          context.progress().doubt(STREAM, doubt);
+        }
         long first = saved.streams().get(STREAM) instanceof Long read ? read + 1 : 1;
         for (long n = first; n <= Long.parseLong(endpoint.text("last")); n++) {
           sink.record(STREAM, 0, Map.of("n", n), Map.of());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Doubt;
 import dev.headwater.run.Selection;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
@@ -26,6 +27,8 @@ import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.Ticker;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
@@ -183,6 +186,53 @@ class PluginTest {
         .containsExactly("the password **** is wrong");
     assertThat(memory.runs.get(1).error()).isEqualTo("the password **** is wrong");
     assertThat(connection(secret).toString()).doesNotContain("open-sesame");
+  }
+
+  @Test
+  void aSecretSettingReachesNoDoubtInTheHistory() {
+    newRun(NUMBERS.with("password", "open-sesame").with("doubts", true)).execute();
+
+    assertThat(memory.runs.get(0).streams().get(0).doubts())
+        .extracting(Doubt::evidence)
+        .containsExactly("the server echoed ****");
+  }
+
+  @Test
+  void aRefreshThatIsCancelledBeforeItsPlanKeepsTheState() {
+    newRun(NUMBERS).execute();
+    SavedState before = memory.state;
+    RunHandle run = sync.newRun(connection(NUMBERS), SyncMode.refresh(List.of()), message -> {});
+    memory.onLoad = run::cancel;
+
+    assertThat(run.execute().status()).isEqualTo(Status.INTERRUPTED);
+    assertThat(memory.state).isEqualTo(before);
+  }
+
+  @Test
+  void aCancelledRunIsNotToBeRetriedWhateverItsEndBreaks() {
+    RunHandle run = newRun(NUMBERS);
+    afterAcknowledgement =
+        () -> {
+          run.cancel();
+          throw new UncheckedIOException(new ClosedByInterruptException());
+        };
+
+    RunResult result = run.execute();
+
+    assertThat(result.status()).isEqualTo(Status.INTERRUPTED);
+    assertThat(result.retryable()).isFalse();
+  }
+
+  @Test
+  void aPlugInThatLacksAClassFailsTheRunAndEndsItsEntry() {
+    afterAcknowledgement =
+        () -> {
+          throw new NoClassDefFoundError("org/example/Driver");
+        };
+
+    assertThat(newRun(NUMBERS).execute().status()).isEqualTo(Status.FAILED);
+    assertThat(memory.runs.get(0).error()).contains("org/example/Driver");
+    assertThat(memory.rows).containsExactly(1L, 2L);
   }
 
   @Test
