@@ -1,5 +1,5 @@
 /**
- * The IDE's server. Its packages, lowest first: api, guard, editing, workspace, runs, then oauth,
- * starting and airbyte, and routes.
+ * The IDE's server. The packages api, guard, workspace and runs are its base, lowest first. Each of
+ * the others is one feature, and its class named Routes is the way in.
  */
 package dev.headwater.server;

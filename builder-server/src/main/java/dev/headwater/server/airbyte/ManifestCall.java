@@ -3,16 +3,17 @@ package dev.headwater.server.airbyte;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
-import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.runs.RunInput;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a call to the manifest server. It throws {@link Unprocessable} for a wrong field. */
-final class ManifestCall implements RunInput {
+final class ManifestCall implements RunInput, Listener {
   private final ManifestFile file;
   private final Node body;
   private volatile @Nullable Map<String, @Nullable Object> configUpdate;
@@ -66,9 +67,13 @@ final class ManifestCall implements RunInput {
   }
 
   @Override
-  public void configChanged(
-      Map<String, @Nullable Object> before, Map<String, @Nullable Object> after, Secrets secrets) {
-    configUpdate = after;
+  public Listener watch(Node.Mapping config, Secrets secrets) {
+    return this;
+  }
+
+  @Override
+  public void configChanged(Map<String, @Nullable Object> changed) {
+    configUpdate = changed;
   }
 
   @Nullable Map<String, @Nullable Object> configUpdate() {

@@ -9,7 +9,7 @@ import dev.headwater.server.api.RunApi.HeaderLine;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.server.runs.RunObserver;
+import dev.headwater.server.reads.RunObserver;
 import dev.headwater.tools.infer.DatetimeFormats;
 import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Values;

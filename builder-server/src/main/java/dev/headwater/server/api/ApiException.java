@@ -21,6 +21,13 @@ public final class ApiException extends RuntimeException {
     return new ApiException(ErrorCode.NOT_FOUND, message);
   }
 
+  public static void requireWithin(String name, int limit, int highest) {
+    if (limit < 1 || limit > highest) {
+      throw invalid(
+          "The limit on %s must be from 1 to %d, not %d.".formatted(name, highest, limit));
+    }
+  }
+
   public ApiError error() {
     return error;
   }

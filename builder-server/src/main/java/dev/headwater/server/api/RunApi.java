@@ -12,7 +12,10 @@ public final class RunApi {
   public record ReadLimits(
       @Schema(description = "Records of all streams together.") int records,
       @Schema(description = "Pages in each slice.") int pages,
-      @Schema(description = "Slices of each stream.") int slices) {}
+      @Schema(description = "Slices of each stream.") int slices) {
+    public static final ReadLimits DEFAULT = new ReadLimits(1_000, 10, 10);
+    public static final ReadLimits HIGHEST = new ReadLimits(50_000, 1_000, 1_000);
+  }
 
   @Schema(description = "A check or a discovery to run.")
   public record RunRequest(

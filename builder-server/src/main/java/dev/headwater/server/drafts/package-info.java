@@ -1,2 +1,2 @@
-/** Keeps drafts until a connector is made of them, and imports OpenAPI files. */
+/** Creates connectors: from a drafted request, an OpenAPI file, a text or the demo. */
 package dev.headwater.server.drafts;

@@ -5,16 +5,17 @@ import dev.headwater.server.api.EditingApi.QuickFix;
 import dev.headwater.server.api.EditingApi.Severity;
 import dev.headwater.server.api.EditingApi.StreamOutline;
 import dev.headwater.server.api.EditingApi.Validation;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.tools.lint.Finding;
 import dev.headwater.tools.lint.Fix;
 import dev.headwater.tools.lint.Linter;
 import dev.headwater.tools.lint.Report;
 
 /** Lints the text in an editor. */
-public final class Validator {
+final class Validator {
   private Validator() {}
 
-  public static Validation validate(ManifestFile file, String text) {
+  static Validation validate(ManifestFile file, String text) {
     int start = text.startsWith("\uFEFF") ? 1 : 0;
     Report report =
         new Linter(false, file.plugins()).lint(text.substring(start), file.path().toString());

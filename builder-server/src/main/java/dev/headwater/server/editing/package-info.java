@@ -1,2 +1,2 @@
-/** Reads and checks manifests that are being edited. */
+/** What helps while typing: lint, and the names to complete. */
 package dev.headwater.server.editing;

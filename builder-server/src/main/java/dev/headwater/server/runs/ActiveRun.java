@@ -41,37 +41,37 @@ public final class ActiveRun implements Transport, AutoCloseable {
     network = new Network(NetworkSettings.of(System.getenv()).checking(outbound::checkAddress));
   }
 
-  String id() {
+  public String id() {
     return id;
   }
 
   /** A connector that sends through this run, and saves the tokens that rotate. */
-  Connector.Builder connector(
+  public Connector.Builder connector(
       RunInput input, Manifest manifest, Node.Mapping config, Secrets secrets) {
     return Connector.builder(manifest)
         .config(config)
         .secrets(secrets)
         .transport(this)
         .stagingFolder(downloads)
-        .listener(ConfigSaver.watch(input, config, secrets));
+        .listener(input.watch(config, secrets));
   }
 
   /** Which of the server's limits stopped the run, if one did. */
-  @Nullable String exceededLimit() {
+  public @Nullable String exceededLimit() {
     return exceededLimit;
   }
 
   /** Lets a cancellation interrupt the calling thread, until the run is closed. */
-  void enter() {
+  public void enter() {
     worker.enter();
   }
 
   /** For work that has its own way to be cancelled, in place of {@link #enter}. */
-  void onCancel(Runnable action) {
+  public void onCancel(Runnable action) {
     var unused = cancelled.thenRun(action);
   }
 
-  void stop(String limit) {
+  public void stop(String limit) {
     exceededLimit = limit;
     cancel();
   }

@@ -1,9 +1,10 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
+import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
-import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.workspace.Environments;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.tools.infer.DatetimeFormats;
 import dev.headwater.value.NestedValues;
 import java.util.List;
@@ -14,9 +15,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The text in the editor, with the test values of one environment. */
-record EditorInput(
+public record EditorInput(
     Environments environments, String connector, String environment, ManifestFile file, String text)
     implements RunInput {
+
+  public static EditorInput of(
+      Environments environments, String connector, @Nullable String environment, String text) {
+    String name = environments.require(connector, environment);
+    return new EditorInput(
+        environments, connector, name, environments.workspace().file(connector), text);
+  }
 
   @Override
   public Node document() {
@@ -29,13 +37,22 @@ record EditorInput(
   }
 
   @Override
-  public List<@Nullable Object> hiddenValues(Map<String, @Nullable Object> config) {
-    return environments.hiddenValues(connector, config, text);
+  public Listener watch(Node.Mapping config, Secrets secrets) {
+    secrets.add(environments.hiddenValues(connector, config.value(), text));
+    return new Listener() {
+      private Map<String, @Nullable Object> last = config.value();
+
+      // A cancelled run's old token is spent too, so nothing waits for the run's end.
+      @Override
+      public synchronized void configChanged(Map<String, @Nullable Object> changed) {
+        saveTokens(last, changed, secrets);
+        last = changed;
+      }
+    };
   }
 
   /** Saves new tokens and their expiry, but nothing that a manifest still being typed made up. */
-  @Override
-  public void configChanged(
+  private void saveTokens(
       Map<String, @Nullable Object> before, Map<String, @Nullable Object> after, Secrets secrets) {
     Map<List<String>, @Nullable Object> old = NestedValues.flatten(before);
     Map<List<String>, @Nullable Object> changed = NestedValues.flatten(after);

@@ -60,7 +60,8 @@ public record ExchangeView(Secrets secrets) {
         curl(request.method(), url, headers, body));
   }
 
-  static String cut(String text, int length) {
+  /** The start of a text, which never ends in half of a character. */
+  public static String cut(String text, int length) {
     return text.length() <= length
         ? text
         : text.substring(

@@ -2,11 +2,9 @@ package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
-import dev.headwater.server.editing.ManifestFile;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.headwater.server.workspace.ManifestFile;
 
 /** The manifest and the config of a run. Reading them may throw a {@link Failure}. */
 public interface RunInput {
@@ -16,12 +14,9 @@ public interface RunInput {
 
   Node.Mapping config();
 
-  /** What to mask besides the secrets of the spec. */
-  default List<@Nullable Object> hiddenValues(Map<String, @Nullable Object> config) {
-    return List.of();
-  }
-
-  /** The run changed its config, perhaps with a token that replaces a spent one. */
-  void configChanged(
-      Map<String, @Nullable Object> before, Map<String, @Nullable Object> after, Secrets secrets);
+  /**
+   * Readies a run with this config: adds what to mask besides the secrets of the spec, and returns
+   * what hears of the tokens that replace spent ones.
+   */
+  Listener watch(Node.Mapping config, Secrets secrets);
 }

@@ -7,8 +7,8 @@ import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.guard.ServerSettings;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.RunFiles;
 import io.quarkus.runtime.ShutdownEvent;
 import io.smallrye.mutiny.Multi;
@@ -59,16 +59,9 @@ public final class RunPool {
     }
     String id = UUID.randomUUID().toString();
     long seconds = settings.runTimeLimit().toSeconds();
+    String limit = "the run was stopped at the server's limit of " + seconds + " s";
     Future<?> deadline =
-        executor.schedule(
-            () ->
-                ifActive(
-                    id,
-                    late ->
-                        late.stop(
-                            "the run was stopped at the server's limit of " + seconds + " s")),
-            seconds,
-            TimeUnit.SECONDS);
+        executor.schedule(() -> ifActive(id, late -> late.stop(limit)), seconds, TimeUnit.SECONDS);
     ActiveRun run =
         new ActiveRun(
             id,
@@ -89,7 +82,7 @@ public final class RunPool {
   }
 
   /** Does work in the background. Closing the connection cancels it. */
-  Multi<RunEvent> stream(BiConsumer<ActiveRun, RunObserver> work) {
+  public Multi<RunEvent> stream(BiConsumer<ActiveRun, Consumer<RunEvent>> work) {
     ActiveRun run = start();
     UnicastProcessor<RunEvent> events = UnicastProcessor.create();
     executor.execute(
@@ -104,7 +97,7 @@ public final class RunPool {
   }
 
   /** As {@link #stream}, for work that has one result. */
-  <T> Uni<T> call(ManifestFile file, Function<ActiveRun, T> work) {
+  public <T> Uni<T> call(ManifestFile file, Function<ActiveRun, T> work) {
     ActiveRun run = start();
     CompletableFuture<T> result =
         CompletableFuture.supplyAsync(

@@ -1,2 +1,2 @@
-/** Runs the engine within the server's limits, and turns what it does into masked events. */
+/** Runs the engine within the server's limits on time, number and addresses. */
 package dev.headwater.server.runs;

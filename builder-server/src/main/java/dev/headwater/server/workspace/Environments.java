@@ -14,8 +14,6 @@ import dev.headwater.server.api.WorkspaceApi.TestValue;
 import dev.headwater.server.api.WorkspaceApi.TestValues;
 import dev.headwater.server.api.WorkspaceApi.ValueChange;
 import dev.headwater.server.api.WorkspaceApi.ValueChanges;
-import dev.headwater.server.editing.InputSpec;
-import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.value.Json;
 import dev.headwater.value.NestedValues;
 import jakarta.inject.Singleton;

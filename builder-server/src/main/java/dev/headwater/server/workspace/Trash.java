@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The deleted connectors, which can be restored. */
 @Singleton
-public record Trash(Disk disk, Workspace workspace) {
+record Trash(Disk disk, Workspace workspace) {
   private static final String FOLDER = WorkspaceFormat.OWN_FOLDER + "/trash";
   private static final Pattern ID = Pattern.compile("([0-9]{1,15})-(.+)");
 
-  public DeletedConnector delete(String name) {
+  DeletedConnector delete(String name) {
     return disk.locked(
         () -> {
           String id = System.currentTimeMillis() + "-" + name;
@@ -32,7 +32,7 @@ public record Trash(Disk disk, Workspace workspace) {
         });
   }
 
-  public List<DeletedConnector> list() {
+  List<DeletedConnector> list() {
     return disk.locked(
         () ->
             Disk.list(disk.at(workspace.root(), FOLDER)).stream()
@@ -42,7 +42,7 @@ public record Trash(Disk disk, Workspace workspace) {
                 .toList());
   }
 
-  public ConnectorSummary restore(String id, @Nullable String name) {
+  ConnectorSummary restore(String id, @Nullable String name) {
     return disk.locked(
         () -> {
           DeletedConnector found =

@@ -7,7 +7,6 @@ import dev.headwater.document.Folders;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
-import dev.headwater.server.editing.ManifestFile;
 import dev.headwater.server.guard.ServerSettings;
 import jakarta.inject.Singleton;
 import java.io.IOException;

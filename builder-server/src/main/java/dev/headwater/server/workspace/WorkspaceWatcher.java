@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what changes in the workspace. It polls, which works on every file system. */
 @Singleton
-public record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
+record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
   private static final Duration INTERVAL = Duration.ofMillis(250);
 
-  public Multi<WorkspaceChange> follow() {
+  Multi<WorkspaceChange> follow() {
     Watch watch = new Watch();
     return Multi.createFrom()
         .ticks()

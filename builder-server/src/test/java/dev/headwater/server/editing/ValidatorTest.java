@@ -6,6 +6,7 @@ import dev.headwater.server.api.EditingApi.Diagnostic;
 import dev.headwater.server.api.EditingApi.QuickFix;
 import dev.headwater.server.api.EditingApi.StreamOutline;
 import dev.headwater.server.api.EditingApi.Validation;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.tools.demo.DemoShop;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,0 +1,2 @@
+/** Audits a connector against its live API. */
+package dev.headwater.server.audits;

@@ -1,0 +1,68 @@
+package dev.headwater.server.editing;
+
+import dev.headwater.inspect.Manifests;
+import dev.headwater.inspect.TemplateLanguage;
+import dev.headwater.server.api.EditingApi.TemplateVocabulary;
+import dev.headwater.server.api.EditingApi.TemplateWord;
+import dev.headwater.server.api.EditingApi.UnsavedText;
+import dev.headwater.server.api.EditingApi.Validation;
+import dev.headwater.server.workspace.Workspace;
+import dev.headwater.value.Json;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
+import org.eclipse.microprofile.openapi.annotations.media.Content;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponse;
+import org.jboss.resteasy.reactive.RestPath;
+
+@Path("/api")
+public class EditingRoutes {
+  private final Workspace workspace;
+
+  EditingRoutes(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @GET
+  @Path("schema")
+  @Operation(summary = "Get the JSON Schema of manifests")
+  @Produces(MediaType.APPLICATION_JSON)
+  @APIResponse(
+      responseCode = "200",
+      description = "A draft 7 schema.",
+      content =
+          @Content(
+              schema = @Schema(type = SchemaType.OBJECT, additionalProperties = Schema.True.class)))
+  public String getSchema() {
+    return Json.print(Manifests.jsonSchema());
+  }
+
+  @GET
+  @Path("templates")
+  @Operation(summary = "List the variables, macros and filters of templates")
+  public TemplateVocabulary getTemplateVocabulary() {
+    return new TemplateVocabulary(
+        words(TemplateLanguage.variables()),
+        words(TemplateLanguage.macros()),
+        words(TemplateLanguage.filters()));
+  }
+
+  @POST
+  @Path("connectors/{name}/validate")
+  @Operation(summary = "Lint a manifest, without any request")
+  public Validation validate(@RestPath String name, UnsavedText manifest) {
+    return Validator.validate(workspace.file(name), manifest.text());
+  }
+
+  private static List<TemplateWord> words(List<TemplateLanguage.Word> words) {
+    return words.stream()
+        .map(word -> new TemplateWord(word.name(), word.signature(), word.description()))
+        .toList();
+  }
+}

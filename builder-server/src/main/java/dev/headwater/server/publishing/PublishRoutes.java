@@ -1,0 +1,196 @@
+package dev.headwater.server.publishing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.ErrorCode;
+import dev.headwater.server.api.PublishApi.PlanRequest;
+import dev.headwater.server.api.PublishApi.PlannedChange;
+import dev.headwater.server.api.PublishApi.PublishEvent;
+import dev.headwater.server.api.PublishApi.PublishPlan;
+import dev.headwater.server.api.PublishApi.PublishRequest;
+import dev.headwater.server.api.PublishApi.PublishedImage;
+import dev.headwater.server.guard.ServerSettings;
+import dev.headwater.server.runs.Interrupter;
+import dev.headwater.server.workspace.ManifestFile;
+import dev.headwater.server.workspace.ManifestStore;
+import dev.headwater.server.workspace.Workspace;
+import dev.headwater.tools.diff.Diff;
+import dev.headwater.tools.publish.Publication;
+import dev.headwater.tools.publish.PublishListener;
+import dev.headwater.tools.publish.Published;
+import dev.headwater.tools.publish.Publisher;
+import dev.headwater.tools.publish.ReleasePlan;
+import io.smallrye.common.annotation.Blocking;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestStreamElementType;
+
+/** Publishes connectors, one at a time, with the registry logins of whoever started the server. */
+@Path("/api")
+public class PublishRoutes {
+  private final ServerSettings settings;
+  private final Workspace workspace;
+  private final ManifestStore manifests;
+  private final ScheduledExecutorService executor;
+  private final Semaphore turn = new Semaphore(1);
+
+  PublishRoutes(
+      ServerSettings settings,
+      Workspace workspace,
+      ManifestStore manifests,
+      ScheduledExecutorService executor) {
+    this.settings = settings;
+    this.workspace = workspace;
+    this.manifests = manifests;
+    this.executor = executor;
+  }
+
+  @POST
+  @Path("connectors/{name}/plan")
+  @Operation(summary = "Compare the saved manifest with the last published version")
+  public PublishPlan plan(@RestPath String name, PlanRequest request) {
+    Publication publication =
+        publicationOf(
+            name, new PublishRequest(request.image(), null, request.insecure(), false, false));
+    ReleasePlan plan;
+    try {
+      plan = Publisher.plan(publication);
+    } catch (Failure refused) {
+      throw ApiException.invalid(workspace.file(name).messageOf(refused));
+    }
+    Diff diff = plan.diff();
+    List<PlannedChange> changes =
+        diff == null
+            ? null
+            : diff.changes().stream()
+                .map(
+                    change ->
+                        new PlannedChange(
+                            change.step().toString(), change.subject(), change.message()))
+                .toList();
+    return new PublishPlan(
+        plan.versions(),
+        plan.previous(),
+        changes,
+        plan.suggested(),
+        plan.taken(),
+        plan.breaking(),
+        plan.warnings());
+  }
+
+  @POST
+  @Path("connectors/{name}/publish")
+  @Blocking
+  @Produces("application/x-ndjson")
+  @RestStreamElementType(MediaType.APPLICATION_JSON)
+  @Operation(summary = "Build an image of the saved manifest, and push it")
+  @APIResponseSchema(
+      value = PublishEvent.class,
+      responseDescription =
+          "One event a line. Closing the connection cancels what is not yet pushed.")
+  public Multi<PublishEvent> publish(@RestPath String name, PublishRequest request) {
+    Publication publication = publicationOf(name, request);
+    ManifestFile file = workspace.file(name);
+    if (!turn.tryAcquire()) {
+      throw new ApiException(
+          ErrorCode.BUSY, "Another image is being published. Wait for it to finish.");
+    }
+    UnicastProcessor<PublishEvent> events = UnicastProcessor.create();
+    Interrupter worker = new Interrupter();
+    executor.execute(
+        () -> {
+          PublishEvent last;
+          try {
+            worker.enter();
+            last = push(publication, file, events::onNext);
+          } finally {
+            worker.leave();
+            turn.release();
+          }
+          events.onNext(last);
+          events.onComplete();
+        });
+    return events.onCancellation().invoke(worker::interrupt);
+  }
+
+  /** Returns the last event. */
+  private static PublishEvent push(
+      Publication publication, ManifestFile file, Consumer<PublishEvent> events) {
+    String error;
+    try {
+      Published image = Publisher.publish(publication, new Reporting(events));
+      return new PublishEvent(
+          null,
+          null,
+          null,
+          new PublishedImage(image.repository(), image.tag(), image.digest(), image.platforms()),
+          null);
+    } catch (Failure refused) {
+      error = file.messageOf(refused);
+    } catch (InterruptedException cancelled) {
+      error = "Publishing was cancelled.";
+    } catch (RuntimeException | LinkageError broken) {
+      Logger.getLogger(PublishRoutes.class).error("Publishing failed", broken);
+      error = "Headwater failed unexpectedly. The server's output has the details.";
+    }
+    return new PublishEvent(null, null, null, null, error);
+  }
+
+  private Publication publicationOf(String name, PublishRequest request) {
+    // A caller could send the server's registry password to any host, past the address rule.
+    if (settings.token() != null) {
+      throw new ApiException(
+          ErrorCode.FORBIDDEN,
+          "A shared server does not publish. Export the connector, and run headwater publish with your own registry login.");
+    }
+    boolean needsPlugins = manifests.read(name).text().contains("class_name");
+    return new Publication(
+        workspace.file(name).path(),
+        needsPlugins ? settings.pluginJars() : List.of(),
+        request.image(),
+        requireNonNullElse(request.base(), Publication.DEFAULT_BASE),
+        null,
+        request.insecure(),
+        request.force(),
+        request.allowBreaking(),
+        false,
+        System.getenv());
+  }
+
+  private static final class Reporting implements PublishListener {
+    private final Consumer<PublishEvent> events;
+    private int reported;
+
+    Reporting(Consumer<PublishEvent> events) {
+      this.events = events;
+    }
+
+    @Override
+    public synchronized void started(String step) {
+      events.accept(new PublishEvent(step, null, null, null, null));
+    }
+
+    @Override
+    public synchronized void advanced(double share) {
+      int percent = (int) (share * 100);
+      if (percent > reported) {
+        reported = percent;
+        events.accept(new PublishEvent(null, percent, null, null, null));
+      }
+    }
+  }
+}

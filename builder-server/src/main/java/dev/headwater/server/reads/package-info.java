@@ -1,0 +1,2 @@
+/** Test reads, checks and discovery, and the masked events that report them. */
+package dev.headwater.server.reads;
