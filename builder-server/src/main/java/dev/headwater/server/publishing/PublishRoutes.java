@@ -2,6 +2,7 @@ package dev.headwater.server.publishing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
@@ -12,7 +13,6 @@ import dev.headwater.server.api.PublishApi.PublishPlan;
 import dev.headwater.server.api.PublishApi.PublishRequest;
 import dev.headwater.server.api.PublishApi.PublishedImage;
 import dev.headwater.server.guard.ServerSettings;
-import dev.headwater.server.runs.Interrupter;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
@@ -110,7 +110,7 @@ public class PublishRoutes {
           ErrorCode.BUSY, "Another image is being published. Wait for it to finish.");
     }
     UnicastProcessor<PublishEvent> events = UnicastProcessor.create();
-    Interrupter worker = new Interrupter();
+    Cancellation worker = new Cancellation();
     executor.execute(
         () -> {
           PublishEvent last;
@@ -124,7 +124,7 @@ public class PublishRoutes {
           events.onNext(last);
           events.onComplete();
         });
-    return events.onCancellation().invoke(worker::interrupt);
+    return events.onCancellation().invoke(worker::request);
   }
 
   /** Returns the last event. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
+import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
@@ -29,7 +30,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
   private final OutboundCheck outbound;
   private final Runnable release;
   private final Network network;
-  private final Interrupter worker = new Interrupter();
+  private final Cancellation worker = new Cancellation();
   private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
   private volatile @Nullable String exceededLimit;
 
@@ -78,7 +79,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
 
   void cancel() {
     cancelled.complete(null);
-    worker.interrupt();
+    worker.request();
     network.close();
   }
 

@@ -1,8 +1,8 @@
 package dev.headwater.server.workspace;
 
-import dev.headwater.document.Folders;
 import jakarta.inject.Singleton;
 import java.nio.file.Path;
+import org.apache.commons.io.file.PathUtils;
 
 /** Where runs put their data: a test read's downloads, and a sync's DuckDB file. */
 @Singleton
@@ -26,10 +26,6 @@ public record RunFiles(Disk disk, Workspace workspace) {
   }
 
   public void deleteDownloads(String runId) {
-    disk.locked(
-        () -> {
-          Folders.deleteTree(downloads(runId));
-          return runId;
-        });
+    disk.locked(() -> PathUtils.delete(downloads(runId)));
   }
 }

@@ -1,6 +1,5 @@
 package dev.headwater.server.workspace;
 
-import dev.headwater.document.Folders;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
@@ -9,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.io.file.PathUtils;
 
 /** Where a connector's recorded tests are: one folder each, under {@code tests}. */
 @Singleton
@@ -47,8 +47,7 @@ public record TestFolders(Workspace workspace, Disk disk) {
           if (folder == null) {
             throw ApiException.notFound("There is no test \"" + name + "\".");
           }
-          Folders.deleteTree(folder);
-          return name;
+          return PathUtils.delete(folder);
         });
   }
 }

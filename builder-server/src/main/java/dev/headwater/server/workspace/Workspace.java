@@ -3,7 +3,6 @@ package dev.headwater.server.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.document.AtomicFiles;
-import dev.headwater.document.Folders;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
+import org.apache.commons.io.file.PathUtils;
 
 /** The connectors: one folder each, with a manifest in it. */
 @Singleton
@@ -120,7 +120,7 @@ public record Workspace(Disk disk, ServerSettings settings) {
             }
             return summary(Files.move(draft, target));
           } finally {
-            Folders.deleteTree(draft);
+            PathUtils.delete(draft);
           }
         });
   }
