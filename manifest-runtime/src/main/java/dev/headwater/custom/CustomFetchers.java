@@ -4,7 +4,7 @@ import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.manifest.Supplied;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Slice;
@@ -30,7 +30,7 @@ final class CustomFetchers {
 
   @Component("Has a plug-in fetch the records of each slice.")
   record CustomRetriever(
-      @Field(CLASS_NAME) Supplied<Generator> className,
+      @Field(CLASS_NAME) PluginInstance<Generator> className,
       @Override @Field("Splits the stream by a list or by parent records.")
           @Nullable PartitionRouter partitionRouter)
       implements Retriever {
@@ -54,7 +54,7 @@ final class CustomFetchers {
   }
 
   @Component("Has a plug-in list the partitions, which templates see as stream_partition.")
-  record CustomPartitionRouter(@Field(CLASS_NAME) Supplied<Generator> className)
+  record CustomPartitionRouter(@Field(CLASS_NAME) PluginInstance<Generator> className)
       implements PartitionRouter {
     @Override
     public Partitions open(Context context, Map<String, @Nullable Object> state) {
@@ -72,7 +72,7 @@ final class CustomFetchers {
   }
 
   @Component("Has a plug-in give the schema.")
-  record CustomSchemaLoader(@Field(CLASS_NAME) Supplied<Generator> className)
+  record CustomSchemaLoader(@Field(CLASS_NAME) PluginInstance<Generator> className)
       implements SchemaLoader {
     @Override
     public Map<String, @Nullable Object> load(Context context) {
@@ -86,7 +86,9 @@ final class CustomFetchers {
   }
 
   private static void generate(
-      Supplied<Generator> plugin, Context context, Consumer<Map<String, @Nullable Object>> sink) {
+      PluginInstance<Generator> plugin,
+      Context context,
+      Consumer<Map<String, @Nullable Object>> sink) {
     try (PluginHttp http = new PluginHttp(plugin, context)) {
       PluginCalls.stream(
           plugin,

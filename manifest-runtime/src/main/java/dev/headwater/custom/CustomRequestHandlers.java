@@ -8,8 +8,8 @@ import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.manifest.StandIn;
-import dev.headwater.manifest.Supplied;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.Credentials;
 import dev.headwater.requests.HttpRequester;
@@ -31,7 +31,7 @@ final class CustomRequestHandlers {
   private CustomRequestHandlers() {}
 
   @Component("Has a plug-in add credentials to each finished request.")
-  record CustomAuthenticator(@Field(CLASS_NAME) Supplied<RequestEditor> className)
+  record CustomAuthenticator(@Field(CLASS_NAME) PluginInstance<RequestEditor> className)
       implements Authenticator {
     @Override
     public Credentials open(Context context, Template baseUrl) {
@@ -40,7 +40,8 @@ final class CustomRequestHandlers {
   }
 
   @Component("Takes an HttpRequester's fields, and has a plug-in change each finished request.")
-  record CustomRequester(@Field(CLASS_NAME) Supplied<RequestEditor> className) implements StandIn {
+  record CustomRequester(@Field(CLASS_NAME) PluginInstance<RequestEditor> className)
+      implements StandIn {
     @Override
     public HttpRequester resolve() {
       HttpRequester plain = className.builtIn(HttpRequester.class, "HttpRequester");
@@ -51,7 +52,7 @@ final class CustomRequestHandlers {
 
   @Component("Takes a DefaultErrorHandler's fields, and lets a plug-in judge each response first.")
   record CustomErrorHandler(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.ErrorHandler> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.ErrorHandler> className)
       implements StandIn {
     @Override
     public ErrorHandler resolve() {
@@ -62,7 +63,7 @@ final class CustomRequestHandlers {
 
   @Component("Has a plug-in say how long to wait before a response is retried.")
   record CustomBackoffStrategy(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.BackoffStrategy> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.BackoffStrategy> className)
       implements BackoffStrategy {
     @Override
     public double seconds(@Nullable Response response, int attempts, Context context) {
@@ -80,7 +81,7 @@ final class CustomRequestHandlers {
     }
   }
 
-  private record EditingCredentials(Credentials own, Supplied<RequestEditor> plugin)
+  private record EditingCredentials(Credentials own, PluginInstance<RequestEditor> plugin)
       implements Credentials {
     @Override
     public void addTo(RequestParts parts, Context context) {
@@ -122,7 +123,7 @@ final class CustomRequestHandlers {
   }
 
   private record PluginErrorHandler(
-      ErrorHandler fallback, Supplied<dev.headwater.spi.Component.ErrorHandler> plugin)
+      ErrorHandler fallback, PluginInstance<dev.headwater.spi.Component.ErrorHandler> plugin)
       implements ErrorHandler {
     @Override
     public Verdict judge(Response response, Context context) {

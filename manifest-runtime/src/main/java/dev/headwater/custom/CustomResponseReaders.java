@@ -9,7 +9,7 @@ import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
-import dev.headwater.manifest.Supplied;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.paging.Next;
 import dev.headwater.paging.Page;
 import dev.headwater.paging.PaginationStrategy;
@@ -25,7 +25,8 @@ final class CustomResponseReaders {
   private CustomResponseReaders() {}
 
   @Component("Has a plug-in read the body.")
-  record CustomDecoder(@Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Decoder> className)
+  record CustomDecoder(
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Decoder> className)
       implements Decoder {
     @Override
     public void documents(Body body, Consumer<@Nullable Object> sink) {
@@ -41,7 +42,7 @@ final class CustomResponseReaders {
   @Component("Has a plug-in find the records in each decoded document.")
   record CustomRecordExtractor(
       @Override Location location,
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Extractor> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Extractor> className)
       implements Extractor {
     @Override
     public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
@@ -62,7 +63,7 @@ final class CustomResponseReaders {
 
   @Component("Has a plug-in find the next page's token.")
   record CustomPaginationStrategy(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.PaginationStrategy> className,
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.PaginationStrategy> className,
       @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)
       implements PaginationStrategy {
     @Override

@@ -8,7 +8,7 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.manifest.Supplied;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.records.Filter;
 import dev.headwater.records.Normalization;
 import dev.headwater.records.Transformation;
@@ -28,7 +28,7 @@ final class CustomTransformations {
 
   @Component("Has a plug-in change each record.")
   record CustomTransformation(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Transformation> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements Transformation {
     @Override
     public void apply(Map<String, @Nullable Object> record, Scope scope) {
@@ -38,7 +38,7 @@ final class CustomTransformations {
 
   @Component("Has a plug-in fit each record to the schema, which its templates see as schema.")
   record CustomSchemaNormalization(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Transformation> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements Normalization {
     @Override
     public Transformation open(Supplier<Map<String, @Nullable Object>> schema) {
@@ -49,7 +49,7 @@ final class CustomTransformations {
 
   @Component("Has a plug-in change the config.")
   record CustomConfigTransformation(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Transformation> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements ConfigTransformation {
     @Override
     public void apply(Map<String, @Nullable Object> config, Scope scope) {
@@ -59,7 +59,7 @@ final class CustomTransformations {
 
   @Component("Has a plug-in convert a saved state. It must leave a current one alone.")
   record CustomStateMigration(
-      @Field(CLASS_NAME) Supplied<dev.headwater.spi.Component.Transformation> className)
+      @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements StateMigration {
     @Override
     public Map<String, @Nullable Object> migrate(
@@ -76,7 +76,8 @@ final class CustomTransformations {
   }
 
   @Component("Keeps only the records that a plug-in accepts.")
-  record CustomRecordFilter(@Field(CLASS_NAME) Supplied<Condition> className) implements Filter {
+  record CustomRecordFilter(@Field(CLASS_NAME) PluginInstance<Condition> className)
+      implements Filter {
     @Override
     public boolean keeps(Scope scope) {
       return accepts(className, scope.valueOf("record"), scope);
@@ -84,7 +85,7 @@ final class CustomTransformations {
   }
 
   @Component("Has a plug-in test a value.")
-  record CustomValidationStrategy(@Field(CLASS_NAME) Supplied<Condition> className)
+  record CustomValidationStrategy(@Field(CLASS_NAME) PluginInstance<Condition> className)
       implements ValidationStrategy {
     @Override
     public void validate(Node value, String subject, Scope scope) {
@@ -95,7 +96,8 @@ final class CustomTransformations {
     }
   }
 
-  private static boolean accepts(Supplied<Condition> plugin, @Nullable Object value, Scope scope) {
+  private static boolean accepts(
+      PluginInstance<Condition> plugin, @Nullable Object value, Scope scope) {
     return plugin.require(
         condition -> condition.test(Values.copy(value), PluginCalls.context(plugin, scope)));
   }

@@ -2,7 +2,7 @@ package dev.headwater.custom;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.failure.Failure;
-import dev.headwater.manifest.Supplied;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.template.Scope;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -22,12 +22,12 @@ final class PluginCalls {
 
   private PluginCalls() {}
 
-  static dev.headwater.spi.Context context(Supplied<?> plugin, Scope scope) {
+  static dev.headwater.spi.Context context(PluginInstance<?> plugin, Scope scope) {
     return template -> Values.copy(plugin.template(template).value(scope));
   }
 
   static void transform(
-      Supplied<dev.headwater.spi.Component.Transformation> plugin,
+      PluginInstance<dev.headwater.spi.Component.Transformation> plugin,
       Map<String, @Nullable Object> object,
       Scope scope) {
     Map<String, @Nullable Object> copy = Values.copyObject(object);
@@ -49,7 +49,8 @@ final class PluginCalls {
   /**
    * What the sink throws ends the call even if the plug-in catches it, or records would be lost.
    */
-  static <T> void stream(Supplied<T> plugin, Producer<T> method, Consumer<@Nullable Object> sink) {
+  static <T> void stream(
+      PluginInstance<T> plugin, Producer<T> method, Consumer<@Nullable Object> sink) {
     AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
     Consumer<Object> guarded =
         value -> {
@@ -75,7 +76,7 @@ final class PluginCalls {
     rethrow(stopped.get());
   }
 
-  static @Nullable Object value(Supplied<?> plugin, @Nullable Object given) {
+  static @Nullable Object value(PluginInstance<?> plugin, @Nullable Object given) {
     if (given instanceof Map<?, ?> object) {
       return object(plugin, object);
     } else if (given instanceof Collection<?> items) {
@@ -96,7 +97,7 @@ final class PluginCalls {
     throw plugin.failure("gave a " + given.getClass().getName() + ", which JSON cannot hold");
   }
 
-  private static Map<String, @Nullable Object> object(Supplied<?> plugin, Map<?, ?> given) {
+  private static Map<String, @Nullable Object> object(PluginInstance<?> plugin, Map<?, ?> given) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     given.forEach((key, item) -> object.put(String.valueOf(key), value(plugin, item)));
     return object;

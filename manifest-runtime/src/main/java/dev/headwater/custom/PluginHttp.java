@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.http.Spool;
-import dev.headwater.manifest.Supplied;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.retry.Retries;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The network for one call into a plug-in. Closing it frees the response that is still open. */
 final class PluginHttp implements Http, AutoCloseable {
-  private final Supplied<?> plugin;
+  private final PluginInstance<?> plugin;
   private final Context context;
   private final List<dev.headwater.http.Response> open = new CopyOnWriteArrayList<>();
 
-  PluginHttp(Supplied<?> plugin, Context context) {
+  PluginHttp(PluginInstance<?> plugin, Context context) {
     this.plugin = plugin;
     this.context = context;
   }
@@ -77,7 +77,7 @@ final class PluginHttp implements Http, AutoCloseable {
   }
 
   static Response outward(
-      dev.headwater.http.Response response, Supplied<?> plugin, Context context) {
+      dev.headwater.http.Response response, PluginInstance<?> plugin, Context context) {
     return new Response() {
       @Override
       public int status() {

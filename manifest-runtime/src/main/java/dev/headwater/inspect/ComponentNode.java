@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.manifest.BindingSite;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.ComponentType;
 import dev.headwater.manifest.Deferred;
 import dev.headwater.manifest.DurationTemplate;
 import dev.headwater.manifest.FieldType;
 import dev.headwater.manifest.NumberTemplate;
-import dev.headwater.manifest.Site;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Template;
@@ -52,12 +52,12 @@ public final class ComponentNode {
   private final TemplateIndex index;
   private final List<ComponentNode> children = new ArrayList<>();
   private final List<TemplateNode> templates = new ArrayList<>();
-  private final Site site;
+  private final BindingSite site;
   private final @Nullable Class<?> declaration;
 
   /** Explores the component at a site, and everything inside it. */
   ComponentNode(
-      Site written,
+      BindingSite written,
       Class<?> wanted,
       @Nullable ComponentNode parent,
       Set<Variable> around,
@@ -65,7 +65,7 @@ public final class ComponentNode {
     this.wanted = wanted;
     this.parent = parent;
     this.index = index;
-    Site inside = written;
+    BindingSite inside = written;
     Class<?> found = null;
     if (written.node() instanceof Node.Mapping) {
       try {
@@ -288,7 +288,7 @@ public final class ComponentNode {
     return fields().stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
   }
 
-  private static @Nullable Failure failureOf(Site site, Type type) {
+  private static @Nullable Failure failureOf(BindingSite site, Type type) {
     try {
       site.bind(type);
       return null;
@@ -297,7 +297,7 @@ public final class ComponentNode {
     }
   }
 
-  private void explore(Site value, Type type, Set<Variable> variables) {
+  private void explore(BindingSite value, Type type, Set<Variable> variables) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       boolean single = generic.getRawType().equals(Deferred.class);
@@ -316,7 +316,7 @@ public final class ComponentNode {
     }
   }
 
-  private void exploreComponent(Site value, Class<?> kind, Set<Variable> variables) {
+  private void exploreComponent(BindingSite value, Class<?> kind, Set<Variable> variables) {
     if (!(value.node() instanceof Node.Mapping)) {
       for (Class<?> candidate : site.registry().candidatesFor(kind)) {
         FieldType shorthand = ComponentType.of(candidate).shorthand();
@@ -329,7 +329,7 @@ public final class ComponentNode {
     children.add(new ComponentNode(value, kind, this, variables, index));
   }
 
-  private void collectTemplates(Site value, String key, Set<Variable> variables) {
+  private void collectTemplates(BindingSite value, String key, Set<Variable> variables) {
     Node node = value.node();
     if (node instanceof Node.Scalar) {
       if (node.value() != null) {
@@ -349,7 +349,7 @@ public final class ComponentNode {
     }
   }
 
-  private void collectEntry(Site value, String key, Set<Variable> variables) {
+  private void collectEntry(BindingSite value, String key, Set<Variable> variables) {
     Template name = value.template(key);
     if (!name.isConstant()) {
       addTemplate(value, "", name, variables);
@@ -357,7 +357,8 @@ public final class ComponentNode {
     collectTemplates(value, key, variables);
   }
 
-  private void addTemplate(Site value, String key, Template template, Set<Variable> variables) {
+  private void addTemplate(
+      BindingSite value, String key, Template template, Set<Variable> variables) {
     templates.add(new TemplateNode(value, key, template, variables, index));
   }
 }

@@ -4,9 +4,9 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.manifest.BindingSite;
 import dev.headwater.manifest.ComponentType;
 import dev.headwater.manifest.References;
-import dev.headwater.manifest.Site;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.spi.ComponentFactory;
 import dev.headwater.template.Variable;
@@ -53,7 +53,7 @@ public final class Inspection {
       Node document, Map<String, ComponentFactory> plugins, Consumer<Failure> brokenReferences) {
     Node resolved = resolve(document, brokenReferences);
     Manifest.requireObject(resolved);
-    Site site = Site.root(Manifest.REGISTRY.with(plugins), resolved, "manifest");
+    BindingSite site = BindingSite.root(Manifest.REGISTRY.with(plugins), resolved, "manifest");
     return new Inspection(
         document,
         new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex()));

@@ -10,8 +10,8 @@ import dev.headwater.manifest.Deferred;
 import dev.headwater.manifest.DurationTemplate;
 import dev.headwater.manifest.FieldType;
 import dev.headwater.manifest.NumberTemplate;
+import dev.headwater.manifest.PluginInstance;
 import dev.headwater.manifest.Registry;
-import dev.headwater.manifest.Supplied;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Template;
@@ -120,7 +120,7 @@ final class ManifestSchema {
 
   private Map<String, Object> shapeOf(Type type) {
     if (type instanceof ParameterizedType generic) {
-      if (generic.getRawType().equals(Supplied.class)) {
+      if (generic.getRawType().equals(PluginInstance.class)) {
         return object("type", "string");
       }
       Type[] arguments = generic.getActualTypeArguments();

@@ -3,7 +3,7 @@ package dev.headwater.inspect;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.manifest.Site;
+import dev.headwater.manifest.BindingSite;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.Variable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class TemplateNode {
   private static final Scope NO_VARIABLES = Scope.root(Clock.systemUTC(), warning -> {});
 
-  private final Site site;
+  private final BindingSite site;
   private final String key;
   private final Template template;
   private final Set<Variable> variables;
@@ -26,7 +26,11 @@ public final class TemplateNode {
   private final TemplateIndex.Parsed parsed;
 
   TemplateNode(
-      Site site, String key, Template template, Set<Variable> variables, TemplateIndex index) {
+      BindingSite site,
+      String key,
+      Template template,
+      Set<Variable> variables,
+      TemplateIndex index) {
     this.site = site;
     this.key = key;
     this.template = template;

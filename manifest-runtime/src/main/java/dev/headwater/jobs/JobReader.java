@@ -2,7 +2,7 @@ package dev.headwater.jobs;
 
 import dev.headwater.jobs.JobRunner.Job;
 import dev.headwater.records.Extractor;
-import dev.headwater.records.Shaping;
+import dev.headwater.records.RecordPipeline;
 import dev.headwater.requests.Answer;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
@@ -24,7 +24,7 @@ final class JobReader implements SliceReader {
   private final @Nullable JobCall targetLookup;
   private final @Nullable JobCall deletion;
   private final SliceReader download;
-  private final Shaping shaping;
+  private final RecordPipeline pipeline;
   private final boolean clientSide;
 
   JobReader(AsyncRetriever spec, Context context, Retrieval retrieval) {
@@ -46,7 +46,7 @@ final class JobReader implements SliceReader {
             spec.downloadPaginator(),
             spec.downloadDecoder());
     clientSide = retrieval.isClientSide();
-    shaping =
+    pipeline =
         spec.recordSelector().open(retrieval.transformations(), retrieval.schema(), clientSide);
   }
 
@@ -92,6 +92,6 @@ final class JobReader implements SliceReader {
     Scope scope = context.scope().with("next_page_token", null);
     Predicate<Map<String, @Nullable Object>> inRange =
         record -> !clientSide || progress.positionOf(record) == SliceProgress.Position.WITHIN;
-    return sink.mapping(record -> shaping.shape(record, scope, inRange));
+    return sink.mapping(record -> pipeline.shape(record, scope, inRange));
   }
 }

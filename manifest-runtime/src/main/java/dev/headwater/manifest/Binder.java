@@ -29,10 +29,10 @@ public final class Binder {
 
   /** Binds a node whose references are resolved. */
   public static <T> T bind(Registry registry, Node node, Class<T> type, String role) {
-    return type.cast(bind(Site.root(registry, node, role), type));
+    return type.cast(bind(BindingSite.root(registry, node, role), type));
   }
 
-  static Object bind(Site site, Type type) {
+  static Object bind(BindingSite site, Type type) {
     site.count();
     if (type instanceof ParameterizedType generic) {
       return bindGeneric(site, generic);
@@ -49,7 +49,7 @@ public final class Binder {
     } else if (wanted == DurationTemplate.class) {
       return new DurationTemplate(site.template(site.text()), site.field());
     } else if (wanted == FieldPath.class) {
-      return FieldPath.of(items(site, Site::text));
+      return FieldPath.of(items(site, BindingSite::text));
     } else if (wanted == Pattern.class) {
       return pattern(site);
     } else if (wanted == TemplateTree.class) {
@@ -68,7 +68,7 @@ public final class Binder {
     return component(site, wanted);
   }
 
-  private static Object bindGeneric(Site site, ParameterizedType type) {
+  private static Object bindGeneric(BindingSite site, ParameterizedType type) {
     Type[] arguments = type.getActualTypeArguments();
     Type element = arguments[arguments.length - 1];
     if (type.getRawType().equals(Deferred.class)) {
@@ -88,7 +88,7 @@ public final class Binder {
     return Collections.unmodifiableMap(bound);
   }
 
-  private static <T> List<T> items(Site site, Function<Site, T> bind) {
+  private static <T> List<T> items(BindingSite site, Function<BindingSite, T> bind) {
     if (!(site.node() instanceof Node.Sequence sequence)) {
       throw site.expected("a list");
     }
@@ -99,7 +99,7 @@ public final class Binder {
     return Collections.unmodifiableList(items);
   }
 
-  private static Pattern pattern(Site site) {
+  private static Pattern pattern(BindingSite site) {
     try {
       return Pattern.compile(site.text().replace("(?P<", "(?<"));
     } catch (PatternSyntaxException malformed) {
@@ -107,7 +107,7 @@ public final class Binder {
     }
   }
 
-  private static boolean flag(Site site) {
+  private static boolean flag(BindingSite site) {
     String text = site.node() instanceof Node.Scalar ? String.valueOf(site.node().value()) : "";
     if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
       throw site.expected("true or false");
@@ -115,7 +115,7 @@ public final class Binder {
     return Boolean.parseBoolean(text);
   }
 
-  private static BigDecimal number(Site site, String what) {
+  private static BigDecimal number(BindingSite site, String what) {
     BigDecimal number =
         site.node() instanceof Node.Scalar ? Values.exactNumber(site.node().value()) : null;
     if (number == null) {
@@ -124,7 +124,7 @@ public final class Binder {
     return number;
   }
 
-  private static int wholeNumber(Site site) {
+  private static int wholeNumber(BindingSite site) {
     try {
       return number(site, "a whole number").intValueExact();
     } catch (ArithmeticException inexact) {
@@ -134,7 +134,7 @@ public final class Binder {
     }
   }
 
-  private static Object choice(Site site, Class<?> choices) {
+  private static Object choice(BindingSite site, Class<?> choices) {
     String given = site.text();
     List<String> names = new ArrayList<>();
     for (Object choice : choices.getEnumConstants()) {
@@ -146,7 +146,7 @@ public final class Binder {
     throw unknown(site.location(), site.field(), given, names);
   }
 
-  private static Object component(Site site, Class<?> wanted) {
+  private static Object component(BindingSite site, Class<?> wanted) {
     List<Class<?>> candidates = site.registry().candidatesFor(wanted);
     if (!(site.node() instanceof Node.Mapping)) {
       for (Class<?> candidate : candidates) {
@@ -165,7 +165,7 @@ public final class Binder {
   }
 
   /** The record that an object binds to, or null if it names a custom class. */
-  static @Nullable Class<?> builtInFor(Site site, Class<?> wanted) {
+  static @Nullable Class<?> builtInFor(BindingSite site, Class<?> wanted) {
     if (wanted.isRecord() && ComponentType.nameOf(wanted) == null) {
       return wanted;
     }
@@ -176,7 +176,7 @@ public final class Binder {
         : choose(site, site.registry().candidatesFor(wanted));
   }
 
-  private static Object custom(Site site, Class<?> wanted, Node className) {
+  private static Object custom(BindingSite site, Class<?> wanted, Node className) {
     Class<?> custom = site.registry().customFor(wanted);
     if (custom == null) {
       throw new UnsupportedComponent(
@@ -188,7 +188,7 @@ public final class Binder {
     return built instanceof StandIn standIn ? standIn.resolve() : built;
   }
 
-  private static Class<?> choose(Site site, List<Class<?>> candidates) {
+  private static Class<?> choose(BindingSite site, List<Class<?>> candidates) {
     Node typeNode = site.node().get("type");
     String type = typeNode == null ? site.impliedType() : site.at(typeNode).text();
     if (type.startsWith("Custom")) {
@@ -211,13 +211,13 @@ public final class Binder {
     throw unknown(typeNode.location(), site.field(), type, names);
   }
 
-  private static Object construct(Site site, Class<?> record) {
-    Site inside = site.inside();
+  private static Object construct(BindingSite site, Class<?> record) {
+    BindingSite inside = site.inside();
     return ComponentType.of(record)
         .construct(site.node(), field -> bindField(inside, record, field));
   }
 
-  private static @Nullable Object bindField(Site owner, Class<?> record, FieldType field) {
+  private static @Nullable Object bindField(BindingSite owner, Class<?> record, FieldType field) {
     Node node = owner.parameters().fill(owner.node(), field.name());
     if (node == null || field.isUnsetBy(node)) {
       Object fallback = field.defaultValue();
@@ -229,13 +229,13 @@ public final class Binder {
       node = Node.of(fallback, owner.location());
     }
     if (field.type() instanceof ParameterizedType generic
-        && generic.getRawType().equals(Supplied.class)) {
-      return new Supplied<>(owner, node, (Class<?>) generic.getActualTypeArguments()[0]);
+        && generic.getRawType().equals(PluginInstance.class)) {
+      return new PluginInstance<>(owner, node, (Class<?>) generic.getActualTypeArguments()[0]);
     }
     return bind(owner.in(field, node), field.type());
   }
 
-  private static Failure missing(Site owner, Class<?> record, FieldType field) {
+  private static Failure missing(BindingSite owner, Class<?> record, FieldType field) {
     String name = requireNonNullElse(ComponentType.nameOf(record), "\"" + owner.field() + "\"");
     String message = name + " needs \"" + field.name() + "\"";
     List<String> declared =

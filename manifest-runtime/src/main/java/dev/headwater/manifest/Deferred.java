@@ -5,10 +5,10 @@ import dev.headwater.failure.Location;
 
 /** A component that is bound only if it is needed, as a stream is when a read selects it. */
 public final class Deferred<T> {
-  private final Site site;
+  private final BindingSite site;
   private final Class<T> type;
 
-  Deferred(Site site, Class<T> type) {
+  Deferred(BindingSite site, Class<T> type) {
     this.site = site;
     this.type = type;
   }
@@ -53,7 +53,7 @@ public final class Deferred<T> {
   public Deferred<T> rewritten(Node node, boolean outerParametersWin) {
     Parameters own = site.parameters().inside(node);
     return new Deferred<>(
-        new Site(
+        new BindingSite(
             site.registry(),
             node,
             outerParametersWin ? own.withOuterWinning() : own,

@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Free-form data in which every key and every text is a template, such as a request's body. */
 public final class TemplateTree {
-  private final Site site;
+  private final BindingSite site;
   private final @Nullable Template template;
   private final List<Branch> branches;
 
-  private TemplateTree(Site site, @Nullable Template template, List<Branch> branches) {
+  private TemplateTree(BindingSite site, @Nullable Template template, List<Branch> branches) {
     this.site = site;
     this.template = template;
     this.branches = branches;
   }
 
-  static TemplateTree of(Site site) {
+  static TemplateTree of(BindingSite site) {
     site.count();
     List<Branch> branches = new ArrayList<>();
     if (site.node() instanceof Node.Mapping mapping) {

@@ -46,11 +46,11 @@ public record RecordSelector(
    * @param schema asked for only if records are normalized
    * @param clientSide whether the cursor filters records too
    */
-  public Shaping open(
+  public RecordPipeline open(
       List<Transformation> transformations,
       Supplier<Map<String, @Nullable Object>> schema,
       boolean clientSide) {
-    return new Shaping(
+    return new RecordPipeline(
         extractor.location(),
         recordFilter,
         transformations,

@@ -157,7 +157,7 @@ final class PageReader {
     Predicate<Map<String, @Nullable Object>> inRange =
         slice.retrieval().isClientSide() && !dataFeed ? this::isWithin : record -> true;
     return new PageRecords(
-        value -> slice.shaping().shape(value, scope, inRange),
+        value -> slice.pipeline().shape(value, scope, inRange),
         record -> slice.requests().mergeKey(record, scope),
         emit,
         paginator.counts());

@@ -1,6 +1,6 @@
 package dev.headwater.streams;
 
-import dev.headwater.records.Shaping;
+import dev.headwater.records.RecordPipeline;
 import dev.headwater.run.Context;
 import dev.headwater.state.SliceProgress;
 
@@ -9,7 +9,7 @@ record PagedSlice(
     SimpleRetriever retriever,
     Retrieval retrieval,
     PageRequests requests,
-    Shaping shaping,
+    RecordPipeline pipeline,
     Context context,
     SliceProgress progress,
     RecordSink sink) {}

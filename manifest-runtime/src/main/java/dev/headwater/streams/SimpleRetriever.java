@@ -16,8 +16,8 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.paging.Paginator;
 import dev.headwater.records.Extractor;
+import dev.headwater.records.RecordPipeline;
 import dev.headwater.records.RecordSelector;
-import dev.headwater.records.Shaping;
 import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.run.Context;
@@ -104,12 +104,12 @@ record SimpleRetriever(
   public SliceReader open(Context context, Retrieval retrieval) {
     paginator.doubtSettings(context);
     Client client = requester.open(context);
-    Shaping shaping =
+    RecordPipeline pipeline =
         recordSelector.open(
             retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
     PageRequests requests = new PageRequests(this, retrieval, client, context);
     return (sliced, progress, sink) ->
-        new PageLoop(new PagedSlice(this, retrieval, requests, shaping, sliced, progress, sink))
+        new PageLoop(new PagedSlice(this, retrieval, requests, pipeline, sliced, progress, sink))
             .run();
   }
 }

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** The built-ins of one kind, by name. */
 public final class BuiltinTable {
   private final String kind;
-  private final Map<String, Routine> routines = new LinkedHashMap<>();
+  private final Map<String, CheckedBuiltin> builtins = new LinkedHashMap<>();
 
   BuiltinTable(String kind, Builtin[]... groups) {
     this.kind = kind;
     for (Builtin[] group : groups) {
-      for (Builtin builtin : group) {
-        String name = builtin.name().toLowerCase(Locale.ROOT);
-        routines.put(name, new Routine(name, builtin));
+      for (Builtin member : group) {
+        String name = member.name().toLowerCase(Locale.ROOT);
+        builtins.put(name, new CheckedBuiltin(name, member));
       }
     }
   }
@@ -28,31 +28,31 @@ public final class BuiltinTable {
   /** Only for use while the table is being set up. */
   BuiltinTable alias(String name, String... aliases) {
     for (String alias : aliases) {
-      routines.put(alias, require(name));
+      builtins.put(alias, require(name));
     }
     return this;
   }
 
-  public @Nullable Routine find(String name) {
-    return routines.get(name);
+  public @Nullable CheckedBuiltin find(String name) {
+    return builtins.get(name);
   }
 
-  Routine require(@Nullable Object name) {
-    Routine routine = routines.get(Texts.str(name));
-    if (routine == null) {
+  CheckedBuiltin require(@Nullable Object name) {
+    CheckedBuiltin builtin = builtins.get(Texts.str(name));
+    if (builtin == null) {
       throw PythonError.of(describeUnknown(Texts.str(name)));
     }
-    return routine;
+    return builtin;
   }
 
   public Set<String> names() {
-    return Collections.unmodifiableSet(routines.keySet());
+    return Collections.unmodifiableSet(builtins.keySet());
   }
 
   /** Each name with its parameters, as in {@code "old new count?"}. */
   public Map<String, String> parameters() {
     Map<String, String> parameters = new LinkedHashMap<>();
-    routines.forEach((name, routine) -> parameters.put(name, routine.parameters()));
+    builtins.forEach((name, builtin) -> parameters.put(name, builtin.parameters()));
     return parameters;
   }
 

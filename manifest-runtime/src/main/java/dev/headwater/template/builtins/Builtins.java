@@ -53,8 +53,8 @@ public final class Builtins {
     if (name.equals("self")) {
       return new Namespace();
     }
-    Routine routine = GlobalFunction.TABLE.find(name);
-    return routine == null ? null : routine.boundTo(null);
+    CheckedBuiltin builtin = GlobalFunction.TABLE.find(name);
+    return builtin == null ? null : builtin.boundTo(null);
   }
 
   /** Whether a method of that name changes its list or dict. */

@@ -98,7 +98,7 @@ enum DatetimeMethod implements Builtin {
     return parameters;
   }
 
-  static @Nullable Routine find(Object owner, String name) {
+  static @Nullable CheckedBuiltin find(Object owner, String name) {
     boolean belongs =
         owner instanceof DateTime
             || (owner instanceof CalendarDate ? OF_DATES : OF_TIMES).contains(name);

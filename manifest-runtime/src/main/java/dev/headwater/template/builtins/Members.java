@@ -81,11 +81,11 @@ public final class Members {
         return found;
       }
     }
-    Routine method = findMethod(owner, name);
+    CheckedBuiltin method = findMethod(owner, name);
     return method == null ? ABSENT : method.boundTo(owner);
   }
 
-  private static @Nullable Routine findMethod(@Nullable Object owner, String name) {
+  private static @Nullable CheckedBuiltin findMethod(@Nullable Object owner, String name) {
     if (owner instanceof Map) {
       return DictMethod.TABLE.find(name);
     } else if (owner instanceof String) {

@@ -31,7 +31,7 @@ enum ScalarMethod implements Builtin {
     return parameters;
   }
 
-  static @Nullable Routine find(Object owner, String name) {
+  static @Nullable CheckedBuiltin find(Object owner, String name) {
     boolean belongs =
         switch (name) {
           case "is_integer" -> Numbers.isNumber(owner);

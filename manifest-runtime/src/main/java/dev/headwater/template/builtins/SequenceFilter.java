@@ -229,7 +229,7 @@ enum SequenceFilter implements Builtin {
       Arguments bound = MAP_BY_ATTRIBUTE.bind(arguments);
       return pluck(items, bound.get(0), bound.get(1));
     }
-    Routine filter = Builtins.filters().require(arguments.get(0));
+    CheckedBuiltin filter = Builtins.filters().require(arguments.get(0));
     List<@Nullable Object> results = new ArrayList<>();
     for (Object item : items) {
       results.add(filter.apply(item, arguments.after(1), evaluation));
@@ -243,7 +243,8 @@ enum SequenceFilter implements Builtin {
       throw PythonError.of("selectattr and rejectattr need the name of an attribute");
     }
     Arguments testArguments = byAttribute ? arguments.after(1) : arguments;
-    Routine test = testArguments.has(0) ? Builtins.tests().require(testArguments.get(0)) : null;
+    CheckedBuiltin test =
+        testArguments.has(0) ? Builtins.tests().require(testArguments.get(0)) : null;
     List<@Nullable Object> kept = new ArrayList<>();
     for (Object item : items) {
       Object value = byAttribute ? Members.path(item, arguments.get(0), null) : item;

@@ -2,7 +2,7 @@ package dev.headwater.template.syntax;
 
 import dev.headwater.template.builtins.BuiltinTable;
 import dev.headwater.template.builtins.Builtins;
-import dev.headwater.template.builtins.Routine;
+import dev.headwater.template.builtins.CheckedBuiltin;
 import dev.headwater.template.python.Numbers;
 import dev.headwater.template.python.PythonError;
 import java.util.ArrayList;
@@ -77,9 +77,9 @@ final class OperandParser {
 
   private Expression application(
       BuiltinTable table, String name, Expression subject, ArgumentList arguments) {
-    Routine routine = table.find(name);
-    if (routine != null) {
-      return new Operations.Application(routine, subject, arguments);
+    CheckedBuiltin builtin = table.find(name);
+    if (builtin != null) {
+      return new Operations.Application(builtin, subject, arguments);
     }
     PythonError error = tokens.current().error(table.describeUnknown(name));
     names.reportUnknown(error);

@@ -1,6 +1,6 @@
 package dev.headwater.template.syntax;
 
-import dev.headwater.template.builtins.Routine;
+import dev.headwater.template.builtins.CheckedBuiltin;
 import dev.headwater.template.python.Arguments;
 import dev.headwater.template.python.Callable;
 import dev.headwater.template.python.Comparisons;
@@ -90,11 +90,11 @@ final class Operations {
   }
 
   /** A filter or a test. */
-  record Application(Routine routine, Expression subject, ArgumentList arguments)
+  record Application(CheckedBuiltin builtin, Expression subject, ArgumentList arguments)
       implements Expression {
     @Override
     public @Nullable Object evaluate(Frame frame) {
-      return routine.apply(subject.evaluate(frame), arguments.evaluate(frame), frame.evaluation());
+      return builtin.apply(subject.evaluate(frame), arguments.evaluate(frame), frame.evaluation());
     }
   }
 

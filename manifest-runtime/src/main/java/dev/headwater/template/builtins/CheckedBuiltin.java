@@ -8,11 +8,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A built-in that checks its arguments and is charged for its work. */
-public final class Routine {
+public final class CheckedBuiltin {
   private final Builtin builtin;
   private final Signature signature;
 
-  Routine(String name, Builtin builtin) {
+  CheckedBuiltin(String name, Builtin builtin) {
     this.builtin = builtin;
     this.signature = new Signature(name, builtin.parameters());
   }
@@ -31,15 +31,15 @@ public final class Routine {
     return new Bound(this, subject);
   }
 
-  private record Bound(Routine routine, @Nullable Object subject) implements Callable {
+  private record Bound(CheckedBuiltin checked, @Nullable Object subject) implements Callable {
     @Override
     public @Nullable Object call(Arguments arguments, Evaluation evaluation) {
-      return routine.apply(subject, arguments, evaluation);
+      return checked.apply(subject, arguments, evaluation);
     }
 
     @Override
     public String repr() {
-      return "<built-in method " + routine.builtin.name().toLowerCase(Locale.ROOT) + ">";
+      return "<built-in method " + checked.builtin.name().toLowerCase(Locale.ROOT) + ">";
     }
   }
 }

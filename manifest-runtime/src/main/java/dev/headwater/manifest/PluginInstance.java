@@ -14,14 +14,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a plug-in made for a {@code class_name}. Calls into it report faults at that line. */
-public final class Supplied<T> {
-  private final Site owner;
+public final class PluginInstance<T> {
+  private final BindingSite owner;
   private final String className;
   private final Location location;
   private final T component;
   private final Map<String, Template> templates = new ConcurrentHashMap<>();
 
-  Supplied(Site owner, Node name, Class<T> type) {
+  PluginInstance(BindingSite owner, Node name, Class<T> type) {
     this.owner = owner;
     className = String.valueOf(name.value());
     location = name.location();
@@ -92,7 +92,7 @@ public final class Supplied<T> {
   public <B> B builtIn(Class<B> role, String type) {
     return role.cast(
         Binder.bind(
-            new Site(owner.registry(), ownFields(), owner.parameters(), owner.field(), type),
+            new BindingSite(owner.registry(), ownFields(), owner.parameters(), owner.field(), type),
             role));
   }
 

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an extracted value into a finished record, or drops it. */
-public final class Shaping {
+public final class RecordPipeline {
   private final Location extractor;
   private final @Nullable Filter filter;
   private final List<Transformation> transformations;
@@ -19,7 +19,7 @@ public final class Shaping {
   private final Transformation normalization;
   private volatile boolean warned;
 
-  Shaping(
+  RecordPipeline(
       Location extractor,
       @Nullable Filter filter,
       List<Transformation> transformations,

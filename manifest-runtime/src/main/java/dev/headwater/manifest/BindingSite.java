@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A node as the value of a field, with all that is needed to bind it or to look into it. */
-public record Site(
+public record BindingSite(
     Registry registry,
     AtomicInteger bound,
     Node node,
@@ -20,13 +20,14 @@ public record Site(
   private static final int MAX_BOUND = 200_000;
 
   /** The start of a binding, which has a count of its own. */
-  Site(Registry registry, Node node, Parameters parameters, String field, String impliedType) {
+  BindingSite(
+      Registry registry, Node node, Parameters parameters, String field, String impliedType) {
     this(registry, new AtomicInteger(), node, parameters, field, impliedType);
   }
 
   /** The start of a document whose references are resolved. */
-  public static Site root(Registry registry, Node node, String role) {
-    return new Site(registry, node, Parameters.NONE, role, "");
+  public static BindingSite root(Registry registry, Node node, String role) {
+    return new BindingSite(registry, node, Parameters.NONE, role, "");
   }
 
   /** Builds what is written here, or fails at its first mistake. */
@@ -40,8 +41,8 @@ public record Site(
   }
 
   /** This component with its own {@code $parameters} in force. */
-  public Site inside() {
-    return new Site(registry, bound, node, parameters.inside(node), field, impliedType);
+  public BindingSite inside() {
+    return new BindingSite(registry, bound, node, parameters.inside(node), field, impliedType);
   }
 
   /** The {@code $parameters} in force, as templates see them. */
@@ -56,14 +57,14 @@ public record Site(
   }
 
   /** A value in one of this component's fields. */
-  public Site in(FieldType inner, Node value) {
+  public BindingSite in(FieldType inner, Node value) {
     Parameters inherited =
         value instanceof Node.Scalar ? parameters : parameters.below(inner.name());
-    return new Site(registry, bound, value, inherited, inner.name(), inner.impliedType());
+    return new BindingSite(registry, bound, value, inherited, inner.name(), inner.impliedType());
   }
 
-  Site anew() {
-    return new Site(registry, node, parameters, field, impliedType);
+  BindingSite anew() {
+    return new BindingSite(registry, node, parameters, field, impliedType);
   }
 
   /** Parameters that fill each other's fields multiply, which the document's size does not show. */
@@ -78,8 +79,8 @@ public record Site(
   }
 
   /** An item or a value within this field. */
-  public Site at(Node other) {
-    return new Site(registry, bound, other, parameters, field, impliedType);
+  public BindingSite at(Node other) {
+    return new BindingSite(registry, bound, other, parameters, field, impliedType);
   }
 
   Location location() {
