@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Utf8Text {
   private static final int CHUNK_BYTES = 8192;
-  // The JDK's decoder is fast up to the first character beyond ASCII, so it is restarted often.
-  private static final int CHUNK_CHARACTERS = 64;
+  // The JDK's decoder is slow from the first character beyond ASCII, so it gets short stretches.
+  private static final int CHUNK_CHARACTERS = 16;
+  private static final int STRIDE = 2 * Long.BYTES;
+  private static final long BEYOND_ASCII = 0x8080808080808080L;
 
   private Utf8Text() {}
 
@@ -54,19 +57,29 @@ final class Utf8Text {
     InputStream source = text.open();
     CharsetDecoder decoder = UTF_8.newDecoder();
     ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(text.size() + 1, CHUNK_BYTES));
+    chunk.order(ByteOrder.nativeOrder());
     CharBuffer discarded = CharBuffer.allocate(CHUNK_CHARACTERS);
     while (true) {
       int count = source.readNBytes(chunk.array(), chunk.position(), chunk.remaining());
       chunk.position(chunk.position() + count).flip();
       CoderResult result;
       do {
-        result = decoder.decode(chunk, discarded.clear(), count == 0);
+        result = decoder.decode(skipAscii(chunk),  discarded.clear(), count == 0);
       } while (result.isOverflow());
       if (result.isError() || count == 0) {
         return !result.isError();
       }
       chunk.compact();
     }
+  }
+
+  private static ByteBuffer skipAscii(ByteBuffer bytes) {
+    int at = bytes.position();
+    int last = bytes.limit() - STRIDE;
+    while (at <= last && ((bytes.getLong(at) | bytes.getLong(at + Long.BYTES)) & BEYOND_ASCII) == 0) {
+      at += STRIDE;
+    }
+    return bytes.position(at);
   }
 
   private static Spool transcode(Spool text, Charset charset) throws IOException {
