@@ -19,7 +19,6 @@ import dev.headwater.tokens.SharedToken;
 import dev.headwater.tokens.Token;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -135,7 +134,7 @@ final class OAuthCredentials implements Credentials {
       run.prepareToAnnounce(updater.refreshTokenConfigPath());
     }
     try (Response response = TokenCalls.send("POST", endpoint, parts, context, spec.location())) {
-      Object body = jsonOrNull(response);
+      Object body = LazyJson.viewOrNull(response.body());
       if (spec.refreshErrors().include(response.status(), body)) {
         throw Failure.config(
             spec.location(),
@@ -248,13 +247,5 @@ final class OAuthCredentials implements Credentials {
       }
     }
     return null;
-  }
-
-  private static @Nullable Object jsonOrNull(Response response) {
-    try {
-      return LazyJson.view(response.body().utf8());
-    } catch (IOException notJson) {
-      return null;
-    }
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 @Component("Reads a JSON body. If the body is a list, each item is a document of its own.")
@@ -44,14 +45,14 @@ record JsonDecoder() implements ScanningDecoder {
   }
 
   @Override
-  public void parse(Body body, DocumentReader reader) throws IOException {
+  public void parse(Body body, IOConsumer<JsonParser> reader) throws IOException {
     try (JsonParser parser = Json.FACTORY.createParser(body.utf8().open())) {
       if (parser.nextToken() == JsonToken.START_ARRAY) {
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-          reader.read(parser);
+          reader.accept(parser);
         }
       } else if (parser.currentToken() != null) {
-        reader.read(parser);
+        reader.accept(parser);
       }
       Json.requireEnd(parser);
     }

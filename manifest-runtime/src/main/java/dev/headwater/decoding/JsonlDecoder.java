@@ -7,6 +7,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.scanner.JsonScanner;
 import dev.headwater.value.Json;
 import java.io.IOException;
+import org.apache.commons.io.function.IOConsumer;
 
 @Component("Reads JSON Lines: each line that is not blank is a document.")
 record JsonlDecoder() implements ScanningDecoder {
@@ -21,7 +22,7 @@ record JsonlDecoder() implements ScanningDecoder {
   }
 
   @Override
-  public void parse(Body body, DocumentReader reader) throws IOException {
+  public void parse(Body body, IOConsumer<JsonParser> reader) throws IOException {
     try (JsonParser parser = Json.FACTORY.createParser(body.utf8().open())) {
       int previous = 0;
       while (parser.nextToken() != null) {
@@ -30,7 +31,7 @@ record JsonlDecoder() implements ScanningDecoder {
           throw notOneValue(line);
         }
         try {
-          reader.read(parser);
+          reader.accept(parser);
         } catch (JsonProcessingException malformed) {
           // The parser may notice only lines later that this one was left open.
           throw malformed.getLocation() == null ? malformed : notOneValue(line);

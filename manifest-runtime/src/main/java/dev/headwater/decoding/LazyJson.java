@@ -2,11 +2,11 @@ package dev.headwater.decoding;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.headwater.http.Body;
 import dev.headwater.http.Spool;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.ArrayList;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.RandomAccess;
 import java.util.Set;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,17 @@ public final class LazyJson {
     return new LazyObject(outline);
   }
 
+  /** Null if the body is blank or is not JSON. */
+  public static @Nullable Object viewOrNull(Body body) {
+    try {
+      return view(body.utf8());
+    } catch (IOException notJson) {
+      return null;
+    }
+  }
+
   /** Null if the spool is blank. All of it is checked to be JSON. */
-  public static @Nullable Object view(Spool text) throws IOException {
+  static @Nullable Object view(Spool text) throws IOException {
     try (JsonParser parser = Json.FACTORY.createParser(text.open())) {
       JsonToken first = parser.nextToken();
       Object value;
@@ -87,11 +97,7 @@ public final class LazyJson {
   }
 
   private static @Nullable Object expand(@Nullable Object member) {
-    try {
-      return member instanceof Spool text ? view(text) : member;
-    } catch (IOException alreadyChecked) {
-      throw new UncheckedIOException(alreadyChecked);
-    }
+    return member instanceof Spool text ? Uncheck.get(() -> view(text)) : member;
   }
 
   private static final class LazyObject extends AbstractMap<String, @Nullable Object> {

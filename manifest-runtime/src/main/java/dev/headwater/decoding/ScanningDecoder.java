@@ -7,13 +7,15 @@ import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A decoder of JSON documents. It scans for records, and parses what the scanner declines. */
 interface ScanningDecoder extends Decoder {
   JsonScanner scanner();
 
-  void parse(Body body, DocumentReader reader) throws IOException;
+  /** Has the reader consume each document, from the parser's current token. */
+  void parse(Body body, IOConsumer<JsonParser> reader) throws IOException;
 
   @Override
   default void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
@@ -47,10 +49,5 @@ interface ScanningDecoder extends Decoder {
         sink.accept(record);
       }
     };
-  }
-
-  /** Consumes the document that starts at the parser's current token. */
-  interface DocumentReader {
-    void read(JsonParser parser) throws IOException;
   }
 }

@@ -6,9 +6,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +25,7 @@ record XmlDecoder() implements Decoder {
 
   @Override
   public void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
-    new XmlWalk(text(body)).document(Integer.MAX_VALUE, sink);
+    RecordsAtPath.spread(new XmlWalk(text(body)).document(Integer.MAX_VALUE), sink);
   }
 
   @Override
@@ -43,9 +41,7 @@ record XmlDecoder() implements Decoder {
 
   @Override
   public @Nullable Object view(Body body) throws IOException {
-    List<@Nullable Object> found = new ArrayList<>(1);
-    new XmlWalk(text(body)).document(XmlWalk.MAX_ITEMS_IN_VIEW, found::add);
-    return found.isEmpty() ? Map.of() : found.get(0);
+    return new XmlWalk(text(body)).document(XmlWalk.MAX_ITEMS_IN_VIEW);
   }
 
   private static boolean namesAnElement(FieldPath.Segment segment) {

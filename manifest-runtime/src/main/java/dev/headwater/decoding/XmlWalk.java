@@ -7,7 +7,6 @@ import dev.headwater.value.Values;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +18,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over XML, which builds values in the shape that Python's xmltodict gives them. */
@@ -34,14 +34,14 @@ final class XmlWalk {
   }
 
   /**
-   * Passes on the whole document, unless the text is blank.
+   * The whole document, which is empty if the text is blank.
    *
    * @param longestList a longer list is left in the spool until one of its items is asked for
    */
-  void document(int longestList, Consumer<@Nullable Object> sink) throws IOException {
-    List<@Nullable Object> documents = new ArrayList<>(1);
-    walk("", xml -> documents.add(Values.objectOf(nameOf(xml), element(xml, 1, longestList))));
-    documents.forEach(sink);
+  Map<String, @Nullable Object> document(int longestList) throws IOException {
+    Map<String, @Nullable Object> document = new LinkedHashMap<>();
+    walk("", xml -> document.put(nameOf(xml), element(xml, 1, longestList)));
+    return document;
   }
 
   /** Passes on each element at a path of names, and keeps nothing else. */
@@ -205,11 +205,7 @@ final class XmlWalk {
     public @Nullable Object get(int index) {
       if (items.isEmpty()) {
         XmlWalk again = new XmlWalk(utf8);
-        try {
-          again.walk("", xml -> load(again, xml));
-        } catch (IOException alreadyChecked) {
-          throw new UncheckedIOException(alreadyChecked);
-        }
+        Uncheck.run(() -> again.walk("", xml -> load(again, xml)));
       }
       return items.get(index);
     }

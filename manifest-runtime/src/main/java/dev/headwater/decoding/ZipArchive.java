@@ -17,6 +17,7 @@ import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.archivers.zip.ZipMethod;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /**
  * The files that a person put in a zip archive. They are found through its directory, since an
@@ -41,12 +42,8 @@ public final class ZipArchive {
 
   private ZipArchive() {}
 
-  /** Takes one file, which is readable only during the call. */
-  public interface FileReader {
-    void read(String name, Body file) throws IOException;
-  }
-
-  public static void forEachFile(Body body, FileReader reader) throws IOException {
+  /** Passes on each file with its name. A file is readable only during that call. */
+  public static void forEachFile(Body body, IOBiConsumer<String, Body> reader) throws IOException {
     Spool bytes = body.bytes();
     int listed = listedFiles(bytes);
     DecompressionGuard guard = body.decompressionGuard();
@@ -66,7 +63,7 @@ public final class ZipArchive {
       for (ZipArchiveEntry entry : entries) {
         if (holdsData(entry)) {
           try (Body file = unpack(archive, entry, guard)) {
-            reader.read(entry.getName(), file);
+            reader.accept(entry.getName(), file);
           } catch (IOException unreadable) {
             throw new IOException(
                 "in " + entry.getName() + ", " + UnreadableResponse.describe(unreadable),

@@ -7,6 +7,7 @@ import dev.headwater.template.Scope;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 @Component("Reads each file of a zip archive with another decoder.")
@@ -32,13 +33,9 @@ record ZipfileDecoder(@Field("Reads each file.") Decoder decoder) implements Dec
     return new ZipfileDecoder(decoder.in(scope));
   }
 
-  private static void eachFile(Body body, FileReader reader) throws IOException {
+  private static void eachFile(Body body, IOConsumer<Body> reader) throws IOException {
     if (body.bytes().size() > 0) {
-      ZipArchive.forEachFile(body, (name, file) -> reader.read(file.gunzipped()));
+      ZipArchive.forEachFile(body, (name, file) -> reader.accept(file.gunzipped()));
     }
-  }
-
-  private interface FileReader {
-    void read(Body file) throws IOException;
   }
 }

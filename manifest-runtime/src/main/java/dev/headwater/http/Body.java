@@ -7,7 +7,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,6 +15,7 @@ import java.util.zip.CheckedOutputStream;
 import okhttp3.Headers;
 import okhttp3.MediaType;
 import okio.ByteString;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** A response's bytes, with their transport encoding undone. */
@@ -120,21 +120,14 @@ public final class Body implements AutoCloseable {
 
   /** The start of the body as text, for messages. It never fails. */
   public String preview(int maxBytes) {
-    try {
-      return new String(bytes.open().readNBytes(maxBytes), UTF_8);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+    return new String(Uncheck.get(() -> bytes.open().readNBytes(maxBytes)), UTF_8);
   }
 
   /** Equal for equal bodies, and almost never for different ones. */
   public long fingerprint() {
     CRC32C checksum = new CRC32C();
-    try {
-      bytes.open().transferTo(new CheckedOutputStream(OutputStream.nullOutputStream(), checksum));
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+    OutputStream summed = new CheckedOutputStream(OutputStream.nullOutputStream(), checksum);
+    Uncheck.run(() -> bytes.open().transferTo(summed));
     return (bytes.size() << 32) ^ checksum.getValue();
   }
 

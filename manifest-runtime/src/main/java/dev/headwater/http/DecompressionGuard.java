@@ -1,10 +1,10 @@
 package dev.headwater.http;
 
 import dev.headwater.failure.Failure;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +26,10 @@ public final class DecompressionGuard {
 
   /** Wraps the compressed input. */
   public InputStream packed(InputStream source) {
-    return new Counted(source) {
+    return new ProxyInputStream(source) {
       @Override
-      void count(int bytes) {
-        consumed += bytes;
+      protected void afterRead(int count) {
+        consumed += Math.max(0, count);
       }
     };
   }
@@ -45,19 +45,17 @@ public final class DecompressionGuard {
 
   Body receive(InputStream unpacked, @Nullable Charset declared, long expectedSize)
       throws IOException {
-    Spool bytes =
-        Spool.fill(
-            new Counted(unpacked) {
-              @Override
-              void count(int bytes) {
-                produced += bytes;
-                if (produced > ALWAYS_ALLOWED && ratio() > MAX_RATIO) {
-                  throw refusal();
-                }
-              }
-            },
-            expectedSize);
-    return new Body(bytes, declared, ratio());
+    InputStream watched =
+        new ProxyInputStream(unpacked) {
+          @Override
+          protected void afterRead(int count) {
+            produced += Math.max(0, count);
+            if (produced > ALWAYS_ALLOWED && ratio() > MAX_RATIO) {
+              throw refusal();
+            }
+          }
+        };
+    return new Body(Spool.fill(watched, expectedSize), declared, ratio());
   }
 
   private double ratio() {
@@ -69,27 +67,5 @@ public final class DecompressionGuard {
         null,
         "a response decompresses to more than %s MiB and more than %s times its size, which is taken for a decompression bomb; ask the API for less at a time"
             .formatted(ALWAYS_ALLOWED >> 20, MAX_RATIO));
-  }
-
-  private abstract static class Counted extends FilterInputStream {
-    Counted(InputStream source) {
-      super(source);
-    }
-
-    abstract void count(int bytes);
-
-    @Override
-    public int read() throws IOException {
-      int next = in.read();
-      count(next < 0 ? 0 : 1);
-      return next;
-    }
-
-    @Override
-    public int read(byte[] target, int start, int limit) throws IOException {
-      int length = in.read(target, start, limit);
-      count(Math.max(0, length));
-      return length;
-    }
   }
 }

@@ -1,10 +1,8 @@
 package dev.headwater.http;
 
 import dev.headwater.failure.Cancelled;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -15,6 +13,9 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Headers;
 import okio.AsyncTimeout;
+import okio.Okio;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 
 /** Sends a GET that has a body, which published connectors do and OkHttp refuses. */
 final class GetWithBody {
@@ -56,7 +57,7 @@ final class GetWithBody {
           .map()
           .forEach(
               (name, values) -> values.forEach(value -> received.addUnsafeNonAscii(name, value)));
-      Body body = Body.receive(new IdleLimited(response.body(), idleTimeout), received.build(), 0);
+      Body body = Body.receive(idleLimited(response.body()), received.build(), 0);
       return new Response(request, response.statusCode(), received.build(), body);
     } catch (IOException failed) {
       // Only its message tells that the JDK refused a 204 for announcing a body.
@@ -70,37 +71,20 @@ final class GetWithBody {
   }
 
   /** The JDK's client has no time-out for a body, so a read that stalls gets its stream closed. */
-  private static final class IdleLimited extends FilterInputStream {
-    private final AsyncTimeout timeout =
+  private InputStream idleLimited(InputStream body) {
+    AsyncTimeout timeout =
         new AsyncTimeout() {
           @Override
           protected void timedOut() {
-            try {
-              in.close();
-            } catch (IOException unclosable) {
-              throw new UncheckedIOException(unclosable);
-            }
+            Uncheck.run(body::close);
+          }
+
+          @Override
+          protected IOException newTimeoutException(@Nullable IOException cause) {
+            return new SocketTimeoutException("timeout");
           }
         };
-
-    IdleLimited(InputStream body, Duration limit) {
-      super(body);
-      timeout.timeout(limit.toMillis(), TimeUnit.MILLISECONDS);
-    }
-
-    @Override
-    public int read(byte[] target, int start, int limit) throws IOException {
-      timeout.enter();
-      int count;
-      try {
-        count = super.read(target, start, limit);
-      } catch (IOException failed) {
-        throw timeout.exit() ? new SocketTimeoutException("timeout") : failed;
-      }
-      if (timeout.exit()) {
-        throw new SocketTimeoutException("timeout");
-      }
-      return count;
-    }
+    timeout.timeout(idleTimeout.toMillis(), TimeUnit.MILLISECONDS);
+    return Okio.buffer(timeout.source(Okio.source(body))).inputStream();
   }
 }

@@ -1,7 +1,5 @@
 package dev.headwater.http;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import okhttp3.Headers;
@@ -58,12 +56,7 @@ public final class ResponseCache implements AutoCloseable {
     }
 
     public void keep(Response response, boolean withoutCredentials) {
-      Spool bytes = response.body().bytes();
-      try {
-        body = new Spool.InFile(file(), file().append(bytes.open()), bytes.size(), false);
-      } catch (IOException impossible) {
-        throw new UncheckedIOException(impossible);
-      }
+      body = file().append(response.body().bytes());
       headers = response.headers();
       anonymous = withoutCredentials;
     }

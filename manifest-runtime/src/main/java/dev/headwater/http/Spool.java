@@ -3,6 +3,7 @@ package dev.headwater.http;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Bytes that can be read any number of times: in memory, or in a temp file if they are many. */
@@ -20,7 +21,7 @@ public sealed interface Spool extends AutoCloseable {
   default void close() {}
 
   static Spool of(byte[] bytes) {
-    return new InMemory(bytes, 0, bytes.length);
+    return new InMemory(ByteBuffer.wrap(bytes));
   }
 
   /** Reads a stream to its end. */
@@ -37,13 +38,12 @@ public sealed interface Spool extends AutoCloseable {
       filled += source.readNBytes(buffer, filled, buffer.length - filled);
     }
     if (filled < buffer.length) {
-      return new InMemory(buffer, 0, filled);
+      return of(buffer).slice(0, filled);
     }
     TempFile file = TempFile.create();
     try {
-      file.append(new ByteArrayInputStream(buffer));
-      file.append(source);
-      return new InFile(file, 0, file.size(), true);
+      long size = file.write(new ByteArrayInputStream(buffer)) + file.write(source);
+      return new InFile(file, 0, size, true);
     } catch (IOException | RuntimeException incomplete) {
       file.close();
       throw incomplete;
@@ -51,30 +51,20 @@ public sealed interface Spool extends AutoCloseable {
   }
 
   /** Bytes on the heap. */
-  final class InMemory implements Spool {
-    private final byte[] bytes;
-    private final int start;
-    private final int size;
-
-    private InMemory(byte[] bytes, int start, int size) {
-      this.bytes = bytes;
-      this.start = start;
-      this.size = size;
-    }
-
+  record InMemory(ByteBuffer bytes) implements Spool {
     @Override
     public long size() {
-      return size;
+      return bytes.capacity();
     }
 
     @Override
     public InputStream open() {
-      return new ByteArrayInputStream(bytes, start, size);
+      return new ByteArrayInputStream(bytes.array(), bytes.arrayOffset(), bytes.capacity());
     }
 
     @Override
     public Spool slice(long offset, long length) {
-      return new InMemory(bytes, start + (int) offset, (int) length);
+      return new InMemory(bytes.slice((int) offset, (int) length));
     }
   }
 

@@ -9,6 +9,8 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import org.apache.commons.compress.utils.BoundedArchiveInputStream;
+import org.apache.commons.io.function.Uncheck;
 
 /** An append-only file that the system removes however the process ends. */
 public final class TempFile implements AutoCloseable {
@@ -32,12 +34,14 @@ public final class TempFile implements AutoCloseable {
     }
   }
 
-  synchronized long size() {
-    return size;
+  /** Adds a copy of the bytes, which is valid until this file is closed. */
+  public synchronized Spool append(Spool bytes) {
+    long start = size;
+    return new Spool.InFile(this, start, Uncheck.getAsLong(() -> write(bytes.open())), false);
   }
 
-  /** Returns where the bytes start. Only the source's own failure is an {@code IOException}. */
-  public synchronized long append(InputStream source) throws IOException {
+  /** Returns how many bytes it added. Only the source's own failure is an {@code IOException}. */
+  synchronized long write(InputStream source) throws IOException {
     long start = size;
     byte[] chunk = new byte[1 << 16];
     for (int count = source.read(chunk); count >= 0; count = source.read(chunk)) {
@@ -50,29 +54,15 @@ public final class TempFile implements AutoCloseable {
         throw diskFailure(failed);
       }
     }
-    return start;
+    return size - start;
   }
 
-  public InputStream read(long offset, long length) {
-    return new InputStream() {
-      private long position = offset;
-
+  InputStream read(long offset, long length) {
+    return new BoundedArchiveInputStream(offset, length) {
       @Override
-      public int read() {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-      }
-
-      @Override
-      public int read(byte[] target, int start, int limit) {
-        int wanted = (int) Math.min(limit, offset + length - position);
-        if (wanted == 0) {
-          return limit == 0 ? 0 : -1;
-        }
+      protected int read(long position, ByteBuffer target) {
         try {
-          int count = channel.read(ByteBuffer.wrap(target, start, wanted), position);
-          position += count;
-          return count;
+          return channel.read(target, position);
         } catch (IOException failed) {
           throw diskFailure(failed);
         }

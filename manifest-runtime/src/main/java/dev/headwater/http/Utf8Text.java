@@ -64,7 +64,7 @@ final class Utf8Text {
       chunk.position(chunk.position() + count).flip();
       CoderResult result;
       do {
-        result = decoder.decode(skipAscii(chunk),  discarded.clear(), count == 0);
+        result = decoder.decode(skipAscii(chunk), discarded.clear(), count == 0);
       } while (result.isOverflow());
       if (result.isError() || count == 0) {
         return !result.isError();
@@ -76,7 +76,8 @@ final class Utf8Text {
   private static ByteBuffer skipAscii(ByteBuffer bytes) {
     int at = bytes.position();
     int last = bytes.limit() - STRIDE;
-    while (at <= last && ((bytes.getLong(at) | bytes.getLong(at + Long.BYTES)) & BEYOND_ASCII) == 0) {
+    while (at <= last
+        && ((bytes.getLong(at) | bytes.getLong(at + Long.BYTES)) & BEYOND_ASCII) == 0) {
       at += STRIDE;
     }
     return bytes.position(at);

@@ -13,8 +13,6 @@ import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.secret.Secrets;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -34,6 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to a read, and makes a recording of it afterwards. */
@@ -165,19 +164,8 @@ public final class Recorder implements Listener, AutoCloseable {
   }
 
   private Supplier<byte[]> keep(Spool body) {
-    long size = body.size();
-    try {
-      long start = bodies.append(body.open());
-      return () -> {
-        try {
-          return RecordedBodies.readWhole(bodies.read(start, size));
-        } catch (IOException impossible) {
-          throw new UncheckedIOException(impossible);
-        }
-      };
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+    Spool kept = bodies.append(body);
+    return () -> Uncheck.get(() -> RecordedBodies.readWhole(kept.open()));
   }
 
   private Recording redacted(ReadRequest request, IntPredicate kept) {

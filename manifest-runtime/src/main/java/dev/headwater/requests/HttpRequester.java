@@ -15,6 +15,7 @@ import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,7 @@ public record HttpRequester(
             extension = true)
         List<Template> trustedHosts) {
   private static final String PAGE_TOKEN = "next_page_token";
+  private static final Pattern LEADING_SLASHES = Pattern.compile("^/+");
 
   public static final List<Class<?>> COMPONENTS =
       List.of(
@@ -181,14 +183,6 @@ public record HttpRequester(
   }
 
   private String pathIn(Scope scope) {
-    return withoutLeadingSlashes(path.urlText(scope));
-  }
-
-  private static String withoutLeadingSlashes(String path) {
-    int start = 0;
-    while (path.startsWith("/", start)) {
-      start++;
-    }
-    return path.substring(start);
+    return LEADING_SLASHES.matcher(path.urlText(scope)).replaceFirst("");
   }
 }

@@ -6,7 +6,6 @@ import dev.headwater.http.Response;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.Python;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -61,11 +60,7 @@ final class ResponseFacts {
   private @Nullable Object json() {
     if (!parsed) {
       parsed = true;
-      try {
-        json = LazyJson.view(response.body().utf8());
-      } catch (IOException notJson) {
-        json = null;
-      }
+      json = LazyJson.viewOrNull(response.body());
     }
     return json;
   }

@@ -6,12 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headwater.value.Decimal;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,11 +96,7 @@ final class CompactJson {
 
   private static @Nullable Object string(byte[] json, int start, int end) {
     String text = new String(json, start + 1, end - start - 2, UTF_8);
-    try {
-      return text.indexOf('\\') < 0 ? text : Json.parse(json, start, end);
-    } catch (IOException alreadyChecked) {
-      throw new UncheckedIOException(alreadyChecked);
-    }
+    return text.indexOf('\\') < 0 ? text : Uncheck.get(() -> Json.parse(json, start, end));
   }
 
   private static Object number(byte[] json, int start, int end) {

@@ -11,7 +11,6 @@ import dev.headwater.value.Fingerprint;
 import dev.headwater.value.Json;
 import dev.headwater.value.JsonBuffer;
 import dev.headwater.value.Values;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -117,11 +116,7 @@ class FastPathTest {
       boolean expected = decodes(bytes);
       valid += expected ? 1 : 0;
       // A file is read in chunks, whose ends may split a character.
-      Spool spool =
-          round % 10 == 0
-              ? new Spool.InFile(
-                  file, file.append(new ByteArrayInputStream(bytes)), bytes.length, false)
-              : Spool.of(bytes);
+      Spool spool = round % 10 == 0 ? file.append(Spool.of(bytes)) : Spool.of(bytes);
       assertThat(outcome(sink -> new Body(spool, null).utf8()))
           .isEqualTo(expected ? "[]" : "refused");
     }
