@@ -33,19 +33,14 @@ public class ErrorMappers {
   @ServerExceptionMapper
   public RestResponse<ApiError> failed(Failure failure) {
     Location place = failure.location();
-    String file =
-        place == null
-            ? ""
-            : place.file().startsWith(workspace.root().toString())
-                ? Workspace.MANIFEST
-                : place.file();
-    return answer(
-        400,
-        new ApiError(
-            ErrorCode.INVALID,
-            failure.reason(),
-            place == null ? null : new Position(file, place.line(), place.column()),
-            null));
+    Position position = null;
+    if (place != null) {
+      boolean isManifest = place.file().startsWith(workspace.root().toString());
+      position =
+          new Position(
+              isManifest ? Workspace.MANIFEST : place.file(), place.line(), place.column());
+    }
+    return answer(400, new ApiError(ErrorCode.INVALID, failure.reason(), position, null));
   }
 
   @ServerExceptionMapper({WebApplicationException.class, MismatchedInputException.class})
@@ -59,13 +54,9 @@ public class ErrorMappers {
           case 406, 415 -> "This route does not take or give this content type.";
           default -> "The body is not the JSON that this route takes.";
         };
+    ErrorCode code = status == 404 ? ErrorCode.NOT_FOUND : ErrorCode.INVALID;
     return answer(
-        status,
-        new ApiError(
-            status == 404 ? ErrorCode.NOT_FOUND : ErrorCode.INVALID,
-            message + " /api/openapi describes the API.",
-            null,
-            null));
+        status, new ApiError(code, message + " /api/openapi describes the API.", null, null));
   }
 
   /**

@@ -9,7 +9,6 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.quarkus.vertx.http.HttpServer;
-import jakarta.inject.Inject;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -136,16 +135,7 @@ public final class Main implements Callable<Integer> {
   }
 
   /** Prints the address once the server answers. */
-  public static final class Serving implements QuarkusApplication {
-    private final HttpServer server;
-    private final ServerSettings settings;
-
-    @Inject
-    Serving(HttpServer server, ServerSettings settings) {
-      this.server = server;
-      this.settings = settings;
-    }
-
+  public record Serving(HttpServer server, ServerSettings settings) implements QuarkusApplication {
     @Override
     public int run(String... arguments) {
       String host = settings.host().contains(":") ? "[" + settings.host() + "]" : settings.host();

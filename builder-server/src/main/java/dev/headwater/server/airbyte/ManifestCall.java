@@ -30,24 +30,16 @@ final class ManifestCall implements RunInput, Listener {
 
   /** A field that breaks the route's schema. */
   static final class Unprocessable extends RuntimeException {
-    private final String field;
-    private final String type;
+    private final transient Map<String, Object> error;
 
     Unprocessable(String field, String type, String message) {
       super(message, null, false, false);
-      this.field = field;
-      this.type = type;
+      List<String> place = field.isEmpty() ? List.of("body") : List.of("body", field);
+      error = Map.of("loc", place, "msg", message, "type", type);
     }
 
     Object detail() {
-      return List.of(
-          Map.of(
-              "loc",
-              field.isEmpty() ? List.of("body") : List.of("body", field),
-              "msg",
-              String.valueOf(getMessage()),
-              "type",
-              type));
+      return List.of(error);
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.net.InetAddresses;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import io.quarkus.vertx.http.runtime.filters.Filters;
@@ -87,7 +88,7 @@ record AccessFilter(ServerSettings settings, ObjectMapper json) {
     return Set.of("localhost", "127.0.0.1", "::1").contains(host)
         || host.equalsIgnoreCase(settings.host())
         || settings.names().stream().anyMatch(host::equalsIgnoreCase)
-        || (settings.token() != null && AddressRule.isLiteral(host));
+        || (settings.token() != null && InetAddresses.isInetAddress(host));
   }
 
   private static void requireSmallBody(HttpServerRequest request) {

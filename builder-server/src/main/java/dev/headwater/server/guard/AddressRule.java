@@ -1,23 +1,19 @@
 package dev.headwater.server.guard;
 
+import com.google.common.net.InetAddresses;
 import dev.headwater.failure.Failure;
 import java.math.BigInteger;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import okhttp3.HttpUrl;
 
 /** Which addresses a shared server's runs may connect to: the public ones, and those allowed. */
 public final class AddressRule {
-  private static final Pattern LITERAL =
-      Pattern.compile(
-          "((25[0-5]|2[0-4][0-9]|1?[0-9]?[0-9])(\\.(?!$)|$)){4}|[0-9a-fA-F.]*:[0-9a-fA-F:.]*");
   private static final List<Subnet> NOT_PUBLIC =
       subnets(
           "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 192.168.0.0/16 198.18.0.0/15 224.0.0.0/3 ::/96 64:ff9b:1::/48 2001::/32 fc00::/7 fe80::/9 ff00::/8");
@@ -31,16 +27,12 @@ public final class AddressRule {
   /** Takes host names, addresses and subnets such as {@code 10.1.0.0/16}. */
   public AddressRule(List<String> allowed) {
     for (String target : allowed) {
-      if (isLiteral(target) || !target.matches("(?![0-9.]+$)[A-Za-z0-9._-]+")) {
+      if (!target.matches("(?![0-9.]+$)[A-Za-z0-9._-]+")) {
         subnets.add(Subnet.parse(target));
       } else {
         hosts.add(target.toLowerCase(Locale.ROOT));
       }
     }
-  }
-
-  public static boolean isLiteral(String host) {
-    return LITERAL.matcher(host).matches();
   }
 
   public boolean allowsByName(String host) {
@@ -69,31 +61,18 @@ public final class AddressRule {
   private record Subnet(BigInteger base, int bits, int prefix) {
     static Subnet parse(String text) {
       String[] parts = text.split("/", 2);
-      HttpUrl url =
-          isLiteral(parts[0])
-              ? HttpUrl.parse(
-                  "http://" + (parts[0].contains(":") ? "[" + parts[0] + "]" : parts[0]))
-              : null;
       try {
-        if (url != null) {
-          byte[] bytes = InetAddress.getByName(url.host()).getAddress();
-          int prefix = parts.length == 1 ? bytes.length * 8 : Integer.parseInt(parts[1]);
-          if (prefix >= 0 && prefix <= bytes.length * 8) {
-            return new Subnet(new BigInteger(1, bytes), bytes.length * 8, prefix);
-          }
-        }
-      } catch (UnknownHostException | NumberFormatException malformed) {
-        throw malformed(text);
+        byte[] bytes = InetAddresses.forString(parts[0]).getAddress();
+        int bits = bytes.length * 8;
+        int prefix = parts.length == 1 ? bits : Integer.parseInt(parts[1]);
+        return new Subnet(new BigInteger(1, bytes), bits, Objects.checkIndex(prefix, bits + 1));
+      } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
+        throw Failure.config(
+            null,
+            "--allow takes a host name, an address or a subnet such as 10.1.0.0/16, not \""
+                + text
+                + "\"");
       }
-      throw malformed(text);
-    }
-
-    private static Failure malformed(String text) {
-      return Failure.config(
-          null,
-          "--allow takes a host name, an address or a subnet such as 10.1.0.0/16, not \""
-              + text
-              + "\"");
     }
 
     boolean contains(byte[] address) {

@@ -3,6 +3,7 @@ package dev.headwater.server.guard;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.spi.ComponentFactory;
@@ -41,7 +42,8 @@ public record ServerSettings(
       List<String> allowed,
       List<Path> plugins,
       Map<String, String> environment) {
-    String seconds = requireNonNullElse(nonEmpty(environment.get("HEADWATER_RUN_SECONDS")), "120");
+    String seconds =
+        requireNonNullElse(Strings.emptyToNull(environment.get("HEADWATER_RUN_SECONDS")), "120");
     if (!seconds.matches("[1-9][0-9]{0,4}")) {
       throw Failure.config(null, "HEADWATER_RUN_SECONDS must be a whole number from 1 to 99999");
     }
@@ -52,18 +54,14 @@ public record ServerSettings(
         new AddressRule(allowed),
         List.copyOf(plugins),
         Manifest.loadPlugins(plugins),
-        nonEmpty(environment.get("HEADWATER_TOKEN")),
-        nonEmpty(environment.get("AB_JWT_SIGNATURE_SECRET")),
+        Strings.emptyToNull(environment.get("HEADWATER_TOKEN")),
+        Strings.emptyToNull(environment.get("AB_JWT_SIGNATURE_SECRET")),
         Duration.ofSeconds(Long.parseLong(seconds)));
   }
 
   /** Hands the settings to the beans, which Quarkus makes later. */
   public static void install(ServerSettings settings) {
     INSTALLED.set(settings);
-  }
-
-  private static @Nullable String nonEmpty(@Nullable String text) {
-    return text == null || text.isEmpty() ? null : text;
   }
 
   @Override

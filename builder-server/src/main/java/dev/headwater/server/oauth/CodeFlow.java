@@ -8,20 +8,20 @@ import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.RunApi.AuthorizationRequest;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import java.security.SecureRandom;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okio.ByteString;
+import org.apache.commons.lang3.RandomStringUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * PKCE.
  */
 final class CodeFlow {
-  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final int RANDOM_LENGTH = 64;
   private static final Pattern INNERMOST = Pattern.compile("\\{\\{([^{}]*)}}");
   private static final Pattern VARIABLE =
       Pattern.compile(
@@ -37,27 +37,16 @@ final class CodeFlow {
 
   private final OAuthClient client;
   private final @Nullable String givenConsentUrl;
-  private final String verifier = random();
+  private final String verifier = RandomStringUtils.secure().nextAlphanumeric(RANDOM_LENGTH);
   private final Map<String, String> values = new HashMap<>();
 
   CodeFlow(OAuthClient client, AuthorizationRequest request, String redirectUri) {
     this.client = client;
-    this.givenConsentUrl =
-        request.consentUrl() == null || request.consentUrl().isBlank()
-            ? null
-            : request.consentUrl().strip();
-    values.putAll(
-        Map.of(
-            "client_id",
-            client.id(),
-            "redirect_uri",
-            redirectUri,
-            "state",
-            random(),
-            "scope",
-            request.scope() == null || request.scope().isBlank()
-                ? client.scope()
-                : request.scope()));
+    this.givenConsentUrl = StringUtils.stripToNull(request.consentUrl());
+    values.put("client_id", client.id());
+    values.put("redirect_uri", redirectUri);
+    values.put("state", RandomStringUtils.secure().nextAlphanumeric(RANDOM_LENGTH));
+    values.put("scope", StringUtils.getIfBlank(request.scope(), client::scope));
     if (!client.declared().containsKey("access_token_url")) {
       url(client.tokenEndpoint(), "The authenticator's token_refresh_endpoint");
     }
@@ -126,15 +115,10 @@ final class CodeFlow {
     if (requireNonNullElse(headers.get("Content-Type"), "").contains("json")) {
       return new Request("POST", url, headers.build(), Json.print(form));
     }
-    String body =
-        form.entrySet().stream()
-            .map(field -> Urls.encode(field.getKey()) + "=" + Urls.encode(field.getValue()))
-            .collect(Collectors.joining("&"));
-    return new Request(
-        "POST",
-        url,
-        headers.set("Content-Type", "application/x-www-form-urlencoded").build(),
-        body);
+    StringJoiner body = new StringJoiner("&");
+    form.forEach((name, value) -> body.add(Urls.encode(name) + "=" + Urls.encode(value)));
+    headers.set("Content-Type", "application/x-www-form-urlencoded");
+    return new Request("POST", url, headers.build(), body.toString());
   }
 
   private static void setAll(Headers.Builder headers, Map<String, String> pairs) {
@@ -221,11 +205,5 @@ final class CodeFlow {
 
   private static String challenge(String text) {
     return ByteString.encodeUtf8(text).sha256().base64Url().replace("=", "");
-  }
-
-  private static String random() {
-    byte[] bytes = new byte[32];
-    RANDOM.nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
   }
 }

@@ -158,15 +158,8 @@ final class OAuthClient {
 
   private String credential(String name) {
     String rendered = render(authenticator.get(name));
-    List<String> path =
-        pathOr(
-            at(
-                "complete_oauth_server_output_specification/properties/"
-                    + name
-                    + "/path_in_connector_config",
-                advanced),
-            "credentials",
-            name);
+    Object property = at("complete_oauth_server_output_specification/properties/" + name, advanced);
+    List<String> path = pathOr(at("path_in_connector_config", property), "credentials", name);
     return rendered.isEmpty() ? Objects.toString(FieldPath.of(path).first(config), "") : rendered;
   }
 

@@ -16,10 +16,8 @@ import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.value.Json;
 import dev.headwater.value.Scalars;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -117,18 +115,16 @@ public record ExchangeView(Secrets secrets) {
   }
 
   private static @Nullable String redactForm(@Nullable String form) {
-    return form == null
-        ? null
-        : Arrays.stream(form.split("&", -1))
-            .map(
-                pair -> {
-                  String name = pair.substring(0, pair.indexOf('=') + 1);
-                  return !name.isEmpty()
-                          && SecretNames.isShownOfLogin(name.substring(0, name.length() - 1))
-                      ? pair
-                      : name + MASK;
-                })
-            .collect(Collectors.joining("&"));
+    if (form == null) {
+      return null;
+    }
+    StringJoiner pairs = new StringJoiner("&");
+    for (String pair : form.split("&", -1)) {
+      int equals = pair.indexOf('=');
+      boolean shown = equals >= 0 && SecretNames.isShownOfLogin(pair.substring(0, equals));
+      pairs.add(shown ? pair : pair.substring(0, equals + 1) + MASK);
+    }
+    return pairs.toString();
   }
 
   private static String curl(

@@ -1,5 +1,6 @@
 package dev.headwater.server.runs;
 
+import com.google.common.net.InetAddresses;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.server.guard.AddressRule;
@@ -42,7 +43,7 @@ final class OutboundCheck {
     }
     if (request.method().equals("GET")
         && !request.body().isEmpty()
-        && !AddressRule.isLiteral(host)) {
+        && !InetAddresses.isInetAddress(host)) {
       throw Failure.config(
           null,
           "this shared server cannot check where a GET with a body connects; whoever starts it can permit that with --allow "

@@ -16,6 +16,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 
 /** The files below the workspace's root. No symbolic link is followed there. */
 @Singleton
@@ -29,10 +30,6 @@ final class Disk {
     root = settings.folder().toRealPath();
 
     AtomicFiles.write(own(WorkspaceFormat.FILE), (WorkspaceFormat.VERSION + "\n").getBytes(UTF_8));
-  }
-
-  interface Work<T> {
-    T run() throws IOException;
   }
 
   static boolean isName(String name) {
@@ -54,9 +51,9 @@ final class Disk {
   }
 
   /** Does one thing at a time, so that what was checked still holds when it is acted on. */
-  synchronized <T> T locked(Work<T> work) {
+  synchronized <T> T locked(IOSupplier<T> work) {
     try {
-      return work.run();
+      return work.get();
     } catch (IOException | InvalidPathException failed) {
       throw new ApiException(
           ErrorCode.INTERNAL,

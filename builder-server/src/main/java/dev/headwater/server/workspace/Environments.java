@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A connector's sets of test values. The browser can write a secret, and never read one. */
@@ -37,11 +38,9 @@ public record Environments(
   public EnvironmentNames names(String connector) {
     Set<String> names = new LinkedHashSet<>(List.of(DEFAULT));
     for (Path file : disk.locked(() -> Disk.list(files.folder(connector)))) {
-      String name = Disk.nameOf(file);
-      if (name.endsWith(SUFFIX)
-          && Disk.isName(name.substring(0, name.length() - SUFFIX.length()))
-          && Disk.isFile(file)) {
-        names.add(name.substring(0, name.length() - SUFFIX.length()));
+      String name = FilenameUtils.removeExtension(Disk.nameOf(file));
+      if (Disk.nameOf(file).endsWith(SUFFIX) && Disk.isName(name) && Disk.isFile(file)) {
+        names.add(name);
       }
     }
     return new EnvironmentNames(List.copyOf(names));
