@@ -1,5 +1,6 @@
 package dev.headwater.server.syncs;
 
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.server.api.RunApi.LogLevel;
 import dev.headwater.server.api.SyncApi.SyncActivity;
 import dev.headwater.server.api.SyncApi.SyncMessage;
@@ -60,7 +61,8 @@ final class BackgroundSync implements RunListener {
 
   @Override
   public void message(RunMessage message) {
-    if (messages.size() < MAX_MESSAGES) {
+    // An error is always kept, since it says why the sync failed and what can be accepted.
+    if (messages.size() < MAX_MESSAGES || message.level() == Level.ERROR) {
       String text = file.shorten(message.toString());
       String code = message.code() == null ? null : message.code().name();
       messages.add(new SyncMessage(LogLevel.valueOf(message.level().name()), text, code));

@@ -1,7 +1,9 @@
 package dev.headwater.server.syncs;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.server.api.RunApi.LogLevel;
 import dev.headwater.server.api.SyncApi.SyncMessage;
 import dev.headwater.server.api.SyncApi.SyncRequest;
 import dev.headwater.server.api.SyncApi.SyncRun;
@@ -13,6 +15,7 @@ import dev.headwater.server.testing.Project;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -77,6 +80,26 @@ class SyncIT {
     assertThat(awaitEnd(changed).runs())
         .extracting(SyncRun::status)
         .containsExactly(SyncStatus.SUCCEEDED, SyncStatus.FAILED, SyncStatus.SUCCEEDED);
+  }
+
+  @Test
+  void anErrorIsShownAfterMoreNoticesThanAreKept() throws InterruptedException {
+    api.on("/items", Reply.json("{'data': [{'id': 1, 'note': 'a'}]}"), Reply.status(400, "{}"));
+    Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));
+    start(project);
+    awaitEnd(project);
+    String added =
+        IntStream.range(0, 60).mapToObj(i -> "f" + i + ": {type: string}, ").collect(joining());
+    Project changed =
+        project.edited(project.text().replace("{id: {type", "{" + added + "id: {type"));
+
+    start(changed);
+
+    assertThat(awaitEnd(changed).messages())
+        .hasSizeGreaterThan(50)
+        .last()
+        .extracting(SyncMessage::level)
+        .isEqualTo(LogLevel.ERROR);
   }
 
   @Test
