@@ -25,7 +25,7 @@ public final class DraftApi {
       @Schema(description = "The request that was made.") HttpExchange http,
       @Schema(
               description =
-                  "For each topic, the id of the proposal in force, and one or more proposals, the likeliest first. They depend on the chosen record path.")
+                  "For each topic, the id of the proposal in force, and one or more proposals, the likeliest first. A proposal's label says what it does, and its evidence what in the request or the response speaks for it. The proposals depend on the chosen record path.")
           List<Question> questions,
       @Schema(description = "The first five records at the chosen path, each as JSON text.")
           List<String> sample,
@@ -61,7 +61,7 @@ public final class DraftApi {
           @Nullable String baseUrl,
       @Schema(
               description =
-                  "Its GET operations, which are picked by path. Those that list records are worth ticking by default.")
+                  "Its GET operations, which are picked by path. Each has a summary, which may be empty, and the name that its stream gets. Those that list records are worth ticking by default.")
           List<Endpoint> endpoints) {}
 
   @Schema(description = "The endpoints to make streams of.")
