@@ -1,5 +1,7 @@
 package dev.headwater.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headwater.cli.CommandLines;
 import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
@@ -9,6 +11,8 @@ import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.quarkus.vertx.http.HttpServer;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -17,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,6 +35,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false)
 public final class Main implements Callable<Integer> {
   private static final int MIN_TOKEN_LENGTH = 16;
+  private static final AtomicReference<ServerSettings> SETTINGS = new AtomicReference<>();
 
   @Parameters(
       arity = "0..1",
@@ -92,7 +98,7 @@ public final class Main implements Callable<Integer> {
       requireToken(address, settings.token());
       requireFreePort(address);
       WorkspaceFormat.prepare(folder);
-      ServerSettings.install(settings);
+      SETTINGS.set(settings);
       System.setProperty("quarkus.http.host", address.getHostAddress());
       System.setProperty("quarkus.http.port", Integer.toString(port));
     } catch (UnknownHostException unknown) {
@@ -104,6 +110,13 @@ public final class Main implements Callable<Integer> {
     }
     Quarkus.run(Serving.class);
     return 0;
+  }
+
+  /** Hands the settings to the beans, which Quarkus makes later. */
+  @Produces
+  @Singleton
+  static ServerSettings settings() {
+    return requireNonNull(SETTINGS.get(), "the server must be started through Main");
   }
 
   private void requireToken(InetAddress address, @Nullable String token) {

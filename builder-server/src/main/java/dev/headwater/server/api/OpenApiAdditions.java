@@ -17,7 +17,9 @@ import org.eclipse.microprofile.openapi.OASFilter;
 import org.eclipse.microprofile.openapi.models.OpenAPI;
 import org.eclipse.microprofile.openapi.models.Operation;
 import org.eclipse.microprofile.openapi.models.media.Discriminator;
+import org.eclipse.microprofile.openapi.models.media.MediaType;
 import org.eclipse.microprofile.openapi.models.media.Schema;
+import org.eclipse.microprofile.openapi.models.responses.APIResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,20 +35,15 @@ public final class OpenApiAdditions implements OASFilter {
 
   @Override
   public Operation filterOperation(Operation operation) {
+    MediaType error =
+        OASFactory.createMediaType().schema(OASFactory.createSchema().ref(SCHEMAS + "ApiError"));
+    APIResponse refusal =
+        OASFactory.createAPIResponse()
+            .description("A refusal.")
+            .content(OASFactory.createContent().addMediaType("application/json", error));
     operation.setTags(null);
     operation.getResponses().removeAPIResponse("400");
-    operation
-        .getResponses()
-        .addAPIResponse(
-            "default",
-            OASFactory.createAPIResponse()
-                .description("A refusal.")
-                .content(
-                    OASFactory.createContent()
-                        .addMediaType(
-                            "application/json",
-                            OASFactory.createMediaType()
-                                .schema(OASFactory.createSchema().ref(SCHEMAS + "ApiError")))));
+    operation.getResponses().addAPIResponse("default", refusal);
     return operation;
   }
 

@@ -3,6 +3,7 @@ package dev.headwater.server.audits;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
+import dev.headwater.engine.Manifest;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.TestingApi.AuditCheck;
 import dev.headwater.server.api.TestingApi.AuditFinding;
@@ -53,11 +54,11 @@ public class AuditRoutes {
     return pool.call(
         input.file(),
         run -> {
-          Node document = input.document();
+          Manifest manifest = input.file().load(input.document());
           Node.Mapping config = input.config();
           Audit.Target target =
               new Audit.Target(
-                  input.file().load(document),
+                  manifest,
                   config,
                   Clock.fixed(Instant.now(), ZoneOffset.UTC),
                   Ticker.SYSTEM,

@@ -1,19 +1,15 @@
 package dev.headwater.server.guard;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.spi.ComponentFactory;
-import jakarta.enterprise.inject.Produces;
-import jakarta.inject.Singleton;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +29,6 @@ public record ServerSettings(
     @Nullable String token,
     @Nullable String jwtSecret,
     Duration runTimeLimit) {
-  private static final AtomicReference<ServerSettings> INSTALLED = new AtomicReference<>();
-
   public static ServerSettings of(
       Path folder,
       String host,
@@ -59,22 +53,8 @@ public record ServerSettings(
         Duration.ofSeconds(Long.parseLong(seconds)));
   }
 
-  /** Hands the settings to the beans, which Quarkus makes later. */
-  public static void install(ServerSettings settings) {
-    INSTALLED.set(settings);
-  }
-
   @Override
   public String toString() {
     return "Settings for " + folder;
-  }
-
-  @Singleton
-  static final class Producer {
-    @Produces
-    @Singleton
-    ServerSettings settings() {
-      return requireNonNull(INSTALLED.get(), "the server must be started through Main");
-    }
   }
 }

@@ -29,6 +29,7 @@ import org.jboss.resteasy.reactive.RestStreamElementType;
 
 /** Runs the text in the editor with a connector's test values. */
 @Path("/api")
+@Blocking
 public class ReadRoutes {
   private static final String NDJSON = "application/x-ndjson";
   private static final String EVENTS = "One event a line. Closing the connection cancels the run.";
@@ -45,7 +46,6 @@ public class ReadRoutes {
 
   @POST
   @Path("connectors/{name}/read")
-  @Blocking
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Run a test read")
@@ -56,7 +56,6 @@ public class ReadRoutes {
 
   @POST
   @Path("connectors/{name}/replay")
-  @Blocking
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Run a test read offline, on the latest one's responses or a saved test's")
@@ -67,7 +66,6 @@ public class ReadRoutes {
 
   @POST
   @Path("connectors/{name}/check")
-  @Blocking
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "Test the values of an environment against the API")
@@ -80,7 +78,6 @@ public class ReadRoutes {
 
   @POST
   @Path("connectors/{name}/discover")
-  @Blocking
   @Produces(NDJSON)
   @RestStreamElementType(MediaType.APPLICATION_JSON)
   @Operation(summary = "List the streams and their schemas")

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on what a run reports until it has finished, and stops a run that reports too much. */
-final class RunOutput implements RunObserver {
+final class RunOutput {
   private static final int MAX_MB = 128;
 
   private final ActiveRun run;
@@ -35,8 +35,7 @@ final class RunOutput implements RunObserver {
   }
 
   /** Whatever a thread that is still unwinding reports after the last event is dropped. */
-  @Override
-  public synchronized void event(RunEvent event) {
+  synchronized void event(RunEvent event) {
     if (!finished) {
       count(event);
       observer.event(event);
@@ -44,8 +43,7 @@ final class RunOutput implements RunObserver {
     }
   }
 
-  @Override
-  public synchronized void message(Message message) {
+  synchronized void message(Message message) {
     Message shown = masked(message);
     event(describe(shown));
     if (!finished) {
@@ -53,8 +51,7 @@ final class RunOutput implements RunObserver {
     }
   }
 
-  @Override
-  public synchronized void slice(Map<String, @Nullable Object> descriptor) {
+  synchronized void slice(Map<String, @Nullable Object> descriptor) {
     if (!finished) {
       observer.slice(descriptor);
     }

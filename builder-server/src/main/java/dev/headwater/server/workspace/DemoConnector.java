@@ -84,7 +84,7 @@ public final class DemoConnector {
   }
 
   /** Updates the test values that name an address which the shop had earlier. */
-  public void repoint(String connector) {
+  void repoint(String connector) {
     try {
       repointEnvironments(connector);
     } catch (Failure | ApiException broken) {

@@ -35,7 +35,7 @@ public record Environments(
   public static final String DEFAULT = "config";
   private static final String SUFFIX = ".json";
 
-  public EnvironmentNames names(String connector) {
+  EnvironmentNames names(String connector) {
     Set<String> names = new LinkedHashSet<>(List.of(DEFAULT));
     for (Path file : disk.locked(() -> Disk.list(files.folder(connector)))) {
       String name = FilenameUtils.removeExtension(Disk.nameOf(file));
@@ -46,7 +46,7 @@ public record Environments(
     return new EnvironmentNames(List.copyOf(names));
   }
 
-  public EnvironmentNames create(String connector, NewEnvironment wanted) {
+  EnvironmentNames create(String connector, NewEnvironment wanted) {
     return disk.locked(
         () -> {
           if (names(connector).names().contains(Disk.requireName(wanted.name()))) {
@@ -63,7 +63,7 @@ public record Environments(
         });
   }
 
-  public EnvironmentNames delete(String connector, String name) {
+  EnvironmentNames delete(String connector, String name) {
     return disk.locked(
         () -> {
           if (name.equals(DEFAULT)) {
@@ -82,7 +82,7 @@ public record Environments(
     return files.read(connector, require(connector, name) + SUFFIX);
   }
 
-  public TestValues change(String connector, String name, ValueChanges request) {
+  TestValues change(String connector, String name, ValueChanges request) {
     List<InputSpec> specs = specs(connector, request.text());
     return disk.locked(
         () -> {
@@ -136,7 +136,7 @@ public record Environments(
   }
 
   /** Notes what a manifest calls secret, before an edit can take that back. */
-  public void rememberSecrets(String connector, String text) {
+  void rememberSecrets(String connector, String text) {
     if (text.contains("airbyte_secret") && !leavesOfAll(connector).isEmpty()) {
       disk.locked(
           () -> rememberSecrets(connector, List.of(InputSpec.of(workspace.file(connector), text))));

@@ -32,7 +32,7 @@ public record ManifestStore(Disk disk, Workspace workspace) {
   /**
    * Saves unless another version is on disk. {@code replaced} first sees the text that is there.
    */
-  public SavedManifest save(String name, ManifestEdit edit, Consumer<String> replaced) {
+  SavedManifest save(String name, ManifestEdit edit, Consumer<String> replaced) {
     return disk.locked(
         () -> {
           byte[] current = bytes(name);

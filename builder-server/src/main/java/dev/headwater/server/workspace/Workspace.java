@@ -34,7 +34,7 @@ public record Workspace(Disk disk, ServerSettings settings) {
     return disk.root();
   }
 
-  public List<ConnectorSummary> connectors() {
+  List<ConnectorSummary> connectors() {
     return disk.locked(
         () -> {
           List<ConnectorSummary> connectors = new ArrayList<>();
@@ -71,24 +71,16 @@ public record Workspace(Disk disk, ServerSettings settings) {
         root().resolve(WorkspaceFormat.OWN_FOLDER + "/nowhere/request"), settings.plugins());
   }
 
-  public ConnectorSummary importArchive(String name, byte[] archive) {
-    return create(name, Archives.unpack(archive));
-  }
-
-  public byte[] export(String name) {
+  byte[] export(String name) {
     return disk.locked(() -> Archives.pack(name, filesOf(name, Archives::isShared)));
   }
 
-  public ConnectorSummary duplicate(String name, String copy) {
-    return disk.locked(
-        () ->
-            create(
-                copy,
-                filesOf(
-                    name, path -> Archives.isShared(path) || path.matches(SECRETS + "(/.*)?"))));
+  ConnectorSummary duplicate(String name, String copy) {
+    Predicate<String> copied = path -> Archives.isShared(path) || path.matches(SECRETS + "(/.*)?");
+    return disk.locked(() -> create(copy, filesOf(name, copied)));
   }
 
-  public ConnectorSummary rename(String name, String other) {
+  ConnectorSummary rename(String name, String other) {
     return disk.locked(
         () -> summary(name.equals(other) ? folder(name) : Files.move(folder(name), vacant(other))));
   }

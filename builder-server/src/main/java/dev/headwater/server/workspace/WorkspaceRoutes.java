@@ -81,7 +81,7 @@ public class WorkspaceRoutes {
   @Consumes("application/zip")
   @Operation(summary = "Create a connector from an exported archive")
   public ConnectorSummary importConnector(@RestPath String name, byte[] archive) {
-    return workspace.importArchive(name, archive);
+    return workspace.create(name, Archives.unpack(archive));
   }
 
   @GET
