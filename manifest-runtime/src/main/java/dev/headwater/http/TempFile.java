@@ -62,7 +62,9 @@ public final class TempFile implements AutoCloseable {
       @Override
       protected int read(long position, ByteBuffer target) {
         try {
-          return channel.read(target, position);
+          int count = channel.read(target, position);
+          target.flip();
+          return count;
         } catch (IOException failed) {
           throw diskFailure(failed);
         }
