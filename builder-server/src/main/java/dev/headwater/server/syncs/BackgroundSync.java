@@ -13,7 +13,7 @@ import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
@@ -52,8 +52,8 @@ final class BackgroundSync implements RunListener {
                 Boolean.TRUE.equals(request.acceptSchemaChange()),
                 false,
                 Boolean.TRUE.equals(request.acceptDoubts())));
-    SyncMode mode =
-        Boolean.TRUE.equals(request.refresh()) ? SyncMode.refresh(List.of()) : SyncMode.SYNC;
+    RunOptions mode =
+        Boolean.TRUE.equals(request.refresh()) ? RunOptions.refresh(List.of()) : RunOptions.SYNC;
     this.handle =
         new Sync(Map.of(), Ticker.SYSTEM, List.of(new EditorSource(input, run)), List.of())
             .newRun(connection, mode, this);

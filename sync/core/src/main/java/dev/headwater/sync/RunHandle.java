@@ -47,7 +47,7 @@ public final class RunHandle {
   public RunResult execute() {
     Endpoint endpoint = context.connection().destination();
     try (Destination destination = destinationFactory.create(endpoint, context)) {
-      Registration registration = new Registration(destination.store(), context.mode().kind());
+      Registration registration = new Registration(destination.store(), context.options().kind());
       cancellation.run(() -> sync(destination, registration));
       return finish(registration);
     } catch (RuntimeException | Error thrown) {

@@ -7,7 +7,7 @@ import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.EndpointFactory;
 import dev.headwater.sync.connection.RunContext;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.destination.DestinationFactory;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.RunListener;
@@ -48,7 +48,7 @@ public final class Sync {
    *
    * @throws Failure if no factory has the kind of the source or the destination
    */
-  public RunHandle newRun(Connection connection, SyncMode mode, RunListener listener) {
+  public RunHandle newRun(Connection connection, RunOptions options, RunListener listener) {
     SourceFactory source = find("source", sources, connection.source());
     DestinationFactory destination = find("destination", destinations, connection.destination());
     Secrets secrets = new Secrets();
@@ -58,7 +58,7 @@ public final class Sync {
     RunContext context =
         new RunContext(
             connection,
-            mode,
+            options,
             environment,
             ticker,
             new Progress(listener, secrets),

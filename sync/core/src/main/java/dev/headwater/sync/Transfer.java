@@ -1,12 +1,10 @@
 package dev.headwater.sync;
 
 import dev.headwater.document.Node;
-import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.run.Daemons;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Futures;
-import dev.headwater.sync.catalog.Catalog;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
@@ -16,12 +14,10 @@ import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.plan.Planner;
 import dev.headwater.sync.plan.StreamSelection;
-import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.ConnectionState;
-import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.StoredStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,25 +27,10 @@ import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of a run once both ends are made: discover, plan, apply the plan, and move records. */
-final class Transfer {
-  private final RunContext context;
-  private final Progress progress;
-  private final Source source;
-  private final Destination destination;
-  private final Registration registration;
-
-  Transfer(RunContext context, Source source, Destination destination, Registration registration) {
-    this.context = context;
-    this.progress = context.progress();
-    this.source = source;
-    this.destination = destination;
-    this.registration = registration;
-  }
-
-  void run(@Nullable Node catalogFile) {
-    Catalog catalog =
-        Catalog.choose(discover(), catalogFile, context.connection().streams(), progress::warn);
-    StreamSelection selection = StreamSelection.of(catalog, context.mode(), progress);
+record Transfer(
+    RunContext context, Source source, Destination destination, Registration registration) {
+  void run(@Nullable Node catalog) {
+    StreamSelection selection = StreamSelection.of(discover(), catalog, context);
     if (selection.streams().isEmpty()) {
       return;
     }
@@ -67,15 +48,14 @@ final class Transfer {
       while (!again.isEmpty()) {
         // A shared position must not move in a repeated read that has none of its streams.
         boolean holdsPosition =
-            again.size() == planned.size()
-                || again.stream().anyMatch(stream -> stream.mode().isIncremental());
+            again.size() == planned.size() || !ConfiguredStream.incrementalIds(again).isEmpty();
         again = move(again, state, holdsPosition);
       }
     } finally {
       // What a connector changes in its own config is no sign of another one.
       ConfigDigest after = digest();
       if (!after.equals(digest) && !destination.store().isLost()) {
-        state.commit(() -> remember(after, planned, state));
+        state.commit(List.of(), () -> remember(after, planned, state));
       }
     }
   }
@@ -85,15 +65,15 @@ final class Transfer {
       StreamSelection selection, ConfigDigest digest, ConnectionState state) {
     List<ConfiguredStream> planned = new ArrayList<>();
     state.commit(
+        List.of(),
         () -> {
           Plan plan =
-              Planner.plan(
-                  context.connection(),
-                  context.mode(),
-                  selection,
-                  digest,
-                  state.snapshot(),
-                  destination.inventory());
+              new Planner(
+                      context.connection(),
+                      context.options(),
+                      state.snapshot(),
+                      destination.inventory())
+                  .plan(selection, digest);
           apply(plan, state);
           plan.streams().forEach(stream -> planned.add(stream.configured()));
           remember(digest, planned, state);
@@ -102,7 +82,7 @@ final class Transfer {
   }
 
   private void apply(Plan plan, ConnectionState state) {
-    plan.messages().forEach(progress::report);
+    plan.messages().forEach(context.progress()::report);
     state.reset(plan.state());
     for (PlannedStream stream : plan.streams()) {
       destination.prepare(stream, state);
@@ -118,10 +98,10 @@ final class Transfer {
       destination.store().releaseDoubts(stream);
       return;
     }
-    StreamProgress resumed = progress.of(stream.id());
+    StreamProgress resumed = context.progress().of(stream.id());
     resumed.inherit(destination.store().doubtsOfAttempt(stream));
     for (Doubt doubt : resumed.doubts()) {
-      progress.warn(doubt.message() + " (from the read that this run resumes)");
+      context.progress().warn(doubt.message() + " (from the read that this run resumes)");
     }
   }
 
@@ -131,7 +111,7 @@ final class Transfer {
 
   private void remember(
       ConfigDigest digest, List<ConfiguredStream> streams, ConnectionState state) {
-    if (!context.mode().isBackfill()) {
+    if (!context.options().isBackfill()) {
       streams.forEach(stream -> state.put(state.get(stream.id()).withConfig(digest)));
     }
   }
@@ -139,17 +119,13 @@ final class Transfer {
   /** Returns the streams that the destination needs read again. */
   private List<ConfiguredStream> move(
       List<ConfiguredStream> streams, ConnectionState state, boolean holdsPosition) {
-    boolean backfills = context.mode().isBackfill();
-    Checkpoint saved =
-        backfills ? SavedState.NO_CHECKPOINT : state.snapshot().checkpointFor(streams);
-    WriteContext write =
-        new WriteContext(context, state, source, streams, saved, holdsPosition && !backfills);
+    WriteContext write = new WriteContext(context, state, source, streams, holdsPosition);
     try (DestinationWriter writer = destination.write(write)) {
       Future<Boolean> reading =
           onSourceThread(
               () -> {
                 try {
-                  source.read(streams, saved, writer.sink());
+                  source.read(streams, write.saved(), writer.sink());
                   return true;
                 } finally {
                   writer.sourceEnded();

@@ -12,7 +12,7 @@ import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.connection.Connection;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
@@ -32,9 +32,9 @@ final class ConsoleRun implements RunListener {
   private final RunHandle run;
   private final ProgressDisplay display;
 
-  ConsoleRun(Connection connection, SyncMode mode, Shell shell) {
+  ConsoleRun(Connection connection, RunOptions options, Shell shell) {
     this.shell = shell;
-    this.run = new Sync(shell.environment(), shell.ticker()).newRun(connection, mode, this);
+    this.run = new Sync(shell.environment(), shell.ticker()).newRun(connection, options, this);
     this.display = new ProgressDisplay(shell, this::progressLines);
   }
 

@@ -9,7 +9,7 @@ import dev.headwater.run.Selection;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;
@@ -192,7 +192,7 @@ final class SyncCommand implements Callable<Integer> {
             text(catalog),
             streams,
             new Connection.Policies(acceptsSchemaChange, acceptsConfigChange, acceptsDoubts));
-    RunResult result = new ConsoleRun(connection, mode(), shell).execute();
+    RunResult result = new ConsoleRun(connection, options(), shell).execute();
     if (result.succeeded()) {
       return 0;
     }
@@ -254,19 +254,19 @@ final class SyncCommand implements Callable<Integer> {
     return chosen;
   }
 
-  private SyncMode mode() {
+  private RunOptions options() {
     OffsetDateTime start = instant("--from", from);
     OffsetDateTime end = instant("--until", until);
     if (start != null && end != null && !start.isBefore(end)) {
       throw misuse("--from must be before --until");
     } else if (start == null && end == null) {
       return refresh == null
-          ? SyncMode.SYNC
-          : SyncMode.refresh(refresh.contains("") ? List.of() : refresh);
+          ? RunOptions.SYNC
+          : RunOptions.refresh(refresh.contains("") ? List.of() : refresh);
     } else if (refresh != null) {
       throw misuse("--refresh reads everything, so it takes no --from or --until");
     }
-    return SyncMode.backfill(new Selection.Range(start, end));
+    return RunOptions.backfill(new Selection.Range(start, end));
   }
 
   private @Nullable OffsetDateTime instant(String option, @Nullable String text) {

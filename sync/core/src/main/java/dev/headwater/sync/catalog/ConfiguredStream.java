@@ -25,8 +25,20 @@ public record ConfiguredStream(
     List<String> cursor,
     Map<String, @Nullable Object> catalogSchema,
     boolean includesFiles) {
+  public static List<StreamId> ids(List<ConfiguredStream> streams) {
+    return streams.stream().map(ConfiguredStream::id).toList();
+  }
+
+  public static List<StreamId> incrementalIds(List<ConfiguredStream> streams) {
+    return ids(streams.stream().filter(ConfiguredStream::isIncremental).toList());
+  }
+
   public StreamId id() {
     return offered.id();
+  }
+
+  public boolean isIncremental() {
+    return mode.isIncremental();
   }
 
   /** The fields as the source declares them now. */

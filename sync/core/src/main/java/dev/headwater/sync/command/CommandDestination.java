@@ -59,9 +59,4 @@ public final class CommandDestination implements Destination {
         new ConnectorProgram("destination", endpoint, requireNonNull(config), run);
     return new CommandWriter(context, store, program);
   }
-
-  @Override
-  public void close() {
-    store.close();
-  }
 }

@@ -89,12 +89,12 @@ final class CommandRead {
     StreamId id = stream.id();
     boolean heldBack =
         (resumesSharedPosition || sentSharedPosition())
-            && stream.mode().isIncremental()
+            && stream.isIncremental()
             && (broken || !failed.isEmpty());
     boolean done = complete.contains(id) || (!broken && !started.contains(id));
     if (!done || failed.contains(id) || heldBack) {
       return;
-    } else if (wasSkipped(stream) && !complete.isEmpty() && !stream.mode().isIncremental()) {
+    } else if (wasSkipped(stream) && !complete.isEmpty() && !stream.isIncremental()) {
       progress.fail(
           Failure.Kind.SYSTEM_ERROR,
           id,
@@ -118,7 +118,7 @@ final class CommandRead {
     boolean goesOn = resumesSharedPosition && sentSharedPosition() && complete.isEmpty();
     return !heard.contains(stream.id())
         && !complete.contains(stream.id())
-        && !(stream.mode().isIncremental() && goesOn);
+        && !(stream.isIncremental() && goesOn);
   }
 
   private boolean sentSharedPosition() {

@@ -1,5 +1,7 @@
 package dev.headwater.sync.command;
 
+import static dev.headwater.sync.catalog.ConfiguredStream.ids;
+
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Checkpoint;
@@ -35,6 +37,7 @@ final class CommandWriter implements DestinationWriter {
 
   private final WriteContext run;
   private final ConnectorProgram program;
+  private final List<StreamId> incremental;
   private final DestinationCatalog catalog;
   private final ConnectorProcess process;
   private final DestinationInput input;
@@ -47,6 +50,7 @@ final class CommandWriter implements DestinationWriter {
   CommandWriter(WriteContext run, CommandDestination.LocalStore store, ConnectorProgram program) {
     this.run = run;
     this.program = program;
+    this.incremental = ConfiguredStream.incrementalIds(run.streams());
     try {
       catalog = new DestinationCatalog(run, store);
       process = program.write(catalog.entries());
@@ -157,9 +161,9 @@ final class CommandWriter implements DestinationWriter {
                     SyncError.READ_IN_DOUBT,
                     id,
                     "the read is in doubt, so the destination was stopped before it could replace the old rows"));
-    List<StreamId> refreshed = doubted.stream().filter(incremental()::contains).toList();
+    List<StreamId> refreshed = doubted.stream().filter(incremental::contains).toList();
     if (!refreshed.isEmpty()) {
-      List<StreamId> restarted = sharesPosition() ? incremental() : refreshed;
+      List<StreamId> restarted = sharesPosition() ? incremental : refreshed;
       run.commit(
           Map.of(),
           () -> {
@@ -172,8 +176,8 @@ final class CommandWriter implements DestinationWriter {
   /** Settles the streams that were read well, when the destination has not finished them. */
   private void rescue() {
     List<ConfiguredStream> left = new ArrayList<>(whole());
-    if (sharesPosition() && !ids(left).containsAll(incremental())) {
-      left.removeIf(stream -> stream.mode().isIncremental());
+    if (sharesPosition() && !ids(left).containsAll(incremental)) {
+      left.removeIf(ConfiguredStream::isIncremental);
     }
     List<ConfiguredStream> appended =
         left.stream()
@@ -237,14 +241,6 @@ final class CommandWriter implements DestinationWriter {
 
   private boolean sharesPosition() {
     return input.sharesPosition() || run.saved().kind() != Checkpoint.Kind.STREAM;
-  }
-
-  private List<StreamId> incremental() {
-    return ids(run.streams().stream().filter(stream -> stream.mode().isIncremental()).toList());
-  }
-
-  private static List<StreamId> ids(List<ConfiguredStream> streams) {
-    return streams.stream().map(ConfiguredStream::id).toList();
   }
 
   private List<Message> takeAnswers() {

@@ -91,7 +91,7 @@ final class DestinationCatalog {
   private boolean startsOver(ConfiguredStream stream) {
     return position(stream).inAttempt()
         && position(stream).state() == null
-        && (run.saved().shared() == null || !stream.mode().isIncremental());
+        && (run.saved().shared() == null || !stream.isIncremental());
   }
 
   private CatalogEntry entry(ConfiguredStream stream) {

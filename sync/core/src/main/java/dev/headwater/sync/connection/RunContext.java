@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
  */
 public record RunContext(
     Connection connection,
-    SyncMode mode,
+    RunOptions options,
     Map<String, String> environment,
     Ticker ticker,
     Progress progress,

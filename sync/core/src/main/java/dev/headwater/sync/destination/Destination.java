@@ -35,5 +35,7 @@ public interface Destination extends AutoCloseable {
 
   /** Releases the connection's lock. */
   @Override
-  void close();
+  default void close() {
+    store().close();
+  }
 }

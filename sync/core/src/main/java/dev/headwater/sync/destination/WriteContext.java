@@ -10,6 +10,7 @@ import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.RunRecord.StreamRun;
+import dev.headwater.sync.store.SavedState;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,25 +26,20 @@ public final class WriteContext {
   private final boolean movesState;
   private final List<Checkpoint> uncommitted = new ArrayList<>();
 
-  /**
-   * Describes one read.
-   *
-   * @param saved where the source resumes
-   * @param movesState whether checkpoints are saved, which a backfill's are not
-   */
+  /** Describes one read. Its checkpoints are saved if it holds the position, and is no backfill. */
   public WriteContext(
       RunContext run,
       ConnectionState state,
       Source source,
       List<ConfiguredStream> streams,
-      Checkpoint saved,
-      boolean movesState) {
+      boolean holdsPosition) {
     this.run = run;
     this.state = state;
     this.source = source;
     this.streams = streams;
-    this.saved = saved;
-    this.movesState = movesState;
+    boolean backfills = run.options().isBackfill();
+    this.saved = backfills ? SavedState.NO_CHECKPOINT : state.snapshot().checkpointFor(streams);
+    this.movesState = holdsPosition && !backfills;
   }
 
   /**
@@ -56,13 +52,8 @@ public final class WriteContext {
   public void commit(Map<StreamId, Volume> volumes, Runnable work) {
     run.throwIfCancelled();
     uncommitted.clear();
-    Map<StreamProgress, StreamRun> figures = new HashMap<>();
-    state.commitWithFigures(
-        () -> {
-          work.run();
-          figures.putAll(figuresWith(volumes));
-          return List.copyOf(figures.values());
-        });
+    Map<StreamProgress, StreamRun> figures = figuresWith(volumes);
+    state.commit(List.copyOf(figures.values()), work);
     figures.forEach(StreamProgress::committedAs);
     uncommitted.forEach(source::acknowledge);
   }
@@ -70,12 +61,7 @@ public final class WriteContext {
   /** Belongs in the work of the commit that holds the last record that the checkpoint covers. */
   public void save(Checkpoint checkpoint) {
     if (movesState) {
-      state.save(
-          checkpoint,
-          streams.stream()
-              .filter(stream -> stream.mode().isIncremental())
-              .map(ConfiguredStream::id)
-              .toList());
+      state.save(checkpoint, ConfiguredStream.incrementalIds(streams));
       uncommitted.add(checkpoint);
     }
   }

@@ -50,7 +50,7 @@ public final class ManifestSource implements Source {
 
   public ManifestSource(ManifestHost host, CheckpointInterval checkpoints, RunContext context) {
     this.host = host;
-    this.range = context.mode().range();
+    this.range = context.options().range();
     this.checkpoints = checkpoints;
     this.progress = context.progress();
     this.connector = host.connect(new Events());

@@ -49,7 +49,7 @@ final class ConfigCheck {
       }
       boolean resumes =
           start.streams().containsKey(stream.id())
-              || (start.shared() != null && stream.mode().isIncremental());
+              || (start.shared() != null && stream.isIncremental());
       Set<String> changed = changes(before, now);
       String names = String.join(", ", changed);
       Path other =

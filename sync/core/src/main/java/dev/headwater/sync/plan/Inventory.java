@@ -24,8 +24,6 @@ public interface Inventory {
     return false;
   }
 
-  /** Why the stream cannot be written, if something else has its place. */
-  default Optional<Failure> conflict(StoredStream stream, boolean isNew) {
-    return Optional.empty();
-  }
+  /** Throws a {@link Failure} that leaves the stream out, if something else has its place. */
+  default void requirePlace(StoredStream stream, boolean isNew) {}
 }

@@ -1,5 +1,7 @@
 package dev.headwater.sync.plan;
 
+import static dev.headwater.sync.catalog.ConfiguredStream.ids;
+import static dev.headwater.sync.catalog.ConfiguredStream.incrementalIds;
 import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
@@ -10,13 +12,13 @@ import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.connection.Connection;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.plan.PlannedStream.Start;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.Identifiers;
 import dev.headwater.sync.store.SavedState;
-import dev.headwater.sync.store.SchemaDrift;
 import dev.headwater.sync.store.SharedState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
@@ -31,67 +33,60 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Decides which streams run and where each starts. It works on a copy of the saved state. */
+/** Decides, once, which streams run and where each starts. It works on a copy of the state. */
 public final class Planner {
   private final Connection connection;
-  private final SyncMode mode;
+  private final RunOptions options;
   private final SavedState saved;
   private final Inventory inventory;
   private final Map<StreamId, StoredStream> planned;
-  private final Map<StreamId, PlannedStream.Start> starts = new HashMap<>();
+  private final Map<StreamId, PlannedStream> admitted = new HashMap<>();
   private final Set<StreamId> refreshed = new HashSet<>();
   private final List<RunMessage> messages = new ArrayList<>();
 
-  private Planner(Connection connection, SyncMode mode, SavedState saved, Inventory inventory) {
+  public Planner(Connection connection, RunOptions options, SavedState saved, Inventory inventory) {
     this.connection = connection;
-    this.mode = mode;
+    this.options = options;
     this.saved = saved;
     this.inventory = inventory;
     this.planned = new HashMap<>(saved.streams());
   }
 
   /** The digest is that of the configs under which this run reads and writes. */
-  public static Plan plan(
-      Connection connection,
-      SyncMode mode,
-      StreamSelection selection,
-      ConfigDigest digest,
-      SavedState saved,
-      Inventory inventory) {
-    Planner planner = new Planner(connection, mode, saved, inventory);
-    try {
-      return planner.plan(selection, digest);
-    } catch (Failure refused) {
-      planner.messages.add(RunMessage.error(refused.code(), null, refused.reason()));
-      return new Plan(List.of(), saved, List.copyOf(planner.messages));
-    }
-  }
-
-  private Plan plan(StreamSelection selection, ConfigDigest digest) {
+  public Plan plan(StreamSelection selection, ConfigDigest digest) {
     refreshed.addAll(selection.refreshed());
     // Who gets a table's name must not depend on the order in which a source lists its streams.
     selection.streams().stream()
         .sorted(
             Comparator.comparing((ConfiguredStream stream) -> stream.id().namespace())
                 .thenComparing(stream -> stream.id().name(), Identifiers.PRECEDENCE))
-        .forEach(this::admit);
-    List<ConfiguredStream> admitted =
-        selection.streams().stream().filter(stream -> starts.containsKey(stream.id())).toList();
-    SavedState state = new SavedState(planned, sharedStateFor(admitted));
-    warnOfRemovedStreams(selection);
-    if (!connection.policies().acceptsConfigChange()) {
-      Checkpoint start =
-          mode.isBackfill() ? SavedState.NO_CHECKPOINT : state.checkpointFor(admitted);
-      List<ConfiguredStream> continued =
-          admitted.stream().filter(stream -> !refreshed.contains(stream.id())).toList();
-      messages.addAll(ConfigCheck.warnings(connection.name(), digest, continued, state, start));
+        .forEach(this::admitOrReport);
+    List<ConfiguredStream> streams =
+        selection.streams().stream().filter(stream -> admitted.containsKey(stream.id())).toList();
+    try {
+      SavedState state = new SavedState(planned, sharedStateFor(incrementalIds(streams)));
+      warnOfRemovedStreams(selection);
+      if (!connection.policies().acceptsConfigChange()) {
+        Checkpoint start =
+            options.isBackfill() ? SavedState.NO_CHECKPOINT : state.checkpointFor(streams);
+        List<ConfiguredStream> continued =
+            streams.stream().filter(stream -> !refreshed.contains(stream.id())).toList();
+        messages.addAll(ConfigCheck.warnings(connection.name(), digest, continued, state, start));
+      }
+      return new Plan(
+          ids(streams).stream().map(admitted::get).toList(), state, List.copyOf(messages));
+    } catch (Failure refused) {
+      messages.add(RunMessage.error(refused.code(), null, refused.reason()));
+      return new Plan(List.of(), saved, List.copyOf(messages));
     }
-    return new Plan(
-        admitted.stream()
-            .map(stream -> new PlannedStream(stream, requireNonNull(starts.get(stream.id()))))
-            .toList(),
-        state,
-        List.copyOf(messages));
+  }
+
+  private void admitOrReport(ConfiguredStream stream) {
+    try {
+      admit(stream);
+    } catch (Failure refused) {
+      messages.add(RunMessage.error(refused.code(), stream.id(), refused.reason()));
+    }
   }
 
   private void admit(ConfiguredStream stream) {
@@ -100,35 +95,22 @@ public final class Planner {
     SchemaDrift drift = SchemaDrift.between(before == null ? null : before.layout(), stream);
     if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
       String changes = String.join(", and ", drift.breaking());
-      messages.add(
-          RunMessage.error(SyncError.SCHEMA_CHANGED, id, changes + "; nothing was written"));
-      return;
+      throw new Failure(SyncError.SCHEMA_CHANGED, null, changes + "; nothing was written");
     }
     StoredStream stored =
         before == null
             ? StoredStream.of(id, TableNames.choose(id, takenNames()), drift.layout())
             : carriedOver(before, stream).withLayout(drift.layout());
-    PlannedStream.Start start = startOf(stream, stored.position());
-    Optional<Failure> conflict = inventory.conflict(stored, before == null);
-    if (conflict.isPresent()) {
-      messages.add(RunMessage.error(conflict.get().code(), id, conflict.get().reason()));
-      return;
-    } else if (mode.isBackfill() && start != PlannedStream.Start.SAVED_STATE) {
-      messages.add(
-          RunMessage.error(
-              Failure.Kind.CONFIG_ERROR,
-              id,
-              "a refresh is unfinished; run a plain sync before a backfill"));
-      return;
+    Start start = startOf(stream, stored.position());
+    inventory.requirePlace(stored, before == null);
+    if (options.isBackfill() && start != Start.SAVED_STATE) {
+      throw Failure.config(null, "a refresh is unfinished; run a plain sync before a backfill");
     }
     drift.breaking().forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
     drift.harmless().forEach(change -> messages.add(RunMessage.notice(id, change)));
     planned.put(
-        id,
-        start == PlannedStream.Start.NEW_ATTEMPT
-            ? stored.at(stored.position().startAttempt())
-            : stored);
-    starts.put(id, start);
+        id, start == Start.NEW_ATTEMPT ? stored.at(stored.position().startAttempt()) : stored);
+    admitted.put(id, new PlannedStream(stream, start));
   }
 
   /** Lets go of the state that a changed cursor or mode, or lost rows, have made void. */
@@ -137,7 +119,7 @@ public final class Planner {
     boolean sameReading =
         before.layout().cursor().equals(stream.cursor())
             && (before.mode() == stream.mode()
-                || (before.mode().isIncremental() && stream.mode().isIncremental()));
+                || (before.mode().isIncremental() && stream.isIncremental()));
     Optional<String> lost = inventory.lostRows(before);
     if (lost.isPresent()) {
       messages.add(
@@ -156,19 +138,17 @@ public final class Planner {
     return before.at(position);
   }
 
-  private PlannedStream.Start startOf(ConfiguredStream stream, StreamPosition position) {
+  private Start startOf(ConfiguredStream stream, StreamPosition position) {
     boolean goesOn =
-        stream.mode().isIncremental()
+        stream.isIncremental()
             || (inventory.keepsUnfinishedReads()
                 && position.inAttempt()
                 && position.state() != null
                 && stream.resumesFullRefresh());
     if (!goesOn || refreshed.contains(stream.id())) {
-      return PlannedStream.Start.NEW_ATTEMPT;
+      return Start.NEW_ATTEMPT;
     }
-    return position.inAttempt()
-        ? PlannedStream.Start.RESUMED_ATTEMPT
-        : PlannedStream.Start.SAVED_STATE;
+    return position.inAttempt() ? Start.RESUMED_ATTEMPT : Start.SAVED_STATE;
   }
 
   private Set<String> takenNames() {
@@ -181,13 +161,8 @@ public final class Planner {
    * Refuses a run that would move a position in a change log without one of its streams, since that
    * would skip the stream's rows.
    */
-  private SharedState sharedStateFor(List<ConfiguredStream> admitted) {
+  private SharedState sharedStateFor(List<StreamId> incremental) {
     List<StreamId> sharing = saved.shared().streams();
-    List<StreamId> incremental =
-        admitted.stream()
-            .filter(stream -> stream.mode().isIncremental())
-            .map(ConfiguredStream::id)
-            .toList();
     List<StreamId> leftOut = sharing.stream().filter(not(incremental::contains)).toList();
     boolean mayDrop = connection.policies().acceptsSchemaChange() && connection.streams().isEmpty();
     if (!leftOut.isEmpty() && !mayDrop) {
@@ -219,14 +194,13 @@ public final class Planner {
   }
 
   private void warnOfRemovedStreams(StreamSelection selection) {
-    if (connection.catalogFile() == null && connection.streams().isEmpty() && !mode.isBackfill()) {
+    if (connection.catalogFile() == null
+        && connection.streams().isEmpty()
+        && !options.isBackfill()) {
       Set<StreamId> removed = new TreeSet<>(saved.streams().keySet());
       selection.streams().forEach(stream -> removed.remove(stream.id()));
-      for (StreamId id : removed) {
-        messages.add(
-            RunMessage.warning(
-                id, "the source no longer has this stream; its tables stay as they are"));
-      }
+      String text = "the source no longer has this stream; its tables stay as they are";
+      removed.forEach(id -> messages.add(RunMessage.warning(id, text)));
     }
   }
 

@@ -1,16 +1,28 @@
 package dev.headwater.sync.plan;
 
+import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.failure.Suggestions;
+import dev.headwater.protocol.CatalogEntry;
+import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
-import dev.headwater.sync.catalog.Catalog;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.catalog.StreamChoices;
+import dev.headwater.sync.connection.RunContext;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.RunRecord;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The streams that a run asks for, whatever has been synced before.
@@ -18,40 +30,104 @@ import java.util.Set;
  * @param refreshed those to read from the start
  */
 public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refreshed) {
-  /** Enters the streams in the run's progress, and reports those that cannot be read. */
-  public static StreamSelection of(Catalog catalog, SyncMode mode, Progress progress) {
-    List<ConfiguredStream> streams =
-        mode.isBackfill() ? incremental(catalog, progress) : catalog.streams();
-    List<StreamId> ids = streams.stream().map(ConfiguredStream::id).toList();
-    ids.forEach(progress::add);
-    for (StreamId id : catalog.missing()) {
+  /**
+   * Enters the streams in the run's progress, and reports those that cannot be read.
+   *
+   * @param catalog a configured catalog or the output of discover; null for every stream
+   */
+  public static StreamSelection of(
+      List<OfferedStream> offered, @Nullable Node catalog, RunContext run) {
+    Progress progress = run.progress();
+    Map<StreamId, Node> wanted = catalog == null ? defaultEntries(offered) : entriesOf(catalog);
+    List<String> only = run.connection().streams();
+    if (!only.isEmpty()) {
+      wanted.keySet().retainAll(called(only, wanted.keySet(), SyncError.UNKNOWN_STREAM));
+    }
+    if (wanted.isEmpty()) {
+      throw Failure.config(
+          catalog == null ? null : catalog.location(), "there is no stream to sync");
+    }
+    Map<StreamId, OfferedStream> byId = new LinkedHashMap<>();
+    offered.forEach(stream -> byId.put(stream.id(), stream));
+    List<ConfiguredStream> streams = new ArrayList<>();
+    List<StreamId> missing = new ArrayList<>();
+    wanted.forEach(
+        (id, entry) -> {
+          OfferedStream stream = byId.get(id);
+          if (stream == null) {
+            missing.add(id);
+          } else {
+            streams.add(StreamChoices.configure(stream, entry, progress::warn));
+          }
+        });
+    RunOptions options = run.options();
+    if (options.isBackfill()) {
+      keepIncremental(streams, progress);
+    }
+    List<StreamId> ids = ConfiguredStream.ids(streams);
+    ids.forEach(progress::of);
+    for (StreamId id : missing) {
       progress.fail(
           Failure.Kind.CONFIG_ERROR, id, "the catalog lists this stream, but the source has none");
     }
-    boolean refreshesAll = mode.kind() == RunRecord.Kind.REFRESH && mode.refreshed().isEmpty();
+    boolean refreshesAll =
+        options.kind() == RunRecord.Kind.REFRESH && options.refreshed().isEmpty();
     return new StreamSelection(
-        streams,
+        List.copyOf(streams),
         refreshesAll
             ? Set.copyOf(ids)
-            : Catalog.called(mode.refreshed(), ids, SyncError.UNKNOWN_REFRESH_STREAM));
+            : called(options.refreshed(), ids, SyncError.UNKNOWN_REFRESH_STREAM));
   }
 
-  private static List<ConfiguredStream> incremental(Catalog catalog, Progress progress) {
-    List<ConfiguredStream> incremental =
-        catalog.streams().stream().filter(stream -> stream.mode().isIncremental()).toList();
-    if (incremental.isEmpty()) {
+  /** An entry that only names its stream leaves every choice to the source. */
+  private static Map<StreamId, Node> defaultEntries(List<OfferedStream> offered) {
+    Map<StreamId, Node> entries = new LinkedHashMap<>();
+    for (OfferedStream stream : offered) {
+      entries.put(stream.id(), Node.of(stream.id().describe("name"), Location.of("the source")));
+    }
+    return entries;
+  }
+
+  private static Map<StreamId, Node> entriesOf(Node catalog) {
+    Map<StreamId, Node> entries = new LinkedHashMap<>();
+    for (Node entry : CatalogEntry.nodesIn(catalog).items()) {
+      StreamId id = CatalogEntry.read(entry).stream().id();
+      if (entries.put(id, entry) != null) {
+        throw Failure.config(entry.location(), "the catalog lists the stream " + id + " twice");
+      }
+    }
+    return entries;
+  }
+
+  /** The streams that these names mean. Each name must mean at least one. */
+  private static Set<StreamId> called(
+      List<String> names, Collection<StreamId> all, SyncError otherwise) {
+    Set<StreamId> found = new HashSet<>();
+    for (String name : names) {
+      List<StreamId> matches = all.stream().filter(id -> id.isCalled(name)).toList();
+      if (matches.isEmpty()) {
+        String hint = Suggestions.didYouMean(name, all.stream().map(StreamId::toString).toList());
+        throw new Failure(otherwise, null, "this sync has no stream \"" + name + "\"" + hint);
+      }
+      found.addAll(matches);
+    }
+    return found;
+  }
+
+  private static void keepIncremental(List<ConfiguredStream> streams, Progress progress) {
+    if (streams.stream().noneMatch(ConfiguredStream::isIncremental)) {
       throw new Failure(
           SyncError.NOTHING_TO_BACKFILL,
           null,
           "a backfill needs an incremental stream, and this sync has none");
     }
-    for (ConfiguredStream stream : catalog.streams()) {
-      if (!stream.mode().isIncremental()) {
+    for (ConfiguredStream stream : List.copyOf(streams)) {
+      if (!stream.isIncremental()) {
+        streams.remove(stream);
         progress.report(
             RunMessage.notice(
                 stream.id(), "left out of the backfill, since it is not incremental"));
       }
     }
-    return incremental;
   }
 }

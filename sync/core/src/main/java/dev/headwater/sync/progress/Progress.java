@@ -25,16 +25,14 @@ public final class Progress {
     this.secrets = secrets;
   }
 
-  /** Makes a stream part of the run. */
-  public synchronized StreamProgress add(StreamId stream) {
-    StreamProgress added = inOrder.computeIfAbsent(stream, StreamProgress::new);
-    byId.put(stream, added);
-    return added;
-  }
-
+  /** A stream's figures. The first call makes it part of the run. */
   public StreamProgress of(StreamId stream) {
     StreamProgress known = byId.get(stream);
     return known == null ? add(stream) : known;
+  }
+
+  private synchronized StreamProgress add(StreamId stream) {
+    return byId.computeIfAbsent(stream, id -> inOrder.computeIfAbsent(id, StreamProgress::new));
   }
 
   public synchronized List<StreamProgress> streams() {
@@ -69,12 +67,8 @@ public final class Progress {
   public void report(RunMessage message) {
     String text = secrets.mask(message.text());
     Failure.Code code = message.code();
-    RunMessage shown =
-        new RunMessage(
-            message.level(),
-            code,
-            message.stream(),
-            code == null ? text : listener.explain(code, text));
+    String explained = code == null ? text : listener.explain(code, text);
+    RunMessage shown = new RunMessage(message.level(), code, message.stream(), explained);
     if (message.level() == Level.ERROR) {
       errors.add(shown);
       if (message.stream() != null) {

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -84,23 +83,18 @@ public final class ConnectionState {
     }
   }
 
-  /** Commits the work's rows and its changes to this state, or neither. */
-  public void commit(Runnable work) {
-    commitWithFigures(
-        () -> {
-          work.run();
-          return List.of();
-        });
-  }
-
-  /** The same, and the run's figures that the work returns, so that a killed run's are right. */
-  public void commitWithFigures(Supplier<List<StreamRun>> work) {
+  /**
+   * Commits the work's rows and its changes to this state, or neither. The run's figures go with
+   * them, so that a killed run's are right.
+   */
+  public void commit(List<StreamRun> figures, Runnable work) {
     SavedState before = snapshot();
     try {
       store.commit(
+          figures,
           () -> {
-            List<StreamRun> figures = work.get();
-            return new StateStore.Commit(snapshot(), figures);
+            work.run();
+            return snapshot();
           });
     } catch (RuntimeException | Error failed) {
       reset(before);

@@ -33,8 +33,7 @@ public record SavedState(Map<StreamId, StoredStream> streams, SharedState shared
         states.put(stream.id(), state);
       }
     }
-    boolean goesOn =
-        !states.isEmpty() || read.stream().anyMatch(stream -> stream.mode().isIncremental());
+    boolean goesOn = !states.isEmpty() || read.stream().anyMatch(ConfiguredStream::isIncremental);
     return new Checkpoint(shared.kind(), goesOn ? shared.state() : null, states, shared.apart());
   }
 }

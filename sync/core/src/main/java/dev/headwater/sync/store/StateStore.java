@@ -28,8 +28,13 @@ public interface StateStore extends AutoCloseable {
   /** The state of the last commit. It is asked once, after the run has begun. */
   SavedState load();
 
-  /** Makes the rows that the work writes durable together with what it returns, or neither. */
-  void commit(Supplier<Commit> work);
+  /**
+   * Makes the rows that the work writes durable together with the state that it returns, or
+   * neither.
+   *
+   * @param figures this run's totals, for the streams where this commit changes them
+   */
+  void commit(List<StreamRun> figures, Supplier<SavedState> work);
 
   /** The doubts of the earlier runs that read a part of the stream's unfinished attempt. */
   List<Doubt> doubtsOfAttempt(StoredStream stream);
@@ -50,12 +55,4 @@ public interface StateStore extends AutoCloseable {
 
   @Override
   void close();
-
-  /**
-   * What a commit stores besides rows.
-   *
-   * @param state the connection's whole state
-   * @param figures this run's totals, for the streams where they have changed
-   */
-  record Commit(SavedState state, List<StreamRun> figures) {}
 }

@@ -100,14 +100,14 @@ final class MemoryDestination implements DestinationFactory, Destination, StateS
   }
 
   @Override
-  public void commit(Supplier<Commit> work) {
+  public void commit(List<RunRecord.StreamRun> figures, Supplier<SavedState> work) {
     written.clear();
-    Commit commit = work.get();
+    SavedState changed = work.get();
     if (rows.size() + written.size() > capacity) {
       throw new Failure(Failure.Kind.TRANSIENT_ERROR, null, "the memory is full");
     }
     rows.addAll(written);
-    state = commit.state();
+    state = changed;
     if (!written.isEmpty()) {
       events.add("commit " + written);
     }

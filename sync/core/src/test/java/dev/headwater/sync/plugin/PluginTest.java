@@ -10,10 +10,11 @@ import dev.headwater.run.Selection;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
-import dev.headwater.sync.catalog.Catalog;
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
-import dev.headwater.sync.connection.SyncMode;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.plan.PlannedStream;
@@ -86,7 +87,7 @@ class PluginTest {
 
   @Test
   void aBackfillAcknowledgesNothingSinceItSavesNoState() {
-    SyncMode backfill = SyncMode.backfill(new Selection.Range(OffsetDateTime.MIN, null));
+    RunOptions backfill = RunOptions.backfill(new Selection.Range(OffsetDateTime.MIN, null));
     sync.newRun(connection(NUMBERS), backfill, message -> {}).execute();
 
     assertThat(events)
@@ -127,7 +128,8 @@ class PluginTest {
         };
 
     RunResult result =
-        sync.newRun(connection(NUMBERS.with("type", "boolean")), SyncMode.SYNC, advising).execute();
+        sync.newRun(connection(NUMBERS.with("type", "boolean")), RunOptions.SYNC, advising)
+            .execute();
 
     assertThat(result.failedWith(SyncError.SCHEMA_CHANGED)).isTrue();
     assertThat(result.retryable()).isFalse();
@@ -201,7 +203,7 @@ class PluginTest {
   void aRefreshThatIsCancelledBeforeItsPlanKeepsTheState() {
     newRun(NUMBERS).execute();
     SavedState before = memory.state;
-    RunHandle run = sync.newRun(connection(NUMBERS), SyncMode.refresh(List.of()), message -> {});
+    RunHandle run = sync.newRun(connection(NUMBERS), RunOptions.refresh(List.of()), message -> {});
     memory.onLoad = run::cancel;
 
     assertThat(run.execute().status()).isEqualTo(Status.INTERRUPTED);
@@ -243,19 +245,16 @@ class PluginTest {
   }
 
   private RunHandle newRun(Endpoint source) {
-    return sync.newRun(connection(source), SyncMode.SYNC, message -> {});
+    return sync.newRun(connection(source), RunOptions.SYNC, message -> {});
   }
 
   private Plan planRefresh() {
-    Catalog catalog =
-        Catalog.choose(List.of(NumberSource.offer("integer")), null, List.of(), warning -> {});
-    return Planner.plan(
-        connection(NUMBERS),
-        SyncMode.refresh(List.of()),
-        new StreamSelection(catalog.streams(), Set.of(NumberSource.STREAM)),
-        ConfigDigest.EMPTY,
-        memory.load(),
-        memory.inventory());
+    ConfiguredStream stream =
+        new ConfiguredStream(
+            NumberSource.offer("integer"), Mode.APPEND, List.of(), List.of(), Map.of(), false);
+    return new Planner(
+            connection(NUMBERS), RunOptions.refresh(List.of()), memory.load(), memory.inventory())
+        .plan(new StreamSelection(List.of(stream), Set.of(stream.id())), ConfigDigest.EMPTY);
   }
 
   private static StreamPosition position(SavedState state) {

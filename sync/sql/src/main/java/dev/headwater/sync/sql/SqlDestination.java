@@ -51,11 +51,6 @@ final class SqlDestination implements Destination {
     return new Loader(context, store.database(), tables(context.state()), normalizes, ticker);
   }
 
-  @Override
-  public void close() {
-    store.close();
-  }
-
   private StreamTables tables(ConnectionState state) {
     return new StreamTables(store.database(), store.connection(), state);
   }

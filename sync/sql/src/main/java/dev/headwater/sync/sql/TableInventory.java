@@ -36,26 +36,29 @@ record TableInventory(Set<String> existing, Map<String, String> otherOwners, boo
   }
 
   @Override
-  public Optional<Failure> conflict(StoredStream stream, boolean isNew) {
+  public void requirePlace(StoredStream stream, boolean isNew) {
     List<String> all = stream.tables().all();
     if (isNew
         && existing.contains(stream.tables().raw())
         && all.stream().noneMatch(otherOwners::containsKey)) {
       String left = all.stream().filter(existing::contains).collect(joining(", "));
-      return refusal(SyncError.TABLES_LEFT_BEHIND, "no connection owns the tables " + left);
+      throw new Failure(
+          SyncError.TABLES_LEFT_BEHIND, null, "no connection owns the tables " + left);
     }
     for (String table : isNew ? all : yetToMake(stream)) {
       if (otherOwners.containsKey(table)) {
-        return refusal(
+        throw new Failure(
             SyncError.TABLE_OF_OTHER_CONNECTION,
+            null,
             "the table %s belongs to the connection \"%s\""
                 .formatted(table, otherOwners.get(table)));
       } else if (existing.contains(table)) {
-        return refusal(
-            SyncError.TABLE_EXISTS, "the table %s exists, and no sync made it".formatted(table));
+        throw new Failure(
+            SyncError.TABLE_EXISTS,
+            null,
+            "the table %s exists, and no sync made it".formatted(table));
       }
     }
-    return Optional.empty();
   }
 
   /** While no sync normalizes, the user's own models may take the typed tables' names. */
@@ -66,9 +69,5 @@ record TableInventory(Set<String> existing, Map<String, String> otherOwners, boo
     List<String> tables = new ArrayList<>(stream.tables().normalized(stream.layout()));
     tables.removeAll(stream.tables().normalized(stream.built()));
     return tables;
-  }
-
-  private static Optional<Failure> refusal(SyncError code, String reason) {
-    return Optional.of(new Failure(code, null, reason));
   }
 }

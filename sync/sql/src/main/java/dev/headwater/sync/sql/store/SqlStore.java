@@ -72,15 +72,15 @@ public final class SqlStore implements CommandDestination.LocalStore {
   }
 
   @Override
-  public void commit(Supplier<Commit> work) {
+  public void commit(List<RunRecord.StreamRun> figures, Supplier<SavedState> work) {
     committed =
         database()
             .inTransaction(
                 () -> {
-                  Commit commit = work.get();
-                  new StateTables(database(), connection).write(committed, commit.state());
-                  commit.figures().forEach(figures -> history().update(figures, commit.state()));
-                  return commit.state();
+                  SavedState state = work.get();
+                  new StateTables(database(), connection).write(committed, state);
+                  figures.forEach(stream -> history().update(stream, state));
+                  return state;
                 });
   }
 

@@ -10,19 +10,19 @@ import java.util.List;
  * @param refreshed the streams that a refresh reads from the start; empty for all
  * @param range what a backfill reads
  */
-public record SyncMode(RunRecord.Kind kind, List<String> refreshed, Selection.Range range) {
+public record RunOptions(RunRecord.Kind kind, List<String> refreshed, Selection.Range range) {
   /** Reads what is new. */
-  public static final SyncMode SYNC =
-      new SyncMode(RunRecord.Kind.SYNC, List.of(), Selection.Range.UNCHANGED);
+  public static final RunOptions SYNC =
+      new RunOptions(RunRecord.Kind.SYNC, List.of(), Selection.Range.UNCHANGED);
 
   /** Reads these streams from the start, or all if none is named. */
-  public static SyncMode refresh(List<String> streams) {
-    return new SyncMode(RunRecord.Kind.REFRESH, List.copyOf(streams), Selection.Range.UNCHANGED);
+  public static RunOptions refresh(List<String> streams) {
+    return new RunOptions(RunRecord.Kind.REFRESH, List.copyOf(streams), Selection.Range.UNCHANGED);
   }
 
   /** Reads a range of time without moving the state. */
-  public static SyncMode backfill(Selection.Range range) {
-    return new SyncMode(RunRecord.Kind.BACKFILL, List.of(), range);
+  public static RunOptions backfill(Selection.Range range) {
+    return new RunOptions(RunRecord.Kind.BACKFILL, List.of(), range);
   }
 
   public boolean isBackfill() {

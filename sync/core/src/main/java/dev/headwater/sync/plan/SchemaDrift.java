@@ -1,10 +1,13 @@
-package dev.headwater.sync.store;
+package dev.headwater.sync.plan;
 
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.store.Identifiers;
+import dev.headwater.sync.store.StreamLayout;
+import dev.headwater.sync.store.StreamLayout.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param harmless the differences that need no consent, in words
  * @param breaking those that do
  */
-public record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> breaking) {
+record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> breaking) {
   // Our own columns, and the system columns that a database may have in every table.
   private static final List<String> RESERVED =
       List.of(
@@ -42,17 +45,16 @@ public record SchemaDrift(StreamLayout layout, List<String> harmless, List<Strin
           "ctid");
 
   /** The layout is null for a stream that is new. */
-  public static SchemaDrift between(@Nullable StreamLayout before, ConfiguredStream stream) {
+  static SchemaDrift between(@Nullable StreamLayout before, ConfiguredStream stream) {
     List<String> harmless = new ArrayList<>();
     List<String> breaking = new ArrayList<>();
     Map<String, FieldType> fields = stream.fields();
     Map<String, FieldType> offered = stream.offeredFields();
-    List<StreamLayout.Column> columns = new ArrayList<>();
-    for (StreamLayout.Column old :
-        before == null ? List.<StreamLayout.Column>of() : before.columns()) {
+    List<Column> columns = new ArrayList<>();
+    for (Column old : before == null ? List.<Column>of() : before.columns()) {
       FieldType type = fields.remove(old.field());
-      StreamLayout.Column column =
-          new StreamLayout.Column(
+      Column column =
+          new Column(
               old.field(),
               old.name(),
               type == null ? old.type() : type,
@@ -65,7 +67,7 @@ public record SchemaDrift(StreamLayout layout, List<String> harmless, List<Strin
     fields.forEach(
         (field, type) -> {
           String name = names.getOrDefault(field, field);
-          columns.add(new StreamLayout.Column(field, name, type, offered.get(field), false));
+          columns.add(new Column(field, name, type, offered.get(field), false));
           if (before != null) {
             harmless.add("the field \"%s\" is new".formatted(field));
           }
@@ -91,10 +93,7 @@ public record SchemaDrift(StreamLayout layout, List<String> harmless, List<Strin
   }
 
   private static void compare(
-      StreamLayout.Column old,
-      StreamLayout.Column now,
-      List<String> harmless,
-      List<String> breaking) {
+      Column old, Column now, List<String> harmless, List<String> breaking) {
     String field = "field \"" + old.field() + "\"";
     if ((now.retired() && !old.retired()) || (now.offered() == null && old.offered() != null)) {
       breaking.add("the " + field + " was removed");
@@ -107,8 +106,7 @@ public record SchemaDrift(StreamLayout layout, List<String> harmless, List<Strin
     }
   }
 
-  private static Map<String, String> nameColumns(
-      Set<String> fields, List<StreamLayout.Column> existing) {
+  private static Map<String, String> nameColumns(Set<String> fields, List<Column> existing) {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     taken.addAll(RESERVED);
     existing.forEach(column -> taken.add(column.name()));
