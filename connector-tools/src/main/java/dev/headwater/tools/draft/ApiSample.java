@@ -5,10 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headwater.http.Response;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
+import dev.headwater.tools.draft.RecordPaths.RecordPath;
 import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Json;
-import dev.headwater.value.NestedValues;
-import dev.headwater.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -25,7 +24,6 @@ public final class ApiSample {
   private static final int SHOWN_RECORDS = 5;
 
   private final PastedRequest pasted;
-
   private final HttpUrl url;
   private final Headers headers;
   private final int status;
@@ -55,32 +53,24 @@ public final class ApiSample {
             streamName, ManifestDraft.identifier(pasted.resource(), "records"));
     String origin = url.newBuilder().encodedPath("/").query(null).toString().replaceFirst("/$", "");
     ManifestDraft manifest = new ManifestDraft("Reads " + url.host() + ".");
-    manifest
-        .requester()
-        .put(
-            "url_base",
-            origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
+    manifest.requester.put(
+        "url_base",
+        origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
     StreamDraft stream = manifest.addStream(name);
     pasted.describe(manifest, stream);
 
-    List<RecordPaths.RecordPath> places = RecordPaths.places(body, pasted.resource());
-    List<Candidate> paths = places.stream().map(RecordPaths.RecordPath::candidate).toList();
-    RecordPaths.RecordPath place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
+    List<RecordPath> places = RecordPaths.places(body, pasted.resource());
+    List<Candidate> paths = places.stream().map(RecordPath::candidate).toList();
+    RecordPath place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
     boolean linked = String.join(",", headers.values("Link")).matches("(?i).*rel=\"?next\\b.*");
-    EndpointFacts facts =
-        new EndpointFacts(
-            pasted.parameters(),
-            place.isList() ? NestedValues.flatten(Values.objectOrEmpty(body)) : Map.of(),
-            linked,
-            place.records());
+    EndpointFacts facts = EndpointFacts.of(pasted.parameters(), body, place, linked);
 
     Map<Topic, List<Candidate>> topics =
         Map.of(
             Topic.RECORD_PATH, paths,
             Topic.PAGINATOR, Paginators.propose(facts),
             Topic.PRIMARY_KEY, PrimaryKeys.propose(place.records(), pasted.resource()),
-            Topic.CURSOR,
-                Cursors.propose(facts, cursorParameter.isBlank() ? null : cursorParameter.strip()),
+            Topic.CURSOR, Cursors.propose(facts, cursorParameter.strip()),
             Topic.AUTHENTICATION, pasted.authentications(status, headers.get("WWW-Authenticate")));
     List<Question> questions = new ArrayList<>();
     new EnumMap<>(topics)
@@ -101,8 +91,8 @@ public final class ApiSample {
         manifest.text(),
         questions,
         place.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(),
-        manifest.values(),
-        manifest.secretInputs(),
+        manifest.values,
+        manifest.secretInputs,
         List.copyOf(notes));
   }
 

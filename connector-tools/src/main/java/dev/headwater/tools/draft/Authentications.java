@@ -1,6 +1,6 @@
 package dev.headwater.tools.draft;
 
-import static dev.headwater.tools.draft.YamlWriter.object;
+import static dev.headwater.tools.draft.YamlObject.ofType;
 
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -15,55 +15,34 @@ final class Authentications {
         "Bearer token",
         evidence,
         manifest ->
-            object(
-                "type",
-                "BearerAuthenticator",
-                "api_token",
-                manifest.input("api_token", true, token)));
+            ofType("BearerAuthenticator")
+                .with("api_token", manifest.input("api_token", true, token)));
   }
 
   /** Without a password, the user name is an API key. */
   static Candidate basic(@Nullable String user, @Nullable String password, String evidence) {
+    boolean keyOnly = "".equals(password);
     return candidate(
         "basic",
         "User name and password",
         evidence,
         manifest ->
-            "".equals(password)
-                ? object(
-                    "type",
-                    "BasicHttpAuthenticator",
-                    "username",
-                    manifest.input("api_key", true, user))
-                : object(
-                    "type",
-                    "BasicHttpAuthenticator",
-                    "username",
-                    manifest.input("username", true, user),
-                    "password",
-                    manifest.input("password", true, password)));
+            ofType("BasicHttpAuthenticator")
+                .with("username", manifest.input(keyOnly ? "api_key" : "username", true, user))
+                .with("password", keyOnly ? null : manifest.input("password", true, password)));
   }
 
   static Candidate apiKey(
       boolean inHeader, String name, String prefix, @Nullable String key, String evidence) {
+    String place = inHeader ? "header" : "request_parameter";
     return candidate(
         (inHeader ? "header:" : "query:") + name,
         "API key in the " + (inHeader ? "header " : "query parameter ") + name,
         evidence,
         manifest ->
-            object(
-                "type",
-                "ApiKeyAuthenticator",
-                "api_token",
-                prefix + manifest.input("api_key", true, key),
-                "inject_into",
-                object(
-                    "type",
-                    "RequestOption",
-                    "inject_into",
-                    inHeader ? "header" : "request_parameter",
-                    "field_name",
-                    YamlWriter.literal(name))));
+            ofType("ApiKeyAuthenticator")
+                .with("api_token", prefix + manifest.input("api_key", true, key))
+                .with("inject_into", StreamDraft.requestOption(place, name)));
   }
 
   static Candidate oauth(String tokenUrl, boolean forUser, String evidence) {
@@ -72,19 +51,12 @@ final class Authentications {
         "OAuth 2.0",
         evidence,
         manifest ->
-            object(
-                "type",
-                "OAuthAuthenticator",
-                "token_refresh_endpoint",
-                YamlWriter.literal(tokenUrl),
-                "client_id",
-                manifest.input("client_id", false, null),
-                "client_secret",
-                manifest.input("client_secret", true, null),
-                "refresh_token",
-                forUser ? manifest.input("refresh_token", true, null) : null,
-                "grant_type",
-                forUser ? null : "client_credentials"));
+            ofType("OAuthAuthenticator")
+                .with("token_refresh_endpoint", YamlWriter.literal(tokenUrl))
+                .with("client_id", manifest.input("client_id", false, null))
+                .with("client_secret", manifest.input("client_secret", true, null))
+                .with("refresh_token", forUser ? manifest.input("refresh_token", true, null) : null)
+                .with("grant_type", forUser ? null : "client_credentials"));
   }
 
   private static Candidate candidate(
@@ -94,6 +66,6 @@ final class Authentications {
         label,
         evidence,
         (manifest, stream) ->
-            manifest.requester().put("authenticator", authenticator.apply(manifest)));
+            manifest.requester.put("authenticator", authenticator.apply(manifest)));
   }
 }

@@ -1,13 +1,10 @@
 package dev.headwater.tools.draft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.http.Urls;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okio.ByteString;
 
 /** Reads a URL or a cURL command as a request. It opens no file that the command names. */
 final class CurlParser {
@@ -59,8 +57,7 @@ final class CurlParser {
     if (text.contains("Invoke-WebRequest")
         || text.contains("Invoke-RestMethod")
         || text.matches("(?s)(await )?fetch\\(.*")) {
-      throw Failure.config(
-          null, "This is not a cURL command. In the browser, choose Copy as cURL.");
+      throw refusal("This is not a cURL command. In the browser, choose Copy as cURL.");
     }
     boolean isCommand = text.matches("(?is)curl(\\.exe)?(\\s.*)?");
     List<String> words = isCommand ? ShellWords.split(text) : List.of("curl", "--url", text);
@@ -81,8 +78,7 @@ final class CurlParser {
     }
     HttpUrl url = HttpUrl.parse(address.contains("://") ? address : "https://" + address);
     if (url == null) {
-      throw Failure.config(
-          null, "Paste an http:// or https:// URL, or a cURL command that has one.");
+      throw refusal("Paste an http:// or https:// URL, or a cURL command that has one.");
     }
     if (!url.username().isEmpty()) {
       basic(url.username() + ":" + url.password());
@@ -98,8 +94,7 @@ final class CurlParser {
     }
     String verb = !method.isEmpty() ? method : body.isEmpty() ? "GET" : "POST";
     if (!verb.equals("GET") && !verb.equals("POST")) {
-      throw Failure.config(
-          null,
+      throw refusal(
           "A connector reads with GET or POST, and "
               + verb
               + " could change data, so nothing was sent.");
@@ -127,8 +122,8 @@ final class CurlParser {
     switch (name) {
       case "--url" -> {
         if (!address.isEmpty()) {
-          throw Failure.config(
-              null, "The command has more than one URL. Does a value with spaces lack its quotes?");
+          throw refusal(
+              "The command has more than one URL. Does a value with spaces lack its quotes?");
         }
         address = value(name);
       }
@@ -165,8 +160,7 @@ final class CurlParser {
           value(name);
       default -> {
         if (!IGNORED.contains(name)) {
-          throw Failure.config(
-              null,
+          throw refusal(
               "A connector has no use for cURL's option "
                   + name.split("=", 2)[0]
                   + ". Remove it and try again.");
@@ -177,7 +171,7 @@ final class CurlParser {
 
   private String value(String option) {
     if (words.isEmpty()) {
-      throw Failure.config(null, "The option " + option + " needs a value.");
+      throw refusal("The option " + option + " needs a value.");
     }
     return words.pop();
   }
@@ -185,18 +179,14 @@ final class CurlParser {
   private String inline(String option) {
     String value = value(option);
     if (value.startsWith("@")) {
-      throw Failure.config(
-          null, option + " " + value + " names a file. Paste its content instead.");
+      throw refusal(option + " " + value + " names a file. Paste its content instead.");
     }
     return value;
   }
 
   private void basic(String pair) {
-    header(
-        "Authorization",
-        "Basic "
-            + Base64.getEncoder()
-                .encodeToString((pair.contains(":") ? pair : pair + ":").getBytes(UTF_8)));
+    String credentials = pair.contains(":") ? pair : pair + ":";
+    header("Authorization", "Basic " + ByteString.encodeUtf8(credentials).base64());
   }
 
   private void header(String name, String value) {
@@ -205,8 +195,11 @@ final class CurlParser {
         headers.set(name, value);
       }
     } catch (IllegalArgumentException malformed) {
-      throw Failure.config(
-          null, "The header \"" + name + "\" holds a character that HTTP does not allow.");
+      throw refusal("The header \"" + name + "\" holds a character that HTTP does not allow.");
     }
+  }
+
+  private static Failure refusal(String reason) {
+    return Failure.config(null, reason);
   }
 }

@@ -1,9 +1,10 @@
 package dev.headwater.tools.draft;
 
-import static dev.headwater.tools.draft.YamlWriter.object;
-import static java.util.Objects.requireNonNull;
+import static dev.headwater.tools.draft.EndpointFacts.isNamed;
+import static dev.headwater.tools.draft.YamlObject.ofType;
 
 import dev.headwater.time.DatetimeFormat;
+import dev.headwater.tools.draft.YamlWriter.Commented;
 import dev.headwater.tools.infer.DatetimeFormats;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Proposes how to read only what is new, the likeliest way first. */
 final class Cursors {
   private static final String CHANGED = ".*(updat|modif|chang|edit).*";
+  private static final String TIME = ".*(at|time|date|stamp|created|ts)";
   private static final String SINCE =
       "(?!.*(id|page)$)(since|from|start|after|min|begin).*|.*(since|after|from|gte?|min|start)";
   private static final String UNTIL =
@@ -25,82 +27,70 @@ final class Cursors {
   private static final String EARLIEST = "2000-01-01T00:00:00Z";
 
   private final EndpointFacts facts;
+  private final boolean namedByUser;
+  private final @Nullable String known;
+  private final List<Candidate> likely = new ArrayList<>();
+  private final List<Candidate> others = new ArrayList<>();
 
-  private Cursors(EndpointFacts facts) {
+  private Cursors(EndpointFacts facts, String parameter) {
     this.facts = facts;
+    namedByUser = !parameter.isEmpty();
+    known = namedByUser ? parameter : timeParameter(SINCE);
   }
 
-  /**
-   * Makes the proposals.
-   *
-   * @param parameter the one that the user says takes the cursor
-   */
-  static List<Candidate> propose(EndpointFacts facts, @Nullable String parameter) {
-    return new Cursors(facts).all(parameter);
+  /** The parameter is the one that the user says takes the cursor, or empty to guess it. */
+  static List<Candidate> propose(EndpointFacts facts, String parameter) {
+    return new Cursors(facts, parameter).all();
   }
 
-  private List<Candidate> all(@Nullable String named) {
-    String known = named != null ? named : timeParameter(SINCE);
-    List<Candidate> likely = new ArrayList<>();
-    List<Candidate> others = new ArrayList<>();
-    DatetimeFormats.byField(facts.records())
-        .forEach(
-            (field, formats) -> {
-              boolean changes = EndpointFacts.normalized(field).matches(CHANGED);
-              if (!changes
-                  && formats.get(0).matches("%m?s")
-                  && !EndpointFacts.normalized(field)
-                      .matches(".*(at|time|date|stamp|created|ts)")) {
-                return;
-              }
-              String seen =
-                  field
-                      + " is a time like "
-                      + formats.get(0)
-                      + (changes
-                          ? ", and its name says that it marks changes. "
-                          : ". It may not move when a record changes. ");
-              // A filter on one time with a cursor on another would skip records.
-              boolean fits =
-                  known != null
-                      && (named != null
-                          || stemOf(known).isEmpty()
-                          || stemOf(known).equals(stemOf(field)));
-              Candidate filtered =
-                  new Candidate(
-                      field + ":client",
-                      "Keep only records with a newer " + field,
-                      seen + "Every read fetches all pages, so this works with any API.",
-                      effect(field, formats, null));
-              String parameter =
-                  fits
-                      ? requireNonNull(known)
-                      : field.replaceFirst("(?i)_?(at|on|date|time)$", "") + "_since";
-              Candidate asked =
-                  new Candidate(
-                      field + ":server",
-                      "Ask for records by " + field + " with " + parameter,
-                      seen
-                          + (!fits
-                              ? "The parameter's name is a guess; check the API's documentation."
-                              : named != null
-                                  ? "You named the parameter."
-                                  : "The request takes a time in " + parameter + "."),
-                      effect(field, formats, parameter));
-              boolean first = changes || (fits && !stemOf(parameter).isEmpty());
-              (first ? likely : others)
-                  .addAll(
-                      fits && first ? 0 : (first ? likely : others).size(),
-                      fits ? List.of(asked, filtered) : List.of(filtered, asked));
-            });
-    likely.add(
-        Candidate.none(
-            "Read everything each time",
-            likely.isEmpty()
-                ? "No field looks like the time of a record's last change."
-                : "Misses nothing, but is the slowest."));
+  private List<Candidate> all() {
+    DatetimeFormats.byField(facts.records()).forEach(this::proposeField);
+    String evidence =
+        likely.isEmpty()
+            ? "No field looks like the time of a record's last change."
+            : "Misses nothing, but is the slowest.";
+    likely.add(Candidate.none("Read everything each time", evidence));
     likely.addAll(others);
     return likely;
+  }
+
+  private void proposeField(String field, List<String> formats) {
+    boolean changes = isNamed(field, CHANGED);
+    if (!changes && formats.get(0).matches("%m?s") && !isNamed(field, TIME)) {
+      return;
+    }
+    String meaning =
+        changes
+            ? ", and its name says that it marks changes. "
+            : ". It may not move when a record changes. ";
+    String seen = field + " is a time like " + formats.get(0) + meaning;
+    Candidate filtered =
+        new Candidate(
+            field + ":client",
+            "Keep only records with a newer " + field,
+            seen + "Every read fetches all pages, so this works with any API.",
+            effect(field, formats, null));
+    // A filter on one time with a cursor on another would skip records.
+    if (known != null && (namedByUser || List.of("", stemOf(field)).contains(stemOf(known)))) {
+      String source =
+          namedByUser ? "You named the parameter." : "The request takes a time in " + known + ".";
+      List<Candidate> both = List.of(askFor(field, formats, known, seen + source), filtered);
+      if (changes || !stemOf(known).isEmpty()) {
+        likely.addAll(0, both);
+      } else {
+        others.addAll(both);
+      }
+    } else {
+      String guess = field.replaceFirst("(?i)_?(at|on|date|time)$", "") + "_since";
+      String evidence = seen + "The parameter's name is a guess; check the API's documentation.";
+      (changes ? likely : others)
+          .addAll(List.of(filtered, askFor(field, formats, guess, evidence)));
+    }
+  }
+
+  private Candidate askFor(String field, List<String> formats, String parameter, String evidence) {
+    String label = "Ask for records by " + field + " with " + parameter;
+    return new Candidate(field + ":server", label, evidence, effect(field, formats, parameter));
   }
 
   private BiConsumer<ManifestDraft, StreamDraft> effect(
@@ -118,46 +108,40 @@ final class Cursors {
           sent == null
               ? EARLIEST
               : sent.parse(example).toInstant().truncatedTo(ChronoUnit.SECONDS).toString();
-      String until = parameter == null ? null : timeParameter(UNTIL);
-      stream.cursor =
-          new YamlWriter.Commented(
-              parameter == null
-                  ? "Fetches everything, and keeps what is newer than the saved cursor."
-                  : "Resumes from the newest " + field + " that was read.",
-              object(
-                  "type",
-                  "DatetimeBasedCursor",
-                  "cursor_field",
-                  YamlWriter.literal(field),
-                  "datetime_format",
-                  format,
-                  "cursor_datetime_formats",
-                  formats.equals(List.of(format)) ? null : formats,
-                  "start_datetime",
-                  manifest.startDate(start),
-                  "start_time_option",
-                  parameter == null ? null : stream.takeOver(parameter),
-                  "end_time_option",
-                  until == null || until.equals(parameter) ? null : stream.takeOver(until),
-                  "is_client_side_incremental",
-                  parameter == null ? true : null));
+
+      YamlObject cursor =
+          ofType("DatetimeBasedCursor")
+              .with("cursor_field", YamlWriter.literal(field))
+              .with("datetime_format", format)
+              .with("cursor_datetime_formats", formats.equals(List.of(format)) ? null : formats)
+              .with("start_datetime", manifest.startDate(start));
+      if (parameter == null) {
+        cursor.put("is_client_side_incremental", true);
+        stream.cursor =
+            new Commented(
+                "Fetches everything, and keeps what is newer than the saved cursor.", cursor);
+      } else {
+        cursor.put("start_time_option", stream.takeOver(parameter));
+        String until = timeParameter(UNTIL);
+        if (until != null && !until.equals(parameter)) {
+          cursor.put("end_time_option", stream.takeOver(until));
+        }
+        stream.cursor =
+            new Commented("Resumes from the newest " + field + " that was read.", cursor);
+      }
     };
   }
 
   private @Nullable String timeParameter(String pattern) {
     return facts.parameters().keySet().stream()
-        .filter(
-            name ->
-                EndpointFacts.normalized(name).matches(pattern)
-                    && DatetimeFormats.of(facts.parameters().get(name)) != null)
-        .min(Comparator.comparing(name -> !EndpointFacts.normalized(name).matches(CHANGED)))
+        .filter(name -> isNamed(name, pattern))
+        .filter(name -> DatetimeFormats.of(facts.parameters().get(name)) != null)
+        .min(Comparator.comparing(name -> !isNamed(name, CHANGED)))
         .orElse(null);
   }
 
   /** Which of a record's times a name speaks of, if it says. */
   private static String stemOf(String name) {
-    return EndpointFacts.normalized(name).matches(CHANGED)
-        ? "changed"
-        : EndpointFacts.normalized(name).contains("creat") ? "created" : "";
+    return isNamed(name, CHANGED) ? "changed" : isNamed(name, ".*creat.*") ? "created" : "";
   }
 }

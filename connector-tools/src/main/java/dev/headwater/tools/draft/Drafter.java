@@ -13,8 +13,8 @@ public final class Drafter {
   /** The smallest valid manifest, for a user who starts from nothing. */
   public static String blank() {
     ManifestDraft manifest = new ManifestDraft("A new connector");
-    manifest.requester().put("url_base", "https://api.example.com");
-    manifest.addStream("items").requester().put("path", "/items");
+    manifest.requester.put("url_base", "https://api.example.com");
+    manifest.addStream("items").requester.put("path", "/items");
     return manifest.text();
   }
 

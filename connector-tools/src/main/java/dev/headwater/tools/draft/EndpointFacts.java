@@ -1,5 +1,8 @@
 package dev.headwater.tools.draft;
 
+import dev.headwater.tools.draft.RecordPaths.RecordPath;
+import dev.headwater.value.NestedValues;
+import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,9 +19,23 @@ record EndpointFacts(
     Map<List<String>, @Nullable Object> envelope,
     boolean linksToNext,
     List<Map<String, @Nullable Object>> records) {
+  static EndpointFacts of(
+      Map<String, String> parameters,
+      @Nullable Object body,
+      RecordPath place,
+      boolean linksToNext) {
+    Map<String, @Nullable Object> envelope = place.isList() ? Values.objectOrEmpty(body) : Map.of();
+    return new EndpointFacts(
+        parameters, NestedValues.flatten(envelope), linksToNext, place.records());
+  }
+
   /** A name without its case and separators, so that pageSize and page_size are one. */
   static String normalized(String name) {
     return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+  }
+
+  static boolean isNamed(String name, String pattern) {
+    return normalized(name).matches(pattern);
   }
 
   static String last(List<String> path) {
@@ -27,7 +44,7 @@ record EndpointFacts(
 
   @Nullable String parameter(String pattern) {
     return parameters.keySet().stream()
-        .filter(name -> normalized(name).matches(pattern))
+        .filter(name -> isNamed(name, pattern))
         .findFirst()
         .orElse(null);
   }
@@ -37,9 +54,9 @@ record EndpointFacts(
     return envelope.keySet().stream()
         .filter(
             path ->
-                normalized(last(path)).matches(pattern)
+                isNamed(last(path), pattern)
                     || (path.size() > 1
-                        && normalized(path.get(path.size() - 2) + last(path)).matches(pattern)))
+                        && isNamed(path.get(path.size() - 2) + last(path), pattern)))
         .toList();
   }
 

@@ -1,22 +1,27 @@
 package dev.headwater.tools.draft;
 
-import static dev.headwater.tools.draft.YamlWriter.object;
+import static dev.headwater.tools.draft.YamlObject.ofType;
 
+import dev.headwater.tools.draft.YamlWriter.Commented;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest in the making: its inputs, the requester that all streams share, and the streams. */
 final class ManifestDraft {
+  final YamlObject requester = ofType("HttpRequester");
+
+  /** The test values that the inputs start with. */
+  final Map<String, @Nullable Object> values = new LinkedHashMap<>();
+
+  final List<String> secretInputs = new ArrayList<>();
   private final String title;
-  private final Map<String, @Nullable Object> inputs = new LinkedHashMap<>();
+  private final Map<String, YamlObject> inputs = new LinkedHashMap<>();
   private final List<String> required = new ArrayList<>();
-  private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
-  private final List<String> secretInputs = new ArrayList<>();
-  private final Map<String, @Nullable Object> requester = object("type", "HttpRequester");
   private final List<StreamDraft> streams = new ArrayList<>();
 
   ManifestDraft(String title) {
@@ -31,19 +36,6 @@ final class ManifestDraft {
             .replaceAll("[^a-z0-9]+", "_")
             .replaceAll("^_|_$", "");
     return name.isEmpty() ? otherwise : name;
-  }
-
-  Map<String, @Nullable Object> requester() {
-    return requester;
-  }
-
-  /** The test values that the inputs start with. */
-  Map<String, @Nullable Object> values() {
-    return values;
-  }
-
-  List<String> secretInputs() {
-    return secretInputs;
   }
 
   StreamDraft addStream(String name) {
@@ -63,16 +55,11 @@ final class ManifestDraft {
     }
     String words =
         name.replace('_', ' ').replaceAll("\\bapi\\b", "API").replaceAll("\\burl\\b", "URL");
-    if (inputs.put(
-            name,
-            object(
-                "type",
-                "string",
-                "title",
-                words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1),
-                "airbyte_secret",
-                secret ? true : null))
-        == null) {
+    YamlObject input =
+        ofType("string")
+            .with("title", StringUtils.capitalize(words))
+            .with("airbyte_secret", secret ? true : null);
+    if (inputs.put(name, input) == null) {
       required.add(name);
     }
     if (value != null) {
@@ -85,66 +72,44 @@ final class ManifestDraft {
   }
 
   /** Declares the optional input from which cursors start. */
-  Map<String, @Nullable Object> startDate(String usual) {
+  YamlObject startDate(String usual) {
     inputs.put(
         "start_date",
-        object(
-            "type",
-            "string",
-            "title",
-            "Start date",
-            "description",
-            "Records older than this are not read.",
-            "format",
-            "date-time",
-            "default",
-            usual));
-    return object(
-        "type",
-        "MinMaxDatetime",
-        "datetime",
-        "{{ config.get('start_date') or '" + usual + "' }}",
-        "datetime_format",
-        "%Y-%m-%dT%H:%M:%SZ");
+        ofType("string")
+            .with("title", "Start date")
+            .with("description", "Records older than this are not read.")
+            .with("format", "date-time")
+            .with("default", usual));
+    return ofType("MinMaxDatetime")
+        .with("datetime", "{{ config.get('start_date') or '" + usual + "' }}")
+        .with("datetime_format", "%Y-%m-%dT%H:%M:%SZ");
   }
 
   String text() {
+    YamlObject config = ofType("object").with("required", required).with("properties", inputs);
+    YamlObject spec = ofType("Spec").with("connection_specification", config);
+    YamlObject check = ofType("CheckStream").with("stream_names", List.of(streams.get(0).name));
+    List<YamlObject> definitions = streams.stream().map(StreamDraft::definition).toList();
+    YamlObject schemas = new YamlObject();
+    streams.forEach(stream -> schemas.put(stream.name, stream.schema));
     return YamlWriter.write(
-        object(
-            "version",
-            "7.0.0",
-            "type",
-            "DeclarativeSource",
-            "description",
-            title.replaceFirst("^#/", ""),
-            "spec",
-            new YamlWriter.Commented(
-                "What a user fills in. Templates see it as `config`.",
-                object(
-                    "type",
-                    "Spec",
-                    "connection_specification",
-                    object("type", "object", "required", required, "properties", inputs))),
-            "check",
-            new YamlWriter.Commented(
-                "A config works if this stream can be read.",
-                object("type", "CheckStream", "stream_names", List.of(streams.get(0).name()))),
-            "definitions",
-            new YamlWriter.Commented(
-                "Shared by all streams. Keys beside a $ref are added to what it points at.",
-                object("requester", requester)),
-            "streams",
-            new YamlWriter.Commented(
-                "Each stream becomes a table.",
-                streams.stream().map(StreamDraft::definition).toList()),
-            "schemas",
-            new YamlWriter.Commented(
-                "The fields of each stream's records. A test read proposes changes.", schemas())));
-  }
-
-  private Map<String, @Nullable Object> schemas() {
-    Map<String, @Nullable Object> schemas = new LinkedHashMap<>();
-    streams.forEach(stream -> schemas.put(stream.name(), stream.schema));
-    return schemas;
+        new YamlObject()
+            .with("version", "7.0.0")
+            .with("type", "DeclarativeSource")
+            .with("description", title.replaceFirst("^#/", ""))
+            .with(
+                "spec", new Commented("What a user fills in. Templates see it as `config`.", spec))
+            .with("check", new Commented("A config works if this stream can be read.", check))
+            .with(
+                "definitions",
+                new Commented(
+                    "Shared by all streams. Keys beside a $ref are added to what it points at.",
+                    Map.of("requester", requester)))
+            .with("streams", new Commented("Each stream becomes a table.", definitions))
+            .with(
+                "schemas",
+                new Commented(
+                    "The fields of each stream's records. A test read proposes changes.",
+                    schemas)));
   }
 }

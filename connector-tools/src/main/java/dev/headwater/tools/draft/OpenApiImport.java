@@ -1,11 +1,17 @@
 package dev.headwater.tools.draft;
 
+import static dev.headwater.tools.draft.OpenApiSchemas.isSet;
+import static dev.headwater.tools.draft.YamlObject.ofType;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.secret.SecretNames;
-import dev.headwater.value.FieldPath;
-import dev.headwater.value.NestedValues;
+import dev.headwater.tools.draft.RecordPaths.RecordPath;
+import dev.headwater.tools.draft.YamlWriter.Commented;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,17 +31,17 @@ import org.jspecify.annotations.Nullable;
 public final class OpenApiImport {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{([^{}]+)}");
 
-  private final Map<String, @Nullable Object> document;
+  private final JsonNode document;
   private final OpenApiSchemas schemas;
   private final Map<String, Get> operations = new LinkedHashMap<>();
 
   private record Get(
       String path,
       String name,
-      Map<String, @Nullable Object> operation,
-      List<Map<String, @Nullable Object>> parameters,
-      Map<String, @Nullable Object> response,
-      @Nullable Object schema) {}
+      String summary,
+      List<JsonNode> parameters,
+      boolean linksToNext,
+      JsonNode schema) {}
 
   /** A GET operation, and the name that its stream would get. */
   public record Endpoint(String path, String summary, String streamName, boolean listsRecords) {}
@@ -45,30 +51,25 @@ public final class OpenApiImport {
 
   OpenApiImport(String text) {
     Node parsed = Documents.parse(text.replaceFirst("^\uFEFF", ""), "openapi.yaml");
-
-    document = Values.objectOrEmpty(parsed.value());
-    if (!String.valueOf(document.get("openapi")).startsWith("3")) {
+    document = new ObjectMapper().valueToTree(Values.objectOrEmpty(parsed.value()));
+    if (!document.path("openapi").asText().startsWith("3")) {
       throw Failure.config(
           null,
-          document.containsKey("swagger")
+          document.has("swagger")
               ? "This is Swagger 2. Convert it to OpenAPI 3 first."
               : "This is not an OpenAPI 3 file: it has no \"openapi: 3.x\".");
     }
     schemas = new OpenApiSchemas(document);
-    Values.objectOrEmpty(document.get("paths"))
-        .forEach((path, item) -> addOperation(path, schemas.resolve(item)));
+    document.path("paths").forEachEntry((path, item) -> addOperation(path, schemas.resolve(item)));
   }
 
   public List<Endpoint> endpoints() {
-    return operations.values().stream()
-        .map(
-            get ->
-                new Endpoint(
-                    get.path(),
-                    Objects.toString(get.operation().get("summary"), ""),
-                    get.name(),
-                    RecordPaths.places(schemas.example(get.schema()), get.name()).get(0).isList()))
-        .toList();
+    List<Endpoint> endpoints = new ArrayList<>();
+    for (Get get : operations.values()) {
+      RecordPath place = RecordPaths.places(schemas.example(get.schema()), get.name()).get(0);
+      endpoints.add(new Endpoint(get.path(), get.summary(), get.name(), place.isList()));
+    }
+    return endpoints;
   }
 
   public GeneratedManifest generate(List<String> paths, @Nullable String baseUrl) {
@@ -81,18 +82,13 @@ public final class OpenApiImport {
     }
     List<String> notes = new ArrayList<>();
     ManifestDraft manifest = new ManifestDraft(title());
-    manifest
-        .requester()
-        .put(
-            "url_base",
-            base == null ? manifest.input("base_url", false, null) : YamlWriter.literal(base));
+    manifest.requester.put(
+        "url_base",
+        base == null ? manifest.input("base_url", false, null) : YamlWriter.literal(base));
     Map<String, StreamDraft> streams = new LinkedHashMap<>();
-    // Parents come first, since their paths are shorter.
-    for (String path :
-        paths.stream()
-            .distinct()
-            .sorted(Comparator.comparingLong(path -> PLACEHOLDER.matcher(path).results().count()))
-            .toList()) {
+    // A parent's path has fewer placeholders than its children's.
+    Comparator<String> parentsFirst = Comparator.comparingLong(OpenApiImport::placeholdersIn);
+    for (String path : paths.stream().distinct().sorted(parentsFirst).toList()) {
       Get get = operations.get(path);
       if (get == null) {
         throw Failure.config(null, "The file has no GET operation at " + path + ".");
@@ -100,86 +96,62 @@ public final class OpenApiImport {
       streams.put(path, describe(get, manifest, streams, notes));
     }
     authentication(base, notes).effect().accept(manifest, streams.values().iterator().next());
-    schemas
-        .skipped()
-        .forEach(
-            reference ->
-                notes.add(
-                    "The reference " + reference + " is not in this file, and was not loaded."));
+    for (String reference : schemas.skipped()) {
+      notes.add("The reference " + reference + " is not in this file, and was not loaded.");
+    }
     return new GeneratedManifest(manifest.text(), notes);
   }
 
-  private void addOperation(String path, Map<String, @Nullable Object> item) {
-    Map<String, @Nullable Object> operation = Values.asObject(item.get("get"));
-    if (operation == null) {
+  private void addOperation(String path, JsonNode item) {
+    JsonNode operation = item.path("get");
+    if (!operation.isObject()) {
       return;
     }
-    List<Map<String, @Nullable Object>> parameters = new ArrayList<>();
-    List.of(item, operation)
-        .forEach(
-            owner ->
-                Values.listOrEmpty(owner.get("parameters"))
-                    .forEach(parameter -> parameters.add(schemas.resolve(parameter))));
-    Map<String, @Nullable Object> response =
-        schemas.resolve(firstUnder(operation.get("responses"), "2.."));
-    Object schema =
-        Values.objectOrEmpty(firstUnder(response.get("content"), ".*json.*|\\*/\\*")).get("schema");
+    List<JsonNode> parameters = new ArrayList<>();
+    for (JsonNode owner : List.of(item, operation)) {
+      owner.path("parameters").forEach(parameter -> parameters.add(schemas.resolve(parameter)));
+    }
+    JsonNode response = schemas.resolve(firstUnder(operation.path("responses"), "2.."));
+    JsonNode schema = firstUnder(response.path("content"), ".*json.*|\\*/\\*").path("schema");
+    boolean linked = isSet(firstUnder(response.path("headers"), "(?i)link"));
+    String words =
+        PLACEHOLDER.matcher(path).replaceAll("").replaceAll("^(/api|/v[0-9.]+)+/|\\.json$", "");
     String stem =
-        ManifestDraft.identifier(
-                PLACEHOLDER
-                    .matcher(path)
-                    .replaceAll("")
-                    .replaceAll("^(/api|/v[0-9.]+)+/|\\.json$", ""),
-                "records")
-            + (path.endsWith("}") ? "_details" : "");
+        ManifestDraft.identifier(words, "records") + (path.endsWith("}") ? "_details" : "");
     Set<String> taken = operations.values().stream().map(Get::name).collect(Collectors.toSet());
     String name = stem;
     for (int number = 2; taken.contains(name); number++) {
       name = stem + "_" + number;
     }
-    operations.put(path, new Get(path, name, operation, parameters, response, schema));
+    String summary = operation.path("summary").asText("");
+    operations.put(path, new Get(path, name, summary, parameters, linked, schema));
   }
 
   private StreamDraft describe(
       Get get, ManifestDraft manifest, Map<String, StreamDraft> earlier, List<String> notes) {
     StreamDraft stream = manifest.addStream(get.name());
-    stream.requester().put("path", pathOf(get, manifest, stream, earlier));
+    stream.requester.put("path", pathOf(get, manifest, stream, earlier));
     Map<String, String> query = new LinkedHashMap<>();
-    for (Map<String, @Nullable Object> parameter : get.parameters()) {
-      if ("query".equals(parameter.get("in"))) {
-        Object usual = schemas.resolve(parameter.get("schema")).get("default");
-        query.put(
-            String.valueOf(parameter.get("name")),
-            Objects.toString(usual == null ? schemas.example(parameter.get("schema")) : usual, ""));
+    for (JsonNode parameter : get.parameters()) {
+      if (parameter.path("in").asText().equals("query")) {
+        query.put(parameter.path("name").asText(), usualValue(parameter.path("schema")));
       }
     }
     Object example = schemas.example(get.schema());
-    RecordPaths.RecordPath place = RecordPaths.places(example, get.name()).get(0);
-    boolean linked = firstUnder(get.response().get("headers"), "(?i)link") != null;
-    // The example's single record proves no page size.
-    query.replaceAll((name, value) -> value.equals("1") ? "" : value);
-    EndpointFacts facts =
-        new EndpointFacts(
-            query,
-            place.isList() ? NestedValues.flatten(Values.objectOrEmpty(example)) : Map.of(),
-            linked,
-            place.records());
+    RecordPath place = RecordPaths.places(example, get.name()).get(0);
+    EndpointFacts facts = EndpointFacts.of(query, example, place, get.linksToNext());
     Candidate paginator = Paginators.propose(facts).get(0);
-    Candidate cursor = Cursors.propose(facts, null).get(0);
+    Candidate key = PrimaryKeys.propose(place.records(), get.name()).get(0);
+    Candidate cursor = Cursors.propose(facts, "").get(0);
     // Without a parameter for it, a cursor saves nothing, and its format here is only a guess.
-    for (Candidate candidate :
-        List.of(
-            place.candidate(),
-            paginator,
-            PrimaryKeys.propose(place.records(), get.name()).get(0),
-            cursor)) {
+    for (Candidate candidate : List.of(place.candidate(), paginator, key, cursor)) {
       if (!candidate.id().endsWith(":client")) {
         candidate.effect().accept(manifest, stream);
       }
     }
     stream.schema = schemas.recordSchema(get.schema(), place.path());
     addRequired(get, manifest, stream);
-    if (get.schema() == null) {
+    if (!isSet(get.schema())) {
       notes.add(
           get.name()
               + ": the file does not describe a JSON response. Set the record path after a test read.");
@@ -189,17 +161,24 @@ public final class OpenApiImport {
     return stream;
   }
 
+  private String usualValue(JsonNode schema) {
+    JsonNode given = schemas.resolve(schema).path("default");
+    Object usual =
+        !isSet(given) ? schemas.example(schema) : given.isTextual() ? given.asText() : given;
+    // The example's single record proves no page size.
+    return usual == null || usual.toString().equals("1") ? "" : usual.toString();
+  }
+
   private static void addRequired(Get get, ManifestDraft manifest, StreamDraft stream) {
-    for (Map<String, @Nullable Object> parameter : get.parameters()) {
-      String name = String.valueOf(parameter.get("name"));
-      boolean inQuery = "query".equals(parameter.get("in"));
-      if (Boolean.TRUE.equals(parameter.get("required"))
-          && (inQuery || "header".equals(parameter.get("in")))
+    for (JsonNode parameter : get.parameters()) {
+      String name = parameter.path("name").asText();
+      String place = parameter.path("in").asText();
+      if (parameter.path("required").booleanValue()
+          && place.matches("query|header")
           && !stream.isTakenOver(name)) {
-        (inQuery ? stream.query : stream.headers)
-            .put(
-                YamlWriter.literal(name),
-                manifest.input(name, SecretNames.mayBeSecretInRequest(name), null));
+        String input = manifest.input(name, SecretNames.mayBeSecretInRequest(name), null);
+        (place.equals("query") ? stream.query : stream.headers)
+            .put(YamlWriter.literal(name), input);
       }
     }
   }
@@ -212,70 +191,58 @@ public final class OpenApiImport {
       Get get, ManifestDraft manifest, StreamDraft stream, Map<String, StreamDraft> earlier) {
     int first = get.path().indexOf("/{");
     StreamDraft parent =
-        first < 0 || PLACEHOLDER.matcher(get.path()).results().count() > 1
+        first < 0 || placeholdersIn(get.path()) > 1
             ? null
             : earlier.get(get.path().substring(0, first));
-    return PLACEHOLDER
-        .matcher(get.path())
-        .replaceAll(
-            placeholder -> {
-              if (parent == null || parent.primaryKey.isEmpty()) {
-                return manifest.input(placeholder.group(1), false, null);
-              }
-              String field = ManifestDraft.identifier(placeholder.group(1), "parent_id");
-              stream.router =
-                  new YamlWriter.Commented(
-                      "One request for each record of " + parent.name() + ".",
-                      YamlWriter.object(
-                          "type",
-                          "SubstreamPartitionRouter",
-                          "parent_stream_configs",
-                          List.of(
-                              YamlWriter.object(
-                                  "type",
-                                  "ParentStreamConfig",
-                                  "stream",
-                                  YamlWriter.object(
-                                      "$ref",
-                                      "#/streams/" + List.copyOf(earlier.values()).indexOf(parent)),
-                                  "parent_key",
-                                  parent.primaryKey.get(0),
-                                  "partition_field",
-                                  field))));
-              return "{{ stream_partition['" + field + "'] }}";
-            });
+    Matcher placeholder = PLACEHOLDER.matcher(get.path());
+    if (parent == null || parent.primaryKey.isEmpty() || !placeholder.find()) {
+      return placeholder.replaceAll(name -> manifest.input(name.group(1), false, null));
+    }
+    String field = ManifestDraft.identifier(placeholder.group(1), "parent_id");
+    int position = List.copyOf(earlier.values()).indexOf(parent);
+    YamlObject config =
+        ofType("ParentStreamConfig")
+            .with("stream", YamlObject.referenceTo("streams/" + position))
+            .with("parent_key", parent.primaryKey.get(0))
+            .with("partition_field", field);
+    stream.router =
+        new Commented(
+            "One request for each record of " + parent.name + ".",
+            ofType("SubstreamPartitionRouter").with("parent_stream_configs", List.of(config)));
+    return placeholder.replaceAll("{{ stream_partition['" + field + "'] }}");
+  }
+
+  private static long placeholdersIn(String path) {
+    return PLACEHOLDER.matcher(path).results().count();
   }
 
   private Candidate authentication(@Nullable String base, List<String> notes) {
-    Map<String, @Nullable Object> schemes =
-        Values.objectOrEmpty(FieldPath.parse("components/securitySchemes").first(document));
-    Set<String> names =
-        new LinkedHashSet<>(
-            Values.objectOrEmpty(FieldPath.of(List.of("security", 0L)).first(document)).keySet());
-    names.addAll(schemes.keySet());
+    JsonNode schemes = document.at("/components/securitySchemes");
+    Set<String> names = new LinkedHashSet<>();
+    document.at("/security/0").fieldNames().forEachRemaining(names::add);
+    schemes.fieldNames().forEachRemaining(names::add);
     for (String name : names) {
-      Map<String, @Nullable Object> scheme = schemas.resolve(schemes.get(name));
-      Map<String, @Nullable Object> flows = Values.objectOrEmpty(scheme.get("flows"));
-      Map<String, @Nullable Object> flow =
-          Values.objectOrEmpty(
-              flows.getOrDefault("authorizationCode", flows.get("clientCredentials")));
-      if ("http".equals(scheme.get("type"))) {
-        return "basic".equalsIgnoreCase(String.valueOf(scheme.get("scheme")))
+      JsonNode scheme = schemas.resolve(schemes.path(name));
+      String type = scheme.path("type").asText();
+      String place = scheme.path("in").asText();
+      boolean forUser = scheme.path("flows").has("authorizationCode");
+      JsonNode flow =
+          scheme.path("flows").path(forUser ? "authorizationCode" : "clientCredentials");
+      String tokenUrl = flow.path("tokenUrl").textValue();
+      if (type.equals("http")) {
+        return scheme.path("scheme").asText().equalsIgnoreCase("basic")
             ? Authentications.basic(null, null, "")
             : Authentications.bearer(null, "");
-      } else if ("apiKey".equals(scheme.get("type")) && !"cookie".equals(scheme.get("in"))) {
+      } else if (type.equals("apiKey") && !place.equals("cookie")) {
         return Authentications.apiKey(
-            "header".equals(scheme.get("in")), String.valueOf(scheme.get("name")), "", null, "");
-      } else if (flow.get("tokenUrl") instanceof String tokenUrl) {
-        if (flow.get("authorizationUrl") != null) {
-          notes.add("To authorize, use the consent page " + flow.get("authorizationUrl") + ".");
+            place.equals("header"), scheme.path("name").asText(), "", null, "");
+      } else if (tokenUrl != null) {
+        String consentPage = flow.path("authorizationUrl").textValue();
+        if (consentPage != null) {
+          notes.add("To authorize, use the consent page " + consentPage + ".");
         }
-        return Authentications.oauth(
-            base == null
-                ? tokenUrl
-                : Objects.toString(HttpUrl.get(base).resolve(tokenUrl), tokenUrl),
-            flows.containsKey("authorizationCode"),
-            "");
+        HttpUrl absolute = base == null ? null : HttpUrl.get(base).resolve(tokenUrl);
+        return Authentications.oauth(Objects.toString(absolute, tokenUrl), forUser, "");
       }
       notes.add(
           "The security scheme "
@@ -286,32 +253,29 @@ public final class OpenApiImport {
   }
 
   public String title() {
-    return Objects.toString(FieldPath.parse("info/title").first(document), "An API");
+    return document.at("/info/title").asText("An API");
   }
 
   /** The first server, if that is an absolute URL. */
   public @Nullable String server() {
-    Map<String, @Nullable Object> server =
-        Values.objectOrEmpty(FieldPath.of(List.of("servers", 0L)).first(document));
-    Map<String, @Nullable Object> variables = Values.objectOrEmpty(server.get("variables"));
+    JsonNode server = document.at("/servers/0");
+    JsonNode variables = server.path("variables");
     String url =
         PLACEHOLDER
-            .matcher(String.valueOf(server.get("url")))
+            .matcher(server.path("url").asText())
             .replaceAll(
                 name ->
                     Matcher.quoteReplacement(
-                        Objects.toString(
-                            Values.objectOrEmpty(variables.get(name.group(1))).get("default"),
-                            "")));
+                        variables.path(name.group(1)).path("default").asText("")));
     return HttpUrl.parse(url) == null ? null : url;
   }
 
-  private static @Nullable Object firstUnder(@Nullable Object object, String keyPattern) {
-    Map<String, @Nullable Object> entries = Values.objectOrEmpty(object);
-    return entries.keySet().stream()
-        .filter(key -> key.matches(keyPattern))
+  private static JsonNode firstUnder(JsonNode object, String keyPattern) {
+    return object
+        .propertyStream()
+        .filter(entry -> entry.getKey().matches(keyPattern))
+        .map(Map.Entry::getValue)
         .findFirst()
-        .map(entries::get)
-        .orElse(null);
+        .orElse(MissingNode.getInstance());
   }
 }

@@ -1,13 +1,19 @@
 package dev.headwater.tools.draft;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headwater.value.Values;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the references inside an OpenAPI file. One to another file or host is never loaded. */
@@ -17,12 +23,16 @@ final class OpenApiSchemas {
   private static final Set<String> TYPES =
       Set.of("string", "integer", "number", "boolean", "array", "object");
 
-  private final Map<String, @Nullable Object> document;
+  private final JsonNode document;
   private final Set<String> skipped = new TreeSet<>();
   private int fields;
 
-  OpenApiSchemas(Map<String, @Nullable Object> document) {
+  OpenApiSchemas(JsonNode document) {
     this.document = document;
+  }
+
+  static boolean isSet(JsonNode value) {
+    return !value.isMissingNode() && !value.isNull();
   }
 
   /** The references that led elsewhere or nowhere. */
@@ -31,92 +41,75 @@ final class OpenApiSchemas {
   }
 
   /** The object that a value is or refers to, with the parts of an allOf merged. */
-  Map<String, @Nullable Object> resolve(@Nullable Object value) {
+  JsonNode resolve(JsonNode value) {
     return resolve(value, new HashSet<>());
   }
 
   /** A response's schema as a value that fits it, so that it can be studied like a real one. */
-  @Nullable Object example(@Nullable Object schema) {
+  @Nullable Object example(JsonNode schema) {
     fields = 0;
     return example(schema, 0);
   }
 
   /** The JSON Schema of the records at a path in a response. */
-  Map<String, @Nullable Object> recordSchema(@Nullable Object response, List<String> path) {
-    Map<String, @Nullable Object> schema = resolve(response);
+  YamlObject recordSchema(JsonNode response, List<String> path) {
+    JsonNode schema = resolve(response);
     for (String key : path) {
       schema =
-          resolve(
-              key.equals("*")
-                  ? schema.get("items")
-                  : Values.objectOrEmpty(schema.get("properties")).get(key));
+          resolve(key.equals("*") ? schema.path("items") : schema.path("properties").path(key));
     }
     fields = 0;
-    Map<String, @Nullable Object> converted =
-        convert(schema.containsKey("items") ? schema.get("items") : schema, 0);
-    return YamlWriter.object(
-        "type",
-        "object",
-        "additionalProperties",
-        true,
-        "properties",
-        converted.getOrDefault("properties", Map.of()));
+    YamlObject converted = convert(schema.has("items") ? schema.path("items") : schema, 0);
+    return StreamDraft.schemaOf(Values.objectOrEmpty(converted.get("properties")));
   }
 
-  private Map<String, @Nullable Object> resolve(@Nullable Object value, Set<String> followed) {
-    Map<String, @Nullable Object> object = Values.objectOrEmpty(value);
-    if (object.get("$ref") instanceof String reference) {
-      return followed.add(reference) ? resolve(lookUp(reference), followed) : Map.of();
-    } else if (!(object.get("allOf") instanceof List<?> parts)) {
-      return object;
-    } else {
-      Map<String, @Nullable Object> merged = new LinkedHashMap<>(object);
-      Map<String, @Nullable Object> properties =
-          new LinkedHashMap<>(Values.objectOrEmpty(object.get("properties")));
-      merged.remove("allOf");
-      for (Object part : parts) {
-        Map<String, @Nullable Object> resolved = resolve(part, followed);
-        resolved.forEach(merged::putIfAbsent);
-        properties.putAll(Values.objectOrEmpty(resolved.get("properties")));
-      }
-      merged.putAll(YamlWriter.object("properties", properties.isEmpty() ? null : properties));
-      return merged;
+  private JsonNode resolve(JsonNode value, Set<String> followed) {
+    String reference = value.path("$ref").textValue();
+    if (reference != null && followed.add(reference)) {
+      return resolve(lookUp(reference), followed);
+    } else if (reference != null || !value.isObject()) {
+      return MissingNode.getInstance();
+    } else if (!value.path("allOf").isArray()) {
+      return value;
     }
+    ObjectNode merged = JsonNodeFactory.instance.objectNode();
+    ObjectNode properties = merged.objectNode();
+    List<JsonNode> parts = new ArrayList<>(List.of(value));
+    value.path("allOf").forEach(part -> parts.add(resolve(part, followed)));
+    for (JsonNode part : parts) {
+      part.forEachEntry(merged::putIfAbsent);
+      part.path("properties").forEachEntry(properties::set);
+    }
+    merged.remove("allOf");
+    return properties.isEmpty() ? merged : merged.set("properties", properties);
   }
 
-  private @Nullable Object lookUp(String reference) {
-    Object found = null;
-    if (reference.startsWith("#/")) {
-      found = document;
-      for (String step : reference.substring(2).split("/", -1)) {
-        found = Values.objectOrEmpty(found).get(step.replace("~1", "/").replace("~0", "~"));
-      }
+  private JsonNode lookUp(String reference) {
+    JsonNode found = reference.startsWith("#/") ? document : MissingNode.getInstance();
+    for (String step : reference.replaceFirst("^#/", "").split("/", -1)) {
+      found = found.path(step.replace("~1", "/").replace("~0", "~"));
     }
-    if (found == null) {
+    if (!isSet(found)) {
       skipped.add(reference);
     }
     return found;
   }
 
-  private @Nullable Object example(@Nullable Object given, int depth) {
-    Map<String, @Nullable Object> schema =
-        depth > MAX_DEPTH || ++fields > MAX_FIELDS ? Map.of() : resolve(given);
+  private @Nullable Object example(JsonNode given, int depth) {
+    if (depth > MAX_DEPTH || ++fields > MAX_FIELDS) {
+      return null;
+    }
+    JsonNode schema = resolve(given);
+    JsonNode items = schema.path("items");
     return switch (typeOf(schema)) {
-      case "object" -> {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        Values.objectOrEmpty(schema.get("properties"))
-            .forEach((name, inner) -> object.put(name, example(inner, depth + 1)));
-        yield object;
-      }
+      case "object" -> mapProperties(schema, inner -> example(inner, depth + 1));
       case "array" ->
           Collections.singletonList(
-              resolve(schema.get("items")).isEmpty()
-                  ? Map.of()
-                  : example(schema.get("items"), depth + 1));
+              resolve(items).isEmpty() ? Map.of() : example(items, depth + 1));
       case "integer", "number" -> 1L;
       case "boolean" -> true;
       case "string" ->
-          switch (String.valueOf(schema.get("format"))) {
+          switch (schema.path("format").asText()) {
             case "date-time" -> "2000-01-01T00:00:00Z";
             case "date" -> "2000-01-01";
             case "uri", "url" -> "https://example.com/";
@@ -126,36 +119,36 @@ final class OpenApiSchemas {
     };
   }
 
-  private Map<String, @Nullable Object> convert(@Nullable Object given, int depth) {
-    Map<String, @Nullable Object> schema = resolve(given);
+  private YamlObject convert(JsonNode given, int depth) {
+    JsonNode schema = resolve(given);
     String type = typeOf(schema);
-    Map<String, @Nullable Object> converted =
-        YamlWriter.object("type", type.isEmpty() ? null : List.of(type, "null"));
-    if (schema.get("format") instanceof String format && format.matches("date(-time)?")) {
-      converted.put("format", format);
-    }
+    String format = schema.path("format").asText();
+    YamlObject converted =
+        new YamlObject()
+            .with("type", type.isEmpty() ? null : List.of(type, "null"))
+            .with("format", format.matches("date(-time)?") ? format : null);
     if (depth < MAX_DEPTH && (depth == 0 || ++fields < MAX_FIELDS)) {
-      Map<String, @Nullable Object> properties = new LinkedHashMap<>();
-      Values.objectOrEmpty(schema.get("properties"))
-          .forEach((name, inner) -> properties.put(name, convert(inner, depth + 1)));
-      converted.putAll(
-          YamlWriter.object(
-              "properties",
-              properties.isEmpty() ? null : properties,
-              "items",
-              schema.containsKey("items") ? convert(schema.get("items"), depth + 1) : null));
+      converted
+          .withUnlessEmpty("properties", mapProperties(schema, inner -> convert(inner, depth + 1)))
+          .with("items", schema.has("items") ? convert(schema.path("items"), depth + 1) : null);
     }
     return converted;
   }
 
-  private static String typeOf(Map<String, @Nullable Object> schema) {
-    List<String> types =
-        (schema.get("type") instanceof List<?> list
-                ? list
-                : Collections.singletonList(schema.get("type")))
-            .stream().map(String::valueOf).filter(TYPES::contains).toList();
-    return types.size() == 1
-        ? types.get(0)
-        : schema.containsKey("properties") ? "object" : schema.containsKey("items") ? "array" : "";
+  private static YamlObject mapProperties(
+      JsonNode schema, Function<JsonNode, @Nullable Object> mapping) {
+    YamlObject mapped = new YamlObject();
+    schema.path("properties").forEachEntry((name, inner) -> mapped.put(name, mapping.apply(inner)));
+    return mapped;
+  }
+
+  private static String typeOf(JsonNode schema) {
+    JsonNode type = schema.path("type");
+    Stream<JsonNode> written = type.isArray() ? type.valueStream() : Stream.of(type);
+    List<String> types = written.map(JsonNode::asText).filter(TYPES::contains).toList();
+    if (types.size() == 1) {
+      return types.get(0);
+    }
+    return schema.has("properties") ? "object" : schema.has("items") ? "array" : "";
   }
 }

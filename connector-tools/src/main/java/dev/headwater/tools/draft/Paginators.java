@@ -1,14 +1,17 @@
 package dev.headwater.tools.draft;
 
-import static dev.headwater.tools.draft.YamlWriter.object;
+import static dev.headwater.tools.draft.EndpointFacts.isNamed;
+import static dev.headwater.tools.draft.YamlObject.ofType;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.tools.draft.YamlWriter.Commented;
 import dev.headwater.value.Python;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Proposes how to get the next page, the likeliest way first. */
@@ -40,7 +43,6 @@ final class Paginators {
           "Follow the Link header",
           "The response has a Link header with rel=\"next\".",
           byToken("headers['link']['next']['url']", "'next' not in headers['link']"),
-          null,
           null);
     }
     facts.fields(NEXT).forEach(this::proposeField);
@@ -69,43 +71,37 @@ final class Paginators {
     Object value = facts.envelope().get(path);
     String key = EndpointFacts.last(path);
     String name = String.join(".", path);
-    if (value instanceof Boolean
-        || value instanceof List<?>
-        || EndpointFacts.normalized(key).equals("page")) {
+    if (value instanceof Boolean || value instanceof List<?> || isNamed(key, "page")) {
       return;
     }
     String token = lookUp(path);
     List<String> more = moreFlag();
-    Map<String, @Nullable Object> strategy =
-        byToken(token, "not " + (more == null ? token : lookUp(more)));
+    YamlObject strategy = byToken(token, "not " + (more == null ? token : lookUp(more)));
     String found =
         "The response has " + name + (more == null ? "" : " and " + String.join(".", more)) + ".";
     String known = facts.parameter(TOKEN);
     boolean url =
         Python.truthy(value)
             ? String.valueOf(value).matches("(https?://|/[\\w/.-]*\\?).*")
-            : known == null && EndpointFacts.normalized(key).matches("next|.*(url|uri|link|href)");
+            : known == null && isNamed(key, "next|.*(url|uri|link|href)");
     if (url) {
-      add("url:" + name, "Follow the URL in " + name, found, strategy, null, null);
+      add("url:" + name, "Follow the URL in " + name, found, strategy, null);
       return;
     }
     String guess = key.replaceFirst("(?i)^(next|end)[_-]?(?=.)", "");
     String parameter =
-        known != null
-            ? known
-            : guess.equalsIgnoreCase("next")
-                ? "cursor"
-                : guess.substring(0, 1).toLowerCase(Locale.ROOT) + guess.substring(1);
+        requireNonNullElse(
+            known, guess.equalsIgnoreCase("next") ? "cursor" : StringUtils.uncapitalize(guess));
+    String source =
+        known == null
+            ? " The parameter's name is a guess from that."
+            : " The request takes " + known + ".";
     add(
         "token:" + name,
         "Send " + name + " back as " + parameter,
-        found
-            + (known == null
-                ? " The parameter's name is a guess from that."
-                : " The request takes " + known + "."),
+        found + source,
         strategy,
-        parameter,
-        null);
+        parameter);
   }
 
   private void proposeLastId() {
@@ -127,8 +123,7 @@ final class Paginators {
               + " but no token."
               + (known == null ? " The parameter's name is a guess." : ""),
           byToken("last_record['id']", "not " + lookUp(more)),
-          parameter,
-          null);
+          parameter);
     }
   }
 
@@ -142,15 +137,11 @@ final class Paginators {
         "page",
         "Count pages in " + parameter + ", from " + (fromZero ? 0 : 1),
         evidence,
-        object(
-            "type",
-            "PageIncrement",
-            "start_from_page",
-            fromZero ? 0L : 1L,
-            "inject_on_first_request",
-            true),
-        parameter,
-        provenSize());
+        ofType("PageIncrement")
+            .with("start_from_page", fromZero ? 0L : 1L)
+            .with("inject_on_first_request", true)
+            .with("page_size", provenSize()),
+        parameter);
   }
 
   private void proposeOffset(String evidence) {
@@ -159,9 +150,8 @@ final class Paginators {
         "offset",
         "Skip the records read so far with " + parameter,
         evidence,
-        object("type", "OffsetIncrement"),
-        parameter,
-        provenSize());
+        ofType("OffsetIncrement").with("page_size", provenSize()),
+        parameter);
   }
 
   /**
@@ -193,56 +183,33 @@ final class Paginators {
   }
 
   private void add(
-      String id,
-      String label,
-      String evidence,
-      Map<String, @Nullable Object> strategy,
-      @Nullable String parameter,
-      @Nullable Long size) {
-    candidates.putIfAbsent(
-        id,
-        new Candidate(
-            id,
-            label,
-            evidence,
-            (manifest, stream) -> {
-              Map<String, @Nullable Object> sized = new LinkedHashMap<>(strategy);
-              sized.putAll(object("page_size", size));
-              stream.paginator =
-                  new YamlWriter.Commented(
-                      label + ".",
-                      object(
-                          "type",
-                          "DefaultPaginator",
-                          "pagination_strategy",
-                          sized,
-                          "page_token_option",
-                          parameter == null
-                              ? object("type", "RequestPath")
-                              : stream.takeOver(parameter),
-                          "page_size_option",
-                          size == null
-                              ? null
-                              : stream.takeOver(requireNonNull(facts.parameter(SIZE)))));
-              // A position left in the request would start every read in the middle.
-              stream
-                  .query
-                  .keySet()
-                  .removeIf(
-                      name ->
-                          EndpointFacts.normalized(name)
-                              .matches("page|offset|cursor|after|pagetoken"));
-            }));
+      String id, String label, String evidence, YamlObject strategy, @Nullable String parameter) {
+    BiConsumer<ManifestDraft, StreamDraft> effect =
+        (manifest, stream) ->
+            stream.paginator = new Commented(label + ".", paginator(strategy, parameter, stream));
+    candidates.putIfAbsent(id, new Candidate(id, label, evidence, effect));
   }
 
-  private static Map<String, @Nullable Object> byToken(String token, String stop) {
-    return object(
-        "type",
-        "CursorPagination",
-        "cursor_value",
-        "{{ " + token + " }}",
-        "stop_condition",
-        "{{ " + stop + " }}");
+  /** Without a parameter, the token is a URL. */
+  private YamlObject paginator(
+      YamlObject strategy, @Nullable String parameter, StreamDraft stream) {
+    YamlObject token = parameter == null ? ofType("RequestPath") : stream.takeOver(parameter);
+    YamlObject size =
+        strategy.containsKey("page_size")
+            ? stream.takeOver(requireNonNull(facts.parameter(SIZE)))
+            : null;
+    // A position left in the request would start every read in the middle.
+    stream.query.keySet().removeIf(name -> isNamed(name, "page|offset|cursor|after|pagetoken"));
+    return ofType("DefaultPaginator")
+        .with("pagination_strategy", strategy)
+        .with("page_token_option", token)
+        .with("page_size_option", size);
+  }
+
+  private static YamlObject byToken(String token, String stop) {
+    return ofType("CursorPagination")
+        .with("cursor_value", "{{ " + token + " }}")
+        .with("stop_condition", "{{ " + stop + " }}");
   }
 
   /** The last page often lacks the whole object that holds the token. */

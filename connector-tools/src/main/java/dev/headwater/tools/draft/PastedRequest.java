@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A request taken apart into what a manifest may hold and the credentials that it may not. */
 public final class PastedRequest {
-
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][\\w-]{0,19} +)(\\S.*)");
 
   private final Request request;
@@ -35,7 +34,7 @@ public final class PastedRequest {
   private final Map<String, @Nullable Object> json;
   private final Map<String, @Nullable Object> headers = new LinkedHashMap<>();
   private final Secrets secrets = new Secrets();
-  private final List<Candidate> authentications = new ArrayList<>();
+  private final @Nullable Candidate authentication;
 
   PastedRequest(Request request) {
     this.request = request;
@@ -56,7 +55,7 @@ public final class PastedRequest {
               (path, value) ->
                   secrets.add(isCredential(EndpointFacts.last(path), value) ? value : null));
     }
-    takeAuthentication();
+    authentication = takeAuthentication();
   }
 
   public Request request() {
@@ -86,7 +85,7 @@ public final class PastedRequest {
   }
 
   List<Candidate> authentications(int status, @Nullable String challenge) {
-    List<Candidate> candidates = new ArrayList<>(authentications);
+
     boolean refused = status == 401 || status == 403;
     String guess =
         refused
@@ -97,34 +96,30 @@ public final class PastedRequest {
     Candidate none =
         Candidate.none(
             "No authentication",
-            !candidates.isEmpty()
+            authentication != null
                 ? "Drops the credential."
                 : refused
                     ? "The API refused this."
                     : "The API answered " + status + " to the request as it is.");
-    List<Candidate> usual =
-        new ArrayList<>(
-            List.of(
-                Authentications.bearer(null, guess),
-                Authentications.apiKey(true, "X-API-Key", "", null, guess)));
+    List<Candidate> usual = new ArrayList<>();
+    usual.add(Authentications.bearer(null, guess));
+    usual.add(Authentications.apiKey(true, "X-API-Key", "", null, guess));
     usual.add(
         challenge != null && challenge.startsWith("Basic") ? 0 : usual.size(),
         Authentications.basic(null, null, guess));
-    usual.add(refused || !candidates.isEmpty() ? usual.size() : 0, none);
-    usual.stream()
-        .filter(
-            candidate ->
-                authentications.stream()
-                    .noneMatch(found -> found.id().equalsIgnoreCase(candidate.id())))
-        .forEach(candidates::add);
-    return candidates;
+    usual.add(refused || authentication != null ? usual.size() : 0, none);
+    if (authentication != null) {
+      usual.removeIf(candidate -> candidate.id().equalsIgnoreCase(authentication.id()));
+      usual.add(0, authentication);
+    }
+    return usual;
   }
 
   /** Writes the request into a stream, with each remaining credential in an input of its own. */
   void describe(ManifestDraft manifest, StreamDraft stream) {
-    stream.requester().put("path", YamlWriter.literal(request.url().encodedPath()));
+    stream.requester.put("path", YamlWriter.literal(request.url().encodedPath()));
     if (!request.method().equals("GET")) {
-      stream.requester().put("http_method", request.method());
+      stream.requester.put("http_method", request.method());
     }
     if (json.isEmpty()
         && form.isEmpty()
@@ -132,13 +127,11 @@ public final class PastedRequest {
         && !request.body().strip().equals("{}")) {
       boolean sensitive =
           Pattern.compile("(?i)token|secret|password|key").matcher(request.body()).find();
-      stream
-          .requester()
-          .put(
-              "request_body_data",
-              sensitive
-                  ? manifest.input("request_body", true, request.body())
-                  : YamlWriter.literal(request.body()));
+      stream.requester.put(
+          "request_body_data",
+          sensitive
+              ? manifest.input("request_body", true, request.body())
+              : YamlWriter.literal(request.body()));
     }
     stream.headers.putAll(templated(headers, manifest, value -> false));
     stream.query.putAll(templated(query, manifest, PastedRequest::isTextOrList));
@@ -146,7 +139,8 @@ public final class PastedRequest {
     stream.jsonBody.putAll(templated(json, manifest, value -> true));
   }
 
-  private void takeAuthentication() {
+  /** Removes the likeliest credential from the headers or the query, if they have one. */
+  private @Nullable Candidate takeAuthentication() {
     String header =
         headers.keySet().stream()
             .filter(name -> isCredential(name, headers.get(name)))
@@ -154,22 +148,16 @@ public final class PastedRequest {
                 Comparator.comparing((String name) -> !name.equalsIgnoreCase("Authorization"))
                     .thenComparing(name -> name.equalsIgnoreCase("Cookie")))
             .orElse(null);
-    String parameter =
-        query.keySet().stream()
-            .filter(name -> isCredential(name, query.get(name)))
-            .findFirst()
-            .orElse(null);
     if (header != null) {
-      authentications.add(fromHeader(header, String.valueOf(headers.remove(header))));
-    } else if (parameter != null) {
-      authentications.add(
-          Authentications.apiKey(
-              false,
-              parameter,
-              "",
-              String.valueOf(query.remove(parameter)),
-              "The URL has " + parameter + "."));
+      return fromHeader(header, String.valueOf(headers.remove(header)));
     }
+    for (String name : query.keySet()) {
+      if (isCredential(name, query.get(name))) {
+        String key = String.valueOf(query.remove(name));
+        return Authentications.apiKey(false, name, "", key, "The URL has " + name + ".");
+      }
+    }
+    return null;
   }
 
   private Candidate fromHeader(String name, String value) {
@@ -221,9 +209,7 @@ public final class PastedRequest {
       return YamlWriter.literal(
           !text.equals(literal) && retyped.test(literal) ? Python.repr(text) : text);
     } else if (value instanceof List<?> list) {
-      List<@Nullable Object> items = new ArrayList<>();
-      list.forEach(item -> items.add(templated(name, item, manifest, retyped)));
-      return items;
+      return list.stream().map(item -> templated(name, item, manifest, retyped)).toList();
     }
     return value instanceof Map<?, ?>
         ? templated(Values.objectOrEmpty(value), manifest, retyped)

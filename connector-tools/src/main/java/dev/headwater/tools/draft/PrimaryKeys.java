@@ -1,5 +1,7 @@
 package dev.headwater.tools.draft;
 
+import static dev.headwater.tools.draft.EndpointFacts.isNamed;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,9 +32,7 @@ final class PrimaryKeys {
                     : "A destination then appends every record that it gets."));
       }
       for (String field : fields) {
-        if (EndpointFacts.normalized(field).matches(rank)
-            && isUnique(records, field)
-            && seen.add(field)) {
+        if (isNamed(field, rank) && isUnique(records, field) && seen.add(field)) {
           candidates.add(
               new Candidate(
                   "field:" + field,

@@ -3,7 +3,6 @@ package dev.headwater.tools.draft;
 import dev.headwater.value.Json;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,17 +20,6 @@ final class YamlWriter {
 
   /** A value whose key has a comment above it. */
   record Commented(String comment, Object value) {}
-
-  /** An object from keys and values in turn. A null value leaves its key out. */
-  static Map<String, @Nullable Object> object(@Nullable Object... pairs) {
-    Map<String, @Nullable Object> object = new LinkedHashMap<>();
-    for (int i = 0; i < pairs.length; i += 2) {
-      if (pairs[i + 1] != null) {
-        object.put(String.valueOf(pairs[i]), pairs[i + 1]);
-      }
-    }
-    return object;
-  }
 
   /** Keeps a user's text from being read as a template or a reference. */
   static String literal(String text) {
