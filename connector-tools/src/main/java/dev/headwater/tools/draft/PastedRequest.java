@@ -1,5 +1,6 @@
 package dev.headwater.tools.draft;
 
+import java.util.Locale;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -126,7 +127,7 @@ public final class PastedRequest {
         && !request.body().isEmpty()
         && !request.body().strip().equals("{}")) {
       boolean sensitive =
-          Pattern.compile("(?i)token|secret|password|key").matcher(request.body()).find();
+          SecretNames.hasAnyHint(request.body().toLowerCase(Locale.ROOT));
       stream.requester.put(
           "request_body_data",
           sensitive

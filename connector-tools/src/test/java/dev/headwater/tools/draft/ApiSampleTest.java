@@ -101,6 +101,7 @@ class ApiSampleTest {
       URL -H 'X-Api-Key: s3cret' -b 'sid=s3cret2'             | header:X-Api-Key     | cookie api_key
       URL --json '{"auth": {"token": "s3cret"}, "top": true}' | none                 | token
       URL -d 'password=s3cret&q=a+b'                          | none                 | password
+      URL -H 'Content-Type: text/xml' -d '<pwd>s3cret</pwd>'  | none                 | request_body
       """)
   void credentialsMoveIntoSecretInputs(String arguments, String proposal, String inputs) {
     api.on("/items", Reply.json("[{'id': 1}]"));
