@@ -24,7 +24,7 @@ import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.draft.ApiSample;
-import dev.headwater.tools.draft.Drafter;
+import dev.headwater.tools.draft.ManifestDraft;
 import dev.headwater.tools.draft.OpenApiImport;
 import dev.headwater.tools.draft.OpenApiImport.GeneratedManifest;
 import dev.headwater.tools.draft.PastedRequest;
@@ -76,7 +76,7 @@ public class DraftRoutes {
   @Path("drafts")
   @Operation(summary = "Make one request and propose a connector from it")
   public Draft createDraft(DraftRequest request) {
-    PastedRequest pasted = Drafter.parse(request.command());
+    PastedRequest pasted = PastedRequest.parse(request.command());
     long start = System.nanoTime();
     try (ActiveRun run = pool.start();
         Response response = run.fetch(pasted.request(), pasted.secrets())) {
@@ -84,7 +84,7 @@ public class DraftRoutes {
           new Exchange(pasted.request(), response, "", Duration.ofNanos(System.nanoTime() - start));
       return propose(
           UUID.randomUUID().toString(),
-          Drafter.sample(pasted, response),
+          new ApiSample(pasted, response),
           new ExchangeView(pasted.secrets()).of(exchange, false),
           new DraftChoices(List.of(), null, null));
     }
@@ -102,7 +102,7 @@ public class DraftRoutes {
   @Path("openapi/endpoints")
   @Operation(summary = "List the endpoints of an OpenAPI 3 file")
   public OpenApiOutline listEndpoints(OpenApiFile file) {
-    OpenApiImport api = Drafter.openApi(file.document());
+    OpenApiImport api = new OpenApiImport(file.document());
 
     return new OpenApiOutline(
         api.title(), workspace.freeName(api.title()), api.server(), api.endpoints());
@@ -112,7 +112,7 @@ public class DraftRoutes {
   @Path("openapi/manifest")
   @Operation(summary = "Make a manifest of an OpenAPI file's endpoints, with notes on its guesses")
   public GeneratedManifest generateManifest(OpenApiSelection selection) {
-    return Drafter.openApi(selection.document()).generate(selection.paths(), selection.baseUrl());
+    return new OpenApiImport(selection.document()).generate(selection.paths(), selection.baseUrl());
   }
 
   @POST
@@ -124,7 +124,8 @@ public class DraftRoutes {
     }
     return Boolean.TRUE.equals(connector.demo())
         ? demo.create(connector.name())
-        : manifests.create(connector.name(), requireNonNullElse(connector.text(), Drafter.blank()));
+        : manifests.create(
+            connector.name(), requireNonNullElse(connector.text(), ManifestDraft.blank()));
   }
 
   /** Creates a connector with the draft's test values, and its manifest unless another is given. */

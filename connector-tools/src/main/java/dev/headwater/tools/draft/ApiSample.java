@@ -30,7 +30,8 @@ public final class ApiSample {
   private final List<String> notes = new ArrayList<>();
   private final @Nullable Object body;
 
-  ApiSample(PastedRequest pasted, Response response) {
+  /** Takes what it needs from the response, which may be closed afterwards. */
+  public ApiSample(PastedRequest pasted, Response response) {
     this.pasted = pasted;
     url = pasted.request().url();
     headers = response.headers();

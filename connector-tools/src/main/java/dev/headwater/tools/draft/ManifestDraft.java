@@ -12,7 +12,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A manifest in the making: its inputs, the requester that all streams share, and the streams. */
-final class ManifestDraft {
+public final class ManifestDraft {
   final YamlObject requester = ofType("HttpRequester");
 
   /** The test values that the inputs start with. */
@@ -26,6 +26,14 @@ final class ManifestDraft {
 
   ManifestDraft(String title) {
     this.title = title;
+  }
+
+  /** The smallest valid manifest, for a user who starts from nothing. */
+  public static String blank() {
+    ManifestDraft manifest = new ManifestDraft("A new connector");
+    manifest.requester.put("url_base", "https://api.example.com");
+    manifest.addStream("items").requester.put("path", "/items");
+    return manifest.text();
   }
 
   /** A name such as {@code order_items}, from anything. */

@@ -49,7 +49,8 @@ public final class OpenApiImport {
   /** A manifest's text, and what was guessed or left out. */
   public record GeneratedManifest(String text, List<String> notes) {}
 
-  OpenApiImport(String text) {
+  /** Reads the text of a file in YAML or JSON. */
+  public OpenApiImport(String text) {
     Node parsed = Documents.parse(text.replaceFirst("^\uFEFF", ""), "openapi.yaml");
     document = new ObjectMapper().valueToTree(Values.objectOrEmpty(parsed.value()));
     if (!document.path("openapi").asText().startsWith("3")) {

@@ -1,6 +1,5 @@
 package dev.headwater.tools.draft;
 
-import java.util.Locale;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -37,7 +37,7 @@ public final class PastedRequest {
   private final Secrets secrets = new Secrets();
   private final @Nullable Candidate authentication;
 
-  PastedRequest(Request request) {
+  private PastedRequest(Request request) {
     this.request = request;
     query = pairsOf(request.url());
     json = objectIn(request.body());
@@ -57,6 +57,13 @@ public final class PastedRequest {
                   secrets.add(isCredential(EndpointFacts.last(path), value) ? value : null));
     }
     authentication = takeAuthentication();
+  }
+
+  /**
+   * Reads a URL or a cURL command. The caller sends the request, and makes an {@link ApiSample}.
+   */
+  public static PastedRequest parse(String command) {
+    return new PastedRequest(CurlParser.parse(command));
   }
 
   public Request request() {
@@ -126,8 +133,7 @@ public final class PastedRequest {
         && form.isEmpty()
         && !request.body().isEmpty()
         && !request.body().strip().equals("{}")) {
-      boolean sensitive =
-          SecretNames.hasAnyHint(request.body().toLowerCase(Locale.ROOT));
+      boolean sensitive = SecretNames.hasAnyHint(request.body().toLowerCase(Locale.ROOT));
       stream.requester.put(
           "request_body_data",
           sensitive

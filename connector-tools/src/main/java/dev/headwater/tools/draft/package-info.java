@@ -1,2 +1,5 @@
-/** Proposes a first manifest. {@link dev.headwater.tools.draft.Drafter} is the way in. */
+/**
+ * Drafts a first manifest from an {@link ApiSample} or by an {@link OpenApiImport}. Nothing here
+ * sends a request or opens a file, and unusable input is a {@code Failure}.
+ */
 package dev.headwater.tools.draft;

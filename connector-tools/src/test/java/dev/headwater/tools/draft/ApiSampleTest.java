@@ -170,10 +170,10 @@ class ApiSampleTest {
   }
 
   private static ProposedConnector draft(String command) {
-    PastedRequest pasted = Drafter.parse(command);
+    PastedRequest pasted = PastedRequest.parse(command);
     try (Network network = new Network(NetworkSettings.of(Map.of()));
         Response response = network.send(pasted.request())) {
-      return Drafter.sample(pasted, response).propose(Map.of(), "", "", "");
+      return new ApiSample(pasted, response).propose(Map.of(), "", "", "");
     } catch (IOException failed) {
       throw new UncheckedIOException(failed);
     }

@@ -66,7 +66,7 @@ class OpenApiImportTest {
   @Test
   void theOperationsAreListed() {
     OpenApiImport file =
-        Drafter.openApi("\uFEFF" + PETS.formatted(api.url()).replace("\n", "\r\n"));
+        new OpenApiImport("\uFEFF" + PETS.formatted(api.url()).replace("\n", "\r\n"));
 
     assertThat(file.title()).isEqualTo("Pet Store");
     assertThat(file.server()).isEqualTo(api.url() + "/v1");
@@ -90,7 +90,7 @@ class OpenApiImportTest {
     api.on("/v1/pets/2/visits", Reply.json("[{'vet': 'b'}]"));
 
     OpenApiImport.GeneratedManifest generated =
-        Drafter.openApi(PETS.formatted(api.url()))
+        new OpenApiImport(PETS.formatted(api.url()))
             .generate(List.of("/pets/{petId}/visits", "/pets"), null);
 
     assertThat(api.calls()).isEmpty();
