@@ -3,9 +3,6 @@ package dev.headwater.engine;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Run;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 
 /** Applies a check's {@code config_overrides}, unless they could outlast the check. */
 final class CheckOverrides {
@@ -24,9 +21,7 @@ final class CheckOverrides {
       }
     }
     if (!check.configOverrides().isEmpty()) {
-      Set<Node> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-      manifest.streams().forEach(stream -> refuseUpdaters(stream.node(), seen, check));
-      manifest.dynamicStreams().forEach(stream -> refuseUpdaters(stream.node(), seen, check));
+      manifest.streamDefinitions().forEach(stream -> refuseUpdaters(stream, check));
     }
   }
 
@@ -35,26 +30,14 @@ final class CheckOverrides {
     manifest.spec().findSecrets(run.config(), run.secrets());
   }
 
-  private static void refuseUpdaters(Node node, Set<Node> seen, Check check) {
-    if (!seen.add(node)) {
-      return;
-    }
-    if (node.get("refresh_token_updater") instanceof Node.Mapping updater) {
-      throw Failure.system(
-          check.location(),
-          "\"config_overrides\" cannot be used beside the refresh_token_updater on line %s, which would save them into the user's config; remove one of the two"
-              .formatted(updater.location().line()));
-    } else if (node instanceof Node.Mapping mapping) {
-      mapping
-          .entries()
-          .forEach(
-              (key, child) -> {
-                if (!key.equals("schema_loader")) {
-                  refuseUpdaters(child, seen, check);
-                }
-              });
-    } else if (node instanceof Node.Sequence list) {
-      list.items().forEach(child -> refuseUpdaters(child, seen, check));
+  private static void refuseUpdaters(Node stream, Check check) {
+    for (Node node : stream.distinctNodes("schema_loader")) {
+      if (node.get("refresh_token_updater") instanceof Node.Mapping updater) {
+        throw Failure.system(
+            check.location(),
+            "\"config_overrides\" cannot be used beside the refresh_token_updater on line %s, which would save them into the user's config; remove one of the two"
+                .formatted(updater.location().line()));
+      }
     }
   }
 }

@@ -16,6 +16,10 @@ public final class IsolatedStream {
     this.entry = entry;
   }
 
+  public String name() {
+    return entry.peek("name");
+  }
+
   /** What is written, with its references resolved. */
   public Node definition() {
     return entry.node();

@@ -30,6 +30,7 @@ import dev.headwater.streams.StreamEntry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A loaded manifest. Its streams are bound only when a command needs them. */
@@ -123,12 +124,13 @@ public record Manifest(
         REGISTRY.with(plugins), References.resolve(document), Manifest.class, "manifest");
   }
 
+  /** What is written for each stream and dynamic stream, with its references resolved. */
+  public List<Node> streamDefinitions() {
+    return Stream.concat(streams.stream(), dynamicStreams.stream()).map(Deferred::node).toList();
+  }
+
   /** Fails unless the document is an object, as a manifest must be. */
   public static void requireObject(Node document) {
-    if (!(document instanceof Node.Mapping)) {
-      String found = document.value() == null ? "is empty" : "is " + document.kind();
-      throw Failure.config(
-          document.location(), "a manifest must be an object with \"streams\", but this " + found);
-    }
+    document.requireMapping("a manifest must be an object with \"streams\"");
   }
 }

@@ -7,27 +7,23 @@ import dev.headwater.template.Template;
 import dev.headwater.template.TemplateException;
 import java.time.Clock;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hosts to which a manifest itself sends requests. Few reads ever ask, so they are found late.
  */
 public final class NamedHosts {
-  private static final Set<String> URL_FIELDS =
-      Set.of("url", "url_base", "path", "token_refresh_endpoint");
-  private static final Set<String> NEVER_REQUESTED = Set.of("spec", "metadata", "schemas");
+  private static final List<String> URL_FIELDS =
+      List.of("url", "url_base", "path", "token_refresh_endpoint");
 
   private final Node manifest;
   private final Config config;
   private final Clock clock;
-  private final List<HttpUrl> urls = new ArrayList<>();
-  private boolean collected;
+  private @Nullable List<HttpUrl> urls;
 
   NamedHosts(Node manifest, Config config, Clock clock) {
     this.manifest = manifest;
@@ -36,49 +32,32 @@ public final class NamedHosts {
   }
 
   public synchronized boolean include(HttpUrl link) {
-    if (!collected) {
-      Scope scope =
-          Scope.root(Clock.fixed(clock.instant(), ZoneOffset.UTC), warning -> {})
-              .with("config", config);
-      collect(manifest, scope, Collections.newSetFromMap(new IdentityHashMap<>()));
-      collected = true;
+    if (urls == null) {
+      urls = collect();
     }
     return urls.stream().anyMatch(named -> Urls.isSameParty(named, link));
   }
 
-  private void collect(Node node, Scope scope, Set<Node> visited) {
-    if (!visited.add(node)) {
-      return;
-    }
-    if (node instanceof Node.Sequence sequence) {
-      sequence.items().forEach(item -> collect(item, scope, visited));
-    } else if (node instanceof Node.Mapping mapping) {
-      mapping
-          .entries()
-          .forEach(
-              (key, value) -> {
-                if (URL_FIELDS.contains(key) && value instanceof Node.Scalar) {
-                  add(
-                      new Template(String.valueOf(value.value()), value.location(), Map.of()),
-                      scope);
-                } else if (!NEVER_REQUESTED.contains(key)) {
-                  collect(value, scope, visited);
-                }
-              });
-    }
+  private List<HttpUrl> collect() {
+    Scope scope =
+        Scope.root(Clock.fixed(clock.instant(), ZoneOffset.UTC), warning -> {})
+            .with("config", config);
+    // No address under these keys is ever requested.
+    return manifest.distinctNodes("spec", "metadata", "schemas").stream()
+        .flatMap(node -> URL_FIELDS.stream().map(node::get))
+        .filter(Node.Scalar.class::isInstance)
+        .map(field -> HttpUrl.parse(knownStart(field, scope)))
+        .filter(Objects::nonNull)
+        .toList();
   }
 
-  private void add(Template template, Scope scope) {
-    String text;
+  private static String knownStart(Node field, Scope scope) {
+    Template template = new Template(String.valueOf(field.value()), field.location(), Map.of());
     try {
-      text = template.text(scope);
+      return template.text(scope);
     } catch (TemplateException needsASlice) {
-      text = template.source().replaceFirst("(?s)\\{[{%].*", "");
-      text = text.substring(0, text.lastIndexOf('/') + 1);
-    }
-    HttpUrl url = HttpUrl.parse(text);
-    if (url != null) {
-      urls.add(url);
+      String text = template.source().replaceFirst("(?s)\\{[{%].*", "");
+      return text.substring(0, text.lastIndexOf('/') + 1);
     }
   }
 }

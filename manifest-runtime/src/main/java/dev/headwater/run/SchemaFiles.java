@@ -146,7 +146,7 @@ public final class SchemaFiles {
               ? from
               : find(requireNonNull(folder).resolve("schemas/shared"), parts[0], location);
       file = file == null ? find(from.getParent(), parts[0], location) : file;
-      Node target = file == null ? null : at(read(file), parts.length == 1 ? "" : parts[1]);
+      Node target = file == null ? null : read(file).at(parts.length == 1 ? "" : parts[1]);
       if (file == null || target == null) {
         throw Failure.config(
             location,
@@ -164,19 +164,6 @@ public final class SchemaFiles {
         object.remove("definitions");
       }
       return expanded;
-    }
-
-    private @Nullable Node at(Node root, String pointer) {
-      Node node = root;
-      for (String step : pointer.split("/", -1)) {
-        if (node instanceof Node.Sequence list && step.matches("[0-9]{1,9}")) {
-          int index = Integer.parseInt(step);
-          node = index < list.items().size() ? list.items().get(index) : null;
-        } else if (node != null && !step.isEmpty()) {
-          node = node.get(step.replace("~1", "/").replace("~0", "~"));
-        }
-      }
-      return node;
     }
   }
 }

@@ -37,14 +37,8 @@ final class ConfigFile {
     if (file == null) {
       return new Node.Mapping(Map.of(), Location.of("--config (not given)"));
     }
-    Node document = Documents.read(file, "config", warnings);
-    if (document instanceof Node.Mapping mapping) {
-      return mapping;
-    }
-    String found = document.value() == null ? "is empty" : "is " + document.kind();
-    throw Failure.config(
-        document.location(),
-        "a config must be an object such as {\"api_key\": \"...\"}, but this " + found);
+    return Documents.read(file, "config", warnings)
+        .requireMapping("a config must be an object such as {\"api_key\": \"...\"}");
   }
 
   /**

@@ -18,20 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Turns JSON into nodes. Its errors quote none of the text, which may be a secret. */
-final class JsonReader {
+record JsonReader(JsonParser parser, String file, int firstLine, DocumentChecks checks) {
   private static final String CURLY_QUOTES = "“”‘’„";
-
-  private final JsonParser parser;
-  private final String file;
-  private final int firstLine;
-  private final DocumentChecks checks;
-
-  private JsonReader(JsonParser parser, String file, int firstLine, DocumentChecks checks) {
-    this.parser = parser;
-    this.file = file;
-    this.firstLine = firstLine;
-    this.checks = checks;
-  }
 
   static Node read(String text, String file, int firstLine, DocumentChecks checks) {
     try (JsonParser parser = Json.FACTORY.createParser(text)) {

@@ -1,5 +1,6 @@
 package dev.headwater.document;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
@@ -32,22 +33,62 @@ public sealed interface Node {
     return this instanceof Sequence list ? list.items() : List.of();
   }
 
-  /** This node and all below it, each once and before what it holds. */
-  default List<Node> distinctNodes() {
+  /** The plain value under a key, or null if there is none. */
+  default @Nullable Object valueAt(String key) {
+    Node entry = get(key);
+    return entry == null ? null : entry.value();
+  }
+
+  /** What a JSON Pointer such as {@code /items/0} leads to, or null. Empty steps are skipped. */
+  default @Nullable Node at(String pointer) {
+    Node node = this;
+    for (String step : pointer.split("/", -1)) {
+      if (node instanceof Sequence list && step.matches("[0-9]{1,9}")) {
+        int index = Integer.parseInt(step);
+        node = index < list.items().size() ? list.items().get(index) : null;
+      } else if (node != null && !step.isEmpty()) {
+        node = node.get(step.replace("~1", "/").replace("~0", "~"));
+      }
+    }
+    return node;
+  }
+
+  /** This node and all below it but under the given keys, each once and before what it holds. */
+  default List<Node> distinctNodes(String... skippedKeys) {
     List<Node> nodes = new ArrayList<>();
-    collect(Collections.newSetFromMap(new IdentityHashMap<>()), nodes);
+    collect(Set.of(skippedKeys), Collections.newSetFromMap(new IdentityHashMap<>()), nodes);
     return nodes;
   }
 
-  private void collect(Set<Node> seen, List<Node> nodes) {
-    if (seen.add(this)) {
-      nodes.add(this);
-      children().forEach(child -> child.collect(seen, nodes));
+  private void collect(Set<String> skippedKeys, Set<Node> seen, List<Node> nodes) {
+    if (!seen.add(this)) {
+      return;
+    }
+    nodes.add(this);
+    if (this instanceof Mapping mapping) {
+      for (Map.Entry<String, Node> entry : mapping.entries().entrySet()) {
+        if (!skippedKeys.contains(entry.getKey())) {
+          entry.getValue().collect(skippedKeys, seen, nodes);
+        }
+      }
+    } else {
+      children().forEach(item -> item.collect(skippedKeys, seen, nodes));
     }
   }
 
   /** What kind of node this is, in words for an error message. */
-  String kind();
+  default String kind() {
+    return Values.kindOf(value());
+  }
+
+  /** This as an object. Otherwise it fails with the rule, and with what it is instead. */
+  default Mapping requireMapping(String rule) {
+    if (this instanceof Mapping mapping) {
+      return mapping;
+    }
+    throw Failure.config(
+        location(), rule + ", but this is " + (value() == null ? "empty" : kind()));
+  }
 
   /** Gives a plain value one location throughout. */
   static Node of(@Nullable Object value, Location location) {
@@ -63,12 +104,7 @@ public sealed interface Node {
   }
 
   /** Text, a number, a boolean or null. */
-  record Scalar(@Override @Nullable Object value, @Override Location location) implements Node {
-    @Override
-    public String kind() {
-      return Values.kindOf(value);
-    }
-  }
+  record Scalar(@Override @Nullable Object value, @Override Location location) implements Node {}
 
   /** A list. */
   record Sequence(List<Node> items, @Override Location location) implements Node {
@@ -79,11 +115,6 @@ public sealed interface Node {
         values.add(item.value());
       }
       return values;
-    }
-
-    @Override
-    public String kind() {
-      return "a list";
     }
   }
 
@@ -99,11 +130,6 @@ public sealed interface Node {
     @Override
     public @Nullable Node get(String key) {
       return entries.get(key);
-    }
-
-    @Override
-    public String kind() {
-      return "an object";
     }
   }
 }

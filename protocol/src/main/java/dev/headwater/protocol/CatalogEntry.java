@@ -60,9 +60,9 @@ public record CatalogEntry(
         new OfferedStream(stream),
         mode == null ? null : textOf(mode),
         destinationMode == null ? null : textOf(destinationMode),
-        path(valueAt(node, "cursor_field")),
-        paths(valueAt(node, "primary_key")),
-        valueAt(node, "include_files") instanceof Boolean include ? include : null,
+        path(node.valueAt("cursor_field")),
+        paths(node.valueAt("primary_key")),
+        node.valueAt("include_files") instanceof Boolean include ? include : null,
         null);
   }
 
@@ -106,11 +106,6 @@ public record CatalogEntry(
 
   private static String textOf(Node node) {
     return String.valueOf(node.value());
-  }
-
-  private static @Nullable Object valueAt(Node object, String key) {
-    Node node = object.get(key);
-    return node == null ? null : node.value();
   }
 
   private static String misspelt(String wanted, Node object) {

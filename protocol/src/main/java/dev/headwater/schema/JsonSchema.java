@@ -46,8 +46,7 @@ public final class JsonSchema {
   }
 
   public @Nullable Object get(String keyword) {
-    Node value = node.get(keyword);
-    return value == null ? null : value.value();
+    return node.valueAt(keyword);
   }
 
   /** The text of a keyword such as {@code format} or {@code airbyte_type}, or "". */
@@ -99,15 +98,8 @@ public final class JsonSchema {
   /** What a {@code $ref} into the same document points at. Without one, this schema. */
   public JsonSchema resolved() {
     String reference = text("$ref");
-    if (!reference.equals("#") && !reference.startsWith("#/")) {
-      return this;
-    }
-    String[] steps = reference.split("/", -1);
-    Node target = document;
-    for (int i = 1; i < steps.length && target != null; i++) {
-      target = step(target, steps[i]);
-    }
-    return inner(target);
+    boolean local = reference.equals("#") || reference.startsWith("#/");
+    return local ? inner(document.at(reference.substring(1))) : this;
   }
 
   /**
@@ -221,14 +213,6 @@ public final class JsonSchema {
 
   private JsonSchema inner(@Nullable Node inner) {
     return new JsonSchema(inner, document);
-  }
-
-  private static @Nullable Node step(Node from, String key) {
-    if (from instanceof Node.Sequence list && key.matches("[0-9]{1,9}")) {
-      int index = Integer.parseInt(key);
-      return index < list.items().size() ? list.items().get(index) : null;
-    }
-    return from.get(key);
   }
 
   // YAML reads an unquoted null as no value at all.

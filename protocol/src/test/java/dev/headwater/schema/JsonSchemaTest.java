@@ -46,6 +46,14 @@ class JsonSchemaTest {
   }
 
   @Test
+  void aReferenceIsAJsonPointer() {
+    JsonSchema schema =
+        schema("{'$ref': '#/types/a~1b/1', 'types': {'a/b': [{}, {'airbyte_secret': true}]}}");
+
+    assertThat(schema.resolved().isSecret()).isTrue();
+  }
+
+  @Test
   void aPathIsLookedUpUnderEveryVariant() {
     JsonSchema schema =
         schema(
