@@ -31,14 +31,11 @@ final class RunChecks {
    * @param history the connection's runs, oldest first
    */
   static List<String> problems(List<RunRecord> history) {
-    return history.stream()
-        .filter(run -> run.status() != Status.RUNNING)
-        .reduce((earlier, later) -> later)
-        .map(run -> problems(run, history))
-        .orElse(List.of());
-  }
-
-  private static List<String> problems(RunRecord run, List<RunRecord> history) {
+    List<RunRecord> ended = history.stream().filter(run -> run.status() != Status.RUNNING).toList();
+    if (ended.isEmpty()) {
+      return List.of();
+    }
+    RunRecord run = ended.get(ended.size() - 1);
     List<String> problems = new ArrayList<>();
     if (run.status() == Status.FAILED) {
       problems.add(" failed: " + run.error());

@@ -36,35 +36,30 @@ final class RunsCommand implements Callable<Integer> {
 
   @Option(
       names = "--to",
-      order = 1,
       paramLabel = "DATABASE",
       description = "A DuckDB file, or postgresql://user@host/database.")
   private @Nullable String to;
 
   @Option(
       names = "--state-dir",
-      order = 2,
       paramLabel = "FOLDER",
       description = "In place of --to, for syncs to a --destination-command.")
   private @Nullable Path stateFolder;
 
   @Option(
       names = "--name",
-      order = 3,
       paramLabel = "NAME",
       description = "Only this connection. By default all.")
   private @Nullable String name;
 
   @Option(
       names = "--schema",
-      order = 4,
       paramLabel = "NAME",
       description = "Only this schema. By default all.")
   private @Nullable String schema;
 
   @Option(
       names = "--max-age",
-      order = 5,
       paramLabel = "DURATION",
       description =
           "Fail unless each connection has synced within this time, such as 90m, 1h or 2d.")
@@ -72,13 +67,11 @@ final class RunsCommand implements Callable<Integer> {
 
   @Option(
       names = "--check",
-      order = 6,
       description = "Fail if a connection's last run did not succeed, or has a doubt or a flag.")
   private boolean checks;
 
   @Option(
       names = "--forget",
-      order = 7,
       paramLabel = "NAME",
       description = "Remove this connection's state and history, and leave its tables.")
   private @Nullable String forgotten;

@@ -34,68 +34,56 @@ final class SyncCommand implements Callable<Integer> {
 
   @Spec private @Nullable CommandSpec spec;
 
-  @Option(
-      names = "--manifest",
-      order = 1,
-      paramLabel = "FILE",
-      description = "The source's manifest.")
+  @Option(names = "--manifest", paramLabel = "FILE", description = "The source's manifest.")
   private @Nullable Path manifest;
 
   @Option(
       names = "--config",
-      order = 2,
       paramLabel = "FILE",
       description = "The source's inputs. It is rewritten when a token rotates.")
   private @Nullable Path config;
 
   @Option(
       names = "--config-env",
-      order = 3,
       paramLabel = "KEY=VAR",
       description = "Take a config value from an environment variable. a.b names a nested key.")
   private List<String> variables = List.of();
 
   @Option(
       names = "--to",
-      order = 4,
       paramLabel = "DATABASE",
       description = "A DuckDB file, or postgresql://user@host/database.")
   private @Nullable String to;
 
   @Option(
       names = "--name",
-      order = 5,
       paramLabel = "NAME",
       description = "Keys the state, the lock and the history. By default the manifest's folder.")
   private @Nullable String name;
 
   @Option(
       names = "--schema",
-      order = 6,
       paramLabel = "NAME",
       description = "Where the tables go. By default the database's own.")
   private @Nullable String schema;
 
   @Option(
       names = "--catalog",
-      order = 7,
       paramLabel = "FILE",
       description = "The streams and their modes. By default all.")
   private @Nullable Path catalog;
 
   @Option(
       names = "--stream",
-      order = 8,
       paramLabel = "NAME",
       description = "Sync only this stream. May be repeated.")
   private List<String> streams = List.of();
 
-  @Option(names = "--no-normalize", order = 9, description = "Fill only the raw tables.")
+  @Option(names = "--no-normalize", description = "Fill only the raw tables.")
   private boolean rawOnly;
 
   @Option(
       names = "--refresh",
-      order = 10,
       arity = "0..1",
       fallbackValue = "",
       paramLabel = "STREAM",
@@ -105,74 +93,60 @@ final class SyncCommand implements Callable<Integer> {
 
   @Option(
       names = "--from",
-      order = 11,
       paramLabel = "INSTANT",
       description = "Backfill from this time, without moving the state.")
   private @Nullable String from;
 
-  @Option(
-      names = "--until",
-      order = 12,
-      paramLabel = "INSTANT",
-      description = "Backfill up to this time.")
+  @Option(names = "--until", paramLabel = "INSTANT", description = "Backfill up to this time.")
   private @Nullable String until;
 
   @Option(
       names = "--accept-schema-change",
-      order = 13,
       description = "Go on after a removed field, a narrowed type, or a changed key or cursor.")
   private boolean acceptsSchemaChange;
 
   @Option(
       names = "--accept-config-change",
-      order = 14,
       description = "Go on from the saved state with another config that reads the same data.")
   private boolean acceptsConfigChange;
 
   @Option(
       names = "--accept-doubts",
-      order = 15,
       description = "Let an overwrite or a refresh remove rows although its read is in doubt.")
   private boolean acceptsDoubts;
 
   @Option(
       names = "--checkpoint-every",
-      order = 16,
       paramLabel = "N|DURATION",
       description = "Commit a long slice after N records or a time. By default 250000 or 1m.")
   private @Nullable String checkpointEvery;
 
   @Option(
       names = "--plugin",
-      order = 17,
       paramLabel = "JAR",
       description = "A jar that supplies the manifest's custom components. May be repeated.")
   private List<Path> plugins = List.of();
 
   @Option(
       names = "--source-command",
-      order = 18,
       paramLabel = "COMMAND",
       description = "Run this Airbyte source in place of a manifest.")
   private @Nullable String sourceCommand;
 
   @Option(
       names = "--destination-command",
-      order = 19,
       paramLabel = "COMMAND",
       description = "Run this Airbyte destination in place of --to.")
   private @Nullable String destinationCommand;
 
   @Option(
       names = "--destination-config",
-      order = 20,
       paramLabel = "FILE",
       description = "That destination's inputs.")
   private @Nullable Path destinationConfig;
 
   @Option(
       names = "--state-dir",
-      order = 21,
       paramLabel = "FOLDER",
       description = "Where state and history are kept for that destination.")
   private @Nullable Path stateFolder;
@@ -216,7 +190,10 @@ final class SyncCommand implements Callable<Integer> {
     } else if (checkpointEvery != null || !plugins.isEmpty() || from != null || until != null) {
       throw misuse("--from, --until, --checkpoint-every and --plugin need a --manifest");
     } else {
-      source = Endpoint.of("command").with("command", sourceCommand);
+      source =
+          Endpoint.of("command")
+              .with("command", sourceCommand)
+              .with("location", "--source-command");
     }
     return source.with("config", text(config)).with("config_env", variables);
   }
@@ -241,14 +218,12 @@ final class SyncCommand implements Callable<Integer> {
 
   private String name() {
     Path folder = manifest == null ? null : manifest.toAbsolutePath().normalize().getParent();
-    // The URI spells the name the same in any locale.
-    String chosen =
-        name != null
-            ? name
-            : folder == null
-                ? ""
-                : folder.toUri().getPath().replaceAll("/$", "").replaceAll("(?s).*/", "");
-    if (chosen.isBlank()) {
+    String chosen = name;
+    if (chosen == null && folder != null) {
+      // The URI spells the name the same in any locale.
+      chosen = folder.toUri().getPath().replaceAll("/$", "").replaceAll("(?s).*/", "");
+    }
+    if (chosen == null || chosen.isBlank()) {
       throw misuse("this connection needs a --name, which keys its state");
     }
     return chosen;
@@ -274,10 +249,8 @@ final class SyncCommand implements Callable<Integer> {
       return text == null ? null : IsoDatetimes.parse(text).withOffsetSameInstant(ZoneOffset.UTC);
     } catch (DateTimeException malformed) {
       throw misuse(
-          option
-              + " takes a time such as 2026-03-01 or 2026-03-01T12:00:00Z, not \""
-              + text
-              + "\"");
+          "%s takes a time such as 2026-03-01 or 2026-03-01T12:00:00Z, not \"%s\""
+              .formatted(option, text));
     }
   }
 

@@ -39,7 +39,7 @@ final class CommandRead {
   private final Sink sink;
   private final Progress progress;
   private final boolean resumesSharedPosition;
-  private final Set<StreamId> chosen = new HashSet<>();
+  private final Set<StreamId> chosen;
   private final Set<StreamId> heard = new HashSet<>();
   private final Set<StreamId> started = new HashSet<>();
   private final Set<StreamId> complete = new HashSet<>();
@@ -59,7 +59,7 @@ final class CommandRead {
     this.sink = sink;
     this.progress = progress;
     this.resumesSharedPosition = saved.kind() != Checkpoint.Kind.STREAM;
-    streams.forEach(stream -> chosen.add(stream.id()));
+    this.chosen = new HashSet<>(ConfiguredStream.ids(streams));
   }
 
   void take(Message message) {
@@ -106,7 +106,7 @@ final class CommandRead {
           new Doubt(
               id.toString(),
               Doubt.Code.STREAM_SKIPPED,
-              Location.of("--source-command"),
+              program.location(),
               "the source sent no status, record or state for it",
               "see whether its warnings say why"));
     }

@@ -6,7 +6,8 @@ import dev.headwater.sync.source.Source;
 import dev.headwater.sync.source.SourceFactory;
 
 /**
- * Runs any Airbyte source. Its settings are {@code command}, a shell command, and those of {@link
+ * Runs any Airbyte source. Its settings are {@code command}, a shell command, {@code location},
+ * which is how a doubt names the place where that was given, and those of {@link
  * RunContext#readConfig}.
  */
 public final class CommandSourceFactory implements SourceFactory {

@@ -14,9 +14,9 @@ import dev.headwater.run.Daemons;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.destination.DestinationWriter;
-import dev.headwater.sync.destination.Volume;
 import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.StreamPosition;
@@ -146,21 +146,15 @@ final class CommandWriter implements DestinationWriter {
   }
 
   private boolean isHeldBack(StreamId id) {
-    return !run.acceptsDoubts()
-        && catalog.mayRemoveRows(id)
-        && run.progress().of(id).doubts().stream().anyMatch(doubt -> doubt.code().questionsRows());
+    return catalog.mayRemoveRows(id) && !run.doubtsAgainstRemoving(id).isEmpty();
   }
 
   /** A refresh in doubt starts over, since the next run would otherwise resume it at its end. */
   private void refuseDoubted() {
     List<StreamId> doubted = input.completed().stream().filter(this::isHeldBack).toList();
-    doubted.forEach(
-        id ->
-            run.progress()
-                .fail(
-                    SyncError.READ_IN_DOUBT,
-                    id,
-                    "the read is in doubt, so the destination was stopped before it could replace the old rows"));
+    String reason =
+        "the read is in doubt, so the destination was stopped before it could replace the old rows";
+    doubted.forEach(id -> run.progress().fail(SyncError.READ_IN_DOUBT, id, reason));
     List<StreamId> refreshed = doubted.stream().filter(incremental::contains).toList();
     if (!refreshed.isEmpty()) {
       List<StreamId> restarted = sharesPosition() ? incremental : refreshed;

@@ -12,10 +12,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ final class ConnectorProcess {
   private final Process process;
   private final @Nullable InputGuard guard;
   private final Thread errorReader = new Thread(this::readErrors, "headwater-stderr");
-  private final Deque<String> lastLines = new ArrayDeque<>();
+  private final Deque<String> lastLines = new ConcurrentLinkedDeque<>();
 
   ConnectorProcess(
       String role, UnaryOperator<String> mask, Process process, @Nullable InputGuard guard) {
@@ -100,15 +100,10 @@ final class ConnectorProcess {
       }
       errorReader.join(GRACE.toMillis());
       String said = lastLines();
-      throw Failure.system(
-          null,
-          "the %s %s%s"
-              .formatted(
-                  role,
-                  status > 128 && status <= 192
-                      ? "was killed by signal " + (status - 128)
-                      : "ended with status " + status,
-                  said.isEmpty() ? "" : ": " + said));
+      boolean killed = status > 128 && status <= 192;
+      String end =
+          killed ? "was killed by signal " + (status - 128) : "ended with status " + status;
+      throw Failure.system(null, "the " + role + " " + end + (said.isEmpty() ? "" : ": " + said));
     } catch (InterruptedException interrupted) {
       throw Cancelled.after(interrupted);
     }
@@ -125,33 +120,24 @@ final class ConnectorProcess {
   }
 
   private void readErrors() {
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(process.getErrorStream(), UTF_8))) {
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        remember(line);
-      }
-    } catch (IOException ended) {
+    try (BufferedReader lines = process.errorReader(UTF_8)) {
+      lines.lines().forEach(this::remember);
+    } catch (IOException | UncheckedIOException ended) {
       // What was read until then is all there is to tell.
     }
   }
 
-  private void remember(String line) {
-    synchronized (lastLines) {
-      if (!line.isBlank()) {
-        lastLines.addLast(line);
-      }
-      if (lastLines.size() > KEPT_LINES) {
-        lastLines.removeFirst();
-      }
+  private synchronized void remember(String line) {
+    if (!line.isBlank()) {
+      lastLines.addLast(line);
+    }
+    if (lastLines.size() > KEPT_LINES) {
+      lastLines.removeFirst();
     }
   }
 
   private String lastLines() {
-    List<String> lines;
-    synchronized (lastLines) {
-      lines = List.copyOf(lastLines);
-    }
-    return lines.stream()
+    return lastLines.stream()
         .map(line -> mask.apply(line).strip())
         .map(line -> line.substring(0, Math.min(line.length(), MAX_LINE_LENGTH)))
         .collect(joining(" | "));

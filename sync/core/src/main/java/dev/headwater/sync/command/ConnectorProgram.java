@@ -1,8 +1,11 @@
 package dev.headwater.sync.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.Message;
@@ -36,6 +39,7 @@ final class ConnectorProgram implements AutoCloseable {
 
   private final String role;
   private final String command;
+  private final Location location;
   private final ConnectorConfig config;
   private final RunContext run;
   private final Secrets secrets = new Secrets();
@@ -54,9 +58,15 @@ final class ConnectorProgram implements AutoCloseable {
   ConnectorProgram(String role, Endpoint endpoint, ConnectorConfig config, RunContext run) {
     this.role = role;
     this.command = endpoint.text("command").strip();
+    this.location = Location.of(requireNonNullElse(endpoint.textOrNull("location"), role));
     this.config = config;
     this.run = run;
     findSecrets(config.current());
+  }
+
+  /** Where the user gave the command. */
+  Location location() {
+    return location;
   }
 
   /** Starts a source's {@code discover}, after its {@code spec}. */

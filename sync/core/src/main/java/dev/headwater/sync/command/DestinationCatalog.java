@@ -4,8 +4,8 @@ import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.destination.Volume;
 import dev.headwater.sync.destination.WriteContext;
+import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.StreamPosition;
 import java.time.Instant;
@@ -43,12 +43,7 @@ final class DestinationCatalog {
     }
     long now = Instant.now().getEpochSecond();
     run.commit(
-        voided,
-        () -> {
-          for (StreamId id : starting) {
-            run.state().move(id, position -> position.startAttemptAt(now));
-          }
-        });
+        voided, () -> starting.forEach(id -> run.state().move(id, at -> at.startAttemptAt(now))));
     replaced =
         run.streams().stream()
             .filter(stream -> position(stream).inAttempt() && stream.mode() != Mode.FULL_APPEND)

@@ -3,7 +3,7 @@ package dev.headwater.sync.command;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.Message.StateMessage;
 import dev.headwater.protocol.StreamId;
-import dev.headwater.sync.destination.Volume;
+import dev.headwater.sync.progress.Volume;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

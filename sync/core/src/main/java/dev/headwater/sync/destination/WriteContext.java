@@ -3,16 +3,15 @@ package dev.headwater.sync.destination;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
+import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.progress.Progress;
-import dev.headwater.sync.progress.StreamProgress;
+import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConnectionState;
-import dev.headwater.sync.store.RunRecord.StreamRun;
 import dev.headwater.sync.store.SavedState;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -52,9 +51,7 @@ public final class WriteContext {
   public void commit(Map<StreamId, Volume> volumes, Runnable work) {
     run.throwIfCancelled();
     uncommitted.clear();
-    Map<StreamProgress, StreamRun> figures = figuresWith(volumes);
-    state.commit(List.copyOf(figures.values()), work);
-    figures.forEach(StreamProgress::committedAs);
+    progress().count(volumes, figures -> state.commit(figures, work));
     uncommitted.forEach(source::acknowledge);
   }
 
@@ -84,9 +81,14 @@ public final class WriteContext {
     return run.progress();
   }
 
-  /** Whether a read that is in doubt may still remove rows. */
-  public boolean acceptsDoubts() {
-    return run.connection().policies().acceptsDoubts();
+  /** The doubts that forbid removing rows on the word of the stream's read. None if accepted. */
+  public List<Doubt.Code> doubtsAgainstRemoving(StreamId stream) {
+    return run.connection().policies().acceptsDoubts()
+        ? List.of()
+        : progress().of(stream).doubts().stream()
+            .map(Doubt::code)
+            .filter(Doubt.Code::questionsRows)
+            .toList();
   }
 
   /** See {@link Source#resumesExactly}. */
@@ -97,20 +99,5 @@ public final class WriteContext {
   /** See {@link Source#cursorFormats}. */
   public List<String> cursorFormats(StreamId stream) {
     return source.cursorFormats(stream);
-  }
-
-  private Map<StreamProgress, StreamRun> figuresWith(Map<StreamId, Volume> volumes) {
-    Map<StreamProgress, StreamRun> figures = new HashMap<>();
-    volumes.forEach(
-        (id, volume) -> {
-          StreamProgress stream = progress().of(id);
-          figures.put(stream, stream.committedWith(volume.records(), volume.bytes()));
-        });
-    for (StreamProgress stream : progress().streams()) {
-      if (stream.hasUnrecordedDoubts()) {
-        figures.putIfAbsent(stream, stream.committed());
-      }
-    }
-    return figures;
   }
 }

@@ -5,11 +5,14 @@ import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.secret.Secrets;
+import dev.headwater.sync.store.RunRecord.StreamRun;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where one run says how it is getting on. Any thread may write to it or watch it. */
@@ -37,6 +40,23 @@ public final class Progress {
 
   public synchronized List<StreamProgress> streams() {
     return List.copyOf(inOrder.values());
+  }
+
+  /**
+   * Counts these records as committed, unless the commit throws.
+   *
+   * @param commit stores the new figures of each stream that has new records or doubts
+   */
+  public void count(Map<StreamId, Volume> volumes, Consumer<List<StreamRun>> commit) {
+    Map<StreamProgress, StreamRun> figures = new HashMap<>();
+    volumes.forEach((id, volume) -> figures.put(of(id), of(id).committedWith(volume)));
+    for (StreamProgress stream : streams()) {
+      if (stream.hasUnrecordedDoubts()) {
+        figures.putIfAbsent(stream, stream.committed());
+      }
+    }
+    commit.accept(List.copyOf(figures.values()));
+    figures.forEach(StreamProgress::committedAs);
   }
 
   public void notice(String text) {

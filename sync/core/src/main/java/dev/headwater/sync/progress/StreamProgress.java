@@ -23,8 +23,7 @@ public final class StreamProgress {
   private Status status = Status.RUNNING;
   private String activity = "waiting";
   private long expected;
-  private long records;
-  private long bytes;
+  private Volume committed = Volume.NONE;
   private long misfits;
 
   StreamProgress(StreamId stream) {
@@ -51,9 +50,8 @@ public final class StreamProgress {
   }
 
   /** Takes the figures of {@link #committedWith}, once their transaction has committed. */
-  public synchronized void committedAs(StreamRun figures) {
-    records = figures.records();
-    bytes = figures.bytes();
+  synchronized void committedAs(StreamRun figures) {
+    committed = new Volume(figures.records(), figures.bytes());
     recorded = figures.doubts();
   }
 
@@ -90,7 +88,7 @@ public final class StreamProgress {
     inherited = earlier;
   }
 
-  public synchronized boolean hasUnrecordedDoubts() {
+  synchronized boolean hasUnrecordedDoubts() {
     return !(doubts.isEmpty() && inherited.isEmpty()) && !doubts().equals(recorded);
   }
 
@@ -108,20 +106,16 @@ public final class StreamProgress {
   }
 
   public StreamRun committed() {
-    return committedWith(0, 0);
+    return committedWith(Volume.NONE);
   }
 
   /** The figures as they will be once a transaction with these records has committed. */
-  public synchronized StreamRun committedWith(long moreRecords, long moreBytes) {
+  synchronized StreamRun committedWith(Volume more) {
+    Volume total = committed.plus(more);
     Long start = startedAt;
     long nanos = start == null ? 0 : (endedAt == null ? System.nanoTime() : endedAt) - start;
+    Duration time = Duration.ofNanos(Math.max(0, nanos));
     return new StreamRun(
-        stream.toString(),
-        status,
-        records + moreRecords,
-        bytes + moreBytes,
-        Duration.ofNanos(Math.max(0, nanos)),
-        misfits,
-        doubts());
+        stream.toString(), status, total.records(), total.bytes(), time, misfits, doubts());
   }
 }

@@ -7,10 +7,10 @@ import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.destination.DestinationWriter;
-import dev.headwater.sync.destination.Volume;
 import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.tables.RecordSpool;
@@ -173,13 +173,7 @@ final class Loader implements DestinationWriter {
   private void swap(LoadStep.Completion completion) {
     StreamId id = completion.stream();
     boolean exact = run.resumesExactly(requireNonNull(streams.get(id)));
-    List<Doubt.Code> doubts =
-        run.acceptsDoubts()
-            ? List.of()
-            : progress.of(id).doubts().stream()
-                .map(Doubt::code)
-                .filter(Doubt.Code::questionsRows)
-                .toList();
+    List<Doubt.Code> doubts = run.doubtsAgainstRemoving(id);
     try {
       commitNormalized(
           List.of(completion),
