@@ -6,7 +6,6 @@ import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.Json;
-import dev.headwater.value.Python;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -196,7 +195,7 @@ class TokenAuthenticationTest {
     String secret = "p@ss w/\"ö+rd";
     bench.api.on(
         "/items",
-        Reply.status(500, "bad key " + Python.dumps(secret)),
+        Reply.status(500, "bad key " + Json.print(secret).replace("ö", "\\u00f6")),
         Reply.status(200, Json.print(Map.of("data", List.of(Map.of("id", secret))))));
     bench.stream(
         "url: API/items?inline={{ config.auth.key }}\nrequest_parameters: {key: '{{ config.auth.key }}'}",

@@ -4,6 +4,7 @@ import static dev.headwater.template.Templates.print;
 import static dev.headwater.template.Templates.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,6 +53,7 @@ class BuiltinsTest {
           ['a b/c*' | urlencode, {'q': 'a b/c'} | urlencode]             => ['a%20b/c%2A', 'q=a+b%2Fc']
           ['one two three' | truncate(9, leeway=0), "it's a-b" | title]  => ['one...', "It's A-B"]
           ['<p>a &amp;  b</p>' | striptags, 1500 | filesizeformat]       => ['a & b', '1.5 kB']
+          '&eacute;&alpha;&#x41;&#150;&nope;' | striptags                => éαA–&nope;
           [true is number, true is integer, 9 is divisibleby 3, 1 is in [1]] => [True, False, True, True]
           """)
   void filters(String source, String expected) {
@@ -116,5 +118,12 @@ class BuiltinsTest {
           """)
   void listsAndDicts(String source, String expected) {
     assertThat(template(source).text(Templates.EMPTY)).isEqualTo(expected);
+  }
+
+  @Test
+  void jsonKeepsDigitsAndEscapesAllButAscii() {
+    Scope scope = Templates.withRecord("{\"a\": [1.50, null, true], \"it's\": \"é\\n\\u0000\"}");
+    assertThat(template("is {{ record | string }}").text(scope))
+        .contains("{\"a\": [1.50, null, true], \"it's\": \"\\u00e9\\n\\u0000\"}");
   }
 }

@@ -77,13 +77,6 @@ public final class Python {
     return left.equals(right);
   }
 
-  /** The text of {@code json.dumps} with its defaults. */
-  public static String dumps(@Nullable Object value) {
-    StringBuilder text = new StringBuilder();
-    appendJson(text, value);
-    return text.toString();
-  }
-
   public static String typeName(@Nullable Object value) {
     if (value == null) {
       return "NoneType";
@@ -230,11 +223,16 @@ public final class Python {
       } else if (point == '\n' || point == '\r' || point == '\t') {
         out.append(point == '\n' ? "\\n" : point == '\r' ? "\\r" : "\\t");
       } else {
-        out.append(point < 0x100 ? "\\x" : point < 0x10000 ? "\\u" : "\\U");
-        out.append(HexFormat.of().toHexDigits(point, point < 0x100 ? 2 : point < 0x10000 ? 4 : 8));
+        out.append(escape(point));
       }
     }
     out.append(quote);
+  }
+
+  /** The character as a backslash escape of its code. */
+  public static String escape(int point) {
+    return (point < 0x100 ? "\\x" : point < 0x10000 ? "\\u" : "\\U")
+        + HexFormat.of().toHexDigits(point, point < 0x100 ? 2 : point < 0x10000 ? 4 : 8);
   }
 
   /** Whether {@code repr} shows the character as it is. */
@@ -251,51 +249,5 @@ public final class Python {
           codePoint == ' ';
       default -> true;
     };
-  }
-
-  private static void appendJson(StringBuilder out, @Nullable Object value) {
-    if (value instanceof String text) {
-      appendJsonString(out, text);
-    } else if (value instanceof Double number && Double.isFinite(number)) {
-      out.append(floatRepr(number));
-    } else if (value instanceof List<?> list) {
-      String separator = "";
-      out.append('[');
-      for (Object item : list) {
-        appendJson(out.append(separator), item);
-        separator = ", ";
-      }
-      out.append(']');
-    } else if (value instanceof Map<?, ?> map) {
-      String separator = "";
-      out.append('{');
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        Object key = entry.getKey();
-        appendJsonString(out.append(separator), key instanceof String name ? name : dumps(key));
-        appendJson(out.append(": "), entry.getValue());
-        separator = ", ";
-      }
-      out.append('}');
-    } else if (value == null || isNumber(value)) {
-      out.append(value);
-    } else {
-      throw new IllegalArgumentException("not a value: " + typeName(value));
-    }
-  }
-
-  private static void appendJsonString(StringBuilder out, String text) {
-    out.append('"');
-    for (int i = 0; i < text.length(); i++) {
-      char character = text.charAt(i);
-      int escape = "\"\\\n\r\t\b\f".indexOf(character);
-      if (escape >= 0) {
-        out.append('\\').append("\"\\nrtbf".charAt(escape));
-      } else if (character < ' ' || character > '~') {
-        out.append("\\u").append(HexFormat.of().toHexDigits(character));
-      } else {
-        out.append(character);
-      }
-    }
-    out.append('"');
   }
 }

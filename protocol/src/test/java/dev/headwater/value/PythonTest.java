@@ -30,8 +30,6 @@ class PythonTest {
   void printsNestedValues() throws Exception {
     Object value = Json.parse("{\"a\": [1.50, null, true], \"it's\": \"é\\n\\u0000\"}");
     assertThat(Python.str(value)).isEqualTo("{'a': [1.50, None, True], \"it's\": 'é\\n\\x00'}");
-    assertThat(Python.dumps(value))
-        .isEqualTo("{\"a\": [1.50, null, true], \"it's\": \"\\u00e9\\n\\u0000\"}");
   }
 
   @Test

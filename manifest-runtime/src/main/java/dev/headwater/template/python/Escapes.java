@@ -1,72 +1,43 @@
 package dev.headwater.template.python;
 
-import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The backslash escapes of a Python string literal. */
 public final class Escapes {
+  private static final Pattern ESCAPE =
+      Pattern.compile(
+          "(?s)\\\\([0-7]{1,3}|x\\p{XDigit}{2}|u\\p{XDigit}{4}|U\\p{XDigit}{8}|N\\{[^}]*}|.)");
+
   private Escapes() {}
 
   /** An escape that Python does not know keeps its backslash. */
   public static String decode(String body) {
-    if (body.indexOf('\\') < 0) {
-      return body;
-    }
-    StringBuilder out = new StringBuilder();
-    int position = 0;
-    while (position < body.length()) {
-      char character = body.charAt(position++);
-      if (character == '\\' && position < body.length()) {
-        position = decodeOne(body, position, out);
-      } else {
-        out.append(character);
-      }
-    }
-    return out.toString();
+    return body.indexOf('\\') < 0
+        ? body
+        : ESCAPE
+            .matcher(body)
+            .replaceAll(found -> Matcher.quoteReplacement(meaning(found.group(1))));
   }
 
-  private static int decodeOne(String body, int start, StringBuilder out) {
-    char kind = body.charAt(start);
+  private static String meaning(String escape) {
+    char kind = escape.charAt(0);
     int simple = "\\'\"abfnrtv".indexOf(kind);
     if (simple >= 0) {
-      out.append("\\'\"\007\b\f\n\r\t\013".charAt(simple));
-    } else if (isOctal(body, start)) {
-      int end = start + 1;
-      while (end < start + 3 && isOctal(body, end)) {
-        end++;
-      }
-      out.append((char) Integer.parseInt(body, start, end, 8));
-      return end;
-    } else if ("xuUN".indexOf(kind) >= 0) {
-      return decodeCodePoint(body, start, out);
-    } else if (kind != '\n') {
-      out.append('\\').append(kind);
+      return String.valueOf("\\'\"\007\b\f\n\r\t\013".charAt(simple));
     }
-    return start + 1;
-  }
-
-  private static int decodeCodePoint(String body, int start, StringBuilder out) {
-    char kind = body.charAt(start);
     try {
-      if (kind == 'N' && body.startsWith("{", start + 1)) {
-        int close = body.indexOf('}', start);
-        out.appendCodePoint(Character.codePointOf(body.substring(start + 2, close)));
-        return close + 1;
-      } else if (kind != 'N') {
-        int end = start + 1 + (kind == 'x' ? 2 : kind == 'u' ? 4 : 8);
-        out.appendCodePoint(HexFormat.fromHexDigits(body, start + 1, end));
-        return end;
-      }
+      return switch (kind) {
+        case '0', '1', '2', '3', '4', '5', '6', '7' ->
+            Character.toString(Integer.parseInt(escape, 8));
+        case 'x', 'u', 'U' -> Character.toString(Integer.parseInt(escape.substring(1), 16));
+        case 'N' ->
+            Character.toString(Character.codePointOf(escape.substring(2, escape.length() - 1)));
+        case '\n' -> "";
+        default -> "\\" + escape;
+      };
     } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
-      throw malformed(kind);
+      throw PythonError.of("a string has a malformed \\" + kind + " escape");
     }
-    throw malformed(kind);
-  }
-
-  private static PythonError malformed(char kind) {
-    return PythonError.of("a string has a malformed \\" + kind + " escape");
-  }
-
-  private static boolean isOctal(String body, int position) {
-    return position < body.length() && body.charAt(position) >= '0' && body.charAt(position) <= '7';
   }
 }

@@ -1,7 +1,6 @@
 package dev.headwater.template.python;
 
 import dev.headwater.value.Python;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +26,7 @@ public final class Texts {
   public static String ascii(@Nullable Object value) {
     StringBuilder out = new StringBuilder();
     for (int point : repr(value).codePoints().toArray()) {
-      if (point < 0x80) {
-        out.append((char) point);
-      } else {
-        out.append(point < 0x100 ? "\\x" : point < 0x10000 ? "\\u" : "\\U");
-        out.append(HexFormat.of().toHexDigits(point, point < 0x100 ? 2 : point < 0x10000 ? 4 : 8));
-      }
+      out.append(point < 0x80 ? Character.toString(point) : Python.escape(point));
     }
     return out.toString();
   }
