@@ -72,8 +72,7 @@ public final class Run implements AutoCloseable {
   /** The context of work that belongs to no stream. */
   public Context context() {
     Scope scope =
-        Scope.root(environment.clock(), this::warnOnce, listener()::rendered)
-            .watchedBy(this::derived)
+        Scope.root(environment.clock(), this::warnOnce, listener()::rendered, this::derived)
             .with("config", config);
     return new Context(this, Origin.CONNECTOR, scope, SelectedStreams.NONE, Throttle.NONE, null);
   }

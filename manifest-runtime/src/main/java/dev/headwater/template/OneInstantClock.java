@@ -1,16 +1,15 @@
 package dev.headwater.template;
 
-import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /** A clock that stops when it is first read, so that a wait before that leaves no stale time. */
-final class OneInstantClock extends Clock {
-  private final Clock running;
+final class OneInstantClock implements InstantSource {
+  private final InstantSource running;
   private @Nullable Instant instant;
 
-  OneInstantClock(Clock clock) {
+  OneInstantClock(InstantSource clock) {
     running = clock instanceof OneInstantClock stopped ? stopped.running : clock;
   }
 
@@ -20,15 +19,5 @@ final class OneInstantClock extends Clock {
       instant = running.instant();
     }
     return instant;
-  }
-
-  @Override
-  public ZoneId getZone() {
-    return running.getZone();
-  }
-
-  @Override
-  public Clock withZone(ZoneId zone) {
-    return Clock.fixed(instant(), zone);
   }
 }

@@ -7,7 +7,7 @@ import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.PythonError;
 import dev.headwater.template.python.Undefined;
 import dev.headwater.value.Json;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,19 +37,17 @@ public final class Scope {
     this.value = value;
   }
 
-  public static Scope root(Clock clock, Consumer<String> warnings) {
-    return root(clock, warnings, (template, result) -> {});
+  public static Scope root(InstantSource clock, Consumer<String> warnings) {
+    return root(clock, warnings, (template, result) -> {}, (template, source, result) -> {});
   }
 
   /** As above, and tells {@code results} what each template with any syntax in it gives. */
   public static Scope root(
-      Clock clock, Consumer<String> warnings, BiConsumer<Location, @Nullable Object> results) {
-    return new Scope(new Root(clock, warnings, results, (at, from, made) -> {}), null, "", null);
-  }
-
-  public Scope watchedBy(Derivations watcher) {
-    return new Scope(
-        new Root(root.clock(), root.warnings(), root.results(), watcher), outer, name, value);
+      InstantSource clock,
+      Consumer<String> warnings,
+      BiConsumer<Location, @Nullable Object> results,
+      Derivations derivations) {
+    return new Scope(new Root(clock, warnings, results, derivations), null, "", null);
   }
 
   public Scope with(String name, @Nullable Object value) {
@@ -66,7 +64,7 @@ public final class Scope {
     return withClock(other.clock());
   }
 
-  private Scope withClock(Clock clock) {
+  private Scope withClock(InstantSource clock) {
     return new Scope(
         new Root(clock, root.warnings(), root.results(), root.derivations()), outer, name, value);
   }
@@ -102,7 +100,7 @@ public final class Scope {
     return (source, result) -> root.derivations().made(template, source, result);
   }
 
-  public Clock clock() {
+  public InstantSource clock() {
     return root.clock();
   }
 
@@ -133,7 +131,7 @@ public final class Scope {
   }
 
   private record Root(
-      Clock clock,
+      InstantSource clock,
       Consumer<String> warnings,
       BiConsumer<Location, @Nullable Object> results,
       Derivations derivations) {}

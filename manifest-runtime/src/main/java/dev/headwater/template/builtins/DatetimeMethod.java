@@ -22,13 +22,13 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.IsoFields;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The methods of a datetime. A date and a time have those that make sense for them. */
+/** The methods of a datetime. A time has only the first few, and a date some more. */
 enum DatetimeMethod implements Builtin {
   STRFTIME("format"),
   ISOFORMAT("sep? timespec?"),
@@ -57,22 +57,8 @@ enum DatetimeMethod implements Builtin {
   COMBINE("date time tzinfo?");
 
   private static final BuiltinTable TABLE = new BuiltinTable("method", values());
-  private static final Set<String> OF_TIMES = Set.of("strftime", "isoformat", "replace");
-  private static final Set<String> OF_DATES =
-      Set.of(
-          "strftime",
-          "isoformat",
-          "replace",
-          "weekday",
-          "isoweekday",
-          "isocalendar",
-          "toordinal",
-          "fromordinal",
-          "ctime",
-          "timetuple",
-          "today",
-          "fromisoformat",
-          "fromtimestamp");
+  private static final BuiltinTable OF_TIMES = tableUpTo(REPLACE);
+  private static final BuiltinTable OF_DATES = tableUpTo(FROMTIMESTAMP);
   private static final List<String> TIME_TUPLE =
       List.of(
           "tm_year",
@@ -99,10 +85,12 @@ enum DatetimeMethod implements Builtin {
   }
 
   static @Nullable CheckedBuiltin find(Object owner, String name) {
-    boolean belongs =
-        owner instanceof DateTime
-            || (owner instanceof CalendarDate ? OF_DATES : OF_TIMES).contains(name);
-    return belongs ? TABLE.find(name) : null;
+    return (owner instanceof DateTime ? TABLE : owner instanceof CalendarDate ? OF_DATES : OF_TIMES)
+        .find(name);
+  }
+
+  private static BuiltinTable tableUpTo(DatetimeMethod last) {
+    return new BuiltinTable("method", EnumSet.range(STRFTIME, last).toArray(new Builtin[0]));
   }
 
   @Override

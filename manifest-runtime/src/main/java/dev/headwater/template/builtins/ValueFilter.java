@@ -78,11 +78,15 @@ enum ValueFilter implements Builtin {
       case URLENCODE -> urlEncode(subject);
       case ATTR -> Members.attributeOnly(subject, arguments.text(0));
       case ITEMS ->
-          View.generator(subject instanceof Undefined ? List.of() : Dicts.items(dict(subject)));
+          View.generator(
+              subject instanceof Undefined
+                  ? List.of()
+                  : Dicts.items(Dicts.require(subject, "a dict")));
       case DICTSORT ->
           new SortKey(sortsByValue(arguments.text(1, "key")) ? 1L : 0L, arguments.flag(0), null)
-              .sort(Dicts.items(dict(subject)), arguments.flag(2));
-      case XMLATTR -> Html.attributes(dict(subject), Python.truthy(arguments.get(0, true)));
+              .sort(Dicts.items(Dicts.require(subject, "a dict")), arguments.flag(2));
+      case XMLATTR ->
+          Html.attributes(Dicts.require(subject, "a dict"), Python.truthy(arguments.get(0, true)));
     };
   }
 
@@ -98,13 +102,6 @@ enum ValueFilter implements Builtin {
       query.add(Urls.encode(Texts.str(pair.get(0))) + "=" + Urls.encode(Texts.str(pair.get(1))));
     }
     return query.toString();
-  }
-
-  private static Map<?, ?> dict(@Nullable Object value) {
-    if (Undefined.refuse(value) instanceof Map<?, ?> map) {
-      return map;
-    }
-    throw PythonError.expected("a dict", value);
   }
 
   private static boolean sortsByValue(String by) {

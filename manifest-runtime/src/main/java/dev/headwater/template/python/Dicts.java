@@ -31,6 +31,14 @@ public final class Dicts {
         || ((map instanceof HashMap || PrivateCopies.isCopy(map)) && isHashable(key));
   }
 
+  /** Returns the value if it is a dict, which the error calls {@code what}. */
+  public static Map<?, ?> require(@Nullable Object value, String what) {
+    if (Undefined.refuse(value) instanceof Map<?, ?> map) {
+      return map;
+    }
+    throw PythonError.expected(what, value);
+  }
+
   /** Returns the value if it can be a key. */
   public static @Nullable Object key(@Nullable Object value) {
     if (!isHashable(value)) {

@@ -1,6 +1,6 @@
 package dev.headwater.template.python;
 
-import java.time.Clock;
+import java.time.InstantSource;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -8,16 +8,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What one rendering of a template may see and spend. Confined to its thread. */
 public final class Evaluation {
-  /** The variables that the caller binds. */
-  public interface Variables {
-    /** An {@link Undefined} if the name is not bound. */
-    @Nullable Object get(String name);
-  }
-
   /** Hears which value each filter, method and slice made from which. */
   public interface Steps {
     Steps UNWATCHED = (source, result) -> {};
@@ -25,16 +20,22 @@ public final class Evaluation {
     void made(@Nullable Object source, @Nullable Object result);
   }
 
-  private final Variables variables;
+  /** Gives an {@link Undefined} for a name that is not bound. */
+  private final Function<String, @Nullable Object> variables;
+
   private final Steps watcher;
-  private final Clock clock;
+  private final InstantSource clock;
   private final @Nullable Map<String, @Nullable Object> privateCopies;
   private @Nullable OffsetDateTime now;
   private long steps;
   private int callDepth;
 
   /** A template that changes lists or dicts gets copies of the bound ones. */
-  public Evaluation(Variables variables, Clock clock, Steps watcher, boolean mutates) {
+  public Evaluation(
+      Function<String, @Nullable Object> variables,
+      InstantSource clock,
+      Steps watcher,
+      boolean mutates) {
     this.watcher = watcher;
     this.variables = variables;
     this.clock = clock;
@@ -43,10 +44,10 @@ public final class Evaluation {
 
   public @Nullable Object variable(String name) {
     if (privateCopies == null) {
-      return variables.get(name);
+      return variables.apply(name);
     }
     if (!privateCopies.containsKey(name)) {
-      privateCopies.put(name, PrivateCopies.of(variables.get(name)));
+      privateCopies.put(name, PrivateCopies.of(variables.apply(name)));
     }
     return privateCopies.get(name);
   }

@@ -104,9 +104,8 @@ final class PercentFormat {
   }
 
   private @Nullable Object named(String key) {
-    if (!(Undefined.refuse(operand) instanceof Map<?, ?> map)) {
-      throw PythonError.expected("a dict", operand);
-    } else if (!Dicts.contains(map, key)) {
+    Map<?, ?> map = Dicts.require(operand, "a dict");
+    if (!Dicts.contains(map, key)) {
       throw PythonError.of("the dict has no key \"" + key + "\"");
     }
     return map.get(key);

@@ -1,10 +1,9 @@
 package dev.headwater.template.syntax;
 
 import dev.headwater.template.python.Arguments;
-import dev.headwater.template.python.PythonError;
+import dev.headwater.template.python.Dicts;
 import dev.headwater.template.python.Sequences;
 import dev.headwater.template.python.Texts;
-import dev.headwater.template.python.Undefined;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +36,7 @@ record ArgumentList(
       named.put(keyword.getKey(), keyword.getValue().evaluate(frame));
     }
     if (spreadDict != null) {
-      Object spread = spreadDict.evaluate(frame);
-      if (!(Undefined.refuse(spread) instanceof Map<?, ?> map)) {
-        throw PythonError.expected("a dict after **", spread);
-      }
+      Map<?, ?> map = Dicts.require(spreadDict.evaluate(frame), "a dict after **");
       map.forEach((name, value) -> named.put(Texts.require(name), value));
     }
     return new Arguments(values, named);

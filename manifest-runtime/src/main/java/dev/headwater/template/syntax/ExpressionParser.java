@@ -39,7 +39,7 @@ final class ExpressionParser {
     while (tokens.take(",") && !tokens.at(")") && !tokens.at(Token.Kind.TAG_END)) {
       items.add(allowsConditional ? expression() : or());
     }
-    return new Operands.Sequence(items, true);
+    return Operands.tuple(items);
   }
 
   Expression expression() {
@@ -51,8 +51,8 @@ final class ExpressionParser {
       Expression otherwise =
           tokens.take("else")
               ? expression()
-              : new Operands.Constant(Undefined.named("the value of an if without else"));
-      result = new Operations.Conditional(condition, result, otherwise);
+              : Operands.constant(Undefined.named("the value of an if without else"));
+      result = Operations.conditional(condition, result, otherwise);
       names.forgiveUnknownSince(unknown);
     }
     tokens.ascend();
@@ -62,7 +62,7 @@ final class ExpressionParser {
   private Expression or() {
     Expression result = and();
     while (tokens.takeOperator("or")) {
-      result = new Operations.ShortCircuit(true, result, and());
+      result = Operations.shortCircuit(true, result, and());
     }
     return result;
   }
@@ -70,13 +70,13 @@ final class ExpressionParser {
   private Expression and() {
     Expression result = not();
     while (tokens.takeOperator("and")) {
-      result = new Operations.ShortCircuit(false, result, not());
+      result = Operations.shortCircuit(false, result, not());
     }
     return result;
   }
 
   private Expression not() {
-    return tokens.takeOperator("not") ? new Operations.Not(not()) : comparison();
+    return tokens.takeOperator("not") ? Operations.not(not()) : comparison();
   }
 
   private Expression comparison() {
@@ -86,7 +86,7 @@ final class ExpressionParser {
       symbols.add(symbol);
       sides.add(sum());
     }
-    return symbols.isEmpty() ? sides.get(0) : new Operations.ComparisonChain(sides, symbols);
+    return symbols.isEmpty() ? sides.get(0) : Operations.comparisons(sides, symbols);
   }
 
   private @Nullable String comparisonSymbol() {
@@ -101,7 +101,7 @@ final class ExpressionParser {
   private Expression sum() {
     Expression result = concatenation();
     for (Operator operator = take(SUMS); operator != null; operator = take(SUMS)) {
-      result = new Operations.Binary(operator, result, concatenation());
+      result = Operations.binary(operator, result, concatenation());
     }
     return result;
   }
@@ -111,13 +111,13 @@ final class ExpressionParser {
     while (tokens.take("~")) {
       parts.add(product());
     }
-    return parts.size() == 1 ? parts.get(0) : new Operations.Concatenation(parts);
+    return parts.size() == 1 ? parts.get(0) : Operations.concatenation(parts);
   }
 
   private Expression product() {
     Expression result = power();
     for (Operator operator = take(PRODUCTS); operator != null; operator = take(PRODUCTS)) {
-      result = new Operations.Binary(operator, result, power());
+      result = Operations.binary(operator, result, power());
     }
     return result;
   }
@@ -125,7 +125,7 @@ final class ExpressionParser {
   private Expression power() {
     Expression result = operands.filtered(signed());
     while (tokens.takeOperator("**")) {
-      result = new Operations.Binary(Operator.POWER, result, operands.filtered(signed()));
+      result = Operations.binary(Operator.POWER, result, operands.filtered(signed()));
     }
     return result;
   }
@@ -133,7 +133,7 @@ final class ExpressionParser {
   private Expression signed() {
     boolean negative = tokens.takeOperator("-");
     return negative || tokens.takeOperator("+")
-        ? new Operations.Sign(negative, signed())
+        ? Operations.sign(negative, signed())
         : operands.operand();
   }
 

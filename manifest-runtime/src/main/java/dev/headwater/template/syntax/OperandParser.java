@@ -30,8 +30,8 @@ final class OperandParser {
       if (tokens.takeOperator(".")) {
         result =
             tokens.at(Token.Kind.INTEGER)
-                ? new Operands.Item(result, number(tokens.next()))
-                : new Operands.Attribute(result, tokens.name());
+                ? Operands.item(result, number(tokens.next()))
+                : Operands.attribute(result, tokens.name());
       } else if (tokens.takeOperator("[")) {
         result = subscript(result);
         tokens.expect("]");
@@ -49,7 +49,7 @@ final class OperandParser {
       if (tokens.takeOperator("|")) {
         result = filter(result);
       } else if (tokens.takeOperator("is")) {
-        result = tokens.take("not") ? new Operations.Not(test(result)) : test(result);
+        result = tokens.take("not") ? Operations.not(test(result)) : test(result);
       } else if (tokens.at("(")) {
         result = new Operations.Invocation(result, arguments());
       } else {
@@ -79,11 +79,13 @@ final class OperandParser {
       BuiltinTable table, String name, Expression subject, ArgumentList arguments) {
     CheckedBuiltin builtin = table.find(name);
     if (builtin != null) {
-      return new Operations.Application(builtin, subject, arguments);
+      return Operations.application(builtin, subject, arguments);
     }
     PythonError error = tokens.current().error(table.describeUnknown(name));
     names.reportUnknown(error);
-    return new Operations.Failing(error);
+    return frame -> {
+      throw error;
+    };
   }
 
   /** The arguments in parentheses, if there are any. */
@@ -114,17 +116,16 @@ final class OperandParser {
   }
 
   private Expression subscript(Expression owner) {
-    Expression start = tokens.at(":") ? Operands.Constant.NONE : expressions.tuple(true);
+    Expression start = tokens.at(":") ? Operands.NONE : expressions.tuple(true);
     if (!tokens.take(":")) {
-      return new Operands.Item(owner, start);
+      return Operands.item(owner, start);
     }
     Expression stop = sliceBound();
-    return new Operands.Subsequence(
-        owner, start, stop, tokens.take(":") ? sliceBound() : Operands.Constant.NONE);
+    return Operands.slice(owner, start, stop, tokens.take(":") ? sliceBound() : Operands.NONE);
   }
 
   private Expression sliceBound() {
-    return tokens.at(":") || tokens.at("]") ? Operands.Constant.NONE : expressions.expression();
+    return tokens.at(":") || tokens.at("]") ? Operands.NONE : expressions.expression();
   }
 
   private Expression primary() {
@@ -137,10 +138,9 @@ final class OperandParser {
       while (tokens.at(Token.Kind.STRING)) {
         joined.append(tokens.next().text());
       }
-      return new Operands.Constant(joined.toString());
+      return Operands.constant(joined.toString());
     } else if (tokens.take("(")) {
-      Expression inner =
-          tokens.at(")") ? new Operands.Sequence(List.of(), true) : expressions.tuple(true);
+      Expression inner = tokens.at(")") ? Operands.tuple(List.of()) : expressions.tuple(true);
       tokens.expect(")");
       return inner;
     } else if (tokens.take("[")) {
@@ -153,12 +153,12 @@ final class OperandParser {
 
   private Expression word(String word) {
     return switch (word) {
-      case "true", "True" -> new Operands.Constant(true);
-      case "false", "False" -> new Operands.Constant(false);
-      case "none", "None" -> Operands.Constant.NONE;
+      case "true", "True" -> Operands.constant(true);
+      case "false", "False" -> Operands.constant(false);
+      case "none", "None" -> Operands.NONE;
       default -> {
         names.read(word);
-        yield new Operands.Variable(word);
+        yield Operands.variable(word);
       }
     };
   }
@@ -171,7 +171,7 @@ final class OperandParser {
     if (number == null) {
       throw token.error(token.describe() + " is not a number");
     }
-    return new Operands.Constant(number);
+    return Operands.constant(number);
   }
 
   private Expression list() {
@@ -179,7 +179,7 @@ final class OperandParser {
     while (tokens.hasMore(items.isEmpty(), "]")) {
       items.add(expressions.expression());
     }
-    return new Operands.Sequence(items, false);
+    return Operands.list(items);
   }
 
   private Expression dict() {
@@ -189,6 +189,6 @@ final class OperandParser {
       tokens.expect(":");
       keysAndValues.add(expressions.expression());
     }
-    return new Operands.Dict(keysAndValues);
+    return Operands.dict(keysAndValues);
   }
 }

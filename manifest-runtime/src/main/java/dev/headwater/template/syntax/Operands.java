@@ -11,66 +11,51 @@ import org.jspecify.annotations.Nullable;
 
 /** The expressions that name, look up or spell out a value. */
 final class Operands {
+  static final Expression NONE = constant(null);
+
   private Operands() {}
 
-  record Constant(@Nullable Object value) implements Expression {
-    static final Constant NONE = new Constant(null);
-
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return value;
-    }
+  static Expression constant(@Nullable Object value) {
+    return frame -> value;
   }
 
-  record Variable(String name) implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return frame.get(name);
-    }
+  static Expression variable(String name) {
+    return frame -> frame.get(name);
   }
 
-  record Attribute(Expression owner, String name) implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return Members.attribute(owner.evaluate(frame), name);
-    }
+  static Expression attribute(Expression owner, String name) {
+    return frame -> Members.attribute(owner.evaluate(frame), name);
   }
 
-  record Item(Expression owner, Expression key) implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return Members.item(owner.evaluate(frame), key.evaluate(frame));
-    }
+  static Expression item(Expression owner, Expression key) {
+    return frame -> Members.item(owner.evaluate(frame), key.evaluate(frame));
   }
 
-  record Subsequence(Expression owner, Expression start, Expression stop, Expression step)
-      implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
+  static Expression slice(Expression owner, Expression start, Expression stop, Expression step) {
+    return frame -> {
       Object whole = owner.evaluate(frame);
       Object part =
           Sequences.slice(whole, start.evaluate(frame), stop.evaluate(frame), step.evaluate(frame));
       return frame.evaluation().madeFrom(whole, frame.evaluation().built(part));
-    }
+    };
   }
 
-  record Sequence(List<Expression> items, boolean isTuple) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
-      List<@Nullable Object> values = Expression.evaluateAll(items, frame);
-      return isTuple ? new Tuple(values) : values;
-    }
+  static Expression list(List<Expression> items) {
+    return frame -> Expression.evaluateAll(items, frame);
   }
 
-  record Dict(List<Expression> keysAndValues) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
+  static Expression tuple(List<Expression> items) {
+    return frame -> new Tuple(Expression.evaluateAll(items, frame));
+  }
+
+  static Expression dict(List<Expression> keysAndValues) {
+    return frame -> {
       List<@Nullable Object> values = Expression.evaluateAll(keysAndValues, frame);
       Map<@Nullable Object, @Nullable Object> dict = new LinkedHashMap<>();
       for (int i = 0; i < values.size(); i += 2) {
         dict.put(Dicts.key(values.get(i)), values.get(i + 1));
       }
       return dict;
-    }
+    };
   }
 }

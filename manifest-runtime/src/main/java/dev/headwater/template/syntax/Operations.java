@@ -16,34 +16,25 @@ import org.jspecify.annotations.Nullable;
 final class Operations {
   private Operations() {}
 
-  record Conditional(Expression condition, Expression ifTrue, Expression ifFalse)
-      implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return (Python.truthy(condition.evaluate(frame)) ? ifTrue : ifFalse).evaluate(frame);
-    }
+  static Expression conditional(Expression condition, Expression ifTrue, Expression ifFalse) {
+    return frame -> (Python.truthy(condition.evaluate(frame)) ? ifTrue : ifFalse).evaluate(frame);
   }
 
   /** {@code or} stops at a true operand and {@code and} at a false one; both yield an operand. */
-  record ShortCircuit(boolean stopsAt, Expression left, Expression right) implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
+  static Expression shortCircuit(boolean stopsAt, Expression left, Expression right) {
+    return frame -> {
       Object first = left.evaluate(frame);
       return Python.truthy(first) == stopsAt ? first : right.evaluate(frame);
-    }
+    };
   }
 
-  record Not(Expression operand) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
-      return !Python.truthy(operand.evaluate(frame));
-    }
+  static Expression not(Expression operand) {
+    return frame -> !Python.truthy(operand.evaluate(frame));
   }
 
   /** A chain such as {@code a < b <= c}, with a symbol between each two operands. */
-  record ComparisonChain(List<Expression> operands, List<String> symbols) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
+  static Expression comparisons(List<Expression> operands, List<String> symbols) {
+    return frame -> {
       Object left = operands.get(0).evaluate(frame);
       for (int i = 0; i < symbols.size(); i++) {
         Object right = frame.evaluation().read(operands.get(i + 1).evaluate(frame));
@@ -53,30 +44,30 @@ final class Operations {
         left = right;
       }
       return true;
-    }
+    };
   }
 
-  record Binary(Operator operator, Expression left, Expression right) implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return frame.evaluation().built(operator.apply(left.evaluate(frame), right.evaluate(frame)));
-    }
+  static Expression binary(Operator operator, Expression left, Expression right) {
+    return frame ->
+        frame.evaluation().built(operator.apply(left.evaluate(frame), right.evaluate(frame)));
   }
 
-  record Concatenation(List<Expression> parts) implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return frame.evaluation().built(Texts.join("", Expression.evaluateAll(parts, frame)));
-    }
+  static Expression concatenation(List<Expression> parts) {
+    return frame -> frame.evaluation().built(Texts.join("", Expression.evaluateAll(parts, frame)));
   }
 
-  record Sign(boolean negative, Expression operand) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
-      return Operator.sign(negative, operand.evaluate(frame));
-    }
+  static Expression sign(boolean negative, Expression operand) {
+    return frame -> Operator.sign(negative, operand.evaluate(frame));
   }
 
+  /** A filter or a test. */
+  static Expression application(
+      CheckedBuiltin builtin, Expression subject, ArgumentList arguments) {
+    return frame ->
+        builtin.apply(subject.evaluate(frame), arguments.evaluate(frame), frame.evaluation());
+  }
+
+  /** A call is taken apart again by the statement {@code call}, which adds an argument to it. */
   record Invocation(Expression target, ArgumentList arguments) implements Expression {
     @Override
     public @Nullable Object evaluate(Frame frame) {
@@ -86,22 +77,6 @@ final class Operations {
         return callable.call(values, frame.evaluation());
       }
       throw PythonError.expected("a function to call", function);
-    }
-  }
-
-  /** A filter or a test. */
-  record Application(CheckedBuiltin builtin, Expression subject, ArgumentList arguments)
-      implements Expression {
-    @Override
-    public @Nullable Object evaluate(Frame frame) {
-      return builtin.apply(subject.evaluate(frame), arguments.evaluate(frame), frame.evaluation());
-    }
-  }
-
-  record Failing(PythonError error) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
-      throw error;
     }
   }
 }

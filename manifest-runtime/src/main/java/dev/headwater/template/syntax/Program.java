@@ -3,9 +3,10 @@ package dev.headwater.template.syntax;
 import dev.headwater.template.builtins.Builtins;
 import dev.headwater.template.python.Evaluation;
 import io.pebbletemplates.pebble.node.BodyNode;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled template. Immutable. */
@@ -66,8 +67,8 @@ public final class Program {
   }
 
   public PrintedOutput run(
-      Evaluation.Variables bound,
-      Clock clock,
+      Function<String, @Nullable Object> bound,
+      InstantSource clock,
       Evaluation.Steps watcher,
       PrintedOutput.Escape escape) {
     Evaluation evaluation = new Evaluation(bound, clock, watcher, mutates);

@@ -132,7 +132,7 @@ final class StatementParser {
   /** The filters come first in the text, so they are built on a block whose body follows later. */
   private Expression filteredBlock(String closingKeyword, boolean startsWithFilter) {
     List<RenderableNode> content = new ArrayList<>();
-    Expression result = new Statements.Captured(new BodyNode(tokens.current().line(), content));
+    Expression result = Statements.captured(new BodyNode(tokens.current().line(), content));
     if (startsWithFilter) {
       result = expressions.operands().filter(result);
     }
@@ -154,7 +154,7 @@ final class StatementParser {
     assignments.forEach(assignment -> assignment.target().declare(names));
     BodyNode body = closedBody("endwith");
     names.closeBlock();
-    return new Statements.With(assignments, body);
+    return Statements.with(assignments, body);
   }
 
   private RenderableNode macro() {
@@ -194,9 +194,7 @@ final class StatementParser {
       String name = tokens.name();
       defaults.put(
           name,
-          tokens.take("=")
-              ? expressions.expression()
-              : new Operands.Constant(Undefined.named(name)));
+          tokens.take("=") ? expressions.expression() : Operands.constant(Undefined.named(name)));
       names.assign(name);
     }
     return defaults;

@@ -15,24 +15,22 @@ final class Statements {
     }
   }
 
-  record With(List<Assignment> assignments, BodyNode body) implements Statement {
-    @Override
-    public void execute(Frame frame) {
+  static Statement with(List<Assignment> assignments, BodyNode body) {
+    return frame -> {
       Frame inner = frame.nested();
       for (Assignment assignment : assignments) {
         assignment.target().assign(assignment.value().evaluate(frame), inner);
       }
       PebbleBridge.render(body, inner);
-    }
+    };
   }
 
   /** The text that a block prints. */
-  record Captured(BodyNode body) implements Expression {
-    @Override
-    public Object evaluate(Frame frame) {
+  static Expression captured(BodyNode body) {
+    return frame -> {
       Frame inner = frame.capturing();
       PebbleBridge.render(body, inner);
       return inner.output().text();
-    }
+    };
   }
 }
