@@ -32,7 +32,7 @@ public record BindingSite(
 
   /** Builds what is written here, or fails at its first mistake. */
   public Object bind(Type type) {
-    return Binder.bind(anew(), type);
+    return Binder.bind(new BindingSite(registry, node, parameters, field, impliedType), type);
   }
 
   /** The record that this object binds to, or null if it names a custom class. */
@@ -61,10 +61,6 @@ public record BindingSite(
     Parameters inherited =
         value instanceof Node.Scalar ? parameters : parameters.below(inner.name());
     return new BindingSite(registry, bound, value, inherited, inner.name(), inner.impliedType());
-  }
-
-  BindingSite anew() {
-    return new BindingSite(registry, node, parameters, field, impliedType);
   }
 
   /** Parameters that fill each other's fields multiply, which the document's size does not show. */

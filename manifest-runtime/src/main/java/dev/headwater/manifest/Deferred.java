@@ -27,7 +27,7 @@ public final class Deferred<T> {
     if (!(site.node() instanceof Node.Mapping)) {
       throw site.expected("an object");
     }
-    Node node = site.parameters().inside(site.node()).fill(site.node(), field);
+    Node node = site.inside().parameters().fill(site.node(), field);
     return node instanceof Node.Scalar ? String.valueOf(node.value()) : "";
   }
 

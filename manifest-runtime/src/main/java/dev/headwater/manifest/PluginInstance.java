@@ -4,6 +4,7 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.failure.Suggestions;
 import dev.headwater.spi.ComponentFactory;
 import dev.headwater.template.Template;
 import dev.headwater.value.Values;
@@ -25,9 +26,13 @@ public final class PluginInstance<T> {
     this.owner = owner;
     className = String.valueOf(name.value());
     location = name.location();
-    ComponentFactory factory = owner.registry().factories().get(className);
+    Map<String, ComponentFactory> factories = owner.registry().factories();
+    ComponentFactory factory = factories.get(className);
     if (factory == null) {
-      throw UnsupportedComponent.of(name, owner.registry().factories().keySet());
+      throw new UnsupportedComponent(
+          location,
+          "this needs the Python class %s, and no --plugin supplies it%s"
+              .formatted(className, Suggestions.didYouMean(className, factories.keySet())));
     }
     Map<String, @Nullable Object> fields = Values.copyObject(owner.parameterValues());
     fields.putAll(ownFields().value());
@@ -91,9 +96,8 @@ public final class PluginInstance<T> {
   /** Reads the fields beside {@code class_name} as those of a built-in component. */
   public <B> B builtIn(Class<B> role, String type) {
     return role.cast(
-        Binder.bind(
-            new BindingSite(owner.registry(), ownFields(), owner.parameters(), owner.field(), type),
-            role));
+        new BindingSite(owner.registry(), ownFields(), owner.parameters(), owner.field(), type)
+            .bind(role));
   }
 
   private Node.Mapping ownFields() {

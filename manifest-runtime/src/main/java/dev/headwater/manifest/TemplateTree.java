@@ -30,15 +30,14 @@ public final class TemplateTree {
     site.count();
     List<Branch> branches = new ArrayList<>();
     if (site.node() instanceof Node.Mapping mapping) {
-      mapping
-          .entries()
-          .forEach(
-              (key, node) ->
-                  branches.add(new Branch(site.at(node).template(key), of(site.at(node)))));
+      for (Map.Entry<String, Node> entry : mapping.entries().entrySet()) {
+        BindingSite value = site.at(entry.getValue());
+        branches.add(new Branch(value.template(entry.getKey()), of(value)));
+      }
     } else if (site.node() instanceof Node.Sequence sequence) {
-      sequence
-          .items()
-          .forEach(item -> branches.add(new Branch(site.template(""), of(site.at(item)))));
+      for (Node item : sequence.items()) {
+        branches.add(new Branch(site.template(""), of(site.at(item))));
+      }
     } else if (site.node().value() instanceof String text) {
       return new TemplateTree(site, site.template(text), branches);
     }

@@ -57,7 +57,6 @@ record SubstreamPartitionRouter(
   @Override
   public void addTo(RequestParts parts, Slice slice, Scope scope) {
     // Parents may share a field and its option, which is then sent once.
-
     for (ParentStreamConfig parent : parentStreamConfigs) {
       RequestParts own = new RequestParts();
       PartitionValues.inject(

@@ -21,7 +21,7 @@ final class AllOrNothingCursor implements Cursor {
     cursor.forEachSlice(
         progress -> {
           unfinished.incrementAndGet();
-          slices.accept(new Counted(progress));
+          slices.accept(new Counted(progress, unfinished));
         },
         unused -> {});
     unfinished.decrementAndGet();
@@ -32,13 +32,8 @@ final class AllOrNothingCursor implements Cursor {
     return unfinished.get() == 0 ? cursor.state() : Map.of();
   }
 
-  private final class Counted implements SliceProgress {
-    private final SliceProgress progress;
-
-    Counted(SliceProgress progress) {
-      this.progress = progress;
-    }
-
+  private record Counted(SliceProgress progress, AtomicInteger unfinished)
+      implements SliceProgress {
     @Override
     public Slice slice() {
       return progress.slice();

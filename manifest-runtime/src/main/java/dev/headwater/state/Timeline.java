@@ -134,11 +134,7 @@ final class Timeline {
     }
     OffsetDateTime first = boundaries.ceiling(start);
     if (!first.isEqual(start) && from.isBefore(first)) {
-      context
-          .run()
-          .warnOnce(
-              "%s: clamping skips the time from %s to %s"
-                  .formatted(spec.location(), print(start), print(first)));
+      warn("clamping skips the time from " + print(start) + " to " + print(first));
     }
     return windowAt(Times.later(first, boundaries.floor(from)), end);
   }
@@ -172,11 +168,8 @@ final class Timeline {
     boolean meets =
         sentEnd == null || sentNext == null || !granularity.addTo(sentEnd).isBefore(sentNext);
     if (!meets) {
-      context
-          .run()
-          .warnOnce(
-              spec.location()
-                  + ": \"cursor_granularity\" is finer than \"datetime_format\" can write, so the windows may leave gaps and the state stays before the first");
+      warn(
+          "\"cursor_granularity\" is finer than \"datetime_format\" can write, so the windows may leave gaps and the state stays before the first");
     }
     return meets;
   }
@@ -264,6 +257,10 @@ final class Timeline {
   /** A time that names no zone may be in UTC, or at the offset that the cursor writes. */
   private OffsetDateTime earliestReading(OffsetDateTime time) {
     return format.intoWrittenOffset(Times.earlier(time, format.atWrittenOffset(time)));
+  }
+
+  private void warn(String message) {
+    context.run().warnOnce(spec.location() + ": " + message);
   }
 
   private String mismatch() {
