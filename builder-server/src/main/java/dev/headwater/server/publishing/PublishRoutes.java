@@ -132,13 +132,10 @@ public class PublishRoutes {
       Publication publication, ManifestFile file, Consumer<PublishEvent> events) {
     String error;
     try {
-      Published image = Publisher.publish(publication, new Reporting(events));
-      return new PublishEvent(
-          null,
-          null,
-          null,
-          new PublishedImage(image.repository(), image.tag(), image.digest(), image.platforms()),
-          null);
+      Published done = Publisher.publish(publication, new Reporting(events));
+      var image =
+          new PublishedImage(done.repository(), done.tag(), done.digest(), done.platforms());
+      return new PublishEvent(null, null, null, image, null);
     } catch (Failure refused) {
       error = file.messageOf(refused);
     } catch (InterruptedException cancelled) {

@@ -10,21 +10,12 @@ import jakarta.inject.Singleton;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
-import okhttp3.HttpUrl;
 
 /** Keeps the runs of a shared server to its {@link AddressRule}, except for the demo shop. */
 @Singleton
-final class OutboundCheck {
-  private final ServerSettings settings;
-  private final HttpUrl demo;
-
-  OutboundCheck(ServerSettings settings, DemoConnector demo) {
-    this.settings = settings;
-    this.demo = HttpUrl.get(demo.info().url());
-  }
-
+record OutboundCheck(ServerSettings settings, DemoConnector demo) {
   void checkAddress(String host, InetSocketAddress target) {
-    boolean isDemo = host.equals(demo.host()) && target.getPort() == demo.port();
+    boolean isDemo = demo.info().url().equals("http://" + host + ":" + target.getPort());
     if (settings.token() != null
         && !isDemo
         && !settings.addresses().allows(host, target.getAddress())) {
