@@ -148,6 +148,7 @@ public final class Main implements Callable<Integer> {
   }
 
   /** Prints the address once the server answers. */
+  @Singleton
   public record Serving(HttpServer server, ServerSettings settings) implements QuarkusApplication {
     @Override
     public int run(String... arguments) {
