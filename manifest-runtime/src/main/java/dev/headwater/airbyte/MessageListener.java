@@ -15,12 +15,12 @@ import dev.headwater.protocol.Message.SpecMessage;
 import dev.headwater.protocol.Message.StateMessage;
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.protocol.Message.StatusTrace;
+import dev.headwater.protocol.StreamDescription;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.FileRecord;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
-import dev.headwater.streams.Stream;
 import dev.headwater.value.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -38,14 +38,11 @@ public final class MessageListener implements Listener {
   }
 
   private final Receiver receiver;
-  private final boolean debug;
   // Guarded by the receiver's lock, so that a record does not pay for two locks.
   private final Map<String, RecordCount> sinceState = new HashMap<>();
 
-  /** DEBUG logs are passed on only with {@code debug}. */
-  public MessageListener(Receiver receiver, boolean debug) {
+  public MessageListener(Receiver receiver) {
     this.receiver = receiver;
-    this.debug = debug;
   }
 
   public void specified(Spec spec) {
@@ -64,11 +61,11 @@ public final class MessageListener implements Listener {
    * Only a stream with a cursor is called resumable. Airbyte's platform keeps the rows of a failed
    * attempt at such a stream, and cannot be told when a read has to start over.
    */
-  public void discovered(List<Stream.Description> streams) {
+  public void discovered(List<StreamDescription> streams) {
     receiver.accept(
         new CatalogMessage(
             streams.stream()
-                .map(stream -> Catalogs.offer(stream, !stream.cursorField().isEmpty()))
+                .map(stream -> stream.offer(!stream.cursorField().isEmpty()))
                 .toList()));
   }
 
@@ -101,9 +98,7 @@ public final class MessageListener implements Listener {
 
   @Override
   public void log(Level level, String message) {
-    if (debug || level != Level.DEBUG) {
-      receiver.accept(new LogMessage(level, message, ""));
-    }
+    receiver.accept(new LogMessage(level, message, ""));
   }
 
   @Override

@@ -1,2 +1,2 @@
-/** Converts between the engine and the Airbyte protocol's messages and catalogs. */
+/** Turns what the engine does into the Airbyte protocol's messages. */
 package dev.headwater.airbyte;

@@ -1,8 +1,8 @@
 package dev.headwater.cli;
 
 import dev.headwater.airbyte.MessageListener;
-import dev.headwater.run.Daemons;
 import dev.headwater.run.Listener;
+import dev.headwater.run.Threads;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
@@ -22,7 +22,7 @@ final class Output implements AutoCloseable {
   private static final Duration PAGE_LINGER = Duration.ofMillis(20);
 
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("headwater-flush"));
+      Executors.newSingleThreadScheduledExecutor(Threads.daemons("headwater-flush"));
   private final PrintStream err;
   private final MessagePrinter printer;
   private final MessageListener messages;
@@ -36,7 +36,7 @@ final class Output implements AutoCloseable {
     printer =
         new MessagePrinter(
             progress == null ? shell.out() : progress.above(shell.out()), this::afterLinger);
-    messages = new MessageListener(printer, debug);
+    messages = new MessageListener(printer);
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
 

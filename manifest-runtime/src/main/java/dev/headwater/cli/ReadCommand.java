@@ -1,6 +1,5 @@
 package dev.headwater.cli;
 
-import dev.headwater.airbyte.Catalogs;
 import dev.headwater.airbyte.MessageListener;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
@@ -140,7 +139,7 @@ final class ReadCommand extends ConnectorCommand {
     return new ReadRequest(
         catalog == null
             ? defaults.catalog()
-            : Catalogs.read(
+            : ReadRequest.Catalog.read(
                 Documents.read(
                     catalog,
                     "catalog",

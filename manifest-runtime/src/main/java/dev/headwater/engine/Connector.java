@@ -8,6 +8,7 @@ import dev.headwater.http.NetworkSettings;
 import dev.headwater.http.Transport;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.protocol.Message.Level;
+import dev.headwater.protocol.StreamDescription;
 import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
@@ -113,11 +114,11 @@ public final class Connector implements AutoCloseable {
   }
 
   /** Leaves out, with a warning, the streams that cannot run here. */
-  public List<Stream.Description> discover() {
+  public List<StreamDescription> discover() {
     prepareConfig();
     Context context = throttled();
     ManifestStreams streams = new ManifestStreams(manifest, context);
-    List<Stream.Description> descriptions = new ArrayList<>();
+    List<StreamDescription> descriptions = new ArrayList<>();
     for (String name : streams.names()) {
       try {
         descriptions.add(streams.require(name, null).describe(context.forStream(name)));

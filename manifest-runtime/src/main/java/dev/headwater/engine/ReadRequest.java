@@ -2,7 +2,10 @@ package dev.headwater.engine;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
+import dev.headwater.protocol.CatalogEntry;
+import dev.headwater.protocol.OfferedStream;
 import dev.headwater.run.Selection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -47,5 +50,17 @@ public record ReadRequest(
   }
 
   /** The streams that a user selected, and where. */
-  public record Catalog(List<Selection> streams, Location location) {}
+  public record Catalog(List<Selection> streams, Location location) {
+    /** Reads a configured catalog. The output of {@code discover} is accepted as one too. */
+    public static Catalog read(Node file) {
+      Node.Sequence nodes = CatalogEntry.nodesIn(file);
+      List<Selection> streams = new ArrayList<>();
+      for (Node node : nodes.items()) {
+        CatalogEntry entry = CatalogEntry.read(node);
+        OfferedStream stream = entry.stream();
+        streams.add(new Selection(stream.id().name(), entry.cursor(), stream.declaredSchema()));
+      }
+      return new Catalog(streams, nodes.location());
+    }
+  }
 }

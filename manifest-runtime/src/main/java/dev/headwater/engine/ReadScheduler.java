@@ -3,10 +3,9 @@ package dev.headwater.engine;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.Status;
-import dev.headwater.run.Daemons;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
-import dev.headwater.run.Semaphores;
+import dev.headwater.run.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +29,7 @@ import java.util.concurrent.ThreadFactory;
 final class ReadScheduler {
   // A parent may run this far ahead of its children, since page tokens can expire while they wait.
   private static final int MAX_WAITING_SLICES = 10_000;
-  private static final ThreadFactory THREADS = Daemons.named("headwater-read");
+  private static final ThreadFactory THREADS = Threads.daemons("headwater-read");
 
   private final Run run;
   private final Limits limits;
@@ -91,7 +90,7 @@ final class ReadScheduler {
     for (ReadPlan.Entry entry : plan.entries()) {
       start(entry, ended);
     }
-    plan.entries().forEach(entry -> Semaphores.acquire(ended));
+    plan.entries().forEach(entry -> Threads.acquire(ended));
 
     if (!failed.isEmpty()) {
       run.log(Level.ERROR, "These streams did not finish: " + String.join(", ", failed));
@@ -105,7 +104,7 @@ final class ReadScheduler {
     entry
         .groups()
         .forEach(group -> held.add(groups.computeIfAbsent(group, unused -> new Semaphore(1))));
-    held.forEach(Semaphores::acquire);
+    held.forEach(Threads::acquire);
     held.add(ended);
     StreamRead stream = new StreamRead(this, run, entry, () -> held.forEach(Semaphore::release));
     if (!oneAtATime) {
@@ -171,7 +170,7 @@ final class ReadScheduler {
   }
 
   private void execute(ExecutorService pool, Semaphore slots, Runnable task) {
-    Semaphores.acquire(slots);
+    Threads.acquire(slots);
     try {
       pool.execute(
           () -> {

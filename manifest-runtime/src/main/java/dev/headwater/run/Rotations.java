@@ -19,7 +19,7 @@ public final class Rotations implements AutoCloseable {
   private static final int SECONDS_TO_FINISH = 6;
 
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(Daemons.named("headwater-token"));
+      Executors.newCachedThreadPool(Threads.daemons("headwater-token"));
   private final Map<List<String>, Object> locks = new ConcurrentHashMap<>();
 
   Rotations() {}
@@ -38,7 +38,7 @@ public final class Rotations implements AutoCloseable {
           }
         };
     try {
-      return Futures.resultOf(threads.submit(inTurn));
+      return Threads.resultOf(threads.submit(inTurn));
     } catch (RejectedExecutionException closed) {
       throw new Cancelled();
     }

@@ -25,7 +25,7 @@ public final class Throttle {
   public Transport apply(Transport transport) {
     return budget.apply(
         request -> {
-          Semaphores.acquire(requests);
+          Threads.acquire(requests);
           try {
             return transport.send(request);
           } finally {
@@ -35,7 +35,7 @@ public final class Throttle {
   }
 
   public <T> T runJob(Supplier<T> job) {
-    Semaphores.acquire(jobs);
+    Threads.acquire(jobs);
     try {
       return job.get();
     } finally {

@@ -11,6 +11,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.files.FileUploader;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
+import dev.headwater.protocol.StreamDescription;
 import dev.headwater.records.Transformation;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
@@ -73,9 +74,9 @@ record DeclarativeStream(
   }
 
   @Override
-  public Description describe(Context context) {
+  public StreamDescription describe(Context context) {
     boolean fixed = incrementalSync != null && !incrementalSync.allowCatalogDefinedCursorField();
-    return new Description(
+    return new StreamDescription(
         name,
         schema(context),
         keyPaths(primaryKey),

@@ -4,8 +4,7 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.paging.Next;
 import dev.headwater.retry.Action;
-import dev.headwater.run.Daemons;
-import dev.headwater.run.Futures;
+import dev.headwater.run.Threads;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +23,9 @@ final class ReadAhead implements PageFetcher {
   private static final long MAX_PAGE_BYTES = 2 << 20;
 
   // Made on first use: most reads have no page that is worth it.
-  private static final class Threads {
+  private static final class Pool {
     static final Executor POOL =
-        Executors.newCachedThreadPool(Daemons.named("headwater-read-ahead"));
+        Executors.newCachedThreadPool(Threads.daemons("headwater-read-ahead"));
   }
 
   private final PageFetcher fetcher;
@@ -57,7 +56,7 @@ final class ReadAhead implements PageFetcher {
     if (pending == null) {
       return fetchAndExtract(token);
     }
-    FetchedPage page = Futures.resultOf(pending);
+    FetchedPage page = Threads.resultOf(pending);
     pending = null;
     return page;
   }
@@ -71,7 +70,7 @@ final class ReadAhead implements PageFetcher {
     if (pending != null) {
       CompletableFuture<Void> closed = pending.thenAccept(FetchedPage::close);
       if (!(cause instanceof Cancelled)) {
-        Futures.resultOf(closed.exceptionally(ofNoConsequence -> null));
+        Threads.resultOf(closed.exceptionally(ofNoConsequence -> null));
       }
     }
   }
@@ -109,7 +108,7 @@ final class ReadAhead implements PageFetcher {
         next = super.next(values.size(), null);
         Object token = next.token();
         if (token != null) {
-          pending = CompletableFuture.supplyAsync(() -> fetchAndExtract(token), Threads.POOL);
+          pending = CompletableFuture.supplyAsync(() -> fetchAndExtract(token), Pool.POOL);
         }
       } catch (Failure brokenPaginator) {
         // The paginator is asked again after the records have left, and fails then.

@@ -5,6 +5,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.DurationTemplate;
 import dev.headwater.manifest.Field;
+import dev.headwater.protocol.StreamDescription;
 import dev.headwater.run.Context;
 import dev.headwater.slicing.ParentStream;
 import dev.headwater.slicing.Partitions;
@@ -48,7 +49,7 @@ record StateDelegatingStream(
   }
 
   @Override
-  public Description describe(Context context) {
+  public StreamDescription describe(Context context) {
     return fullRefreshStream.describe(context);
   }
 

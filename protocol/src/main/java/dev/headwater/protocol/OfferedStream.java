@@ -12,37 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param definition kept whole, so that fields unknown to Headwater reach the destination
  */
 public record OfferedStream(Map<String, @Nullable Object> definition) {
-  /**
-   * Describes a stream.
-   *
-   * @param cursor empty unless the stream can be read incrementally
-   */
-  public static OfferedStream of(
-      String name,
-      Map<String, @Nullable Object> schema,
-      List<List<String>> key,
-      String cursor,
-      boolean definesCursor,
-      boolean resumable,
-      boolean hasFiles) {
-    Map<String, @Nullable Object> stream = Values.objectOf("name", name);
-    stream.put("json_schema", schema);
-    if (cursor.isEmpty()) {
-      stream.put("supported_sync_modes", List.of("full_refresh"));
-    } else {
-      stream.put("supported_sync_modes", List.of("full_refresh", "incremental"));
-      stream.put("source_defined_cursor", definesCursor);
-      stream.put("default_cursor_field", List.of(cursor));
-    }
-    if (!key.isEmpty()) {
-      stream.put("source_defined_primary_key", key);
-    }
-    stream.put("is_resumable", resumable);
-    if (hasFiles) {
-      stream.put("is_file_based", true);
-    }
-    return new OfferedStream(stream);
-  }
 
   public StreamId id() {
     return StreamId.in(definition, "name");

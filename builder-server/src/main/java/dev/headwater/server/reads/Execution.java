@@ -14,6 +14,7 @@ import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.SavedStates;
+import dev.headwater.protocol.StreamDescription;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.secret.Secrets;
@@ -25,7 +26,6 @@ import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.recorded.ReadRecorder;
 import dev.headwater.server.runs.ActiveRun;
 import dev.headwater.server.runs.RunInput;
-import dev.headwater.streams.Stream;
 import dev.headwater.value.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class Execution {
     this.input = input;
     this.run = run;
     output = new RunOutput(run, secrets, observer);
-    messages = new MessageListener(output::message, false);
+    messages = new MessageListener(output::message);
     timeline = new SliceTimeline(input.file(), secrets, output);
     reporter = new RunReporter(input.file(), secrets, output);
   }
@@ -99,7 +99,7 @@ public final class Execution {
     execute(
         ReadRecorder.NONE,
         connector -> {
-          List<Stream.Description> streams = connector.discover();
+          List<StreamDescription> streams = connector.discover();
           messages.discovered(streams);
           output.event(
               new RunEvent.CatalogEvent(streams.stream().map(Execution::describe).toList()));
@@ -164,7 +164,7 @@ public final class Execution {
     }
   }
 
-  private static DiscoveredStream describe(Stream.Description stream) {
+  private static DiscoveredStream describe(StreamDescription stream) {
     String cursor = stream.cursorField().isEmpty() ? null : stream.cursorField();
     return new DiscoveredStream(
         stream.name(), Json.print(stream.schema()), stream.primaryKey(), cursor);

@@ -33,7 +33,7 @@ record Transcript(List<Message> messages) {
         Connector.builder(Manifest.load(Documents.parse(DemoShop.manifestText(), MANIFEST)))
             .config((Node.Mapping) Node.of(shop.config(), Location.of("config")))
             .ticker(ticker)
-            .listener(new MessageListener(read.messages()::add, false))
+            .listener(new MessageListener(read.messages()::add))
             .build()) {
       if (connector.read(request) != Outcome.COMPLETE) {
         String reasons = read.all(ErrorTrace.class).map(ErrorTrace::message).collect(joining("; "));

@@ -2,9 +2,8 @@ package dev.headwater.sync;
 
 import dev.headwater.document.Node;
 import dev.headwater.protocol.OfferedStream;
-import dev.headwater.run.Daemons;
 import dev.headwater.run.Doubt;
-import dev.headwater.run.Futures;
+import dev.headwater.run.Threads;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
@@ -133,7 +132,7 @@ record Transfer(
               });
       try {
         writer.commitAll();
-        Futures.resultOf(reading);
+        Threads.resultOf(reading);
         return writer.toRepeat();
       } finally {
         reading.cancel(true);
@@ -144,7 +143,7 @@ record Transfer(
   private List<OfferedStream> discover() {
     Future<List<OfferedStream>> discovery = onSourceThread(source::discover);
     try {
-      return Futures.resultOf(discovery);
+      return Threads.resultOf(discovery);
     } finally {
       discovery.cancel(true);
     }
@@ -153,7 +152,7 @@ record Transfer(
   /** A source gets a thread of its own, since one that waits on a pipe takes no interrupt. */
   private static <T> Future<T> onSourceThread(Callable<T> work) {
     FutureTask<T> task = new FutureTask<>(work);
-    Daemons.named("headwater-source").newThread(task).start();
+    Threads.daemons("headwater-source").newThread(task).start();
     return task;
   }
 }

@@ -10,7 +10,7 @@ import dev.headwater.protocol.Message.ErrorTrace;
 import dev.headwater.protocol.Message.StateMessage;
 import dev.headwater.protocol.Message.UnknownMessage;
 import dev.headwater.protocol.StreamId;
-import dev.headwater.run.Daemons;
+import dev.headwater.run.Threads;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.destination.DestinationWriter;
@@ -59,7 +59,7 @@ final class CommandWriter implements DestinationWriter {
       throw failed;
     }
     input = new DestinationInput(process, pending, ids(run.streams()), run.progress());
-    Daemons.named("headwater-destination").newThread(this::readAnswers).start();
+    Threads.daemons("headwater-destination").newThread(this::readAnswers).start();
   }
 
   @Override

@@ -14,7 +14,7 @@ import dev.headwater.protocol.Message.ErrorTrace;
 import dev.headwater.protocol.Message.LogMessage;
 import dev.headwater.protocol.Message.RecordMessage;
 import dev.headwater.protocol.Message.SpecMessage;
-import dev.headwater.run.Daemons;
+import dev.headwater.run.Threads;
 import dev.headwater.secret.ConfigSecrets;
 import dev.headwater.secret.Secrets;
 import dev.headwater.sync.connection.Endpoint;
@@ -152,7 +152,7 @@ final class ConnectorProgram implements AutoCloseable {
     }
     ConnectorProcess process = start("spec", Map.of(), guarded);
     specEnded = new CompletableFuture<>();
-    Thread reader = Daemons.named("headwater-spec").newThread(() -> readSpec(process));
+    Thread reader = Threads.daemons("headwater-spec").newThread(() -> readSpec(process));
     reader.start();
     try {
       reader.join(patience.toMillis());

@@ -1,6 +1,5 @@
 package dev.headwater.sync.manifest;
 
-import dev.headwater.airbyte.Catalogs;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
@@ -11,6 +10,7 @@ import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.protocol.OfferedStream;
+import dev.headwater.protocol.StreamDescription;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.FileRecord;
@@ -18,7 +18,6 @@ import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Selection;
-import dev.headwater.streams.Stream;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.failure.SyncError;
@@ -58,9 +57,9 @@ public final class ManifestSource implements Source {
 
   @Override
   public List<OfferedStream> discover() {
-    List<Stream.Description> streams = connector.discover();
+    List<StreamDescription> streams = connector.discover();
     streams.forEach(stream -> cursorFormats.put(stream.name(), stream.cursorFormats()));
-    return streams.stream().map(stream -> Catalogs.offer(stream, stream.resumable())).toList();
+    return streams.stream().map(stream -> stream.offer(stream.resumable())).toList();
   }
 
   @Override

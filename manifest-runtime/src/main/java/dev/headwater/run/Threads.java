@@ -3,10 +3,21 @@ package dev.headwater.run;
 import dev.headwater.failure.Cancelled;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 
-/** Waits for work on another thread as if it ran on this one. */
-public final class Futures {
-  private Futures() {}
+/** Makes a run's threads and waits for them. An interrupted wait throws {@link Cancelled}. */
+public final class Threads {
+  private Threads() {}
+
+  /** Makes threads that do not keep the process alive. */
+  public static ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
 
   /** Throws what the work threw. An interrupt ends the wait, but not the work. */
   public static <T> T resultOf(Future<T> work) {
@@ -21,6 +32,14 @@ public final class Futures {
       throw failed.getCause() instanceof RuntimeException cause
           ? cause
           : new IllegalStateException(failed.getCause());
+    }
+  }
+
+  public static void acquire(Semaphore semaphore) {
+    try {
+      semaphore.acquire();
+    } catch (InterruptedException interrupted) {
+      throw Cancelled.after(interrupted);
     }
   }
 }
