@@ -14,7 +14,7 @@ public final class DuckDbDestinationFactory extends SqlDestinationFactory {
   }
 
   @Override
-  DatabaseAddress address(Endpoint endpoint, Map<String, String> environment) {
+  protected DatabaseAddress address(Endpoint endpoint, Map<String, String> environment) {
     return new DuckDbFile(Path.of(endpoint.text("file")));
   }
 }

@@ -21,7 +21,7 @@ public final class PostgresDestinationFactory extends SqlDestinationFactory {
   }
 
   @Override
-  DatabaseAddress address(Endpoint endpoint, Map<String, String> environment) {
+  protected DatabaseAddress address(Endpoint endpoint, Map<String, String> environment) {
     return new PostgresAddress(endpoint.text("url"), environment);
   }
 }

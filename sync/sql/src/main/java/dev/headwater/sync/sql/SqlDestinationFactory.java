@@ -11,11 +11,12 @@ import dev.headwater.sync.store.RunHistory;
 import java.util.Map;
 
 /**
- * Makes destinations that load a database. Besides the address, their settings are {@code schema},
- * by default the database's own, and {@code normalize}, which is false to fill only raw tables.
+ * Makes destinations that load a database, so a further kind needs only its address, {@code
+ * Database} and {@code Dialect}. Besides the address, their settings are {@code schema}, by default
+ * the database's own, and {@code normalize}, which is false to fill only raw tables.
  */
-abstract class SqlDestinationFactory implements DestinationFactory {
-  abstract DatabaseAddress address(Endpoint endpoint, Map<String, String> environment);
+public abstract class SqlDestinationFactory implements DestinationFactory {
+  protected abstract DatabaseAddress address(Endpoint endpoint, Map<String, String> environment);
 
   @Override
   public Destination create(Endpoint endpoint, RunContext context) {
