@@ -1,6 +1,7 @@
 package dev.headwater.sync;
 
 import static dev.headwater.sync.testing.ScriptedSource.full;
+import static dev.headwater.sync.testing.ScriptedSource.globalState;
 import static dev.headwater.sync.testing.ScriptedSource.incremental;
 import static dev.headwater.sync.testing.ScriptedSource.keyed;
 import static dev.headwater.sync.testing.ScriptedSource.record;
@@ -17,7 +18,9 @@ import dev.headwater.time.Ticker;
 import dev.headwater.time.VirtualTicker;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
@@ -33,6 +36,8 @@ class EndlessSourceTest {
         sleep 0.05
       done
       cat completions.jsonl""";
+
+  private static final int CHANGES = 25;
 
   @TempDir Path folder;
 
@@ -106,6 +111,64 @@ class EndlessSourceTest {
   }
 
   @OnBothDatabases
+  void aWarningThatCountsRowsEndsWithTheirTotal(Engine engine) throws InterruptedException {
+    warehouse = new Warehouse(engine, folder);
+    source = new ScriptedSource(folder, incremental("a"));
+    warehouse.sync(source.sends()).succeeds();
+    start();
+    for (int minute = 1; minute <= 3; minute++) {
+      send(record("a", "{\"id\": \"x\"}"), state("a", "at: " + minute));
+      awaitRows("SELECT count(*) FROM a", Duration.ofMinutes(1), String.valueOf(minute));
+    }
+
+    String misfit =
+        "\"id\" is null in %s where its value does not fit the type integer; _airbyte_raw_a has the values";
+    finish()
+        .succeeds(
+            "warning: a: " + misfit.formatted("1 row"),
+            "warning: a: in all, " + misfit.formatted("3 rows"));
+    assertThat(warehouse.rows("SELECT misfits FROM _headwater_run_streams WHERE run = 2"))
+        .containsExactly("3");
+  }
+
+  /** The read goes on from a shared position, after a failure, and brings a new column. */
+  @OnBothDatabases
+  void manyFillsLeaveTheSameTablesAsOne(Engine engine) throws InterruptedException {
+    warehouse = new Warehouse(engine, folder);
+    Warehouse once = new Warehouse(engine, folder);
+    String deletable = keyed("k").replace("v: ", "_ab_cdc_deleted_at: {type: string}, v: ");
+    Random random = new Random(11);
+    source = new ScriptedSource(folder, deletable, incremental("a"));
+    source.sends(changes(random, 1));
+    warehouse.sync(source).succeeds();
+    once.sync(source).succeeds();
+    source.sends(changes(random, 2)).then("exit 1");
+    warehouse.sync(source, "--no-normalize").fails("error: the source ended with status 1");
+    once.sync(source, "--no-normalize").fails("error: the source ended with status 1");
+
+    source.offers(deletable.replace("v: ", "w: {type: string}, v: "), incremental("a"));
+    start();
+    List<String> all = new ArrayList<>();
+    for (int position = 3; position <= 6; position++) {
+      String[] lines = changes(random, position);
+      all.addAll(List.of(lines));
+      send(lines);
+      awaitRows(
+          "SELECT count(*) FROM _headwater_streams WHERE normalized_row = " + position * CHANGES,
+          Duration.ofMinutes(1),
+          "2");
+    }
+    String notice = "k: the field \"w\" is new";
+    finish().succeeds(notice);
+    once.sync(source.sends(all.toArray(String[]::new))).succeeds(notice);
+
+    for (String table : List.of("k", "k_scd", "a")) {
+      String rows = "SELECT * FROM " + table + " ORDER BY _airbyte_ab_id";
+      assertThat(warehouse.rows(rows)).isNotEmpty().isEqualTo(once.rows(rows));
+    }
+  }
+
+  @OnBothDatabases
   void aTableThatRefusesRowsForAWhileDoesNotFailTheSync(Engine engine) throws InterruptedException {
     warehouse = new Warehouse(engine, folder);
     source = new ScriptedSource(folder, incremental("a"), incremental("b"));
@@ -123,6 +186,21 @@ class EndlessSourceTest {
         .startsWith("warning: a: the typed tables are behind: ")
         .hasLineCount(1);
     assertThat(result.exit()).isZero();
+  }
+
+  /** Repeats, late versions and deletions of a few keys, and the position that covers them. */
+  private static String[] changes(Random random, int position) {
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < CHANGES; i++) {
+      int id = random.nextInt(8);
+      lines.add(
+          random.nextInt(6) == 0
+              ? record("k", "{\"id\": %s, \"_ab_cdc_deleted_at\": \"now\"}".formatted(id))
+              : row("k", id, random.nextInt(4), "v" + random.nextInt(2)));
+      lines.add(row("a", id, position, "x"));
+    }
+    lines.add(globalState(position));
+    return lines.toArray(String[]::new);
   }
 
   private void start(String... lines) {

@@ -2,6 +2,7 @@ package dev.headwater.sync;
 
 import static dev.headwater.sync.testing.ScriptedSource.full;
 import static dev.headwater.sync.testing.ScriptedSource.incremental;
+import static dev.headwater.sync.testing.ScriptedSource.keyed;
 import static dev.headwater.sync.testing.ScriptedSource.row;
 import static dev.headwater.sync.testing.ScriptedSource.state;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +13,7 @@ import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Shop;
 import dev.headwater.sync.testing.Warehouse;
+import dev.headwater.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +29,24 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class HistoryTest {
   @TempDir Path folder;
+
+  @OnBothDatabases
+  void namesAndStatesThatLookLikeSqlStayText(Engine engine) {
+    String odd = "a?'{fn b}%s$1\\";
+    String state = "{\"at\":\"?'\\u0000\\ud83d\\\\\"}";
+    Warehouse warehouse = new Warehouse(engine, folder);
+    ScriptedSource source = new ScriptedSource(folder, keyed(Json.print(odd)));
+    source.sends(
+        row(odd, 1, 1, "old"),
+        row(odd, 1, 2, "new"),
+        state(Json.print(odd), "at: 1").replace("{\"at\":1}", state));
+    warehouse.sync(source.options(odd), "--schema", odd).succeeds();
+    warehouse.sync(source.options(odd), "--schema", odd).succeeds();
+
+    assertThat(source.givenState()).containsIgnoringCase(state);
+    assertThat(warehouse.runs().succeeds().out()).contains(odd);
+    warehouse.runs("--forget", odd).succeeds();
+  }
 
   @OnBothDatabases
   void aDoubtIsShownRecordedAndFailsTheCheckUntilACleanRun(Engine engine) throws IOException {

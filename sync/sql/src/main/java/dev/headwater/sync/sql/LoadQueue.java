@@ -117,7 +117,7 @@ final class LoadQueue implements Sink, AutoCloseable {
   @Override
   public synchronized void completed(StreamId stream) {
     awaitRoom();
-    submit(new LoadStep.Completion(stream, seal(stream)));
+    submit(new LoadStep.Completion(requireNonNull(streams.get(stream)), seal(stream)));
   }
 
   synchronized void end() {

@@ -2,12 +2,15 @@ package dev.headwater.sync.sql;
 
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
+import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.sql.tables.RecordSpool;
 import java.util.Map;
 
 /** Something that the database is to commit whole. */
 sealed interface LoadStep {
-  Map<StreamId, RecordSpool> rows();
+  default Map<StreamId, RecordSpool> rows() {
+    return Map.of();
+  }
 
   /** Records, and the state that covers them. */
   record Advance(@Override Map<StreamId, RecordSpool> rows, Checkpoint checkpoint)
@@ -17,18 +20,13 @@ sealed interface LoadStep {
   record Spill(@Override Map<StreamId, RecordSpool> rows) implements LoadStep {}
 
   /** A full refresh begins again. */
-  record Restart(StreamId stream) implements LoadStep {
-    @Override
-    public Map<StreamId, RecordSpool> rows() {
-      return Map.of();
-    }
-  }
+  record Restart(StreamId stream) implements LoadStep {}
 
   /** A stream is complete with these last records. */
-  record Completion(StreamId stream, RecordSpool last) implements LoadStep {
+  record Completion(ConfiguredStream stream, RecordSpool last) implements LoadStep {
     @Override
     public Map<StreamId, RecordSpool> rows() {
-      return Map.of(stream, last);
+      return Map.of(stream.id(), last);
     }
   }
 }

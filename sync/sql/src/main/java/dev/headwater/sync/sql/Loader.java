@@ -1,7 +1,5 @@
 package dev.headwater.sync.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
@@ -12,9 +10,9 @@ import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Sink;
-import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.tables.ConnectionTables;
 import dev.headwater.sync.sql.tables.RecordSpool;
-import dev.headwater.sync.sql.tables.StreamTables;
+import dev.headwater.sync.sql.tables.Warning;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.StreamPosition;
@@ -43,28 +41,24 @@ final class Loader implements DestinationWriter {
   private static final Duration POLL = Duration.ofMillis(250);
 
   private final WriteContext run;
-  private final Database database;
   private final ConnectionState state;
   private final Progress progress;
-  private final StreamTables tables;
+  private final ConnectionTables tables;
   private final LoadQueue queue;
   private final boolean normalizes;
   private final Ticker ticker;
-  private final Map<StreamId, ConfiguredStream> streams = new HashMap<>();
+  private final ShownWarnings warnings;
   private final Set<StreamId> completed = new HashSet<>();
-  private final Set<String> warned = new HashSet<>();
 
-  Loader(
-      WriteContext run, Database database, StreamTables tables, boolean normalizes, Ticker ticker) {
+  Loader(WriteContext run, ConnectionTables tables, boolean normalizes, Ticker ticker) {
     this.run = run;
-    this.database = database;
     this.state = run.state();
     this.progress = run.progress();
     this.tables = tables;
     this.queue = new LoadQueue(run.streams(), run.saved(), progress);
     this.normalizes = normalizes;
     this.ticker = ticker;
-    run.streams().forEach(stream -> streams.put(stream.id(), stream));
+    this.warnings = new ShownWarnings(progress);
   }
 
   @Override
@@ -98,6 +92,7 @@ final class Loader implements DestinationWriter {
   @Override
   public void close() {
     queue.close();
+    warnings.showTotals();
   }
 
   private void commit(List<LoadStep> steps) {
@@ -105,7 +100,7 @@ final class Loader implements DestinationWriter {
       if (steps.size() == 1 && steps.get(0) instanceof LoadStep.Completion completion) {
         complete(completion);
       } else if (!steps.isEmpty()) {
-        advance(steps);
+        commitCounting(steps, () -> advance(steps));
       }
     } finally {
       steps.forEach(step -> step.rows().values().forEach(RecordSpool::close));
@@ -126,36 +121,29 @@ final class Loader implements DestinationWriter {
     // The stream fails only if the refusal still stands at its end.
     onRefusal(
         () -> normalize(id),
-        refused -> warn(id, "the typed tables are behind: " + refused.reason()));
+        refused ->
+            warnings.show(id, new Warning("the typed tables are behind: " + refused.reason())));
   }
 
   private void advance(List<LoadStep> steps) {
     Map<StreamId, List<RecordSpool>> rows = new HashMap<>();
-    commitCounting(
-        steps,
-        () -> {
-          for (LoadStep step : steps) {
-            step.rows()
-                .forEach(
-                    (id, spool) ->
-                        rows.computeIfAbsent(id, unused -> new ArrayList<>()).add(spool));
-            if (step instanceof LoadStep.Advance advance) {
-              run.save(advance.checkpoint());
-            } else if (step instanceof LoadStep.Restart restart) {
-              rows.remove(restart.stream());
-              tables.restartAttempt(restart.stream());
-            } else {
-              step.rows()
-                  .keySet()
-                  .forEach(id -> state.move(id, position -> position.withState(null)));
-            }
-          }
-          rows.forEach(tables::append);
-        });
+    for (LoadStep step : steps) {
+      step.rows()
+          .forEach((id, spool) -> rows.computeIfAbsent(id, unused -> new ArrayList<>()).add(spool));
+      if (step instanceof LoadStep.Advance advance) {
+        run.save(advance.checkpoint());
+      } else if (step instanceof LoadStep.Restart restart) {
+        rows.remove(restart.stream());
+        tables.restartAttempt(restart.stream());
+      } else {
+        step.rows().keySet().forEach(id -> state.move(id, position -> position.withState(null)));
+      }
+    }
+    rows.forEach(tables::append);
   }
 
   private void complete(LoadStep.Completion completion) {
-    StreamId id = completion.stream();
+    StreamId id = completion.stream().id();
     RecordSpool last = completion.last();
     completed.add(id);
     progress.of(id).nowDoing(normalizes ? "normalizing" : "loading");
@@ -171,14 +159,14 @@ final class Loader implements DestinationWriter {
   }
 
   private void swap(LoadStep.Completion completion) {
-    StreamId id = completion.stream();
-    boolean exact = run.resumesExactly(requireNonNull(streams.get(id)));
+    StreamId id = completion.stream().id();
+    boolean exact = run.resumesExactly(completion.stream());
     List<Doubt.Code> doubts = run.doubtsAgainstRemoving(id);
     try {
       commitNormalized(
           List.of(completion),
           id,
-          warnings -> tables.finishAttempt(id, completion.last(), exact, doubts, warnings));
+          found -> tables.finishAttempt(id, completion.last(), exact, doubts, found));
     } catch (Failure failure) {
       if (failure.code() == SyncError.READ_IN_DOUBT) {
         // A sync that resumed the attempt would find nothing more to read, and never be rid of it.
@@ -189,42 +177,31 @@ final class Loader implements DestinationWriter {
   }
 
   private void normalize(StreamId id) {
-    commitNormalized(List.of(), id, warnings -> {});
+    commitNormalized(List.of(), id, found -> {});
   }
 
   /** Commits work together with the stream's normalization, and only then shows their warnings. */
   private void commitNormalized(
-      List<LoadStep> steps, StreamId id, Consumer<Consumer<String>> work) {
-    List<String> warnings = new ArrayList<>();
+      List<LoadStep> steps, StreamId id, Consumer<Consumer<Warning>> work) {
+    List<Warning> found = new ArrayList<>();
     AtomicLong misfits = new AtomicLong();
     commitCounting(
         steps,
         () -> {
-          work.accept(warnings::add);
+          work.accept(found::add);
           if (normalizes) {
-            misfits.set(tables.normalize(id, run.cursorFormats(id), warnings::add));
+            misfits.set(tables.normalize(id, run.cursorFormats(id), found::add));
           }
         });
     progress.of(id).countMisfits(misfits.get());
-    warnings.forEach(warning -> warn(id, warning));
-  }
-
-  /** Each normalization of a long read may find the same. */
-  private void warn(StreamId id, String warning) {
-    String text = id + ": " + warning;
-    if (warned.add(text)) {
-      progress.warn(text);
-    }
+    found.forEach(warning -> warnings.show(id, warning));
   }
 
   /** Commits work that writes the steps' records, with their counts in the history. */
   private void commitCounting(List<LoadStep> steps, Runnable work) {
     Map<StreamId, Volume> volumes = new HashMap<>();
     for (LoadStep step : steps) {
-      step.rows()
-          .forEach(
-              (id, spool) ->
-                  volumes.merge(id, new Volume(spool.records(), spool.bytes()), Volume::plus));
+      step.rows().forEach((id, spool) -> volumes.merge(id, spool.volume(), Volume::plus));
     }
     run.commit(volumes, work);
   }
@@ -238,7 +215,7 @@ final class Loader implements DestinationWriter {
     try {
       work.run();
     } catch (Failure refused) {
-      if (database.isLost()) {
+      if (tables.database().isLost()) {
         throw refused;
       }
       handler.accept(refused);

@@ -7,29 +7,14 @@ import dev.headwater.sync.plan.Inventory;
 import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.store.SqlStore;
-import dev.headwater.sync.sql.tables.StreamTables;
+import dev.headwater.sync.sql.tables.ConnectionTables;
 import dev.headwater.sync.store.ConnectionState;
-import dev.headwater.sync.store.StateStore;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.Ticker;
 
 /** Loads tables in a database, which keeps the state in the same transactions. */
-final class SqlDestination implements Destination {
-  private final SqlStore store;
-  private final boolean normalizes;
-  private final Ticker ticker;
-
-  SqlDestination(SqlStore store, boolean normalizes, Ticker ticker) {
-    this.store = store;
-    this.normalizes = normalizes;
-    this.ticker = ticker;
-  }
-
-  @Override
-  public StateStore store() {
-    return store;
-  }
-
+record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticker)
+    implements Destination {
   @Override
   public Inventory inventory() {
     Database database = store.database();
@@ -48,10 +33,10 @@ final class SqlDestination implements Destination {
 
   @Override
   public DestinationWriter write(WriteContext context) {
-    return new Loader(context, store.database(), tables(context.state()), normalizes, ticker);
+    return new Loader(context, tables(context.state()), normalizes, ticker);
   }
 
-  private StreamTables tables(ConnectionState state) {
-    return new StreamTables(store.database(), store.connection(), state);
+  private ConnectionTables tables(ConnectionState state) {
+    return new ConnectionTables(store.database(), store.connection(), state);
   }
 }

@@ -1,7 +1,6 @@
 package dev.headwater.sync.sql.database;
 
 import static dev.headwater.sync.sql.database.Database.quote;
-import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Map;
@@ -16,10 +15,6 @@ public interface Alterations {
 
     public String definition() {
       return quote(name) + " " + type + (required ? " NOT NULL" : "");
-    }
-
-    public static String definitions(List<Column> columns) {
-      return columns.stream().map(Column::definition).collect(joining(", "));
     }
   }
 

@@ -13,7 +13,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -27,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 public abstract class Database implements AutoCloseable {
   private final Connection connection;
   private final String name;
+  private final Dialect dialect;
   private boolean lost;
 
-  protected Database(Connection connection, String name) {
+  protected Database(Connection connection, String name, Dialect dialect) {
     this.connection = connection;
     this.name = name;
+    this.dialect = dialect;
   }
 
   /** Reads one row of a result. */
@@ -39,7 +43,9 @@ public abstract class Database implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
-  public abstract Dialect dialect();
+  public final Dialect dialect() {
+    return dialect;
+  }
 
   /** The schema that holds the tables. */
   public abstract String schema();
@@ -48,7 +54,12 @@ public abstract class Database implements AutoCloseable {
   public abstract String table(String schema, String table);
 
   /** Takes a connection's lock until this session ends, or fails as {@code BUSY}. */
-  public abstract void lock(String connectionName);
+  public void lock(String connectionName) {
+    LockWait.await(
+        () -> tryLock(connectionName), "another sync of " + connectionName + " is running");
+  }
+
+  protected abstract boolean tryLock(String connectionName);
 
   /** Whether a sync of the connection is running. It takes no lock. */
   public abstract boolean isLocked(String connectionName);
@@ -62,14 +73,35 @@ public abstract class Database implements AutoCloseable {
   /** Makes a table hold the rows of another with the same columns, which is then gone. */
   public final void replace(String table, String staging) {
     if (canBeSwapped(table)) {
-      execute("DROP TABLE " + table(table));
+      drop(table);
       execute("ALTER TABLE " + table(staging) + " RENAME TO " + quote(table));
     } else {
       prepareToReplaceRows(table);
       execute("DELETE FROM " + table(table));
-      execute("INSERT INTO " + table(table) + " SELECT * FROM " + table(staging));
-      execute("DROP TABLE " + table(staging));
+      merge(table, staging);
     }
+  }
+
+  /** Adds to a table the rows of another with the same columns, which is then gone. */
+  public final void merge(String table, String staging) {
+    execute("INSERT INTO " + table(table) + " SELECT * FROM " + table(staging));
+    drop(staging);
+  }
+
+  /** Makes an empty table, in place of any that has its name. */
+  public final void create(String table, List<Alterations.Column> columns) {
+    drop(table);
+    execute(
+        "CREATE TABLE "
+            + table(table)
+            + columns.stream()
+                .map(Alterations.Column::definition)
+                .collect(joining(", ", " (", ")")));
+  }
+
+  /** The table may be missing. */
+  public final void drop(String table) {
+    execute("DROP TABLE IF EXISTS " + table(table));
   }
 
   /** Whether another table could take this one's name with nothing of the user's lost. */
@@ -179,8 +211,20 @@ public abstract class Database implements AutoCloseable {
     return query(sql, row -> row.getString(1), values);
   }
 
+  /** The rows of a query of two columns, by the first. */
+  public final Map<String, String> pairs(String sql, @Nullable Object... values) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    query(sql, row -> pairs.put(row.getString(1), row.getString(2)), values);
+    return pairs;
+  }
+
   public final long number(String sql, @Nullable Object... values) {
     return query(sql, row -> row.getLong(1), values).get(0);
+  }
+
+  /** How many rows are in what may follow {@code FROM}. */
+  public final long count(String rows) {
+    return number("SELECT count(*) FROM " + rows);
   }
 
   /** Runs a statement whose refusal only the user can cure, and rewords the database's reason. */

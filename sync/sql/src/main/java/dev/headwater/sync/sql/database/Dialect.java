@@ -36,7 +36,9 @@ public interface Dialect {
   String convert(FieldType type, String text);
 
   /** Whether {@link #convert} rounds the text. */
-  String isRounded(FieldType type, String text);
+  default String isRounded(FieldType type, String text) {
+    return "FALSE";
+  }
 
   /** The names of a raw row's fields, one a row. */
   String fieldNames(String data);
@@ -45,7 +47,9 @@ public interface Dialect {
   String isNumberAt(String data, List<String> path);
 
   /** Empty if a row can be as wide as any stream. */
-  Optional<RowLimit> rowLimit();
+  default Optional<RowLimit> rowLimit() {
+    return Optional.empty();
+  }
 
   /** Joins texts with commas, and leaves out the nulls. */
   String joined(List<String> texts);
@@ -53,7 +57,9 @@ public interface Dialect {
   String matches(String text, String pattern);
 
   /** Ends a subquery whose columns are to be computed once, however often they are used. */
-  String fence();
+  default String fence() {
+    return "";
+  }
 
   /** What a date or a time looks like. An offset never fits a type that would drop it. */
   static String patternOf(FieldType type) {

@@ -1,8 +1,8 @@
 package dev.headwater.sync.sql.database;
 
-import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.time.Ticker;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
@@ -20,11 +20,7 @@ public final class LockWait {
       if (left == 0) {
         throw new Failure(SyncError.BUSY, null, reason);
       }
-      try {
-        Thread.sleep(BETWEEN_TRIES.toMillis());
-      } catch (InterruptedException interrupted) {
-        throw Cancelled.after(interrupted);
-      }
+      Ticker.SYSTEM.sleep(BETWEEN_TRIES);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.headwater.sync.sql.database;
 
 import dev.headwater.sync.catalog.FieldType;
+import dev.headwater.sync.store.StreamLayout;
 import java.util.List;
 
 /** How much a row can hold, in a database where a stream can be too wide for a table. */
@@ -14,10 +15,8 @@ public interface RowLimit {
   /** SQL for whether a row of these values may be too big. It errs only towards yes. */
   String isExceeded(List<FieldType> types, List<String> values);
 
-  /** The clauses of ALTER TABLE that keep columns of variable size to that estimate. */
-  String withoutCompression(List<String> columns);
-
-  boolean hasVariableSize(FieldType type);
+  /** The clauses of ALTER TABLE that keep these columns and the overflow to that estimate. */
+  String withoutCompression(List<StreamLayout.Column> columns);
 
   /** SQL for an object of those of the fields that a raw row has, or null if it has none. */
   String pick(String data, List<String> fields);

@@ -4,15 +4,15 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.LockWait;
 import dev.headwater.sync.sql.database.RawRows;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB locks its file against other processes, so only this one's syncs need keeping apart. */
 final class DuckDb extends Database {
-  private static final Set<List<String>> LOCKS = ConcurrentHashMap.newKeySet();
+  /** The session that holds each file's lock of a connection. */
+  private static final Map<List<String>, DuckDb> LOCKS = new ConcurrentHashMap<>();
 
   private final String file;
   private final String catalog;
   private final String schema;
-  private final List<List<String>> held = new ArrayList<>();
 
   private DuckDb(DuckDBConnection connection, Path path, @Nullable String schema) {
-    super(connection, path.toString());
+    super(connection, path.toString(), new DuckDbDialect());
     execute("SET TimeZone = 'UTC'");
     catalog = texts("SELECT current_database()").get(0);
     file =
@@ -39,7 +39,7 @@ final class DuckDb extends Database {
       close();
       throw Failure.config(Location.of(path.toString()), "this is not a DuckDB database");
     }
-    this.schema = schema == null ? "main" : spellingOf(schema);
+    this.schema = schema == null ? "main" : spellingOf(schema).orElse(schema);
   }
 
   static DuckDb open(Path file, @Nullable String schema, boolean readOnly) {
@@ -89,11 +89,6 @@ final class DuckDb extends Database {
   }
 
   @Override
-  public Dialect dialect() {
-    return new DuckDbDialect();
-  }
-
-  @Override
   public String schema() {
     return schema;
   }
@@ -105,15 +100,13 @@ final class DuckDb extends Database {
   }
 
   @Override
-  public void lock(String connectionName) {
-    List<String> lock = List.of(file, connectionName);
-    LockWait.await(() -> LOCKS.add(lock), "another sync of " + connectionName + " is running");
-    held.add(lock);
+  protected boolean tryLock(String connectionName) {
+    return LOCKS.putIfAbsent(List.of(file, connectionName), this) == null;
   }
 
   @Override
   public boolean isLocked(String connectionName) {
-    return LOCKS.contains(List.of(file, connectionName));
+    return LOCKS.containsKey(List.of(file, connectionName));
   }
 
   @Override
@@ -142,23 +135,18 @@ final class DuckDb extends Database {
 
   @Override
   protected boolean hasSchema() {
-    return !schemasCalled(schema).isEmpty();
+    return spellingOf(schema).isPresent();
   }
 
   @Override
   public void close() {
     super.close();
-    held.forEach(LOCKS::remove);
+    LOCKS.values().remove(this);
   }
 
-  private String spellingOf(String given) {
-    return schemasCalled(given).stream().findFirst().orElse(given);
-  }
-
-  private List<String> schemasCalled(String name) {
-    return texts(
-        "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ? AND lower(schema_name) = lower(?)",
-        catalog,
-        name);
+  private Optional<String> spellingOf(String given) {
+    String query =
+        "SELECT schema_name FROM duckdb_schemas() WHERE database_name = ? AND lower(schema_name) = lower(?)";
+    return texts(query, catalog, given).stream().findFirst();
   }
 }

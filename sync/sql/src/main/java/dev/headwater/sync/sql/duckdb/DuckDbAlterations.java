@@ -12,16 +12,10 @@ import java.util.List;
 import java.util.Map;
 
 /** DuckDB's views find a table by its name, so only indexes need care. */
-final class DuckDbAlterations implements Alterations {
+record DuckDbAlterations(Database database) implements Alterations {
   private static final String COPY = "_headwater_copy";
   private static final String OF_TABLE =
       " WHERE database_name = current_database() AND schema_name = ? AND table_name = ?";
-
-  private final Database database;
-
-  DuckDbAlterations(Database database) {
-    this.database = database;
-  }
 
   @Override
   public boolean hasDependents(String table) {
@@ -41,15 +35,12 @@ final class DuckDbAlterations implements Alterations {
               old -> columns.stream().noneMatch(kept -> kept.name().equalsIgnoreCase(old.name())))
           .forEach(old -> all.add(new Column(old.name(), old.type())));
     }
-    List<String> indexes = indexes(table);
     createEmpty(table, all);
-    indexes.forEach(database::execute);
   }
 
   @Override
   public void retype(String table, Map<Column, String> values) {
-    List<String> indexes = indexes(table);
-    if (indexes.isEmpty() || values.isEmpty()) {
+    if (values.isEmpty() || indexes(table).isEmpty()) {
       values.forEach(
           (column, value) ->
               database.execute(
@@ -71,7 +62,6 @@ final class DuckDbAlterations implements Alterations {
         values.keySet().stream().collect(toMap(Column::name, column -> column));
     createEmpty(
         table, columns(table).stream().map(old -> changed.getOrDefault(old.name(), old)).toList());
-    indexes.forEach(database::execute);
     database.execute("INSERT INTO " + database.table(table) + " SELECT * FROM " + COPY);
     database.execute("DROP TABLE " + COPY);
   }
@@ -92,9 +82,9 @@ final class DuckDbAlterations implements Alterations {
   }
 
   private void createEmpty(String table, List<Column> columns) {
-    database.execute("DROP TABLE IF EXISTS " + database.table(table));
-    database.execute(
-        "CREATE TABLE " + database.table(table) + " (" + Column.definitions(columns) + ")");
+    List<String> indexes = indexes(table);
+    database.create(table, columns);
+    indexes.forEach(database::execute);
   }
 
   private List<Column> columns(String table) {

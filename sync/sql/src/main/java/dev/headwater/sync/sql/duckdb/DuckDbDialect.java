@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Dialect;
-import dev.headwater.sync.sql.database.RowLimit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 final class DuckDbDialect implements Dialect {
@@ -191,11 +189,6 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public Optional<RowLimit> rowLimit() {
-    return Optional.empty();
-  }
-
-  @Override
   public String joined(List<String> texts) {
     return "concat_ws(',', " + String.join(", ", texts) + ")";
   }
@@ -203,10 +196,5 @@ final class DuckDbDialect implements Dialect {
   @Override
   public String matches(String text, String pattern) {
     return "regexp_matches(%s, %s)".formatted(text, literal(pattern));
-  }
-
-  @Override
-  public String fence() {
-    return "";
   }
 }

@@ -7,8 +7,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.sql.database.Dialect;
-import dev.headwater.sync.sql.database.LockWait;
 import dev.headwater.sync.sql.database.RawRows;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -18,6 +16,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.PGCopyOutputStream;
 
 final class Postgres extends Database {
   /** How the names of our indexes begin. */
@@ -26,12 +25,13 @@ final class Postgres extends Database {
   private static final long EPOCH_MILLIS = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
   private static final byte[] COPY_HEADER =
       "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+  private static final byte[] COPY_TRAILER = {-1, -1};
   private static final int ROW_HEADER_BYTES = 2 + 4 + 16 + 4 + 8 + 4;
 
   private final String schema;
 
   Postgres(Connection connection, String name, @Nullable String schema) {
-    super(connection, name);
+    super(connection, name, new PostgresDialect());
     // With keep-alives, the server frees the lock of a machine that has vanished.
     execute(
         """
@@ -48,11 +48,6 @@ final class Postgres extends Database {
   }
 
   @Override
-  public Dialect dialect() {
-    return new PostgresDialect();
-  }
-
-  @Override
   public String schema() {
     return schema;
   }
@@ -64,16 +59,18 @@ final class Postgres extends Database {
 
   @Override
   public void lock(String connectionName) {
-    LockWait.await(
-        () ->
-            number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1,
-        "another sync of " + connectionName + " is running");
+    super.lock(connectionName);
     String encoding = texts("SHOW server_encoding").get(0);
     if (!encoding.equals("UTF8")) {
       throw Failure.config(
           null, this + " has the encoding " + encoding + "; create it with ENCODING 'UTF8'");
     }
     execute(PostgresDialect.TRY_CAST);
+  }
+
+  @Override
+  protected boolean tryLock(String connectionName) {
+    return number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1;
   }
 
   @Override
@@ -93,14 +90,11 @@ final class Postgres extends Database {
 
   @Override
   public void append(String table, RawRows rows) {
+    String sql =
+        "COPY %s (_airbyte_ab_id, _airbyte_emitted_at, _airbyte_data) FROM STDIN (FORMAT binary)"
+            .formatted(table(table));
     try {
-      CopyIn copy =
-          connection()
-              .unwrap(PGConnection.class)
-              .getCopyAPI()
-              .copyIn(
-                  "COPY %s (_airbyte_ab_id, _airbyte_emitted_at, _airbyte_data) FROM STDIN (FORMAT binary)"
-                      .formatted(table(table)));
+      CopyIn copy = new PGCopyOutputStream(connection().unwrap(PGConnection.class), sql);
       try {
         send(rows, copy);
       } catch (RuntimeException | Error unreadable) {
@@ -112,35 +106,20 @@ final class Postgres extends Database {
     }
   }
 
+  /** A row is its number of columns, and then each value after its length. */
   private static void send(RawRows rows, CopyIn copy) throws SQLException {
-    ByteBuffer buffer = ByteBuffer.allocate(1 << 16).put(COPY_HEADER);
+    ByteBuffer header = ByteBuffer.allocate(ROW_HEADER_BYTES);
+    copy.writeToCopy(COPY_HEADER, 0, COPY_HEADER.length);
     rows.writeTo(
         (id, emittedAt, data) -> {
-          if (buffer.remaining() < ROW_HEADER_BYTES + data.length) {
-            flush(buffer, copy);
-          }
-          buffer.putShort((short) 3);
-          buffer
-              .putInt(16)
-              .putLong(id.getMostSignificantBits())
-              .putLong(id.getLeastSignificantBits());
-          buffer.putInt(8).putLong((emittedAt - EPOCH_MILLIS) * 1000);
-          buffer.putInt(data.length);
-          if (buffer.remaining() >= data.length) {
-            buffer.put(data);
-          } else {
-            flush(buffer, copy);
-            copy.writeToCopy(data, 0, data.length);
-          }
+          header.clear().putShort((short) 3).putInt(16);
+          header.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
+          header.putInt(8).putLong((emittedAt - EPOCH_MILLIS) * 1000).putInt(data.length);
+          copy.writeToCopy(header.array(), 0, ROW_HEADER_BYTES);
+          copy.writeToCopy(data, 0, data.length);
         });
-    flush(buffer, copy);
-    flush(buffer.putShort((short) -1), copy);
+    copy.writeToCopy(COPY_TRAILER, 0, COPY_TRAILER.length);
     copy.endCopy();
-  }
-
-  private static void flush(ByteBuffer buffer, CopyIn copy) throws SQLException {
-    copy.writeToCopy(buffer.array(), buffer.arrayOffset(), buffer.position());
-    buffer.clear();
   }
 
   @Override

@@ -6,7 +6,6 @@ import dev.headwater.sync.sql.database.Alterations;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +38,7 @@ final class PostgresAlterations implements Alterations {
   @Override
   public void recreate(String table, List<Column> columns) {
     if (!hasDependents(table)) {
-      database.execute("DROP TABLE IF EXISTS " + database.table(table));
-      database.execute(
-          "CREATE TABLE " + database.table(table) + " (" + Column.definitions(columns) + ")");
+      database.create(table, columns);
       return;
     }
     database.execute("DELETE FROM " + database.table(table));
@@ -81,10 +78,7 @@ final class PostgresAlterations implements Alterations {
           }
         });
     if (!changed.isEmpty()) {
-      for (PostgresView view : PostgresView.over(database, table, changed)) {
-        view.drop();
-        setAside.push(view);
-      }
+      PostgresView.dropOver(database, table, changed).forEach(setAside::push);
       PostgresPoliciesAndTriggers.setAsideFor(
           database,
           table,
@@ -105,16 +99,11 @@ final class PostgresAlterations implements Alterations {
   }
 
   private Map<String, String> typesIn(String table) {
-    Map<String, String> types = new HashMap<>();
-    database
-        .query(
-            """
-            SELECT attname, upper(typname) FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
-            WHERE attrelid = to_regclass(?) AND attnum > 0""",
-            row -> Map.entry(row.getString(1), row.getString(2)),
-            database.table(table))
-        .forEach(column -> types.put(column.getKey(), column.getValue()));
-    return types;
+    return database.pairs(
+        """
+        SELECT attname, upper(typname) FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+        WHERE attrelid = to_regclass(?) AND attnum > 0""",
+        database.table(table));
   }
 
   private static String internalName(Column column) {

@@ -137,11 +137,6 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public String isRounded(FieldType type, String text) {
-    return "FALSE";
-  }
-
-  @Override
   public String fieldNames(String data) {
     return "json_object_keys(" + readable(data) + ")";
   }

@@ -1,6 +1,7 @@
 package dev.headwater.sync.sql.postgres;
 
 import java.util.List;
+import java.util.Map;
 
 /** Users' policies and triggers. PostgreSQL retypes no column that one of them names. */
 final class PostgresPoliciesAndTriggers {
@@ -28,24 +29,17 @@ final class PostgresPoliciesAndTriggers {
         (SELECT description FROM pg_description WHERE classoid = catalog AND objoid = id))
       FROM dependents WHERE (catalog, id) IN (SELECT * FROM users)""";
 
-  private record Dependent(String name, String definition) {}
-
   private PostgresPoliciesAndTriggers() {}
 
   /** Drops those that name these columns, makes the change, and makes them again. */
   static void setAsideFor(Postgres database, String table, List<String> columns, Runnable change) {
-    List<Dependent> dependents =
-        database.query(
-            DEPENDENTS,
-            row -> new Dependent(row.getString(1), row.getString(2)),
-            database.table(table),
-            columns);
-    dependents.forEach(dependent -> run(database, dependent, "DROP " + dependent.name()));
+    Map<String, String> definitions = database.pairs(DEPENDENTS, database.table(table), columns);
+    definitions.keySet().forEach(name -> run(database, name, "DROP " + name));
     change.run();
-    dependents.forEach(dependent -> run(database, dependent, dependent.definition()));
+    definitions.forEach((name, definition) -> run(database, name, definition));
   }
 
-  private static void run(Postgres database, Dependent dependent, String sql) {
-    database.executeForNewType(sql, "the " + dependent.name() + " cannot be made anew over it");
+  private static void run(Postgres database, String name, String sql) {
+    database.executeForNewType(sql, "the " + name + " cannot be made anew over it");
   }
 }

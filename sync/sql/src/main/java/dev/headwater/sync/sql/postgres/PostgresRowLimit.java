@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a PostgreSQL row can hold. It has 8,160 bytes, in which a value of up to 24 stays, and a
@@ -45,14 +47,17 @@ final class PostgresRowLimit implements RowLimit {
 
   /** Compression can leave a value larger than its pointer, which the estimate does not expect. */
   @Override
-  public String withoutCompression(List<String> columns) {
-    return columns.stream()
-        .map(column -> "ALTER COLUMN " + quote(column) + " SET STORAGE EXTERNAL")
+  public String withoutCompression(List<StreamLayout.Column> columns) {
+    return Stream.concat(
+            Stream.of(StreamLayout.OVERFLOW),
+            columns.stream()
+                .filter(column -> hasVariableSize(column.type()))
+                .map(StreamLayout.Column::name))
+        .map(name -> "ALTER COLUMN " + quote(name) + " SET STORAGE EXTERNAL")
         .collect(joining(", "));
   }
 
-  @Override
-  public boolean hasVariableSize(FieldType type) {
+  private static boolean hasVariableSize(FieldType type) {
     return switch (type) {
       case STRING, BIG_INTEGER, NUMBER, BIG_NUMBER, OBJECT, ARRAY, ANY -> true;
       default -> false;

@@ -1,5 +1,6 @@
 package dev.headwater.sync.sql.postgres;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -72,21 +73,14 @@ final class PostgresView {
     grants = statements(GRANTS);
   }
 
-  /** The views that read these columns, and the views on those. Each comes before what it reads. */
-  static List<PostgresView> over(Postgres database, String table, List<String> columns) {
-    return database
-        .query(
-            DEPENDENTS,
-            row -> List.of(row.getString(1), row.getString(2)),
-            database.table(table),
-            columns)
-        .stream()
-        .map(view -> new PostgresView(database, view.get(0), view.get(1)))
-        .toList();
-  }
-
-  void drop() {
-    run(List.of("DROP " + kind + " " + name));
+  /** Drops the views that read these columns, and those on them, each before what it reads. */
+  static List<PostgresView> dropOver(Postgres database, String table, List<String> columns) {
+    List<PostgresView> views = new ArrayList<>();
+    database
+        .pairs(DEPENDENTS, database.table(table), columns)
+        .forEach((name, kind) -> views.add(new PostgresView(database, name, kind)));
+    views.forEach(view -> view.run(List.of("DROP " + view.kind + " " + view.name)));
+    return views;
   }
 
   void restore() {

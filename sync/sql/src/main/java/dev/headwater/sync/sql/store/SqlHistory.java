@@ -1,10 +1,5 @@
 package dev.headwater.sync.sql.store;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
-
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.DatabaseAddress;
 import dev.headwater.sync.store.RunHistory;
@@ -17,9 +12,9 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The runs in a database. A null schema stands for all of them. */
@@ -74,23 +69,19 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
           FROM %s WHERE connection = coalesce(?, connection)) numbered
         WHERE run > newest - ? OR run = good) runs"""
             .formatted(database.table(schema, StoreFormat.RUNS));
-    Set<String> running =
-        database
-            .texts(
-                "SELECT connection FROM " + chosen + " WHERE status = 'RUNNING'", connection, limit)
-            .stream()
-            .filter(database::isLocked)
-            .collect(toSet());
-    Map<String, List<StreamRun>> streams =
-        database
-            .query(
-                "SELECT streams.* FROM %s streams JOIN %s USING (connection, run) ORDER BY stream"
-                    .formatted(database.table(schema, StoreFormat.RUN_STREAMS), chosen),
-                row -> Map.entry(runOf(row), readStream(row, running, hasDoubts)),
-                connection,
-                limit)
-            .stream()
-            .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+    String unfinished = "SELECT connection FROM " + chosen + " WHERE status = 'RUNNING'";
+    List<String> running =
+        database.texts(unfinished, connection, limit).stream().filter(database::isLocked).toList();
+    Map<String, List<StreamRun>> streams = new HashMap<>();
+    database.query(
+        "SELECT streams.* FROM %s streams JOIN %s USING (connection, run) ORDER BY stream"
+            .formatted(database.table(schema, StoreFormat.RUN_STREAMS), chosen),
+        row ->
+            streams
+                .computeIfAbsent(runOf(row), unused -> new ArrayList<>())
+                .add(readStream(row, running, hasDoubts)),
+        connection,
+        limit);
     return database.query(
         "SELECT * FROM " + chosen + " ORDER BY run",
         row -> {
@@ -115,14 +106,14 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
   }
 
   /** A run that was killed could not say so, but its lock is free. */
-  private static Status statusOf(ResultSet row, Set<String> running) throws SQLException {
+  private static Status statusOf(ResultSet row, List<String> running) throws SQLException {
     Status stored = Status.valueOf(row.getString("status"));
     return stored == Status.RUNNING && !running.contains(row.getString("connection"))
         ? Status.INTERRUPTED
         : stored;
   }
 
-  private static StreamRun readStream(ResultSet row, Set<String> running, boolean hasDoubts)
+  private static StreamRun readStream(ResultSet row, List<String> running, boolean hasDoubts)
       throws SQLException {
     return new StreamRun(
         row.getString("stream"),

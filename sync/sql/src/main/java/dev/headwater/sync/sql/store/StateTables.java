@@ -27,43 +27,27 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one connection's rows in the tables that hold state. */
-final class StateTables {
+record StateTables(Database database, String connection) {
   private static final String OURS = " WHERE connection = ?";
-
-  private final Database database;
-  private final String connection;
-
-  StateTables(Database database, String connection) {
-    this.database = database;
-    this.connection = connection;
-  }
 
   SavedState read() {
     Map<StreamId, StoredStream> streams = new HashMap<>();
-    database
-        .query(
-            "SELECT * FROM " + database.table(StoreFormat.STREAMS) + OURS,
-            StateTables::readStream,
-            connection)
-        .forEach(stream -> streams.put(stream.id(), stream));
-    List<SharedState> shared =
-        database.query(
-            "SELECT * FROM " + database.table(StoreFormat.CONNECTIONS) + OURS,
-            StateTables::readShared,
-            connection);
+    rowsOf(StoreFormat.STREAMS, StateTables::readStream).forEach(row -> streams.put(row.id(), row));
+    List<SharedState> shared = rowsOf(StoreFormat.CONNECTIONS, StateTables::readShared);
     return new SavedState(streams, shared.isEmpty() ? SharedState.NONE : shared.get(0));
+  }
+
+  private <T> List<T> rowsOf(String table, Database.RowReader<T> reader) {
+    return database.query("SELECT * FROM " + database.table(table) + OURS, reader, connection);
   }
 
   Map<String, String> otherOwners() {
     Map<String, String> owners = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    String others = database.table(StoreFormat.STREAMS) + " WHERE connection <> ?";
     database
-        .query(
-            "SELECT table_name, connection FROM "
-                + database.table(StoreFormat.STREAMS)
-                + " WHERE connection <> ?",
-            row -> Map.entry(new TableNames(row.getString(1)), row.getString(2)),
-            connection)
-        .forEach(owned -> owned.getKey().all().forEach(name -> owners.put(name, owned.getValue())));
+        .pairs("SELECT table_name, connection FROM " + others, connection)
+        .forEach(
+            (typed, owner) -> new TableNames(typed).all().forEach(name -> owners.put(name, owner)));
     return owners;
   }
 

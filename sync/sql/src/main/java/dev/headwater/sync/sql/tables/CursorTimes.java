@@ -1,6 +1,7 @@
 package dev.headwater.sync.sql.tables;
 
 import static dev.headwater.sync.sql.database.Database.literal;
+import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
@@ -48,7 +49,7 @@ final class CursorTimes {
             .formatted(UNREAD, cursors, isBeyondSql()));
     database.execute(
         "CREATE TEMPORARY TABLE " + TABLE + " (_airbyte_cursor TEXT, _airbyte_instant TEXT)");
-    long count = database.number("SELECT count(*) FROM " + UNREAD);
+    long count = database.count(UNREAD);
     for (long done = 0; done < count; done += BATCH) {
       translate(
           database.texts(
@@ -69,16 +70,10 @@ final class CursorTimes {
     }
     texts.add(now.toInstant().toString());
     texts.add(now.toLocalDate().toString());
-    List<String> values =
-        texts.stream()
-            .map(
-                text ->
-                    "CAST("
-                        + literal(type == FieldType.ANY ? Json.print(text) : text)
-                        + " AS TEXT)")
-            .map(text -> dialect.convert(type, text))
-            .toList();
-    return "coalesce(" + String.join(", ", values) + ")";
+    return texts.stream()
+        .map(text -> literal(type == FieldType.ANY ? Json.print(text) : text))
+        .map(text -> dialect.convert(type, "CAST(" + text + " AS TEXT)"))
+        .collect(joining(", ", "coalesce(", ")"));
   }
 
   private void translate(List<String> cursors) {
@@ -129,18 +124,17 @@ final class CursorTimes {
 
   /** The formats in which no day can be taken for a month. */
   private static Stream<String> unmistakable() {
+    List<String> clocks =
+        List.of(
+            "",
+            " %H:%M",
+            " %H:%M:%S",
+            " %H:%M:%S.%f",
+            " %H:%M:%S %z",
+            " %H:%M:%S GMT",
+            " %I:%M %p",
+            " %I:%M:%S %p");
     return Stream.of("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%a, %d %b %Y", "%d %b %Y", "%b %d, %Y")
-        .flatMap(
-            day ->
-                Stream.of(
-                        "",
-                        " %H:%M",
-                        " %H:%M:%S",
-                        " %H:%M:%S.%f",
-                        " %H:%M:%S %z",
-                        " %H:%M:%S GMT",
-                        " %I:%M %p",
-                        " %I:%M:%S %p")
-                    .map(day::concat));
+        .flatMap(day -> clocks.stream().map(day::concat));
   }
 }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
-import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamPosition;
 import java.util.List;
 
 /**
@@ -21,24 +21,18 @@ final class Deduplication {
   private static final String DAY_OR_NAME_FIRST = "^([0-9]{1,2}[-/. ]|[A-Za-z]{3,9},? )";
 
   private final Database database;
-  private final StoredStream stream;
+  private final StreamTables tables;
   private final CursorTimes times;
-  private final String history;
   private final String fields;
-  private final String isNew;
-  private final String isCurrent;
 
-  Deduplication(Database database, StoredStream stream, RowIds ids, List<String> cursorFormats) {
-    this.database = database;
-    this.stream = stream;
-    history = database.table(stream.tables().history());
+  Deduplication(StreamTables tables, List<String> cursorFormats) {
+    this.database = tables.database();
+    this.tables = tables;
     times = new CursorTimes(database, cursorFormats);
     fields =
-        ColumnPlacement.of(stream.layout(), database.dialect()).names().stream()
+        ColumnPlacement.of(tables.stream().layout(), database.dialect()).names().stream()
             .map(name -> quote(name) + ", ")
             .collect(joining());
-    isNew = ids.after(stream.position().normalizedRow());
-    isCurrent = ids.after(stream.position().refreshedFrom());
   }
 
   /** Settles the keys of the new rows, or every key. */
@@ -46,28 +40,29 @@ final class Deduplication {
     if (findContestedKeys(everyKey)) {
       dropReplays();
       rankVersions();
-      database.execute(
-          "DELETE FROM " + database.table(stream.tables().typed()) + " WHERE " + IS_CONTESTED);
-      copyActive("NOT " + isNew + " AND " + IS_CONTESTED);
+      database.execute("DELETE FROM " + tables.typed() + " WHERE " + IS_CONTESTED);
+      copyActive("NOT " + tables.isNew() + " AND " + IS_CONTESTED);
     }
-    copyActive(isNew);
+    copyActive(tables.isNew());
     database.execute("DROP TABLE " + CONTESTED);
   }
 
   /** After a refresh, every key is in question: one that it did not bring has been deleted. */
   private boolean findContestedKeys(boolean all) {
-    long normalized = stream.position().normalizedRow();
-    boolean everyKey = all || normalized == 0 || normalized < stream.position().refreshedFrom();
+    StreamPosition position = tables.stream().position();
+    boolean everyKey =
+        all || position.normalizedRow() == 0 || position.normalizedRow() < position.refreshedFrom();
     String touched =
         "_airbyte_unique_key IN (SELECT _airbyte_unique_key FROM %s WHERE %s)"
-            .formatted(history, isNew);
+            .formatted(tables.history(), tables.isNew());
     database.execute(
         """
         CREATE TEMPORARY TABLE %s AS SELECT _airbyte_unique_key FROM %s WHERE %s
         GROUP BY _airbyte_unique_key HAVING count(*) > 1 OR NOT bool_and(%s)"""
-            .formatted(CONTESTED, history, everyKey ? "TRUE" : touched, isCurrent));
+            .formatted(
+                CONTESTED, tables.history(), everyKey ? "TRUE" : touched, tables.isCurrent()));
     database.analyze(CONTESTED);
-    return database.number("SELECT count(*) FROM " + CONTESTED) > 0;
+    return database.count(CONTESTED) > 0;
   }
 
   /** Of the rows that are alike in key, cursor and every field, the last one emitted stays. */
@@ -81,7 +76,7 @@ final class Deduplication {
               ORDER BY %3$s DESC, _airbyte_emitted_at DESC, _airbyte_ab_id DESC) AS place
             FROM %1$s WHERE %4$s) copies
           WHERE copies.place > 1)"""
-            .formatted(history, fields, isCurrent, IS_CONTESTED));
+            .formatted(tables.history(), fields, tables.isCurrent(), IS_CONTESTED));
   }
 
   /**
@@ -95,7 +90,7 @@ final class Deduplication {
         SELECT _airbyte_cursor FROM %1$s WHERE _airbyte_unique_key IN (
           SELECT _airbyte_unique_key FROM %1$s WHERE %2$s
           GROUP BY _airbyte_unique_key HAVING min(_airbyte_cursor) <> max(_airbyte_cursor))"""
-            .formatted(history, IS_CONTESTED));
+            .formatted(tables.history(), IS_CONTESTED));
     database.execute(
         """
         UPDATE %1$s AS history SET _airbyte_end_at = ranked.end_at, _airbyte_active_row = ranked.active
@@ -112,7 +107,8 @@ final class Deduplication {
               %4$s COLLATE "C" NULLS FIRST, _airbyte_emitted_at, _airbyte_ab_id)) ranked
         WHERE history._airbyte_ab_id = ranked.id AND (history._airbyte_active_row <> ranked.active
           OR history._airbyte_end_at IS DISTINCT FROM ranked.end_at)"""
-            .formatted(history, isCurrent, versions(), asText(), timeOfRemoval()));
+            .formatted(
+                tables.history(), tables.isCurrent(), versions(), asText(), timeOfRemoval()));
     database.execute("DROP TABLE " + CursorTimes.TABLE);
   }
 
@@ -129,7 +125,7 @@ final class Deduplication {
         .formatted(
             dialect.convert(FieldType.NUMBER, "spelled"),
             dialect.convert(FieldType.TIMESTAMP_WITH_TIMEZONE, "spelled"),
-            history,
+            tables.history(),
             CursorTimes.TABLE,
             IS_CONTESTED);
   }
@@ -148,10 +144,10 @@ final class Deduplication {
 
   /** A source does not say when it deleted a row, so that is now, or else the highest count. */
   private String timeOfRemoval() {
-    FieldType type = TypedTables.typeAt(stream.layout(), stream.layout().cursor());
+    FieldType type = TypedTables.cursorType(tables.stream().layout());
     String highest =
         FieldType.BIG_NUMBER.includes(type)
-            ? "(SELECT max(_airbyte_start_at) FROM " + history + ")"
+            ? "(SELECT max(_airbyte_start_at) FROM " + tables.history() + ")"
             : "_airbyte_start_at";
     return "coalesce(" + times.now(type) + ", " + highest + ")";
   }
@@ -161,7 +157,6 @@ final class Deduplication {
         fields + "_airbyte_ab_id, _airbyte_emitted_at, _airbyte_meta, _airbyte_unique_key";
     database.execute(
         "INSERT INTO %s (%s) SELECT %s FROM %s WHERE _airbyte_active_row = 1 AND %s"
-            .formatted(
-                database.table(stream.tables().typed()), columns, columns, history, condition));
+            .formatted(tables.typed(), columns, columns, tables.history(), condition));
   }
 }

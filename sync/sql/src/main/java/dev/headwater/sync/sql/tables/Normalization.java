@@ -12,107 +12,88 @@ import java.util.function.Consumer;
 /** Gives a stream's typed tables its layout, and the raw rows that they lack. */
 final class Normalization {
   private final Database database;
-  private final Alterations alterations;
-  private final RowIds ids;
   private final List<String> cursorFormats;
-  private final Consumer<String> warnings;
-  private StoredStream stream;
+  private final Consumer<Warning> warnings;
+  private StreamTables tables;
   private List<StreamLayout.Column> changed = List.of();
   private boolean settlesEveryKey;
 
-  Normalization(
-      Database database,
-      StoredStream stream,
-      RowIds ids,
-      List<String> cursorFormats,
-      Consumer<String> warnings) {
-    this.database = database;
-    this.alterations = database.alterations();
-    this.stream = stream;
-    this.ids = ids;
+  Normalization(StreamTables tables, List<String> cursorFormats, Consumer<Warning> warnings) {
+    this.database = tables.database();
+    this.tables = tables;
     this.cursorFormats = cursorFormats;
     this.warnings = warnings;
   }
 
   /** Returns how many values did not fit their columns. */
   long run() {
-    stream.tables().normalized(stream.built()).forEach(database::prepareToReplaceRows);
-    TypedTables typed = new TypedTables(database, alterations, stream);
-    StreamLayout built = stream.built();
-    if (built == null || !typed.keepRowsOf(built)) {
-      rebuild(typed);
-    } else {
-      reshape(typed, built);
-    }
-    StreamPosition position = stream.position();
+    StreamLayout built = stream().built();
+    tables.names().normalized(built).forEach(database::prepareToReplaceRows);
+    Alterations alterations = database.alterations();
+    TypedTables typed = new TypedTables(tables, alterations);
+    StoredStream shaped =
+        built != null && typed.keepRowsOf(built) ? reshape(typed, built) : rebuild(typed);
+    tables = new StreamTables(database, shaped, tables.ids());
+    StreamPosition position = shaped.position();
     boolean hasWork =
         position.normalizedRow() < position.lastRow() || !changed.isEmpty() || settlesEveryKey;
     long misfits = hasWork ? addNewRows() : 0;
     alterations.finish();
-    stream = stream.at(position.normalizedTo(position.lastRow()));
     return misfits;
   }
 
-  /** The stream as its tables now have it. */
+  /** The stream with the layout that its tables now have. */
   StoredStream stream() {
-    return stream;
+    return tables.stream();
   }
 
-  private void rebuild(TypedTables typed) {
+  private StoredStream rebuild(TypedTables typed) {
     StreamLayout built = typed.createAnew();
     if (built.keepsHistory()) {
-      warnings.accept(
-          "%s gets no more rows in this mode; it stays, since views, indexes or grants depend on it"
-              .formatted(stream.tables().history()));
+      String stays =
+          " gets no more rows in this mode; it stays, since views, indexes or grants depend on it";
+      warnings.accept(new Warning(tables.names().history() + stays));
     }
-    stream = stream.withBuilt(built).at(stream.position().normalizedTo(0));
+    return stream().withBuilt(built).at(stream().position().normalizedTo(0));
   }
 
   /** Changes the tables' columns, and empties them if their rows are superseded. */
-  private void reshape(TypedTables typed, StreamLayout built) {
+  private StoredStream reshape(TypedTables typed, StreamLayout built) {
+    StoredStream stream = stream();
     StreamPosition position = stream.position();
     changed = typed.alterFrom(built);
     if (stream.mode() != Mode.DEDUPLICATE && position.normalizedRow() < position.refreshedFrom()) {
-      database.execute("DELETE FROM " + database.table(stream.tables().typed()));
+      database.execute("DELETE FROM " + tables.typed());
     } else if (!changed.isEmpty()) {
-      typed.refill(
-          changed,
-          new TypedRows(database.dialect(), stream.layout())
-              .query(raw(), "NOT " + ids.after(position.normalizedRow())));
+      typed.refill(changed);
     }
     if (stream.mode() == Mode.DEDUPLICATE && built.revision() < stream.layout().revision()) {
-      UniqueKey.respell(database, stream);
+      UniqueKey.respell(tables);
       settlesEveryKey = true;
     }
-    stream = stream.withBuilt(stream.layout().keepingHistory(built.keepsHistory()));
+    return stream.withBuilt(stream.layout().keepingHistory(built.keepsHistory()));
   }
 
   private long addNewRows() {
-    List<String> tables = stream.tables().normalized(stream.layout());
-    String first = tables.get(tables.size() - 1);
+    StoredStream stream = stream();
+    List<String> names = tables.names().normalized(stream.layout());
+    String first = names.get(names.size() - 1);
+    String target = database.table(first);
     TypedRows rows = new TypedRows(database.dialect(), stream.layout());
-    long normalized = stream.position().normalizedRow();
-    database.execute(
-        "INSERT INTO %s (%s) %s"
-            .formatted(
-                database.table(first), rows.columns(), rows.query(raw(), ids.after(normalized))));
-    if (normalized == 0) {
-      database.analyze(database.table(first));
+    String query = rows.query(tables.raw(), tables.isNew());
+    database.execute("INSERT INTO %s (%s) %s".formatted(target, rows.columns(), query));
+    if (stream.position().normalizedRow() == 0) {
+      database.analyze(target);
     }
-    long misfits =
-        new NormalizationCheck(database, stream, ids, database.table(first), warnings).run(changed);
+    long misfits = new NormalizationCheck(database, tables, target, warnings).run(changed);
     if (stream.mode() == Mode.DEDUPLICATE) {
-      new Deduplication(database, stream, ids, cursorFormats).run(settlesEveryKey);
-      tables.forEach(table -> database.index(table, "_airbyte_unique_key", "hash"));
+      new Deduplication(tables, cursorFormats).run(settlesEveryKey);
+      names.forEach(name -> database.index(name, "_airbyte_unique_key", "hash"));
     }
     if (stream.mode() != Mode.OVERWRITE) {
-      database.index(stream.tables().raw(), "_airbyte_ab_id", "btree");
+      database.index(tables.names().raw(), "_airbyte_ab_id", "btree");
       database.index(first, "_airbyte_ab_id", "btree");
     }
     return misfits;
-  }
-
-  private String raw() {
-    return database.table(stream.tables().raw());
   }
 }

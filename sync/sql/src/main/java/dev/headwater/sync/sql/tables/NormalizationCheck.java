@@ -1,22 +1,19 @@
 package dev.headwater.sync.sql.tables;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headwater.document.Documents;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
-import dev.headwater.value.Json;
+import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.value.Values;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Warns of what a table that normalization has just filled could not take from the raw rows. */
 record NormalizationCheck(
-    Database database, StoredStream stream, RowIds ids, String table, Consumer<String> warnings) {
+    Database database, StreamTables tables, String table, Consumer<Warning> warnings) {
   private static final int SAMPLED_ROWS = 1000;
   private static final int MAX_NAMES = 10;
 
@@ -28,20 +25,20 @@ record NormalizationCheck(
    * @param changed the columns that were filled anew in the old rows too
    */
   long run(List<StreamLayout.Column> changed) {
-    String filled = changed.isEmpty() ? isNew() : "TRUE";
+    StreamLayout layout = tables.stream().layout();
+    String filled = changed.isEmpty() ? tables.isNew() : "TRUE";
     long misfits = checkValues(filled, changed.stream().map(StreamLayout.Column::name).toList());
-    if (ColumnPlacement.of(stream.layout(), database.dialect()).overflows()) {
-      warnOfRows(
-          filled + " AND " + StreamLayout.OVERFLOW + " IS NOT NULL",
-          "the stream is too wide for PostgreSQL, so in %s the fields that did not fit are in the JSON column "
-              + StreamLayout.OVERFLOW);
+    if (ColumnPlacement.of(layout, database.dialect()).overflows()) {
+      warn(
+          "the stream is too wide for PostgreSQL, so in ",
+          count(filled, StreamLayout.OVERFLOW + " IS NOT NULL"),
+          " the fields that did not fit are in the JSON column " + StreamLayout.OVERFLOW);
     }
-    if (stream.mode() == Mode.DEDUPLICATE) {
-      warnOfRows(
-          isNew() + " AND _airbyte_unique_key LIKE '" + UniqueKey.NO_KEY + "%'",
-          "the key is missing in %s; each is kept as a row of its own");
+    if (layout.mode() == Mode.DEDUPLICATE) {
+      long keyless = count(tables.isNew(), "_airbyte_unique_key LIKE '" + UniqueKey.NO_KEY + "%'");
+      warn("the key is missing in ", keyless, "; each is kept as a row of its own");
     }
-    checkFieldsAreDeclared();
+    checkFieldsAreDeclared(layout, tables.stream().position());
     return misfits;
   }
 
@@ -53,9 +50,9 @@ record NormalizationCheck(
             """
             SELECT CAST(_airbyte_meta AS TEXT), %s, count(*) FROM %s
             WHERE %s AND _airbyte_meta IS NOT NULL GROUP BY 1, 2"""
-                .formatted(isNew(), table, filled),
+                .formatted(tables.isNew(), table, filled),
             row -> new Group(row.getString(1), row.getBoolean(2), row.getLong(3)))) {
-      parse(group.meta())
+      Values.objectOrEmpty(Documents.parseJson(group.meta(), table, 1).value())
           .forEach(
               (column, kind) -> {
                 if (group.isNew() || refilled.contains(column)) {
@@ -64,68 +61,50 @@ record NormalizationCheck(
                 }
               });
     }
-    String raw = stream.tables().raw();
-    for (StreamLayout.Column column : stream.layout().columns()) {
-      if (misfits.containsKey(column.name())) {
-        warnings.accept(
-            "\"%s\" is null in %s where its value does not fit the type %s; %s has the values"
-                .formatted(column.field(), rows(misfits.get(column.name())), column.type(), raw));
-      }
-      if (rounded.containsKey(column.name())) {
-        warnings.accept(
-            "\"%s\" is rounded to 9 decimal places in %s; \"airbyte_type: big_number\" keeps 18"
-                .formatted(column.field(), rows(rounded.get(column.name()))));
-      }
+    String raw = tables.names().raw();
+    for (StreamLayout.Column column : tables.stream().layout().columns()) {
+      warn(
+          "\"%s\" is null in ".formatted(column.field()),
+          misfits.getOrDefault(column.name(), 0L),
+          " where its value does not fit the type %s; %s has the values"
+              .formatted(column.type(), raw));
+      warn(
+          "\"%s\" is rounded to 9 decimal places in ".formatted(column.field()),
+          rounded.getOrDefault(column.name(), 0L),
+          "; \"airbyte_type: big_number\" keeps 18");
     }
     return misfits.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  private void warnOfRows(String condition, String format) {
-    long count = database.number("SELECT count(*) FROM " + table + " WHERE " + condition);
-    if (count > 0) {
-      warnings.accept(format.formatted(rows(count)));
+  private long count(String scope, String condition) {
+    return database.count(table + " WHERE " + scope + " AND " + condition);
+  }
+
+  private void warn(String start, long rows, String end) {
+    if (rows > 0) {
+      warnings.accept(new Warning(start, rows, end));
     }
   }
 
-  private void checkFieldsAreDeclared() {
-    long from =
-        Math.max(stream.position().normalizedRow(), stream.position().lastRow() - SAMPLED_ROWS);
+  private void checkFieldsAreDeclared(StreamLayout layout, StreamPosition position) {
+    long from = Math.max(position.normalizedRow(), position.lastRow() - SAMPLED_ROWS);
+    String field = database.dialect().fieldNames("_airbyte_data");
+    String fields =
+        "SELECT DISTINCT %s FROM %s WHERE %s"
+            .formatted(field, tables.raw(), tables.ids().after(from));
     List<String> undeclared =
-        database
-            .texts(
-                "SELECT DISTINCT %s FROM %s WHERE %s"
-                    .formatted(
-                        database.dialect().fieldNames("_airbyte_data"),
-                        database.table(stream.tables().raw()),
-                        ids.after(from)))
-            .stream()
-            .filter(
-                field -> stream.layout().columnAt(List.of(field.replace('\uFFFF', '\0'))).isEmpty())
+        database.texts(fields).stream()
+            .filter(name -> layout.columnAt(List.of(name.replace('\uFFFF', '\0'))).isEmpty())
             .sorted()
             .toList();
     if (!undeclared.isEmpty()) {
-      warnings.accept(
+      String text =
           "the schema lacks fields that records have, so they are only in %s: %s%s"
               .formatted(
-                  stream.tables().raw(),
+                  tables.names().raw(),
                   String.join(", ", undeclared.stream().limit(MAX_NAMES).toList()),
-                  undeclared.size() > MAX_NAMES ? ", ..." : ""));
-    }
-  }
-
-  private String isNew() {
-    return ids.after(stream.position().normalizedRow());
-  }
-
-  static String rows(long count) {
-    return count + (count == 1 ? " row" : " rows");
-  }
-
-  private static Map<String, @Nullable Object> parse(String meta) {
-    try {
-      return Values.objectOrEmpty(Json.parse(meta));
-    } catch (JsonProcessingException impossible) {
-      throw new UncheckedIOException(impossible);
+                  undeclared.size() > MAX_NAMES ? ", ..." : "");
+      warnings.accept(new Warning(text));
     }
   }
 }

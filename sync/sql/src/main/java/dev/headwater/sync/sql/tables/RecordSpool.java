@@ -2,6 +2,7 @@ package dev.headwater.sync.sql.tables;
 
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.sql.database.RawRows;
 import dev.headwater.value.JsonBuffer;
 import java.io.BufferedInputStream;
@@ -21,6 +22,7 @@ import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +64,10 @@ public final class RecordSpool implements AutoCloseable {
     return bytes;
   }
 
+  public Volume volume() {
+    return new Volume(records, bytes);
+  }
+
   void writeTo(RawRows.Writer writer, Supplier<UUID> ids) throws SQLException {
     try {
       InputStream all = new ByteArrayInputStream(tail.toByteArray());
@@ -85,13 +91,7 @@ public final class RecordSpool implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException unclean) {
-      // Nothing more is wanted of it.
-    }
+    IOUtils.closeQuietly(file);
   }
 
   private FileChannel file() throws IOException {

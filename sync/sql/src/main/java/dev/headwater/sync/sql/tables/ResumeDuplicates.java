@@ -2,32 +2,21 @@ package dev.headwater.sync.sql.tables;
 
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.store.StoredStream;
 
 /**
  * Takes out of a resumed full refresh the rows that resuming sent again. A declared key need not be
  * unique, so it is believed only if no single read, this attempt's or the last, contradicts it.
  */
-final class ResumeDuplicates {
+record ResumeDuplicates(Database database, StreamTables tables) {
   private static final String ROWS = "_headwater_rows";
-
-  private final Database database;
-  private final StoredStream stream;
-  private final String staging;
-
-  ResumeDuplicates(Database database, StoredStream stream) {
-    this.database = database;
-    this.stream = stream;
-    this.staging = database.table(stream.tables().staging());
-  }
 
   /** Returns how many rows gave way to a row of the same key with another cursor. */
   long drop() {
-    database.identifyRows(stream.tables().staging());
-    database.execute("CREATE TEMPORARY TABLE " + ROWS + " AS " + describe(staging));
+    database.identifyRows(tables.names().staging());
+    database.execute("CREATE TEMPORARY TABLE " + ROWS + " AS " + describe(tables.staging()));
     database.analyze(ROWS);
-    String lastRead = "(" + describe(database.table(stream.tables().raw())) + ") earlier";
-    boolean overwrites = stream.mode() == Mode.OVERWRITE;
+    String lastRead = "(" + describe(tables.raw()) + ") earlier";
+    boolean overwrites = tables.stream().mode() == Mode.OVERWRITE;
     boolean keyRepeats =
         exists(ROWS, "read, identity", "count(DISTINCT content) > 1")
             || (overwrites && exists(lastRead, "identity", "count(DISTINCT content) > 1"));
@@ -38,13 +27,9 @@ final class ResumeDuplicates {
                 "read, content",
                 "count(*) > 1 AND read = (SELECT min(read) FROM " + ROWS + ")")
             || (overwrites && exists(lastRead, "content", "count(*) > 1"));
-    long replaced = 0;
-    if (!keyRepeats) {
-      replaced =
-          database.number(
-              "SELECT count(DISTINCT coalesce(identity || _airbyte_cursor, content)) - count(DISTINCT identity) FROM "
-                  + ROWS);
-    }
+    String gaveWay =
+        "count(DISTINCT coalesce(identity || _airbyte_cursor, content)) - count(DISTINCT identity)";
+    long replaced = keyRepeats ? 0 : database.number("SELECT " + gaveWay + " FROM " + ROWS);
     database.execute(
         """
         DELETE FROM %s WHERE _airbyte_ab_id IN (
@@ -52,7 +37,7 @@ final class ResumeDuplicates {
             SELECT _airbyte_ab_id, rank() OVER (PARTITION BY %s ORDER BY %s DESC) AS place FROM %s) ranked
           WHERE place > 1)"""
             .formatted(
-                staging,
+                tables.staging(),
                 keyRepeats ? "content" : "identity",
                 recordsRepeat ? "read" : "_airbyte_ab_id",
                 ROWS));
@@ -65,10 +50,7 @@ final class ResumeDuplicates {
         SELECT _airbyte_ab_id, %s AS read, _airbyte_unique_key AS identity, _airbyte_cursor,
           md5(CAST(_airbyte_data AS TEXT)) AS content
         FROM %s JOIN (%s) keyed USING (_airbyte_ab_id)"""
-        .formatted(
-            RowIds.read(),
-            table,
-            TypedRows.keys(database.dialect(), stream.layout(), table, "TRUE"));
+        .formatted(RowIds.read(), table, tables.keysIn(table, "TRUE"));
   }
 
   private boolean exists(String rows, String groups, String condition) {

@@ -66,13 +66,12 @@ final class TypedRows {
     }
   }
 
-  /** A query of each raw row's id, unique key and cursor, whatever the layout's mode. */
-  static String keys(Dialect dialect, StreamLayout layout, String rawTable, String condition) {
+  /** Types only the key's columns, and gives the unique key and cursor in any mode. */
+  static TypedRows ofKeys(Dialect dialect, StreamLayout layout) {
     List<StreamLayout.Column> keyColumns =
         layout.key().stream().flatMap(path -> layout.columnAt(path).stream()).distinct().toList();
     return new TypedRows(
-            dialect, new StreamLayout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns))
-        .query(rawTable, condition);
+        dialect, new StreamLayout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns));
   }
 
   /** The query's columns, in order. */
@@ -81,15 +80,10 @@ final class TypedRows {
   }
 
   String query(String rawTable, String condition) {
-    String typed =
-        placement.columns().stream()
-            .map(
-                column ->
-                    ", "
-                        + convert(column.type(), "v" + numberOf(column))
-                        + " AS t"
-                        + numberOf(column))
-            .collect(joining());
+    StringBuilder typed = new StringBuilder();
+    for (int i = 0; i < placement.columns().size(); i++) {
+      typed.append(", %s AS t%s".formatted(convert(placement.columns().get(i).type(), "v" + i), i));
+    }
     String rows =
         "SELECT *%s FROM (%s) texts%s"
             .formatted(

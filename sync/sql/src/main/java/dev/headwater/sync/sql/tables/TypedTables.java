@@ -10,7 +10,6 @@ import dev.headwater.sync.sql.database.Alterations.Column;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.RowLimit;
-import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,21 +23,21 @@ final class TypedTables {
   private final Database database;
   private final Dialect dialect;
   private final Alterations alterations;
-  private final StoredStream stream;
+  private final StreamTables tables;
   private final StreamLayout layout;
   private final ColumnPlacement placement;
 
-  TypedTables(Database database, Alterations alterations, StoredStream stream) {
-    this.database = database;
+  TypedTables(StreamTables tables, Alterations alterations) {
+    this.database = tables.database();
     this.dialect = database.dialect();
     this.alterations = alterations;
-    this.stream = stream;
-    this.layout = stream.layout();
+    this.tables = tables;
+    this.layout = tables.stream().layout();
     this.placement = ColumnPlacement.of(layout, dialect);
   }
 
   private List<String> names() {
-    return stream.tables().normalized(layout);
+    return tables.names().normalized(layout);
   }
 
   /** Whether tables with the other layout would still hold the right rows. */
@@ -60,21 +59,21 @@ final class TypedTables {
     if (placement.overflows()) {
       columns.add(overflow());
     }
-    create(stream.tables().typed(), columns);
-    String history = stream.tables().history();
+    create(tables.names().typed(), columns);
+    String history = tables.names().history();
     if (deduplicates(layout)) {
-      String cursorType = dialect.columnType(typeAt(layout, layout.cursor()));
+      String cursorType = dialect.columnType(cursorType(layout));
       columns.add(new Column("_airbyte_cursor", "TEXT"));
       columns.add(new Column("_airbyte_deleted", "BOOLEAN", true));
       columns.add(new Column("_airbyte_start_at", cursorType));
       columns.add(new Column("_airbyte_end_at", cursorType));
       columns.add(new Column("_airbyte_active_row", "INTEGER", true));
       create(history, columns);
-    } else if (stream.tables().normalized(stream.built()).contains(history)) {
+    } else if (tables.names().normalized(tables.stream().built()).contains(history)) {
       if (alterations.hasDependents(history)) {
         return layout.keepingHistory(true);
       }
-      database.execute("DROP TABLE IF EXISTS " + database.table(history));
+      database.drop(history);
     }
     return layout;
   }
@@ -120,7 +119,8 @@ final class TypedTables {
   /**
    * Fills columns from the raw rows that the tables' rows were made of, where those still exist.
    */
-  void refill(List<StreamLayout.Column> changed, String rawRows) {
+  void refill(List<StreamLayout.Column> changed) {
+    String rawRows = new TypedRows(dialect, layout).query(tables.raw(), "NOT " + tables.isNew());
     // One more value can make a row too big, so a wide row is laid out again as a whole.
     List<String> columns =
         placement.overflows()
@@ -149,12 +149,8 @@ final class TypedTables {
   private void keepRowsMeasurable(String table) {
     RowLimit limit = placement.limit();
     if (limit != null) {
-      List<String> columns = new ArrayList<>(List.of(StreamLayout.OVERFLOW));
-      placement.columns().stream()
-          .filter(column -> limit.hasVariableSize(column.type()))
-          .forEach(column -> columns.add(column.name()));
-      database.execute(
-          "ALTER TABLE " + database.table(table) + " " + limit.withoutCompression(columns));
+      String clauses = limit.withoutCompression(placement.columns());
+      database.execute("ALTER TABLE " + database.table(table) + " " + clauses);
     }
   }
 
@@ -179,10 +175,14 @@ final class TypedTables {
         layout.key(),
         layout.key().stream().map(path -> typeAt(layout, path)).toList(),
         layout.cursor(),
-        typeAt(layout, layout.cursor()));
+        cursorType(layout));
   }
 
-  static FieldType typeAt(StreamLayout layout, List<String> path) {
+  static FieldType cursorType(StreamLayout layout) {
+    return typeAt(layout, layout.cursor());
+  }
+
+  private static FieldType typeAt(StreamLayout layout, List<String> path) {
     return layout.columnAt(path).map(StreamLayout.Column::type).orElse(FieldType.STRING);
   }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
-import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,27 +50,20 @@ final class UniqueKey {
    * Respells the keys of tables of the first revision, in which a number's text could vary. A row
    * whose raw one was pruned has only its old key to go by.
    */
-  static void respell(Database database, StoredStream stream) {
+  static void respell(StreamTables tables) {
+    Database database = tables.database();
     Dialect dialect = database.dialect();
-    StreamLayout layout = stream.layout();
+    StreamLayout layout = tables.stream().layout();
     String isSuspect =
         "%s AND _airbyte_unique_key NOT LIKE '%s%%'"
             .formatted(dialect.matches("_airbyte_unique_key", HAS_FRACTION), NO_KEY);
-    for (String name : stream.tables().normalized(layout)) {
+    for (String name : tables.names().normalized(layout)) {
       String table = database.table(name);
-      if (!database.exists("SELECT 1 FROM " + table + " WHERE " + isSuspect)) {
+      String suspects = "SELECT _airbyte_ab_id FROM " + table + " WHERE " + isSuspect;
+      if (!database.exists(suspects)) {
         continue;
       }
-      String fresh =
-          TypedRows.keys(
-              dialect,
-              layout,
-              database.table(stream.tables().raw()),
-              "_airbyte_ab_id IN (SELECT _airbyte_ab_id FROM "
-                  + table
-                  + " WHERE "
-                  + isSuspect
-                  + ")");
+      String fresh = tables.keysIn(tables.raw(), "_airbyte_ab_id IN (" + suspects + ")");
       database.execute(
           """
           UPDATE %1$s AS stale SET _airbyte_unique_key = respelled.spelling FROM (

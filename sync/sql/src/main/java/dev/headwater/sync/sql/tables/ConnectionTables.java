@@ -1,0 +1,150 @@
+package dev.headwater.sync.sql.tables;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
+import dev.headwater.run.Doubt;
+import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.sync.store.TableNames;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Changes a connection's tables and their streams' positions in step. Every method belongs inside
+ * one of the state's commits.
+ */
+public record ConnectionTables(Database database, String connection, ConnectionState state) {
+  /** Makes the raw table if it is missing, and a staging table if an attempt needs one. */
+  public void prepare(StreamId id, boolean keepStagedRows) {
+    TableNames names = of(id).names();
+    if (!keepStagedRows) {
+      database.drop(names.staging());
+    }
+    create(names.raw());
+    database.identifyRows(names.raw(), "_airbyte_ab_id");
+    if (state.get(id).position().inAttempt()) {
+      create(names.staging());
+    }
+  }
+
+  /** Adds records to staging during an attempt, and otherwise to the raw table. */
+  public void append(StreamId id, List<RecordSpool> spools) {
+    StreamTables tables = of(id);
+    StreamPosition before = tables.stream().position();
+    long[] row = {before.lastRow()};
+    database.append(
+        before.inAttempt() ? tables.names().staging() : tables.names().raw(),
+        writer -> {
+          for (RecordSpool spool : spools) {
+            spool.writeTo(writer, () -> tables.ids().id(++row[0]));
+          }
+        });
+    state.move(id, position -> position.plusRows(row[0] - before.lastRow()));
+  }
+
+  /**
+   * Moves a finished attempt's rows, and its last records, into the raw table.
+   *
+   * @param resumesExactly whether the source repeats no record when it resumes
+   * @param doubts those that forbid removing rows
+   * @throws Failure {@code READ_IN_DOUBT} if there are doubts, and rows would be removed
+   */
+  public void finishAttempt(
+      StreamId id,
+      RecordSpool last,
+      boolean resumesExactly,
+      List<Doubt.Code> doubts,
+      Consumer<Warning> warnings) {
+    StreamTables tables = of(id);
+    StoredStream stream = tables.stream();
+    Mode mode = stream.mode();
+    boolean hasRepeats =
+        !mode.isIncremental()
+            && stream.position().wasResumed()
+            && !resumesExactly
+            && !stream.layout().key().isEmpty();
+    // Records that need no look go straight to the raw table, which saves copying them.
+    boolean stagesLast = hasRepeats || !doubts.isEmpty();
+    if (stagesLast) {
+      append(id, List.of(last));
+    }
+    long replaced = hasRepeats ? new ResumeDuplicates(database, tables).drop() : 0;
+    if (replaced > 0) {
+      warnings.accept(
+          new Warning(
+              "the resumed read brought other values for the key of ",
+              replaced,
+              ", which they replace; if the key is not unique, sync again"));
+    }
+    if (!doubts.isEmpty()
+        || (last.records() == 0 && !database.exists("SELECT 1 FROM " + tables.staging()))) {
+      long lost = new RemovedRows(database, tables).count();
+      if (lost > 0 && !doubts.isEmpty()) {
+        throw new Failure(
+            SyncError.READ_IN_DOUBT,
+            null,
+            "this read is in doubt (%s) and would remove %s, so the tables stay as they were"
+                .formatted(
+                    doubts.stream().map(String::valueOf).distinct().collect(joining(", ")),
+                    Warning.count(lost)));
+      } else if (lost > 0) {
+        warnings.accept(
+            new Warning("the source sent no record, so the table that had rows is now empty"));
+      }
+    }
+    if (mode == Mode.OVERWRITE || mode == Mode.APPEND) {
+      database.replace(tables.names().raw(), tables.names().staging());
+    } else {
+      database.merge(tables.names().raw(), tables.names().staging());
+    }
+    state.move(id, position -> position.endAttempt(mode != Mode.FULL_APPEND));
+    if (!stagesLast) {
+      append(id, List.of(last));
+    }
+    if (!mode.isIncremental()) {
+      state.move(id, position -> position.withState(null));
+    }
+  }
+
+  /** Discards what an attempt has read, so that the stream is next read from its start. */
+  public void restartAttempt(StreamId id) {
+    state.move(id, StreamPosition::startAttempt);
+    prepare(id, false);
+  }
+
+  /**
+   * Brings the typed tables up to date with the raw one, unless an attempt is unfinished.
+   *
+   * @param cursorFormats the datetime formats of the stream's cursor, if they are known
+   * @return how many values did not fit their columns
+   */
+  public long normalize(StreamId id, List<String> cursorFormats, Consumer<Warning> warnings) {
+    if (state.get(id).position().inAttempt()) {
+      return 0;
+    }
+    Normalization normalization = new Normalization(of(id), cursorFormats, warnings);
+    long misfits = normalization.run();
+    state.put(normalization.stream());
+    state.move(id, position -> position.normalizedTo(position.lastRow()));
+    return misfits;
+  }
+
+  private void create(String table) {
+    database.execute(
+        """
+        CREATE TABLE IF NOT EXISTS %s (_airbyte_ab_id UUID NOT NULL,
+          _airbyte_emitted_at TIMESTAMPTZ NOT NULL, _airbyte_data JSON NOT NULL)"""
+            .formatted(database.table(table)));
+  }
+
+  private StreamTables of(StreamId id) {
+    StoredStream stream = state.get(id);
+    return new StreamTables(database, stream, RowIds.of(connection, stream.tables()));
+  }
+}
