@@ -22,11 +22,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import okhttp3.Headers;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** Gives every request a token that has a call left, and waits when none has. */
 final class PooledCredentials implements Credentials {
@@ -129,8 +129,8 @@ final class PooledCredentials implements Credentials {
           spec.location(),
           problem + ", and max_wait_time does not allow the wait");
     }
-    context.run().log(Level.INFO, spec.location() + ": " + problem + "; waiting");
-    return Collections.min(List.of(Collections.max(List.of(needed, MIN_WAIT)), allowed));
+    context.log(Level.INFO, spec.location() + ": " + problem + "; waiting");
+    return ObjectUtils.min(ObjectUtils.max(needed, MIN_WAIT), allowed);
   }
 
   private Map<String, Balance> fetchBalances(String headerValue, Context context) {

@@ -77,12 +77,10 @@ record RateLimitedMultipleTokenAuthenticator(
     }
     // Streams that use the same tokens against the same API draw on the same quotas.
     Object identity =
-        List.of(
-            texts,
-            header,
-            authMethod,
-            quotaStatusSource.url().text(context.scope()),
-            quotas.stream().map(TokenQuota::identity).toList());
+        TokenIdentity.of(
+            List.of(
+                texts, header, authMethod, quotaStatusSource.url().text(context.scope()), quotas),
+            context.run());
     return new PooledCredentials(this, texts, context.run().tokens().pool(identity));
   }
 
@@ -98,21 +96,15 @@ record RateLimitedMultipleTokenAuthenticator(
     List<String> texts = new ArrayList<>();
     Template all = tokens.template();
     if (all == null) {
-      tokens
-          .items()
-          .forEach(
-              item ->
-                  texts.add(
-                      item.template() == null
-                          ? Python.str(item.literal())
-                          : item.template().textOrEmpty(scope)));
+      for (TemplateTree item : tokens.items()) {
+        Template one = item.template();
+        texts.add(one == null ? Python.str(item.literal()) : one.textOrEmpty(scope));
+      }
     } else if (all.value(scope) instanceof List<?> list) {
       list.forEach(item -> texts.add(Python.str(item)));
     } else {
-      texts.addAll(
-          List.of(
-              all.text(scope)
-                  .split(Pattern.quote(tokenDelimiter.isEmpty() ? "," : tokenDelimiter), -1)));
+      String delimiter = tokenDelimiter.isEmpty() ? "," : tokenDelimiter;
+      texts.addAll(List.of(all.text(scope).split(Pattern.quote(delimiter), -1)));
     }
     return texts.stream().map(String::strip).filter(text -> !text.isEmpty()).distinct().toList();
   }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,8 @@ final class TokenIdentity {
       return renderedOr(tree.literal(), () -> tree.value(scope));
     } else if (part instanceof TemplatePath path) {
       return renderedOr(path, () -> path.keys(scope));
+    } else if (part instanceof Pattern pattern) {
+      return pattern.pattern();
     } else if (part instanceof List<?> items) {
       return describeAll(items);
     } else if (part instanceof Map<?, ?> object) {

@@ -51,28 +51,6 @@ record TokenQuota(
   // How far the resets reported for one window may differ.
   private static final Duration SKEW = Duration.ofMinutes(1);
 
-  Object identity() {
-    return List.of(
-        name,
-        remainingPath,
-        resetPath,
-        limitPath,
-        remainingHeader,
-        resetHeader,
-        limitHeader,
-        exhaustionStatusCodes,
-        matchers.stream()
-            .map(
-                matcher ->
-                    List.of(
-                        matcher.method(),
-                        matcher.urlBase(),
-                        matcher.urlPathPattern().pattern(),
-                        matcher.params(),
-                        matcher.headers()))
-            .toList());
-  }
-
   Balance balanceIn(@Nullable Object status) {
     long remaining = require(status, remainingPath, TokenQuota::count);
     return new Balance(

@@ -11,7 +11,6 @@ import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.slicing.Partitions;
 import dev.headwater.spi.Component.Generator;
-import dev.headwater.state.SliceProgress;
 import dev.headwater.streams.Retrieval;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SchemaLoader;
@@ -36,16 +35,17 @@ final class CustomFetchers {
       implements Retriever {
     @Override
     public SliceReader open(Context context, Retrieval retrieval) {
-      boolean filters = retrieval.isClientSide();
+
       return (sliced, progress, sink) -> {
         sink.beforeRequest();
+        var inRange = retrieval.inRangeOf(progress);
         generate(
             className,
             sliced,
             record -> {
               Scope scope = sliced.scope().with("record", record);
               retrieval.transformations().forEach(change -> change.apply(record, scope));
-              if (!filters || progress.positionOf(record) == SliceProgress.Position.WITHIN) {
+              if (inRange.test(record)) {
                 sink.accept(record);
               }
             });

@@ -1,6 +1,7 @@
 package dev.headwater.custom;
 
 import static dev.headwater.custom.PluginCalls.CLASS_NAME;
+import static java.util.Objects.requireNonNull;
 
 import dev.headwater.decoding.Decoder;
 import dev.headwater.decoding.HeaderView;
@@ -10,8 +11,8 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.manifest.PluginInstance;
-import dev.headwater.paging.Next;
 import dev.headwater.paging.Page;
+import dev.headwater.paging.PageResult;
 import dev.headwater.paging.PaginationStrategy;
 import dev.headwater.records.Extractor;
 import dev.headwater.template.Scope;
@@ -67,7 +68,7 @@ final class CustomResponseReaders {
       @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)
       implements PaginationStrategy {
     @Override
-    public Next next(Page page, @Nullable Object token, Scope scope) {
+    public PageResult next(Page page, @Nullable Object token, Scope scope) {
       Scope seen =
           scope
               .with("response", page.view().get())
@@ -79,8 +80,8 @@ final class CustomResponseReaders {
               strategy ->
                   strategy.nextToken(Values.copy(token), PluginCalls.context(className, seen)));
       return next == null
-          ? Next.stop(className.className() + " gave no token")
-          : new Next(PluginCalls.value(className, next), "");
+          ? new PageResult.LastPage(className.className() + " gave no token")
+          : new PageResult.NextPage(requireNonNull(PluginCalls.value(className, next)));
     }
   }
 }

@@ -67,11 +67,6 @@ public interface Decoder {
     return List.of();
   }
 
-  /** Whether the records that it selects stay the bytes that they came as. */
-  default boolean keepsBytes() {
-    return false;
-  }
-
   /** This decoder at work in a run, where it can warn. */
   default Decoder in(Scope scope) {
     return this;

@@ -11,7 +11,7 @@ import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A decoder of JSON documents. It scans for records, and parses what the scanner declines. */
-interface ScanningDecoder extends Decoder {
+public interface ScanningDecoder extends Decoder {
   JsonScanner scanner();
 
   /** Has the reader consume each document, from the parser's current token. */
@@ -20,11 +20,6 @@ interface ScanningDecoder extends Decoder {
   @Override
   default void documents(Body body, Consumer<@Nullable Object> sink) throws IOException {
     parse(body, parser -> sink.accept(Json.read(parser)));
-  }
-
-  @Override
-  default boolean keepsBytes() {
-    return true;
   }
 
   @Override

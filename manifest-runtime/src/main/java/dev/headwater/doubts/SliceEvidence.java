@@ -4,6 +4,7 @@ import dev.headwater.decoding.BodyFormat;
 import dev.headwater.doubts.ExpectedResponse.Paging;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
+import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Doubts;
@@ -11,7 +12,6 @@ import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the pages of one slice, and doubts it where they speak against a whole read. */
@@ -22,7 +22,7 @@ public final class SliceEvidence {
 
   private final ExpectedResponse expected;
   private final Context context;
-  private final Predicate<Response> decidedByFilter;
+  private final ErrorHandler errorHandler;
   private final @Nullable SeenKeys keys;
   private @Nullable ResponseMetadata latest;
   private @Nullable ReportedTotal firstTotal;
@@ -32,12 +32,10 @@ public final class SliceEvidence {
   private long inLatestPage;
   private boolean resumed;
 
-  /** The predicate tells whether the manifest has its own verdict on a response. */
-  public SliceEvidence(
-      ExpectedResponse expected, Context context, Predicate<Response> decidedByFilter) {
+  public SliceEvidence(ExpectedResponse expected, Context context, ErrorHandler errorHandler) {
     this.expected = expected;
     this.context = context;
-    this.decidedByFilter = decidedByFilter;
+    this.errorHandler = errorHandler;
     boolean keyed = expected.paging() == Paging.COUNTED && !expected.primaryKey().isEmpty();
     this.keys = keyed ? new SeenKeys(expected.primaryKey()) : null;
   }
@@ -52,7 +50,7 @@ public final class SliceEvidence {
     latest = null;
     if (expected.format() == BodyFormat.CSV || expected.format() == BodyFormat.XML) {
       Object object = AbridgedBody.jsonObjectIn(response.body());
-      if (object != null && !decidedByFilter.test(response)) {
+      if (object != null && !isDecidedByFilter(response)) {
         throw refusal(response, "JSON in place of " + expected.format(), Json.print(object));
       }
     }
@@ -68,7 +66,7 @@ public final class SliceEvidence {
   public Failure explainNull(Response response, Failure fault) {
     AnswerError error =
         AnswerError.in(new ResponseMetadata(response, expected, 0), expected.path(), true);
-    return error == null || decidedByFilter.test(response)
+    return error == null || isDecidedByFilter(response)
         ? fault
         : refusal(response, "errors and null for a record", error.words());
   }
@@ -78,7 +76,7 @@ public final class SliceEvidence {
     ResponseMetadata metadata = new ResponseMetadata(response, expected, found);
     latest = metadata;
     AnswerError error = AnswerError.in(metadata, expected.path(), found > 0);
-    if (error != null && !decidedByFilter.test(response)) {
+    if (error != null && !isDecidedByFilter(response)) {
       report(error, response, found);
     }
     List<String> path = expected.path();
@@ -167,6 +165,11 @@ public final class SliceEvidence {
               .formatted(records, lowestTotal, firstTotal.label()),
           records == 0 ? "check the record path against the response" : pagingCure());
     }
+  }
+
+  /** Whether the manifest has its own verdict on a response. */
+  private boolean isDecidedByFilter(Response response) {
+    return errorHandler.judge(response, context).byFilter();
   }
 
   private void shifted(String evidence, String cure) {

@@ -113,8 +113,8 @@ final class StreamRead {
     private long checkpointedAt = ticker.nanos();
 
     @Override
-    public boolean takesEveryPage() {
-      return !scheduler.limits().limitsAnything();
+    public boolean isLimited() {
+      return scheduler.limits().limitsAnything();
     }
 
     @Override

@@ -18,22 +18,20 @@ import dev.headwater.records.Extractor;
 import dev.headwater.requests.Answer;
 import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
-import dev.headwater.requests.RequestParts;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Context;
-import dev.headwater.run.Origin;
 import dev.headwater.run.Slice;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The declaration of a stream's files. */
@@ -64,13 +62,8 @@ public record FileUploader(
   private Map<String, @Nullable Object> fetch(
       Client client, Context context, Map<String, @Nullable Object> record) {
     String target = targetOf(record, context.scope());
-    Context download =
-        context
-            .forPurpose(Origin.Purpose.LOOKUP)
-            .with("stream_slice", Slice.WHOLE.withExtraField("download_target", target))
-            .with("download_target", target)
-            .with("next_page_token", null);
-    try (Answer answer = client.send(download, new RequestParts())) {
+    try (Answer answer =
+        client.lookUp(context, Slice.WHOLE.withExtraField("download_target", target))) {
       if (answer.action() != Action.SUCCESS) {
         return record;
       }
@@ -78,20 +71,14 @@ public record FileUploader(
           filenameExtractor == null
               ? UUID.randomUUID().toString()
               : filenameExtractor.text(context.scope().with("record", record));
-      return context
-          .run()
-          .stagingFolder()
-          .save(record, name, contentOf(answer.response(), context), context, location);
+      Spool content = contentOf(answer.response(), context);
+      return context.run().stagingFolder().save(record, name, content, context, location);
     }
   }
 
   private String targetOf(Map<String, @Nullable Object> record, Scope scope) {
-    Object target;
-    try {
-      target = first(downloadTargetExtractor, Body.of(Json.print(record)), scope);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+    Body json = Body.of(Json.print(record));
+    Object target = Uncheck.get(() -> first(downloadTargetExtractor, json, scope));
     if (!(target instanceof String || target instanceof Number)) {
       throw Failure.system(
           downloadTargetExtractor.location(),

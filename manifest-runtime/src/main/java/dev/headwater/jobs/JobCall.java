@@ -11,9 +11,7 @@ import dev.headwater.records.Extractor;
 import dev.headwater.requests.Answer;
 import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
-import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
-import dev.headwater.run.Origin;
 import dev.headwater.run.Slice;
 import dev.headwater.value.Values;
 import java.io.IOException;
@@ -28,17 +26,13 @@ record JobCall(Location location, Client client, Decoder decoder) {
     return new JobCall(requester.location(), requester.open(context), decoder);
   }
 
-  /** Templates see the slice's extra fields as variables too. */
+  static @Nullable JobCall openIfAny(
+      @Nullable HttpRequester requester, Decoder decoder, Context context) {
+    return requester == null ? null : open(requester, decoder, context);
+  }
+
   Answer send(Context sliced, Slice slice) {
-    Context context =
-        sliced
-            .forPurpose(Origin.Purpose.LOOKUP)
-            .with("stream_slice", slice)
-            .with("next_page_token", null);
-    for (Map.Entry<String, @Nullable Object> extra : slice.extraFields().entrySet()) {
-      context = context.with(extra.getKey(), extra.getValue());
-    }
-    return client.send(context, new RequestParts());
+    return client.lookUp(sliced, slice);
   }
 
   /** The same for a request whose failure no response filter can make harmless. */
@@ -49,10 +43,8 @@ record JobCall(Location location, Client client, Decoder decoder) {
       answer.close();
       throw Failure.system(
           location,
-          response.request()
-              + " returned "
-              + response.status()
-              + ", and the job cannot go on without its answer");
+          "%s returned %s, and the job cannot go on without its answer"
+              .formatted(response.request(), response.status()));
     }
     return answer;
   }

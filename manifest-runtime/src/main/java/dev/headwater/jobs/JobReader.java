@@ -25,19 +25,14 @@ final class JobReader implements SliceReader {
   private final @Nullable JobCall deletion;
   private final SliceReader download;
   private final RecordPipeline pipeline;
-  private final boolean clientSide;
+  private final Retrieval retrieval;
 
   JobReader(AsyncRetriever spec, Context context, Retrieval retrieval) {
     this.spec = spec;
+    this.retrieval = retrieval;
     runner = new JobRunner(spec, context);
-    targetLookup =
-        spec.downloadTargetRequester() == null
-            ? null
-            : JobCall.open(spec.downloadTargetRequester(), spec.decoder(), context);
-    deletion =
-        spec.deleteRequester() == null
-            ? null
-            : JobCall.open(spec.deleteRequester(), spec.decoder(), context);
+    targetLookup = JobCall.openIfAny(spec.downloadTargetRequester(), spec.decoder(), context);
+    deletion = JobCall.openIfAny(spec.deleteRequester(), spec.decoder(), context);
     download =
         Retriever.pages(
             context,
@@ -45,9 +40,10 @@ final class JobReader implements SliceReader {
             spec.downloadExtractor(),
             spec.downloadPaginator(),
             spec.downloadDecoder());
-    clientSide = retrieval.isClientSide();
+
     pipeline =
-        spec.recordSelector().open(retrieval.transformations(), retrieval.schema(), clientSide);
+        spec.recordSelector()
+            .open(retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
   }
 
   @Override
@@ -60,11 +56,9 @@ final class JobReader implements SliceReader {
     }
     List<@Nullable Object> targets = targetsOf(job, context);
     if (targets.isEmpty()) {
-      context
-          .run()
-          .warnOnce(
-              spec.location()
-                  + ": a job completed, but download_target_extractor found nothing to download");
+      context.warnOnce(
+          spec.location()
+              + ": a job completed, but download_target_extractor found nothing to download");
     }
     RecordSink shaped = shaped(context, progress, sink);
     for (Object target : targets) {
@@ -90,8 +84,13 @@ final class JobReader implements SliceReader {
 
   private RecordSink shaped(Context context, SliceProgress progress, RecordSink sink) {
     Scope scope = context.scope().with("next_page_token", null);
-    Predicate<Map<String, @Nullable Object>> inRange =
-        record -> !clientSide || progress.positionOf(record) == SliceProgress.Position.WITHIN;
-    return sink.mapping(record -> pipeline.shape(record, scope, inRange));
+    Predicate<Map<String, @Nullable Object>> inRange = retrieval.inRangeOf(progress);
+    return sink.through(
+        record -> {
+          Map<String, @Nullable Object> shaped = pipeline.shape(record, scope, inRange);
+          if (shaped != null) {
+            sink.accept(shaped);
+          }
+        });
   }
 }

@@ -1,5 +1,7 @@
 package dev.headwater.jobs;
 
+import static org.apache.commons.lang3.ObjectUtils.min;
+
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
@@ -43,10 +45,7 @@ final class JobRunner {
     this.spec = spec;
     creation = JobCall.open(spec.creationRequester(), spec.decoder(), context);
     polling = JobCall.open(spec.pollingRequester(), spec.decoder(), context);
-    abortion =
-        spec.abortRequester() == null
-            ? null
-            : JobCall.open(spec.abortRequester(), spec.decoder(), context);
+    abortion = JobCall.openIfAny(spec.abortRequester(), spec.decoder(), context);
   }
 
   /** Returns a job that is completed or skipped, or throws. */
@@ -61,18 +60,16 @@ final class JobRunner {
       if (attempt == MAX_ATTEMPTS) {
         throw Failure.system(spec.location(), problem + "; gave up after " + attempt + " attempts");
       }
-      context.run().log(Level.WARN, spec.location() + ": " + problem + "; creating it again");
+      context.log(Level.WARN, spec.location() + ": " + problem + "; creating it again");
       NumberTemplate asked = spec.failedRetryWaitTimeInSeconds();
       boolean failedAtTheApi =
           job.status() == Status.FAILED
               && job.slice().extraFields().containsKey("polling_response");
-      context
-          .run()
-          .ticker()
-          .sleep(
-              asked != null && failedAtTheApi
-                  ? Ticker.seconds(asked.number(context.scope()))
-                  : MAX_PAUSE);
+      Duration pause =
+          asked != null && failedAtTheApi
+              ? Ticker.seconds(asked.number(context.scope()))
+              : MAX_PAUSE;
+      context.run().ticker().sleep(pause);
     }
   }
 
@@ -107,7 +104,7 @@ final class JobRunner {
   private Job await(Context context, Slice created, Duration allowed) {
     Ticker ticker = context.run().ticker();
     long start = ticker.nanos();
-    for (Duration pause = FIRST_PAUSE; ; pause = shorter(pause.multipliedBy(2), MAX_PAUSE)) {
+    for (Duration pause = FIRST_PAUSE; ; pause = min(pause.multipliedBy(2), MAX_PAUSE)) {
       Job job = poll(context, created);
       Duration left = allowed.minus(ticker.since(start));
       if (job != null) {
@@ -119,7 +116,7 @@ final class JobRunner {
             List.of(),
             "was still running after " + allowed.toSeconds() + " s, the polling_job_timeout");
       }
-      ticker.sleep(shorter(pause, left));
+      ticker.sleep(min(pause, left));
     }
   }
 
@@ -151,11 +148,7 @@ final class JobRunner {
         abortion.send(context, created).close();
       }
     } catch (Failure refused) {
-      context.run().log(Level.WARN, refused.getMessage() + "; the job may still be running");
+      context.log(Level.WARN, refused.getMessage() + "; the job may still be running");
     }
-  }
-
-  private static Duration shorter(Duration one, Duration other) {
-    return one.compareTo(other) < 0 ? one : other;
   }
 }

@@ -17,9 +17,9 @@ interface CountingStrategy extends PaginationStrategy {
   }
 
   @Override
-  default Next next(Page page, @Nullable Object token, Scope scope) {
+  default PageResult next(Page page, @Nullable Object token, Scope scope) {
     if (page.size() == 0) {
-      return Next.stop("the page was empty");
+      return new PageResult.LastPage("the page was empty");
     }
     NumberTemplate size = pageSize();
     long full = 0;
@@ -28,7 +28,8 @@ interface CountingStrategy extends PaginationStrategy {
       full = size.wholeNumber(fromResponse ? scope.with("response", page.view().get()) : scope);
     }
     return page.size() < full
-        ? Next.stop("the page had " + page.size() + " records, fewer than the page size of " + full)
-        : Next.at(after((Long) token, page.size()));
+        ? new PageResult.LastPage(
+            "the page had " + page.size() + " records, fewer than the page size of " + full)
+        : new PageResult.NextPage(after((Long) token, page.size()));
   }
 }

@@ -29,7 +29,7 @@ record CursorPagination(
     @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)
     implements PaginationStrategy {
   @Override
-  public Next next(Page page, @Nullable Object token, Scope scope) {
+  public PageResult next(Page page, @Nullable Object token, Scope scope) {
     Scope seen =
         scope
             .with("response", uses("response") ? page.view().get() : null)
@@ -37,7 +37,7 @@ record CursorPagination(
             .with("last_record", page.lastRecord())
             .with("last_page_size", uses("last_page_size") ? page.size() : null);
     return stopCondition.test(seen)
-        ? Next.stop(whyStopped(seen))
+        ? new PageResult.LastPage(whyStopped(seen))
         : follow(cursorValue.evaluated(seen));
   }
 
@@ -60,8 +60,10 @@ record CursorPagination(
   }
 
   // A token goes out as it came, but some APIs end with text such as "0".
-  private static Next follow(@Nullable Object token) {
+  private static PageResult follow(@Nullable Object token) {
     boolean ends = !Python.truthy(token instanceof String text ? Template.literal(text) : token);
-    return token == null || ends ? Next.stop("cursor_value gave no token") : Next.at(token);
+    return token == null || ends
+        ? new PageResult.LastPage("cursor_value gave no token")
+        : new PageResult.NextPage(token);
   }
 }

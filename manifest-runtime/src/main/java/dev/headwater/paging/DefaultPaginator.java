@@ -52,11 +52,11 @@ record DefaultPaginator(
   }
 
   @Override
-  public Next next(Page page, @Nullable Object token, Scope scope) {
-    Next next = paginationStrategy.next(page, token, scope);
-    return pageTokenOption == null || next.token() == null
-        ? next
-        : Next.at(pageTokenOption.resolve(next.token(), page.response()));
+  public PageResult next(Page page, @Nullable Object token, Scope scope) {
+    PageResult next = paginationStrategy.next(page, token, scope);
+    return pageTokenOption != null && next instanceof PageResult.NextPage found
+        ? new PageResult.NextPage(pageTokenOption.resolve(found.token(), page.response()))
+        : next;
   }
 
   @Override

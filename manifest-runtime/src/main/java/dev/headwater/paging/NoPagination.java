@@ -32,7 +32,7 @@ record NoPagination(Node.Mapping written) implements Paginator {
   }
 
   @Override
-  public Next next(Page page, @Nullable Object token, Scope scope) {
-    return Next.stop("the stream has no paginator");
+  public PageResult next(Page page, @Nullable Object token, Scope scope) {
+    return new PageResult.LastPage("the stream has no paginator");
   }
 }

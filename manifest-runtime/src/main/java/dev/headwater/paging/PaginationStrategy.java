@@ -21,5 +21,5 @@ public interface PaginationStrategy {
    *
    * @param token the one that it was requested with
    */
-  Next next(Page page, @Nullable Object token, Scope scope);
+  PageResult next(Page page, @Nullable Object token, Scope scope);
 }

@@ -30,7 +30,7 @@ public interface Paginator {
   /** Names what is written here and has no effect. */
   default void doubtSettings(Context context) {}
 
-  Next next(Page page, @Nullable Object token, Scope scope);
+  PageResult next(Page page, @Nullable Object token, Scope scope);
 
   /** Whether there can be a second page. */
   default boolean pages() {

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 @Component("Takes the records at a path of keys in the response.")
-record DpathExtractor(
+public record DpathExtractor(
     @Override Location location,
     @Field(
             "The keys that lead to the records; * matches every key or item. Empty for the whole response.")
@@ -21,10 +21,6 @@ record DpathExtractor(
     @Field("Replaces each record with the items of a list inside it.")
         @Nullable RecordExpander recordExpander)
     implements Extractor {
-  @Override
-  public boolean findsInPlace(Decoder decoder) {
-    return recordExpander == null && decoder.keepsBytes();
-  }
 
   @Override
   public FieldPath recordPath(Scope scope) {

@@ -40,11 +40,6 @@ public interface Extractor {
     return decoder.format();
   }
 
-  /** Whether a page's records are pieces of its body, and so take about as much memory. */
-  default boolean findsInPlace(Decoder decoder) {
-    return false;
-  }
-
   /** Whether it filters in such a way that the size of the API's page cannot be told. */
   default boolean hidesPageSize() {
     return false;

@@ -17,9 +17,11 @@ import dev.headwater.retry.Verdict;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
+import dev.headwater.run.Slice;
 import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.Predicate;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,21 @@ public final class Client {
     this.links = new NextLinks(requester);
   }
 
+  /** What a request's templates see: its slice, the slice's extra fields, and the page's token. */
+  public static Context contextFor(Slice slice, @Nullable Object token, Context outer) {
+    Context context = outer.with("stream_slice", slice).with("next_page_token", token);
+    for (Map.Entry<String, @Nullable Object> extra : slice.extraFields().entrySet()) {
+      context = context.with(extra.getKey(), extra.getValue());
+    }
+    return context;
+  }
+
+  /** Sends a request that gives no page of records, such as one about a job or for a file. */
+  public Answer lookUp(Context context, Slice slice) {
+    return send(
+        contextFor(slice, null, context.forPurpose(Origin.Purpose.LOOKUP)), new RequestParts());
+  }
+
   /** Sends a request that belongs to no slice or page, such as a login. */
   public Answer send(Context context) {
     Context bare = context.with("stream_slice", null).with("next_page_token", null);
@@ -46,7 +63,7 @@ public final class Client {
   }
 
   /** Sends the request, with what other components add to it, until there is an answer. */
-  public Answer send(Context context, RequestParts added) {
+  private Answer send(Context context, RequestParts added) {
     return exchange(context, added, prepare(context, added));
   }
 
@@ -176,10 +193,8 @@ public final class Client {
     url = home == null ? url : NextLinks.keepingTls(url, home);
     Request request = build(parts, url);
     if (!url.username().isEmpty()) {
-      context
-          .run()
-          .secrets()
-          .addRecent(requester.location(), String.valueOf(request.headers().get("Authorization")));
+      String basic = String.valueOf(request.headers().get("Authorization"));
+      context.run().secrets().addRecent(requester.location(), basic);
     }
     Transport plain = transport(cookies, context);
     Transport signing = credentials.around(plain, context);

@@ -91,11 +91,9 @@ final class NextLinks {
   }
 
   private void warn(HttpUrl link, String outcome, Context context) {
-    context
-        .run()
-        .warnOnce(
-            "%s: %s, %s \"%s\" to trusted_hosts"
-                .formatted(requester.location(), leadsTo(link), outcome, serverOf(link)));
+    context.warnOnce(
+        "%s: %s, %s \"%s\" to trusted_hosts"
+            .formatted(requester.location(), leadsTo(link), outcome, serverOf(link)));
   }
 
   private static String leadsTo(HttpUrl link) {

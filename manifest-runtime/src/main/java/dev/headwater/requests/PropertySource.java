@@ -1,7 +1,6 @@
 package dev.headwater.requests;
 
 import dev.headwater.run.Context;
-import dev.headwater.template.Scope;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ public interface PropertySource {
   List<List<String>> chunks(Context context);
 
   /** What joins the parts of a record across chunks, or null if the record stands alone. */
-  default @Nullable Object mergeKey(Map<String, @Nullable Object> record, Scope scope) {
+  default @Nullable Object mergeKey(Map<String, @Nullable Object> record) {
     return null;
   }
 }

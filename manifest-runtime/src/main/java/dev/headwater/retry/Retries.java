@@ -115,10 +115,8 @@ public final class Retries {
       double doubled = Math.min(Math.scalb(1.0, attempts - 1), MAX_DEFAULT_WAIT);
       seconds = strategies.isEmpty() ? Math.max(doubled, retryAfter(response, problem)) : doubled;
     }
-    context
-        .run()
-        .log(
-            Level.INFO, String.format(Locale.ROOT, "%s; trying again in %.1f s", problem, seconds));
+    context.log(
+        Level.INFO, String.format(Locale.ROOT, "%s; trying again in %.1f s", problem, seconds));
     context.run().ticker().sleep(Ticker.seconds(seconds));
   }
 

@@ -2,6 +2,7 @@ package dev.headwater.run;
 
 import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.template.Scope;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,14 @@ public record Context(
   /** Tells the listener of a doubt about the stream being read, once for each code. */
   public void doubt(Doubt.Code code, Location location, String evidence, String cure) {
     run.doubts().raise(origin, code, location, evidence, cure);
+  }
+
+  public void log(Level level, String message) {
+    run.log(level, message);
+  }
+
+  public void warnOnce(String message) {
+    run.warnOnce(message);
   }
 
   public Context with(String variable, @Nullable Object value) {

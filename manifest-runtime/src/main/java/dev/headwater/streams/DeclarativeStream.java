@@ -110,8 +110,9 @@ record DeclarativeStream(
             incrementalSync,
             transformations,
             keyPaths(),
-            Lazy.of(() -> schema(context)),
-            state.isEmpty());
+            new Lazy<>(() -> schema(context)),
+            state.isEmpty(),
+            fileUploader == null);
     SliceReader reader = retriever.open(context, retrieval);
     if (fileUploader != null) {
       reader = withFiles(reader, fileUploader.open(context));
@@ -134,7 +135,8 @@ record DeclarativeStream(
       SliceReader reader,
       BiFunction<Context, Map<String, @Nullable Object>, Map<String, @Nullable Object>> fetch) {
     return (context, progress, sink) ->
-        reader.read(context, progress, sink.mapping(record -> fetch.apply(context, record)));
+        reader.read(
+            context, progress, sink.through(record -> sink.accept(fetch.apply(context, record))));
   }
 
   private Map<String, @Nullable Object> schema(Context context) {

@@ -1,27 +1,36 @@
 package dev.headwater.streams;
 
+import dev.headwater.decoding.UnreadableResponse;
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.http.Request;
 import dev.headwater.http.Response;
-import dev.headwater.paging.Next;
+import dev.headwater.paging.Page;
+import dev.headwater.paging.PageResult;
+import dev.headwater.records.Extractor;
 import dev.headwater.requests.Answer;
 import dev.headwater.retry.Action;
+import dev.headwater.value.Fingerprint;
 import java.io.IOException;
+import java.util.HexFormat;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to the request for a page. Its records are streamed out of its body. */
+/** The response to the request for a page, and what its retriever finds in it. */
 class FetchedPage implements AutoCloseable {
+  private final PagedSlice slice;
   private final Answer answer;
   private final @Nullable Object token;
-  private final PageContent content;
 
-  FetchedPage(Answer answer, @Nullable Object token, PageContent content) {
+  FetchedPage(PagedSlice slice, Answer answer, @Nullable Object token) {
+    this.slice = slice;
     this.answer = answer;
     this.token = token;
-    this.content = content;
   }
 
   FetchedPage(FetchedPage other) {
-    this(other.answer, other.token, other.content);
+    this(other.slice, other.answer, other.token);
   }
 
   Response response() {
@@ -37,13 +46,53 @@ class FetchedPage implements AutoCloseable {
     return token;
   }
 
+  /** Streams the records out of the body. */
   void extractInto(PageRecords records) throws IOException {
-    content.extract(response(), records);
+    Extractor extractor = slice.retriever().recordSelector().extractor();
+    if (extractor == slice.unfiltered()) {
+      extract(extractor, records::countAndTake);
+    } else {
+      extract(slice.unfiltered(), records::count);
+      extract(extractor, records::take);
+    }
+  }
+
+  void extract(Extractor extractor, Consumer<@Nullable Object> values) throws IOException {
+    extractor.extract(
+        slice.retriever().decoder(), response().body(), slice.context().scope(), values);
+  }
+
+  /** What templates see as {@code response}. */
+  @Nullable Object view() {
+    try {
+      return slice.retriever().decoder().view(response().body());
+    } catch (IOException unreadable) {
+      throw unreadable(unreadable);
+    }
   }
 
   /** Asks the paginator what follows. */
-  Next next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
-    return content.next(response(), token, size, lastRecord);
+  PageResult next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
+    Page page = new Page(response(), this::view, size, lastRecord);
+    return slice.retriever().paginator().next(page, token, slice.context().scope());
+  }
+
+  /** Of the request and its records, to tell later whether the page has changed. */
+  String digest() {
+    Request request = response().request();
+    String asked = slice.context().run().secrets().mask(request + request.body());
+    long[] hash = {Fingerprint.extend(0, asked)};
+    try {
+      extract(slice.unfiltered(), value -> hash[0] = Fingerprint.extend(hash[0], value));
+    } catch (IOException unreadable) {
+      throw unreadable(unreadable);
+    }
+    return HexFormat.of().toHexDigits(hash[0]);
+  }
+
+  Failure unreadable(IOException cause) {
+    Location requester = slice.retriever().requester().location();
+    return new UnreadableResponse(requester, response(), cause, slice.context().run().secrets());
   }
 
   @Override

@@ -8,12 +8,8 @@ final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> compute;
   private volatile @Nullable T value;
 
-  private Lazy(Supplier<T> compute) {
+  Lazy(Supplier<T> compute) {
     this.compute = compute;
-  }
-
-  static <T> Lazy<T> of(Supplier<T> compute) {
-    return new Lazy<>(compute);
   }
 
   @Override
@@ -22,7 +18,7 @@ final class Lazy<T> implements Supplier<T> {
     return known != null ? known : computeOnce();
   }
 
-  synchronized T computeOnce() {
+  private synchronized T computeOnce() {
     if (value == null) {
       value = compute.get();
     }

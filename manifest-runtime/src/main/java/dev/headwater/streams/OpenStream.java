@@ -17,36 +17,13 @@ public record OpenStream(Context context, Cursor cursor, SliceReader reader)
   public void read(SliceProgress progress, RecordSink sink) {
     Context sliced = context.forSlice(progress.slice());
     context.run().listener().sliceStarted(sliced.origin());
-    reader.read(
-        sliced,
-        progress,
-        new RecordSink() {
-          @Override
-          public void beforeRequest() {
-            sink.beforeRequest();
-          }
-
-          @Override
-          public boolean takesEveryPage() {
-            return sink.takesEveryPage();
-          }
-
-          @Override
-          public boolean isCheckpointDue() {
-            return sink.isCheckpointDue();
-          }
-
-          @Override
-          public void expect(long records) {
-            sink.expect(records);
-          }
-
-          @Override
-          public void accept(Map<String, @Nullable Object> record) {
-            sink.accept(record);
-            progress.observe(record);
-          }
-        });
+    RecordSink observed =
+        sink.through(
+            record -> {
+              sink.accept(record);
+              progress.observe(record);
+            });
+    reader.read(sliced, progress, observed);
     progress.finish();
   }
 

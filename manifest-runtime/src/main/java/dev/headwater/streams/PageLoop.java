@@ -5,6 +5,7 @@ import dev.headwater.http.Body;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Urls;
+import dev.headwater.paging.PageResult;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.requests.Answer;
 import dev.headwater.retry.Action;
@@ -26,7 +27,7 @@ final class PageLoop {
   private final PagedSlice paged;
   private final SimpleRetriever retriever;
   private final Context context;
-  private final PageContent content;
+
   private final TotalCount totalCount;
   private final PageFetcher fetcher;
 
@@ -39,12 +40,11 @@ final class PageLoop {
     this.paged = paged;
     retriever = paged.retriever();
     context = paged.context();
-    content = new PageContent(retriever, context);
-    totalCount = new TotalCount(retriever.totalCount(), content, context);
+
+    totalCount = new TotalCount(retriever.totalCount(), context);
     slice = paged.progress().slice();
-    reader = new PageReader(paged, content, totalCount);
-    fetcher =
-        ReadAhead.around((token, chunk) -> send(token, chunk, requestCount++), paged, content);
+    reader = new PageReader(paged, totalCount);
+    fetcher = ReadAhead.around((token, chunk) -> send(token, chunk, requestCount++), paged);
   }
 
   void run() {
@@ -111,20 +111,17 @@ final class PageLoop {
   private PageResult resume(PagePosition saved) {
     String why = "its last page has changed";
     try (FetchedPage page = send(saved.token(), List.of(), REPEATED_REQUEST)) {
-      if (page.action() == Action.SUCCESS
-          && content.digest(page.response()).equals(saved.digest())) {
+      if (page.action() == Action.SUCCESS && page.digest().equals(saved.digest())) {
         return reader.read(page, reader.resumedRecords());
       }
     } catch (Failure rejected) {
       why = rejected.reason();
     }
-    log(
-        "Reading the interrupted slice of "
-            + context.origin().reading()
-            + " from its start: "
-            + why);
+    String stream = context.origin().reading();
+    context.log(
+        Level.INFO, "Reading the interrupted slice of " + stream + " from its start: " + why);
     context.run().listener().startedOver(context.origin());
-    reader = new PageReader(paged, content, totalCount);
+    reader = new PageReader(paged, totalCount);
     return readPage(retriever.paginator().firstToken());
   }
 
@@ -143,24 +140,21 @@ final class PageLoop {
     }
     startedOver = true;
     slice = rest == null ? slice : rest;
-    reader = new PageReader(paged, content, totalCount);
-    log("Paging of " + context.origin().reading() + " starts over with " + Json.print(slice));
+    reader = new PageReader(paged, totalCount);
+    String stream = context.origin().reading();
+    context.log(Level.INFO, "Paging of " + stream + " starts over with " + Json.print(slice));
   }
 
   private FetchedPage send(@Nullable Object token, List<String> chunk, long ordinal) {
     paged.sink().beforeRequest();
     Answer answer = paged.requests().send(context, slice, token, chunk, ordinal);
-    return new FetchedPage(answer, token, content);
+    return new FetchedPage(paged, answer, token);
   }
 
   /** A first page that came inside the parent's record. */
   private FetchedPage pageOf(Object embedded) {
     Request request = new Request("GET", Urls.PLACEHOLDER, Headers.of(), "");
     Response response = new Response(request, 200, Headers.of(), Body.of(Json.print(embedded)));
-    return new FetchedPage(new Answer(response, Action.SUCCESS), null, content);
-  }
-
-  private void log(String message) {
-    context.run().log(Level.INFO, message);
+    return new FetchedPage(paged, new Answer(response, Action.SUCCESS), null);
   }
 }

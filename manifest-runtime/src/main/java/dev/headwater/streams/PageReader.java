@@ -4,9 +4,10 @@ import dev.headwater.doubts.SliceEvidence;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
 import dev.headwater.paging.LoopGuard;
-import dev.headwater.paging.Next;
+import dev.headwater.paging.PageResult;
 import dev.headwater.paging.Paginator;
 import dev.headwater.retry.Action;
+import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.state.PagePosition;
 import dev.headwater.state.SliceProgress;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageReader {
   private final PagedSlice slice;
-  private final PageContent content;
+
   private final TotalCount totalCount;
   private final Context context;
   private final Paginator paginator;
@@ -32,15 +33,20 @@ final class PageReader {
   private final SliceEvidence evidence;
   private long recordsRead;
 
-  PageReader(PagedSlice slice, PageContent content, TotalCount totalCount) {
+  PageReader(PagedSlice slice, TotalCount totalCount) {
     this.slice = slice;
-    this.content = content;
+
     this.totalCount = totalCount;
     context = slice.context();
     paginator = slice.retriever().paginator();
     dataFeed = slice.retrieval().isDataFeed();
     guard = new LoopGuard(slice.retriever().location());
-    evidence = slice.retriever().collectEvidence(slice.retrieval(), context);
+    ErrorHandler handler = slice.retriever().requester().errorHandler();
+    evidence =
+        new SliceEvidence(
+            slice.retriever().expectedResponse(slice.retrieval(), context.scope()),
+            context,
+            handler);
   }
 
   PageRecords newRecords() {
@@ -70,7 +76,7 @@ final class PageReader {
       return new PageResult.StartOver();
     }
     PageResult result = whatFollows(page, records);
-    evidence.afterPage(records.size(), totalCount.in(page.response()));
+    evidence.afterPage(records.size(), totalCount.in(page));
     if (result instanceof PageResult.LastPage last && page.action() != Action.IGNORE) {
       evidence.atLastPage(page.token(), last.reason(), lacksLastRecord(records));
     } else if (result instanceof PageResult.NextPage && records.size() > 0) {
@@ -89,7 +95,7 @@ final class PageReader {
       guard.beforeReading(response);
     }
     evidence.beforeRecords(response);
-    totalCount.estimateOnce(response, slice.sink());
+    totalCount.estimateOnce(page, slice.sink());
     boolean ignored = page.action() == Action.IGNORE;
     records.startChunk();
     try {
@@ -98,7 +104,7 @@ final class PageReader {
       if (ignored) {
         return false;
       }
-      throw explained(content.unreadable(response, unreadable), response, records);
+      throw explained(page.unreadable(unreadable), response, records);
     } catch (Failure fault) {
       throw explained(fault, response, records);
     }
@@ -124,14 +130,11 @@ final class PageReader {
         && slice.progress().positionOf(last) == SliceProgress.Position.BEFORE) {
       return new PageResult.CaughtUp();
     }
-    Next next = page.next(records.size(), last);
-    if (next.token() == null) {
-      return new PageResult.LastPage(next.reason());
-    }
-    if (paginator.counts()) {
+    PageResult next = page.next(records.size(), last);
+    if (next instanceof PageResult.NextPage && paginator.counts()) {
       guard.afterCountedPage(page.response(), records.fingerprint());
     }
-    return new PageResult.NextPage(next.token());
+    return next;
   }
 
   /** Whether filters dropped every record of the page, though the paginator needs the last one. */
@@ -147,7 +150,7 @@ final class PageReader {
     if (slice.retriever().resumesBetweenPages()
         && slice.sink().isCheckpointDue()
         && !context.run().secrets().occurIn(Json.print(page.token()))) {
-      slice.progress().checkpoint(new PagePosition(page.token(), content.digest(page.response())));
+      slice.progress().checkpoint(new PagePosition(page.token(), page.digest()));
     }
   }
 
@@ -155,24 +158,21 @@ final class PageReader {
     Scope scope = context.scope().with("next_page_token", null);
     // A data feed filters last, because paging must see the first old record to stop at it.
     Predicate<Map<String, @Nullable Object>> inRange =
-        slice.retrieval().isClientSide() && !dataFeed ? this::isWithin : record -> true;
+        dataFeed ? record -> true : slice.retrieval().inRangeOf(slice.progress());
     return new PageRecords(
         value -> slice.pipeline().shape(value, scope, inRange),
-        record -> slice.requests().mergeKey(record, scope),
+        slice.requests()::mergeKey,
         emit,
         paginator.counts());
   }
 
   private boolean emit(Map<String, @Nullable Object> record) {
-    boolean kept = !dataFeed || isWithin(record);
+    boolean kept =
+        !dataFeed || slice.progress().positionOf(record) == SliceProgress.Position.WITHIN;
     if (kept) {
       evidence.record(record);
       slice.sink().accept(record);
     }
     return kept;
-  }
-
-  private boolean isWithin(Map<String, @Nullable Object> record) {
-    return slice.progress().positionOf(record) == SliceProgress.Position.WITHIN;
   }
 }

@@ -46,7 +46,7 @@ final class PageRequests {
     PropertySource chosen =
         propertiesParameter == null ? source : embedded.get(propertiesParameter);
     properties = chosen;
-    chunks = Lazy.of(() -> chosen == null ? List.of(List.of()) : chosen.chunks(context));
+    chunks = new Lazy<>(() -> chosen == null ? List.of(List.of()) : chosen.chunks(context));
   }
 
   /** A page takes one request for each of these. */
@@ -55,8 +55,8 @@ final class PageRequests {
   }
 
   /** What joins the parts of a record across a page's requests, or null if it stands alone. */
-  @Nullable Object mergeKey(Map<String, @Nullable Object> record, Scope scope) {
-    return properties == null ? null : properties.mergeKey(record, scope);
+  @Nullable Object mergeKey(Map<String, @Nullable Object> record) {
+    return properties == null ? null : properties.mergeKey(record);
   }
 
   /**
@@ -67,11 +67,7 @@ final class PageRequests {
   Answer send(
       Context sliced, Slice whole, @Nullable Object token, List<String> chunk, long ordinal) {
     Slice slice = properties == null ? whole : whole.withExtraField(PROPERTIES, chunk);
-    Context context =
-        sliced.with("stream_slice", slice).with("next_page_token", Paginator.variable(token));
-    for (Map.Entry<String, @Nullable Object> extra : slice.extraFields().entrySet()) {
-      context = context.with(extra.getKey(), extra.getValue());
-    }
+    Context context = Client.contextFor(slice, Paginator.variable(token), sliced);
     RequestParts parts = new RequestParts();
     retriever.paginator().addTo(parts, token, sliced.scope());
     if (token == null || !retriever.ignoreStreamSlicerParametersOnPaginatedRequests()) {

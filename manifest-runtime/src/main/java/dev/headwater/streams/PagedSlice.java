@@ -1,14 +1,20 @@
 package dev.headwater.streams;
 
+import dev.headwater.records.Extractor;
 import dev.headwater.records.RecordPipeline;
 import dev.headwater.run.Context;
 import dev.headwater.state.SliceProgress;
 
-/** One slice of a {@link SimpleRetriever}, with all that reading it takes. */
+/**
+ * One slice of a {@link SimpleRetriever}, with all that reading it takes.
+ *
+ * @param unfiltered the retriever's {@linkplain Extractor#unfiltered extractor without its filter}
+ */
 record PagedSlice(
     SimpleRetriever retriever,
     Retrieval retrieval,
     PageRequests requests,
+    Extractor unfiltered,
     RecordPipeline pipeline,
     Context context,
     SliceProgress progress,

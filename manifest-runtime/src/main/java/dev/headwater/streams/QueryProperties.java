@@ -61,7 +61,7 @@ record QueryProperties(
   }
 
   @Override
-  public @Nullable Object mergeKey(Map<String, @Nullable Object> record, Scope scope) {
+  public @Nullable Object mergeKey(Map<String, @Nullable Object> record) {
     return propertyChunking == null ? null : propertyChunking.recordMergeStrategy().keyOf(record);
   }
 }

@@ -1,11 +1,15 @@
 package dev.headwater.streams;
 
+import dev.headwater.decoding.ScanningDecoder;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.paging.Next;
+import dev.headwater.paging.PageResult;
+import dev.headwater.records.DpathExtractor;
+import dev.headwater.records.Extractor;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Threads;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -29,26 +33,33 @@ final class ReadAhead implements PageFetcher {
   }
 
   private final PageFetcher fetcher;
-  private final PageContent content;
+  private final Extractor extractor;
   private @Nullable CompletableFuture<FetchedPage> pending;
 
-  private ReadAhead(PageFetcher fetcher, PageContent content) {
+  private ReadAhead(PageFetcher fetcher, Extractor extractor) {
     this.fetcher = fetcher;
-    this.content = content;
+    this.extractor = extractor;
   }
 
   /** Wraps the fetcher if the next request can be known before a page's records are shaped. */
-  static PageFetcher around(PageFetcher fetcher, PagedSlice slice, PageContent content) {
+  static PageFetcher around(PageFetcher fetcher, PagedSlice slice) {
     SimpleRetriever retriever = slice.retriever();
-    boolean possible =
-        slice.sink().takesEveryPage()
+    Extractor extractor = retriever.recordSelector().extractor();
+    boolean nextPageIsCertain =
+        !slice.sink().isLimited()
             && !slice.retrieval().isDataFeed()
             && retriever.paginator().pages()
             && !retriever.paginator().readsLastRecord()
             && retriever.paginationReset() == null
-            && !retriever.requester().asksForProperties()
-            && retriever.recordSelector().extractor().findsInPlace(retriever.decoder());
-    return possible ? new ReadAhead(fetcher, content) : fetcher;
+            && !retriever.requester().asksForProperties();
+    // Only these records are pieces of the body, and so take no more memory than it does.
+    boolean compact =
+        extractor instanceof DpathExtractor
+            && !extractor.expands()
+            && retriever.decoder() instanceof ScanningDecoder;
+    return nextPageIsCertain && compact && slice.retrieval().emitsAtOnce()
+        ? new ReadAhead(fetcher, extractor)
+        : fetcher;
   }
 
   @Override
@@ -84,8 +95,10 @@ final class ReadAhead implements PageFetcher {
         || !page.response().isOk()) {
       return page;
     }
+    List<@Nullable Object> values = new ArrayList<>();
     try {
-      return new ExtractedPage(page, content.values(page.response()));
+      page.extract(extractor, values::add);
+      return new ExtractedPage(page, values);
     } catch (IOException | Failure unreadable) {
       // Read in the ordinary way, it gives the records before the fault and then fails.
       return page;
@@ -95,7 +108,7 @@ final class ReadAhead implements PageFetcher {
   /** A page whose records are all at hand, so that the next can be asked for before they leave. */
   private final class ExtractedPage extends FetchedPage {
     private final List<@Nullable Object> values;
-    private @Nullable Next next;
+    private @Nullable PageResult next;
 
     ExtractedPage(FetchedPage page, List<@Nullable Object> values) {
       super(page);
@@ -106,9 +119,9 @@ final class ReadAhead implements PageFetcher {
     void extractInto(PageRecords records) {
       try {
         next = super.next(values.size(), null);
-        Object token = next.token();
-        if (token != null) {
-          pending = CompletableFuture.supplyAsync(() -> fetchAndExtract(token), Pool.POOL);
+
+        if (next instanceof PageResult.NextPage found) {
+          pending = CompletableFuture.supplyAsync(() -> fetchAndExtract(found.token()), Pool.POOL);
         }
       } catch (Failure brokenPaginator) {
         // The paginator is asked again after the records have left, and fails then.
@@ -117,7 +130,7 @@ final class ReadAhead implements PageFetcher {
     }
 
     @Override
-    Next next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
+    PageResult next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
       return next == null ? super.next(size, lastRecord) : next;
     }
   }

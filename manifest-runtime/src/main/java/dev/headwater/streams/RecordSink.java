@@ -1,7 +1,7 @@
 package dev.headwater.streams;
 
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the records of a slice. It may throw to stop the slice, which then stays unfinished. */
@@ -11,9 +11,9 @@ public interface RecordSink {
   /** Comes before each page is requested. */
   default void beforeRequest() {}
 
-  /** Whether no limit stops it before the last page, so that no request can be in vain. */
-  default boolean takesEveryPage() {
-    return false;
+  /** Whether it may want fewer than all of the slice's records. */
+  default boolean isLimited() {
+    return true;
   }
 
   /** Asked between pages. After it has said yes, it counts anew. */
@@ -24,17 +24,18 @@ public interface RecordSink {
   /** Takes the number of records that the API says the slice has. */
   default void expect(long records) {}
 
-  /** This sink, with each record replaced on its way in. Null drops the record. */
-  default RecordSink mapping(
-      Function<Map<String, @Nullable Object>, @Nullable Map<String, @Nullable Object>> change) {
+  /** This sink, with its records led through a step that passes them on itself. */
+  default RecordSink through(Consumer<Map<String, @Nullable Object>> step) {
     RecordSink target = this;
     return new RecordSink() {
       @Override
       public void accept(Map<String, @Nullable Object> record) {
-        Map<String, @Nullable Object> changed = change.apply(record);
-        if (changed != null) {
-          target.accept(changed);
-        }
+        step.accept(record);
+      }
+
+      @Override
+      public boolean isLimited() {
+        return target.isLimited();
       }
 
       @Override

@@ -9,7 +9,6 @@ import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.doubts.ExpectedResponse;
 import dev.headwater.doubts.ExpectedResponse.Paging;
-import dev.headwater.doubts.SliceEvidence;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
@@ -22,6 +21,7 @@ import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.run.Context;
 import dev.headwater.slicing.PartitionRouter;
+import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.FieldPath;
 import java.util.ArrayList;
@@ -76,40 +76,40 @@ record SimpleRetriever(
         && !requester.asksForProperties();
   }
 
-  SliceEvidence collectEvidence(Retrieval retrieval, Context context) {
+  ExpectedResponse expectedResponse(Retrieval retrieval, Scope scope) {
     Extractor extractor = recordSelector.extractor().unfiltered();
-    FieldPath inDocument = extractor.recordPath(context.scope());
+    FieldPath inDocument = extractor.recordPath(scope);
     List<String> path = null;
     if (inDocument != null) {
       path = new ArrayList<>(decoder.pathToDocuments());
       inDocument.segments().stream().map(FieldPath.Segment::text).forEach(path::add);
     }
     Paging paging = paginator.counts() ? Paging.COUNTED : Paging.BY_TOKEN;
-    return new SliceEvidence(
-        new ExpectedResponse(
-            decoder,
-            extractor.format(decoder),
-            path,
-            extractor.expands(),
-            paginator.pages() ? paging : Paging.NONE,
-            retrieval.primaryKey(),
-            requester.location(),
-            extractor.location(),
-            paginator.location()),
-        context,
-        response -> requester.errorHandler().judge(response, context).byFilter());
+    return new ExpectedResponse(
+        decoder,
+        extractor.format(decoder),
+        path,
+        extractor.expands(),
+        paginator.pages() ? paging : Paging.NONE,
+        retrieval.primaryKey(),
+        requester.location(),
+        extractor.location(),
+        paginator.location());
   }
 
   @Override
   public SliceReader open(Context context, Retrieval retrieval) {
     paginator.doubtSettings(context);
     Client client = requester.open(context);
+    Extractor unfiltered = recordSelector.extractor().unfiltered();
     RecordPipeline pipeline =
         recordSelector.open(
             retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
     PageRequests requests = new PageRequests(this, retrieval, client, context);
     return (sliced, progress, sink) ->
-        new PageLoop(new PagedSlice(this, retrieval, requests, pipeline, sliced, progress, sink))
+        new PageLoop(
+                new PagedSlice(
+                    this, retrieval, requests, unfiltered, pipeline, sliced, progress, sink))
             .run();
   }
 }

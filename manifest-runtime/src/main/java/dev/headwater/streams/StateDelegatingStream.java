@@ -68,13 +68,11 @@ record StateDelegatingStream(
         || isRetained(state, retention.subtractFrom(context.run().now()), context)) {
       return incrementalStream.open(context, state);
     }
-    context
-        .run()
-        .warnOnce(
-            location
-                + ": the state of "
-                + name
-                + " is older than the API keeps changes, so everything is read again");
+    context.warnOnce(
+        location
+            + ": the state of "
+            + name
+            + " is older than the API keeps changes, so everything is read again");
     return readEverything(context);
   }
 

@@ -1,7 +1,7 @@
-package dev.headwater.streams;
+package dev.headwater.paging;
 
 /** What follows a page that has been read. */
-sealed interface PageResult {
+public sealed interface PageResult {
   /** There is another page. */
   record NextPage(Object token) implements PageResult {}
 
