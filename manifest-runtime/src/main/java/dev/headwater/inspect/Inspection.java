@@ -3,9 +3,9 @@ package dev.headwater.inspect;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.manifest.BindingSite;
 import dev.headwater.manifest.ComponentType;
+import dev.headwater.manifest.FieldType;
 import dev.headwater.manifest.References;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.spi.ComponentFactory;
@@ -14,22 +14,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Every use of every component in a manifest, whatever mistakes the manifest has. */
 public final class Inspection {
   /** The top-level keys that hold what references lead to. */
   public static final List<String> LIBRARIES = List.of("definitions", "schemas");
-
-  private static final int MAX_BROKEN_REFERENCES = 20;
 
   private final Node document;
   private final ComponentNode root;
@@ -44,14 +37,14 @@ public final class Inspection {
   }
 
   /**
-   * Fails only for a document that is no object or is too large, or has too many broken references.
+   * Fails only for a document that is no object or is too large.
    *
    * @param plugins what supplies custom components, by class name
    * @param brokenReferences hears of each, which then counts as an empty object
    */
   public static Inspection of(
       Node document, Map<String, ComponentFactory> plugins, Consumer<Failure> brokenReferences) {
-    Node resolved = resolve(document, brokenReferences);
+    Node resolved = References.resolve(document, brokenReferences);
     Manifest.requireObject(resolved);
     BindingSite site = BindingSite.root(Manifest.REGISTRY.with(plugins), resolved, "manifest");
     return new Inspection(
@@ -104,27 +97,14 @@ public final class Inspection {
     component.children().forEach(this::collect);
   }
 
-  private static Node resolve(Node document, Consumer<Failure> brokenReferences) {
-    Node rest = document;
-    for (int broken = 0; ; broken++) {
-      try {
-        return References.resolve(rest);
-      } catch (Failure failure) {
-        if (broken == MAX_BROKEN_REFERENCES || !failure.reason().startsWith("the reference")) {
-          throw failure;
-        }
-        brokenReferences.accept(failure);
-        rest = emptiedAt(failure.location(), rest, new IdentityHashMap<>());
+  private static Set<Node> usedIn(Node document) {
+    Deque<Node> waiting = new ArrayDeque<>();
+    for (FieldType field : ComponentType.of(Manifest.class).fields()) {
+      Node value = document.get(field.name());
+      if (value != null && !LIBRARIES.contains(field.name())) {
+        waiting.add(value);
       }
     }
-  }
-
-  private static Set<Node> usedIn(Node document) {
-    Set<String> roots = new HashSet<>();
-    ComponentType.of(Manifest.class).fields().forEach(field -> roots.add(field.name()));
-    LIBRARIES.forEach(roots::remove);
-    Deque<Node> waiting = new ArrayDeque<>();
-    roots.stream().map(document::get).filter(Objects::nonNull).forEach(waiting::add);
     Set<Node> used = Nodes.newSet();
     while (!waiting.isEmpty()) {
       Node node = waiting.pop();
@@ -134,27 +114,5 @@ public final class Inspection {
       }
     }
     return used;
-  }
-
-  private static Node emptiedAt(
-      @Nullable Location place, Node node, IdentityHashMap<Node, Node> done) {
-    if (node instanceof Node.Scalar) {
-      return node.location().equals(place) ? new Node.Mapping(Map.of(), node.location()) : node;
-    }
-    Node copy = done.get(node);
-    if (copy == null) {
-      if (node instanceof Node.Mapping mapping) {
-        Map<String, Node> entries = new LinkedHashMap<>(mapping.entries());
-        entries.replaceAll((key, child) -> emptiedAt(place, child, done));
-        copy = new Node.Mapping(entries, node.location());
-      } else {
-        copy =
-            new Node.Sequence(
-                node.children().stream().map(item -> emptiedAt(place, item, done)).toList(),
-                node.location());
-      }
-      done.put(node, copy);
-    }
-    return copy;
   }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces {@code $ref} and {@code #/...} strings with what they name. */
@@ -21,17 +22,25 @@ public final class References {
   private static final int MAX_DEPTH = 400;
 
   private final Node root;
+  private final @Nullable Consumer<Failure> brokenReferences;
   // Resolving each node once keeps shared definitions shared, and the work linear.
   private final IdentityHashMap<Node, Node> resolved = new IdentityHashMap<>();
   private final Set<String> open = new HashSet<>();
   private long copied;
 
-  private References(Node root) {
+  private References(Node root, @Nullable Consumer<Failure> brokenReferences) {
     this.root = root;
+    this.brokenReferences = brokenReferences;
   }
 
   public static Node resolve(Node manifest) {
-    return ExpandedSize.requireBounded(new References(manifest).resolve(manifest, 0));
+    return resolve(manifest, null);
+  }
+
+  /** With a listener, a broken reference is reported to it and counts as an empty object. */
+  public static Node resolve(Node manifest, @Nullable Consumer<Failure> brokenReferences) {
+    References references = new References(manifest, brokenReferences);
+    return ExpandedSize.requireBounded(references.resolveNode(manifest, 0));
   }
 
   /** The node that a value refers to, as it is written. Null for a broken reference or none. */
@@ -42,13 +51,13 @@ public final class References {
       return null;
     }
     try {
-      return new References(manifest).lookUp(text, value.location());
+      return new References(manifest, null).lookUp(text, value.location());
     } catch (Failure broken) {
       return null;
     }
   }
 
-  private Node resolve(Node node, int depth) {
+  private Node resolveNode(Node node, int depth) {
     if (depth > MAX_DEPTH) {
       throw Failure.config(node.location(), "references nest more than " + MAX_DEPTH + " deep");
     }
@@ -84,7 +93,7 @@ public final class References {
     Map<String, Node> entries = null;
     Node reference = mapping.get(REF);
     if (reference != null) {
-      Node target = resolve(reference, depth + 1);
+      Node target = resolveNode(reference, depth + 1);
       if (!(target instanceof Node.Mapping base) || mapping.entries().size() == 1) {
         return target;
       }
@@ -111,15 +120,25 @@ public final class References {
   /** Null for a node with no reference in it. Most of a manifest is such, and is not copied. */
   @SuppressWarnings("ReferenceEquality")
   private @Nullable Node resolveOrNull(Node node, int depth) {
-    Node result = resolve(node, depth);
+    Node result = resolveNode(node, depth);
     return result == node ? null : result;
   }
 
   private Node follow(String reference, Location location, int depth) {
-    if (!open.add(reference)) {
-      throw Failure.config(location, "the reference \"" + reference + "\" leads back to itself");
+    Node written;
+    try {
+      written = lookUp(reference, location);
+      if (!open.add(reference)) {
+        throw Failure.config(location, "the reference \"" + reference + "\" leads back to itself");
+      }
+    } catch (Failure broken) {
+      if (brokenReferences == null) {
+        throw broken;
+      }
+      brokenReferences.accept(broken);
+      return new Node.Mapping(Map.of(), location);
     }
-    Node target = resolve(lookUp(reference, location), depth + 1);
+    Node target = resolveNode(written, depth + 1);
     open.remove(reference);
     return target;
   }
