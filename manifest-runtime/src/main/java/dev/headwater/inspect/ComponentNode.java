@@ -175,9 +175,13 @@ public final class ComponentNode {
     return children.stream().filter(child -> child.field().equals(field)).toList();
   }
 
-  /** The first component in a field. */
-  public @Nullable ComponentNode child(String field) {
-    return children(field).stream().findFirst().orElse(null);
+  /** The first component in a field, then the first in that one's next field, and so on. */
+  public @Nullable ComponentNode child(String... path) {
+    ComponentNode found = this;
+    for (int i = 0; i < path.length && found != null; i++) {
+      found = found.children(path[i]).stream().findFirst().orElse(null);
+    }
+    return found;
   }
 
   /**
@@ -241,8 +245,17 @@ public final class ComponentNode {
     return Nodes.textOf(get(field));
   }
 
+  /** The items of a field's list, or its single value as a list of one. */
+  public List<Node> items(String field) {
+    return Nodes.itemsOf(get(field));
+  }
+
+  public List<String> texts(String field) {
+    return Nodes.textsOf(get(field));
+  }
+
   public boolean isTrue(String field) {
-    return Nodes.isTrue(get(field));
+    return text(field).equalsIgnoreCase("true");
   }
 
   /** The {@code $parameters} in force. */

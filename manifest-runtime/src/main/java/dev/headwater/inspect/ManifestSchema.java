@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
+import dev.headwater.engine.Manifest;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.ComponentType;
 import dev.headwater.manifest.Deferred;
@@ -11,7 +12,6 @@ import dev.headwater.manifest.DurationTemplate;
 import dev.headwater.manifest.FieldType;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.manifest.PluginInstance;
-import dev.headwater.manifest.Registry;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Template;
@@ -30,25 +30,41 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.ClassUtils;
 
 /** Derives the manifest's JSON Schema from the components' declarations. */
 final class ManifestSchema {
-  private final Registry registry;
+  private static final Map<Class<?>, String> PLAIN_TYPES =
+      Map.of(
+          String.class, "string",
+          Pattern.class, "string",
+          Boolean.class, "boolean",
+          Integer.class, "integer",
+          Double.class, "number");
+  private static final Map<Class<?>, Object> TEMPLATE_TYPES =
+      Map.of(
+          Template.class,
+          "string",
+          DurationTemplate.class,
+          "string",
+          NumberTemplate.class,
+          List.of("number", "string"),
+          TemplateTree.class,
+          List.of("object", "string"));
+
   private final Map<String, Object> definitions = new TreeMap<>();
 
-  private ManifestSchema(Registry registry) {
-    this.registry = registry;
-  }
+  private ManifestSchema() {}
 
   /**
    * The schema describes a manifest once its references and {@code $parameters} are resolved.
    * Before that, any value may be a reference and any field may come from a parameter.
    */
-  static Map<String, Object> of(Registry registry, Class<?> root) {
-    ManifestSchema builder = new ManifestSchema(registry);
+  static Map<String, Object> build() {
+    ManifestSchema builder = new ManifestSchema();
     Map<String, Object> schema = object("$schema", "http://json-schema.org/draft-07/schema#");
     schema.put("title", "Headwater manifest");
-    schema.putAll(builder.describe(root));
+    schema.putAll(builder.describe(Manifest.class));
     putVariables(schema, "x-variables", Variable.EVERYWHERE);
     schema.put("definitions", builder.definitions);
     return schema;
@@ -101,11 +117,8 @@ final class ManifestSchema {
   }
 
   private Map<String, Object> shapeOf(FieldType field) {
-    Map<String, Object> shape =
-        shapeOf(
-            field.declared().describedBy() == Object.class
-                ? field.type()
-                : field.declared().describedBy());
+    Class<?> describedBy = field.declared().describedBy();
+    Map<String, Object> shape = shapeOf(describedBy == Object.class ? field.type() : describedBy);
     if (!field.declared().schema().isEmpty()) {
       try {
         Values.objectOrEmpty(Json.parse(field.declared().schema()))
@@ -135,27 +148,20 @@ final class ManifestSchema {
       }
       return schema;
     }
-    Class<?> wanted = (Class<?>) type;
+    Class<?> wanted = ClassUtils.primitiveToWrapper((Class<?>) type);
     if (wanted == Node.class || wanted == Object.class) {
       return new LinkedHashMap<>();
-    } else if (wanted == String.class || wanted == Pattern.class) {
-      return object("type", "string");
-    } else if (wanted == Template.class || wanted == DurationTemplate.class) {
-      return templated("string");
-    } else if (wanted == NumberTemplate.class) {
-      return templated(List.of("number", "string"));
-    } else if (wanted == TemplateTree.class) {
-      return templated(List.of("object", "string"));
+    } else if (PLAIN_TYPES.containsKey(wanted)) {
+      return object("type", PLAIN_TYPES.get(wanted));
+    } else if (TEMPLATE_TYPES.containsKey(wanted)) {
+      Map<String, Object> schema = object("type", TEMPLATE_TYPES.get(wanted));
+      schema.put("x-template", true);
+      return schema;
     } else if (wanted == TemplatePath.class || wanted == FieldPath.class) {
       Map<String, Object> schema = object("type", "array");
       schema.put("items", shapeOf(wanted == FieldPath.class ? String.class : Template.class));
       return schema;
-    } else if (wanted == boolean.class || wanted == Boolean.class) {
-      return object("type", "boolean");
-    } else if (wanted == int.class || wanted == Integer.class) {
-      return object("type", "integer");
-    } else if (wanted == double.class || wanted == Double.class) {
-      return object("type", "number");
+
     } else if (wanted.isEnum()) {
       return object(
           "enum", Arrays.stream(wanted.getEnumConstants()).map(Object::toString).toList());
@@ -165,7 +171,8 @@ final class ManifestSchema {
 
   private Map<String, Object> alternatives(Class<?> wanted) {
     List<Map<String, Object>> alternatives = new ArrayList<>();
-    for (Class<?> candidate : registry.candidatesFor(wanted)) {
+    List<Class<?>> builtIn = Manifest.REGISTRY.candidatesFor(wanted);
+    for (Class<?> candidate : builtIn) {
       String name = ComponentType.nameOf(candidate);
       FieldType shorthand = ComponentType.of(candidate).shorthand();
       if (name != null) {
@@ -180,13 +187,13 @@ final class ManifestSchema {
         alternatives.add(describe(candidate));
       }
     }
-    Class<?> custom = registry.customFor(wanted);
+    Class<?> custom = Manifest.REGISTRY.customFor(wanted);
     if (custom == null) {
       return alternatives.size() == 1 ? alternatives.get(0) : object("anyOf", alternatives);
     }
     alternatives.add(define(custom.getSimpleName(), () -> describeCustom(custom)));
     Map<String, Object> schema = object("anyOf", alternatives);
-    List<Class<?>> builtIn = registry.candidatesFor(wanted);
+
     String only = builtIn.size() == 1 ? ComponentType.nameOf(builtIn.get(0)) : null;
     if (only != null) {
       schema.put("x-implied-type", only);
@@ -215,15 +222,7 @@ final class ManifestSchema {
     }
   }
 
-  private static Map<String, Object> templated(Object type) {
-    Map<String, Object> schema = object("type", type);
-    schema.put("x-template", true);
-    return schema;
-  }
-
   private static Map<String, Object> object(String key, Object value) {
-    Map<String, Object> object = new LinkedHashMap<>();
-    object.put(key, value);
-    return object;
+    return new LinkedHashMap<>(Map.of(key, value));
   }
 }

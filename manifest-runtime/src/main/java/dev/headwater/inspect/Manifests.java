@@ -1,7 +1,6 @@
 package dev.headwater.inspect;
 
 import dev.headwater.document.Node;
-import dev.headwater.engine.Manifest;
 import dev.headwater.manifest.References;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ public final class Manifests {
 
   /** The format's JSON Schema. */
   public static Map<String, Object> jsonSchema() {
-    return ManifestSchema.of(Manifest.REGISTRY, Manifest.class);
+    return ManifestSchema.build();
   }
 
   /** The document with each reference replaced by what it names. Fails at the first broken one. */
@@ -34,6 +33,6 @@ public final class Manifests {
    */
   public static Map<String, @Nullable Object> withParametersFilled(
       Node resolved, boolean outerWin) {
-    return new ParameterFiller(outerWin).copyOf(resolved);
+    return new ParameterFiller(outerWin).fillComponent(resolved.value(), Map.of());
   }
 }

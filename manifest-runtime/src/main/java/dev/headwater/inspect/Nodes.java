@@ -36,8 +36,4 @@ public final class Nodes {
   public static List<String> textsOf(@Nullable Node node) {
     return itemsOf(node).stream().map(Nodes::textOf).toList();
   }
-
-  public static boolean isTrue(@Nullable Node node) {
-    return textOf(node).equalsIgnoreCase("true");
-  }
 }

@@ -1,9 +1,7 @@
 package dev.headwater.inspect;
 
-import dev.headwater.document.Node;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,23 +22,16 @@ final class ParameterFiller {
     this.outerWin = outerWin;
   }
 
-  /** A copy in which each component that names its type holds the $parameters in force there. */
-  Map<String, @Nullable Object> copyOf(Node component) {
-    return fillComponent(component.value(), Map.of());
-  }
-
   private @Nullable Object fill(@Nullable Object value, Map<String, @Nullable Object> outer) {
     if (value instanceof List<?> list) {
-      List<@Nullable Object> items = new ArrayList<>();
-      list.forEach(item -> items.add(fill(item, outer)));
-      return items;
+      return list.stream().map(item -> fill(item, outer)).toList();
     }
     return TYPES.contains(String.valueOf(Values.objectOrEmpty(value).get("type")))
         ? fillComponent(value, outer)
         : value;
   }
 
-  private Map<String, @Nullable Object> fillComponent(
+  Map<String, @Nullable Object> fillComponent(
       @Nullable Object value, Map<String, @Nullable Object> outer) {
     Map<String, @Nullable Object> component = new LinkedHashMap<>(Values.objectOrEmpty(value));
     Map<String, @Nullable Object> inForce = new LinkedHashMap<>(outer);

@@ -1,5 +1,7 @@
 package dev.headwater.inspect;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -8,7 +10,6 @@ import dev.headwater.schema.JsonSchema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,12 @@ public record StreamNode(ComponentNode component) {
     return component.child("incremental_sync");
   }
 
+  /** The cursor's field, or empty text if there is none or it is not known before a read. */
+  public String cursorField() {
+    ComponentNode cursor = cursor();
+    return cursor == null ? "" : requireNonNullElse(cursor.constant("cursor_field", ""), "");
+  }
+
   /** The retriever and what works with it on this stream's own requests. */
   public List<ComponentNode> retrieval() {
     return component.componentsIn("retriever");
@@ -43,7 +50,7 @@ public record StreamNode(ComponentNode component) {
 
   /** The key's fields, each as its path. */
   public List<List<String>> primaryKey() {
-    return Nodes.itemsOf(component.get("primary_key")).stream().map(Nodes::textsOf).toList();
+    return component.items("primary_key").stream().map(Nodes::textsOf).toList();
   }
 
   /** The top-level fields of its schema, as far as they are known. */
@@ -101,6 +108,6 @@ public record StreamNode(ComponentNode component) {
     Object schema =
         SchemaFiles.beside(location())
             .load(path.isEmpty() ? SchemaFiles.defaultPath(name()) : path, location());
-    return Node.of(Objects.requireNonNullElse(schema, Map.of()), location());
+    return Node.of(requireNonNullElse(schema, Map.of()), location());
   }
 }

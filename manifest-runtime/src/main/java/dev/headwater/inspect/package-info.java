@@ -11,5 +11,9 @@
  *       references and parameters filled in.
  *   <li>{@link dev.headwater.inspect.TemplateLanguage}: the names that templates can use.
  * </ul>
+ *
+ * <p>An inspection goes on past mistakes and stops at custom components. An outline uses the
+ * engine's own binder, schema loaders and stream generators instead, so it fails at a mistake in
+ * what it reads, and names the same streams and files as a read.
  */
 package dev.headwater.inspect;

@@ -2,6 +2,7 @@ package dev.headwater.failure;
 
 import java.util.Collection;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what a misspelt name was meant to be. */
 public final class Suggestions {
@@ -9,7 +10,13 @@ public final class Suggestions {
 
   /** Returns {@code "; did you mean X?"}, or nothing if no known name is close. */
   public static String didYouMean(String given, Collection<String> known) {
-    String closest = "";
+    String closest = closest(given, known);
+    return closest == null ? "" : "; did you mean " + closest + "?";
+  }
+
+  /** The known name that a misspelt one was meant to be, or null. */
+  public static @Nullable String closest(String given, Collection<String> known) {
+    String closest = null;
     int least = Math.max(2, given.length() / 4) + 1;
     for (String name : known) {
       int distance = editDistance(given.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
@@ -18,7 +25,7 @@ public final class Suggestions {
         closest = name;
       }
     }
-    return closest.isEmpty() ? "" : "; did you mean " + closest + "?";
+    return closest;
   }
 
   private static int editDistance(String from, String to) {

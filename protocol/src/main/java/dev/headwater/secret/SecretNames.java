@@ -108,7 +108,8 @@ public final class SecretNames {
     return RECORDED_OF_LOGIN.matcher(name).matches();
   }
 
-  private static String snakeCase(String name) {
+  /** Spells createdAt, Created-At and created_at alike. */
+  public static String snakeCase(String name) {
     return WORD_BREAK
         .matcher(name)
         .replaceAll(" ")

@@ -9,4 +9,9 @@ public record Change(Step step, String subject, String message) {
   public boolean breaking() {
     return step == Step.MAJOR;
   }
+
+  String line() {
+    String line = "%-8s  %s: %s".formatted(breaking() ? "BREAKING" : step, subject, message);
+    return line.replaceAll("\\p{Cntrl}", " ");
+  }
 }

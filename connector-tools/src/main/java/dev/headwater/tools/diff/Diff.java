@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 
 import dev.headwater.document.Node;
+import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.Outline;
 import dev.headwater.inspect.StreamOutline;
 import dev.headwater.schema.JsonSchema;
@@ -32,17 +33,14 @@ public record Diff(List<Change> changes) {
 
   public static Diff between(Outline before, Outline after) {
     List<Change> changes = new ArrayList<>();
-    before
-        .streams()
-        .forEach(
-            (name, stream) -> {
-              StreamOutline kept = after.streams().get(name);
-              if (kept == null) {
-                changes.add(new Change(Step.MAJOR, "stream " + name, "was removed"));
-              } else {
-                changes.addAll(StreamChanges.between("stream " + name, stream, kept));
-              }
-            });
+    for (String name : before.streams().keySet()) {
+      StreamOutline kept = after.streams().get(name);
+      if (kept == null) {
+        changes.add(new Change(Step.MAJOR, "stream " + name, "was removed"));
+      } else {
+        changes.addAll(StreamChanges.between("stream " + name, before.streams().get(name), kept));
+      }
+    }
     after.streams().keySet().stream()
         .filter(name -> !before.streams().containsKey(name))
         .forEach(name -> changes.add(new Change(Step.MINOR, "stream " + name, "was added")));
@@ -70,25 +68,12 @@ public record Diff(List<Change> changes) {
 
   /** One change a line. */
   public List<String> lines() {
-    return changes.stream()
-        .map(
-            change ->
-                "%-8s  %s: %s"
-                    .formatted(
-                        change.breaking() ? "BREAKING" : change.step(),
-                        change.subject(),
-                        change.message())
-                    .replaceAll("\\p{Cntrl}", " "))
-        .toList();
+    return changes.stream().map(Change::line).toList();
   }
 
   static List<String> differingKeys(Node before, Node after) {
-    Set<String> keys = new LinkedHashSet<>();
-    for (Node node : List.of(before, after)) {
-      if (node instanceof Node.Mapping mapping) {
-        keys.addAll(mapping.entries().keySet());
-      }
-    }
+    Set<String> keys = new LinkedHashSet<>(Nodes.entriesOf(before).keySet());
+    keys.addAll(Nodes.entriesOf(after).keySet());
     keys.removeIf(key -> same(key, before.get(key), after.get(key)));
     return List.copyOf(keys);
   }

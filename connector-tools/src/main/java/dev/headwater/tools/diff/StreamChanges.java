@@ -6,6 +6,7 @@ import static dev.headwater.tools.diff.Step.PATCH;
 
 import dev.headwater.document.Node;
 import dev.headwater.inspect.StreamOutline;
+import dev.headwater.inspect.StreamOutline.State;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.schema.SchemaChange;
 import dev.headwater.value.Json;
@@ -105,8 +106,7 @@ final class StreamChanges {
     }
   }
 
-  private void compareStates(
-      StreamOutline.@Nullable State before, StreamOutline.@Nullable State after) {
+  private void compareStates(@Nullable State before, @Nullable State after) {
     if (before == null || after == null) {
       if (before != null) {
         add(MAJOR, "is no longer incremental: it lost the cursor " + before.cursorField());
@@ -131,19 +131,18 @@ final class StreamChanges {
         add(MAJOR, change + (dates ? "; keep the old one in cursor_datetime_formats" : ""));
       }
     }
-    if (!describeLayout(before).equals(describeLayout(after))) {
-      add(
-          MAJOR,
-          "the state changed from %s to %s"
-              .formatted(describeLayout(before), describeLayout(after)));
+    String old = describeLayout(before);
+    String now = describeLayout(after);
+    if (!old.equals(now)) {
+      add(MAJOR, "the state changed from " + old + " to " + now);
     }
   }
 
-  private static String describeFormat(StreamOutline.State state) {
+  private static String describeFormat(State state) {
     return state.format().isEmpty() ? "a number" : state.format();
   }
 
-  private static String describeLayout(StreamOutline.State state) {
+  private static String describeLayout(State state) {
     if (state.partitionKeys().isEmpty()) {
       return "one cursor";
     }

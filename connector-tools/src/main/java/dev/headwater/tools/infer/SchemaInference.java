@@ -115,7 +115,6 @@ public final class SchemaInference {
   }
 
   private static Text kindOf(String text) {
-
     DatetimeFormat format = ISO_SHAPE.matcher(text).matches() ? DatetimeFormats.of(text) : null;
     if (format == null) {
       return Text.OTHER;

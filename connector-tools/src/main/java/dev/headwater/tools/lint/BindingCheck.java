@@ -86,16 +86,13 @@ final class BindingCheck {
     if (check == null || manifest.root().get("dynamic_streams") != null || streams.isEmpty()) {
       return;
     }
-    for (Node name : Nodes.itemsOf(check.get("stream_names"))) {
+    for (Node name : check.items("stream_names")) {
       String wanted = Nodes.textOf(name);
       if (!streams.containsKey(wanted)) {
+        String hint = Suggestions.didYouMean(wanted, streams.keySet());
         report(
             Failure.config(
-                name.location(),
-                "the manifest has no stream \""
-                    + wanted
-                    + "\""
-                    + Suggestions.didYouMean(wanted, streams.keySet())));
+                name.location(), "the manifest has no stream \"" + wanted + "\"" + hint));
       }
     }
   }

@@ -1,7 +1,6 @@
 package dev.headwater.tools.lint;
 
 import dev.headwater.inspect.ComponentNode;
-import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateNode;
 import dev.headwater.inspect.VariableUse;
@@ -60,9 +59,7 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
     boolean excused =
         stream.component().field().equals("full_refresh_stream")
             || stream.retrieval().stream()
-                .anyMatch(
-                    component ->
-                        component.isOpaque() || component.isTrue("incremental_dependency"));
+                .anyMatch(part -> part.isOpaque() || part.isTrue("incremental_dependency"));
     // A parent that is also a stream of its own is reported as that.
     if (!excused && stream.retriever() != null && stream.isEmitted()) {
       findings.add(
@@ -92,11 +89,8 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
   }
 
   private void checkCreationTime() {
-    String field = cursor.constant("cursor_field", "");
-    if (field == null
-        || !Spelling.matches(CREATED, field)
-        || !stream.isEmitted()
-        || asksForChanges()) {
+    String field = stream.cursorField();
+    if (!Spelling.matches(CREATED, field) || !stream.isEmitted() || asksForChanges()) {
       return;
     }
     boolean tracksUpdates =
@@ -116,22 +110,19 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
 
   /** Whether the request sets this bound on the time when rows last changed. */
   boolean boundsChanges(String bound) {
-    List<TemplateNode> sent =
-        templatesUsing(bound).stream()
-            .filter(template -> !template.field().equals("condition"))
-            .toList();
-    List<String> names = namesOf(bound, sent).toList();
-    String field = Objects.requireNonNullElse(cursor.constant("cursor_field", ""), "");
+
+    List<String> names = namesOf(bound, templatesSending(bound)).toList();
+
     return names.stream().anyMatch(Spelling::isOfChange)
         || (!names.isEmpty()
-            && Spelling.isOfChange(field)
+            && Spelling.isOfChange(stream.cursorField())
             && names.stream().noneMatch(name -> name.matches("(?is).*creat.*")));
   }
 
   /** The names under which a bound is used. */
   private Stream<String> namesOf(String bound, List<TemplateNode> uses) {
     Stream<String> option =
-        cursor.templatesIn(bound + "_time_option").stream().map(template -> template.source());
+        cursor.templatesIn(bound + "_time_option").stream().map(TemplateNode::source);
     return Stream.concat(option, uses.stream().map(TemplateNode::key));
   }
 
@@ -180,12 +171,11 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
 
   /** Few APIs count finer than milliseconds, and %f is the usual way to write those. */
   private boolean canFallInto(Duration gap) {
-    List<String> formats = Nodes.textsOf(cursor.get("cursor_datetime_formats"));
+    List<String> formats = cursor.texts("cursor_datetime_formats");
+    String half = gap.dividedBy(2).toString();
     return gap.toMillis() > 1
         && (formats.isEmpty()
-            || formats.stream()
-                .anyMatch(
-                    format -> tellsApart(DatetimeFormat.of(format), gap.dividedBy(2).toString())));
+            || formats.stream().anyMatch(format -> tellsApart(DatetimeFormat.of(format), half)));
   }
 
   private static boolean tellsApart(DatetimeFormat format, String unit) {
@@ -202,17 +192,18 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
 
   /** Whether the API gets the bound in the cursor's format, and not reworked by a template. */
   private boolean isSentAsPrinted(String bound) {
+    String key = Pattern.quote(keyOf(bound));
+    String printed = "(?s).*\\{\\{[\\w\\s.'\"\\[\\]]*" + key + "['\"\\]\\s]*}}(?!Z|\\+|%2B).*";
     return cursor.child(bound + "_time_option") != null
-        || templatesUsing(bound).stream()
-            .anyMatch(
-                template ->
-                    !template.field().equals("condition")
-                        && template
-                            .source()
-                            .matches(
-                                "(?s).*\\{\\{[\\w\\s.'\"\\[\\]]*"
-                                    + Pattern.quote(keyOf(bound))
-                                    + "['\"\\]\\s]*}}(?!Z|\\+|%2B).*"));
+        || templatesSending(bound).stream()
+            .anyMatch(template -> template.source().matches(printed));
+  }
+
+  /** A filter's condition uses a bound without sending it. */
+  private List<TemplateNode> templatesSending(String bound) {
+    return templatesUsing(bound).stream()
+        .filter(template -> !template.field().equals("condition"))
+        .toList();
   }
 
   private List<TemplateNode> templatesUsing(String bound) {

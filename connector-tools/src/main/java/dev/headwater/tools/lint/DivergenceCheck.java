@@ -7,10 +7,10 @@ import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateNode;
+import dev.headwater.inspect.VariableUse;
 import dev.headwater.time.IsoDuration;
 import dev.headwater.value.Python;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Finds what Airbyte's runtime runs without an error, but with other results. */
@@ -57,16 +57,17 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
       report(location, "gives a predicate an empty config; compare with a constant");
     } else if (component.is("CursorPagination")
         && template.field().equals("cursor_value")
-        && template.reads().stream()
-            .anyMatch(
-                use ->
-                    use.variable().equals("headers")
-                        && !use.keys().isEmpty()
-                        && !use.keys().get(0).equalsIgnoreCase("link"))) {
+        && template.reads().stream().anyMatch(DivergenceCheck::namesOrdinaryHeader)) {
       report(
           location,
           "finds a header only in the case in which the server spells it, and else stops after one page; check the spelling");
     }
+  }
+
+  private static boolean namesOrdinaryHeader(VariableUse use) {
+    return use.variable().equals("headers")
+        && !use.keys().isEmpty()
+        && !use.keys().get(0).equalsIgnoreCase("link");
   }
 
   private void checkZeros(ComponentNode component) {
@@ -84,7 +85,7 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
     switch (component.type()) {
       case "RemoveFields" -> {
         if (component.get("condition") != null
-            && Nodes.itemsOf(component.get("field_pointers")).stream()
+            && component.items("field_pointers").stream()
                 .noneMatch(pointer -> Nodes.textsOf(pointer).equals(List.of("**")))) {
           report(
               component.locationOf("condition"),
@@ -134,10 +135,9 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
     if (cursor == null || !cursor.is("DatetimeBasedCursor")) {
       return;
     }
-    ComponentNode retriever = stream.retriever();
-    boolean partitioned = retriever != null && retriever.child("partition_router") != null;
+    boolean partitioned = stream.component().child("retriever", "partition_router") != null;
     String format = cursor.text("datetime_format");
-    String field = Objects.requireNonNullElse(cursor.constant("cursor_field", ""), "");
+    String field = stream.cursorField();
     IsoDuration lookback = cursor.duration("lookback_window");
     if (cursor.get("lookback_window") != null
         && (lookback == null || !lookback.isZero())
@@ -148,7 +148,7 @@ record DivergenceCheck(Inspection manifest, SourceMap source, Findings findings)
     }
     if (format.endsWith("Z")
         && !format.endsWith("%Z")
-        && Nodes.textsOf(cursor.get("cursor_datetime_formats")).stream()
+        && cursor.texts("cursor_datetime_formats").stream()
             .anyMatch(other -> other.contains("%z"))) {
       report(
           cursor.locationOf("datetime_format"),

@@ -1,6 +1,7 @@
 package dev.headwater.tools.lint;
 
 import dev.headwater.document.Node;
+import dev.headwater.failure.Suggestions;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.Nodes;
@@ -40,7 +41,7 @@ record FieldCheck(Inspection manifest, SourceMap source, Findings findings) {
 
   private void report(ComponentNode component, String key, Node value) {
     String owner = component.type().isEmpty() ? "\"" + component.field() + "\"" : component.type();
-    String meant = Spelling.meant(key, component.fieldNames());
+    String meant = Suggestions.closest(key, component.fieldNames());
     Fix fix = null;
     String hint = typeWith(key, component).orElseGet(() -> homeOf(key, component));
     if (meant != null && hint.isEmpty()) {

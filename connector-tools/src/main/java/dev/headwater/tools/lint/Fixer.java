@@ -15,8 +15,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Applies the safe fixes. */
-final class Fixer {
+/** Applies the safe fixes to the text of a file. */
+record Fixer(String file, Linter linter) {
   private static final int MAX_ROUNDS = 10;
   private static final Set<Rule> FAILS_A_READ =
       Set.of(Rule.INVALID, Rule.BROKEN_TEMPLATE, Rule.UNKNOWN_VARIABLE);
@@ -24,13 +24,11 @@ final class Fixer {
   /** A text after its fixes, with the findings that were fixed and those that are left. */
   record FixedText(String text, List<Finding> fixed, List<Finding> left) {}
 
-  private Fixer() {}
-
   /** One fix can bring another mistake to light, so it goes on until none is left. */
-  static FixedText fix(String text, String file, Linter linter) {
+  FixedText fix(String text) {
     FixedText result = new FixedText(text, List.of(), linter.lint(text, file).findings());
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      FixedText next = applyAll(result, file, linter);
+      FixedText next = applyAll(result);
       if (next.text().equals(result.text()) || breaks(result, next)) {
         break;
       }
@@ -57,7 +55,7 @@ final class Fixer {
     }
   }
 
-  private static FixedText applyAll(FixedText before, String file, Linter linter) {
+  private FixedText applyAll(FixedText before) {
     // From the end backwards, so that the offsets before an edit stay valid.
     NavigableMap<Integer, Finding> byStart = new TreeMap<>(Comparator.reverseOrder());
     for (Finding finding : before.left()) {
@@ -66,15 +64,13 @@ final class Fixer {
       }
     }
     List<Finding> safe = List.copyOf(byStart.values());
-    FixedText all = apply(safe, before, file, linter);
+    FixedText all = apply(safe, before);
     if (!breaks(before, all)) {
       return all;
     }
     List<Finding> harmless =
-        safe.stream()
-            .filter(finding -> !breaks(before, apply(List.of(finding), before, file, linter)))
-            .toList();
-    return apply(harmless, before, file, linter);
+        safe.stream().filter(finding -> !breaks(before, apply(List.of(finding), before))).toList();
+    return apply(harmless, before);
   }
 
   /** A corrected key may be one that a reference names, or that needs another beside it. */
@@ -94,8 +90,7 @@ final class Fixer {
             finding.rule(), finding.location(), finding.detail(), finding.fix().asGuess());
   }
 
-  private static FixedText apply(
-      List<Finding> backwards, FixedText before, String file, Linter linter) {
+  private FixedText apply(List<Finding> backwards, FixedText before) {
     if (backwards.isEmpty()) {
       return before;
     }

@@ -1,10 +1,12 @@
 package dev.headwater.tools.lint;
 
+import java.util.LinkedHashMap;
+import com.google.common.collect.Maps;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
@@ -19,6 +21,8 @@ final class IgnoreComments {
   // YAML 1.1 counts these as line breaks, and so do the findings' lines.
   private static final Pattern LINE =
       Pattern.compile("([^\\r\\n\\u0085\\u2028\\u2029]*+)(\\r\\n|[\\s\\S]|$)");
+
+  
 
   /** One rule of one comment, and the lines that it covers. */
   private record Ignore(String rule, Location location, int firstLine, int lastLine) {
@@ -59,23 +63,15 @@ final class IgnoreComments {
    */
   List<Finding> filter(List<Finding> findings, Predicate<Rule> ran) {
     List<Finding> all = new ArrayList<>(findings);
-    List<String> ids = Arrays.stream(Rule.values()).map(Rule::id).toList();
+Map<String, Rule> rules = new LinkedHashMap<>();
+List.of(Rule.values()).forEach(rule -> rules.put(rule.id(), rule));
     for (Ignore ignore : ignores) {
-      Rule rule =
-          Arrays.stream(Rule.values())
-              .filter(known -> known.id().equals(ignore.rule()))
-              .findFirst()
-              .orElse(null);
-      if (rule == null) {
-        all.add(
-            stale(
-                ignore,
-                ignore.rule().isEmpty()
-                    ? "this comment names no rule"
-                    : "there is no rule \""
-                        + ignore.rule()
-                        + "\""
-                        + Suggestions.didYouMean(ignore.rule(), ids)));
+      Rule rule = rules.get(ignore.rule());
+      if (ignore.rule().isEmpty()) {
+        all.add(stale(ignore, "this comment names no rule"));
+      } else if (rule == null) {
+        String hint = Suggestions.didYouMean(ignore.rule(), rules.keySet());
+        all.add(stale(ignore, "there is no rule \"" + ignore.rule() + "\"" + hint));
       } else if (ran.test(rule)
           && rule != Rule.STALE_IGNORE
           && findings.stream().noneMatch(ignore::covers)) {

@@ -12,6 +12,7 @@ import dev.headwater.schema.JsonSchema;
 import dev.headwater.secret.SecretNames;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ final class InputCheck {
     }
     for (ComponentNode component : manifest.components()) {
       if (component.isUnder("config_normalization_rules")) {
-        written.addAll(Nodes.textsOf(component.get("path")));
+        written.addAll(component.texts("path"));
       } else if (component.field().equals("refresh_token_updater")) {
         component.fieldNames().stream()
             .filter(field -> field.endsWith("_config_path"))
@@ -80,7 +81,7 @@ final class InputCheck {
       if (names.contains(key)) {
         continue;
       }
-      String meant = Spelling.meant(key, names);
+      String meant = Suggestions.closest(key, names);
       // A template that allows for a missing key may read an option that is hidden on purpose.
       boolean deliberate =
           optional
@@ -105,16 +106,12 @@ final class InputCheck {
       return;
     }
     for (JsonSchema variant : schema.variants()) {
-      variant
-          .properties()
-          .forEach(
-              (name, input) -> {
-                if (isUnmarkedCredential(name, input)) {
-                  report(
-                      Objects.requireNonNull(variant.node().get("properties")), name, input.node());
-                }
-                checkMarks(input, seen);
-              });
+      for (Map.Entry<String, JsonSchema> input : variant.properties().entrySet()) {
+        if (isUnmarkedCredential(input.getKey(), input.getValue())) {
+          report(variant, input.getKey());
+        }
+        checkMarks(input.getValue(), seen);
+      }
       Nodes.itemsOf(variant.node().get("items"))
           .forEach(items -> checkMarks(JsonSchema.ofNode(items), seen));
     }
@@ -128,12 +125,12 @@ final class InputCheck {
         && input.get("enum") == null;
   }
 
-  private void report(Node properties, String name, Node input) {
+  private void report(JsonSchema owner, String name) {
     findings.add(
         Rule.UNMARKED_SECRET,
-        source.locate(properties, name),
+        source.locate(Objects.requireNonNull(owner.node().get("properties")), name),
         "the input \"" + name + "\" holds a credential but is not marked as secret",
-        markingOf(input));
+        markingOf(owner.property(name).node()));
   }
 
   private @Nullable Fix markingOf(Node input) {

@@ -4,12 +4,14 @@ import dev.headwater.cli.Shell;
 import dev.headwater.document.TextFiles;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
+import dev.headwater.tools.lint.Rule.Severity;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -73,13 +75,9 @@ public final class LintCommand implements Callable<Integer> {
     }
     files.stream().distinct().forEach(file -> lint(file, linter));
     new PrintStream(shell.out(), true, StandardCharsets.UTF_8).print(format.print(findings, fixed));
-    boolean fails =
-        findings.stream()
-            .map(finding -> finding.rule().severity())
-            .anyMatch(
-                severity ->
-                    severity == Rule.Severity.ERROR
-                        || (strict && severity == Rule.Severity.WARNING));
+    Set<Severity> failing =
+        strict ? Set.of(Severity.ERROR, Severity.WARNING) : Set.of(Severity.ERROR);
+    boolean fails = findings.stream().anyMatch(found -> failing.contains(found.rule().severity()));
     return fails || unsaved ? 1 : 0;
   }
 
@@ -97,7 +95,7 @@ public final class LintCommand implements Callable<Integer> {
   }
 
   private boolean saveFixed(Path file, String text, Linter linter) {
-    Fixer.FixedText result = Fixer.fix(text, file.toString(), linter);
+    Fixer.FixedText result = new Fixer(file.toString(), linter).fix(text);
     try {
       if (!result.fixed().isEmpty()) {
         Fixer.save(file, text, result.text());

@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
  * Finds credentials that are written into a manifest, used or not, and keeps them out of messages.
  */
 final class LiteralSecrets {
-
   private static final Pattern ISSUED =
       Pattern.compile(
           "\\b([sr]k_live_\\w{16,}|gh[pousr]_\\w{30,}|github_pat_\\w{30,}|glpat-[\\w-]{20,}|xox[abprs]-[\\w-]{20,}|AKIA[A-Z0-9]{16}|shpat_\\w{30,}|eyJ[\\w-]{10,}+\\.eyJ[\\w-]{10,}+\\.[\\w-]{10,})"

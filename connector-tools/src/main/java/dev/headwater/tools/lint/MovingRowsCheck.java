@@ -37,8 +37,7 @@ record MovingRowsCheck(
   private record Order(String text, Location location) {}
 
   static void run(StreamNode stream, SourceMap source, Findings findings) {
-    ComponentNode retriever = stream.retriever();
-    ComponentNode requester = retriever == null ? null : retriever.child("requester");
+    ComponentNode requester = stream.component().child("retriever", "requester");
     if (requester != null && stream.retrieval().stream().anyMatch(MovingRowsCheck::counts)) {
       new MovingRowsCheck(stream, requester, source, findings).check();
     }
@@ -54,7 +53,7 @@ record MovingRowsCheck(
   private void check() {
     List<Order> orders = new ArrayList<>();
     for (String field : Requests.QUERY_FIELDS) {
-      Nodes.itemsOf(requester.get(field)).forEach(node -> collect(node, orders));
+      requester.items(field).forEach(node -> collect(node, orders));
     }
     ComponentNode cursor = stream.cursor();
     CursorCheck window = cursor == null ? null : new CursorCheck(stream, cursor, source, findings);

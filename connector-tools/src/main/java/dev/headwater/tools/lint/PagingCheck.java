@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds paging that stops early or never moves. */
@@ -33,14 +34,9 @@ record PagingCheck(
           && requester != null
           && !requester.isOpaque()
           && !paginator.isInStreamTemplate()) {
+        List<TemplateNode> request = retriever.templatesIn(requester.field());
         PagingCheck check =
-            new PagingCheck(
-                retriever,
-                paginator,
-                strategy,
-                retriever.templatesIn(requester.field()),
-                source,
-                findings);
+            new PagingCheck(retriever, paginator, strategy, request, source, findings);
         check.checkToken();
         check.checkSize();
         check.checkStop();
@@ -116,11 +112,9 @@ record PagingCheck(
       if (value.matches("\\d{1,9}")) {
         sent.add(new Sent(template.key(), Long.parseLong(value), location));
       }
-      IN_QUERY
-          .matcher(value)
-          .results()
-          .forEach(
-              pair -> sent.add(new Sent(pair.group(1), Long.parseLong(pair.group(2)), location)));
+      for (Matcher pair = IN_QUERY.matcher(value); pair.find(); ) {
+        sent.add(new Sent(pair.group(1), Long.parseLong(pair.group(2)), location));
+      }
     }
     // Some APIs take 0 for no limit, and count=1 for a flag.
     sent.removeIf(candidate -> candidate.size() < 2 || !Requests.isPageSize(candidate.name()));

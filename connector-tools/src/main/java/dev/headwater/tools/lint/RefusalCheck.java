@@ -130,7 +130,7 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
         }
       }
       case "DeclarativeStream" ->
-          Nodes.itemsOf(component.get("primary_key")).stream()
+          component.items("primary_key").stream()
               .filter(path -> path.children().size() > 1)
               .forEach(
                   path ->

@@ -29,7 +29,7 @@ enum ReportFormat {
           findings.stream()
               .map(finding -> "\n  " + Json.print(asJson(finding)))
               .collect(Collectors.joining(",", "[", findings.isEmpty() ? "]\n" : "\n]\n"));
-      case SARIF -> Json.print(Sarif.logOf(findings)) + "\n";
+      case SARIF -> Sarif.logOf(findings) + "\n";
     };
   }
 
@@ -53,11 +53,7 @@ enum ReportFormat {
     for (Finding finding : findings) {
       text.append(line(finding, finding.rule().severity().toString(), finding.detail()));
       if (explained.add(finding.rule())) {
-        text.append("    ")
-            .append(finding.rule().harm())
-            .append(".\n    ")
-            .append(finding.rule().cure())
-            .append(".\n");
+        text.append("    " + finding.rule().harm() + ".\n    " + finding.rule().cure() + ".\n");
       }
     }
     return text + summaryOf(findings) + "\n";

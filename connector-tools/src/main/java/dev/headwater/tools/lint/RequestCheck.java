@@ -4,7 +4,6 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
-import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.StreamNode;
 import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.inspect.TemplateNode;
@@ -34,12 +33,12 @@ record RequestCheck(Inspection manifest, Findings findings) {
 
   void run() {
     for (ComponentNode component : manifest.components()) {
-      component.templates().stream()
-          .filter(
-              template ->
-                  template.field().equals("request_body_json")
-                      || JSON_BODIES.contains(component.type()))
-          .forEach(this::checkConstant);
+      for (TemplateNode template : component.templates()) {
+        if (template.field().equals("request_body_json")
+            || JSON_BODIES.contains(component.type())) {
+          checkConstant(template);
+        }
+      }
     }
     manifest.streams().forEach(this::checkPageToken);
   }
@@ -65,8 +64,8 @@ record RequestCheck(Inspection manifest, Findings findings) {
   private void checkPageToken(StreamNode stream) {
     ComponentNode retriever = stream.retriever();
     ComponentNode cursor = stream.cursor();
-    ComponentNode paginator = retriever == null ? null : retriever.child("paginator");
-    OptionTarget token = paginator == null ? null : targetOf(paginator.child("page_token_option"));
+    OptionTarget token =
+        targetOf(stream.component().child("retriever", "paginator", "page_token_option"));
     if (retriever == null || cursor == null || token == null) {
       return;
     }
@@ -104,7 +103,7 @@ record RequestCheck(Inspection manifest, Findings findings) {
     if (option == null || !option.is("RequestOption")) {
       return null;
     }
-    List<String> path = Nodes.textsOf(option.get("field_path"));
+    List<String> path = option.texts("field_path");
     String name = option.constant("field_name", "");
     if (path.isEmpty() && (name == null || name.isEmpty())) {
       return null;

@@ -20,7 +20,7 @@ final class ResponseCheck {
       if (!action.equals("IGNORE") && !action.equals("SUCCESS")) {
         continue;
       }
-      for (Node code : Nodes.itemsOf(filter.get("http_codes"))) {
+      for (Node code : filter.items("http_codes")) {
         String status = Nodes.textOf(code);
         if (PASSING_FAILURE.matcher(status).matches() && !isDecidedEarlier(filter, status)) {
           findings.add(
@@ -34,8 +34,6 @@ final class ResponseCheck {
     return Objects.requireNonNull(filter.parent()).children().stream()
         .takeWhile(other -> !other.equals(filter))
         .anyMatch(
-            other ->
-                other.get("action") != null
-                    && Nodes.textsOf(other.get("http_codes")).contains(status));
+            other -> other.get("action") != null && other.texts("http_codes").contains(status));
   }
 }

@@ -1,14 +1,13 @@
 package dev.headwater.tools.lint;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headwater.failure.Location;
 import java.io.File;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** Findings as a log in SARIF 2.1.0. */
 final class Sarif {
@@ -17,51 +16,42 @@ final class Sarif {
 
   private Sarif() {}
 
-  static Map<String, Object> logOf(List<Finding> findings) {
-    List<Map<String, Object>> rules = Arrays.stream(Rule.values()).map(Sarif::describe).toList();
-    Map<String, Object> log = new LinkedHashMap<>();
-    log.put("version", "2.1.0");
-    log.put("$schema", SCHEMA);
-    log.put(
-        "runs",
-        List.of(
-            sorted(
-                Map.of(
-                    "tool", Map.of("driver", sorted(Map.of("name", "Headwater", "rules", rules))),
-                    "columnKind", "unicodeCodePoints",
-                    "results", findings.stream().map(Sarif::resultOf).toList()))));
-    return log;
+  static String logOf(List<Finding> findings) {
+    ObjectNode log =
+        JsonNodeFactory.instance.objectNode().put("version", "2.1.0").put("$schema", SCHEMA);
+    ObjectNode run = log.putArray("runs").addObject().put("columnKind", "unicodeCodePoints");
+    ArrayNode results = run.putArray("results");
+    findings.forEach(finding -> describe(finding, results.addObject()));
+    ArrayNode rules =
+        run.putObject("tool").putObject("driver").put("name", "Headwater").putArray("rules");
+    for (Rule rule : Rule.values()) {
+      describe(rule, rules.addObject());
+    }
+    return log.toString();
   }
 
-  private static Map<String, Object> describe(Rule rule) {
-    return sorted(
-        Map.of(
-            "id", rule.id(),
-            "shortDescription", Map.of("text", rule.finds() + "."),
-            "fullDescription", Map.of("text", rule.harm() + "."),
-            "help", Map.of("text", rule.advice()),
-            "defaultConfiguration", Map.of("level", rule.severity().toString())));
+  private static void describe(Rule rule, ObjectNode entry) {
+    entry.putObject("defaultConfiguration").put("level", rule.severity().toString());
+    entry.putObject("fullDescription").put("text", rule.harm() + ".");
+    entry.putObject("help").put("text", rule.advice());
+    entry.put("id", rule.id());
+    entry.putObject("shortDescription").put("text", rule.finds() + ".");
   }
 
-  private static Map<String, Object> resultOf(Finding finding) {
+  private static void describe(Finding finding, ObjectNode result) {
     Location location = finding.location();
-    Map<String, Object> place = new LinkedHashMap<>();
-    place.put("artifactLocation", Map.of("uri", uriOf(location.file())));
+    result.put("level", finding.rule().severity().toString());
+    ObjectNode place = result.putArray("locations").addObject().putObject("physicalLocation");
+    place.putObject("artifactLocation").put("uri", uriOf(location.file()));
     if (location.line() > 0) {
-      place.put(
-          "region",
-          sorted(
-              Map.of(
-                  "startLine", (long) location.line(), "startColumn", (long) location.column())));
+      place
+          .putObject("region")
+          .put("startColumn", location.column())
+          .put("startLine", location.line());
     }
     // In a message, single braces mark placeholders.
-    String text = finding.message().replaceAll("[{}]", "$0$0");
-    return sorted(
-        Map.of(
-            "ruleId", finding.rule().id(),
-            "level", finding.rule().severity().toString(),
-            "message", Map.of("text", text),
-            "locations", List.of(Map.of("physicalLocation", place))));
+    result.putObject("message").put("text", finding.message().replaceAll("[{}]", "$0$0"));
+    result.put("ruleId", finding.rule().id());
   }
 
   /** A relative path stays relative, which is how code scanning finds the file in a checkout. */
@@ -71,10 +61,5 @@ final class Sarif {
             .replace("+", "%20")
             .replace("%2F", "/");
     return path.startsWith("/") ? "file://" + path : path.replaceFirst("^(\\./)+", "");
-  }
-
-  /** Map.of orders its keys differently in every run. */
-  private static Map<String, Object> sorted(Map<String, Object> object) {
-    return new TreeMap<>(object);
   }
 }

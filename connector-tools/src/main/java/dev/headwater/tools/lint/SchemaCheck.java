@@ -52,15 +52,12 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
   }
 
   private void checkKeyAndCursor() {
-    for (Node path : Nodes.itemsOf(stream.component().get("primary_key"))) {
+    for (Node path : stream.component().items("primary_key")) {
       requireDeclared(Rule.KEY_NOT_IN_SCHEMA, Nodes.textsOf(path), path.location());
     }
     ComponentNode cursor = stream.cursor();
-    String field = cursor == null ? null : cursor.constant("cursor_field", "");
-    if (cursor != null
-        && field != null
-        && !field.isEmpty()
-        && schema.at(List.of(field)).isEmpty()) {
+    String field = stream.cursorField();
+    if (cursor != null && !field.isEmpty() && schema.at(List.of(field)).isEmpty()) {
       requireDeclared(
           Rule.CURSOR_NOT_IN_SCHEMA,
           List.of(field.split("\\.", -1)),
@@ -116,14 +113,12 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
   }
 
   private void checkCopiedIds() {
-    boolean cast =
-        stream.retrieval().stream()
-            .anyMatch(
-                component ->
-                    component.is("RecordSelector")
-                        && component.text("schema_normalization").equals("Default"));
-    for (ComponentNode change :
-        cast ? List.<ComponentNode>of() : stream.component().children("transformations")) {
+    if (stream.retrieval().stream()
+        .filter(part -> part.is("RecordSelector"))
+        .anyMatch(selector -> selector.text("schema_normalization").equals("Default"))) {
+      return;
+    }
+    for (ComponentNode change : stream.component().children("transformations")) {
       for (ComponentNode added : change.children()) {
         TemplateNode value = added.template("value");
         if (value != null && LONE_COPY.matcher(value.source()).matches()) {
@@ -134,14 +129,12 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
   }
 
   private void checkCopiedId(ComponentNode added, TemplateNode value) {
-    List<String> path = Nodes.textsOf(added.get("path"));
+    List<String> path = added.texts("path");
     String name = path.isEmpty() ? "" : path.get(path.size() - 1);
     boolean text =
         schema.at(path).stream()
-            .anyMatch(
-                property ->
-                    property.allTypes().equals(Set.of("string"))
-                        && !property.text("format").equals("uuid"));
+            .filter(property -> property.allTypes().equals(Set.of("string")))
+            .anyMatch(property -> !property.text("format").equals("uuid"));
     if (!text || !Spelling.isId(name) || added.text("value_type").equalsIgnoreCase("string")) {
       return;
     }
@@ -153,9 +146,8 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
     findings.addShared(
         Rule.RETYPED_ID,
         value.location(),
-        "\""
-            + name
-            + "\" is text in the schema, but this template's result is read as a number if it can be",
+        "\"%s\" is text in the schema, but this template's result is read as a number if it can be"
+            .formatted(name),
         fix == null || (neverNull && !value.source().contains("|")) ? fix : fix.asGuess(),
         value.users());
   }

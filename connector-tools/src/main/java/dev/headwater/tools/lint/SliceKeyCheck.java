@@ -36,7 +36,7 @@ final class SliceKeyCheck {
                       Rule.UNKNOWN_SLICE_KEY,
                       template.location(),
                       "the slice has no key \"" + key + "\"" + Suggestions.didYouMean(key, keys),
-                      source.guess(template, key, Spelling.meant(key, keys)),
+                      source.guess(template, key, Suggestions.closest(key, keys)),
                       template.users()));
     }
   }

@@ -1,26 +1,16 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.failure.Suggestions;
-import java.util.Collection;
-import java.util.Locale;
+import static dev.headwater.secret.SecretNames.snakeCase;
+
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the names that APIs and authors give to things. */
 final class Spelling {
-  private static final Pattern WORD_START =
-      Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})");
-  private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9]+");
+
   private static final Pattern ID = Pattern.compile("(.*_)?id");
   private static final Pattern CHANGE = Pattern.compile("(?i)updat|modif|(?<!ex)chang|edited");
 
   private Spelling() {}
-
-  /** Spells createdAt, Created-At and created_at alike. */
-  static String snakeCase(String name) {
-    String lower = WORD_START.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
-    return SEPARATORS.matcher(lower).replaceAll(" ").strip().replace(' ', '_');
-  }
 
   static boolean matches(Pattern snakeCase, String name) {
     return snakeCase.matcher(snakeCase(name)).matches();
@@ -48,14 +38,5 @@ final class Spelling {
             meant.substring(
                 Math.min(
                     meant.length(), head + 2 - Math.max(0, written.length() - meant.length()))));
-  }
-
-  /** The known name that a misspelt one was meant to be, or null. */
-  static @Nullable String meant(String given, Collection<String> known) {
-    String question = Suggestions.didYouMean(given, known);
-    return known.stream()
-        .filter(name -> question.equals("; did you mean " + name + "?"))
-        .findFirst()
-        .orElse(null);
   }
 }

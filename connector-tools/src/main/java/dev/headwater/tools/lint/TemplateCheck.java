@@ -51,20 +51,15 @@ record TemplateCheck(Inspection manifest, SourceMap source, Findings findings) {
   private void reportVariable(TemplateNode template, String name) {
     List<String> known = new ArrayList<>(template.availableVariables());
     TemplateLanguage.macros().forEach(macro -> known.add(macro.name()));
-    String meant = Spelling.meant(name, known);
+    String meant = Suggestions.closest(name, known);
     String detail;
     if (name.equals("stream_state")) {
       detail = "templates cannot read stream_state; use stream_interval";
     } else if (meant == null && SecretNames.isCredential(template.key())) {
       detail = "this names an unknown variable; an input is written config['name']";
     } else {
-      detail =
-          "\""
-              + template.field()
-              + "\" has no variable \""
-              + name
-              + "\""
-              + Suggestions.didYouMean(name, known);
+      String hint = Suggestions.didYouMean(name, known);
+      detail = "\"" + template.field() + "\" has no variable \"" + name + "\"" + hint;
     }
     findings.add(
         Rule.UNKNOWN_VARIABLE, template.location(), detail, source.guess(template, name, meant));
@@ -75,7 +70,7 @@ record TemplateCheck(Inspection manifest, SourceMap source, Findings findings) {
     ComponentNode retriever = component.nearest(outer -> outer.field().equals("retriever"));
     return retriever != null
         && retriever.withInnerComponents().stream()
-            .flatMap(inner -> Nodes.itemsOf(inner.get("extra_fields")).stream())
+            .flatMap(inner -> inner.items("extra_fields").stream())
             .anyMatch(path -> Nodes.textsOf(path).equals(List.of(name)));
   }
 

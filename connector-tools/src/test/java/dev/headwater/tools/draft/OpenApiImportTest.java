@@ -54,7 +54,7 @@ class OpenApiImportTest {
         schemas:
           Pet:
             allOf:
-              - properties: {id: {type: integer}}
+              - properties: {id: {type: integer, maximum: 1.0e+999, minimum: -.inf, multipleOf: .5, default: 1.}}
               - properties:
                   updated_at: {type: string, format: date-time}
                   mother: {$ref: "#/components/schemas/Pet"}

@@ -120,7 +120,7 @@ class FixerTest {
         Json.print(Documents.parse(UNMARKED.text(), "m.yaml").value())
             .replace("\"api_key\":{", "\"api_key\":{\n\t");
 
-    assertThat(Fixer.fix(json, "m.json", Sample.LINTER).text())
+    assertThat(new Fixer("m.json", Sample.LINTER).fix(json).text())
         .isEqualTo(
             json.replace(
                 "\n\t\"type\":\"string\"", "\n\t\"type\":\"string\",\n\t\"airbyte_secret\": true"));

@@ -167,7 +167,7 @@ record Sample(String text) {
   }
 
   Sample fixed() {
-    return new Sample(Fixer.fix(text, "m.yaml", LINTER).text());
+    return new Sample(new Fixer("m.yaml", LINTER).fix(text).text());
   }
 
   private String lineWith(String part) {
