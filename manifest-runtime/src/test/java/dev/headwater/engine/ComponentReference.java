@@ -38,9 +38,10 @@ final class ComponentReference {
         template can. Wherever `stream_slice` is listed, its other names `stream_partition` and
         `stream_interval` work too. [Templates](templates.md#variables) explains what each variable holds.
 
-      Some components can stand in several places, and see more in one place than in another. The field that
-      holds them then says "passes on", and those variables reach every template inside it. For example, an
-      HttpRequester sees `creation_response` when it is the `polling_requester` of an AsyncRetriever. In the
+      Some components can stand in several places, and see more in one place than in another. Their
+      fields then say which component they *get* a variable from. In that component's table, the fields that
+      give the variable say "passes on". For example, an HttpRequester gets `creation_response` from an
+      AsyncRetriever when it is the `polling_requester`, but not when it is the `creation_requester`. In the
       same way, everything inside a `components_resolver` sees `stream_template_config`.
 
       Every component also takes `$parameters`, which [Manifests](manifests.md) explains. A component or field

@@ -3,11 +3,15 @@ package dev.headwater.engine;
 import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -21,12 +25,12 @@ final class FieldVariables {
 
   private final Map<String, Object> definitions;
 
-  /** For each part of the schema, the sets of variables that it has in its different places. */
-  private final IdentityHashMap<Object, Set<Set<Object>>> places = new IdentityHashMap<>();
+  /** For each part of the schema and each of its places: the component that gives each variable. */
+  private final IdentityHashMap<Object, Set<Map<Object, String>>> places = new IdentityHashMap<>();
 
   FieldVariables(Map<String, Object> schema) {
     definitions = Values.objectOrEmpty(schema.get("definitions"));
-    visit(schema, Set.of());
+    visit(schema, "DeclarativeSource", Map.of());
   }
 
   String describe(Map<String, Object> field) {
@@ -40,25 +44,37 @@ final class FieldVariables {
         : "";
   }
 
-  private static String describeTemplate(Set<Set<Object>> places) {
-    Predicate<String> everywhere = name -> places.stream().allMatch(place -> place.contains(name));
-    String always = list(everywhere);
-    // Anything inside a components resolver has stream_template_config, which would fill the page.
-    String sometimes =
-        list(
-            name ->
-                !everywhere.test(name)
-                    && !name.equals("stream_template_config")
-                    && places.stream().anyMatch(place -> place.contains(name)));
-    return "Sees "
-        + (always.isEmpty() ? "only `config` and `parameters`" : always)
-        + (sometimes.isEmpty() ? "." : ". In some places it also sees " + sometimes + ".");
+  private static String describeTemplate(Set<Map<Object, String>> places) {
+    Map<String, Set<String>> sometimes = new LinkedHashMap<>();
+    for (TemplateLanguage.Word variable : TemplateLanguage.variables()) {
+      String name = variable.name();
+      List<String> givers =
+          places.stream().map(place -> place.get(name)).filter(Objects::nonNull).toList();
+      // Anything inside a components resolver has stream_template_config, which would fill the
+      // page.
+      if (!givers.isEmpty()
+          && givers.size() < places.size()
+          && !name.equals("stream_template_config")) {
+        sometimes
+            .computeIfAbsent(String.join(" or ", new TreeSet<>(givers)), unused -> new HashSet<>())
+            .add(name);
+      }
+    }
+    String always = list(name -> places.stream().allMatch(place -> place.containsKey(name)));
+    if (sometimes.isEmpty()) {
+      return "Sees " + (always.isEmpty() ? "only `config` and `parameters`" : always) + ".";
+    }
+    return (always.isEmpty() ? "Gets " : "Sees " + always + ". Also gets ")
+        + sometimes.entrySet().stream()
+            .map(group -> list(group.getValue()::contains) + " from " + group.getKey())
+            .collect(Collectors.joining("; "))
+        + ".";
   }
 
-  private void visit(Map<String, Object> schema, Set<Object> around) {
-    Set<Object> inside = new HashSet<>(around);
-    inside.removeAll(Values.listOrEmpty(schema.get("x-hidden-variables")));
-    inside.addAll(Values.listOrEmpty(schema.get("x-variables")));
+  private void visit(Map<String, Object> schema, String component, Map<Object, String> around) {
+    Map<Object, String> inside = new HashMap<>(around);
+    Values.listOrEmpty(schema.get("x-hidden-variables")).forEach(inside::remove);
+    Values.listOrEmpty(schema.get("x-variables")).forEach(name -> inside.put(name, component));
     if (schema.isEmpty()
         || !places.computeIfAbsent(schema, unused -> new HashSet<>()).add(inside)) {
       return;
@@ -67,10 +83,11 @@ final class FieldVariables {
     inner.addAll(Values.listOrEmpty(schema.get("anyOf")));
     inner.add(schema.get("items"));
     inner.add(schema.get("additionalProperties"));
+    inner.forEach(part -> visit(Values.objectOrEmpty(part), component, inside));
     if (schema.get("$ref") instanceof String reference) {
-      inner.add(definitions.get(reference.substring(reference.lastIndexOf('/') + 1)));
+      String name = reference.substring(reference.lastIndexOf('/') + 1);
+      visit(Values.objectOrEmpty(definitions.get(name)), name, inside);
     }
-    inner.forEach(part -> visit(Values.objectOrEmpty(part), inside));
   }
 
   private static boolean isTemplate(Object value) {

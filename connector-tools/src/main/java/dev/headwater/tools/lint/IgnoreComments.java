@@ -1,10 +1,9 @@
 package dev.headwater.tools.lint;
 
-import java.util.LinkedHashMap;
-import com.google.common.collect.Maps;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +20,6 @@ final class IgnoreComments {
   // YAML 1.1 counts these as line breaks, and so do the findings' lines.
   private static final Pattern LINE =
       Pattern.compile("([^\\r\\n\\u0085\\u2028\\u2029]*+)(\\r\\n|[\\s\\S]|$)");
-
-  
 
   /** One rule of one comment, and the lines that it covers. */
   private record Ignore(String rule, Location location, int firstLine, int lastLine) {
@@ -63,8 +60,8 @@ final class IgnoreComments {
    */
   List<Finding> filter(List<Finding> findings, Predicate<Rule> ran) {
     List<Finding> all = new ArrayList<>(findings);
-Map<String, Rule> rules = new LinkedHashMap<>();
-List.of(Rule.values()).forEach(rule -> rules.put(rule.id(), rule));
+    Map<String, Rule> rules = new LinkedHashMap<>();
+    List.of(Rule.values()).forEach(rule -> rules.put(rule.id(), rule));
     for (Ignore ignore : ignores) {
       Rule rule = rules.get(ignore.rule());
       if (ignore.rule().isEmpty()) {

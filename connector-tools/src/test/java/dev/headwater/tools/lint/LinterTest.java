@@ -35,14 +35,20 @@ class LinterTest {
   }
 
   @Test
-void anyNumberOfBrokenReferencesLeavesTheOtherChecksRunning() {
-String manifest = "stream: 1\ndefinitions: {a: {b: '#/definitions/a'}}\nstreams:\n" + "  - '#/gone'\n".repeat(30);
+  void anyNumberOfBrokenReferencesLeavesTheOtherChecksRunning() {
+    String manifest =
+        "stream: 1\ndefinitions: {a: {b: '#/definitions/a'}}\nstreams:\n"
+            + "  - '#/gone'\n".repeat(30);
 
-assertThat(Sample.LINTER.lint(manifest, "m.yaml").findings()).map(Finding::detail).hasSize(32)
-.contains("the reference \"#/definitions/a\" leads back to itself").anyMatch(detail -> detail.contains("has no field \"stream\""));
-}
+    assertThat(Sample.LINTER.lint(manifest, "m.yaml").findings())
+        .map(Finding::detail)
+        .hasSize(32)
+        .contains("the reference \"#/definitions/a\" leads back to itself")
+        .anyMatch(detail -> detail.contains("has no field \"stream\""));
+  }
 
-@Test void everyBrokenReferenceIsReportedButNotWhatItLeavesMissing() {
+  @Test
+  void everyBrokenReferenceIsReportedButNotWhatItLeavesMissing() {
     Sample broken =
         CLEAN
             .with("{field_path: [data]}", "\"#/parts/rows\"")
