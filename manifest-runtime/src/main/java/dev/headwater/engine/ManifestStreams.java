@@ -41,10 +41,11 @@ final class ManifestStreams {
           declared.peek("name").isEmpty() ? "dynamic_stream_" + i : declared.peek("name");
       generators.add(generator);
       try {
-        declared
-            .bind()
+        DynamicDeclarativeStream dynamic = declared.bind();
+        dynamic
             .generate(context, taken)
-            .forEach(stream -> add(stream, generator, context.run()));
+            .forEach(
+                stream -> add(stream, generator, dynamic.useParentParameters(), context.run()));
       } catch (UnsupportedComponent refused) {
         unsupported.put(generator, refused);
       }
@@ -59,7 +60,7 @@ final class ManifestStreams {
                 .warnOnce(refused.getMessage() + "; the streams of " + name + " are left out"));
   }
 
-  private void add(Deferred<Stream> stream, String generator, Run run) {
+  private void add(Deferred<Stream> stream, String generator, boolean outerParametersWin, Run run) {
     String name = stream.peek("name");
     Deferred<?> replaced = entries.put(name, stream);
     if (replaced != null) {
@@ -67,7 +68,7 @@ final class ManifestStreams {
           "%s: %s generates a stream that is also named \"%s\", and replaces this one"
               .formatted(replaced.location(), generator, name));
     }
-    generated.add(new GeneratedStream(name, generator, stream.node()));
+    generated.add(new GeneratedStream(name, generator, stream.node(), outerParametersWin));
   }
 
   Set<String> names() {

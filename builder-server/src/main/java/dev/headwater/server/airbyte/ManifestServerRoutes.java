@@ -152,25 +152,11 @@ public class ManifestServerRoutes {
         streams.add(
             madeBy(
                 stream.dynamicStreamName(),
-                Manifests.withParametersFilled(
-                    stream.definition(),
-                    usesParentParameters(manifest, stream.dynamicStreamName()))));
+                Manifests.withParametersFilled(stream.definition(), stream.outerParametersWin())));
       }
     }
     manifest.put("streams", streams);
     return Values.objectOf("manifest", manifest);
-  }
-
-  private static boolean usesParentParameters(
-      Map<String, @Nullable Object> manifest, String dynamicStream) {
-    List<@Nullable Object> declared = Values.listOrEmpty(manifest.get("dynamic_streams"));
-    for (int i = 0; i < declared.size(); i++) {
-      Map<String, @Nullable Object> entry = Values.objectOrEmpty(declared.get(i));
-      if (dynamicStream.equals(entry.getOrDefault("name", "dynamic_stream_" + i))) {
-        return !Boolean.FALSE.equals(entry.get("use_parent_parameters"));
-      }
-    }
-    return true;
   }
 
   private static Object madeBy(@Nullable String dynamicStream, @Nullable Object stream) {
