@@ -1,13 +1,30 @@
 package dev.headwater.sync.plan;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
+import dev.headwater.sync.store.Identifiers;
 import dev.headwater.sync.store.StoredStream;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What a destination holds, as far as planning needs to know. It only looks. */
 public interface Inventory {
   /** That of a destination that cannot be asked. */
   Inventory UNKNOWN = new Inventory() {};
+
+  /** Names a new stream so that it meets none of the connection's others. */
+  default String nameFor(StreamId stream, Collection<StoredStream> others) {
+    Predicate<String> isFree =
+        name -> others.stream().map(StoredStream::name).noneMatch(name::equalsIgnoreCase);
+    return Identifiers.choose(stream.toString(), stream.toString(), Identifiers.MAX_BYTES, isFree);
+  }
+
+  /** The names that no field's column can have. */
+  default List<String> reservedColumns() {
+    return List.of();
+  }
 
   /** Whether the rows of a full refresh that stopped are kept, so that it can go on. */
   default boolean keepsUnfinishedReads() {

@@ -22,7 +22,6 @@ import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.SharedState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
-import dev.headwater.sync.store.TableNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -92,14 +91,16 @@ public final class Planner {
   private void admit(ConfiguredStream stream) {
     StreamId id = stream.id();
     StoredStream before = planned.get(id);
-    SchemaDrift drift = SchemaDrift.between(before == null ? null : before.layout(), stream);
+    SchemaDrift drift =
+        SchemaDrift.between(
+            before == null ? null : before.layout(), stream, inventory.reservedColumns());
     if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
       String changes = String.join(", and ", drift.breaking());
       throw new Failure(SyncError.SCHEMA_CHANGED, null, changes + "; nothing was written");
     }
     StoredStream stored =
         before == null
-            ? StoredStream.of(id, TableNames.choose(id, takenNames()), drift.layout())
+            ? StoredStream.of(id, inventory.nameFor(id, planned.values()), drift.layout())
             : carriedOver(before, stream).withLayout(drift.layout());
     Start start = startOf(stream, stored.position());
     inventory.requirePlace(stored, before == null);
@@ -149,12 +150,6 @@ public final class Planner {
       return Start.NEW_ATTEMPT;
     }
     return position.inAttempt() ? Start.RESUMED_ATTEMPT : Start.SAVED_STATE;
-  }
-
-  private Set<String> takenNames() {
-    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    planned.values().forEach(stream -> names.addAll(stream.tables().all()));
-    return names;
   }
 
   /**

@@ -24,28 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param breaking those that do
  */
 record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> breaking) {
-  // Our own columns, and the system columns that a database may have in every table.
-  private static final List<String> RESERVED =
-      List.of(
-          "_airbyte_ab_id",
-          "_airbyte_emitted_at",
-          "_airbyte_meta",
-          StreamLayout.OVERFLOW,
-          "_airbyte_unique_key",
-          "_airbyte_cursor",
-          "_airbyte_deleted",
-          "_airbyte_start_at",
-          "_airbyte_end_at",
-          "_airbyte_active_row",
-          "tableoid",
-          "xmin",
-          "cmin",
-          "xmax",
-          "cmax",
-          "ctid");
-
   /** The layout is null for a stream that is new. */
-  static SchemaDrift between(@Nullable StreamLayout before, ConfiguredStream stream) {
+  static SchemaDrift between(
+      @Nullable StreamLayout before, ConfiguredStream stream, List<String> reserved) {
     List<String> harmless = new ArrayList<>();
     List<String> breaking = new ArrayList<>();
     Map<String, FieldType> fields = stream.fields();
@@ -63,7 +44,7 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
       compare(old, column, harmless, breaking);
       columns.add(column);
     }
-    Map<String, String> names = nameColumns(fields.keySet(), columns);
+    Map<String, String> names = nameColumns(fields.keySet(), columns, reserved);
     fields.forEach(
         (field, type) -> {
           String name = names.getOrDefault(field, field);
@@ -106,9 +87,10 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
     }
   }
 
-  private static Map<String, String> nameColumns(Set<String> fields, List<Column> existing) {
+  private static Map<String, String> nameColumns(
+      Set<String> fields, List<Column> existing, List<String> reserved) {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    taken.addAll(RESERVED);
+    taken.addAll(reserved);
     existing.forEach(column -> taken.add(column.name()));
     Map<String, String> names = new HashMap<>();
     for (String field : fields.stream().sorted(Identifiers.PRECEDENCE).toList()) {

@@ -7,20 +7,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is remembered of a stream.
  *
+ * @param name what the destination calls it, such as a table or a folder
  * @param layout what the user has last synced or accepted
- * @param built what the typed tables have now; null if normalization has yet to make them
+ * @param built what the destination has made of it so far; null if nothing
  * @param config what it was last synced under; null if that is not known
  */
 public record StoredStream(
     StreamId id,
-    TableNames tables,
+    String name,
     StreamLayout layout,
     @Nullable StreamLayout built,
     StreamPosition position,
     @Nullable ConfigDigest config) {
   /** A stream that has never been synced. */
-  public static StoredStream of(StreamId id, TableNames tables, StreamLayout layout) {
-    return new StoredStream(id, tables, layout, null, StreamPosition.START, null);
+  public static StoredStream of(StreamId id, String name, StreamLayout layout) {
+    return new StoredStream(id, name, layout, null, StreamPosition.START, null);
   }
 
   public Mode mode() {
@@ -28,18 +29,18 @@ public record StoredStream(
   }
 
   public StoredStream at(StreamPosition other) {
-    return new StoredStream(id, tables, layout, built, other, config);
+    return new StoredStream(id, name, layout, built, other, config);
   }
 
   public StoredStream withLayout(StreamLayout other) {
-    return new StoredStream(id, tables, other, built, position, config);
+    return new StoredStream(id, name, other, built, position, config);
   }
 
   public StoredStream withBuilt(@Nullable StreamLayout other) {
-    return new StoredStream(id, tables, layout, other, position, config);
+    return new StoredStream(id, name, layout, other, position, config);
   }
 
   public StoredStream withConfig(ConfigDigest other) {
-    return new StoredStream(id, tables, layout, built, position, other);
+    return new StoredStream(id, name, layout, built, position, other);
   }
 }

@@ -22,9 +22,6 @@ public record StreamLayout(
     List<Column> columns,
     int revision,
     boolean keepsHistory) {
-  /** The column for the fields that a row has no room for. */
-  public static final String OVERFLOW = "_airbyte_overflow";
-
   private static final int REVISION = 2;
 
   public StreamLayout(

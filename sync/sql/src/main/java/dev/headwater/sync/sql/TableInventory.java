@@ -4,10 +4,13 @@ import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.plan.Inventory;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StoredStream;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +23,36 @@ import java.util.Set;
  */
 record TableInventory(Set<String> existing, Map<String, String> otherOwners, boolean normalizes)
     implements Inventory {
+  // Our own columns, and the system columns that a database may have in every table.
+  private static final List<String> RESERVED =
+      List.of(
+          "_airbyte_ab_id",
+          "_airbyte_emitted_at",
+          "_airbyte_meta",
+          TableNames.OVERFLOW,
+          "_airbyte_unique_key",
+          "_airbyte_cursor",
+          "_airbyte_deleted",
+          "_airbyte_start_at",
+          "_airbyte_end_at",
+          "_airbyte_active_row",
+          "tableoid",
+          "xmin",
+          "cmin",
+          "xmax",
+          "cmax",
+          "ctid");
+
+  @Override
+  public String nameFor(StreamId stream, Collection<StoredStream> others) {
+    return TableNames.choose(stream, others);
+  }
+
+  @Override
+  public List<String> reservedColumns() {
+    return RESERVED;
+  }
+
   @Override
   public boolean keepsUnfinishedReads() {
     return true;
@@ -27,19 +60,19 @@ record TableInventory(Set<String> existing, Map<String, String> otherOwners, boo
 
   @Override
   public Optional<String> lostRows(StoredStream stream) {
-    return Optional.of(stream.tables().raw()).filter(not(existing::contains));
+    return Optional.of(TableNames.of(stream).raw()).filter(not(existing::contains));
   }
 
   @Override
   public boolean lostAttempt(StoredStream stream) {
-    return !existing.contains(stream.tables().staging());
+    return !existing.contains(TableNames.of(stream).staging());
   }
 
   @Override
   public void requirePlace(StoredStream stream, boolean isNew) {
-    List<String> all = stream.tables().all();
+    List<String> all = TableNames.of(stream).all();
     if (isNew
-        && existing.contains(stream.tables().raw())
+        && existing.contains(TableNames.of(stream).raw())
         && all.stream().noneMatch(otherOwners::containsKey)) {
       String left = all.stream().filter(existing::contains).collect(joining(", "));
       throw new Failure(
@@ -66,8 +99,8 @@ record TableInventory(Set<String> existing, Map<String, String> otherOwners, boo
     if (!normalizes) {
       return List.of();
     }
-    List<String> tables = new ArrayList<>(stream.tables().normalized(stream.layout()));
-    tables.removeAll(stream.tables().normalized(stream.built()));
+    List<String> tables = new ArrayList<>(TableNames.of(stream).normalized(stream.layout()));
+    tables.removeAll(TableNames.of(stream).normalized(stream.built()));
     return tables;
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,7 @@ final class PostgresRowLimit implements RowLimit {
   @Override
   public String withoutCompression(List<StreamLayout.Column> columns) {
     return Stream.concat(
-            Stream.of(StreamLayout.OVERFLOW),
+            Stream.of(TableNames.OVERFLOW),
             columns.stream()
                 .filter(column -> hasVariableSize(column.type()))
                 .map(StreamLayout.Column::name))

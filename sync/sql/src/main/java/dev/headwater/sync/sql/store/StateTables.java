@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.toSet;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.SharedState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
-import dev.headwater.sync.store.TableNames;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.sql.ResultSet;
@@ -83,8 +83,7 @@ record StateTables(Database database, String connection) {
     String table = database.table(StoreFormat.STREAMS);
     String id = Json.print(stream.id().describe("name"));
     if (before == null) {
-      values.putAll(
-          Map.of("connection", connection, "stream", id, "table_name", stream.tables().typed()));
+      values.putAll(Map.of("connection", connection, "stream", id, "table_name", stream.name()));
       database.execute(
           "INSERT INTO %s (%s) VALUES (?%s)"
               .formatted(
@@ -92,7 +91,7 @@ record StateTables(Database database, String connection) {
           values.values().toArray());
     } else {
       List<Object> bound = new ArrayList<>(values.values());
-      bound.addAll(List.of(connection, stream.tables().typed()));
+      bound.addAll(List.of(connection, stream.name()));
       database.execute(
           "UPDATE %s SET %s = ? WHERE connection = ? AND table_name = ?"
               .formatted(table, String.join(" = ?, ", values.keySet())),
@@ -135,7 +134,7 @@ record StateTables(Database database, String connection) {
     String config = row.getString("config");
     return new StoredStream(
         StreamId.in(parse(row.getString("stream")), "name"),
-        new TableNames(row.getString("table_name")),
+        row.getString("table_name"),
         StreamLayout.read(parse(row.getString("layout"))),
         built == null ? null : StreamLayout.read(built),
         new StreamPosition(

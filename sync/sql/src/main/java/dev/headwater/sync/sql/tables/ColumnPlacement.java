@@ -4,6 +4,7 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,7 @@ record ColumnPlacement(
   List<String> names() {
     List<String> names = new ArrayList<>(columns.stream().map(StreamLayout.Column::name).toList());
     if (overflows()) {
-      names.add(StreamLayout.OVERFLOW);
+      names.add(TableNames.OVERFLOW);
     }
     return names;
   }

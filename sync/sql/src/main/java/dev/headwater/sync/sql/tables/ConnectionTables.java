@@ -8,10 +8,10 @@ import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
-import dev.headwater.sync.store.TableNames;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -145,6 +145,6 @@ public record ConnectionTables(Database database, String connection, ConnectionS
 
   private StreamTables of(StreamId id) {
     StoredStream stream = state.get(id);
-    return new StreamTables(database, stream, RowIds.of(connection, stream.tables()));
+    return new StreamTables(database, stream, RowIds.of(connection, TableNames.of(stream)));
   }
 }

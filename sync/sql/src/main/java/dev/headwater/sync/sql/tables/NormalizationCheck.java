@@ -3,6 +3,7 @@ package dev.headwater.sync.sql.tables;
 import dev.headwater.document.Documents;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.value.Values;
@@ -31,8 +32,8 @@ record NormalizationCheck(
     if (ColumnPlacement.of(layout, database.dialect()).overflows()) {
       warn(
           "the stream is too wide for PostgreSQL, so in ",
-          count(filled, StreamLayout.OVERFLOW + " IS NOT NULL"),
-          " the fields that did not fit are in the JSON column " + StreamLayout.OVERFLOW);
+          count(filled, TableNames.OVERFLOW + " IS NOT NULL"),
+          " the fields that did not fit are in the JSON column " + TableNames.OVERFLOW);
     }
     if (layout.mode() == Mode.DEDUPLICATE) {
       long keyless = count(tables.isNew(), "_airbyte_unique_key LIKE '" + UniqueKey.NO_KEY + "%'");

@@ -2,8 +2,8 @@ package dev.headwater.sync.sql.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamPosition;
-import dev.headwater.sync.store.TableNames;
 import java.util.UUID;
 
 /** A stream's {@code _airbyte_ab_id}s: UUIDs of version 8 that sort by their rows' numbers. */

@@ -1,13 +1,13 @@
 package dev.headwater.sync.sql.tables;
 
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StoredStream;
-import dev.headwater.sync.store.TableNames;
 
 /** A stream's tables, and the conditions on their rows, as SQL spells them. */
 record StreamTables(Database database, StoredStream stream, RowIds ids) {
   TableNames names() {
-    return stream.tables();
+    return TableNames.of(stream);
   }
 
   String raw() {

@@ -9,6 +9,7 @@ import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.Dialect.Extraction;
 import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.value.Json;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class TypedRows {
       }
     }
     if (placement.limit() != null) {
-      outputs.put(StreamLayout.OVERFLOW, overflow(placement.limit()));
+      outputs.put(TableNames.OVERFLOW, overflow(placement.limit()));
     }
     outputs.put("_airbyte_ab_id", "_airbyte_ab_id");
     outputs.put("_airbyte_emitted_at", "_airbyte_emitted_at");

@@ -10,6 +10,7 @@ import dev.headwater.sync.sql.database.Alterations.Column;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.RowLimit;
+import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -166,7 +167,7 @@ final class TypedTables {
   }
 
   private Column overflow() {
-    return new Column(StreamLayout.OVERFLOW, dialect.columnType(FieldType.OBJECT));
+    return new Column(TableNames.OVERFLOW, dialect.columnType(FieldType.OBJECT));
   }
 
   /** What decides which rows are versions of one key, and their order. */

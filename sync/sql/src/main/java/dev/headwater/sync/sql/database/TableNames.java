@@ -1,29 +1,42 @@
-package dev.headwater.sync.store;
+package dev.headwater.sync.sql.database;
 
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.store.Identifiers;
+import dev.headwater.sync.store.StoredStream;
+import dev.headwater.sync.store.StreamLayout;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that a stream may have. It owns all four names, whatever its mode. */
 public record TableNames(String typed) {
+  /** The column for the fields that a row has no room for. */
+  public static final String OVERFLOW = "_airbyte_overflow";
+
   private static final String RAW = "_airbyte_raw_";
 
-  /** Names a new stream's tables so that they meet none of the taken ones. */
-  public static TableNames choose(StreamId stream, Set<String> taken) {
+  public static TableNames of(StoredStream stream) {
+    return new TableNames(stream.name());
+  }
+
+  /** Names a new stream's typed table so that its tables meet none of the others'. */
+  public static String choose(StreamId stream, Collection<StoredStream> others) {
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    others.forEach(other -> taken.addAll(of(other).all()));
     String wanted =
         stream.namespace().isEmpty() ? stream.name() : stream.namespace() + "__" + stream.name();
     if (wanted.toLowerCase(Locale.ROOT).matches("(?s)_(headwater|airbyte)_.*")) {
       wanted = "_" + wanted;
     }
-    return new TableNames(
-        Identifiers.choose(
-            wanted,
-            stream.namespace() + "\n" + stream.name(),
-            Identifiers.MAX_BYTES - RAW.length(),
-            name -> new TableNames(name).all().stream().noneMatch(taken::contains)));
+    return Identifiers.choose(
+        wanted,
+        stream.namespace() + "\n" + stream.name(),
+        Identifiers.MAX_BYTES - RAW.length(),
+        name -> new TableNames(name).all().stream().noneMatch(taken::contains));
   }
 
   public String raw() {
