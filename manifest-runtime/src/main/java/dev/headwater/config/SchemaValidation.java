@@ -1,7 +1,9 @@
 package dev.headwater.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Error;
-import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
@@ -10,8 +12,9 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
-import dev.headwater.value.Json;
+import dev.headwater.value.NonFinite;
 import dev.headwater.value.Values;
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -67,12 +70,31 @@ public final class SchemaValidation {
                   registry
                       .schemaRegistryConfig(config)
                       .schemaLoader(loader -> loader.allow(address -> false)))
-          .getSchema(Json.print(local), InputFormat.JSON)
-          .validate(Json.print(value), InputFormat.JSON);
+          .getSchema(tree(local))
+          .validate(tree(value));
     } catch (SchemaException | IllegalArgumentException malformed) {
       throw Failure.config(
           schemaLocation, "this JSON Schema cannot be used: " + malformed.getMessage());
     }
+  }
+
+  /** Given text, the validator would set up an ObjectMapper, which slows every command's start. */
+  private static JsonNode tree(@Nullable Object value) {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (value instanceof Map<?, ?> members) {
+      ObjectNode object = nodes.objectNode();
+      members.forEach((key, member) -> object.set(String.valueOf(key), tree(member)));
+      return object;
+    } else if (value instanceof List<?> items) {
+      return nodes.arrayNode().addAll(items.stream().map(SchemaValidation::tree).toList());
+    } else if (Values.isInteger(value)) {
+      return nodes.numberNode(new BigInteger(String.valueOf(value)));
+    } else if (value instanceof Number number && !NonFinite.occursIn(number)) {
+      return nodes.numberNode(number.doubleValue());
+    } else if (value instanceof Boolean flag) {
+      return nodes.booleanNode(flag);
+    }
+    return value instanceof String text ? nodes.textNode(text) : nodes.nullNode();
   }
 
   private static String describe(Error error, Node document) {
