@@ -1,7 +1,6 @@
 package dev.headwater.engine;
 
 import dev.headwater.failure.Location;
-import dev.headwater.run.Context;
 import dev.headwater.streams.Stream;
 import java.util.List;
 import java.util.Map;
@@ -17,5 +16,5 @@ interface Check {
   Map<String, @Nullable Object> configOverrides();
 
   /** The streams to try. Throws if the manifest names one that it lacks. */
-  List<Stream> streamsToTry(ManifestStreams streams, Context context);
+  List<Stream> streamsToTry(ManifestStreams streams);
 }

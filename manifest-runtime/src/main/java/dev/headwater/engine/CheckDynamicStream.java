@@ -3,7 +3,6 @@ package dev.headwater.engine;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.run.Context;
 import dev.headwater.streams.Stream;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ record CheckDynamicStream(
         Map<String, @Nullable Object> configOverrides)
     implements Check {
   @Override
-  public List<Stream> streamsToTry(ManifestStreams streams, Context context) {
+  public List<Stream> streamsToTry(ManifestStreams streams) {
     return streams.names().stream()
         .limit(useCheckAvailability ? Math.max(0, streamCount) : 0)
         .map(name -> streams.require(name, location))

@@ -27,7 +27,7 @@ final class CheckOverrides {
 
   static void apply(Manifest manifest, Run run) {
     run.config().change(values -> values.putAll(manifest.check().configOverrides()));
-    manifest.spec().findSecrets(run.config(), run.secrets());
+    manifest.spec().findSecrets(run);
   }
 
   private static void refuseUpdaters(Node stream, Check check) {

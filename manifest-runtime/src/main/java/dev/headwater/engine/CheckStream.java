@@ -3,7 +3,6 @@ package dev.headwater.engine;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.run.Context;
 import dev.headwater.streams.Stream;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
@@ -25,9 +24,9 @@ record CheckStream(
   private static final String PLATFORM_CHOICE = "__airbyte_check_stream_names";
 
   @Override
-  public List<Stream> streamsToTry(ManifestStreams streams, Context context) {
+  public List<Stream> streamsToTry(ManifestStreams streams) {
     List<String> names =
-        Values.listOrEmpty(context.run().config().get(PLATFORM_CHOICE)).stream()
+        Values.listOrEmpty(streams.context().run().config().get(PLATFORM_CHOICE)).stream()
             .map(Python::str)
             .toList();
     if (names.isEmpty()) {

@@ -31,12 +31,12 @@ final class ConfigPreparation {
     boolean changes = !given.entries().isEmpty();
     if (changes) {
       rules.migrate(context);
-      manifest.spec().findSecrets(run.config(), run.secrets());
+      manifest.spec().findSecrets(run);
     }
     Node migrated = placed(run.config(), given);
     if (changes) {
       rules.transform(context);
-      manifest.spec().findSecrets(run.config(), run.secrets());
+      manifest.spec().findSecrets(run);
     }
     if (run.isConfigStandIn()) {
       return;

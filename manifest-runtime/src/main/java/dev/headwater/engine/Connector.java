@@ -9,26 +9,20 @@ import dev.headwater.http.Transport;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamDescription;
-import dev.headwater.run.Context;
 import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
 import dev.headwater.run.StagingFolder;
-import dev.headwater.run.Throttle;
 import dev.headwater.secret.Secrets;
 import dev.headwater.streams.Stream;
-import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
-import dev.headwater.value.Values;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +62,7 @@ public final class Connector implements AutoCloseable {
     run =
         new Run(
             manifest.written(), config, builder.configIsStandIn, builder.environment(transport));
-    manifest.spec().findSecrets(run.config(), run.secrets());
+    manifest.spec().findSecrets(run);
   }
 
   /** For a process that must end without closing this: a token that is rotating is announced. */
@@ -91,22 +85,20 @@ public final class Connector implements AutoCloseable {
   /** Returns why the config does not work, or null if it does. Throws for a broken manifest. */
   public @Nullable Problem check() {
     CheckOverrides.verify(manifest);
-    Context context;
     ManifestStreams all;
     try {
       prepareConfig();
       CheckOverrides.apply(manifest, run);
-      context = throttled();
-      all = new ManifestStreams(manifest, context);
+      all = streams();
       if (all.names().isEmpty()) {
         throw Failure.config(null, "the connector has no streams under this config");
       }
     } catch (Failure refused) {
       return describe(refused);
     }
-    List<Stream> streams = manifest.check().streamsToTry(all, context);
+    List<Stream> streams = manifest.check().streamsToTry(all);
     try {
-      streams.forEach(stream -> StreamProbe.readFirstRecord(stream, context));
+      streams.forEach(stream -> StreamProbe.readFirstRecord(stream, all.context()));
       return null;
     } catch (Failure refused) {
       return describe(refused);
@@ -115,13 +107,11 @@ public final class Connector implements AutoCloseable {
 
   /** Leaves out, with a warning, the streams that cannot run here. */
   public List<StreamDescription> discover() {
-    prepareConfig();
-    Context context = throttled();
-    ManifestStreams streams = new ManifestStreams(manifest, context);
+    ManifestStreams streams = streams();
     List<StreamDescription> descriptions = new ArrayList<>();
     for (String name : streams.names()) {
       try {
-        descriptions.add(streams.require(name, null).describe(context.forStream(name)));
+        descriptions.add(streams.require(name, null).describe(streams.context().forStream(name)));
       } catch (UnsupportedComponent unsupported) {
         run.log(Level.WARN, unsupported.getMessage() + "; the stream " + name + " is left out");
       }
@@ -131,14 +121,12 @@ public final class Connector implements AutoCloseable {
 
   /** The streams that the dynamic streams make under this config. It may send requests. */
   public List<GeneratedStream> generatedStreams() {
-    prepareConfig();
-    return new ManifestStreams(manifest, throttled()).generated();
+    return streams().generated();
   }
 
   /** The streams with these names, or all if none is given. It may send requests. */
   public Map<String, IsolatedStream> isolatedStreams(List<String> names) {
-    prepareConfig();
-    ManifestStreams streams = new ManifestStreams(manifest, throttled());
+    ManifestStreams streams = streams();
     Map<String, IsolatedStream> isolated = new LinkedHashMap<>();
     for (String name : names.isEmpty() ? streams.names() : names) {
       isolated.put(name, new IsolatedStream(manifest, streams.entry(name, null)));
@@ -148,11 +136,9 @@ public final class Connector implements AutoCloseable {
 
   /** Throws before any request if the inputs are at fault. Later failures go to the listener. */
   public Outcome read(ReadRequest request) {
-    prepareConfig();
-    Context context = throttled();
-    ReadPlan plan =
-        new ReadPlan(manifest, new ManifestStreams(manifest, context), request, context);
-    int concurrency = manifest.concurrencyLevel().resolve(context.scope());
+    ManifestStreams streams = streams();
+    ReadPlan plan = new ReadPlan(manifest, streams, request);
+    int concurrency = manifest.concurrencyLevel().resolve(streams.context().scope());
     return new ReadScheduler(run, concurrency, request).run(plan);
   }
 
@@ -163,22 +149,9 @@ public final class Connector implements AutoCloseable {
     }
   }
 
-  private Context throttled() {
-    Context context = run.context();
-    int maxJobs = maxJobs(context.scope());
-    int maxRequests = manifest.concurrencyLevel().resolve(context.scope());
-    UnaryOperator<Transport> budget =
-        manifest.apiBudget() == null
-            ? UnaryOperator.identity()
-            : manifest.apiBudget().open(context);
-    return context.throttledBy(new Throttle(maxRequests, maxJobs, budget));
-  }
-
-  /** It is one if the template gives less, or nothing. */
-  private int maxJobs(Scope scope) {
-    BigDecimal count =
-        Values.exactNumber(manifest.maxConcurrentAsyncJobCount().template().textOrEmpty(scope));
-    return count == null ? 1 : Math.max(1, (int) count.doubleValue());
+  private ManifestStreams streams() {
+    prepareConfig();
+    return new ManifestStreams(manifest, run);
   }
 
   @Override
@@ -200,7 +173,7 @@ public final class Connector implements AutoCloseable {
     private Map<String, String> variables = Map.of();
     private @Nullable Transport transport;
     private @Nullable Path stagingFolder;
-    private @Nullable Secrets secrets;
+    private Secrets secrets = new Secrets();
 
     private Builder(Manifest manifest) {
       this.manifest = manifest;
@@ -278,7 +251,7 @@ public final class Connector implements AutoCloseable {
           ticker,
           transport,
           listeners.stream().reduce(Listener::andThen).orElse(new Listener() {}),
-          secrets == null ? new Secrets() : secrets,
+          secrets,
           new StagingFolder(staging));
     }
   }

@@ -23,13 +23,18 @@ import dev.headwater.paging.Paginator;
 import dev.headwater.records.RecordSelector;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.retry.ErrorHandler;
+import dev.headwater.run.Context;
+import dev.headwater.run.Throttle;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.spi.ComponentFactory;
 import dev.headwater.state.IncrementalSync;
 import dev.headwater.streams.StreamEntry;
+import dev.headwater.value.Values;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +132,17 @@ public record Manifest(
   /** What is written for each stream and dynamic stream, with its references resolved. */
   public List<Node> streamDefinitions() {
     return Stream.concat(streams.stream(), dynamicStreams.stream()).map(Deferred::node).toList();
+  }
+
+  /** The limits that all streams share, under the context's config. */
+  Throttle throttle(Context context) {
+    // One job at a time, if the template gives less or nothing.
+    BigDecimal jobs =
+        Values.exactNumber(maxConcurrentAsyncJobCount.template().textOrEmpty(context.scope()));
+    return new Throttle(
+        concurrencyLevel.resolve(context.scope()),
+        jobs == null ? 1 : Math.max(1, (int) jobs.doubleValue()),
+        apiBudget == null ? UnaryOperator.identity() : apiBudget.open(context));
   }
 
   /** Fails unless the document is an object, as a manifest must be. */

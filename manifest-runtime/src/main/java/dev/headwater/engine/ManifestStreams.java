@@ -22,13 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The streams that a manifest has under one config. Each is bound when it is asked for. */
 final class ManifestStreams {
+  private final Context context;
   private final Map<String, Deferred<? extends StreamEntry>> entries;
   private final List<GeneratedStream> generated = new ArrayList<>();
   private final Set<String> generators = new LinkedHashSet<>();
   private final Map<String, UnsupportedComponent> unsupported = new LinkedHashMap<>();
 
   /** Sends the requests that dynamic streams are made from. */
-  ManifestStreams(Manifest manifest, Context context) {
+  ManifestStreams(Manifest manifest, Run run) {
+    Context unthrottled = run.context();
+    context = unthrottled.throttledBy(manifest.throttle(unthrottled));
     entries = new LinkedHashMap<>(StreamEntry.expand(manifest.streams(), context.scope()));
     Deferred<?> unnamed = entries.get("");
     if (unnamed != null) {
@@ -45,7 +48,7 @@ final class ManifestStreams {
         dynamic
             .generate(context, taken)
             .forEach(
-                stream -> add(stream, generator, dynamic.useParentParameters(), context.run()));
+                stream -> add(stream, generator, dynamic.useParentParameters()));
       } catch (UnsupportedComponent refused) {
         unsupported.put(generator, refused);
       }
@@ -55,20 +58,25 @@ final class ManifestStreams {
     }
     unsupported.forEach(
         (name, refused) ->
-            context
-                .run()
-                .warnOnce(refused.getMessage() + "; the streams of " + name + " are left out"));
+            run.warnOnce(refused.getMessage() + "; the streams of " + name + " are left out"));
   }
 
-  private void add(Deferred<Stream> stream, String generator, boolean outerParametersWin, Run run) {
+  private void add(Deferred<Stream> stream, String generator, boolean outerParametersWin) {
     String name = stream.peek("name");
     Deferred<?> replaced = entries.put(name, stream);
     if (replaced != null) {
-      run.warnOnce(
-          "%s: %s generates a stream that is also named \"%s\", and replaces this one"
-              .formatted(replaced.location(), generator, name));
+      context
+          .run()
+          .warnOnce(
+              "%s: %s generates a stream that is also named \"%s\", and replaces this one"
+                  .formatted(replaced.location(), generator, name));
     }
     generated.add(new GeneratedStream(name, generator, stream.node(), outerParametersWin));
+  }
+
+  /** Where the streams work, so that they share the manifest's limits. */
+  Context context() {
+    return context;
   }
 
   Set<String> names() {

@@ -34,7 +34,7 @@ final class ReadPlan {
   private final Map<String, String> unknown = new LinkedHashMap<>();
   private final Map<String, Failure> unsupported = new LinkedHashMap<>();
 
-  ReadPlan(Manifest manifest, ManifestStreams streams, ReadRequest request, Context context) {
+  ReadPlan(Manifest manifest, ManifestStreams streams, ReadRequest request) {
     Map<String, Selection> selections = select(streams, request);
     List<Stream> bound = new ArrayList<>();
     Set<String> parents = new HashSet<>();
@@ -47,7 +47,7 @@ final class ReadPlan {
         unsupported.put(name, refused);
       }
     }
-    Context reading = context.withSelected(new SelectedStreams(selections, parents));
+    Context reading = streams.context().withSelected(new SelectedStreams(selections, parents));
     for (Stream stream : bound) {
       Node state = request.states().get(stream.name());
       entries.add(

@@ -6,7 +6,6 @@ import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
 import dev.headwater.run.Threads;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,9 +32,8 @@ final class ReadScheduler {
 
   private final Run run;
   private final Limits limits;
-  private final CheckpointInterval checkpoints;
+  private final ReadRequest request;
   private final boolean oneAtATime;
-  private final boolean strict;
   private final ExecutorService listers = Executors.newCachedThreadPool(THREADS);
   private final ExecutorService workers;
   private final Semaphore listerSlots;
@@ -49,9 +47,8 @@ final class ReadScheduler {
   ReadScheduler(Run run, int concurrency, ReadRequest request) {
     this.run = run;
     this.limits = request.limits();
-    this.checkpoints = request.checkpoints();
+    this.request = request;
     this.oneAtATime = limits.limitsAnything();
-    this.strict = request.strict();
     this.workers = Executors.newFixedThreadPool(concurrency, THREADS);
     this.listerSlots = new Semaphore(Math.max(1, concurrency / 2));
   }
@@ -106,7 +103,8 @@ final class ReadScheduler {
         .forEach(group -> held.add(groups.computeIfAbsent(group, unused -> new Semaphore(1))));
     held.forEach(Threads::acquire);
     held.add(ended);
-    StreamRead stream = new StreamRead(this, run, entry, () -> held.forEach(Semaphore::release));
+    StreamRead stream =
+        new StreamRead(this, run, request, entry, () -> held.forEach(Semaphore::release));
     if (!oneAtATime) {
       execute(listers, listerSlots, stream::listSlices);
     } else if (emitted < limits.records()) {
@@ -134,19 +132,6 @@ final class ReadScheduler {
     if (emitted >= limits.records()) {
       throw new LimitReached(limits.records() + " records");
     }
-  }
-
-  /** A limited read saves no page, so that no state speaks for a slice that it cut short. */
-  boolean isCheckpointDue(long records, Duration time) {
-    return !oneAtATime && checkpoints.hasPassed(records, time);
-  }
-
-  Limits limits() {
-    return limits;
-  }
-
-  boolean isStrict() {
-    return strict;
   }
 
   void noteLimit(String stream, String limit) {

@@ -3,8 +3,8 @@ package dev.headwater.engine;
 import dev.headwater.config.ConfigNormalizationRules;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
+import dev.headwater.run.Run;
 import dev.headwater.secret.ConfigSecrets;
-import dev.headwater.secret.Secrets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +20,8 @@ public record Spec(
         @Nullable Map<String, @Nullable Object> advancedAuth,
     @Field("How a config is migrated, transformed and checked before it is used.")
         @Nullable ConfigNormalizationRules configNormalizationRules) {
-  /** Tells the secrets about every value that the schema marks, under any of its alternatives. */
-  void findSecrets(@Nullable Object config, Secrets secrets) {
-    secrets.add(ConfigSecrets.marked(connectionSpecification, config));
+  /** Has a run mask every value that the schema marks, under any of its alternatives. */
+  void findSecrets(Run run) {
+    run.secrets().add(ConfigSecrets.marked(connectionSpecification, run.config()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.headwater.engine;
 
+import dev.headwater.engine.ReadScheduler.LimitReached;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Context;
 import dev.headwater.streams.OpenStream;
@@ -8,6 +9,8 @@ import java.util.Map;
 
 /** Tries a stream with as few requests as it takes. */
 final class StreamProbe {
+  private static final String LIMIT = "one record";
+
   private StreamProbe() {}
 
   /** Reads the first slice as far as its first record, and throws if that fails. */
@@ -20,22 +23,16 @@ final class StreamProbe {
                 open.read(
                     progress,
                     record -> {
-                      throw new Reached();
+                      throw new LimitReached(LIMIT);
                     });
-                throw new Reached();
+                throw new LimitReached(LIMIT);
               },
               unused -> {});
-    } catch (Reached reached) {
+    } catch (LimitReached reached) {
       return;
     }
     throw Failure.config(
         null,
         "the stream " + stream.name() + " cannot be tried: it has no partition or window to read");
-  }
-
-  private static final class Reached extends RuntimeException {
-    Reached() {
-      super(null, null, false, false);
-    }
   }
 }

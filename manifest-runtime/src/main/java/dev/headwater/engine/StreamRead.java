@@ -1,5 +1,6 @@
 package dev.headwater.engine;
 
+import dev.headwater.engine.ReadScheduler.LimitReached;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Message.Status;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One stream's life in a read: its status, its records and its states. */
 final class StreamRead {
   private final ReadScheduler scheduler;
+  private final ReadRequest request;
   private final Listener listener;
   private final Ticker ticker;
   private final String name;
@@ -36,8 +38,10 @@ final class StreamRead {
   private long slices;
   private long expected;
 
-  StreamRead(ReadScheduler scheduler, Run run, ReadPlan.Entry entry, Runnable onEnd) {
+  StreamRead(
+      ReadScheduler scheduler, Run run, ReadRequest request, ReadPlan.Entry entry, Runnable onEnd) {
     this.scheduler = scheduler;
+    this.request = request;
     this.listener = run.listener();
     this.ticker = run.ticker();
     this.name = entry.name();
@@ -59,13 +63,13 @@ final class StreamRead {
   }
 
   private List<Doubt> refusedDoubts() {
-    return scheduler.isStrict() ? doubts.about(name) : List.of();
+    return request.strict() ? doubts.about(name) : List.of();
   }
 
   private void submit(SliceProgress slice) {
     scheduler.checkLimits();
-    if (++slices > scheduler.limits().slices()) {
-      throw new ReadScheduler.LimitReached(scheduler.limits().slices() + " slices");
+    if (++slices > request.limits().slices()) {
+      throw new LimitReached(request.limits().slices() + " slices");
     }
     unfinished.incrementAndGet();
     scheduler.submit(() -> attempt(() -> stream.read(slice, new Sink())));
@@ -75,7 +79,7 @@ final class StreamRead {
   private void attempt(Runnable work) {
     try {
       work.run();
-    } catch (ReadScheduler.LimitReached reached) {
+    } catch (LimitReached reached) {
       String limit = String.valueOf(reached.getMessage());
       if (limitsReached.add(limit)) {
         scheduler.noteLimit(name, limit);
@@ -114,12 +118,14 @@ final class StreamRead {
 
     @Override
     public boolean isLimited() {
-      return scheduler.limits().limitsAnything();
+      return request.limits().limitsAnything();
     }
 
     @Override
     public boolean isCheckpointDue() {
-      boolean due = scheduler.isCheckpointDue(sinceCheckpoint, ticker.since(checkpointedAt));
+      // A limited read saves no page, so that no state speaks for a slice that it cut short.
+      boolean due =
+          !isLimited() && request.checkpoints().hasPassed(sinceCheckpoint, ticker.since(checkpointedAt));
       if (due) {
         sinceCheckpoint = 0;
         checkpointedAt = ticker.nanos();
@@ -138,9 +144,8 @@ final class StreamRead {
     @Override
     public void beforeRequest() {
       scheduler.checkLimits();
-      if (++pages > scheduler.limits().pagesPerSlice()) {
-        throw new ReadScheduler.LimitReached(
-            scheduler.limits().pagesPerSlice() + " pages in a slice");
+      if (++pages > request.limits().pagesPerSlice()) {
+        throw new LimitReached(request.limits().pagesPerSlice() + " pages in a slice");
       }
     }
 
