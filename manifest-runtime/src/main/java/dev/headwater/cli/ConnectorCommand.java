@@ -42,39 +42,39 @@ abstract class ConnectorCommand implements Callable<Integer> {
     return builder.build();
   }
 
-  /** Returns the exit status. */
+  /** Returns the exit status, or throws {@link Cancelled} if stdout has taken no more. */
   abstract int run(Connector connector, MessageListener messages);
 
   @Override
   public final Integer call() {
-    try (Output output = new Output(shell, debug)) {
+    try (Output output = new Output(shell)) {
       try {
-        int status = loadOrReport(output);
-        return status == ExitStatus.OUTPUT_CLOSED ? output.statusWhenCut() : status;
+        return runOrReport(output);
       } catch (Cancelled closed) {
         return output.statusWhenCut();
       }
     }
   }
 
-  private int loadOrReport(Output output) {
-    try {
-      return load(output);
-    } catch (Failure badInput) {
-      String message = String.valueOf(badInput.getMessage());
-      output.listener().failed("", new Problem(badInput.kind(), message, badInput.location(), ""));
+  private int runOrReport(Output output) {
+    Secrets secrets = new Secrets();
+    try (Connector connector = load(output, secrets)) {
+      output.finishOnSignal(connector::finishRotations);
+      return run(connector, output.messages());
+    } catch (Cancelled closed) {
+      throw closed;
+    } catch (RuntimeException | VirtualMachineError thrown) {
+      output.listener().failed("", Problem.of(thrown, secrets));
       return ExitStatus.FAILED;
     }
   }
 
-  private int load(Output output) {
+  private Connector load(Output output, Secrets secrets) {
     Clock clock = inputs.clock();
-    Consumer<Failure> warnings =
-        warning -> output.listener().log(Level.WARN, String.valueOf(warning.getMessage()));
+    Consumer<Failure> warnings = warning -> output.listener().log(Level.WARN, warning.getMessage());
     ConnectorConfig given = inputs.config(shell.environment(), warnings);
     Manifest manifest = inputs.manifest(given.written(), warnings);
     Node.Mapping config = given.resolve(manifest.spec().connectionSpecification());
-    Secrets secrets = new Secrets();
     Connector.Builder builder =
         Connector.builder(manifest)
             .config(config)
@@ -86,16 +86,6 @@ abstract class ConnectorCommand implements Callable<Integer> {
     if (debug) {
       builder.listener(new DebugLog(output.messages(), secrets));
     }
-    try (Connector connector = connect(builder, manifest, config, secrets)) {
-      output.finishOnSignal(connector::finishRotations);
-      try {
-        return run(connector, output.messages());
-      } catch (Cancelled closed) {
-        throw closed;
-      } catch (RuntimeException | VirtualMachineError thrown) {
-        output.listener().failed("", connector.describe(thrown));
-        return ExitStatus.FAILED;
-      }
-    }
+    return connect(builder, manifest, config, secrets);
   }
 }

@@ -9,15 +9,7 @@ import dev.headwater.secret.Secrets;
 import dev.headwater.value.Json;
 
 /** Turns what the engine does into DEBUG logs. Bodies and headers are left out. */
-final class DebugLog implements Listener {
-  private final Listener target;
-  private final Secrets secrets;
-
-  DebugLog(Listener target, Secrets secrets) {
-    this.target = target;
-    this.secrets = secrets;
-  }
-
+record DebugLog(Listener target, Secrets secrets) implements Listener {
   @Override
   public void sliceStarted(Origin origin) {
     write(origin, "reading the slice " + Json.print(origin.slice()));

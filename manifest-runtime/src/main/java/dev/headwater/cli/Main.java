@@ -67,7 +67,7 @@ public final class Main {
         String.valueOf(misuse.getMessage())
                 .replaceFirst("^Unmatched arguments? (at|from) index 0", "Unknown command")
             + CommandLines.advice(misuse);
-    try (Output output = new Output(shell, false)) {
+    try (Output output = new Output(shell)) {
       output.listener().failed("", new Problem(Failure.Kind.CONFIG_ERROR, message, null, ""));
     } catch (Cancelled closed) {
       return ExitStatus.OUTPUT_CLOSED;

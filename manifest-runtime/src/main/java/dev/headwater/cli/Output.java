@@ -2,7 +2,6 @@ package dev.headwater.cli;
 
 import dev.headwater.airbyte.MessageListener;
 import dev.headwater.run.Listener;
-import dev.headwater.run.Threads;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
@@ -10,8 +9,7 @@ import java.nio.channels.Pipe;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Output implements AutoCloseable {
   private static final Duration LAST_LINE_WAIT = Duration.ofSeconds(3);
   // Each write wakes the reader, which costs both sides more than a small page does.
-  private static final Duration PAGE_LINGER = Duration.ofMillis(20);
+  private static final Executor AFTER_PAGE =
+      CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
 
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.daemons("headwater-flush"));
   private final PrintStream err;
   private final MessagePrinter printer;
   private final MessageListener messages;
@@ -30,12 +27,12 @@ final class Output implements AutoCloseable {
   private final Thread onSignal = new Thread(this::endOnWholeLine);
   private volatile Runnable lastWork = () -> {};
 
-  Output(Shell shell, boolean debug) {
+  Output(Shell shell) {
     err = shell.err();
     progress = shell.terminal() ? new TerminalProgress(shell) : null;
     printer =
         new MessagePrinter(
-            progress == null ? shell.out() : progress.above(shell.out()), this::afterLinger);
+            progress == null ? shell.out() : progress.above(shell.out()), AFTER_PAGE);
     messages = new MessageListener(printer);
     Runtime.getRuntime().addShutdownHook(onSignal);
   }
@@ -78,12 +75,6 @@ final class Output implements AutoCloseable {
     }
   }
 
-  // If the reader has gone, the printer says so again at the next message.
-  @SuppressWarnings("FutureReturnValueIgnored")
-  private void afterLinger(Runnable flush) {
-    timer.schedule(flush, PAGE_LINGER.toMillis(), TimeUnit.MILLISECONDS);
-  }
-
   // The wait has an end because a reader that has stalled would keep the process alive.
   private void endOnWholeLine() {
     lastWork.run();
@@ -95,7 +86,6 @@ final class Output implements AutoCloseable {
   @Override
   public void close() {
     printer.close();
-    timer.shutdownNow();
     if (progress != null) {
       progress.close();
     }

@@ -9,6 +9,7 @@ import dev.headwater.engine.Limits;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
+import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.SavedStates;
@@ -19,6 +20,7 @@ import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -116,7 +118,9 @@ final class ReadCommand extends ConnectorCommand {
     try (Recorder recording = recorder) {
       ReadRequest request = request(messages);
       Outcome outcome = connector.read(request);
-      if (recording != null && record != null && outcome != Outcome.CANCELLED) {
+      if (outcome == Outcome.CANCELLED) {
+        throw new Cancelled();
+      } else if (recording != null && record != null) {
         String shortfall =
             recording.save(
                 recording.finish(request, connector.secrets()), record, inputs().manifestFile());
@@ -124,11 +128,7 @@ final class ReadCommand extends ConnectorCommand {
           messages.log(Level.WARN, record + ": " + shortfall);
         }
       }
-      return switch (outcome) {
-        case COMPLETE, LIMITED -> 0;
-        case FAILED -> ExitStatus.FAILED;
-        case CANCELLED -> ExitStatus.OUTPUT_CLOSED;
-      };
+      return outcome == Outcome.FAILED ? ExitStatus.FAILED : 0;
     }
   }
 
@@ -136,14 +136,11 @@ final class ReadCommand extends ConnectorCommand {
     if (limit != null && limit < 1) {
       throw Failure.config(null, "--limit must be at least 1, not " + limit);
     }
+    Consumer<Failure> warnings = warning -> messages.log(Level.WARN, warning.getMessage());
     return new ReadRequest(
         catalog == null
             ? defaults.catalog()
-            : ReadRequest.Catalog.read(
-                Documents.read(
-                    catalog,
-                    "catalog",
-                    warning -> messages.log(Level.WARN, String.valueOf(warning.getMessage())))),
+            : ReadRequest.Catalog.read(Documents.read(catalog, "catalog", warnings)),
         streams.isEmpty() ? defaults.only() : streams,
         state == null ? defaults.states() : SavedStates.read(state),
         limit == null ? defaults.limits() : Limits.ofRecords(limit),

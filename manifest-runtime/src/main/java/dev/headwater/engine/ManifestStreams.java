@@ -47,8 +47,7 @@ final class ManifestStreams {
         DynamicDeclarativeStream dynamic = declared.bind();
         dynamic
             .generate(context, taken)
-            .forEach(
-                stream -> add(stream, generator, dynamic.useParentParameters()));
+            .forEach(stream -> add(stream, generator, dynamic.useParentParameters()));
       } catch (UnsupportedComponent refused) {
         unsupported.put(generator, refused);
       }

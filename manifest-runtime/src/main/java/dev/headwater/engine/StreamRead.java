@@ -125,7 +125,8 @@ final class StreamRead {
     public boolean isCheckpointDue() {
       // A limited read saves no page, so that no state speaks for a slice that it cut short.
       boolean due =
-          !isLimited() && request.checkpoints().hasPassed(sinceCheckpoint, ticker.since(checkpointedAt));
+          !isLimited()
+              && request.checkpoints().hasPassed(sinceCheckpoint, ticker.since(checkpointedAt));
       if (due) {
         sinceCheckpoint = 0;
         checkpointedAt = ticker.nanos();

@@ -18,8 +18,8 @@ public record Problem(
   /** Describes anything thrown. What is no {@link Failure} is a fault of ours, and has a trace. */
   public static Problem of(Throwable thrown, Secrets secrets) {
     if (thrown instanceof Failure failure) {
-      String message = secrets.mask(String.valueOf(failure.getMessage()));
-      return new Problem(failure.kind(), message, failure.location(), "");
+      return new Problem(
+          failure.kind(), secrets.mask(failure.getMessage()), failure.location(), "");
     }
     if (thrown instanceof OutOfMemoryError || thrown.getCause() instanceof OutOfMemoryError) {
       return of(Failure.outOfMemory(), secrets);

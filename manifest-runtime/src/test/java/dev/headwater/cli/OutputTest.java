@@ -12,7 +12,9 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.util.AbstractMap;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -42,6 +44,25 @@ class OutputTest {
     assertThat(err.toString(UTF_8))
         .startsWith("headwater: cannot write to stdout (")
         .hasLineCount(1);
+  }
+
+  @Test
+  void aFaultWhileLoadingIsReportedInTheProtocol() {
+    Map<String, String> broken =
+        new AbstractMap<>() {
+          @Override
+          public Set<Entry<String, String>> entrySet() {
+            throw new IllegalStateException("no environment");
+          }
+        };
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Shell shell = new Shell(broken, out, new PrintStream(err, true, UTF_8), false, bench.ticker);
+
+    assertThat(Main.run(bench.stream("").arguments("spec"), shell)).isEqualTo(1);
+
+    assertThat(out.toString(UTF_8))
+        .contains("failed unexpectedly", "no environment", "system_error");
+    assertThat(err.size()).isZero();
   }
 
   @Test

@@ -40,7 +40,6 @@ public class Failure extends RuntimeException {
   private final String reason;
 
   public Failure(Code code, @Nullable Location location, String reason) {
-    super(location == null ? reason : location + ": " + reason);
     this.code = code;
     this.location = location;
     this.reason = reason;
@@ -59,6 +58,11 @@ public class Failure extends RuntimeException {
         null,
         "Headwater ran out of memory at %s MiB; a record or a template's value must fit the heap, which JAVA_OPTS=-Xmx... raises"
             .formatted(Runtime.getRuntime().maxMemory() >> 20));
+  }
+
+  @Override
+  public String getMessage() {
+    return location == null ? reason : location + ": " + reason;
   }
 
   public Code code() {
