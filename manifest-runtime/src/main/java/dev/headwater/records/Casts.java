@@ -1,5 +1,6 @@
 package dev.headwater.records;
 
+import dev.headwater.document.Node;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.template.Scope;
 import dev.headwater.value.Decimal;
@@ -7,6 +8,8 @@ import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +29,7 @@ final class Casts implements Transformation {
   private static final int MAX_DIGITS = 1000;
 
   private final Supplier<Map<String, @Nullable Object>> declared;
-  private volatile @Nullable JsonSchema view;
+  private volatile @Nullable Rule root;
 
   /** The schema is asked for at the first record, since finding it may take a request. */
   Casts(Supplier<Map<String, @Nullable Object>> declared) {
@@ -35,42 +38,65 @@ final class Casts implements Transformation {
 
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
-    JsonSchema schema = view;
-    if (schema == null) {
-      schema = JsonSchema.of(declared.get());
-      view = schema;
+    Rule rule = root;
+    if (rule == null) {
+      rule = new Rule(JsonSchema.of(declared.get()), new IdentityHashMap<>());
+      root = rule;
     }
-    castWithin(record, schema);
+    rule.castWithin(record);
   }
 
-  /** Casts, in place, what an object or list holds. */
-  private static void castWithin(Object container, JsonSchema schema) {
-    Map<String, @Nullable Object> object = Values.asObject(container);
-    List<@Nullable Object> list = Values.asList(container);
-    if (object != null) {
+  /** What a schema asks of a value, read once so that no record pays for looking it up. */
+  private static final class Rule {
+    private final String type;
+    private final boolean wrapsScalars;
+    private final Map<String, Rule> properties = new HashMap<>();
+    private final @Nullable Rule items;
+
+    /** Takes the rules made so far, since references may form a circle. */
+    Rule(JsonSchema schema, Map<Node, Rule> known) {
+      known.put(schema.node(), this);
+      type = schema.types().size() == 1 ? schema.types().get(0) : "";
+      // Airbyte's runtime wraps a value only where the items' type is left out or written as a
+      // list.
+      wrapsScalars =
+          schema.items().text("type").isEmpty() && SCALAR_TYPES.containsAll(schema.items().types());
       JsonSchema resolved = schema.resolved();
-      object.replaceAll((key, value) -> cast(value, resolved.property(key)));
-    } else if (list != null) {
-      JsonSchema items = schema.resolved().items();
-      list.replaceAll(item -> cast(item, items));
+      resolved.properties().forEach((name, inner) -> properties.put(name, of(inner, known)));
+      items = resolved.items().isEmpty() ? null : of(resolved.items(), known);
+    }
+
+    private static Rule of(JsonSchema schema, Map<Node, Rule> known) {
+      Rule rule = known.get(schema.node());
+      return rule == null ? new Rule(schema, known) : rule;
+    }
+
+    /** Casts, in place, what an object or list holds. */
+    void castWithin(Object container) {
+      Map<String, @Nullable Object> object = Values.asObject(container);
+      List<@Nullable Object> list = Values.asList(container);
+      if (object != null && !properties.isEmpty()) {
+        object.replaceAll((key, value) -> cast(value, properties.get(key)));
+      } else if (list != null && items != null) {
+        list.replaceAll(item -> cast(item, items));
+      }
     }
   }
 
-  private static @Nullable Object cast(@Nullable Object value, JsonSchema schema) {
-    if (value == null || schema.isEmpty()) {
+  private static @Nullable Object cast(@Nullable Object value, @Nullable Rule rule) {
+    if (value == null || rule == null) {
       return value;
     }
-    List<String> types = schema.types();
     Object result =
-        switch (types.size() == 1 ? types.get(0) : "") {
+        switch (rule.type) {
           case "string" -> Python.str(value);
           case "integer" -> toInteger(value);
           case "number" -> toNumber(value);
           case "boolean" -> toBoolean(value);
-          case "array" -> toList(value, schema.items());
+          case "array" -> rule.wrapsScalars ? toList(value) : value;
           default -> value;
         };
-    castWithin(result, schema);
+    rule.castWithin(result);
     return result;
   }
 
@@ -111,11 +137,9 @@ final class Casts implements Transformation {
     return FALSE.contains(text) || Python.equal(value, 0L) ? false : value;
   }
 
-  // Airbyte's runtime wraps a value only where the items' type is left out or written as a list.
-  private static Object toList(Object value, JsonSchema items) {
-    boolean scalar = !(value instanceof List<?> || value instanceof Map<?, ?>);
-    boolean wraps =
-        scalar && items.text("type").isEmpty() && SCALAR_TYPES.containsAll(items.types());
-    return wraps ? new ArrayList<>(List.of(value)) : value;
+  private static Object toList(Object value) {
+    return value instanceof List<?> || value instanceof Map<?, ?>
+        ? value
+        : new ArrayList<>(List.of(value));
   }
 }

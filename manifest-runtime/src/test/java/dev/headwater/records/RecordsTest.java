@@ -2,11 +2,17 @@ package dev.headwater.records;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.template.Scope;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
+import dev.headwater.value.Json;
+import dev.headwater.value.Values;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -219,5 +225,20 @@ class RecordsTest {
         "");
 
     assertThat(bench.read().succeeded().records()).containsExactly("{'v':" + after + "}");
+  }
+
+  @Test
+  void normalizationFollowsASchemaThatRefersToItself() throws IOException {
+    Map<String, Object> schema =
+        object("{'properties':{'n':{'type':'integer'},'kids':{'items':{'$ref':'#'}}}}");
+    Map<String, Object> record = object("{'n':'1','kids':[{'kids':[{'n':'3','other':'4'}]}]}");
+
+    new Casts(() -> schema).apply(record, Scope.root(Clock.systemUTC(), warning -> {}));
+
+    assertThat(record).isEqualTo(object("{'n':1,'kids':[{'kids':[{'n':3,'other':'4'}]}]}"));
+  }
+
+  private static Map<String, Object> object(String json) throws IOException {
+    return Values.asObject(Json.parse(json.replace('\'', '"')));
   }
 }
