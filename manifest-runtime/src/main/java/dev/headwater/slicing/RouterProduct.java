@@ -1,5 +1,7 @@
 package dev.headwater.slicing;
 
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.manifest.Field;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
@@ -14,11 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Routers given as a list. Where two use one key, the earlier wins. Parents' state is not kept. */
 record RouterProduct(
+    Location location,
     @Field(
             value = "Reads the stream once for each combination of these routers' partitions.",
             shorthand = true)
         List<PartitionRouter> routers)
     implements PartitionRouter {
+  RouterProduct {
+    if (routers.isEmpty()) {
+      throw Failure.config(location, "a list of routers needs at least one");
+    }
+  }
+
   @Override
   public Partitions open(Context context, Map<String, @Nullable Object> state) {
     List<Partitions> factors = routers.stream().map(router -> router.open(context, state)).toList();

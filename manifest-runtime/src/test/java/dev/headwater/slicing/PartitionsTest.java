@@ -44,6 +44,21 @@ class PartitionsTest {
   }
 
   @Test
+  void emptyListOfRoutersInsideAnotherIsRefused() {
+    bench.stream(
+        CHILD,
+        "partition_router: {type: GroupingPartitionRouter, group_size: 2, underlying_partition_router: []}",
+        "",
+        "");
+
+    assertThat(bench.read().errors())
+        .singleElement()
+        .asString()
+        .startsWith("config_error: m.yaml:")
+        .endsWith("a list of routers needs at least one");
+  }
+
+  @Test
   void selectedParentIsFetchedOnceAndOnlyANullKeyIsSkipped() {
     bench
         .api
