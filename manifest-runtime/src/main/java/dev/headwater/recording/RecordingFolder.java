@@ -3,7 +3,7 @@ package dev.headwater.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.document.AtomicFiles;
-import dev.headwater.document.Folders;
+import org.apache.commons.io.file.PathUtils;
 import dev.headwater.document.TextFiles;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -117,7 +117,7 @@ public final class RecordingFolder {
 
   static void deleteTree(Path root) {
     try {
-      Folders.deleteTree(root);
+      PathUtils.delete(root);
     } catch (IOException failed) {
       throw unwritable(root, failed);
     }

@@ -15,7 +15,6 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
@@ -27,6 +26,7 @@ import javax.net.ssl.SSLContext;
  */
 public final class TrainingRun {
   private static final String PASSWORD = "training";
+  private static final String TRUSTED = "trusted.pem";
   private static final String MANIFEST =
       """
       spec:
@@ -70,10 +70,12 @@ public final class TrainingRun {
 
   /** Writes the list. {@code java} is the program, with its flags. */
   public static void listClasses(List<String> java, Path jar, Path classList)
-      throws IOException, GeneralSecurityException, InterruptedException {
+      throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("headwater-training");
     try {
       train(java, jar, classList, folder);
+    } catch (GeneralSecurityException unavailable) {
+      throw new IOException(unavailable);
     } finally {
       try (Stream<Path> files = Files.list(folder)) {
         for (Path file : files.toList()) {
@@ -89,10 +91,9 @@ public final class TrainingRun {
     KeyStore keys = generateKeys(folder);
     String certificate =
         Base64.getMimeEncoder().encodeToString(keys.getCertificate("server").getEncoded());
-    Path trusted =
-        Files.writeString(
-            folder.resolve("trusted.pem"),
-            "-----BEGIN CERTIFICATE-----\n" + certificate + "\n-----END CERTIFICATE-----\n");
+    Files.writeString(
+        folder.resolve(TRUSTED),
+        "-----BEGIN CERTIFICATE-----\n" + certificate + "\n-----END CERTIFICATE-----\n");
     Path manifest = Files.writeString(folder.resolve("manifest.yaml"), MANIFEST);
     HttpsServer server = serve(keys);
     try {
@@ -102,7 +103,6 @@ public final class TrainingRun {
               "{\"url\": \"https://127.0.0.1:%s\", \"token\": \"training\"}"
                   .formatted(server.getAddress().getPort()));
       run(
-          Map.of("SSL_CERT_FILE", trusted.toString()),
           folder,
           java,
           "-XX:DumpLoadedClassList=" + classList,
@@ -120,7 +120,6 @@ public final class TrainingRun {
       throws IOException, GeneralSecurityException, InterruptedException {
     Path file = folder.resolve("keys.p12");
     run(
-        Map.of(),
         folder,
         List.of(tool("keytool")),
         "-genkeypair",
@@ -173,8 +172,7 @@ public final class TrainingRun {
    * The caller's variables stay out: a proxy, a locale or a JVM flag would change the list. The
    * locale is the one that the launcher sets.
    */
-  private static void run(
-      Map<String, String> environment, Path folder, List<String> program, String... arguments)
+  private static void run(Path folder, List<String> program, String... arguments)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(program);
     command.addAll(List.of(arguments));
@@ -183,7 +181,7 @@ public final class TrainingRun {
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().clear();
     builder.environment().put("LC_ALL", "C.UTF-8");
-    builder.environment().putAll(environment);
+    builder.environment().put("SSL_CERT_FILE", folder.resolve(TRUSTED).toString());
     Process process = builder.start();
     try {
       if (!process.waitFor(3, TimeUnit.MINUTES) || process.exitValue() != 0) {

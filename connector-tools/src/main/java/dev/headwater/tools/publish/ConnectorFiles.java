@@ -56,7 +56,7 @@ record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, Stri
   Layer stage(Path root) throws IOException {
     Layer layer = new Layer("connector", root);
     for (Map.Entry<String, byte[]> file : files.entrySet()) {
-      layer.write(file.getKey(), file.getValue());
+      layer.write(file.getKey(), file.getValue(), false);
     }
     return layer;
   }

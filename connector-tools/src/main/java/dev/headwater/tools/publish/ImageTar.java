@@ -2,11 +2,11 @@ package dev.headwater.tools.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headwater.document.AtomicFiles;
 import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +15,6 @@ import java.util.TreeMap;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarFile;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Adds to an OCI archive the index that {@code docker load} reads, so that one file serves both.
@@ -30,34 +29,25 @@ final class ImageTar {
   private static void copy(Path oci, Published image, OutputStream output) throws IOException {
     try (TarFile source = new TarFile(oci);
         TarArchiveOutputStream tar = new TarArchiveOutputStream(output)) {
-      byte[] index = new byte[0];
+      String manifest = "";
       for (TarArchiveEntry entry : source.getEntries()) {
-        byte[] content;
-        try (InputStream stream = source.getInputStream(entry)) {
-          content = stream.readAllBytes();
-        }
+        byte[] content = source.getInputStream(entry).readAllBytes();
         add(tar, entry.getName(), content);
         if (entry.getName().equals(blob(image.digest()))) {
-          index = dockerIndex(new String(content, UTF_8), image);
+          manifest = new String(content, UTF_8);
         }
       }
-      add(tar, "manifest.json", index);
+      add(tar, "manifest.json", dockerIndex(new ObjectMapper().readTree(manifest), image));
     }
   }
 
-  private static byte[] dockerIndex(String ociManifest, Published image) throws IOException {
-    Map<String, @Nullable Object> manifest = Values.objectOrEmpty(Json.parse(ociManifest));
+  private static byte[] dockerIndex(JsonNode manifest, Published image) {
+    List<String> layers = manifest.path("layers").findValuesAsText("digest");
     Map<String, Object> entry = new TreeMap<>();
-    entry.put("Config", blobOf(manifest.get("config")));
+    entry.put("Config", blob(manifest.at("/config/digest").asText()));
     entry.put("RepoTags", List.of(image.repository() + ":" + image.tag()));
-    entry.put(
-        "Layers",
-        Values.listOrEmpty(manifest.get("layers")).stream().map(ImageTar::blobOf).toList());
+    entry.put("Layers", layers.stream().map(ImageTar::blob).toList());
     return Json.print(List.of(entry)).getBytes(UTF_8);
-  }
-
-  private static String blobOf(@Nullable Object descriptor) {
-    return blob(String.valueOf(Values.objectOrEmpty(descriptor).get("digest")));
   }
 
   private static String blob(String digest) {

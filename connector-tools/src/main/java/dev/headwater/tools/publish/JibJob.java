@@ -10,21 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param base null to start from nothing
  * @param architectures those of Linux to build for
- * @param variables the image's environment variables
  * @param tar the file to write, or null to push
- * @param environment the variables that name proxies and certificates
  * @param properties the caller's system properties, which may hold a proxy's password
  */
 record JibJob(
     @Nullable Image base,
     List<String> architectures,
     List<Layer.Staged> layers,
-    Map<String, String> variables,
     Map<String, String> labels,
     Image target,
     @Nullable Path tar,
     Path baseCache,
-    Map<String, String> environment,
     Map<String, String> properties) {
   /** An image in a registry. The user name and the password are null if it needs no login. */
   record Image(
@@ -35,7 +31,7 @@ record JibJob(
     }
   }
 
-  /** Leaves out the environment and the properties. */
+  /** Leaves out the properties. */
   @Override
   public String toString() {
     return "JibJob for " + target;

@@ -27,7 +27,9 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -72,7 +74,7 @@ final class JibMain {
     ImageReference target = ImageNames.target(job.target().name());
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
-      NetworkSettings.of(job.environment()).makeDefaultOfJvm();
+      NetworkSettings.of(System.getenv()).makeDefaultOfJvm();
       Containerizer output =
           (job.tar() == null
                   ? Containerizer.to(inRegistry(job.target()))
@@ -116,7 +118,8 @@ final class JibMain {
         // Jib cannot write an OCI index. Docker's list is the same in all but its media types.
         .setFormat(platforms.size() == 1 ? ImageFormat.OCI : ImageFormat.Docker)
         .setFileEntriesLayers(job.layers().stream().map(Layer.Staged::forJib).toList())
-        .setEnvironment(job.variables())
+        .setEnvironment(job.base() == null ? new TreeMap<>(LocalBase.ENVIRONMENT) : Map.of())
+        .addEnvironmentVariable("AIRBYTE_ENTRYPOINT", ImageLayout.ENTRYPOINT)
         .setLabels(job.labels())
         .setEntrypoint(ImageLayout.ENTRYPOINT)
         .setUser(ImageLayout.USER)

@@ -7,6 +7,8 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -19,22 +21,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class JibProcess {
   private static final int SECONDS_TO_STOP = 6;
+  // A JVM prints these, with any password in them, and would open their debugging ports a second
+  // time. The properties that they set come with the job.
+  private static final Set<String> JVM_OPTIONS =
+      Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
 
   private JibProcess() {}
 
   /** Returns the image's digest, or null if the target's registry refused the login. */
-  static @Nullable String run(JibJob job, Path toolsJar, Path scratch, PublishListener listener)
+  static @Nullable String run(
+      JibJob job,
+      Map<String, String> environment,
+      Path toolsJar,
+      Path scratch,
+      PublishListener listener)
       throws IOException, InterruptedException {
-    Process process =
+    ProcessBuilder builder =
         new ProcessBuilder(
-                Programs.ofJdk("java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + scratch,
-                "-cp",
-                toolsJar.toString(),
-                JibMain.class.getName())
-            .redirectErrorStream(true)
-            .start();
+            Programs.ofJdk("java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Djava.io.tmpdir=" + scratch,
+            "-cp",
+            toolsJar.toString(),
+            JibMain.class.getName());
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    builder.environment().keySet().removeAll(JVM_OPTIONS);
+    Process process = builder.redirectErrorStream(true).start();
     // Reading from a pipe cannot be interrupted, but waiting for the reader can.
     FutureTask<@Nullable String> reading = new FutureTask<>(() -> readReports(process, listener));
     new Thread(reading, "headwater-jib").start();
@@ -45,8 +58,9 @@ final class JibProcess {
     } catch (ExecutionException failed) {
       throw Publisher.failure(failed);
     } finally {
-      process.waitFor(SECONDS_TO_STOP, TimeUnit.SECONDS);
-      process.destroyForcibly().waitFor();
+      // No interrupt may cut this short, or the process would outlive its scratch folder.
+      process.onExit().completeOnTimeout(process, SECONDS_TO_STOP, TimeUnit.SECONDS).join();
+      process.destroyForcibly().onExit().join();
     }
   }
 

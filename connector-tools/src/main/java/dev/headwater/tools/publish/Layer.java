@@ -2,7 +2,6 @@ package dev.headwater.tools.publish;
 
 import com.google.cloud.tools.jib.api.buildplan.AbsoluteUnixPath;
 import com.google.cloud.tools.jib.api.buildplan.FileEntriesLayer;
-import com.google.cloud.tools.jib.api.buildplan.FileEntry;
 import com.google.cloud.tools.jib.api.buildplan.FilePermissions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
 
 /**
  * The files of one layer, staged under a root that all layers share. Their dates, owners and modes
@@ -21,20 +21,17 @@ final class Layer {
   private static final Instant DATE = FileEntriesLayer.DEFAULT_MODIFICATION_TIME;
   private static final String ROOT_USER = "0:0";
 
-  record Entry(Path file, String path, String mode, String owner) {
-    FileEntry forJib() {
-      return new FileEntry(
-          file, AbsoluteUnixPath.get(path), FilePermissions.fromOctalString(mode), DATE, owner);
-    }
-  }
+  record Entry(Path file, String path, String mode, String owner) {}
 
   /** A finished layer. */
   record Staged(String name, List<Entry> entries) {
     FileEntriesLayer forJib() {
-      return FileEntriesLayer.builder()
-          .setName(name)
-          .setEntries(entries.stream().map(Entry::forJib).toList())
-          .build();
+      FileEntriesLayer.Builder layer = FileEntriesLayer.builder().setName(name);
+      for (Entry entry : entries) {
+        FilePermissions mode = FilePermissions.fromOctalString(entry.mode());
+        layer.addEntry(entry.file(), AbsoluteUnixPath.get(entry.path()), mode, DATE, entry.owner());
+      }
+      return layer.build();
     }
   }
 
@@ -52,15 +49,14 @@ final class Layer {
     return root.resolve(path.substring(1));
   }
 
-  void write(String path, byte[] content) throws IOException {
-    Files.write(TempFolder.withParents(staged(path)), content);
-    add(path, false);
+  void write(String path, byte[] content, boolean executable) throws IOException {
+    FileUtils.writeByteArrayToFile(staged(path).toFile(), content);
+    add(path, executable);
   }
 
   /** Copies a file's content, through any link. */
   void copy(Path source, String path, boolean executable) throws IOException {
-    Files.write(TempFolder.withParents(staged(path)), Files.readAllBytes(source));
-    add(path, executable);
+    write(path, Files.readAllBytes(source), executable);
   }
 
   /** Takes in a file that is staged already. */

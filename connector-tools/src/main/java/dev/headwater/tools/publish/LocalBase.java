@@ -2,7 +2,6 @@ package dev.headwater.tools.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.cloud.tools.jib.api.buildplan.Platform;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
@@ -50,10 +49,10 @@ final class LocalBase {
 
   private LocalBase() {}
 
-  static Platform platform() {
+  /** This machine's, by the name that images give it. */
+  static String architecture() {
     String name = System.getProperty("os.arch");
-    return new Platform(
-        Map.of("aarch64", "arm64", "x86_64", "amd64").getOrDefault(name, name), "linux");
+    return Map.of("aarch64", "arm64", "x86_64", "amd64").getOrDefault(name, name);
   }
 
   static void requirePossible() {
@@ -72,7 +71,7 @@ final class LocalBase {
     Layer layer = new Layer("java and system", root);
     List<Path> binaries = stageJava(layer, root, plugins);
     for (String name : PROGRAMS) {
-      Path program = requireProgram(name);
+      Path program = Programs.ofSystem(name);
       layer.copy(program, "/bin/" + name, true);
       binaries.add(program);
     }
@@ -80,10 +79,12 @@ final class LocalBase {
       layer.copy(library, library.toString(), true);
     }
     if (Files.isDirectory(LOCALE)) {
-      stageLocale(layer);
+      for (Path file : filesBelow(LOCALE)) {
+        layer.copy(file, file.toString(), false);
+      }
     }
     for (Map.Entry<String, String> file : SETTINGS.entrySet()) {
-      layer.write(file.getKey(), file.getValue().getBytes(UTF_8));
+      layer.write(file.getKey(), file.getValue().getBytes(UTF_8), false);
     }
     layer.addUsersFolder("/tmp");
     return layer;
@@ -95,12 +96,11 @@ final class LocalBase {
     Path java = layer.staged(ImageLayout.JAVA);
     Programs.require(
         root,
-        List.of(
-            Programs.ofJdk("jlink").toString(),
-            "--add-modules=" + String.join(",", modules(root, plugins)),
-            "--no-header-files",
-            "--no-man-pages",
-            "--output=" + java));
+        Programs.ofJdk("jlink"),
+        "--add-modules=" + String.join(",", modules(root, plugins)),
+        "--no-header-files",
+        "--no-man-pages",
+        "--output=" + java);
     // A distribution keeps the installed store up to date, but not the one that jlink copies.
     String authorities = "lib/security/cacerts";
     layer.copy(
@@ -108,14 +108,12 @@ final class LocalBase {
         ImageLayout.JAVA + "/" + authorities,
         false);
     List<Path> binaries = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(java)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String name = java.relativize(file).toString();
-        boolean executable = name.matches("bin/.*|lib/(jspawnhelper|jexec|.*\\.so)");
-        layer.add(ImageLayout.JAVA + "/" + name, executable);
-        if (executable) {
-          binaries.add(file);
-        }
+    for (Path file : filesBelow(java)) {
+      String name = java.relativize(file).toString();
+      boolean executable = name.matches("bin/.*|lib/(jspawnhelper|jexec|.*\\.so)");
+      layer.add(ImageLayout.JAVA + "/" + name, executable);
+      if (executable) {
+        binaries.add(file);
       }
     }
     return binaries;
@@ -128,12 +126,11 @@ final class LocalBase {
       String needed =
           Programs.require(
               root,
-              List.of(
-                  Programs.ofJdk("jdeps").toString(),
-                  "--print-module-deps",
-                  "--ignore-missing-deps",
-                  "--multi-release=" + Runtime.version().feature(),
-                  plugin.toAbsolutePath().toString()));
+              Programs.ofJdk("jdeps"),
+              "--print-module-deps",
+              "--ignore-missing-deps",
+              "--multi-release=" + Runtime.version().feature(),
+              plugin.toAbsolutePath().toString());
       modules.addAll(List.of(needed.strip().split("[,\\s]+", -1)));
     }
     modules.removeIf(name -> ModuleFinder.ofSystem().find(name).isEmpty());
@@ -145,8 +142,7 @@ final class LocalBase {
     Set<Path> libraries = new TreeSet<>();
     for (Path binary : binaries) {
       // It fails for a static program, which needs nothing.
-      String listing =
-          Programs.run(root, List.of(requireProgram("ldd").toString(), binary.toString())).output();
+      String listing = Programs.run(root, Programs.ofSystem("ldd"), binary.toString()).output();
       LIBRARY.matcher(listing).results().forEach(found -> libraries.add(Path.of(found.group(1))));
     }
     libraries.removeIf(library -> library.startsWith(root));
@@ -161,17 +157,9 @@ final class LocalBase {
     return libraries;
   }
 
-  private static void stageLocale(Layer layer) throws IOException {
-    try (Stream<Path> files = Files.walk(LOCALE)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        layer.copy(file, file.toString(), false);
-      }
+  private static List<Path> filesBelow(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).toList();
     }
-  }
-
-  private static Path requireProgram(String name) {
-    return Programs.find(name)
-        .orElseThrow(
-            () -> Failure.config(null, "--base local needs " + name + " in /bin or /usr/bin"));
   }
 }

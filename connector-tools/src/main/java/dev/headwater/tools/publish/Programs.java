@@ -2,12 +2,12 @@ package dev.headwater.tools.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Runs this machine's programs, with none of the caller's variables to change what they make. */
@@ -16,11 +16,13 @@ final class Programs {
 
   private Programs() {}
 
-  static Optional<Path> find(String name) {
+  static Path ofSystem(String name) {
     return Stream.of("/bin", "/usr/bin")
         .map(folder -> Path.of(folder, name))
         .filter(Files::isExecutable)
-        .findFirst();
+        .findFirst()
+        .orElseThrow(
+            () -> Failure.config(null, "--base local needs " + name + " in /bin or /usr/bin"));
   }
 
   static Path ofJdk(String name) {
@@ -28,20 +30,21 @@ final class Programs {
   }
 
   /** Returns what the program printed, and throws if it failed. */
-  static String require(Path folder, List<String> command)
+  static String require(Path folder, Path program, String... arguments)
       throws IOException, InterruptedException {
-    Exit exit = run(folder, command);
+    Exit exit = run(folder, program, arguments);
     if (!exit.succeeded()) {
-      throw Failure.system(null, command.get(0) + " failed: " + exit.output().strip());
+      throw Failure.system(null, program + " failed: " + exit.output().strip());
     }
     return exit.output();
   }
 
-  static Exit run(Path folder, List<String> command) throws IOException, InterruptedException {
+  static Exit run(Path folder, Path program, String... arguments)
+      throws IOException, InterruptedException {
     // Reading from a pipe could not be interrupted.
     Path log = folder.resolve("output.txt");
     ProcessBuilder builder =
-        new ProcessBuilder(command)
+        new ProcessBuilder(Lists.asList(program.toString(), arguments))
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());

@@ -2,10 +2,9 @@ package dev.headwater.tools.publish;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.cloud.tools.jib.api.ImageReference;
-import com.google.cloud.tools.jib.api.buildplan.Platform;
+import com.google.common.collect.Maps;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Network;
@@ -76,7 +75,8 @@ public final class Publisher {
       requireWritable(tar);
     }
     BaseImage base = local ? null : BaseImage.find(publication, image, network);
-    List<Platform> platforms = base == null ? List.of(LocalBase.platform()) : base.platforms();
+    List<String> architectures =
+        base == null ? List.of(LocalBase.architecture()) : base.architectures();
     Path root = Files.createDirectory(scratch.resolve("root"));
     List<Layer.Staged> layers = stageLayers(installation, local, root, cache);
 
@@ -90,28 +90,23 @@ public final class Publisher {
     JibJob job =
         new JibJob(
             base == null ? null : base.image(),
-            platforms.stream().map(Platform::getArchitecture).toList(),
+            architectures,
             layers,
-            variables(local),
             labels(base),
             target == null
                 ? new JibJob.Image(publication.image(), false, null, null)
-                : target.image(tag),
+                : target.session().image(tag),
             target == null ? oci : null,
             cache.resolve("bases"),
-            publication.environment(),
-            System.getProperties().stringPropertyNames().stream()
-                .collect(toMap(name -> name, System::getProperty)));
-    String digest = JibProcess.run(job, installation.toolsJar(), scratch, listener);
+            Maps.toMap(System.getProperties().stringPropertyNames(), System::getProperty));
+    String digest =
+        JibProcess.run(job, publication.environment(), installation.toolsJar(), scratch, listener);
     if (digest == null) {
-      throw requireNonNull(target).refusedLogin();
+      throw requireNonNull(target).session().refusedLogin();
     }
+    List<String> platforms = architectures.stream().map(name -> "linux/" + name).toList();
     Published published =
-        new Published(
-            ImageNames.repositoryOf(publication.image()),
-            tag,
-            digest,
-            platforms.stream().map(each -> each.getOs() + "/" + each.getArchitecture()).toList());
+        new Published(ImageNames.repositoryOf(publication.image()), tag, digest, platforms);
     if (tar != null) {
       ImageTar.write(oci, published, tar);
     }
@@ -120,7 +115,8 @@ public final class Publisher {
 
   private Repository openTarget() {
     RegistryLogin login = RegistryLogin.forTarget(image.getRegistry(), publication.environment());
-    return new Repository(network, image, login, "pull,push", publication.insecure());
+    return new Repository(
+        new RegistrySession(network, image, login, "pull,push", publication.insecure()));
   }
 
   private ReleasePlan planFor(Repository target) throws IOException {
@@ -151,11 +147,8 @@ public final class Publisher {
   }
 
   private static void requireWritable(Path tar) {
-    Path folder = tar.toAbsolutePath().getParent();
-    if (Files.isDirectory(tar)
-        || folder == null
-        || !Files.isDirectory(folder)
-        || !Files.isWritable(folder)) {
+    Path folder = tar.toAbsolutePath().resolveSibling(".");
+    if (Files.isDirectory(tar) || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
       throw Failure.config(
           Location.of(tar.toString()), "--tar must name a file in a folder that you may write to");
     }
@@ -178,12 +171,6 @@ public final class Publisher {
     return layers.stream().map(Layer::build).toList();
   }
 
-  private static Map<String, String> variables(boolean local) {
-    Map<String, String> variables = new TreeMap<>(local ? LocalBase.ENVIRONMENT : Map.of());
-    variables.put("AIRBYTE_ENTRYPOINT", ImageLayout.ENTRYPOINT);
-    return variables;
-  }
-
   private Map<String, String> labels(@Nullable BaseImage base) {
     String repository = image.getRepository();
     Map<String, String> labels = new TreeMap<>();
@@ -195,7 +182,7 @@ public final class Publisher {
     labels.put("org.opencontainers.image.description", connector.description());
     labels.put("dev.headwater.layout", ImageLayout.VERSION);
     if (base != null) {
-      labels.put("org.opencontainers.image.base.name", base.name().toStringWithQualifier());
+      labels.put("org.opencontainers.image.base.name", base.name());
       labels.put("org.opencontainers.image.base.digest", base.digest());
     }
     return labels;

@@ -1,9 +1,13 @@
 package dev.headwater.tools.publish;
 
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.google.cloud.tools.jib.api.Credential;
 import com.google.cloud.tools.jib.api.ImageReference;
 import dev.headwater.failure.Failure;
@@ -11,8 +15,6 @@ import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
-import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
@@ -35,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 final class RegistrySession {
   private static final Pattern PARAMETER = Pattern.compile("(\\w+)=\"([^\"]*)\"");
   private static final int MAX_DOCUMENT_BYTES = 8 << 20;
+  private static final ObjectReader JSON =
+      new ObjectMapper().readerFor(JsonNode.class).with(FAIL_ON_TRAILING_TOKENS);
 
   private final Transport transport;
   private final ImageReference image;
@@ -63,8 +67,15 @@ final class RegistrySession {
     this.api = connect(insecure);
   }
 
-  boolean isPlainHttp() {
-    return !api.isHttps();
+  /** The image with this tag or digest, for Jib. */
+  JibJob.Image image(String qualifier) {
+    Credential credential = login.credential();
+    return new JibJob.Image(
+        ImageReference.of(image.getRegistry(), image.getRepository(), qualifier)
+            .toStringWithQualifier(),
+        !api.isHttps(),
+        credential == null ? null : credential.getUsername(),
+        credential == null ? null : credential.getPassword());
   }
 
   HttpUrl url(String pathInRepository) {
@@ -86,9 +97,22 @@ final class RegistrySession {
     throw refusal(response);
   }
 
-  Map<String, @Nullable Object> json(Response response) {
+  /** Throws unless the repository has something at this path. */
+  Response require(String path, String accept) {
+    Response response = get(url(path), accept);
+    if (!response.isOk()) {
+      response.close();
+      String missing = path.substring(path.indexOf('/') + 1);
+      throw Failure.config(
+          null,
+          "%s has no %s in %s".formatted(image.getRegistry(), missing, image.getRepository()));
+    }
+    return response;
+  }
+
+  JsonNode json(Response response) {
     try {
-      return Values.objectOrEmpty(Json.parse(response.body().preview(MAX_DOCUMENT_BYTES)));
+      return JSON.readValue(response.body().preview(MAX_DOCUMENT_BYTES));
     } catch (JsonProcessingException notJson) {
       throw Failure.config(
           null, image.getRegistry() + " does not answer as an image registry does; check its name");
@@ -170,9 +194,9 @@ final class RegistrySession {
       if (!response.isOk()) {
         throw refusal(response);
       }
-      Map<String, @Nullable Object> granted = json(response);
-      if (granted.getOrDefault("token", granted.get("access_token")) instanceof String token
-          && token.matches("\\p{Graph}+")) {
+      JsonNode granted = json(response);
+      String token = granted.path(granted.has("token") ? "token" : "access_token").textValue();
+      if (token != null && token.matches("\\p{Graph}+")) {
         return token;
       }
       throw refusedLogin();
@@ -201,15 +225,14 @@ final class RegistrySession {
 
   private Failure refusal(Response response) {
     try (response) {
-      return response.status() == 401 || response.status() == 403
+      int status = response.status();
+      String path = response.request().url().encodedPath();
+      return status == 401 || status == 403
           ? refusedLogin()
           : Failure.system(
               null,
               "%s answered %s for %s; try again later"
-                  .formatted(
-                      image.getRegistry(),
-                      response.status(),
-                      response.request().url().encodedPath()));
+                  .formatted(image.getRegistry(), status, path));
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a connector with what its repository holds. */
@@ -52,11 +53,8 @@ final class ReleasePlanner {
       warnings.add(tag + " is a patch step, but the changes make a minor one");
     }
     String suggested = previous.after(needed);
-    for (Version other : published) {
-      if (other.tag().equals(suggested)) {
-        suggested = published.get(0).after(needed);
-        break;
-      }
+    if (tags.contains(suggested)) {
+      suggested = published.get(0).after(needed);
     }
     boolean breaking = needed == Step.MAJOR && taken != Step.MAJOR;
     return new ReleasePlan(
@@ -100,7 +98,7 @@ final class ReleasePlanner {
         if (entry.isFile() && entry.getName().startsWith(prefix)) {
           Path file = folder.resolve(entry.getName().substring(prefix.length())).normalize();
           if (file.startsWith(folder)) {
-            Files.copy(tar, TempFolder.withParents(file));
+            FileUtils.copyToFile(tar, file.toFile());
           }
         }
       }

@@ -1,27 +1,21 @@
 package dev.headwater.tools.publish;
 
-import com.google.cloud.tools.jib.api.Credential;
-import com.google.cloud.tools.jib.api.ImageReference;
-import com.google.cloud.tools.jib.api.buildplan.Platform;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.cloud.tools.jib.hash.Digests;
-import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
-import dev.headwater.http.Transport;
-import dev.headwater.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The images under one name in a registry. */
-final class Repository {
+record Repository(RegistrySession session) {
   private static final String MANIFESTS =
       String.join(
           ", ",
@@ -32,42 +26,8 @@ final class Repository {
   private static final Pattern NEXT_PAGE = Pattern.compile("<([^>]+)>\\s*;\\s*rel=\"?next");
   private static final long MAX_CONNECTOR_LAYER_BYTES = 128 << 20;
 
-  /** An image as a tag named it at one moment. */
-  record Pinned(String digest, List<Platform> platforms) {}
-
-  interface LayerReader {
-    void read(InputStream compressed) throws IOException;
-  }
-
-  private final ImageReference name;
-  private final RegistryLogin login;
-  private final RegistrySession session;
-
-  Repository(
-      Transport network,
-      ImageReference name,
-      RegistryLogin login,
-      String actions,
-      boolean insecure) {
-    this.name = name;
-    this.login = login;
-    this.session = new RegistrySession(network, name, login, actions, insecure);
-  }
-
-  Failure refusedLogin() {
-    return session.refusedLogin();
-  }
-
-  /** The image with this tag or digest, for Jib. */
-  JibJob.Image image(String qualifier) {
-    Credential credential = login.credential();
-    return new JibJob.Image(
-        ImageReference.of(name.getRegistry(), name.getRepository(), qualifier)
-            .toStringWithQualifier(),
-        session.isPlainHttp(),
-        credential == null ? null : credential.getUsername(),
-        credential == null ? null : credential.getPassword());
-  }
+  /** An image as a tag named it at one moment, with the architectures that it has for Linux. */
+  record Pinned(String digest, List<String> architectures) {}
 
   /** Empty if the repository does not exist yet. */
   List<String> tags() {
@@ -79,8 +39,7 @@ final class Repository {
         if (!response.isOk()) {
           break;
         }
-        Values.listOrEmpty(session.json(response).get("tags"))
-            .forEach(tag -> tags.add(String.valueOf(tag)));
+        session.json(response).path("tags").forEach(tag -> tags.add(tag.asText()));
         Matcher next = NEXT_PAGE.matcher(String.valueOf(response.header("Link")));
         page = next.find() ? page.resolve(next.group(1)) : null;
       }
@@ -89,66 +48,44 @@ final class Repository {
   }
 
   Pinned pin(String qualifier) throws IOException {
-    try (Response response = require("manifests/" + qualifier);
-        InputStream bytes = response.body().bytes().open()) {
-      Map<String, @Nullable Object> manifest = session.json(response);
-      List<Platform> platforms = new ArrayList<>();
-      for (Object item : Values.listOrEmpty(manifest.get("manifests"))) {
-        platforms.add(platformIn(Values.objectOrEmpty(Values.objectOrEmpty(item).get("platform"))));
-      }
-      if (platforms.isEmpty()) {
-        try (Response config = require("blobs/" + digestIn(manifest.get("config")))) {
-          platforms.add(platformIn(session.json(config)));
+    try (Response response = session.require("manifests/" + qualifier, MANIFESTS)) {
+      JsonNode manifest = session.json(response);
+      List<JsonNode> platforms = manifest.path("manifests").findValues("platform");
+      if (manifest.path("manifests").isEmpty()) {
+        try (Response config = blob(manifest.path("config"))) {
+          platforms = List.of(session.json(config));
         }
       }
-      return new Pinned(Digests.computeDigest(bytes).getDigest().toString(), platforms);
+      return new Pinned(
+          Digests.computeDigest(response.body().bytes().open()).getDigest().toString(),
+          platforms.stream()
+              .filter(platform -> platform.path("os").asText().equals("linux"))
+              .map(platform -> platform.path("architecture").asText())
+              .toList());
     }
   }
 
-  /** Reads nothing if the layer is too large to be a connector's. */
-  void readLastLayer(String tag, LayerReader reader) throws IOException {
-    Map<String, @Nullable Object> manifest = manifest(tag);
-    List<@Nullable Object> variants = Values.listOrEmpty(manifest.get("manifests"));
-    if (!variants.isEmpty()) {
-      manifest = manifest(digestIn(variants.get(0)));
+  /** Reads the layer as it is compressed, or nothing if it is too large to be a connector's. */
+  void readLastLayer(String tag, IOConsumer<InputStream> reader) throws IOException {
+    JsonNode manifest = manifest(tag);
+    if (!manifest.path("manifests").isEmpty()) {
+      manifest = manifest(manifest.at("/manifests/0/digest").asText());
     }
-    List<@Nullable Object> layers = Values.listOrEmpty(manifest.get("layers"));
-    Object last = layers.isEmpty() ? null : layers.get(layers.size() - 1);
-    if (Values.objectOrEmpty(last).get("size") instanceof Long size
-        && size <= MAX_CONNECTOR_LAYER_BYTES) {
-      try (Response blob = require("blobs/" + digestIn(last));
-          InputStream compressed = blob.body().bytes().open()) {
-        reader.read(compressed);
+    JsonNode last = manifest.path("layers").path(manifest.path("layers").size() - 1);
+    if (last.path("size").asLong(Long.MAX_VALUE) <= MAX_CONNECTOR_LAYER_BYTES) {
+      try (Response blob = blob(last)) {
+        reader.accept(blob.body().bytes().open());
       }
     }
   }
 
-  private Map<String, @Nullable Object> manifest(String qualifier) {
-    try (Response response = require("manifests/" + qualifier)) {
+  private JsonNode manifest(String qualifier) {
+    try (Response response = session.require("manifests/" + qualifier, MANIFESTS)) {
       return session.json(response);
     }
   }
 
-  private Response require(String path) {
-    Response response =
-        session.get(session.url(path), path.startsWith("blobs/") ? "*/*" : MANIFESTS);
-    if (!response.isOk()) {
-      response.close();
-      throw Failure.config(
-          null,
-          "%s has no %s in %s"
-              .formatted(
-                  name.getRegistry(), path.substring(path.indexOf('/') + 1), name.getRepository()));
-    }
-    return response;
-  }
-
-  private static String digestIn(@Nullable Object descriptor) {
-    return String.valueOf(Values.objectOrEmpty(descriptor).get("digest"));
-  }
-
-  private static Platform platformIn(Map<String, @Nullable Object> object) {
-    return new Platform(
-        String.valueOf(object.get("architecture")), String.valueOf(object.get("os")));
+  private Response blob(JsonNode descriptor) {
+    return session.require("blobs/" + descriptor.path("digest").asText(), "*/*");
   }
 }

@@ -1,21 +1,19 @@
 package dev.headwater.tools.publish;
 
+import com.google.common.hash.Hashing;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
 import dev.headwater.document.AtomicFiles;
 import dev.headwater.tools.launcher.TrainingRun;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.security.DigestOutputStream;
-import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /**
  * Makes the class archive for a staged JRE and jar. The JVM does not write the same bytes twice, so
@@ -25,73 +23,56 @@ final class StartupArchive {
   private static final int MAX_WORKING_FOLDER_DEPTH = 12;
   private static final int MAX_CACHED = 4;
 
-  private final Layer layer;
-  private final Path root;
-
-  private StartupArchive(Path root) {
-    this.layer = new Layer("start-up archive", root);
-    this.root = root;
-  }
+  private StartupArchive() {}
 
   static Layer stage(Path root, Path cache, PublishListener listener)
       throws IOException, InterruptedException {
-    try {
-      return new StartupArchive(root).stage(cache, listener);
-    } catch (GeneralSecurityException unavailable) {
-      throw new IOException(unavailable);
-    }
-  }
-
-  private Layer stage(Path cache, PublishListener listener)
-      throws IOException, InterruptedException, GeneralSecurityException {
-    Path cached = TempFolder.withParents(cache.resolve(key() + ".jsa"));
+    Layer layer = new Layer("start-up archive", root);
+    Path cached = cache.resolve(key(layer) + ".jsa");
     if (Files.exists(cached)) {
       Files.setLastModifiedTime(cached, FileTime.from(Instant.now()));
     } else {
       listener.started("Making the start-up archive");
-      AtomicFiles.write(cached, Files.readAllBytes(make()));
+      FileUtils.forceMkdir(cache.toFile());
+      AtomicFiles.write(cached, Files.readAllBytes(make(layer, root)));
       forgetOldest(cache);
     }
     layer.copy(cached, ImageLayout.ARCHIVE, false);
     return layer;
   }
 
-  private String key() throws IOException, GeneralSecurityException {
-    MessageDigest digest = MessageDigest.getInstance("SHA-256");
-    try (OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
-      for (String input :
-          List.of(
-              ImageLayout.JAR,
-              ImageLayout.OPTIONS,
-              ImageLayout.JAVA + "/lib/modules",
-              ImageLayout.JAVA + "/lib/server/libjvm.so")) {
-        Files.copy(layer.staged(input), sink);
-      }
-    }
-    return HexFormat.of().formatHex(digest.digest());
+  private static String key(Layer layer) throws IOException {
+    List<ByteSource> inputs =
+        Stream.of(
+                ImageLayout.JAR,
+                ImageLayout.OPTIONS,
+                ImageLayout.JAVA + "/lib/modules",
+                ImageLayout.JAVA + "/lib/server/libjvm.so")
+            .map(path -> MoreFiles.asByteSource(layer.staged(path)))
+            .toList();
+    return ByteSource.concat(inputs).hash(Hashing.sha256()).toString();
   }
 
-  private Path make() throws IOException, InterruptedException, GeneralSecurityException {
-    List<String> java =
-        List.of(
-            layer.staged(ImageLayout.JAVA + "/bin/java").toString(),
-            "@" + layer.staged(ImageLayout.OPTIONS));
+  private static Path make(Layer layer, Path root) throws IOException, InterruptedException {
+    Path java = layer.staged(ImageLayout.JAVA + "/bin/java");
+    String options = "@" + layer.staged(ImageLayout.OPTIONS);
     Path classList = root.resolve("classes.txt");
-    TrainingRun.listClasses(java, layer.staged(ImageLayout.JAR), classList);
+    TrainingRun.listClasses(
+        List.of(java.toString(), options), layer.staged(ImageLayout.JAR), classList);
 
     // An archive holds its jar's path. Enough steps upwards lead to the staged root from here, and
     // in the image they lead to / from any working folder.
     Path deep = Files.createDirectories(root.resolve("down/".repeat(MAX_WORKING_FOLDER_DEPTH)));
     Path archive = root.resolve("dump.jsa");
-    List<String> command = new ArrayList<>(java);
-    command.addAll(
-        List.of(
-            "-Xshare:dump",
-            "-XX:SharedClassListFile=" + classList,
-            "-XX:SharedArchiveFile=" + archive,
-            "-cp",
-            "../".repeat(MAX_WORKING_FOLDER_DEPTH) + ImageLayout.JAR.substring(1)));
-    Programs.require(deep, command);
+    Programs.require(
+        deep,
+        java,
+        options,
+        "-Xshare:dump",
+        "-XX:SharedClassListFile=" + classList,
+        "-XX:SharedArchiveFile=" + archive,
+        "-cp",
+        "../".repeat(MAX_WORKING_FOLDER_DEPTH) + ImageLayout.JAR.substring(1));
     return archive;
   }
 

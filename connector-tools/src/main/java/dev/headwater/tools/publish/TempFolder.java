@@ -1,35 +1,18 @@
 package dev.headwater.tools.publish;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.headwater.document.Folders;
+import org.apache.commons.io.file.PathUtils;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A temporary folder. Closing it deletes what it holds. */
-final class TempFolder implements AutoCloseable {
-  private final Path folder;
-
+record TempFolder(Path folder) implements AutoCloseable {
   TempFolder() throws IOException {
-    folder = Files.createTempDirectory("headwater-publish").toRealPath();
-  }
-
-  Path folder() {
-    return folder;
-  }
-
-  /** Makes the folders that a file needs, and returns the file. */
-  static Path withParents(Path file) throws IOException {
-    Path parent = requireNonNull(file.toAbsolutePath().getParent());
-    if (!Files.isDirectory(parent)) {
-      Files.createDirectories(parent);
-    }
-    return file;
+    this(Files.createTempDirectory("headwater-publish").toRealPath());
   }
 
   @Override
   public void close() throws IOException {
-    Folders.deleteTree(folder);
+    PathUtils.delete(folder);
   }
 }

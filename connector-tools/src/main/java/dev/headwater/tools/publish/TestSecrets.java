@@ -12,6 +12,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.secret.ConfigSecrets;
 import dev.headwater.secret.SecretNames;
 import dev.headwater.secret.Secrets;
+import dev.headwater.value.Scalars;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -21,7 +22,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -68,10 +68,11 @@ final class TestSecrets {
     for (int i = 0; i < lines.size(); i++) {
       refuseIn(lines.get(i), new Location(file.toString(), i + 1, 1));
     }
-    forEachScalar(
-        "",
-        Documents.parse(text, file.toString()),
-        (key, scalar) -> refuseIn(String.valueOf(scalar.value()), scalar.location()));
+    for (Node node : Documents.parse(text, file.toString()).distinctNodes()) {
+      if (node instanceof Node.Scalar) {
+        refuseIn(String.valueOf(node.value()), node.location());
+      }
+    }
   }
 
   void refuseInJar(Path file) throws IOException {
@@ -133,14 +134,13 @@ final class TestSecrets {
   }
 
   private void learnValues(Node config, String name, Secrets marked) {
-    forEachScalar(
-        "",
-        config,
+    Scalars.forEach(
+        config.value(),
         (key, scalar) -> {
-          String text = String.valueOf(scalar.value()).strip();
+          String text = scalar.toString().strip();
           boolean secret =
               marked.values().contains(text)
-                  || (scalar.value() instanceof String && SecretNames.endsInSecretWord(key));
+                  || (scalar instanceof String && SecretNames.endsInSecretWord(key));
           if (secret && text.length() >= MIN_LENGTH) {
             add(text, key + " in " + name);
           }
@@ -167,16 +167,6 @@ final class TestSecrets {
       Secrets spellings = new Secrets();
       spellings.add(text);
       values.add(new Value(origin, spellings::occurIn));
-    }
-  }
-
-  private static void forEachScalar(String key, Node node, BiConsumer<String, Node> action) {
-    if (node instanceof Node.Mapping mapping) {
-      mapping.entries().forEach((name, inner) -> forEachScalar(name, inner, action));
-    } else if (node instanceof Node.Sequence list) {
-      list.items().forEach(item -> forEachScalar(key, item, action));
-    } else {
-      action.accept(key, node);
     }
   }
 }

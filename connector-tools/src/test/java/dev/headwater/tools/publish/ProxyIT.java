@@ -13,6 +13,7 @@ import java.net.ProxySelector;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
@@ -32,6 +33,7 @@ class ProxyIT {
   @AutoClose final MockApi proxy = new MockApi();
   @AutoClose ServerSocket direct;
   @TempDir Path folder;
+  private final Map<String, String> environment = new HashMap<>();
 
   /** The registry's own port only shows that it has no TLS, so all else must take the proxy. */
   @BeforeEach
@@ -114,10 +116,22 @@ class ProxyIT {
         .noneMatch(command -> command.contains("JibMain"));
   }
 
+  @Test
+  void theCallersJvmOptionsStayOutOfTheBuildAndItsErrors() {
+    proxy.on("*", ProxyIT::answer);
+    environment.put("JAVA_TOOL_OPTIONS", "-Dhttps.proxyPassword=hunter22 -XX:+StartsNoJvm");
+
+    Invocation published = publish();
+
+    assertThat(published.err()).doesNotContain("hunter22");
+    assertThat(published.exit()).as(published.err()).isZero();
+  }
+
   private Invocation publish() {
+    environment.putAll(Map.of("HOME", folder.toString(), "HTTP_PROXY", proxy.url()));
     String registry = "127.0.0.1:" + direct.getLocalPort();
     return Invocation.of(
-        Map.of("HOME", folder.toString(), "HTTP_PROXY", proxy.url()),
+        environment,
         "publish",
         "--runtime-only",
         "--image=" + registry + "/team/runtime:1.0.0",

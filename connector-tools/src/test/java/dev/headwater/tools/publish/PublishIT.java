@@ -563,6 +563,7 @@ class PublishIT {
   }
 
   private Path write(String name, String text) throws IOException {
-    return Files.writeString(TempFolder.withParents(folder.resolve(name)), text);
+    Files.createDirectories(folder.resolve(name).getParent());
+    return Files.writeString(folder.resolve(name), text);
   }
 }
