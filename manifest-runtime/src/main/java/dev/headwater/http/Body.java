@@ -69,7 +69,7 @@ public final class Body implements AutoCloseable {
     }
   }
 
-  static @Nullable Charset charsetOf(Headers headers) {
+  public static @Nullable Charset charsetOf(Headers headers) {
     MediaType type = MediaType.parse(requireNonNullElse(headers.get("Content-Type"), ""));
     return type == null ? null : type.charset();
   }

@@ -146,20 +146,18 @@ public final class ReadOutput implements Listener {
 
   private void add(Node line) {
     Map<String, @Nullable Object> entry = Values.objectOrEmpty(line.value());
-    if (entry.get("stream") instanceof String stream) {
-      if (entry.containsKey("record")) {
-        record(stream, Values.objectOrEmpty(entry.get("record")));
-        return;
-      } else if (entry.containsKey("state")) {
-        of(stream).state = Json.print(stable(entry.get("state")));
-        return;
-      } else if (entry.get("ending") instanceof String ending) {
-        of(stream).ending = ending;
-        return;
-      }
+    StreamOutput stream = entry.get("stream") instanceof String name ? of(name) : null;
+    if (stream != null && entry.containsKey("record")) {
+      stream.records.add(Json.print(Values.objectOrEmpty(entry.get("record"))));
+    } else if (stream != null && entry.containsKey("state")) {
+      stream.state = Json.print(stable(entry.get("state")));
+    } else if (stream != null && entry.get("ending") instanceof String ending) {
+      stream.ending = ending;
+    } else {
+      throw Failure.config(
+          line.location(),
+          "a line needs \"stream\" and one of \"record\", \"state\" and \"ending\"");
     }
-    throw Failure.config(
-        line.location(), "a line needs \"stream\" and one of \"record\", \"state\" and \"ending\"");
   }
 
   private StreamOutput of(String stream) {

@@ -1,11 +1,10 @@
 package dev.headwater.recording;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.decoding.ZipArchive;
+import dev.headwater.document.ByteOrderMarks;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Body;
 import dev.headwater.http.Spool;
@@ -19,14 +18,16 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Edits the text in a body, through its compression and its charset. */
@@ -34,20 +35,6 @@ final class RecordedBodies {
   static final int MAX_BYTES = 64 << 20;
 
   private static final int MAX_DEPTH = 4;
-  private static final Map<String, String> EXTENSIONS =
-      Map.of(
-          "7b",
-          "json",
-          "5b",
-          "json",
-          "3c",
-          "xml",
-          "1f8b",
-          "gz",
-          "504b0304",
-          "zip",
-          "504b0708",
-          "zip");
 
   private RecordedBodies() {}
 
@@ -58,11 +45,14 @@ final class RecordedBodies {
 
   static String extensionOf(byte[] body) {
     String start = startOf(body);
-    return EXTENSIONS.entrySet().stream()
-        .filter(known -> start.startsWith(known.getKey()))
-        .map(Map.Entry::getValue)
-        .findFirst()
-        .orElse("txt");
+    if (start.startsWith("1f8b")) {
+      return "gz";
+    } else if (start.matches("504b(0304|0708)")) {
+      return "zip";
+    } else if (start.matches("(7b|5b).*")) {
+      return "json";
+    }
+    return start.startsWith("3c") ? "xml" : "txt";
   }
 
   static byte[] readWhole(InputStream source) throws IOException {
@@ -126,30 +116,34 @@ final class RecordedBodies {
   }
 
   private static byte[] editText(
-      byte[] body, @Nullable Charset declared, UnaryOperator<String> edit) {
-    Charset charset = charsetOf(body, declared);
-    String text = new String(body, charset);
+      byte[] body, @Nullable Charset declared, UnaryOperator<String> edit) throws IOException {
+    BOMInputStream marked = ByteOrderMarks.skip(new ByteArrayInputStream(body));
+    byte[] content = marked.readAllBytes();
+    Charset charset =
+        marked.hasBOM() && !marked.hasBOM(ByteOrderMark.UTF_8)
+            ? Charset.forName(marked.getBOMCharsetName())
+            : charsetOf(content, declared);
+    String text = new String(content, charset);
     String edited = edit.apply(text);
-    return edited.equals(text) ? body : edited.getBytes(charset);
+    byte[] mark = Arrays.copyOf(body, body.length - content.length);
+    return edited.equals(text) ? body : ArrayUtils.addAll(mark, edited.getBytes(charset));
   }
 
-  /** ISO 8859-1 stands in for any other, since it keeps every byte and reads ASCII right. */
+  /**
+   * A manifest may name a charset that the response does not, so wide text is known by its zeros.
+   * ISO 8859-1 stands in for any other, since it keeps every byte and reads ASCII right.
+   */
   private static Charset charsetOf(byte[] body, @Nullable Charset declared) {
     String start = startOf(body);
-    if (start.equals("fffe0000") || start.equals("0000feff")) {
-      return Charset.forName(start.equals("0000feff") ? "X-UTF-32BE-BOM" : "X-UTF-32LE-BOM");
-    } else if (start.startsWith("fffe") || start.startsWith("feff")) {
-      return UTF_16;
-    } else if (start.matches("00[^0].00..|[^0].00[^0].00")) {
+    if (start.matches("00[^0].00..|[^0].00[^0].00")) {
       return start.startsWith("00") ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
     }
-    for (Charset candidate : List.of(UTF_8, requireNonNullElse(declared, ISO_8859_1))) {
-      if (candidate.canEncode()
-          && Arrays.equals(new String(body, candidate).getBytes(candidate), body)) {
-        return candidate;
-      }
-    }
-    return ISO_8859_1;
+    Charset wide = Charset.forName(start.startsWith("00") ? "UTF-32BE" : "UTF-32LE");
+    return Stream.of(wide, UTF_8, declared)
+        .filter(charset -> charset != null && charset.canEncode())
+        .filter(charset -> Arrays.equals(new String(body, charset).getBytes(charset), body))
+        .findFirst()
+        .orElse(ISO_8859_1);
   }
 
   private static String startOf(byte[] body) {

@@ -1,17 +1,12 @@
 package dev.headwater.recording;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.headwater.http.Body;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Spool;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.function.Supplier;
 import okhttp3.Headers;
-import okhttp3.MediaType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A request and what came of it.
@@ -25,11 +20,7 @@ record RecordedExchange(
     if (status == 0) {
       throw new IOException(problem);
     }
-    return new Response(asked, status, headers, new Body(Spool.of(body.get()), charset()));
-  }
-
-  @Nullable Charset charset() {
-    MediaType type = MediaType.parse(requireNonNullElse(headers.get("Content-Type"), ""));
-    return type == null ? null : type.charset();
+    return new Response(
+        asked, status, headers, new Body(Spool.of(body.get()), Body.charsetOf(headers)));
   }
 }

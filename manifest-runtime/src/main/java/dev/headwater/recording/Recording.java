@@ -16,47 +16,20 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.UUID;
 
-/** A read's inputs and exchanges, which can answer another read. */
-public final class Recording {
-  private final String description;
-  private final Instant now;
-  private final Node.Mapping config;
-  private final ReadRequest request;
-  private final List<RecordedExchange> exchanges;
-
-  Recording(
-      String description,
-      Instant now,
-      Node.Mapping config,
-      ReadRequest request,
-      List<RecordedExchange> exchanges) {
-    this.description = description;
-    this.now = now;
-    this.config = config;
-    this.request = request;
-    this.exchanges = exchanges;
-  }
-
-  /** Where it came from, in words that its owner may change. */
-  public String description() {
-    return description;
-  }
-
+/**
+ * A read's inputs and exchanges, which can answer another read.
+ *
+ * @param description where it came from, in words that its owner may change
+ * @param config with stand-ins for its secrets
+ */
+public record Recording(
+    String description,
+    Instant now,
+    Node.Mapping config,
+    ReadRequest request,
+    List<RecordedExchange> exchanges) {
   public Clock clock() {
     return Clock.fixed(now, ZoneOffset.UTC);
-  }
-
-  /** With stand-ins for its secrets. */
-  public Node.Mapping config() {
-    return config;
-  }
-
-  public ReadRequest request() {
-    return request;
-  }
-
-  List<RecordedExchange> exchanges() {
-    return exchanges;
   }
 
   /** Builds a connector that has this recording for its network, and never really waits. */

@@ -3,7 +3,6 @@ package dev.headwater.recording;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.document.AtomicFiles;
-import org.apache.commons.io.file.PathUtils;
 import dev.headwater.document.TextFiles;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a recording, as docs/testing.md describes them. */

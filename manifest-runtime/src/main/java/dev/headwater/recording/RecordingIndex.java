@@ -89,7 +89,7 @@ record RecordingIndex(
     Map<String, @Nullable Object> index = Values.objectOf("version", VERSION);
     index.put("description", recording.description());
     putIfSet(index, "manifest", manifest);
-    index.put("now", recording.clock().instant().toString());
+    index.put("now", recording.now().toString());
     index.put("config", recording.config().value());
     describe(recording.request(), index);
     List<Object> entries = new ArrayList<>();
@@ -105,13 +105,9 @@ record RecordingIndex(
     if (!(config instanceof Node.Mapping inputs)) {
       throw Failure.config(config.location(), "\"config\" must be an object");
     }
-    ReadRequest request =
-        ReadRequest.ALL
-            .withOnly(streams)
-            .withStates(states)
-            .withLimits(
-                new Limits(
-                    orNone(limits.records()), orNone(limits.pages()), orNone(limits.slices())));
+    Limits stops =
+        new Limits(orNone(limits.records()), orNone(limits.pages()), orNone(limits.slices()));
+    ReadRequest request = ReadRequest.ALL.withOnly(streams).withStates(states).withLimits(stops);
     if (catalog != null) {
       List<Selection> selections =
           catalog.stream()

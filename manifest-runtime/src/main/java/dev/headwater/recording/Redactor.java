@@ -1,6 +1,7 @@
 package dev.headwater.recording;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headwater.http.Body;
 import dev.headwater.secret.SecretNames;
 import dev.headwater.secret.Secrets;
 import dev.headwater.value.Json;
@@ -78,7 +79,7 @@ final class Redactor {
         request(real.request()),
         real.status(),
         headers.build(),
-        () -> RecordedBodies.edit(real.body().get(), real.charset(), edit),
+        () -> RecordedBodies.edit(real.body().get(), Body.charsetOf(real.headers()), edit),
         text(real.problem()));
   }
 

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -133,22 +134,15 @@ final class Replay implements Transport {
   }
 
   private List<Integer> nearestTo(Map<String, String> parts) {
-    List<Integer> nearest = new ArrayList<>();
-    int least = Integer.MAX_VALUE;
+    TreeMap<Integer, List<Integer>> byDistance = new TreeMap<>();
     for (int i = 0; i < recorded.size(); i++) {
       int distance =
           differences(parts, recorded.get(i)).stream()
               .mapToInt(name -> name.endsWith("of the path") ? 3 : 2)
               .sum();
-      if (distance < least) {
-        nearest.clear();
-        least = distance;
-      }
-      if (distance == least) {
-        nearest.add(i);
-      }
+      byDistance.computeIfAbsent(distance, unused -> new ArrayList<>()).add(i);
     }
-    return nearest;
+    return byDistance.isEmpty() ? List.of() : byDistance.firstEntry().getValue();
   }
 
   private static Set<String> differences(Map<String, String> ours, Map<String, String> theirs) {

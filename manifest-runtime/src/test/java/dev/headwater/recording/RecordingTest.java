@@ -226,6 +226,9 @@ class RecordingTest {
     return List.of(
         Reply.status(200, body).header("X-Echo", once),
         new Reply(200, body.getBytes(StandardCharsets.UTF_16)),
+        new Reply(200, body.getBytes("X-UTF-32LE-BOM")),
+        new Reply(200, body.getBytes("UTF-32BE"))
+            .header("Content-Type", "application/json; charset=utf-32be"),
         new Reply(200, body.getBytes(StandardCharsets.ISO_8859_1))
             .header("Content-Type", "application/json; charset=iso-8859-1"),
         new Reply(200, packed.toByteArray()));
@@ -303,6 +306,20 @@ class RecordingTest {
         .doesNotContain("hush", "old-1", "acc-1", "new-1", "odd-1", "8675309", "crumb", "written");
     assertThat(replay().succeeded().all("control")).isEmpty();
     assertThat(replay().ids()).containsExactly("1", "2");
+  }
+
+  @Test
+  void aLoginThatStartsWithAByteOrderMarkLosesItsTokensToo() throws IOException {
+    bench.config(
+        "{'credentials':{'client_id':'app','client_secret':'hush-1','refresh_token':'old-1'}}");
+    bench.api.on("/token", Reply.json("\uFEFF{'access_token':'acc-1','extra':'odd-1'}"));
+    bench.requester(
+        "authenticator: {type: OAuthAuthenticator, token_refresh_endpoint: API/token, refresh_token_updater: {}}");
+
+    record().succeeded();
+
+    assertThat(allFiles()).doesNotContain("acc-1", "odd-1");
+    assertThat(replay().succeeded().ids()).containsExactly("1", "2");
   }
 
   @Test
