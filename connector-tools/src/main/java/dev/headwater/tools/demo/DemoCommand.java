@@ -2,6 +2,7 @@ package dev.headwater.tools.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
@@ -46,7 +47,7 @@ public final class DemoCommand implements Callable<Integer> {
       return 0;
     } catch (Failure failure) {
       shell.err().println("error: " + failure.getMessage());
-      return 1;
+      return ExitStatus.FAILED;
     }
   }
 

@@ -1,22 +1,20 @@
 package dev.headwater.tools.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.Resources;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.headwater.failure.Failure;
-import dev.headwater.value.Json;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Clock;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.commons.io.function.Uncheck;
 
 /** A shop's API on loopback, to try connectors on. {@code GET /} lists its endpoints. */
 public final class DemoShop implements AutoCloseable {
@@ -52,11 +50,8 @@ public final class DemoShop implements AutoCloseable {
 
   /** The text of {@code manifests/demo-shop/manifest.yaml}. */
   public static String manifestText() {
-    try (InputStream resource = DemoShop.class.getResourceAsStream("manifest.yaml")) {
-      return new String(requireNonNull(resource).readAllBytes(), UTF_8);
-    } catch (IOException unreadable) {
-      throw new UncheckedIOException(unreadable);
-    }
+    return Uncheck.get(
+        () -> Resources.toString(Resources.getResource(DemoShop.class, "manifest.yaml"), UTF_8));
   }
 
   /** The origin, such as {@code http://127.0.0.1:8099}. The resources are under {@code /v1}. */
@@ -70,10 +65,7 @@ public final class DemoShop implements AutoCloseable {
 
   /** A config with which the demo manifest reads this shop. */
   public Map<String, Object> config() {
-    Map<String, Object> config = new LinkedHashMap<>();
-    config.put("base_url", url());
-    config.put("api_token", token());
-    return config;
+    return ImmutableMap.of("base_url", url(), "api_token", token());
   }
 
   /** Adds three orders dated now, and two late ones dated before the newest that was listed. */
@@ -106,7 +98,7 @@ public final class DemoShop implements AutoCloseable {
               exchange.getRequestMethod(),
               exchange.getRequestURI(),
               exchange.getRequestHeaders().getFirst("Authorization"));
-      byte[] body = (Json.print(reply.body()) + "\n").getBytes(UTF_8);
+      byte[] body = (reply.body() + "\n").getBytes(UTF_8);
       exchange.getResponseHeaders().set("Content-Type", "application/json; charset=utf-8");
       reply.headers().forEach(exchange.getResponseHeaders()::set);
       if (exchange.getRequestMethod().equals("HEAD")) {

@@ -1,5 +1,9 @@
 package dev.headwater.tools.demo;
 
+import static dev.headwater.tools.demo.ShopData.JSON;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headwater.tools.demo.ShopData.Entity;
 import dev.headwater.tools.demo.ShopData.Product;
 import java.net.URI;
@@ -20,25 +24,25 @@ final class ShopApi {
 
   private static final int MAX_PAGE_SIZE = 100;
 
-  record Reply(int status, Map<String, String> headers, Map<String, @Nullable Object> body) {}
+  record Reply(int status, Map<String, String> headers, ObjectNode body) {}
 
   private record Endpoint(
-      String method, String path, String description, Function<HttpUrl, JsonObject> answer) {
+      String method,
+      String path,
+      String description,
+      @JsonIgnore Function<HttpUrl, ObjectNode> answer) {
     boolean serves(String requested) {
       return requested.matches(path.replace("{id}", "[^/]+") + "/?");
     }
   }
 
   private static final class ErrorResponse extends RuntimeException {
-    private final int status;
-    private final String code;
-    private final Map<String, String> headers;
+    private final Reply reply;
 
     ErrorResponse(int status, String code, String message, Map<String, String> headers) {
-      super(message);
-      this.status = status;
-      this.code = code;
-      this.headers = headers;
+      ObjectNode body = JSON.objectNode();
+      body.putObject("error").put("code", code).put("message", message);
+      reply = new Reply(status, headers, body);
     }
   }
 
@@ -72,16 +76,14 @@ final class ShopApi {
             .encodedQuery(target.getRawQuery())
             .build();
     try {
-      JsonObject body = url.encodedPath().equals("/") ? index() : route(method, url, authorization);
-      return new Reply(200, Map.of(), body.toMap());
+      ObjectNode body = url.encodedPath().equals("/") ? index() : route(method, url, authorization);
+      return new Reply(200, Map.of(), body);
     } catch (ErrorResponse refusal) {
-      JsonObject error = JsonObject.of("code", refusal.code).and("message", refusal.getMessage());
-      return new Reply(
-          refusal.status, refusal.headers, JsonObject.of("error", error.toMap()).toMap());
+      return refusal.reply;
     }
   }
 
-  private JsonObject route(String method, HttpUrl url, @Nullable String authorization) {
+  private ObjectNode route(String method, HttpUrl url, @Nullable String authorization) {
     Endpoint endpoint =
         endpoints.stream()
             .filter(candidate -> candidate.serves(url.encodedPath()))
@@ -109,23 +111,15 @@ final class ShopApi {
     return endpoint.answer().apply(url);
   }
 
-  private JsonObject index() {
-    return JsonObject.of("name", "Demo shop")
-        .and("authentication", "Authorization: Bearer <token>")
-        .and("rate_limit", "Every " + THROTTLED_EVERY + "th request to a resource gets a 429.")
-        .and(
-            "endpoints",
-            endpoints.stream()
-                .map(
-                    endpoint ->
-                        JsonObject.of("method", endpoint.method())
-                            .and("path", endpoint.path())
-                            .and("description", endpoint.description())
-                            .toMap())
-                .toList());
+  private ObjectNode index() {
+    return JSON.objectNode()
+        .put("name", "Demo shop")
+        .put("authentication", "Authorization: Bearer <token>")
+        .put("rate_limit", "Every " + THROTTLED_EVERY + "th request to a resource gets a 429.")
+        .putPOJO("endpoints", endpoints);
   }
 
-  private JsonObject orders(HttpUrl url) {
+  private ObjectNode orders(HttpUrl url) {
     int limit = number(url, "limit", 25, 1, MAX_PAGE_SIZE);
     Instant since = updatedSince(url);
     List<Entity> all = data.orders();
@@ -135,22 +129,22 @@ final class ShopApi {
             .filter(order -> !order.updatedAt().isBefore(since))
             .toList();
     boolean more = rest.size() > limit;
-    return JsonObject.of("data", page(rest, 0, limit))
-        .and("has_more", more)
-        .and("next_cursor", more ? cursorOf(rest.get(limit - 1)) : null);
+    return page("data", rest, 0, limit)
+        .put("has_more", more)
+        .put("next_cursor", more ? cursorOf(rest.get(limit - 1)) : null);
   }
 
-  private JsonObject products(HttpUrl url) {
+  private ObjectNode products(HttpUrl url) {
     int page = number(url, "page", 1, 1, Integer.MAX_VALUE);
     int size = number(url, "per_page", 10, 1, MAX_PAGE_SIZE);
     List<Entity> all = data.products().stream().map(Product::row).toList();
-    return JsonObject.of("products", page(all, (page - 1L) * size, size))
-        .and("page", page)
-        .and("per_page", size)
-        .and("total_pages", (all.size() + size - 1) / size);
+    return page("products", all, (page - 1L) * size, size)
+        .put("page", page)
+        .put("per_page", size)
+        .put("total_pages", (all.size() + size - 1) / size);
   }
 
-  private JsonObject reviews(HttpUrl url) {
+  private ObjectNode reviews(HttpUrl url) {
     String id = url.pathSegments().get(2);
     List<Entity> reviews =
         data.products().stream()
@@ -158,27 +152,28 @@ final class ShopApi {
             .findFirst()
             .orElseThrow(() -> notFound("No product has the id " + id + "."))
             .reviews();
-    return JsonObject.of("reviews", page(reviews, 0, reviews.size()));
+    return page("reviews", reviews, 0, reviews.size());
   }
 
-  private JsonObject customers(HttpUrl url) {
+  private ObjectNode customers(HttpUrl url) {
     int offset = number(url, "offset", 0, 0, Integer.MAX_VALUE);
     int limit = number(url, "limit", 20, 1, MAX_PAGE_SIZE);
-    return JsonObject.of("results", page(data.customers(), offset, limit))
-        .and("offset", offset)
-        .and("limit", limit)
-        .and("total", data.customers().size());
+    return page("results", data.customers(), offset, limit)
+        .put("offset", offset)
+        .put("limit", limit)
+        .put("total", data.customers().size());
   }
 
-  private JsonObject letTimePass() {
+  private ObjectNode letTimePass() {
     data.letTimePass();
-    return JsonObject.of("new_orders", ShopData.NEW_ORDERS)
-        .and("late_orders", ShopData.LATE_ORDERS);
+    return JSON.objectNode()
+        .put("new_orders", ShopData.NEW_ORDERS)
+        .put("late_orders", ShopData.LATE_ORDERS);
   }
 
-  private static List<Map<String, @Nullable Object>> page(
-      List<Entity> rows, long skipped, int size) {
-    return rows.stream().skip(skipped).limit(size).map(Entity::fields).toList();
+  private static ObjectNode page(String name, List<Entity> rows, long skipped, int size) {
+    return JSON.objectNode()
+        .putPOJO(name, rows.stream().skip(skipped).limit(size).map(Entity::fields).toList());
   }
 
   private static String cursorOf(Entity order) {

@@ -1,6 +1,7 @@
 package dev.headwater.tools.demo;
 
-import dev.headwater.value.Decimal;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
@@ -10,12 +11,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 
 /** The shop's rows: the same at every start, but for their dates, which end shortly before it. */
 final class ShopData {
+  static final JsonNodeFactory JSON = JsonNodeFactory.instance;
   static final int NEW_ORDERS = 3;
   static final int LATE_ORDERS = 2;
 
@@ -34,7 +34,7 @@ final class ShopData {
   private static final List<String> VERDICTS =
       List.of("Too faint.", "Fine with milk.", "Good value.", "Will reorder.", "Our best seller.");
 
-  record Entity(long id, Instant updatedAt, Map<String, @Nullable Object> fields) {}
+  record Entity(long id, Instant updatedAt, ObjectNode fields) {}
 
   record Product(Entity row, String sku, long cents, List<Entity> reviews) {}
 
@@ -84,13 +84,14 @@ final class ShopData {
     long id = nextId();
     String sku = (tea + "-" + pack).toUpperCase(Locale.ROOT);
     long cents = 450 + 50L * random.nextInt(40);
-    JsonObject fields =
-        JsonObject.of("id", id)
-            .and("sku", sku)
-            .and("name", tea + " " + pack)
-            .and("price", money(cents))
-            .and("in_stock", random.nextInt(6) > 0)
-            .and("tags", List.of("tea", pack));
+    ObjectNode fields =
+        JSON.objectNode()
+            .put("id", id)
+            .put("sku", sku)
+            .put("name", tea + " " + pack)
+            .put("price", money(cents))
+            .put("in_stock", random.nextInt(6) > 0)
+            .putPOJO("tags", List.of("tea", pack));
     List<Entity> reviews = new ArrayList<>();
     for (int left = 1 + random.nextInt(3); left > 0; left--) {
       reviews.add(review(now));
@@ -101,21 +102,23 @@ final class ShopData {
   private Entity review(Instant now) {
     long id = nextId();
     int rating = 1 + random.nextInt(VERDICTS.size());
-    JsonObject fields =
-        JsonObject.of("id", id)
-            .and("handle", "@" + pick(PLACES).toLowerCase(Locale.ROOT) + random.nextInt(100))
-            .and("rating", rating)
-            .and("text", VERDICTS.get(rating - 1));
+    ObjectNode fields =
+        JSON.objectNode()
+            .put("id", id)
+            .put("handle", "@" + pick(PLACES).toLowerCase(Locale.ROOT) + random.nextInt(100))
+            .put("rating", rating)
+            .put("text", VERDICTS.get(rating - 1));
     return row(id, fields, withinAMonthOf(now));
   }
 
   private void addCustomer(String company, Instant now) {
     long id = nextId();
-    JsonObject fields =
-        JsonObject.of("id", id)
-            .and("company", company)
-            .and("country", pick(COUNTRIES))
-            .and("credit_limit", random.nextInt(4) == 0 ? null : money(50_000L * (1 + id % 7)));
+    ObjectNode fields =
+        JSON.objectNode()
+            .put("id", id)
+            .put("company", company)
+            .put("country", pick(COUNTRIES))
+            .put("credit_limit", random.nextInt(4) == 0 ? null : money(50_000L * (1 + id % 7)));
     customers.add(row(id, fields, withinAMonthOf(now)));
   }
 
@@ -123,21 +126,22 @@ final class ShopData {
     long id = nextId();
     Product product = pick(products);
     int quantity = 1 + random.nextInt(6);
-    JsonObject fields =
-        JsonObject.of("id", id)
-            .and("customer_id", pick(customers).id())
-            .and("status", pick(STATUSES))
-            .and("item", JsonObject.of("sku", product.sku()).and("quantity", quantity).toMap())
-            .and("total", money(product.cents() * quantity));
+    ObjectNode fields =
+        JSON.objectNode()
+            .put("id", id)
+            .put("customer_id", pick(customers).id())
+            .put("status", pick(STATUSES))
+            .putPOJO("item", JSON.objectNode().put("sku", product.sku()).put("quantity", quantity))
+            .put("total", money(product.cents() * quantity));
     orders.add(row(id, fields, updatedAt));
   }
 
-  private static Entity row(long id, JsonObject fields, Instant updatedAt) {
-    return new Entity(id, updatedAt, fields.and("updated_at", updatedAt.toString()).toMap());
+  private static Entity row(long id, ObjectNode fields, Instant updatedAt) {
+    return new Entity(id, updatedAt, fields.put("updated_at", updatedAt.toString()));
   }
 
-  private static Decimal money(long cents) {
-    return new Decimal(BigDecimal.valueOf(cents, 2).toPlainString());
+  private static BigDecimal money(long cents) {
+    return BigDecimal.valueOf(cents, 2);
   }
 
   // Neighbours differ by less than a double can tell apart, so a reader that rounds merges them.
