@@ -74,7 +74,7 @@ public class AuditRoutes {
               report.checks().stream().map(check -> check(check, input.file())).toList(),
               report.requests(),
               report.doubts().stream().map(input.file()::describe).toList(),
-              List.copyOf(report.unchecked().keySet()));
+              report.unchecked());
         });
   }
 

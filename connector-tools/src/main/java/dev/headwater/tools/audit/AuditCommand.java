@@ -15,6 +15,8 @@ import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.protocol.SavedStates;
 import dev.headwater.tools.audit.CheckResult.Verdict;
+import dev.headwater.tools.report.Reports;
+import dev.headwater.tools.report.Reports.Format;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -78,11 +80,6 @@ public final class AuditCommand implements Callable<Integer> {
       description = "Also fail on a doubt, and on a stream that could not be checked.")
   private boolean strict;
 
-  private enum Format {
-    text,
-    json
-  }
-
   public AuditCommand(Shell shell) {
     this.shell = shell;
   }
@@ -94,10 +91,7 @@ public final class AuditCommand implements Callable<Integer> {
     try (signal) {
       Audit.Report report = audit();
       new PrintStream(shell.out(), true, UTF_8)
-          .print(
-              format == Format.json
-                  ? AuditReports.json(report)
-                  : AuditReports.text(report, budget));
+          .print(format == Format.json ? Reports.json(report) : AuditReports.text(report, budget));
       return exitStatus(report);
     } catch (Failure misuse) {
       shell.err().println("error: " + misuse.getMessage());

@@ -14,6 +14,7 @@ import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.value.Values;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,10 @@ final class BudgetedReader implements Listener {
     this.target = target;
     this.budget = budget;
     this.config = target.config();
+  }
+
+  Clock clock() {
+    return target.clock();
   }
 
   long sent() {
@@ -71,18 +76,17 @@ final class BudgetedReader implements Listener {
                 .toList(),
             secrets);
     Manifest manifest = stream.manifestWith(definition.node());
-    String name = manifest.streams().get(0).peek("name");
     long ceiling = sent.get() + Math.min(maxRequests, left());
     try (Connector connector =
         builder(manifest, secrets, ceiling, () -> read.cutShort(SPENT)).listener(read).build()) {
       try {
-        Map<String, Node> states = state == null ? Map.of() : Map.of(name, state);
+        Map<String, Node> states = state == null ? Map.of() : Map.of(stream.name(), state);
         if (connector.read(ReadRequest.ALL.withStates(states).withCheckpoints(EVERY_PAGE))
             == Outcome.CANCELLED) {
           throw new Cancelled();
         }
       } catch (Failure refused) {
-        read.failed(name, connector.describe(refused));
+        read.failed(stream.name(), connector.describe(refused));
       } catch (Cancelled stopped) {
         rethrowInterrupt(stopped);
         read.cutShort(SPENT);

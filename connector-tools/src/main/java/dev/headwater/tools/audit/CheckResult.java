@@ -1,5 +1,7 @@
 package dev.headwater.tools.audit;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.headwater.failure.Location;
 import java.util.List;
 import java.util.Locale;
@@ -16,8 +18,8 @@ public record CheckResult(
     Check check,
     Verdict verdict,
     String message,
-    @Nullable Finding finding,
-    boolean leftOpen) {
+    @JsonUnwrapped @Nullable Finding finding,
+    @JsonIgnore boolean leftOpen) {
   /** What is checked. */
   public enum Check {
     KEY,
@@ -51,5 +53,6 @@ public record CheckResult(
    * @param keys those of all records concerned, or none if no read has given them
    * @param requests those that should have returned the first of them, or that did
    */
-  public record Finding(List<String> keys, List<String> requests, Location location, String fix) {}
+  public record Finding(
+      @JsonUnwrapped Location location, List<String> keys, List<String> requests, String fix) {}
 }

@@ -2,8 +2,10 @@ package dev.headwater.tools.audit;
 
 import dev.headwater.failure.Location;
 import dev.headwater.run.Doubt;
+import dev.headwater.tools.audit.CheckResult.Check;
 import dev.headwater.tools.audit.CheckResult.Finding;
 import dev.headwater.tools.audit.CheckResult.Verdict;
+import dev.headwater.tools.audit.ObservedRead.Row;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,23 +40,28 @@ record Conclusion(Verdict verdict, String message, @Nullable Finding finding, bo
     return new Conclusion(
         Verdict.FAILED,
         "two reads end in doubt (%s): %s".formatted(doubt.code(), doubt.evidence()),
-        new Finding(List.of(), List.of(), doubt.location(), doubt.cure()),
+        new Finding(doubt.location(), List.of(), List.of(), doubt.cure()),
         false);
+  }
+
+  /** For records that a read did return, with the requests that returned them. */
+  static Conclusion failed(String message, List<Row> rows, Location place, String fix) {
+    return failed(message, rows, rows.stream().map(Row::request), place, fix);
   }
 
   /** The message's {@code %s} takes the number of records. */
   static Conclusion failed(
-      String message,
-      List<ObservedRead.Row> rows,
-      Stream<String> requests,
-      Location place,
-      String fix) {
-    List<String> keys = rows.stream().map(ObservedRead.Row::key).distinct().toList();
+      String message, List<Row> rows, Stream<String> requests, Location place, String fix) {
+    List<String> keys = rows.stream().map(Row::key).distinct().toList();
     return new Conclusion(
         Verdict.FAILED,
         message.replaceFirst("%s", records(keys.size())),
-        new Finding(keys, requests.distinct().limit(MAX_REQUESTS).toList(), place, fix),
+        new Finding(place, keys, requests.distinct().limit(MAX_REQUESTS).toList(), fix),
         false);
+  }
+
+  CheckResult about(String stream, Check check) {
+    return new CheckResult(stream, check, verdict, message, finding, leftOpen);
   }
 
   static String records(long count) {

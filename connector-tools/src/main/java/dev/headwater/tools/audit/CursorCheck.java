@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.run.CursorStart;
 import dev.headwater.tools.audit.ObservedRead.Row;
 import dev.headwater.value.Values;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -21,7 +20,7 @@ final class CursorCheck {
 
   private CursorCheck() {}
 
-  static Conclusion run(StreamAudit audit, Clock clock) {
+  static Conclusion run(StreamAudit audit) {
     StreamDefinition definition = audit.definition();
     List<Row> rows = audit.first().whole().rows();
     CursorStart cursor = audit.first().cursor();
@@ -31,14 +30,13 @@ final class CursorCheck {
       return Conclusion.failed(
           "no readable \"" + cursor.field() + "\" is in any of %s, so the state never moves",
           rows,
-          rows.stream().map(Row::request),
           definition.placeOf(CURSOR + ".cursor_field"),
           "Check cursor_field, and list the records' format in cursor_datetime_formats.");
     } else if (Stream.of(".is_client_side_incremental", ".is_data_feed")
         .anyMatch(flag -> definition.text(CURSOR + flag).equalsIgnoreCase("true"))) {
       return Conclusion.skipped("the manifest filters the records itself");
     }
-    List<OffsetDateTime> times = audit.times(clock);
+    List<OffsetDateTime> times = audit.times();
     if (times.isEmpty()) {
       return Conclusion.inconclusive("the stream has no records");
     }
@@ -56,7 +54,6 @@ final class CursorCheck {
       return Conclusion.failed(
           "the cursor filters nothing: a read from " + from + " returns %s from long before",
           returned,
-          returned.stream().map(Row::request),
           definition.placeOf(CURSOR + ".start_time_option", CURSOR),
           "Check the parameter's name and datetime_format. If the API cannot filter, set is_client_side_incremental.");
     }

@@ -1,13 +1,11 @@
 package dev.headwater.tools.audit;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.headwater.failure.Location;
 import dev.headwater.tools.audit.ObservedRead.Row;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Is the primary key there, and does it tell records apart? */
 final class KeyCheck {
@@ -26,12 +24,9 @@ final class KeyCheck {
     if (!keyless.isEmpty()) {
       return Conclusion.failed(
           "the primary key is missing from %s",
-          keyless,
-          keyless.stream().map(Row::request),
-          place,
-          "Name fields that every record has as the primary_key.");
+          keyless, place, "Name fields that every record has as the primary_key.");
     }
-    Set<String> shared = keysOf(sharing(first));
+    Set<String> shared = Row.keysOf(sharing(first));
     List<Row> confirmed =
         shared.isEmpty()
             ? List.of()
@@ -43,28 +38,17 @@ final class KeyCheck {
           Conclusion.records(first.whole().keys().size()) + ", and no key is shared");
     }
     return Conclusion.failed(
-        "records that differ share "
-            + keysOf(confirmed).size()
-            + " keys, and a destination keeps one for each",
+        "records that differ share %s keys, and a destination keeps one for each"
+            .formatted(Row.keysOf(confirmed).size()),
         confirmed,
-        confirmed.stream().map(Row::request),
         place,
         "Add the field that tells them apart, such as the parent's id, to the primary_key.");
   }
 
   /** The records whose key also belongs to one with other content. */
   private static List<Row> sharing(ObservedRead read) {
-    Map<String, Set<Long>> contents =
-        read.rows().stream()
-            .collect(
-                Collectors.groupingBy(
-                    Row::key, Collectors.mapping(Row::content, Collectors.toSet())));
-    return read.rows().stream()
-        .filter(row -> requireNonNull(contents.get(row.key())).size() > 1)
-        .toList();
-  }
-
-  private static Set<String> keysOf(List<Row> rows) {
-    return rows.stream().map(Row::key).collect(Collectors.toSet());
+    SetMultimap<String, Long> contents = HashMultimap.create();
+    read.rows().forEach(row -> contents.put(row.key(), row.content()));
+    return read.rows().stream().filter(row -> contents.get(row.key()).size() > 1).toList();
   }
 }

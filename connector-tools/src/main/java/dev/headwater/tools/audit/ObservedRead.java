@@ -48,6 +48,14 @@ final class ObservedRead implements Listener {
       @Nullable OffsetDateTime time,
       ObservedSlice slice,
       int page) {
+    static Set<String> keysOf(List<Row> rows) {
+      return rows.stream().map(Row::key).collect(Collectors.toSet());
+    }
+
+    boolean isAfter(OffsetDateTime limit) {
+      return time != null && time.isAfter(limit);
+    }
+
     String request() {
       return slice.request(page);
     }
@@ -100,7 +108,7 @@ final class ObservedRead implements Listener {
   }
 
   synchronized Set<String> keys() {
-    return rows.stream().map(Row::key).collect(Collectors.toSet());
+    return Row.keysOf(rows);
   }
 
   synchronized List<Checkpoint> checkpoints() {

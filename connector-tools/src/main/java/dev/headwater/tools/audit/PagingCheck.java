@@ -1,12 +1,14 @@
 package dev.headwater.tools.audit;
 
 import static dev.headwater.tools.audit.StreamDefinition.STRATEGY;
+import static java.util.regex.Pattern.quote;
 
 import dev.headwater.document.Node;
 import dev.headwater.run.Doubt;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import dev.headwater.tools.audit.ObservedRead.Row;
-import java.time.Clock;
+import dev.headwater.tools.audit.StreamAudit.Loss;
+import dev.headwater.tools.audit.StreamAudit.Variant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,16 +27,16 @@ final class PagingCheck {
 
   private PagingCheck() {}
 
-  static Conclusion run(StreamAudit audit, Clock clock) {
+  static Conclusion run(StreamAudit audit) {
     ObservedRead first = audit.first().whole();
     PageSize size = PageSize.ofPaginator(audit.definition());
     Conclusion compared =
-        size == null ? withoutPageSize(audit, first, clock) : compareSizes(audit, first, size);
+        size == null ? withoutPageSize(audit, first) : compareSizes(audit, first, size);
     Doubt doubt = compared.verdict() == Verdict.FAILED ? null : lastingDoubt(audit, first);
     return doubt == null ? compared : Conclusion.failed(doubt);
   }
 
-  private static Conclusion withoutPageSize(StreamAudit audit, ObservedRead first, Clock clock) {
+  private static Conclusion withoutPageSize(StreamAudit audit, ObservedRead first) {
     PageSize size = PageSize.ofRequest(audit.definition());
     // If no page follows, a smaller size would only limit the whole.
     if (size != null && first.turnedAPage()) {
@@ -43,7 +45,7 @@ final class PagingCheck {
         return compared;
       }
     }
-    return new UnsizedPaging(audit, first, size, clock).run();
+    return new UnsizedPaging(audit, first, size).run();
   }
 
   private static Conclusion compareSizes(StreamAudit audit, ObservedRead first, PageSize written) {
@@ -54,13 +56,13 @@ final class PagingCheck {
     }
     // A larger size might pass a cap of the API, and then lose records that the manifest does not.
     long size = largest - Math.max(1, largest / 3);
-    StreamAudit.Variant smaller = audit.asWritten().as(written.resized().apply(size));
+    Variant smaller = audit.asWritten().as(written.resized().apply(size));
     ObservedRead second =
         written.guessed() ? audit.readUnlessRefused(smaller) : audit.read(smaller);
     if (second == null || (written.guessed() && second.largestPage() != size)) {
       return Conclusion.inconclusive(written.name() + " is not the size of a page");
     }
-    StreamAudit.Loss loss = audit.lost(second.rows(), smaller, first, audit.asWritten());
+    Loss loss = audit.lost(second.rows(), smaller, first, audit.asWritten());
     if (loss != null) {
       boolean capped = written.number() > largest;
       return loss.blame(
@@ -109,28 +111,22 @@ final class PagingCheck {
   private static boolean repeatsSize(StreamDefinition definition, PageSize written) {
     Pattern size =
         Pattern.compile(
-            "\\b"
-                + Pattern.quote(written.written())
-                + "\\b|page_size|"
-                + Pattern.quote(written.name()));
-    return StreamDefinition.anywhereIn(
-        definition.find(STRATEGY),
-        node ->
-            node instanceof Node.Scalar
-                && node.value() instanceof String text
-                && text.contains("{")
-                && size.matcher(text).find());
+            "\\b%s\\b|page_size|%s".formatted(quote(written.written()), quote(written.name())));
+    return definition
+        .nodesIn(STRATEGY)
+        .map(Node::value)
+        .anyMatch(
+            value ->
+                value instanceof String text && text.contains("{") && size.matcher(text).find());
   }
 
-  static @Nullable Conclusion repeats(
-      StreamAudit audit, ObservedRead read, StreamAudit.Variant variant) {
+  static @Nullable Conclusion repeats(StreamAudit audit, ObservedRead read, Variant variant) {
     List<Row> repeated = repeatedIn(read).isEmpty() ? List.of() : repeatedIn(audit.read(variant));
     return repeated.isEmpty()
         ? null
         : Conclusion.failed(
             "paging repeats %s",
             repeated,
-            repeated.stream().map(Row::request),
             audit.definition().placeOf(STRATEGY),
             "Check whether the API counts from 0 or from 1, and whether a token's own record is included.");
   }

@@ -3,22 +3,24 @@ package dev.headwater.tools.audit;
 import static dev.headwater.tools.audit.StreamDefinition.CURSOR;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.run.CursorStart;
 import dev.headwater.tools.audit.ObservedRead.Row;
+import dev.headwater.tools.audit.StreamAudit.Loss;
+import dev.headwater.tools.audit.StreamAudit.Variant;
 import dev.headwater.value.Json;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +30,8 @@ final class ResumeCheck {
 
   private record Point(Map<String, @Nullable Object> state, List<Row> expected, String fix) {}
 
-  static Conclusion run(StreamAudit audit, Clock clock) {
-    List<Point> points = new ArrayList<>(earlierReads(audit, clock));
+  static Conclusion run(StreamAudit audit) {
+    List<Point> points = new ArrayList<>(earlierReads(audit));
     points.addAll(checkpoints(audit.first().whole()));
     if (points.isEmpty()) {
       return audit.definition().find(CURSOR) == null
@@ -37,9 +39,8 @@ final class ResumeCheck {
           : Conclusion.inconclusive("no state has records after it");
     }
     for (Point point : points) {
-      StreamAudit.Variant resumed = audit.asWritten().from(point.state());
-      StreamAudit.Loss loss =
-          audit.lost(point.expected(), audit.asWritten(), audit.read(resumed), resumed);
+      Variant resumed = audit.asWritten().from(point.state());
+      Loss loss = audit.lost(point.expected(), audit.asWritten(), audit.read(resumed), resumed);
       if (loss != null) {
         String state = Json.print(point.state());
         return loss.blame(
@@ -65,14 +66,13 @@ final class ResumeCheck {
         first.checkpoints().stream()
             .filter(checkpoint -> checkpoint.rows() > 0 && checkpoint.rows() < rows.size())
             .toList();
+    if (saved.isEmpty()) {
+      return List.of();
+    }
     List<Point> points = new ArrayList<>();
-    for (int index :
-        saved.isEmpty()
-            ? Set.<Integer>of()
-            : new TreeSet<>(List.of(saved.size() / 2, saved.size() - 1))) {
+    for (int index : new TreeSet<>(List.of(saved.size() / 2, saved.size() - 1))) {
       ObservedRead.Checkpoint checkpoint = saved.get(index);
-      Set<String> delivered =
-          rows.subList(0, checkpoint.rows()).stream().map(Row::key).collect(Collectors.toSet());
+      Set<String> delivered = Row.keysOf(rows.subList(0, checkpoint.rows()));
       points.add(
           new Point(
               checkpoint.state(),
@@ -86,10 +86,11 @@ final class ResumeCheck {
    * The states that reads would have saved had they run earlier: halfway, just before a record that
    * follows closely, and at a time that several records share.
    */
-  private static List<Point> earlierReads(StreamAudit audit, Clock clock) {
-    List<Row> rows = audit.first().whole().rows();
+  private static List<Point> earlierReads(StreamAudit audit) {
+    List<Row> dated =
+        audit.first().whole().rows().stream().filter(row -> row.time() != null).toList();
     CursorStart cursor = audit.first().cursor();
-    List<OffsetDateTime> times = audit.times(clock);
+    List<OffsetDateTime> times = audit.times();
     if (cursor == null || times.isEmpty()) {
       return List.of();
     }
@@ -105,29 +106,22 @@ final class ResumeCheck {
         points.add(
             new Point(
                 CursorCheck.stateAt(time, cursor),
-                rows.stream()
-                    .filter(row -> row.time() != null && row.time().isAfter(time))
-                    .toList(),
+                dated.stream().filter(row -> row.isAfter(time)).toList(),
                 "Check that the API filters on cursor_field, in the time zone that datetime_format implies, and that only a list with the newest first is a data feed. A lookback_window covers a fixed shift."));
       }
     }
-    Map<OffsetDateTime, List<Row>> byTime = new HashMap<>();
-    for (Row row : rows) {
-      if (row.time() != null) {
-        byTime.computeIfAbsent(row.time(), unused -> new ArrayList<>()).add(row);
+    ListMultimap<OffsetDateTime, Row> byTime =
+        Multimaps.index(dated, row -> requireNonNull(row.time()));
+    for (OffsetDateTime time : Lists.reverse(times)) {
+      if (Row.keysOf(byTime.get(time)).size() > 1) {
+        points.add(
+            new Point(
+                CursorCheck.stateAt(time, cursor),
+                byTime.get(time),
+                "The API leaves out the cursor's own time, which records share: one that arrives after a read has seen another is never read. Add a lookback_window."));
+        break;
       }
     }
-    times.stream()
-        .filter(
-            time -> requireNonNull(byTime.get(time)).stream().map(Row::key).distinct().count() > 1)
-        .max(Comparator.naturalOrder())
-        .ifPresent(
-            time ->
-                points.add(
-                    new Point(
-                        CursorCheck.stateAt(time, cursor),
-                        requireNonNull(byTime.get(time)),
-                        "The API leaves out the cursor's own time, which records share: one that arrives after a read has seen another is never read. Add a lookback_window.")));
     return points;
   }
 }

@@ -4,7 +4,6 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.IsolatedStream;
 import dev.headwater.failure.Location;
 import dev.headwater.tools.audit.ObservedRead.Row;
-import java.time.Clock;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.List;
@@ -88,10 +87,10 @@ record StreamAudit(
   }
 
   /** The distinct times of the first read's records, up to now, in order. */
-  List<OffsetDateTime> times(Clock clock) {
+  List<OffsetDateTime> times() {
     return first.rows().stream()
         .map(Row::time)
-        .filter(time -> time != null && !time.toInstant().isAfter(clock.instant()))
+        .filter(time -> time != null && !time.toInstant().isAfter(reader.clock().instant()))
         .distinct()
         .sorted()
         .toList();

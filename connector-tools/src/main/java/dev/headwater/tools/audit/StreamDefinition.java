@@ -5,16 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A stream as the manifest writes it. Paths are keys joined by dots. */
@@ -82,17 +77,9 @@ record StreamDefinition(Node node) {
     return new Node.Mapping(entries, mapping.location());
   }
 
-  static boolean anywhereIn(@Nullable Node root, Predicate<Node> test) {
-    return root != null && search(root, test, Collections.newSetFromMap(new IdentityHashMap<>()));
-  }
-
-  private static boolean search(Node node, Predicate<Node> test, Set<Node> seen) {
-    Collection<Node> children =
-        node instanceof Node.Mapping mapping
-            ? mapping.entries().values()
-            : node instanceof Node.Sequence list ? list.items() : List.of();
-    return seen.add(node)
-        && (test.test(node) || children.stream().anyMatch(child -> search(child, test, seen)));
+  /** The field and all that it holds, or nothing if it is not set. */
+  Stream<Node> nodesIn(String path) {
+    return Stream.ofNullable(find(path)).flatMap(found -> found.distinctNodes().stream());
   }
 
   private static boolean isSet(@Nullable Node node) {

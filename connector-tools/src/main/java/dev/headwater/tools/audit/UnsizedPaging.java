@@ -5,13 +5,14 @@ import static dev.headwater.tools.audit.StreamDefinition.STRATEGY;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Doubt;
 import dev.headwater.tools.audit.ObservedRead.Row;
-import java.time.Clock;
+import dev.headwater.tools.audit.StreamAudit.Loss;
+import dev.headwater.tools.audit.StreamAudit.Variant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where two page sizes cannot be compared, does any other way of asking give more records? */
-record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize size, Clock clock) {
+record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize size) {
   private static final String INJECT = STRATEGY + ".inject_on_first_request";
   private static final String GO_ON =
       "The API has more than paging reaches. Add a paginator, or correct its token and where it stops.";
@@ -46,7 +47,7 @@ record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize s
       return null;
     }
     boolean injects = audit.definition().text(INJECT).equalsIgnoreCase("true");
-    StreamAudit.Variant witness = audit.asWritten().with(INJECT, !injects);
+    Variant witness = audit.asWritten().with(INJECT, !injects);
     return lost(
         witness,
         rowsOf(witness),
@@ -59,7 +60,7 @@ record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize s
       return null;
     }
     long larger = 2 * first.largestPage();
-    StreamAudit.Variant witness = audit.asWritten().as(size.resized().apply(larger));
+    Variant witness = audit.asWritten().as(size.resized().apply(larger));
     ObservedRead seen = audit.readUnlessRefused(witness);
     // If it gives other records instead of more, the value is a filter.
     return seen == null || !seen.keys().containsAll(first.keys())
@@ -70,28 +71,24 @@ record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize s
   /** An API that lists the oldest first gives the rest to a read that starts where this ended. */
   private @Nullable Conclusion laterStart() {
     CursorStart cursor = first.cursor();
-    List<OffsetDateTime> times = audit.times(clock);
+    List<OffsetDateTime> times = audit.times();
     if (cursor == null || times.isEmpty()) {
       return null;
     }
     OffsetDateTime newest = times.get(times.size() - 1);
-    StreamAudit.Variant witness = audit.asWritten().from(CursorCheck.stateAt(newest, cursor));
-    List<Row> later =
-        rowsOf(witness).stream()
-            .filter(row -> row.time() != null && row.time().isAfter(newest))
-            .toList();
+    Variant witness = audit.asWritten().from(CursorCheck.stateAt(newest, cursor));
+    List<Row> later = rowsOf(witness).stream().filter(row -> row.isAfter(newest)).toList();
     return lost(witness, later, "to a read from " + newest, GO_ON);
   }
 
   /** The API need not accept a witness, so one that fails counts for nothing. */
-  private List<Row> rowsOf(StreamAudit.Variant witness) {
+  private List<Row> rowsOf(Variant witness) {
     ObservedRead seen = audit.readUnlessRefused(witness);
     return seen == null ? List.of() : seen.rows();
   }
 
-  private @Nullable Conclusion lost(
-      StreamAudit.Variant witness, List<Row> expected, String when, String fix) {
-    StreamAudit.Loss loss = audit.lost(expected, witness, first, audit.asWritten());
+  private @Nullable Conclusion lost(Variant witness, List<Row> expected, String when, String fix) {
+    Loss loss = audit.lost(expected, witness, first, audit.asWritten());
     return loss == null
         ? null
         : loss.blame(
@@ -101,9 +98,10 @@ record UnsizedPaging(StreamAudit audit, ObservedRead first, @Nullable PageSize s
   }
 
   private boolean dismissesMorePages() {
-    return StreamDefinition.anywhereIn(
-        audit.definition().find("dismiss_doubts"),
-        node -> Doubt.Code.MORE_PAGES.toString().equals(node.value()));
+    return audit
+        .definition()
+        .nodesIn("dismiss_doubts")
+        .anyMatch(node -> Doubt.Code.MORE_PAGES.toString().equals(node.value()));
   }
 
   /** Few lists happen to hold just as many records as were asked for, or a round number. */

@@ -4,7 +4,8 @@ import static dev.headwater.tools.audit.StreamDefinition.CURSOR;
 
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;
-import java.time.Clock;
+import dev.headwater.tools.audit.StreamAudit.Loss;
+import dev.headwater.tools.audit.StreamAudit.Variant;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -24,7 +25,7 @@ final class WindowsCheck {
 
   private WindowsCheck() {}
 
-  static Conclusion run(StreamAudit audit, Clock clock) {
+  static Conclusion run(StreamAudit audit) {
     StreamDefinition definition = audit.definition();
     if (definition.find(STEP) == null) {
       return Conclusion.skipped("the stream is not read in windows");
@@ -32,9 +33,9 @@ final class WindowsCheck {
     ObservedRead first = audit.first().whole();
     List<String> tried = new ArrayList<>();
     if (first.windows() > 1) {
-      StreamAudit.Variant single = audit.asWritten().with(STEP, ONE_WINDOW);
+      Variant single = audit.asWritten().with(STEP, ONE_WINDOW);
       ObservedRead whole = audit.read(single);
-      StreamAudit.Loss loss = audit.lost(whole.rows(), single, first, audit.asWritten());
+      Loss loss = audit.lost(whole.rows(), single, first, audit.asWritten());
       if (loss != null) {
         return blame(loss, "windows lose %s that a single one returns", definition);
       } else if (!whole.rows().isEmpty()) {
@@ -43,20 +44,20 @@ final class WindowsCheck {
     }
     // By luck, no record may lie on a boundary. So one is put there, on each side in turn.
     Duration granule = granule(definition);
-    List<OffsetDateTime> times = audit.times(clock);
+    List<OffsetDateTime> times = audit.times();
     if (granule != null && !times.isEmpty()) {
       OffsetDateTime time = times.get((times.size() - 1) / 2);
-      OffsetDateTime now = OffsetDateTime.now(clock);
+      OffsetDateTime now = OffsetDateTime.now(audit.reader().clock());
       OffsetDateTime end = Collections.min(List.of(time.plus(MARGIN).plus(granule), now));
-      StreamAudit.Variant around =
-          new StreamAudit.Variant(definition, null)
+      Variant around =
+          new Variant(definition, null)
               .with(CURSOR + ".start_datetime", bound(time.minus(MARGIN)))
               .with(CURSOR + ".end_datetime", bound(end));
-      StreamAudit.Variant single = around.with(STEP, ONE_WINDOW);
+      Variant single = around.with(STEP, ONE_WINDOW);
       List<ObservedRead.Row> expected = audit.read(single).rows();
       for (Duration step : List.of(MARGIN, MARGIN.plus(granule))) {
-        StreamAudit.Variant cut = around.with(STEP, step.toString());
-        StreamAudit.Loss loss = audit.lost(expected, single, audit.read(cut), cut);
+        Variant cut = around.with(STEP, step.toString());
+        Loss loss = audit.lost(expected, single, audit.read(cut), cut);
         if (loss != null) {
           String side = step.equals(MARGIN) ? "starts" : "ends";
           return blame(loss, "a window that " + side + " at " + time + " loses %s", definition);
@@ -71,8 +72,7 @@ final class WindowsCheck {
         : Conclusion.passed(String.join(", and ", tried));
   }
 
-  private static Conclusion blame(
-      StreamAudit.Loss loss, String message, StreamDefinition definition) {
+  private static Conclusion blame(Loss loss, String message, StreamDefinition definition) {
     return loss.blame(
         message,
         definition.placeOf(GRANULARITY),

@@ -1,9 +1,9 @@
 package dev.headwater.tools.publish;
 
-import org.apache.commons.io.file.PathUtils;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.file.PathUtils;
 
 /** A temporary folder. Closing it deletes what it holds. */
 record TempFolder(Path folder) implements AutoCloseable {

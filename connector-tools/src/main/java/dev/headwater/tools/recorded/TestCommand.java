@@ -10,6 +10,8 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.spi.ComponentFactory;
+import dev.headwater.tools.report.Reports;
+import dev.headwater.tools.report.Reports.Format;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -65,11 +67,6 @@ public final class TestCommand implements Callable<Integer> {
   @Option(names = "--strict", order = 6, description = "Fail a test whose read has a doubt.")
   private boolean strict;
 
-  private enum Format {
-    text,
-    json
-  }
-
   public TestCommand(Shell shell) {
     this.shell = shell;
   }
@@ -85,7 +82,7 @@ public final class TestCommand implements Callable<Integer> {
         results.add(strict ? result.strictly() : result);
       }
       new PrintStream(shell.out(), true, UTF_8)
-          .print(format == Format.json ? TestReports.json(results) : TestReports.text(results));
+          .print(format == Format.json ? Reports.json(results) : TestReports.text(results));
       if (junit != null) {
         writeJunit(junit, results);
       }

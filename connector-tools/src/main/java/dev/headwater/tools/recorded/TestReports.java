@@ -1,19 +1,15 @@
 package dev.headwater.tools.recorded;
 
-import dev.headwater.tools.doubts.DoubtReports;
-import dev.headwater.value.Json;
-import dev.headwater.value.Values;
+import dev.headwater.tools.report.Reports;
 import java.io.StringWriter;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Writes results for a person, for a script and for a CI server. */
+/** Writes results for a person and for a CI server. */
 final class TestReports {
   private static final int DIFFERENCES_SHOWN = 20;
   private static final int MAX_VALUE_LENGTH = 300;
@@ -40,21 +36,6 @@ final class TestReports {
       text.append(" If the differences are intended, accept them with --update.");
     }
     return text + "\n";
-  }
-
-  static String json(List<TestResult> results) {
-    List<Object> tests = new ArrayList<>();
-    for (TestResult result : results) {
-      Map<String, @Nullable Object> test = Values.objectOf("name", result.name());
-      test.put("description", result.description());
-      test.put("status", result.status().toString());
-      test.put("records", result.records());
-      test.put("errors", result.errors());
-      test.put("differences", result.differences().stream().map(TestReports::json).toList());
-      test.put("doubts", DoubtReports.json(result.doubts()));
-      tests.add(test);
-    }
-    return Json.print(tests) + "\n";
   }
 
   static String junit(List<TestResult> results) {
@@ -91,14 +72,6 @@ final class TestReports {
     return result.isBad() && result.errors().isEmpty() && !result.differences().isEmpty();
   }
 
-  private static Object json(Difference difference) {
-    Map<String, @Nullable Object> json = Values.objectOf("stream", difference.stream());
-    json.put("subject", difference.subject());
-    json.put("expected", difference.expected());
-    json.put("actual", difference.actual());
-    return json;
-  }
-
   private static String details(TestResult result) {
     StringBuilder text = new StringBuilder();
     result.errors().stream()
@@ -111,7 +84,7 @@ final class TestReports {
     }
     int hidden = result.differences().size() - DIFFERENCES_SHOWN;
     text.append(hidden > 0 ? hidden + " more; --format json lists all\n" : "");
-    return printable(text + DoubtReports.text(result.doubts()));
+    return printable(text + Reports.warnings(result.doubts()));
   }
 
   private static String line(char sign, @Nullable String value) {

@@ -1,5 +1,6 @@
 package dev.headwater.tools.recorded;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.recording.ReadOutput;
@@ -23,9 +24,9 @@ public record TestResult(
     String description,
     Status status,
     long records,
-    Duration elapsed,
-    List<Difference> differences,
+    @JsonIgnore Duration elapsed,
     List<String> errors,
+    List<Difference> differences,
     List<Doubt> doubts) {
   /** {@code BROKEN} means that the recording or the manifest could not be loaded. */
   public enum Status {
@@ -72,19 +73,13 @@ public record TestResult(
           status,
           actual.streams().values().stream().mapToLong(stream -> stream.records().size()).sum(),
           Ticker.SYSTEM.since(start),
-          differences,
           actual.errors(),
+          differences,
           actual.doubts());
     } catch (Failure broken) {
+      List<String> errors = List.of(String.valueOf(broken.getMessage()));
       return new TestResult(
-          name,
-          "",
-          Status.BROKEN,
-          0,
-          Ticker.SYSTEM.since(start),
-          List.of(),
-          List.of(String.valueOf(broken.getMessage())),
-          List.of());
+          name, "", Status.BROKEN, 0, Ticker.SYSTEM.since(start), errors, List.of(), List.of());
     }
   }
 
@@ -93,9 +88,10 @@ public record TestResult(
     return doubts.isEmpty()
         ? this
         : new TestResult(
-            name, description, Status.FAILED, records, elapsed, differences, errors, doubts);
+            name, description, Status.FAILED, records, elapsed, errors, differences, doubts);
   }
 
+  @JsonIgnore
   public boolean isBad() {
     return status == Status.FAILED || status == Status.BROKEN;
   }
