@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Jwts {
   // While its claims stay the same, a token is used again for this part of its life.
   private static final int REUSED_FOR_ONE_IN = 20;
+  private static final List<String> RESERVED_HEADERS = List.of("alg", "kid", "typ", "cty");
+  private static final List<String> RESERVED_CLAIMS =
+      List.of("iss", "sub", "aud", "iat", "exp", "nbf");
 
   private final JwtAuthenticator spec;
   private final Run run;
@@ -71,8 +74,7 @@ final class Jwts {
   private Map<String, @Nullable Object> header(Scope scope) {
     Map<String, @Nullable Object> header =
         new TreeMap<>(
-            additional(
-                scope, spec.additionalJwtHeaders(), "jwt_headers", "alg", "kid", "typ", "cty"));
+            additional(scope, spec.additionalJwtHeaders(), "jwt_headers", RESERVED_HEADERS));
     header.put("alg", spec.algorithm().name());
     putText(scope, header, "kid", spec.jwtHeaders().kid());
     putText(scope, header, "typ", spec.jwtHeaders().typ());
@@ -82,16 +84,7 @@ final class Jwts {
 
   private Map<String, @Nullable Object> claims(Scope scope) {
     Map<String, @Nullable Object> claims =
-        additional(
-            scope,
-            spec.additionalJwtPayload(),
-            "jwt_payload",
-            "iss",
-            "sub",
-            "aud",
-            "iat",
-            "exp",
-            "nbf");
+        additional(scope, spec.additionalJwtPayload(), "jwt_payload", RESERVED_CLAIMS);
     putText(scope, claims, "iss", spec.jwtPayload().iss());
     putText(scope, claims, "sub", spec.jwtPayload().sub());
     putText(scope, claims, "aud", spec.jwtPayload().aud());
@@ -102,7 +95,7 @@ final class Jwts {
   }
 
   private static Map<String, @Nullable Object> additional(
-      Scope scope, TemplateTree tree, String field, String... reserved) {
+      Scope scope, TemplateTree tree, String field, List<String> reserved) {
     Map<String, @Nullable Object> values =
         new LinkedHashMap<>(Values.objectOrEmpty(tree.value(scope)));
     for (String name : reserved) {

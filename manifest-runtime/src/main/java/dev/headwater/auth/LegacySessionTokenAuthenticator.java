@@ -84,9 +84,9 @@ record LegacySessionTokenAuthenticator(
     RequestParts parts = new RequestParts();
     parts.add(Place.HEADER, header.text(context.scope()), token, location);
     String url = base + validateSessionUrl.text(context.scope());
-    try (Response response = TokenCalls.send("GET", url, parts, context, location)) {
-      if (!response.isOk() && response.status() != 401) {
-        throw TokenCalls.refusal(response, Failure.Kind.SYSTEM_ERROR, context, location);
+    try (Response response = TokenCalls.send("GET", url, parts, List.of(), context, location)) {
+      if (response.status() != 401) {
+        TokenCalls.requireOk(response, Failure.Kind.SYSTEM_ERROR, context, location);
       }
       return response.isOk();
     }
@@ -103,10 +103,8 @@ record LegacySessionTokenAuthenticator(
     RequestParts parts = new RequestParts();
     parts.addAll(Place.BODY_JSON, Map.of("username", user, "password", secret), location);
     try (Response response =
-        TokenCalls.send("POST", base + loginUrl.text(scope), parts, context, location)) {
-      if (!response.isOk()) {
-        throw TokenCalls.refusal(response, Failure.Kind.SYSTEM_ERROR, context, location);
-      }
+        TokenCalls.send("POST", base + loginUrl.text(scope), parts, List.of(), context, location)) {
+      TokenCalls.requireOk(response, Failure.Kind.SYSTEM_ERROR, context, location);
       FieldPath key = FieldPath.of(List.of(sessionTokenResponseKey.text(scope)));
       return TokenCalls.tokenIn(response, Decoder.json(), key, location);
     }

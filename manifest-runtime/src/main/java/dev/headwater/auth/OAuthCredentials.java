@@ -117,13 +117,11 @@ final class OAuthCredentials implements Credentials {
     parts.addAll(Place.HEADER, headers, spec.location());
     if (parts.declaresJson() && !spec.sendRefreshRequestAsQueryParams()) {
       // A form spells booleans as text, which JSON need not.
-      Values.objectOrEmpty(spec.refreshRequestBody().literal())
-          .forEach(
-              (name, written) -> {
-                if (written instanceof Boolean) {
-                  form.replace(name, written.toString(), written);
-                }
-              });
+      for (var field : Values.objectOrEmpty(spec.refreshRequestBody().literal()).entrySet()) {
+        if (field.getValue() instanceof Boolean written) {
+          form.replace(field.getKey(), written.toString(), written);
+        }
+      }
     }
     parts.addAll(
         spec.sendRefreshRequestAsQueryParams() ? Place.REQUEST_PARAMETER : Place.BODY_DATA,
@@ -133,15 +131,15 @@ final class OAuthCredentials implements Credentials {
     if (updater != null && Python.truthy(form.get(updater.refreshTokenName()))) {
       run.prepareToAnnounce(updater.refreshTokenConfigPath());
     }
-    try (Response response = TokenCalls.send("POST", endpoint, parts, context, spec.location())) {
+    try (Response response =
+        TokenCalls.send("POST", endpoint, parts, List.of(), context, spec.location())) {
       Object body = LazyJson.viewOrNull(response.body());
       if (spec.refreshErrors().include(response.status(), body)) {
         throw Failure.config(
             spec.location(),
             "the refresh token is invalid or has expired; authorize again and put the new one in the config");
-      } else if (!response.isOk()) {
-        throw TokenCalls.refusal(response, Failure.Kind.SYSTEM_ERROR, context, spec.location());
       }
+      TokenCalls.requireOk(response, Failure.Kind.SYSTEM_ERROR, context, spec.location());
       return accept(body);
     }
   }
@@ -216,10 +214,8 @@ final class OAuthCredentials implements Credentials {
     }
     if (expiry == null && stated != null) {
       run.warnOnce(
-          spec.location()
-              + ": cannot read the token's expiry "
-              + Python.repr(stated)
-              + "; assuming one hour");
+          "%s: cannot read the token's expiry %s; assuming one hour"
+              .formatted(spec.location(), Python.repr(stated)));
     }
     return expiry == null ? now.plus(ASSUMED_LIFETIME) : expiry;
   }

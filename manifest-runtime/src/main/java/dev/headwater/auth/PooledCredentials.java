@@ -140,24 +140,16 @@ final class PooledCredentials implements Credentials {
     parts.addAll(Place.HEADER, Pairs.verbatim(source.requestHeaders(), context.scope()), location);
     parts.add(Place.HEADER, spec.header(), headerValue, location);
     Map<String, Balance> quotas = new HashMap<>();
+    String url = source.url().text(context.scope());
+    List<Integer> unavailable = source.unavailableStatusCodes();
     try (Response response =
-        TokenCalls.send(
-            source.httpMethod().name(),
-            source.url().text(context.scope()),
-            parts,
-            source.unavailableStatusCodes(),
-            context,
-            location)) {
-      if (source.unavailableStatusCodes().contains(response.status())) {
+        TokenCalls.send(source.httpMethod().name(), url, parts, unavailable, context, location)) {
+      if (unavailable.contains(response.status())) {
         return quotas;
-      } else if (!response.isOk()) {
-        boolean denied = response.status() == 401 || response.status() == 403;
-        throw TokenCalls.refusal(
-            response,
-            denied ? Failure.Kind.CONFIG_ERROR : Failure.Kind.SYSTEM_ERROR,
-            context,
-            location);
       }
+      boolean denied = response.status() == 401 || response.status() == 403;
+      Failure.Kind kind = denied ? Failure.Kind.CONFIG_ERROR : Failure.Kind.SYSTEM_ERROR;
+      TokenCalls.requireOk(response, kind, context, location);
       try {
         Object status = Decoder.json().view(response.body());
         spec.quotas().forEach(quota -> quotas.put(quota.name(), quota.balanceIn(status)));

@@ -20,13 +20,11 @@ import okhttp3.HttpUrl;
 final class TokenCalls {
   private TokenCalls() {}
 
-  /** Retries broken connections, rate limits and server errors. Any other response is returned. */
-  static Response send(
-      String method, String url, RequestParts parts, Context context, Location location) {
-    return send(method, url, parts, List.of(), context, location);
-  }
-
-  /** The same, with statuses that are returned whatever they are. */
+  /**
+   * Retries broken connections, rate limits and server errors. Any other response is returned.
+   *
+   * @param expected statuses that are returned whatever they are
+   */
   static Response send(
       String method,
       String url,
@@ -64,8 +62,9 @@ final class TokenCalls {
     return Python.str(token);
   }
 
-  static Failure refusal(Response response, Failure.Kind kind, Context context, Location location) {
-    return new Retries(context, location, () -> 0, List.of())
-        .refusal(response, Verdict.of(Action.FAIL, kind));
+  static void requireOk(Response response, Failure.Kind kind, Context context, Location location) {
+    if (!response.isOk()) {
+      throw Retries.refusal(response, Verdict.of(Action.FAIL, kind), context, location);
+    }
   }
 }

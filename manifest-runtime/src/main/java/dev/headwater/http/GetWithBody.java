@@ -52,11 +52,9 @@ final class GetWithBody {
       HttpResponse<InputStream> response =
           client.send(builder.build(), HttpResponse.BodyHandlers.ofInputStream());
       Headers.Builder received = new Headers.Builder();
-      response
-          .headers()
-          .map()
-          .forEach(
-              (name, values) -> values.forEach(value -> received.addUnsafeNonAscii(name, value)));
+      for (var header : response.headers().map().entrySet()) {
+        header.getValue().forEach(value -> received.addUnsafeNonAscii(header.getKey(), value));
+      }
       Body body = Body.receive(idleLimited(response.body()), received.build(), 0);
       return new Response(request, response.statusCode(), received.build(), body);
     } catch (IOException failed) {

@@ -24,12 +24,7 @@ public sealed interface Spool extends AutoCloseable {
     return new InMemory(ByteBuffer.wrap(bytes));
   }
 
-  /** Reads a stream to its end. */
-  static Spool fill(InputStream source) throws IOException {
-    return fill(source, 0);
-  }
-
-  /** The same for a stream that is likely to have this many bytes, or 0 if that is unknown. */
+  /** Reads a stream to its end. It is likely to have the expected size, unless that is 0. */
   static Spool fill(InputStream source, long expected) throws IOException {
     byte[] buffer = new byte[expected > 0 ? (int) Math.min(expected, MEMORY_LIMIT - 1) + 1 : 8192];
     int filled = source.readNBytes(buffer, 0, buffer.length);

@@ -89,7 +89,8 @@ final class Utf8Text {
           ReaderInputStream.builder()
               .setReader(new InputStreamReader(text.open(), charset.newDecoder()))
               .setCharset(UTF_8)
-              .get());
+              .get(),
+          0);
     } catch (CharacterCodingException malformed) {
       throw new IOException("it is neither valid UTF-8 nor valid " + charset, malformed);
     }

@@ -40,7 +40,6 @@ record AsyncJobStatusMap(
   }
 
   Status meaningOf(@Nullable Object reported) {
-
     for (Status status : Status.values()) {
       List<String> names =
           switch (status) {

@@ -150,7 +150,7 @@ public final class Client {
       Attempt attempt, Response response, Verdict verdict, Retries retries, Context context) {
     Run run = context.run();
     switch (verdict.action()) {
-      case FAIL -> throw retries.refusal(response, verdict);
+      case FAIL -> throw Retries.refusal(response, verdict, context, requester.location());
       case SUCCESS, RESET_PAGINATION -> {
         return new Answer(response, verdict.action());
       }

@@ -110,15 +110,12 @@ public final class RequestParts {
 
   private static void removeSecrets(
       Map<String, @Nullable Object> values, Predicate<String> holdsSecret) {
-    values
-        .values()
-        .forEach(
-            value -> {
-              Map<String, @Nullable Object> inner = Values.asObject(value);
-              if (inner != null) {
-                removeSecrets(inner, holdsSecret);
-              }
-            });
+    for (Object value : values.values()) {
+      Map<String, @Nullable Object> inner = Values.asObject(value);
+      if (inner != null) {
+        removeSecrets(inner, holdsSecret);
+      }
+    }
     values.values().removeIf(value -> holdsSecret.test(Python.str(value)));
   }
 
@@ -148,17 +145,14 @@ public final class RequestParts {
 
   private HttpUrl withQuery(HttpUrl url, Location location) {
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
-    at(Place.REQUEST_PARAMETER)
-        .forEach(
-            (name, value) -> {
-              if (value instanceof Map<?, ?>) {
-                throw Failure.system(
-                    location, "the parameter \"" + name + "\" cannot be an object");
-              }
-              if (!holds(url, name, textsOf(value))) {
-                parameters.put(name, value);
-              }
-            });
+    for (var parameter : at(Place.REQUEST_PARAMETER).entrySet()) {
+      String name = parameter.getKey();
+      if (parameter.getValue() instanceof Map<?, ?>) {
+        throw Failure.system(location, "the parameter \"" + name + "\" cannot be an object");
+      } else if (!holds(url, name, textsOf(parameter.getValue()))) {
+        parameters.put(name, parameter.getValue());
+      }
+    }
     String added = encode(parameters);
     String own = requireNonNullElse(url.encodedQuery(), "");
     String query = own.isEmpty() || added.isEmpty() ? own + added : own + "&" + added;

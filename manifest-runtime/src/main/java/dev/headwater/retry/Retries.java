@@ -73,7 +73,7 @@ public final class Retries {
   /** Waits before the next attempt, or throws if there is to be none. */
   public void after(Response response, Verdict verdict) {
     Failure.Kind kind = response.status() == 429 ? Failure.Kind.TRANSIENT_ERROR : verdict.kind();
-    await(response, kind, describe(response, verdict));
+    await(response, kind, describe(response, verdict, context));
   }
 
   /** The same for an attempt that got no whole response. */
@@ -91,14 +91,15 @@ public final class Retries {
   }
 
   /** The failure for a response that is not to be retried. */
-  public Failure refusal(Response response, Verdict verdict) {
+  public static Failure refusal(
+      Response response, Verdict verdict, Context context, Location location) {
     String cure =
         switch (verdict.message().isEmpty() ? response.status() : 0) {
           case 401 -> "; check the credentials in the config";
           case 403 -> "; check that the credentials may read this";
           default -> "";
         };
-    return new Failure(verdict.kind(), location, describe(response, verdict) + cure);
+    return new Failure(verdict.kind(), location, describe(response, verdict, context) + cure);
   }
 
   private void await(@Nullable Response response, Failure.Kind kind, String problem) {
@@ -135,7 +136,7 @@ public final class Retries {
     return Waits.asked(seconds, null, context.scope());
   }
 
-  private String describe(Response response, Verdict verdict) {
+  private static String describe(Response response, Verdict verdict, Context context) {
     String body = context.run().secrets().excerpt(response.body().preview(16_384), 500);
     String exchange =
         response.request() + " returned " + response.status() + (body.isEmpty() ? "" : ": " + body);

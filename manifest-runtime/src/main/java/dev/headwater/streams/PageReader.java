@@ -11,11 +11,9 @@ import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.state.PagePosition;
 import dev.headwater.state.SliceProgress;
-import dev.headwater.template.Scope;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,13 +48,13 @@ final class PageReader {
   }
 
   PageRecords newRecords() {
-    return recordsInto(this::emit);
+    return new PageRecords(slice, this::emit);
   }
 
   /** For the page up to which an earlier read has emitted everything. */
   PageRecords resumedRecords() {
     evidence.resume();
-    return recordsInto(record -> false);
+    return new PageRecords(slice, record -> false);
   }
 
   /** Reads a page, or the last chunk of one. */
@@ -65,7 +63,7 @@ final class PageReader {
       return new PageResult.StartOver();
     }
     boolean readable = takeRecords(page, records);
-    records.finish(context);
+    records.finish();
     if (!readable) {
       return new PageResult.LastPage(
           "the response, with status " + page.response().status() + ", was ignored");
@@ -152,18 +150,6 @@ final class PageReader {
         && !context.run().secrets().occurIn(Json.print(page.token()))) {
       slice.progress().checkpoint(new PagePosition(page.token(), page.digest()));
     }
-  }
-
-  private PageRecords recordsInto(Predicate<Map<String, @Nullable Object>> emit) {
-    Scope scope = context.scope().with("next_page_token", null);
-    // A data feed filters last, because paging must see the first old record to stop at it.
-    Predicate<Map<String, @Nullable Object>> inRange =
-        dataFeed ? record -> true : slice.retrieval().inRangeOf(slice.progress());
-    return new PageRecords(
-        value -> slice.pipeline().shape(value, scope, inRange),
-        slice.requests()::mergeKey,
-        emit,
-        paginator.counts());
   }
 
   private boolean emit(Map<String, @Nullable Object> record) {

@@ -1,18 +1,18 @@
 package dev.headwater.streams;
 
-import dev.headwater.run.Context;
+import dev.headwater.template.Scope;
 import dev.headwater.value.Fingerprint;
 import dev.headwater.value.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one page on their way out. Parts of a record wait here for the other chunks. */
 final class PageRecords {
-  private final Function<@Nullable Object, @Nullable Map<String, @Nullable Object>> shape;
-  private final Function<Map<String, @Nullable Object>, @Nullable Object> mergeKey;
+  private final PagedSlice slice;
+  private final Scope scope;
+  private final Predicate<Map<String, @Nullable Object>> inRange;
   private final Predicate<Map<String, @Nullable Object>> emit;
   private final boolean fingerprinted;
   private final Map<Object, Map<String, @Nullable Object>> merging = new LinkedHashMap<>();
@@ -24,21 +24,17 @@ final class PageRecords {
   private boolean atNull;
   private @Nullable Map<String, @Nullable Object> last;
 
-  /**
-   * Starts a page.
-   *
-   * @param shape gives the finished record, or null to drop it
-   * @param emit takes a record, and says whether it was kept
-   */
-  PageRecords(
-      Function<@Nullable Object, @Nullable Map<String, @Nullable Object>> shape,
-      Function<Map<String, @Nullable Object>, @Nullable Object> mergeKey,
-      Predicate<Map<String, @Nullable Object>> emit,
-      boolean fingerprinted) {
-    this.shape = shape;
-    this.mergeKey = mergeKey;
+  /** The predicate takes a finished record, and says whether it was kept. */
+  PageRecords(PagedSlice slice, Predicate<Map<String, @Nullable Object>> emit) {
+    this.slice = slice;
     this.emit = emit;
-    this.fingerprinted = fingerprinted;
+    scope = slice.context().scope().with("next_page_token", null);
+    // A data feed filters last, because paging must see the first old record to stop at it.
+    inRange =
+        slice.retrieval().isDataFeed()
+            ? record -> true
+            : slice.retrieval().inRangeOf(slice.progress());
+    fingerprinted = slice.retriever().paginator().counts();
   }
 
   void startChunk() {
@@ -56,11 +52,11 @@ final class PageRecords {
 
   void take(@Nullable Object value) {
     atNull = value == null;
-    Map<String, @Nullable Object> record = shape.apply(value);
+    Map<String, @Nullable Object> record = slice.pipeline().shape(value, scope, inRange);
     if (record == null) {
       return;
     }
-    Object key = mergeKey.apply(record);
+    Object key = slice.requests().mergeKey(record);
     if (key == null) {
       pass(record);
     } else {
@@ -73,9 +69,9 @@ final class PageRecords {
     take(value);
   }
 
-  void finish(Context context) {
+  void finish() {
     merging.values().forEach(this::pass);
-    context.run().listener().pageRead(context.origin(), extracted, kept);
+    slice.context().run().listener().pageRead(slice.context().origin(), extracted, kept);
   }
 
   /** Whether the latest value was null in place of a record. */
@@ -93,7 +89,7 @@ final class PageRecords {
     return size;
   }
 
-  /** Of the records as they were extracted, if that was asked for. */
+  /** Of the records as they were extracted, if the paginator counts. */
   long fingerprint() {
     return fingerprint;
   }

@@ -74,11 +74,8 @@ final class PageRequests {
       parts.addAll(optionsOf(slice, sliced.scope()), retriever.location());
     }
     if (propertiesParameter != null) {
-      parts.add(
-          Place.REQUEST_PARAMETER,
-          propertiesParameter,
-          String.join(",", chunk),
-          retriever.location());
+      String names = String.join(",", chunk);
+      parts.add(Place.REQUEST_PARAMETER, propertiesParameter, names, retriever.location());
     }
     return client.sendCached(context, parts, ordinal);
   }
