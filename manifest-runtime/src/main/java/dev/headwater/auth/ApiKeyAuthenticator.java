@@ -8,7 +8,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.Credentials;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
@@ -37,7 +37,7 @@ record ApiKeyAuthenticator(
       if (injectInto != null) {
         injectInto.inject(parts, key, scope);
       } else {
-        parts.add(Place.HEADER, requireNonNull(header).text(scope), key, location);
+        parts.add(InjectInto.HEADER, requireNonNull(header).text(scope), key, location);
       }
     };
   }

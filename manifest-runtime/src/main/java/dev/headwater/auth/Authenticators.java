@@ -1,7 +1,7 @@
 package dev.headwater.auth;
 
 import dev.headwater.failure.Location;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Run;
 import dev.headwater.template.Scope;
@@ -35,6 +35,6 @@ public final class Authenticators {
   }
 
   static void authorize(RequestParts parts, String scheme, String credential, Location location) {
-    parts.add(Place.HEADER, "Authorization", scheme + " " + credential, location);
+    parts.add(InjectInto.HEADER, "Authorization", scheme + " " + credential, location);
   }
 }

@@ -8,7 +8,7 @@ import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.Credentials;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
@@ -80,7 +80,7 @@ record JwtAuthenticator(
     return (parts, current) -> {
       Scope scope = context.scope().atTimeOf(current.scope());
       if (requestOption == null) {
-        parts.add(Place.HEADER, "Authorization", tokens.current(scope), location);
+        parts.add(InjectInto.HEADER, "Authorization", tokens.current(scope), location);
       } else {
         requestOption.inject(parts, tokens.current(scope), scope);
       }

@@ -11,7 +11,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.Credentials;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Run;
@@ -62,7 +62,7 @@ record LegacySessionTokenAuthenticator(
       public void addTo(RequestParts parts, Context current) {
         String token = shared.current(() -> obtain(true, current));
         parts.noteToken(token);
-        parts.add(Place.HEADER, header.text(scope), token, location);
+        parts.add(InjectInto.HEADER, header.text(scope), token, location);
       }
 
       @Override
@@ -82,7 +82,7 @@ record LegacySessionTokenAuthenticator(
 
   private boolean isAccepted(String token, String base, Context context) {
     RequestParts parts = new RequestParts();
-    parts.add(Place.HEADER, header.text(context.scope()), token, location);
+    parts.add(InjectInto.HEADER, header.text(context.scope()), token, location);
     String url = base + validateSessionUrl.text(context.scope());
     try (Response response = TokenCalls.send("GET", url, parts, List.of(), context, location)) {
       if (response.status() != 401) {
@@ -101,7 +101,7 @@ record LegacySessionTokenAuthenticator(
           location, "there is no valid session token, and no user name and password to get one");
     }
     RequestParts parts = new RequestParts();
-    parts.addAll(Place.BODY_JSON, Map.of("username", user, "password", secret), location);
+    parts.addAll(InjectInto.BODY_JSON, Map.of("username", user, "password", secret), location);
     try (Response response =
         TokenCalls.send("POST", base + loginUrl.text(scope), parts, List.of(), context, location)) {
       TokenCalls.requireOk(response, Failure.Kind.SYSTEM_ERROR, context, location);

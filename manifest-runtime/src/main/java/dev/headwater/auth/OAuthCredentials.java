@@ -6,8 +6,8 @@ import dev.headwater.decoding.LazyJson;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
 import dev.headwater.requests.Credentials;
-import dev.headwater.requests.Pairs;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
+import dev.headwater.requests.NamedValues;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Run;
@@ -107,14 +107,14 @@ final class OAuthCredentials implements Credentials {
 
   private Token request(Context context) {
     Scope now = scope.atOneInstant();
-    Map<String, @Nullable Object> headers = Pairs.verbatim(spec.refreshRequestHeaders(), now);
+    Map<String, @Nullable Object> headers = NamedValues.verbatim(spec.refreshRequestHeaders(), now);
     run.secrets().add(headers.get("Authorization"));
     Map<String, @Nullable Object> form =
         assertions == null
             ? form(now, !headers.containsKey("Authorization"))
             : assertionForm(assertions, now);
     RequestParts parts = new RequestParts();
-    parts.addAll(Place.HEADER, headers, spec.location());
+    parts.addAll(InjectInto.HEADER, headers, spec.location());
     if (parts.declaresJson() && !spec.sendRefreshRequestAsQueryParams()) {
       // A form spells booleans as text, which JSON need not.
       for (var field : Values.objectOrEmpty(spec.refreshRequestBody().literal()).entrySet()) {
@@ -124,7 +124,9 @@ final class OAuthCredentials implements Credentials {
       }
     }
     parts.addAll(
-        spec.sendRefreshRequestAsQueryParams() ? Place.REQUEST_PARAMETER : Place.BODY_DATA,
+        spec.sendRefreshRequestAsQueryParams()
+            ? InjectInto.REQUEST_PARAMETER
+            : InjectInto.BODY_DATA,
         form,
         spec.location());
     String endpoint = requireNonNull(spec.tokenRefreshEndpoint()).text(now);
@@ -164,7 +166,7 @@ final class OAuthCredentials implements Credentials {
     if (!spec.scopes().isEmpty()) {
       form.put("scopes", spec.scopes());
     }
-    Pairs.query(spec.refreshRequestBody(), now).forEach(form::putIfAbsent);
+    NamedValues.query(spec.refreshRequestBody(), now).forEach(form::putIfAbsent);
     return form;
   }
 

@@ -10,8 +10,8 @@ import dev.headwater.http.Transport;
 import dev.headwater.http.Urls;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.requests.Credentials;
-import dev.headwater.requests.Pairs;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
+import dev.headwater.requests.NamedValues;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Run;
@@ -55,7 +55,7 @@ final class PooledCredentials implements Credentials {
       TokenQuota quota = spec.quotaFor(request);
       int token = acquire(quota.name(), context);
       RequestParts parts = new RequestParts();
-      parts.add(Place.HEADER, spec.header(), headerValues.get(token), spec.location());
+      parts.add(InjectInto.HEADER, spec.header(), headerValues.get(token), spec.location());
       Headers added = parts.build("GET", Urls.PLACEHOLDER, spec.location()).headers();
       Response response =
           transport.send(
@@ -137,8 +137,11 @@ final class PooledCredentials implements Credentials {
     RateLimitedMultipleTokenAuthenticator.QuotaStatusSource source = spec.quotaStatusSource();
     Location location = source.location();
     RequestParts parts = new RequestParts();
-    parts.addAll(Place.HEADER, Pairs.verbatim(source.requestHeaders(), context.scope()), location);
-    parts.add(Place.HEADER, spec.header(), headerValue, location);
+    parts.addAll(
+        InjectInto.HEADER,
+        NamedValues.verbatim(source.requestHeaders(), context.scope()),
+        location);
+    parts.add(InjectInto.HEADER, spec.header(), headerValue, location);
     Map<String, Balance> quotas = new HashMap<>();
     String url = source.url().text(context.scope());
     List<Integer> unavailable = source.unavailableStatusCodes();

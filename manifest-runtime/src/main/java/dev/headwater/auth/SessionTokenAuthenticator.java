@@ -9,13 +9,13 @@ import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.DurationTemplate;
 import dev.headwater.manifest.Field;
-import dev.headwater.requests.Answer;
 import dev.headwater.requests.Authenticator;
-import dev.headwater.requests.Client;
 import dev.headwater.requests.Credentials;
 import dev.headwater.requests.HttpRequester;
+import dev.headwater.requests.JudgedResponse;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.requests.RequestParts;
+import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
@@ -73,7 +73,7 @@ record SessionTokenAuthenticator(
 
   @Override
   public Credentials open(Context context, Template baseUrl) {
-    Client login = loginRequester.open(context);
+    RequestSender login = loginRequester.open(context);
     Run run = context.run();
     SharedToken shared =
         run.tokens()
@@ -97,7 +97,7 @@ record SessionTokenAuthenticator(
     };
   }
 
-  private Token obtain(Client login, Context opened, Context current) {
+  private Token obtain(RequestSender login, Context opened, Context current) {
     Run run = opened.run();
     if (expirationDuration == null) {
       return run.tokens().brief(logIn(login, current), Duration.ZERO, location);
@@ -106,8 +106,8 @@ record SessionTokenAuthenticator(
     return run.tokens().lasting(logIn(login, current), lifetime);
   }
 
-  private String logIn(Client login, Context context) {
-    try (Answer answer = login.send(context.forPurpose(Origin.Purpose.AUTHENTICATION))) {
+  private String logIn(RequestSender login, Context context) {
+    try (JudgedResponse answer = login.send(context.forPurpose(Origin.Purpose.AUTHENTICATION))) {
       return TokenCalls.tokenIn(
           answer.response(), decoder, FieldPath.of(sessionTokenPath), location);
     }

@@ -38,15 +38,15 @@ public record ApiBudget(
           MovingWindowCallRatePolicy.class,
           UnlimitedCallRatePolicy.class);
 
-  /** All the transports that the result wraps draw on the same allowances. */
+  /** All the transports that the result wraps draw on the same limiters. */
   public UnaryOperator<Transport> open(Context context) {
-    List<Allowance> allowances = policies.stream().map(policy -> policy.open(context)).toList();
+    List<RateLimiter> limiters = policies.stream().map(policy -> policy.open(context)).toList();
     return transport ->
         request -> {
           for (int i = 0; i < policies.size(); i++) {
             long weight = policies.get(i).weightOf(request, context.scope());
             if (weight > 0) {
-              return send(transport, request, weight, allowances.get(i), context.run());
+              return send(transport, request, weight, limiters.get(i), context.run());
             }
           }
           return transport.send(request);
@@ -54,9 +54,9 @@ public record ApiBudget(
   }
 
   private Response send(
-      Transport transport, Request request, long weight, Allowance allowance, Run run)
+      Transport transport, Request request, long weight, RateLimiter limiter, Run run)
       throws IOException {
-    for (long wait = allowance.take(weight); wait > 0; wait = allowance.take(weight)) {
+    for (long wait = limiter.take(weight); wait > 0; wait = limiter.take(weight)) {
       run.ticker().sleep(Duration.ofNanos(wait));
     }
     Response response = transport.send(request);
@@ -64,7 +64,7 @@ public record ApiBudget(
     if (left == null && statusCodesForRatelimitHit.contains(response.status())) {
       left = BigDecimal.ZERO;
     }
-    allowance.correct(left == null ? null : left.longValue(), resetIn(response, run));
+    limiter.correct(left == null ? null : left.longValue(), resetIn(response, run));
     return response;
   }
 

@@ -20,17 +20,17 @@ record FixedWindowCallRatePolicy(
         List<HttpRequestRegexMatcher> matchers)
     implements RatePolicy {
   @Override
-  public Allowance open(Context context) {
+  public RateLimiter open(Context context) {
     Ticker ticker = context.run().ticker();
     long length = period.lengthFrom(context.run().now(), context.scope()).toNanos();
-    return new Allowance() {
+    return new RateLimiter() {
       private long end = ticker.nanos();
       private long used;
 
       @Override
       public synchronized long take(long calls) {
         if (calls > callLimit) {
-          throw Allowance.tooHeavy(location, calls, callLimit);
+          throw RateLimiter.tooHeavy(location, calls, callLimit);
         }
         long now = ticker.nanos();
         if (now - end >= 0) {

@@ -24,7 +24,7 @@ record MovingWindowCallRatePolicy(
       @Field("The interval's length, such as PT1M.") DurationTemplate interval) {}
 
   @Override
-  public Allowance open(Context context) {
+  public RateLimiter open(Context context) {
     List<CallLog> logs = rates.stream().map(rate -> new CallLog(rate, context)).toList();
     Ticker ticker = context.run().ticker();
     return calls -> {
@@ -58,7 +58,7 @@ record MovingWindowCallRatePolicy(
 
     long waitFor(long weight, long now) {
       if (weight > limit) {
-        throw Allowance.tooHeavy(location, weight, limit);
+        throw RateLimiter.tooHeavy(location, weight, limit);
       }
       while (!calls.isEmpty() && now - calls.getFirst().time() >= interval) {
         used -= calls.removeFirst().weight();

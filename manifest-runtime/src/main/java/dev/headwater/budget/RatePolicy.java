@@ -11,7 +11,7 @@ interface RatePolicy {
 
   List<HttpRequestRegexMatcher> matchers();
 
-  Allowance open(Context context);
+  RateLimiter open(Context context);
 
   /** How many calls a request counts as, or 0 if this policy does not apply to it. */
   default long weightOf(Request request, Scope scope) {

@@ -11,7 +11,7 @@ record UnlimitedCallRatePolicy(
         List<HttpRequestRegexMatcher> matchers)
     implements RatePolicy {
   @Override
-  public Allowance open(Context context) {
+  public RateLimiter open(Context context) {
     return calls -> 0;
   }
 }

@@ -11,10 +11,10 @@ import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.slicing.Partitions;
 import dev.headwater.spi.Component.Generator;
-import dev.headwater.streams.Retrieval;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SchemaLoader;
 import dev.headwater.streams.SliceReader;
+import dev.headwater.streams.StreamSettings;
 import dev.headwater.template.Scope;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
@@ -34,17 +34,17 @@ final class CustomFetchers {
           @Nullable PartitionRouter partitionRouter)
       implements Retriever {
     @Override
-    public SliceReader open(Context context, Retrieval retrieval) {
+    public SliceReader open(Context context, StreamSettings settings) {
 
       return (sliced, progress, sink) -> {
         sink.beforeRequest();
-        var inRange = retrieval.inRangeOf(progress);
+        var inRange = settings.inRangeOf(progress);
         generate(
             className,
             sliced,
             record -> {
               Scope scope = sliced.scope().with("record", record);
-              retrieval.transformations().forEach(change -> change.apply(record, scope));
+              settings.transformations().forEach(change -> change.apply(record, scope));
               if (inRange.test(record)) {
                 sink.accept(record);
               }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.http.Spool;
 import dev.headwater.manifest.PluginInstance;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.retry.Retries;
 import dev.headwater.run.Context;
@@ -60,7 +60,7 @@ final class PluginHttp implements Http, AutoCloseable {
     RequestParts parts = new RequestParts();
     request
         .headers()
-        .forEach((name, value) -> parts.add(Place.HEADER, name, value, plugin.location()));
+        .forEach((name, value) -> parts.add(InjectInto.HEADER, name, value, plugin.location()));
     return new dev.headwater.http.Request(
         request.method(),
         url,

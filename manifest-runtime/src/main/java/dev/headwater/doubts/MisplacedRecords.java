@@ -47,19 +47,19 @@ final class MisplacedRecords {
   }
 
   private static Optional<List<String>> nearestList(Map<String, @Nullable Object> root) {
-    Deque<Place> objects = new ArrayDeque<>(List.of(new Place(List.of(), root)));
+    Deque<ObjectAtPath> objects = new ArrayDeque<>(List.of(new ObjectAtPath(List.of(), root)));
     while (!objects.isEmpty()) {
-      Place place = objects.removeFirst();
-      for (Map.Entry<String, @Nullable Object> member : place.object().entrySet()) {
+      ObjectAtPath outer = objects.removeFirst();
+      for (Map.Entry<String, @Nullable Object> member : outer.object().entrySet()) {
         if (NOT_RECORDS.matcher(ResponseMetadata.plain(member.getKey())).matches()) {
           continue;
         }
-        List<String> keys = new ArrayList<>(place.keys());
+        List<String> keys = new ArrayList<>(outer.keys());
         keys.add(member.getKey());
         if (holdsObjects(Values.listOrEmpty(member.getValue()))) {
           return Optional.of(keys);
         }
-        objects.addLast(new Place(keys, Values.objectOrEmpty(member.getValue())));
+        objects.addLast(new ObjectAtPath(keys, Values.objectOrEmpty(member.getValue())));
       }
     }
     return Optional.empty();
@@ -70,5 +70,5 @@ final class MisplacedRecords {
         || (!items.isEmpty() && !Values.objectOrEmpty(items.get(0)).isEmpty());
   }
 
-  private record Place(List<String> keys, Map<String, @Nullable Object> object) {}
+  private record ObjectAtPath(List<String> keys, Map<String, @Nullable Object> object) {}
 }

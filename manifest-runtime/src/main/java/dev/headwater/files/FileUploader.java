@@ -15,9 +15,9 @@ import dev.headwater.http.Spool;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.Extractor;
-import dev.headwater.requests.Answer;
-import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
+import dev.headwater.requests.JudgedResponse;
+import dev.headwater.requests.RequestSender;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
@@ -55,15 +55,15 @@ public record FileUploader(
   /** Returns what fetches a record's file, and gives the record to emit. */
   public BiFunction<Context, Map<String, @Nullable Object>, Map<String, @Nullable Object>> open(
       Context context) {
-    Client client = requester.open(context);
-    return (sliced, record) -> fetch(client, sliced, record);
+    RequestSender sender = requester.open(context);
+    return (sliced, record) -> fetch(sender, sliced, record);
   }
 
   private Map<String, @Nullable Object> fetch(
-      Client client, Context context, Map<String, @Nullable Object> record) {
+      RequestSender sender, Context context, Map<String, @Nullable Object> record) {
     String target = targetOf(record, context.scope());
-    try (Answer answer =
-        client.lookUp(context, Slice.WHOLE.withExtraField("download_target", target))) {
+    try (JudgedResponse answer =
+        sender.lookUp(context, Slice.WHOLE.withExtraField("download_target", target))) {
       if (answer.action() != Action.SUCCESS) {
         return record;
       }

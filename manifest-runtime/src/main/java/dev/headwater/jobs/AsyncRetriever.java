@@ -19,9 +19,9 @@ import dev.headwater.records.RecordSelector;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.run.Context;
 import dev.headwater.slicing.PartitionRouter;
-import dev.headwater.streams.Retrieval;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SliceReader;
+import dev.headwater.streams.StreamSettings;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -120,7 +120,7 @@ public record AsyncRetriever(
   }
 
   @Override
-  public SliceReader open(Context context, Retrieval retrieval) {
-    return new JobReader(this, context, retrieval);
+  public SliceReader open(Context context, StreamSettings settings) {
+    return new JobReader(this, context, settings);
   }
 }

@@ -8,9 +8,9 @@ import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.records.Extractor;
-import dev.headwater.requests.Answer;
-import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
+import dev.headwater.requests.JudgedResponse;
+import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
 import dev.headwater.value.Values;
@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One of the requests about a job. */
-record JobCall(Location location, Client client, Decoder decoder) {
+record JobCall(Location location, RequestSender sender, Decoder decoder) {
   static JobCall open(HttpRequester requester, Decoder decoder, Context context) {
     return new JobCall(requester.location(), requester.open(context), decoder);
   }
@@ -31,13 +31,13 @@ record JobCall(Location location, Client client, Decoder decoder) {
     return requester == null ? null : open(requester, decoder, context);
   }
 
-  Answer send(Context sliced, Slice slice) {
-    return client.lookUp(sliced, slice);
+  JudgedResponse send(Context sliced, Slice slice) {
+    return sender.lookUp(sliced, slice);
   }
 
   /** The same for a request whose failure no response filter can make harmless. */
-  Answer require(Context sliced, Slice slice) {
-    Answer answer = send(sliced, slice);
+  JudgedResponse require(Context sliced, Slice slice) {
+    JudgedResponse answer = send(sliced, slice);
     Response response = answer.response();
     if (!response.isOk()) {
       answer.close();

@@ -3,14 +3,14 @@ package dev.headwater.jobs;
 import dev.headwater.jobs.JobRunner.Job;
 import dev.headwater.records.Extractor;
 import dev.headwater.records.RecordPipeline;
-import dev.headwater.requests.Answer;
+import dev.headwater.requests.JudgedResponse;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
 import dev.headwater.state.SliceProgress;
 import dev.headwater.streams.RecordSink;
-import dev.headwater.streams.Retrieval;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SliceReader;
+import dev.headwater.streams.StreamSettings;
 import dev.headwater.template.Scope;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +25,11 @@ final class JobReader implements SliceReader {
   private final @Nullable JobCall deletion;
   private final SliceReader download;
   private final RecordPipeline pipeline;
-  private final Retrieval retrieval;
+  private final StreamSettings settings;
 
-  JobReader(AsyncRetriever spec, Context context, Retrieval retrieval) {
+  JobReader(AsyncRetriever spec, Context context, StreamSettings settings) {
     this.spec = spec;
-    this.retrieval = retrieval;
+    this.settings = settings;
     runner = new JobRunner(spec, context);
     targetLookup = JobCall.openIfAny(spec.downloadTargetRequester(), spec.decoder(), context);
     deletion = JobCall.openIfAny(spec.deleteRequester(), spec.decoder(), context);
@@ -43,7 +43,7 @@ final class JobReader implements SliceReader {
 
     pipeline =
         spec.recordSelector()
-            .open(retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
+            .open(settings.transformations(), settings.schema(), settings.isClientSide());
   }
 
   @Override
@@ -77,14 +77,14 @@ final class JobReader implements SliceReader {
     } else if (targetLookup == null) {
       return job.targets();
     }
-    try (Answer answer = targetLookup.require(context, job.slice())) {
+    try (JudgedResponse answer = targetLookup.require(context, job.slice())) {
       return targetLookup.extract(extractor, answer.response(), context);
     }
   }
 
   private RecordSink shaped(Context context, SliceProgress progress, RecordSink sink) {
     Scope scope = context.scope().with("next_page_token", null);
-    Predicate<Map<String, @Nullable Object>> inRange = retrieval.inRangeOf(progress);
+    Predicate<Map<String, @Nullable Object>> inRange = settings.inRangeOf(progress);
     return sink.through(
         record -> {
           Map<String, @Nullable Object> shaped = pipeline.shape(record, scope, inRange);

@@ -9,7 +9,7 @@ import dev.headwater.jobs.AsyncJobStatusMap.Status;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.records.Extractor;
-import dev.headwater.requests.Answer;
+import dev.headwater.requests.JudgedResponse;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
 import dev.headwater.template.TemplateException;
@@ -77,7 +77,7 @@ final class JobRunner {
     double minutes = spec.pollingJobTimeout().number(context.scope());
     Duration allowed = Ticker.seconds(60 * (minutes > 0 ? minutes : DEFAULT_MINUTES));
     Slice created;
-    try (Answer answer = creation.require(context, slice)) {
+    try (JudgedResponse answer = creation.require(context, slice)) {
       created =
           slice.withExtraField("creation_response", creation.remember(answer.response(), context));
     } catch (Failure refused) {
@@ -122,7 +122,7 @@ final class JobRunner {
 
   /** Returns null while the job is running. */
   private @Nullable Job poll(Context context, Slice created) {
-    try (Answer answer = polling.send(context, created)) {
+    try (JudgedResponse answer = polling.send(context, created)) {
       Response response = answer.response();
       List<@Nullable Object> found = polling.extract(spec.statusExtractor(), response, context);
       Object reported = found.isEmpty() ? null : found.get(0);

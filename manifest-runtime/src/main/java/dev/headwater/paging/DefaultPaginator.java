@@ -6,8 +6,8 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
+import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.Injection;
-import dev.headwater.requests.Place;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.template.Scope;
@@ -41,7 +41,8 @@ record DefaultPaginator(
       // Like all rendered text in a JSON body, a token there is typed. Elsewhere it stays as it
       // came.
       boolean typed =
-          pageTokenOption instanceof RequestOption option && option.injectInto() == Place.BODY_JSON;
+          pageTokenOption instanceof RequestOption option
+              && option.injectInto() == InjectInto.BODY_JSON;
       pageTokenOption.inject(
           parts, typed && token instanceof String text ? Template.literal(text) : token, scope);
     }

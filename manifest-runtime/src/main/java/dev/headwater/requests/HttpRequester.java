@@ -94,8 +94,8 @@ public record HttpRequester(
             .anyMatch(Map.class::isInstance);
   }
 
-  public Client open(Context context) {
-    return new Client(this, credentials(context));
+  public RequestSender open(Context context) {
+    return new RequestSender(this, credentials(context));
   }
 
   public Credentials credentials(Context context) {
@@ -127,8 +127,9 @@ public record HttpRequester(
   /** What the manifest itself puts into a request, beside what other components added. */
   RequestParts render(RequestParts added, Scope scope) {
     RequestParts parts = new RequestParts();
-    parts.addAll(Place.REQUEST_PARAMETER, Pairs.query(requestParameters, scope), location);
-    parts.addAll(Place.HEADER, Pairs.verbatim(requestHeaders, scope), location);
+    parts.addAll(
+        InjectInto.REQUEST_PARAMETER, NamedValues.query(requestParameters, scope), location);
+    parts.addAll(InjectInto.HEADER, NamedValues.verbatim(requestHeaders, scope), location);
     if (requestBody != null) {
       requestBody.addTo(parts, scope);
     } else {

@@ -33,7 +33,7 @@ public interface RequestBody {
     public void addTo(RequestParts parts, Scope scope) {
       Template text = value.template();
       if (text == null) {
-        parts.addAll(Place.BODY_DATA, Pairs.query(value, scope), value.location());
+        parts.addAll(InjectInto.BODY_DATA, NamedValues.query(value, scope), value.location());
       } else {
         addText(text, parts, scope);
       }
@@ -45,7 +45,7 @@ public interface RequestBody {
       String declared = parts.contentType();
       Map<String, @Nullable Object> fields = Values.asObject(template.value(scope));
       if (fields != null && (declared.isEmpty() || declared.equals(RequestParts.FORM))) {
-        parts.addAll(Place.BODY_DATA, fields, template.location());
+        parts.addAll(InjectInto.BODY_DATA, fields, template.location());
       } else if (fields != null && parts.declaresJson() && text.equals(Python.repr(fields))) {
         parts.setText(Json.print(fields));
       } else {
@@ -73,7 +73,7 @@ public interface RequestBody {
       if (body != null && !(body instanceof Map<?, ?>)) {
         scope.warn(value.location() + ": the JSON body is left out, as it is not an object");
       }
-      parts.addAll(Place.BODY_JSON, Values.objectOrEmpty(body), value.location());
+      parts.addAll(InjectInto.BODY_JSON, Values.objectOrEmpty(body), value.location());
     }
   }
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Component("Puts a value into the request's query, headers or body.")
 public record RequestOption(
     Location location,
-    @Field("Which part of the request takes the value.") Place injectInto,
+    @Field("Which part of the request takes the value.") InjectInto injectInto,
     @Field("The name to send it under.") @Nullable Template fieldName,
     @Field(value = "The keys that lead to it in a nested JSON body.", orElse = "[]")
         TemplatePath fieldPath)
@@ -26,7 +26,7 @@ public record RequestOption(
     if ((fieldName == null || fieldName.source().isEmpty()) && fieldPath.isEmpty()) {
       throw Failure.config(location, "RequestOption needs \"field_name\" or \"field_path\"");
     }
-    if (!fieldPath.isEmpty() && injectInto != Place.BODY_JSON) {
+    if (!fieldPath.isEmpty() && injectInto != InjectInto.BODY_JSON) {
       String cure = fieldName == null ? "use \"field_name\"" : "remove it";
       throw Failure.config(location, "\"field_path\" works only with body_json; " + cure);
     }

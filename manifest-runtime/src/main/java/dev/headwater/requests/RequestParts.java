@@ -29,17 +29,18 @@ public final class RequestParts {
   static final String FORM = "application/x-www-form-urlencoded";
   private static final Pattern HEADER_NAME = Pattern.compile("[!-9;-~]+");
 
-  private final Map<Place, Map<String, @Nullable Object>> places = new EnumMap<>(Place.class);
+  private final Map<InjectInto, Map<String, @Nullable Object>> places =
+      new EnumMap<>(InjectInto.class);
   private String path = "";
   private String text = "";
   private String token = "";
 
   /** JSON objects under one name merge. Anything else may be set once. */
-  public void add(Place place, String name, @Nullable Object value, Location location) {
+  public void add(InjectInto place, String name, @Nullable Object value, Location location) {
     merge(place, at(place), name, Values.copy(value), location);
   }
 
-  public void addAll(Place place, Map<String, @Nullable Object> values, Location location) {
+  public void addAll(InjectInto place, Map<String, @Nullable Object> values, Location location) {
     values.forEach((name, value) -> add(place, name, value, location));
   }
 
@@ -78,7 +79,7 @@ public final class RequestParts {
   /** The media type that a header declares, or empty. */
   String contentType() {
     String type = "";
-    for (Map.Entry<String, @Nullable Object> header : at(Place.HEADER).entrySet()) {
+    for (Map.Entry<String, @Nullable Object> header : at(InjectInto.HEADER).entrySet()) {
       if (header.getKey().equalsIgnoreCase("Content-Type")) {
         type = Python.str(header.getValue()).split(";", -1)[0].strip().toLowerCase(Locale.ROOT);
       }
@@ -94,15 +95,16 @@ public final class RequestParts {
   /** Sends a form's fields as a JSON object if the headers say that the body is one. */
   public void encodeFormAsDeclared(Location location) {
     if (declaresJson()) {
-      at(Place.BODY_DATA).values().removeIf(Objects::isNull);
-      addAll(Place.BODY_JSON, at(Place.BODY_DATA), location);
-      places.remove(Place.BODY_DATA);
+      at(InjectInto.BODY_DATA).values().removeIf(Objects::isNull);
+      addAll(InjectInto.BODY_JSON, at(InjectInto.BODY_DATA), location);
+      places.remove(InjectInto.BODY_DATA);
     }
   }
 
   /** Leaves out each parameter and each part of the body that holds a secret. */
   void removeSecrets(Predicate<String> holdsSecret) {
-    for (Place place : List.of(Place.REQUEST_PARAMETER, Place.BODY_DATA, Place.BODY_JSON)) {
+    for (InjectInto place :
+        List.of(InjectInto.REQUEST_PARAMETER, InjectInto.BODY_DATA, InjectInto.BODY_JSON)) {
       removeSecrets(at(place), holdsSecret);
     }
     text = holdsSecret.test(text) ? "" : text;
@@ -121,8 +123,8 @@ public final class RequestParts {
 
   /** Assembles the request. */
   public Request build(String method, HttpUrl url, Location location) {
-    Map<String, @Nullable Object> form = at(Place.BODY_DATA);
-    Map<String, @Nullable Object> json = at(Place.BODY_JSON);
+    Map<String, @Nullable Object> form = at(InjectInto.BODY_DATA);
+    Map<String, @Nullable Object> json = at(InjectInto.BODY_JSON);
     if ((form.isEmpty() ? 0 : 1) + (json.isEmpty() ? 0 : 1) + (text.isEmpty() ? 0 : 1) > 1) {
       throw Failure.system(location, "a request has one body: a form, JSON or text, not several");
     }
@@ -139,13 +141,13 @@ public final class RequestParts {
       headers.set(
           "Authorization", okhttp3.Credentials.basic(url.username(), url.password(), UTF_8));
     }
-    at(Place.HEADER).forEach((name, value) -> setHeader(headers, name, value, location));
+    at(InjectInto.HEADER).forEach((name, value) -> setHeader(headers, name, value, location));
     return new Request(method, withQuery(url, location), headers.build(), body);
   }
 
   private HttpUrl withQuery(HttpUrl url, Location location) {
     Map<String, @Nullable Object> parameters = new LinkedHashMap<>();
-    for (var parameter : at(Place.REQUEST_PARAMETER).entrySet()) {
+    for (var parameter : at(InjectInto.REQUEST_PARAMETER).entrySet()) {
       String name = parameter.getKey();
       if (parameter.getValue() instanceof Map<?, ?>) {
         throw Failure.system(location, "the parameter \"" + name + "\" cannot be an object");
@@ -204,19 +206,19 @@ public final class RequestParts {
     headers.removeAll(name).addUnsafeNonAscii(name, text);
   }
 
-  private Map<String, @Nullable Object> at(Place place) {
+  private Map<String, @Nullable Object> at(InjectInto place) {
     return places.computeIfAbsent(place, unused -> new LinkedHashMap<>());
   }
 
   private static void merge(
-      Place place,
+      InjectInto place,
       Map<String, @Nullable Object> target,
       String name,
       @Nullable Object value,
       Location location) {
     Map<String, @Nullable Object> present = Values.asObject(target.get(name));
     Map<String, @Nullable Object> added = Values.asObject(value);
-    boolean json = place == Place.BODY_JSON;
+    boolean json = place == InjectInto.BODY_JSON;
     if (!target.containsKey(name)) {
       target.put(name, value);
     } else if (json && present != null && added != null) {

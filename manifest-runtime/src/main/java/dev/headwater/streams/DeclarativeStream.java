@@ -105,28 +105,28 @@ record DeclarativeStream(
             ? incrementalSync.open(context, state, router)
             : Cursor.none(
                 router == null ? Partitions.WHOLE_STREAM : router.open(context, state), state);
-    Retrieval retrieval =
-        new Retrieval(
+    StreamSettings settings =
+        new StreamSettings(
             incrementalSync,
             transformations,
             keyPaths(),
             new Lazy<>(() -> schema(context)),
             state.isEmpty(),
             fileUploader == null);
-    SliceReader reader = retriever.open(context, retrieval);
+    SliceReader reader = retriever.open(context, settings);
     if (fileUploader != null) {
       reader = withFiles(reader, fileUploader.open(context));
     }
     if (schemaLoader != null && schemaLoader.asksTheApi()) {
-      reader = afterSchema(reader, retrieval);
+      reader = afterSchema(reader, settings);
     }
     return new OpenStream(context, cursor, reader);
   }
 
   // Airbyte's runtime asks for the schema in every read, so a check also proves access to it.
-  private static SliceReader afterSchema(SliceReader reader, Retrieval retrieval) {
+  private static SliceReader afterSchema(SliceReader reader, StreamSettings settings) {
     return (context, progress, sink) -> {
-      requireNonNull(retrieval.schema().get());
+      requireNonNull(settings.schema().get());
       reader.read(context, progress, sink);
     };
   }

@@ -8,7 +8,7 @@ import dev.headwater.http.Response;
 import dev.headwater.paging.Page;
 import dev.headwater.paging.PageResult;
 import dev.headwater.records.Extractor;
-import dev.headwater.requests.Answer;
+import dev.headwater.requests.JudgedResponse;
 import dev.headwater.retry.Action;
 import dev.headwater.value.Fingerprint;
 import java.io.IOException;
@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** The response to the request for a page, and what its retriever finds in it. */
 class FetchedPage implements AutoCloseable {
   private final PagedSlice slice;
-  private final Answer answer;
+  private final JudgedResponse answer;
   private final @Nullable Object token;
 
-  FetchedPage(PagedSlice slice, Answer answer, @Nullable Object token) {
+  FetchedPage(PagedSlice slice, JudgedResponse answer, @Nullable Object token) {
     this.slice = slice;
     this.answer = answer;
     this.token = token;

@@ -7,7 +7,7 @@ import dev.headwater.http.Response;
 import dev.headwater.http.Urls;
 import dev.headwater.paging.PageResult;
 import dev.headwater.protocol.Message.Level;
-import dev.headwater.requests.Answer;
+import dev.headwater.requests.JudgedResponse;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
@@ -80,7 +80,7 @@ final class PageLoop {
     PartitionRouter router = retriever.partitionRouter();
     Object embedded = slice.extraFields().get(ParentStreamConfig.FIRST_PAGE);
     if (embedded != null
-        && paged.retrieval().firstRead()
+        && paged.settings().firstRead()
         && router != null
         && router.embedsFirstPage()) {
       return reader.read(pageOf(embedded), reader.newRecords());
@@ -147,7 +147,7 @@ final class PageLoop {
 
   private FetchedPage send(@Nullable Object token, List<String> chunk, long ordinal) {
     paged.sink().beforeRequest();
-    Answer answer = paged.requests().send(context, slice, token, chunk, ordinal);
+    JudgedResponse answer = paged.requests().send(context, slice, token, chunk, ordinal);
     return new FetchedPage(paged, answer, token);
   }
 
@@ -155,6 +155,6 @@ final class PageLoop {
   private FetchedPage pageOf(Object embedded) {
     Request request = new Request("GET", Urls.PLACEHOLDER, Headers.of(), "");
     Response response = new Response(request, 200, Headers.of(), Body.of(Json.print(embedded)));
-    return new FetchedPage(paged, new Answer(response, Action.SUCCESS), null);
+    return new FetchedPage(paged, new JudgedResponse(response, Action.SUCCESS), null);
   }
 }

@@ -37,12 +37,12 @@ final class PageReader {
     this.totalCount = totalCount;
     context = slice.context();
     paginator = slice.retriever().paginator();
-    dataFeed = slice.retrieval().isDataFeed();
+    dataFeed = slice.settings().isDataFeed();
     guard = new LoopGuard(slice.retriever().location());
     ErrorHandler handler = slice.retriever().requester().errorHandler();
     evidence =
         new SliceEvidence(
-            slice.retriever().expectedResponse(slice.retrieval(), context.scope()),
+            slice.retriever().expectedResponse(slice.settings(), context.scope()),
             context,
             handler);
   }

@@ -31,9 +31,9 @@ final class PageRecords {
     scope = slice.context().scope().with("next_page_token", null);
     // A data feed filters last, because paging must see the first old record to stop at it.
     inRange =
-        slice.retrieval().isDataFeed()
+        slice.settings().isDataFeed()
             ? record -> true
-            : slice.retrieval().inRangeOf(slice.progress());
+            : slice.settings().inRangeOf(slice.progress());
     fingerprinted = slice.retriever().paginator().counts();
   }
 

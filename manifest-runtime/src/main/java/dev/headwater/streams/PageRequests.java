@@ -2,12 +2,12 @@ package dev.headwater.streams;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.paging.Paginator;
-import dev.headwater.requests.Answer;
-import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
-import dev.headwater.requests.Place;
+import dev.headwater.requests.InjectInto;
+import dev.headwater.requests.JudgedResponse;
 import dev.headwater.requests.PropertySource;
 import dev.headwater.requests.RequestParts;
+import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
 import dev.headwater.template.Scope;
@@ -21,16 +21,17 @@ final class PageRequests {
   private static final String PROPERTIES = "query_properties";
 
   private final SimpleRetriever retriever;
-  private final Retrieval retrieval;
-  private final Client client;
+  private final StreamSettings settings;
+  private final RequestSender sender;
   private final @Nullable PropertySource properties;
   private final @Nullable String propertiesParameter;
   private final Supplier<List<List<String>>> chunks;
 
-  PageRequests(SimpleRetriever retriever, Retrieval retrieval, Client client, Context context) {
+  PageRequests(
+      SimpleRetriever retriever, StreamSettings settings, RequestSender sender, Context context) {
     this.retriever = retriever;
-    this.retrieval = retrieval;
-    this.client = client;
+    this.settings = settings;
+    this.sender = sender;
     HttpRequester requester = retriever.requester();
     Map<String, PropertySource> embedded =
         requester.requestParameters().embedded(PropertySource.class);
@@ -64,10 +65,10 @@ final class PageRequests {
    *
    * @param ordinal counts the slice's requests
    */
-  Answer send(
+  JudgedResponse send(
       Context sliced, Slice whole, @Nullable Object token, List<String> chunk, long ordinal) {
     Slice slice = properties == null ? whole : whole.withExtraField(PROPERTIES, chunk);
-    Context context = Client.contextFor(slice, Paginator.variable(token), sliced);
+    Context context = RequestSender.contextFor(slice, Paginator.variable(token), sliced);
     RequestParts parts = new RequestParts();
     retriever.paginator().addTo(parts, token, sliced.scope());
     if (token == null || !retriever.ignoreStreamSlicerParametersOnPaginatedRequests()) {
@@ -75,15 +76,15 @@ final class PageRequests {
     }
     if (propertiesParameter != null) {
       String names = String.join(",", chunk);
-      parts.add(Place.REQUEST_PARAMETER, propertiesParameter, names, retriever.location());
+      parts.add(InjectInto.REQUEST_PARAMETER, propertiesParameter, names, retriever.location());
     }
-    return client.sendCached(context, parts, ordinal);
+    return sender.sendCached(context, parts, ordinal);
   }
 
   private RequestParts optionsOf(Slice slice, Scope scope) {
     RequestParts parts = new RequestParts();
-    if (retrieval.incrementalSync() != null) {
-      retrieval.incrementalSync().addTo(parts, slice, scope);
+    if (settings.incrementalSync() != null) {
+      settings.incrementalSync().addTo(parts, slice, scope);
     }
     if (retriever.partitionRouter() != null) {
       RequestParts partition = new RequestParts();

@@ -12,7 +12,7 @@ import dev.headwater.state.SliceProgress;
  */
 record PagedSlice(
     SimpleRetriever retriever,
-    Retrieval retrieval,
+    StreamSettings settings,
     PageRequests requests,
     Extractor unfiltered,
     RecordPipeline pipeline,

@@ -47,7 +47,7 @@ final class ReadAhead implements PageFetcher {
     Extractor extractor = retriever.recordSelector().extractor();
     boolean nextPageIsCertain =
         !slice.sink().isLimited()
-            && !slice.retrieval().isDataFeed()
+            && !slice.settings().isDataFeed()
             && retriever.paginator().pages()
             && !retriever.paginator().readsLastRecord()
             && retriever.paginationReset() == null
@@ -57,7 +57,7 @@ final class ReadAhead implements PageFetcher {
         extractor instanceof DpathExtractor
             && !extractor.expands()
             && retriever.decoder() instanceof ScanningDecoder;
-    return nextPageIsCertain && compact && slice.retrieval().emitsAtOnce()
+    return nextPageIsCertain && compact && slice.settings().emitsAtOnce()
         ? new ReadAhead(fetcher, extractor)
         : fetcher;
   }

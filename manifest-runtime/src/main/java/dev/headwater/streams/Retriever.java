@@ -27,7 +27,7 @@ public interface Retriever {
   }
 
   /** Sends no request yet. */
-  SliceReader open(Context context, Retrieval retrieval);
+  SliceReader open(Context context, StreamSettings settings);
 
   /** Reads a request's pages as they are, for a retriever that shapes the records itself. */
   static SliceReader pages(
@@ -40,7 +40,7 @@ public interface Retriever {
         new RecordSelector(extractor, null, schema -> (record, scope) -> {}, null);
     return new SimpleRetriever(
             requester.location(), requester, selector, paginator, null, decoder, null, false, null)
-        .open(context, Retrieval.NONE);
+        .open(context, StreamSettings.NONE);
   }
 
   /** Reads everything, for a retriever that looks something up rather than serves a stream. */
@@ -57,6 +57,6 @@ public interface Retriever {
     Cursor cursor =
         Cursor.none(
             router == null ? Partitions.WHOLE_STREAM : router.open(context, Map.of()), Map.of());
-    new OpenStream(context, cursor, open(context, Retrieval.NONE)).read(records, unused -> {});
+    new OpenStream(context, cursor, open(context, StreamSettings.NONE)).read(records, unused -> {});
   }
 }

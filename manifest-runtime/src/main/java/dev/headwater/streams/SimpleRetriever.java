@@ -17,8 +17,8 @@ import dev.headwater.paging.Paginator;
 import dev.headwater.records.Extractor;
 import dev.headwater.records.RecordPipeline;
 import dev.headwater.records.RecordSelector;
-import dev.headwater.requests.Client;
 import dev.headwater.requests.HttpRequester;
+import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.template.Scope;
@@ -76,7 +76,7 @@ record SimpleRetriever(
         && !requester.asksForProperties();
   }
 
-  ExpectedResponse expectedResponse(Retrieval retrieval, Scope scope) {
+  ExpectedResponse expectedResponse(StreamSettings settings, Scope scope) {
     Extractor extractor = recordSelector.extractor().unfiltered();
     FieldPath inDocument = extractor.recordPath(scope);
     List<String> path = null;
@@ -91,25 +91,24 @@ record SimpleRetriever(
         path,
         extractor.expands(),
         paginator.pages() ? paging : Paging.NONE,
-        retrieval.primaryKey(),
+        settings.primaryKey(),
         requester.location(),
         extractor.location(),
         paginator.location());
   }
 
   @Override
-  public SliceReader open(Context context, Retrieval retrieval) {
+  public SliceReader open(Context context, StreamSettings settings) {
     paginator.doubtSettings(context);
-    Client client = requester.open(context);
+    RequestSender sender = requester.open(context);
     Extractor unfiltered = recordSelector.extractor().unfiltered();
     RecordPipeline pipeline =
-        recordSelector.open(
-            retrieval.transformations(), retrieval.schema(), retrieval.isClientSide());
-    PageRequests requests = new PageRequests(this, retrieval, client, context);
+        recordSelector.open(settings.transformations(), settings.schema(), settings.isClientSide());
+    PageRequests requests = new PageRequests(this, settings, sender, context);
     return (sliced, progress, sink) ->
         new PageLoop(
                 new PagedSlice(
-                    this, retrieval, requests, unfiltered, pipeline, sliced, progress, sink))
+                    this, settings, requests, unfiltered, pipeline, sliced, progress, sink))
             .run();
   }
 }

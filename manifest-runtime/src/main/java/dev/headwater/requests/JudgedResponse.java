@@ -8,7 +8,7 @@ import dev.headwater.retry.Action;
  *
  * @param action {@code SUCCESS}, {@code IGNORE} or {@code RESET_PAGINATION}
  */
-public record Answer(Response response, Action action) implements AutoCloseable {
+public record JudgedResponse(Response response, Action action) implements AutoCloseable {
   @Override
   public void close() {
     response.close();

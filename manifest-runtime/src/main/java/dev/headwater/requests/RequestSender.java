@@ -27,7 +27,7 @@ import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** A requester at work: it holds the stream's cookies and credentials. Several threads use one. */
-public final class Client {
+public final class RequestSender {
   private final HttpRequester requester;
   private final Credentials credentials;
   private final NextLinks links;
@@ -35,7 +35,7 @@ public final class Client {
   // Cookies know neither ports nor, mostly, schemes, so other servers get a jar of their own.
   private final Cookies cookiesOfOthers = new Cookies();
 
-  Client(HttpRequester requester, Credentials credentials) {
+  RequestSender(HttpRequester requester, Credentials credentials) {
     this.requester = requester;
     this.credentials = credentials;
     this.links = new NextLinks(requester);
@@ -51,19 +51,19 @@ public final class Client {
   }
 
   /** Sends a request that gives no page of records, such as one about a job or for a file. */
-  public Answer lookUp(Context context, Slice slice) {
+  public JudgedResponse lookUp(Context context, Slice slice) {
     return send(
         contextFor(slice, null, context.forPurpose(Origin.Purpose.LOOKUP)), new RequestParts());
   }
 
   /** Sends a request that belongs to no slice or page, such as a login. */
-  public Answer send(Context context) {
+  public JudgedResponse send(Context context) {
     Context bare = context.with("stream_slice", null).with("next_page_token", null);
     return send(bare, new RequestParts());
   }
 
   /** Sends the request, with what other components add to it, until there is an answer. */
-  private Answer send(Context context, RequestParts added) {
+  private JudgedResponse send(Context context, RequestParts added) {
     return exchange(context, added, prepare(context, added));
   }
 
@@ -72,7 +72,7 @@ public final class Client {
    *
    * @param ordinal counts a slice's requests, since a scroll API gives one request many answers
    */
-  public Answer sendCached(Context context, RequestParts added, long ordinal) {
+  public JudgedResponse sendCached(Context context, RequestParts added, long ordinal) {
     boolean parent = context.selected().parents().contains(context.origin().reading());
     if (requester.httpMethod() != HttpRequester.Method.GET
         || !requireNonNullElse(requester.useCache(), parent)) {
@@ -88,9 +88,9 @@ public final class Client {
         if (entry.isAnonymous()) {
           links.answeredWithoutCredentials(first.request().url(), context);
         }
-        return new Answer(kept, Action.SUCCESS);
+        return new JudgedResponse(kept, Action.SUCCESS);
       }
-      Answer answer = exchange(context, added, first);
+      JudgedResponse answer = exchange(context, added, first);
       if (answer.action() == Action.SUCCESS && answer.response().status() == 200) {
         entry.keep(
             answer.response(), first.anonymous() && !links.hasDemandedCredentials(request.url()));
@@ -99,7 +99,7 @@ public final class Client {
     }
   }
 
-  private Answer exchange(Context context, RequestParts added, Attempt first) {
+  private JudgedResponse exchange(Context context, RequestParts added, Attempt first) {
     ErrorHandler handler = requester.errorHandler();
     Retries retries =
         new Retries(
@@ -118,7 +118,7 @@ public final class Client {
         retries.after(request, broken);
         continue;
       }
-      Answer answer = null;
+      JudgedResponse answer = null;
       try {
         Verdict verdict = handler.judge(response, context);
         if (attempt.anonymous()) {
@@ -146,18 +146,18 @@ public final class Client {
   }
 
   /** Returns null when it is time for another attempt. */
-  private @Nullable Answer settle(
+  private @Nullable JudgedResponse settle(
       Attempt attempt, Response response, Verdict verdict, Retries retries, Context context) {
     Run run = context.run();
     switch (verdict.action()) {
       case FAIL -> throw Retries.refusal(response, verdict, context, requester.location());
       case SUCCESS, RESET_PAGINATION -> {
-        return new Answer(response, verdict.action());
+        return new JudgedResponse(response, verdict.action());
       }
       case IGNORE -> {
         String note = "Ignoring status " + response.status() + " from " + attempt.request();
         run.log(Level.INFO, verdict.message().isEmpty() ? note : note + ": " + verdict.message());
-        return new Answer(response, Action.IGNORE);
+        return new JudgedResponse(response, Action.IGNORE);
       }
       case RATE_LIMITED -> {
         run.listener().status(context.origin().stream(), Status.RATE_LIMITED);

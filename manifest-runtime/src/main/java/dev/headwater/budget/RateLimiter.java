@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that a policy has left. Several threads use one. */
-interface Allowance {
+interface RateLimiter {
   /** Takes calls and returns 0, or takes none and returns the nanoseconds to wait. */
   long take(long calls);
 

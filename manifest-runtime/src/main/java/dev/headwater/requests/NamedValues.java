@@ -6,8 +6,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Renders the names and values of a query, a form or headers. */
-public final class Pairs {
-  private Pairs() {}
+public final class NamedValues {
+  private NamedValues() {}
 
   /** Values keep their text, and a list of plain values stays a list so that its name repeats. */
   public static Map<String, @Nullable Object> query(TemplateTree tree, Scope scope) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstRead whether the stream has no saved state
  * @param emitsAtOnce whether a record leaves as it is found, with no job or file to see to
  */
-public record Retrieval(
+public record StreamSettings(
     @Nullable IncrementalSync incrementalSync,
     List<Transformation> transformations,
     List<List<String>> primaryKey,
@@ -23,7 +23,8 @@ public record Retrieval(
     boolean firstRead,
     boolean emitsAtOnce) {
   /** For a retriever that serves no stream. */
-  static final Retrieval NONE = new Retrieval(null, List.of(), List.of(), Map::of, false, false);
+  static final StreamSettings NONE =
+      new StreamSettings(null, List.of(), List.of(), Map::of, false, false);
 
   boolean isDataFeed() {
     return incrementalSync != null && incrementalSync.isDataFeed();

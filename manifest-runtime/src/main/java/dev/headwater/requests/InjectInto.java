@@ -3,7 +3,7 @@ package dev.headwater.requests;
 import java.util.Locale;
 
 /** Where in a request a value goes. */
-public enum Place {
+public enum InjectInto {
   REQUEST_PARAMETER,
   HEADER,
   BODY_DATA,
