@@ -7,6 +7,8 @@ import dev.headwater.sync.sql.duckdb.DuckDbFile;
 import dev.headwater.sync.sql.store.SqlHistory;
 import dev.headwater.sync.store.RunRecord;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,9 +46,7 @@ public final class DuckDbPreview {
   /** The typed tables, and then the raw ones. */
   public List<Table> tables() {
     return names().stream()
-        .map(
-            name ->
-                new Table(name, database.number("SELECT count(*) FROM " + database.table(name))))
+        .map(name -> new Table(name, database.count(database.table(name))))
         .toList();
   }
 
@@ -69,18 +69,15 @@ public final class DuckDbPreview {
             .formatted(
                 columns.stream().map(DuckDbPreview::asText).collect(joining(", ")),
                 database.table(table));
-    List<List<@Nullable String>> rows =
-        database.query(
-            newest,
-            row -> {
-              List<@Nullable String> values = new ArrayList<>();
-              for (int i = 1; i <= columns.size(); i++) {
-                values.add(row.getString(i));
-              }
-              return values;
-            },
-            limit);
-    return Optional.of(new Sample(columns, rows));
+    return Optional.of(new Sample(columns, database.query(newest, DuckDbPreview::valuesOf, limit)));
+  }
+
+  private static List<@Nullable String> valuesOf(ResultSet row) throws SQLException {
+    List<@Nullable String> values = new ArrayList<>();
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      values.add(row.getString(i));
+    }
+    return values;
   }
 
   private List<String> names() {

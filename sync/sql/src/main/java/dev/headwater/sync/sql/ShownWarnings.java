@@ -5,21 +5,22 @@ import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.sql.tables.Warning;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Each fill of a long read may find the same. That is shown once, and its total at the end. */
 final class ShownWarnings {
+  private record Kind(StreamId stream, String start, String end) {}
+
   private final Progress progress;
-  private final Map<List<Object>, Long> rowsByKind = new HashMap<>();
-  private final Map<List<Object>, String> totals = new LinkedHashMap<>();
+  private final Map<Kind, Long> rowsByKind = new HashMap<>();
+  private final Map<Kind, String> totals = new LinkedHashMap<>();
 
   ShownWarnings(Progress progress) {
     this.progress = progress;
   }
 
   void show(StreamId id, Warning warning) {
-    List<Object> kind = List.of(id, warning.start(), warning.end());
+    Kind kind = new Kind(id, warning.start(), warning.end());
     boolean isFirst = !rowsByKind.containsKey(kind);
     long rows = rowsByKind.merge(kind, warning.rows(), Long::sum);
     if (isFirst) {

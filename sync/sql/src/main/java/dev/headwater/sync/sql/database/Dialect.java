@@ -33,7 +33,25 @@ public interface Dialect {
       String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric);
 
   /** The text as a value of the type, or null if it is none. */
-  String convert(FieldType type, String text);
+  default String convert(FieldType type, String text) {
+    return switch (type) {
+      case STRING -> text;
+      case BOOLEAN -> toBoolean(text);
+      case INTEGER, BIG_INTEGER, NUMBER, BIG_NUMBER -> toNumber(type, text);
+      case OBJECT -> when(text + " LIKE '{%'", tryCast(type, text));
+      case ARRAY -> when(text + " LIKE '[%'", tryCast(type, text));
+      case ANY -> tryCast(type, text);
+      default -> when(matches(text, patternOf(type)), toTime(type, text));
+    };
+  }
+
+  /** The database's own cast, which gives null where it would fail. */
+  String tryCast(FieldType type, String text);
+
+  String toNumber(FieldType type, String text);
+
+  /** The text is known to look like a date or a time of the type. */
+  String toTime(FieldType type, String text);
 
   /** Whether {@link #convert} rounds the text. */
   default String isRounded(FieldType type, String text) {
@@ -62,7 +80,7 @@ public interface Dialect {
   }
 
   /** What a date or a time looks like. An offset never fits a type that would drop it. */
-  static String patternOf(FieldType type) {
+  private static String patternOf(FieldType type) {
     return switch (type) {
       case DATE -> "^" + DAY + "([T ]00:00:00([.]0+)?" + NO_OFFSET + ")?( BC)?$";
       case TIMESTAMP_WITH_TIMEZONE -> "^" + DAY + "([T ]" + CLOCK + ZONE + ")?( BC)?$";
@@ -73,7 +91,11 @@ public interface Dialect {
     };
   }
 
-  static String toBoolean(String text) {
+  static String when(String condition, String value) {
+    return "CASE WHEN " + condition + " THEN " + value + " END";
+  }
+
+  private static String toBoolean(String text) {
     return "CASE lower(%s) WHEN 'true' THEN TRUE WHEN 'false' THEN FALSE WHEN '1' THEN TRUE WHEN '0' THEN FALSE END"
         .formatted(text);
   }

@@ -109,29 +109,20 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String convert(FieldType type, String text) {
-    String cast = "TRY_CAST(%s AS " + columnType(type) + ")";
-    return switch (type) {
-      case STRING -> text;
-      case BOOLEAN -> Dialect.toBoolean(text);
-      case INTEGER, BIG_INTEGER, NUMBER, BIG_NUMBER -> toNumber(type, text);
-      case OBJECT, ARRAY ->
-          "CASE WHEN starts_with(%s, '%s') THEN %s END"
-              .formatted(text, type == FieldType.OBJECT ? "{" : "[", cast.formatted(text));
-      case ANY -> cast.formatted(text);
-      default ->
-          "CASE WHEN %s THEN coalesce(%s, %s) END"
-              .formatted(
-                  matches(text, Dialect.patternOf(type)),
-                  cast.formatted(text),
-                  cast.formatted(respelled(text)));
-    };
+  public String tryCast(FieldType type, String text) {
+    return "TRY_CAST(%s AS %s)".formatted(text, columnType(type));
+  }
+
+  @Override
+  public String toTime(FieldType type, String text) {
+    return "coalesce(%s, %s)".formatted(tryCast(type, text), tryCast(type, respelled(text)));
   }
 
   // Parsing a decimal of 38 digits takes fifty times as long as one of 18.
-  private String toNumber(FieldType type, String text) {
+  @Override
+  public String toNumber(FieldType type, String text) {
     boolean whole = scale(type) == 0;
-    return "CASE WHEN %s THEN CAST(CAST(%s AS %s) AS %s) WHEN %s%s THEN TRY_CAST(%s AS %s) END"
+    return "CASE WHEN %s THEN CAST(CAST(%s AS %s) AS %s) WHEN %s%s THEN %s END"
         .formatted(
             matches(text, whole ? "^-?[0-9]{1,18}$" : "^-?[0-9]{1,9}([.][0-9]{1,9})?$"),
             text,
@@ -139,8 +130,7 @@ final class DuckDbDialect implements Dialect {
             columnType(type),
             matches(text, NUMBER),
             type == FieldType.NUMBER ? "" : " AND NOT " + exceedsScale(type, text),
-            text,
-            columnType(type));
+            tryCast(type, text));
   }
 
   /** A time with seconds, a two-digit offset, and its era where DuckDB expects it. */

@@ -2,11 +2,11 @@ package dev.headwater.sync.sql.postgres;
 
 import static dev.headwater.sync.sql.database.Database.literal;
 import static dev.headwater.sync.sql.database.Database.quote;
+import static dev.headwater.sync.sql.database.Dialect.when;
 
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
-import dev.headwater.sync.sql.database.Dialect.Extraction;
 import dev.headwater.sync.sql.database.RowLimit;
 import dev.headwater.sync.store.Identifiers;
 import java.util.ArrayList;
@@ -91,49 +91,33 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public String convert(FieldType type, String text) {
-    String tried = tryCast(type, text);
-    return switch (type) {
-      case STRING -> text;
-      case BOOLEAN -> Dialect.toBoolean(text);
-      case INTEGER, BIG_INTEGER -> toWholeNumber(type, text);
-      case NUMBER, BIG_NUMBER -> when(isNumber(text), "CAST(" + text + " AS NUMERIC)");
-      case OBJECT -> when(text + " LIKE '{%'", tried);
-      case ARRAY -> when(text + " LIKE '[%'", tried);
-      case ANY -> tried;
-      default -> when(matches(text, Dialect.patternOf(type)), tryCast(type, toMicroseconds(text)));
-    };
-  }
-
-  private String tryCast(FieldType type, String text) {
+  public String tryCast(FieldType type, String text) {
     return "pg_temp.try_cast(%s, CAST(NULL AS %s))".formatted(text, columnType(type));
   }
 
   /** PostgreSQL would round, which can move a time into the next day. */
-  private static String toMicroseconds(String text) {
-    return """
+  @Override
+  public String toTime(FieldType type, String text) {
+    String inMicroseconds =
+        """
         CASE WHEN %1$s ~ '[.][0-9]{7}'
-          THEN regexp_replace(%1$s, '([.][0-9]{6})[0-9]+', '\\1') ELSE %1$s END"""
-        .formatted(text);
+          THEN regexp_replace(%1$s, '([.][0-9]{6})[0-9]+', '\\1') ELSE %1$s END""";
+    return tryCast(type, inMicroseconds.formatted(text));
   }
 
-  private String toWholeNumber(FieldType type, String text) {
+  @Override
+  public String toNumber(FieldType type, String text) {
+    // NUMERIC ends at 16,383 digits after the point.
+    String isNumber = "octet_length(%s) < 15000 AND %s".formatted(text, matches(text, NUMBER));
     String number = "CAST(" + text + " AS NUMERIC)";
+    if (!FieldType.BIG_INTEGER.includes(type)) {
+      return when(isNumber, number);
+    }
     String fits = number + " = trunc(" + number + ")";
     if (type == FieldType.INTEGER) {
       fits += " AND %s BETWEEN %s AND %s".formatted(number, Long.MIN_VALUE, Long.MAX_VALUE);
     }
-    return when(
-        isNumber(text), when(fits, "CAST(trunc(%s) AS %s)".formatted(number, columnType(type))));
-  }
-
-  // NUMERIC ends at 16,383 digits after the point.
-  private String isNumber(String text) {
-    return "octet_length(%s) < 15000 AND %s".formatted(text, matches(text, NUMBER));
-  }
-
-  private static String when(String condition, String value) {
-    return "CASE WHEN " + condition + " THEN " + value + " END";
+    return when(isNumber, when(fits, "CAST(trunc(%s) AS %s)".formatted(number, columnType(type))));
   }
 
   @Override

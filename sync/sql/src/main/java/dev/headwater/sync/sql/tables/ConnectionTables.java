@@ -82,21 +82,13 @@ public record ConnectionTables(Database database, String connection, ConnectionS
               replaced,
               ", which they replace; if the key is not unique, sync again"));
     }
-    if (!doubts.isEmpty()
-        || (last.records() == 0 && !database.exists("SELECT 1 FROM " + tables.staging()))) {
-      long lost = new RemovedRows(database, tables).count();
-      if (lost > 0 && !doubts.isEmpty()) {
-        throw new Failure(
-            SyncError.READ_IN_DOUBT,
-            null,
-            "this read is in doubt (%s) and would remove %s, so the tables stay as they were"
-                .formatted(
-                    doubts.stream().map(String::valueOf).distinct().collect(joining(", ")),
-                    Warning.count(lost)));
-      } else if (lost > 0) {
-        warnings.accept(
-            new Warning("the source sent no record, so the table that had rows is now empty"));
-      }
+    if (!doubts.isEmpty()) {
+      requireNoRemoval(tables, doubts);
+    } else if (last.records() == 0
+        && !database.exists("SELECT 1 FROM " + tables.staging())
+        && new RemovedRows(database, tables).count() > 0) {
+      warnings.accept(
+          new Warning("the source sent no record, so the table that had rows is now empty"));
     }
     if (mode == Mode.OVERWRITE || mode == Mode.APPEND) {
       database.replace(tables.names().raw(), tables.names().staging());
@@ -133,6 +125,18 @@ public record ConnectionTables(Database database, String connection, ConnectionS
     state.put(normalization.stream());
     state.move(id, position -> position.normalizedTo(position.lastRow()));
     return misfits;
+  }
+
+  private void requireNoRemoval(StreamTables tables, List<Doubt.Code> doubts) {
+    long lost = new RemovedRows(database, tables).count();
+    if (lost > 0) {
+      String codes = doubts.stream().map(String::valueOf).distinct().collect(joining(", "));
+      throw new Failure(
+          SyncError.READ_IN_DOUBT,
+          null,
+          "this read is in doubt (%s) and would remove %s, so the tables stay as they were"
+              .formatted(codes, Warning.count(lost)));
+    }
   }
 
   private void create(String table) {

@@ -2,6 +2,7 @@ package dev.headwater.sync.sql.tables;
 
 import static dev.headwater.sync.sql.database.Database.literal;
 import static dev.headwater.sync.sql.database.Database.quote;
+import static dev.headwater.sync.sql.database.Dialect.when;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.FieldType;
@@ -121,10 +122,9 @@ final class TypedRows {
     String converted = dialect.convert(type, text);
     String whole = "strpos(%s, chr(65535)) = 0".formatted(text);
     return switch (type) {
-      case STRING -> "CASE WHEN %s THEN %s END".formatted(whole, converted);
+      case STRING -> when(whole, converted);
       case OBJECT, ARRAY, ANY ->
-          "CASE WHEN %s AND strpos(%s, '\\uffff') = 0 THEN %s END"
-              .formatted(whole, text, converted);
+          when(whole + " AND strpos(" + text + ", '\\uffff') = 0", converted);
       default -> converted;
     };
   }
