@@ -26,6 +26,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ManifestServerIT {
@@ -159,6 +160,19 @@ class ManifestServerIT {
                 .findValues("records"))
         .hasSize(2)
         .allMatch(records -> records.size() == 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, items", "false, inner"})
+  void aGeneratedStreamsOuterParametersWinUnlessTurnedOff(boolean outer, String path)
+      throws IOException {
+    ObjectNode call = call();
+    call.withObject("/manifest/dynamic_streams/0").put("use_parent_parameters", outer);
+    call.withObject("/manifest/definitions/stream/retriever/$parameters").put("path", "inner");
+
+    JsonNode full = ide.post("/v1/manifest/full_resolve", call).as(JsonNode.class);
+
+    assertThat(full.at("/manifest/streams/1/retriever/requester/path").asText()).isEqualTo(path);
   }
 
   @Test
