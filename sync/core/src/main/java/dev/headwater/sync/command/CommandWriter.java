@@ -175,7 +175,7 @@ final class CommandWriter implements DestinationWriter {
     }
     List<ConfiguredStream> appended =
         left.stream()
-            .filter(stream -> stream.mode() == Mode.FULL_APPEND && input.isConfirmed(stream.id()))
+            .filter(stream -> stream.mode() == Mode.FULL_APPEND && pending.isConfirmed(stream.id()))
             .toList();
     succeed(ids(appended));
     left.removeAll(appended);
@@ -203,7 +203,7 @@ final class CommandWriter implements DestinationWriter {
 
   private void succeed(List<StreamId> completed) {
     run.commit(
-        input.uncovered(completed),
+        pending.takeUncovered(completed),
         () -> {
           for (StreamId id : completed) {
             boolean replaced = catalog.replaced().contains(id);

@@ -4,18 +4,14 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.Message;
 import dev.headwater.protocol.Message.RecordMessage;
-import dev.headwater.protocol.Message.StateMessage;
 import dev.headwater.protocol.Message.StatusTrace;
 import dev.headwater.protocol.MessageWriter;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.progress.Progress;
-import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Sink;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +22,6 @@ final class DestinationInput implements Sink {
   private final PendingStates pending;
   private final List<StreamId> streams;
   private final Progress progress;
-  private final Map<StreamId, Volume> sinceState = new ConcurrentHashMap<>();
   private final List<StreamId> completed = new CopyOnWriteArrayList<>();
   private volatile boolean broken;
   private volatile boolean delivered;
@@ -52,21 +47,15 @@ final class DestinationInput implements Sink {
       Map<String, @Nullable Object> extras) {
     progress.of(stream).countRead();
     synchronized (this) {
-      int bytes = send(new RecordMessage(stream, data, emittedAt, extras));
-      sinceState.merge(stream, new Volume(1, bytes), Volume::plus);
+      pending.countRecord(stream, send(new RecordMessage(stream, data, emittedAt, extras)));
     }
   }
 
   @Override
   public synchronized void state(Checkpoint checkpoint) {
-    sharesPosition |= checkpoint.kind() != Checkpoint.Kind.STREAM;
-    Map<StreamId, Volume> covered =
-        uncovered(
-            checkpoint.kind() == Checkpoint.Kind.STREAM
-                ? List.copyOf(checkpoint.streams().keySet())
-                : streams);
-    long records = covered.values().stream().mapToLong(Volume::records).sum();
-    send(new StateMessage(checkpoint, pending.add(checkpoint, covered), records));
+    boolean shared = checkpoint.kind() != Checkpoint.Kind.STREAM;
+    sharesPosition |= shared;
+    send(pending.add(checkpoint, shared ? streams : checkpoint.streams().keySet()));
   }
 
   @Override
@@ -117,23 +106,6 @@ final class DestinationInput implements Sink {
 
   boolean wasDelivered() {
     return delivered;
-  }
-
-  /** Whether echoed states cover all that was sent of the stream. */
-  boolean isConfirmed(StreamId stream) {
-    return !sinceState.containsKey(stream) && !pending.coverRecordsOf(stream);
-  }
-
-  /** Takes the count of these streams' records that no state has covered. */
-  Map<StreamId, Volume> uncovered(List<StreamId> some) {
-    Map<StreamId, Volume> volumes = new HashMap<>();
-    for (StreamId stream : some) {
-      Volume volume = sinceState.remove(stream);
-      if (volume != null) {
-        volumes.put(stream, volume);
-      }
-    }
-    return volumes;
   }
 
   private int send(Message message) {

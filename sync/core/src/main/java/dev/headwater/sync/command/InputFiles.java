@@ -7,8 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +22,12 @@ final class InputFiles implements AutoCloseable {
   // Its input ends when we do, even by SIGKILL, and a copy of the config must not stay behind.
   private static final String SWEEP = "trap '' HUP INT TERM; read -r _; rm -rf -- \"$1\"";
 
-  private final Deque<Path> made = new ArrayDeque<>();
   private final Path folder;
   private final Process sweeper;
 
   InputFiles() throws IOException {
     // A temp folder is made with mode 0700.
     Path outer = Files.createTempDirectory("headwater").toAbsolutePath();
-    made.push(outer);
     folder = share(Files.createDirectory(outer.resolve("files")), "rwxr-xr-x");
     sweeper = new ProcessBuilder("sh", "-c", SWEEP, "sh", outer.toString()).start();
   }
@@ -49,12 +46,11 @@ final class InputFiles implements AutoCloseable {
 
   @Override
   public void close() {
-    made.forEach(path -> path.toFile().delete());
+    FileUtils.deleteQuietly(folder.toFile().getParentFile());
     sweeper.destroyForcibly();
   }
 
-  private Path share(Path path, String mode) throws IOException {
-    made.push(path);
+  private static Path share(Path path, String mode) throws IOException {
     return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
   }
 }

@@ -6,22 +6,39 @@ import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.progress.Volume;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** The states that a destination was sent, and has not yet echoed. */
+/** The states that a destination was sent and has not yet echoed, and the records since. */
 final class PendingStates {
   /** A state that was sent, and the records since the one before it. */
   record Sent(long id, Checkpoint checkpoint, Map<StreamId, Volume> covered) {}
 
   private final List<Sent> pending = new ArrayList<>();
+  private final Map<StreamId, Volume> sinceState = new HashMap<>();
   private long lastId;
 
-  /** Returns the id to send the state with. */
-  synchronized long add(Checkpoint checkpoint, Map<StreamId, Volume> covered) {
+  synchronized void countRecord(StreamId stream, int bytes) {
+    sinceState.merge(stream, new Volume(1, bytes), Volume::plus);
+  }
+
+  /** Returns the message to send, for a state that covers these streams' records. */
+  synchronized StateMessage add(Checkpoint checkpoint, Collection<StreamId> streams) {
+    Map<StreamId, Volume> covered = takeUncovered(streams);
     pending.add(new Sent(++lastId, checkpoint, covered));
-    return lastId;
+    return new StateMessage(
+        checkpoint, lastId, covered.values().stream().mapToLong(Volume::records).sum());
+  }
+
+  /** Takes the count of these streams' records that no state has covered. */
+  synchronized Map<StreamId, Volume> takeUncovered(Collection<StreamId> streams) {
+    Map<StreamId, Volume> volumes = new HashMap<>(sinceState);
+    volumes.keySet().retainAll(streams);
+    sinceState.keySet().removeAll(volumes.keySet());
+    return volumes;
   }
 
   /**
@@ -49,7 +66,12 @@ final class PendingStates {
     return pending.isEmpty();
   }
 
-  synchronized boolean coverRecordsOf(StreamId stream) {
+  /** Whether echoed states cover all that was sent of the stream. */
+  synchronized boolean isConfirmed(StreamId stream) {
+    return !sinceState.containsKey(stream) && !coverRecordsOf(stream);
+  }
+
+  private boolean coverRecordsOf(StreamId stream) {
     return pending.stream().anyMatch(sent -> sent.covered().containsKey(stream));
   }
 

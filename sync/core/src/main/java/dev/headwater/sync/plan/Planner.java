@@ -66,11 +66,7 @@ public final class Planner {
       SavedState state = new SavedState(planned, sharedStateFor(incrementalIds(streams)));
       warnOfRemovedStreams(selection);
       if (!connection.policies().acceptsConfigChange()) {
-        Checkpoint start =
-            options.isBackfill() ? SavedState.NO_CHECKPOINT : state.checkpointFor(streams);
-        List<ConfiguredStream> continued =
-            streams.stream().filter(stream -> !refreshed.contains(stream.id())).toList();
-        messages.addAll(ConfigCheck.warnings(connection.name(), digest, continued, state, start));
+        checkConfig(streams, state, digest);
       }
       return new Plan(
           ids(streams).stream().map(admitted::get).toList(), state, List.copyOf(messages));
@@ -186,6 +182,23 @@ public final class Planner {
           SyncError.SHARED_POSITION_AHEAD, "the source's position has moved on without %s", behind);
     }
     return saved.shared();
+  }
+
+  /** Only the streams that go on from earlier runs depend on those runs' config. */
+  private void checkConfig(List<ConfiguredStream> streams, SavedState state, ConfigDigest now) {
+    Checkpoint start =
+        options.isBackfill() ? SavedState.NO_CHECKPOINT : state.checkpointFor(streams);
+    Set<RunMessage> warnings = new TreeSet<>(Comparator.comparing(RunMessage::text));
+    for (ConfiguredStream stream : streams) {
+      ConfigDigest before = requireNonNull(planned.get(stream.id())).config();
+      if (before != null && !refreshed.contains(stream.id())) {
+        boolean resumes =
+            start.streams().containsKey(stream.id())
+                || (start.shared() != null && stream.isIncremental());
+        new ConfigCheck(connection.name(), before, now).warning(resumes).ifPresent(warnings::add);
+      }
+    }
+    messages.addAll(warnings);
   }
 
   private void warnOfRemovedStreams(StreamSelection selection) {
