@@ -362,15 +362,20 @@
                   <include>org/bouncycastle/crypto/constraints/*</include>
                   <include>org/bouncycastle/crypto/digests/*</include>
                   <include>org/bouncycastle/crypto/engines/AESEngine*</include>
+                  <include>org/bouncycastle/crypto/engines/Blowfish*</include>
                   <include>org/bouncycastle/crypto/engines/DES*</include>
+                  <include>org/bouncycastle/crypto/engines/RC2Engine*</include>
                   <include>org/bouncycastle/crypto/engines/Utils*</include>
                   <include>org/bouncycastle/crypto/generators/OpenSSL*</include>
                   <include>org/bouncycastle/crypto/generators/PKCS5*</include>
                   <include>org/bouncycastle/crypto/macs/HMac*</include>
                   <include>org/bouncycastle/crypto/modes/CBC*</include>
+                  <include>org/bouncycastle/crypto/modes/CFB*</include>
+                  <include>org/bouncycastle/crypto/modes/OFB*</include>
                   <include>org/bouncycastle/crypto/paddings/*</include>
                   <include>org/bouncycastle/crypto/params/*</include>
                   <include>org/bouncycastle/crypto/signers/*</include>
+                  <include>org/bouncycastle/crypto/util/DigestFactory*</include>
                   <include>org/bouncycastle/math/ec/*</include>
                   <include>org/bouncycastle/math/ec/endo/*</include>
                   <include>org/bouncycastle/math/field/*</include>

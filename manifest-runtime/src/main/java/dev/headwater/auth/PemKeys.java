@@ -34,7 +34,7 @@ final class PemKeys {
   // Forms turn a key's line breaks into spaces or a written \n, so the lines are found anew.
   private static final Pattern BLOCK =
       Pattern.compile(
-          "(-----BEGIN [A-Z ]*PRIVATE KEY-----)\\s*"
+          "(-----BEGIN (?:RSA |EC |ENCRYPTED |)PRIVATE KEY-----)\\s*"
               + "(?:(Proc-Type: *4,ENCRYPTED)\\s*(DEK-Info: *\\S+)\\s)?([^-]*)(-----END [A-Z ]*-----)");
   private static final Map<String, String> KINDS =
       Map.of(
