@@ -85,10 +85,7 @@ final class OpenApiSchemas {
   }
 
   private JsonNode lookUp(String reference) {
-    JsonNode found = reference.startsWith("#/") ? document : MissingNode.getInstance();
-    for (String step : reference.replaceFirst("^#/", "").split("/", -1)) {
-      found = found.path(step.replace("~1", "/").replace("~0", "~"));
-    }
+    JsonNode found = reference.startsWith("#/") ? document.at(reference.substring(1)) : MissingNode.getInstance();
     if (!isSet(found)) {
       skipped.add(reference);
     }
