@@ -55,6 +55,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>builder-server/openapi.json</include>
+        <include>conformance/README.md</include>
         <include>docs/**</include>
         <include>examples/plugin/*.java</include>
         <include>examples/plugin/manifest.yaml</include>

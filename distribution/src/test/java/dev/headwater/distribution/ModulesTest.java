@@ -24,7 +24,17 @@ class ModulesTest {
   private static final DescribedPredicate<JavaClass> SERVER = module("builder-server");
 
   /** What a read is asked for and what a listener hears. The rest of their package is closed. */
-  private static final Set<String> SHARED_WITH_SIBLINGS = Set.of("run.CursorStart", "run.Doubt", "run.Exchange", "run.FileRecord", "run.Listener", "run.Origin", "run.Problem", "run.Selection", "run.Slice");
+  private static final Set<String> SHARED_WITH_SIBLINGS =
+      Set.of(
+          "run.CursorStart",
+          "run.Doubt",
+          "run.Exchange",
+          "run.FileRecord",
+          "run.Listener",
+          "run.Origin",
+          "run.Problem",
+          "run.Selection",
+          "run.Slice");
 
   private static DescribedPredicate<JavaClass> module(String folder) {
     return describe(
@@ -39,20 +49,34 @@ class ModulesTest {
   void arrowsPointOneWay() {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
-        .layer("server").definedBy(SERVER)
-        .layer("tools").definedBy(module("connector-tools"))
-        .layer("sync cli").definedBy(module("sync/cli"))
-        .layer("sync sql").definedBy(module("sync/sql"))
-        .layer("sync core").definedBy(SYNC_CORE)
-        .layer("runtime").definedBy(RUNTIME)
-        .layer("protocol").definedBy(PROTOCOL)
-        .whereLayer("server").mayOnlyAccessLayers("tools", "sync sql", "sync core", "runtime", "protocol")
-        .whereLayer("tools").mayOnlyAccessLayers("runtime", "protocol")
-        .whereLayer("sync cli").mayOnlyAccessLayers("sync sql", "sync core", "runtime", "protocol")
-        .whereLayer("sync sql").mayOnlyAccessLayers("sync core", "runtime", "protocol")
-        .whereLayer("sync core").mayOnlyAccessLayers("runtime", "protocol")
-        .whereLayer("runtime").mayOnlyAccessLayers("protocol")
-        .whereLayer("protocol").mayNotAccessAnyLayer()
+        .layer("server")
+        .definedBy(SERVER)
+        .layer("tools")
+        .definedBy(module("connector-tools"))
+        .layer("sync cli")
+        .definedBy(module("sync/cli"))
+        .layer("sync sql")
+        .definedBy(module("sync/sql"))
+        .layer("sync core")
+        .definedBy(SYNC_CORE)
+        .layer("runtime")
+        .definedBy(RUNTIME)
+        .layer("protocol")
+        .definedBy(PROTOCOL)
+        .whereLayer("server")
+        .mayOnlyAccessLayers("tools", "sync sql", "sync core", "runtime", "protocol")
+        .whereLayer("tools")
+        .mayOnlyAccessLayers("runtime", "protocol")
+        .whereLayer("sync cli")
+        .mayOnlyAccessLayers("sync sql", "sync core", "runtime", "protocol")
+        .whereLayer("sync sql")
+        .mayOnlyAccessLayers("sync core", "runtime", "protocol")
+        .whereLayer("sync core")
+        .mayOnlyAccessLayers("runtime", "protocol")
+        .whereLayer("runtime")
+        .mayOnlyAccessLayers("protocol")
+        .whereLayer("protocol")
+        .mayNotAccessAnyLayer()
         .check(ALL);
   }
 
@@ -73,11 +97,7 @@ class ModulesTest {
                 "dev.headwater.cli",
                 "dev.headwater.spi")
             .or(describe("are shared", type -> SHARED_WITH_SIBLINGS.contains(outerName(type))));
-    noClasses()
-        .that(not(RUNTIME))
-        .should()
-        .dependOnClassesThat(RUNTIME.and(not(open)))
-        .check(ALL);
+    noClasses().that(not(RUNTIME)).should().dependOnClassesThat(RUNTIME.and(not(open))).check(ALL);
   }
 
   @Test
@@ -115,7 +135,8 @@ class ModulesTest {
     noClasses()
         .that(SERVER)
         .should()
-        .callConstructorWhere(describe("a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class)))
+        .callConstructorWhere(
+            describe("a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class)))
         .orShould()
         .dependOnClassesThat()
         .haveNameMatching("java.util.concurrent.Executors|dev.headwater.*.Daemons")

@@ -85,7 +85,10 @@ final class OpenApiSchemas {
   }
 
   private JsonNode lookUp(String reference) {
-    JsonNode found = reference.startsWith("#/") ? document.at(reference.substring(1)) : MissingNode.getInstance();
+    JsonNode found =
+        reference.startsWith("#/")
+            ? document.at(reference.substring(1))
+            : MissingNode.getInstance();
     if (!isSet(found)) {
       skipped.add(reference);
     }

@@ -79,9 +79,14 @@ class OpenApiImportTest {
 
   @Test
   void aReferenceMayPointIntoAList() {
-    String file = PETS.formatted(api.url()).replace("items: {$ref: \"#/components/schemas/Pet", "items: {$ref: \"#/components/schemas/Pet/allOf/0");
+    String file =
+        PETS.formatted(api.url())
+            .replace(
+                "items: {$ref: \"#/components/schemas/Pet",
+                "items: {$ref: \"#/components/schemas/Pet/allOf/0");
 
-    OpenApiImport.GeneratedManifest generated = new OpenApiImport(file).generate(List.of("/pets"), null);
+    OpenApiImport.GeneratedManifest generated =
+        new OpenApiImport(file).generate(List.of("/pets"), null);
 
     assertThat(generated.notes()).noneMatch(note -> note.contains("is not in this file"));
     assertThat(generated.text()).contains("primary_key").doesNotContain("mother");
