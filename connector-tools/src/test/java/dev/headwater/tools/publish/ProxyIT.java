@@ -24,6 +24,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Publishes through a proxy that answers as a registry with one empty base. */
 @Timeout(120)
@@ -86,8 +88,9 @@ class ProxyIT {
         .hasLineCount(1);
   }
 
-  @Test
-  void anInterruptEndsThePush() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInterruptEndsThePush(boolean again) throws Exception {
     CountDownLatch pushing = new CountDownLatch(1);
     proxy.on("*", ProxyIT::answer);
     proxy.on(
@@ -109,7 +112,10 @@ class ProxyIT {
     thread.start();
 
     pushing.await();
-    thread.interrupt();
+    do {
+      thread.interrupt();
+      thread.join(10);
+    } while (again && thread.isAlive());
 
     assertThat(publishing.get().exit()).isEqualTo(130);
     assertThat(ProcessHandle.current().children().map(child -> child.info().toString()))
