@@ -7,7 +7,6 @@ import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Where in the config an OAuth authenticator keeps its tokens. */
@@ -51,16 +50,15 @@ record RefreshTokenUpdater(
 
   /** Announces the new config at once: the old refresh token is spent from now on. */
   void save(String accessToken, @Nullable Object refreshToken, OffsetDateTime expiry, Run run) {
-    Map<String, @Nullable Object> changed =
-        run.config()
-            .change(
-                config -> {
-                  FieldPath.of(accessTokenConfigPath).put(config, accessToken);
-                  FieldPath.of(tokenExpiryDateConfigPath).put(config, isoFormat(expiry));
-                  if (refreshToken != null) {
-                    FieldPath.of(refreshTokenConfigPath).put(config, refreshToken);
-                  }
-                });
-    run.announce(changed);
+    run.config()
+        .change(
+            config -> {
+              FieldPath.of(accessTokenConfigPath).put(config, accessToken);
+              FieldPath.of(tokenExpiryDateConfigPath).put(config, isoFormat(expiry));
+              if (refreshToken != null) {
+                FieldPath.of(refreshTokenConfigPath).put(config, refreshToken);
+              }
+            });
+    run.announceConfig();
   }
 }

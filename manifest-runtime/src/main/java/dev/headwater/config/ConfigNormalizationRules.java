@@ -49,7 +49,7 @@ public record ConfigNormalizationRules(
                 .toList(),
             context);
     if (!after.equals(before)) {
-      context.run().announce(after);
+      context.run().announceConfig();
     }
   }
 

@@ -25,6 +25,10 @@ public final class Config extends AbstractMap<String, @Nullable Object> {
     return changed;
   }
 
+  Map<String, @Nullable Object> snapshot() {
+    return current;
+  }
+
   @Override
   public @Nullable Object get(@Nullable Object key) {
     return current.get(key);

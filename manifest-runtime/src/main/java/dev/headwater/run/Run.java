@@ -111,10 +111,13 @@ public final class Run implements AutoCloseable {
     }
   }
 
-  /** Tells whoever keeps the config to save this one. */
-  public void announce(Map<String, @Nullable Object> changed) {
+  /**
+   * Tells whoever keeps the config to save it as it is now. Announcements take turns, or an older
+   * config could be saved over a token that has just rotated.
+   */
+  public synchronized void announceConfig() {
     if (!configIsStandIn) {
-      listener().configChanged(changed);
+      listener().configChanged(config.snapshot());
     }
   }
 
