@@ -61,6 +61,30 @@ class MultipleTokensTest {
   }
 
   @Test
+  void streamsThatDeclareTheSameQuotasDrawOnOnePool() {
+    bench.api.on("/quota", left(1, 600), left(9, 600));
+    String stream =
+        """
+        - name: %s
+          retriever:
+            record_selector: {extractor: {field_path: [data]}}
+            requester:
+              url: API/items
+              authenticator:
+                type: RateLimitedMultipleTokenAuthenticator
+                tokens: [tok-1, tok-2]
+                budget_min_reserve: 0
+                quota_status_source: {url: API/quota}
+                quotas:
+                - {name: core, remaining_path: [left], reset_path: [reset], matchers: [{url_path_pattern: ^/items}]}
+        """;
+    bench.manifest("streams:\n" + stream.formatted("a") + stream.formatted("b")).read().succeeded();
+
+    assertThat(tokensUsed()).containsExactlyInAnyOrder("1", "2");
+    assertThat(bench.api.targets()).filteredOn("/quota"::equals).hasSize(2);
+  }
+
+  @Test
   void aRateLimitedRequestMovesOnWithoutWaiting() {
     bench
         .api

@@ -176,6 +176,22 @@ class ReadAheadTest {
   }
 
   @Test
+  void aPagesFilesAreFetchedBeforeTheNextPage() {
+    bench.environment.put("AIRBYTE_STAGING_DIRECTORY", bench.folder.resolve("staging").toString());
+    bench.api.on("/items", call -> page(call, 2));
+    bench.api.on("/file", Reply.status(200, "x"));
+    String files =
+        """
+        file_uploader:
+          type: FileUploader
+          requester: {url: API/file}
+          download_target_extractor: {field_path: [text]}
+        """;
+    bench.stream("", PAGINATOR.formatted("response.next"), files, "").read().succeeded();
+    assertThat(bench.api.targets().indexOf("/items?from=100")).isEqualTo(1 + PAGE);
+  }
+
+  @Test
   void anIgnoredOffsetIsStillCaught() {
     bench.api.on("/items", call -> page(call, 5));
     Result result =
