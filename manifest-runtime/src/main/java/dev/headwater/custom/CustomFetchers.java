@@ -35,7 +35,6 @@ final class CustomFetchers {
       implements Retriever {
     @Override
     public SliceReader open(Context context, StreamSettings settings) {
-
       return (sliced, progress, sink) -> {
         sink.beforeRequest();
         var inRange = settings.inRangeOf(progress);

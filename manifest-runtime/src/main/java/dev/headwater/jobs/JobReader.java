@@ -40,7 +40,6 @@ final class JobReader implements SliceReader {
             spec.downloadExtractor(),
             spec.downloadPaginator(),
             spec.downloadDecoder());
-
     pipeline =
         spec.recordSelector()
             .open(settings.transformations(), settings.schema(), settings.isClientSide());

@@ -27,7 +27,6 @@ final class PageLoop {
   private final PagedSlice paged;
   private final SimpleRetriever retriever;
   private final Context context;
-
   private final TotalCount totalCount;
   private final PageFetcher fetcher;
 
@@ -40,7 +39,6 @@ final class PageLoop {
     this.paged = paged;
     retriever = paged.retriever();
     context = paged.context();
-
     totalCount = new TotalCount(retriever.totalCount(), context);
     slice = paged.progress().slice();
     reader = new PageReader(paged, totalCount);

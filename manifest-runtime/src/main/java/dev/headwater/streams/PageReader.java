@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageReader {
   private final PagedSlice slice;
-
   private final TotalCount totalCount;
   private final Context context;
   private final Paginator paginator;
@@ -33,7 +32,6 @@ final class PageReader {
 
   PageReader(PagedSlice slice, TotalCount totalCount) {
     this.slice = slice;
-
     this.totalCount = totalCount;
     context = slice.context();
     paginator = slice.retriever().paginator();

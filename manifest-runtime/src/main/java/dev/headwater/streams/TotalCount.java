@@ -12,13 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** The number of records in a slice, as the manifest's {@code total_count} finds it in a page. */
 final class TotalCount {
   private final @Nullable Template template;
-
   private final Context context;
   private boolean estimated;
 
   TotalCount(@Nullable Template template, Context context) {
     this.template = template;
-
     this.context = context;
   }
 
