@@ -227,7 +227,8 @@ class RecordingTest {
         Reply.status(200, body).header("X-Echo", once),
         new Reply(200, body.getBytes(StandardCharsets.UTF_16)),
         new Reply(200, body.getBytes("X-UTF-32LE-BOM")),
-        new Reply(200, body.getBytes("UTF-32BE"))
+        // With nothing beyond ASCII, these bytes are valid UTF-8 too.
+        new Reply(200, body.replace("é", "\\u00e9").getBytes("UTF-32BE"))
             .header("Content-Type", "application/json; charset=utf-32be"),
         new Reply(200, body.getBytes(StandardCharsets.ISO_8859_1))
             .header("Content-Type", "application/json; charset=iso-8859-1"),
