@@ -3,10 +3,7 @@ package dev.headwater.template.syntax;
 import dev.headwater.template.builtins.Builtins;
 import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.Undefined;
-import io.pebbletemplates.pebble.template.ScopeChain;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -15,30 +12,22 @@ import org.jspecify.annotations.Nullable;
 final class Frame {
   private final Evaluation evaluation;
   private final PrintedOutput output;
-
-  /** Outermost first. Kept beside Pebble's chain, a stack, because a macro outlives its block. */
-  private final List<Map<String, @Nullable Object>> scopes;
-
-  private final @Nullable ScopeChain chain;
+  private final @Nullable Frame outer;
+  private final Map<String, @Nullable Object> locals;
 
   /** A frame without local variables, which is all that a lone expression needs. */
   Frame(Evaluation evaluation, PrintedOutput output) {
     this.evaluation = evaluation;
     this.output = output;
-    this.scopes = List.of();
-    this.chain = null;
+    this.outer = null;
+    this.locals = Map.of();
   }
 
   private Frame(Frame outer, PrintedOutput output) {
     this.evaluation = outer.evaluation;
     this.output = output;
-    this.scopes = new ArrayList<>(outer.scopes);
-    scopes.add(new HashMap<>());
-    ScopeChain pushed = new ScopeChain();
-    for (Map<String, @Nullable Object> scope : scopes) {
-      pushed.pushScope(scope);
-    }
-    this.chain = pushed;
+    this.outer = outer;
+    this.locals = new HashMap<>();
   }
 
   Frame nested() {
@@ -57,13 +46,9 @@ final class Frame {
     return output;
   }
 
-  ScopeChain chain() {
-    return Objects.requireNonNull(chain);
-  }
-
   @Nullable Object get(String name) {
-    if (chain != null && chain.containsKey(name)) {
-      return chain.get(name);
+    if (outer != null) {
+      return locals.containsKey(name) ? locals.get(name) : outer.get(name);
     }
     Object bound = evaluation.variable(name);
     return bound instanceof Undefined
@@ -72,6 +57,6 @@ final class Frame {
   }
 
   void set(String name, @Nullable Object value) {
-    chain().put(name, value);
+    locals.put(name, value);
   }
 }

@@ -49,6 +49,7 @@ final class PebbleBridge {
     return ((FrameContext) context).frame;
   }
 
+  /** Pebble gets no scopes: its chain is a stack, and a macro outlives its block. */
   private static final class FrameContext extends EvaluationContextImpl {
     private final Frame frame;
 
@@ -63,7 +64,7 @@ final class PebbleBridge {
           null,
           List.of(),
           Map.of(),
-          frame.chain(),
+          null,
           new Hierarchy(OWNER),
           null);
       this.frame = frame;
