@@ -7,7 +7,7 @@ export interface Change {
 }
 
 /** More than this takes long enough to be felt between two keystrokes. */
-const LARGEST_PIECE = 30_000;
+const MAX_PIECE = 30_000;
 
 /** The one change that turns a text into another, without what they share at either end. */
 export function difference(before: string, after: string): Change {
@@ -61,7 +61,7 @@ export function reparse(root: Node, before: string, after: string): Node | undef
   }
 
   function entries(from: number, stop: number): Slot[] | undefined {
-    if (stop + growth - from > LARGEST_PIECE) return undefined;
+    if (stop + growth - from > MAX_PIECE) return undefined;
     const indent = column(before, from);
     const piece = " ".repeat(indent) + after.slice(from, stop + growth);
     if (/^(---|\.\.\.|%)/m.test(piece)) return undefined;

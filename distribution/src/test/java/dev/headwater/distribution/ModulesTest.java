@@ -23,7 +23,7 @@ class ModulesTest {
   private static final DescribedPredicate<JavaClass> SYNC_CORE = module("sync/core");
   private static final DescribedPredicate<JavaClass> SERVER = module("builder-server");
 
-  /** What a read is asked for and what a listener hears. The rest of their package is closed. */
+  /** Mostly what a listener hears. The rest of their package is closed. */
   private static final Set<String> SHARED_WITH_SIBLINGS =
       Set.of(
           "run.CursorStart",
@@ -34,7 +34,8 @@ class ModulesTest {
           "run.Origin",
           "run.Problem",
           "run.Selection",
-          "run.Slice");
+          "run.Slice",
+          "run.Threads");
 
   private static DescribedPredicate<JavaClass> module(String folder) {
     return describe(
@@ -139,7 +140,7 @@ class ModulesTest {
             describe("a thread", call -> call.getTargetOwner().isAssignableTo(Thread.class)))
         .orShould()
         .dependOnClassesThat()
-        .haveNameMatching("java.util.concurrent.Executors|dev.headwater.*.Daemons")
+        .haveNameMatching("java.util.concurrent.Executors|dev.headwater.run.Threads")
         .check(ALL);
   }
 

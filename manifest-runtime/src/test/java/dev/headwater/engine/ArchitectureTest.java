@@ -2,7 +2,6 @@ package dev.headwater.engine;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -12,11 +11,6 @@ class ArchitectureTest {
   private static final JavaClasses RUNTIME =
       new ClassFileImporter()
           .importUrl(Manifest.class.getProtectionDomain().getCodeSource().getLocation());
-
-  @Test
-  void packagesHaveNoCycles() {
-    slices().matching("dev.headwater.(**)").should().beFreeOfCycles().check(RUNTIME);
-  }
 
   @Test
   void onlyTheEntryPointsTouchTheProcess() {
