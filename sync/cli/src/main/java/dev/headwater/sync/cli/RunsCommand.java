@@ -9,14 +9,20 @@ import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.sync.Sync;
+import dev.headwater.sync.store.Anomalies;
 import dev.headwater.sync.store.RunHistory;
 import dev.headwater.sync.store.RunRecord;
+import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.time.ShortDurations;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -110,7 +116,7 @@ final class RunsCommand implements Callable<Integer> {
     for (Map.Entry<String, List<RunRecord>> entry : byConnection.entrySet()) {
       String connection = entry.getKey();
       List<RunRecord> runs = entry.getValue();
-      Optional<Duration> age = RunChecks.age(runs);
+      Optional<Duration> age = age(runs);
       print(
           connection
               + ", "
@@ -120,11 +126,46 @@ final class RunsCommand implements Callable<Integer> {
       if (limit != null && age.filter(time -> time.compareTo(limit) <= 0).isEmpty()) {
         status = fail("no sync of " + connection + " succeeded in the last " + maxAge);
       }
-      for (String problem : checks ? RunChecks.problems(runs) : List.<String>of()) {
+      for (String problem : checks ? problems(runs) : List.<String>of()) {
         status = fail(connection + ": " + problem);
       }
     }
     return status;
+  }
+
+  /** The time since the last good sync. A backfill brings nothing new, so it does not count. */
+  private static Optional<Duration> age(List<RunRecord> history) {
+    return history.stream()
+        .filter(run -> run.status() == Status.SUCCEEDED && run.kind() != RunRecord.Kind.BACKFILL)
+        .map(RunRecord::endedAt)
+        .filter(Objects::nonNull)
+        .map(end -> Duration.between(end, Instant.now()))
+        .min(Comparator.naturalOrder());
+  }
+
+  /**
+   * Judges the last run that has ended, so that one under way hides no failure.
+   *
+   * @param history the connection's runs, oldest first
+   */
+  private static List<String> problems(List<RunRecord> history) {
+    List<RunRecord> ended = history.stream().filter(run -> run.status() != Status.RUNNING).toList();
+    if (ended.isEmpty()) {
+      return List.of();
+    }
+    RunRecord run = ended.get(ended.size() - 1);
+    List<String> problems = new ArrayList<>();
+    if (run.status() == Status.FAILED) {
+      problems.add(" failed: " + run.error());
+    } else if (run.status() == Status.INTERRUPTED) {
+      problems.add(" was interrupted");
+    }
+    for (RunRecord.StreamRun stream : run.streams()) {
+      stream.doubts().forEach(doubt -> problems.add(": " + doubt.message()));
+      Anomalies.of(run, stream, history)
+          .forEach(flag -> problems.add(": " + stream.stream() + ": " + flag));
+    }
+    return problems.stream().map(problem -> "run " + run.number() + problem).toList();
   }
 
   private RunHistory history() {

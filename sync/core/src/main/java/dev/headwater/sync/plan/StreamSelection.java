@@ -8,7 +8,6 @@ import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
-import dev.headwater.sync.catalog.StreamChoices;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
@@ -57,7 +56,7 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
           if (stream == null) {
             missing.add(id);
           } else {
-            streams.add(StreamChoices.configure(stream, entry, progress::warn));
+            streams.add(ConfiguredStream.of(stream, entry, progress::warn));
           }
         });
     RunOptions options = run.options();
