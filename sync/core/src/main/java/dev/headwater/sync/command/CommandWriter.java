@@ -58,7 +58,7 @@ final class CommandWriter implements DestinationWriter {
       program.close();
       throw failed;
     }
-    input = new DestinationInput(process, pending, ids(run.streams()), run.progress());
+    input = new DestinationInput(process.guard(), pending, run);
     Threads.daemons("headwater-destination").newThread(this::readAnswers).start();
   }
 
@@ -157,7 +157,7 @@ final class CommandWriter implements DestinationWriter {
     doubted.forEach(id -> run.progress().fail(SyncError.READ_IN_DOUBT, id, reason));
     List<StreamId> refreshed = doubted.stream().filter(incremental::contains).toList();
     if (!refreshed.isEmpty()) {
-      List<StreamId> restarted = sharesPosition() ? incremental : refreshed;
+      List<StreamId> restarted = input.sharesPosition() ? incremental : refreshed;
       run.commit(
           Map.of(),
           () -> {
@@ -170,7 +170,7 @@ final class CommandWriter implements DestinationWriter {
   /** Settles the streams that were read well, when the destination has not finished them. */
   private void rescue() {
     List<ConfiguredStream> left = new ArrayList<>(whole());
-    if (sharesPosition() && !ids(left).containsAll(incremental)) {
+    if (input.sharesPosition() && !ids(left).containsAll(incremental)) {
       left.removeIf(ConfiguredStream::isIncremental);
     }
     List<ConfiguredStream> appended =
@@ -231,10 +231,6 @@ final class CommandWriter implements DestinationWriter {
             run.save(new Checkpoint(checkpoint.kind(), checkpoint.shared(), states));
           }
         });
-  }
-
-  private boolean sharesPosition() {
-    return input.sharesPosition() || run.saved().kind() != Checkpoint.Kind.STREAM;
   }
 
   private List<Message> takeAnswers() {

@@ -2,6 +2,7 @@ package dev.headwater.sync.command;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Cancelled;
@@ -11,7 +12,6 @@ import dev.headwater.protocol.MessageReader;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Deque;
@@ -46,21 +46,9 @@ final class ConnectorProcess {
     errorReader.start();
   }
 
-  OutputStream input() {
-    return guard == null ? process.getOutputStream() : guard.input();
-  }
-
-  /** Tells the command that its input is whole. */
-  void endInput() throws IOException {
-    if (guard == null) {
-      input().close();
-    } else {
-      guard.finish();
-    }
-  }
-
-  boolean isAlive() {
-    return process.isAlive();
+  /** The way into a destination. A source takes no input, and has no guard. */
+  InputGuard guard() {
+    return requireNonNull(guard);
   }
 
   /** Hands on each message until the output ends. */

@@ -211,7 +211,7 @@ final class ConnectorProgram implements AutoCloseable {
       ConnectorProcess process = new ConnectorProcess(role, this::mask, started, guard);
       processes.add(process);
       if (!guarded) {
-        process.endInput();
+        started.getOutputStream().close();
       }
       return process;
     } catch (IOException failed) {

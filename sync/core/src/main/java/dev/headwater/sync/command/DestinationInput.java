@@ -7,6 +7,8 @@ import dev.headwater.protocol.Message.RecordMessage;
 import dev.headwater.protocol.Message.StatusTrace;
 import dev.headwater.protocol.MessageWriter;
 import dev.headwater.protocol.StreamId;
+import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.destination.WriteContext;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
 import java.io.IOException;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes messages into a destination's input. There is no queue: a full pipe blocks the source. */
 final class DestinationInput implements Sink {
-  private final ConnectorProcess destination;
+  private final InputGuard guard;
   private final MessageWriter writer;
   private final PendingStates pending;
   private final List<StreamId> streams;
@@ -27,16 +29,13 @@ final class DestinationInput implements Sink {
   private volatile boolean delivered;
   private volatile boolean sharesPosition;
 
-  DestinationInput(
-      ConnectorProcess destination,
-      PendingStates pending,
-      List<StreamId> streams,
-      Progress progress) {
-    this.destination = destination;
-    this.writer = new MessageWriter(destination.input());
+  DestinationInput(InputGuard guard, PendingStates pending, WriteContext run) {
+    this.guard = guard;
+    this.writer = new MessageWriter(guard.input());
     this.pending = pending;
-    this.streams = streams;
-    this.progress = progress;
+    this.streams = ConfiguredStream.ids(run.streams());
+    this.progress = run.progress();
+    this.sharesPosition = run.saved().kind() != Checkpoint.Kind.STREAM;
   }
 
   @Override
@@ -72,7 +71,7 @@ final class DestinationInput implements Sink {
     return List.copyOf(completed);
   }
 
-  /** Whether the source has sent a position that its streams share. */
+  /** Whether the source has sent, now or earlier, a position that its streams share. */
   boolean sharesPosition() {
     return sharesPosition;
   }
@@ -84,7 +83,7 @@ final class DestinationInput implements Sink {
     } catch (IOException gone) {
       broken = true;
     }
-    return !broken && destination.isAlive();
+    return !broken && guard.destination().isAlive();
   }
 
   /**
@@ -98,7 +97,7 @@ final class DestinationInput implements Sink {
       for (StreamId stream : completed) {
         send(new StatusTrace(stream, Message.Status.COMPLETE, System.currentTimeMillis()));
       }
-      destination.endInput();
+      guard.finish();
     } catch (IOException | Cancelled gone) {
       delivered = false;
     }
