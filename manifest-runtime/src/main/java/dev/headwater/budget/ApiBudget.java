@@ -15,7 +15,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** The rate limits that all of a manifest's requests share. */
 @Component(
@@ -64,13 +63,10 @@ public record ApiBudget(
     if (left == null && statusCodesForRatelimitHit.contains(response.status())) {
       left = BigDecimal.ZERO;
     }
-    limiter.correct(left == null ? null : left.longValue(), resetIn(response, run));
-    return response;
-  }
-
-  private @Nullable Duration resetIn(Response response, Run run) {
-    Double seconds =
+    Double reset =
         ResetTimes.delay(response.header(ratelimitResetHeader), response, run.now().toInstant());
-    return seconds == null ? null : Ticker.seconds(seconds);
+    limiter.correct(
+        left == null ? null : left.longValue(), reset == null ? null : Ticker.seconds(reset));
+    return response;
   }
 }

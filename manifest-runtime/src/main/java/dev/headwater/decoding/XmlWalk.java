@@ -84,7 +84,7 @@ final class XmlWalk {
         if (siblings instanceof LongList unkept) {
           unkept.size++;
         } else if (siblings != null && siblings.size() >= longestList) {
-          fields.put(name, new LongList(utf8, ordinal, name, siblings.size() + 1));
+          fields.put(name, new LongList(ordinal, name, siblings.size() + 1));
         } else if (siblings != null) {
           siblings.add(child);
         } else if (fields.containsKey(name)) {
@@ -187,15 +187,13 @@ final class XmlWalk {
   }
 
   /** The children of one name under the nth element of a document, which are read on first use. */
-  private static final class LongList extends AbstractList<@Nullable Object> {
-    private final Spool utf8;
+  private final class LongList extends AbstractList<@Nullable Object> {
     private final long parent;
     private final String name;
     private final List<@Nullable Object> items = new ArrayList<>();
     private int size;
 
-    LongList(Spool utf8, long parent, String name, int size) {
-      this.utf8 = utf8;
+    LongList(long parent, String name, int size) {
       this.parent = parent;
       this.name = name;
       this.size = size;

@@ -3,6 +3,7 @@ package dev.headwater.doubts;
 import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Location;
+import dev.headwater.retry.ErrorHandler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public record ExpectedResponse(
     boolean expands,
     Paging paging,
     List<List<String>> primaryKey,
+    ErrorHandler errorHandler,
     Location requester,
     Location extractor,
     Location paginator) {

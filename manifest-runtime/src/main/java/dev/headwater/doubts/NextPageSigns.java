@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,13 +97,10 @@ final class NextPageSigns {
   }
 
   Optional<String> flag() {
-    return facts.stream()
-        .filter(
-            fact ->
-                is(fact, SAYS_MORE, "true")
-                    || (is(fact, SAYS_LAST, "false") && !fact.name().equals("done")))
-        .findFirst()
-        .map(fact -> fact.label() + " is " + fact.value());
+    return firstThat(
+        fact ->
+            is(fact, SAYS_MORE, "true")
+                || (is(fact, SAYS_LAST, "false") && !fact.name().equals("done")));
   }
 
   /** A link or token that leads back to the page itself is for polling, and does not count. */
@@ -115,21 +113,23 @@ final class NextPageSigns {
   }
 
   Optional<String> pageCount(long pagesRead) {
-    return facts.stream()
-        .filter(fact -> exceeds(fact, COUNTS_PAGES, pagesRead))
-        .findFirst()
-        .map(fact -> fact.label() + " is " + fact.value());
+    return firstThat(fact -> exceeds(fact, COUNTS_PAGES, pagesRead));
   }
 
   /** A number that may count something else, such as a whole table, speaks only on a full page. */
   Optional<String> countBeyondFullPage(long inPage, long recordsRead) {
-    return facts.stream()
-        .filter(
+    return firstThat(
             fact ->
                 exceeds(fact, MAY_COUNT_ALL, recordsRead) || exceeds(fact, MAY_COUNT_THE_REST, 0))
+        .filter(count -> inPage > 1 && askedFor(inPage))
+        .map(count -> "the page is full and " + count);
+  }
+
+  private Optional<String> firstThat(Predicate<Fact> test) {
+    return facts.stream()
+        .filter(test)
         .findFirst()
-        .filter(fact -> inPage > 1 && askedFor(inPage))
-        .map(fact -> "the page is full and " + fact.label() + " is " + fact.value());
+        .map(fact -> fact.label() + " is " + fact.value());
   }
 
   private boolean askedFor(long size) {

@@ -4,7 +4,6 @@ import dev.headwater.decoding.BodyFormat;
 import dev.headwater.doubts.ExpectedResponse.Paging;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
-import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Doubts;
@@ -22,7 +21,6 @@ public final class SliceEvidence {
 
   private final ExpectedResponse expected;
   private final Context context;
-  private final ErrorHandler errorHandler;
   private final @Nullable SeenKeys keys;
   private @Nullable ResponseMetadata latest;
   private @Nullable ReportedTotal firstTotal;
@@ -32,10 +30,9 @@ public final class SliceEvidence {
   private long inLatestPage;
   private boolean resumed;
 
-  public SliceEvidence(ExpectedResponse expected, Context context, ErrorHandler errorHandler) {
+  public SliceEvidence(ExpectedResponse expected, Context context) {
     this.expected = expected;
     this.context = context;
-    this.errorHandler = errorHandler;
     boolean keyed = expected.paging() == Paging.COUNTED && !expected.primaryKey().isEmpty();
     this.keys = keyed ? new SeenKeys(expected.primaryKey()) : null;
   }
@@ -169,7 +166,7 @@ public final class SliceEvidence {
 
   /** Whether the manifest has its own verdict on a response. */
   private boolean isDecidedByFilter(Response response) {
-    return errorHandler.judge(response, context).byFilter();
+    return expected.errorHandler().judge(response, context).byFilter();
   }
 
   private void shifted(String evidence, String cure) {

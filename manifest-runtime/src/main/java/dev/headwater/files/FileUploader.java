@@ -30,7 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiFunction;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
@@ -52,14 +51,8 @@ public record FileUploader(
             value = "The file's path under the stream's folder. By default a random name.",
             sees = RECORD)
         @Nullable Template filenameExtractor) {
-  /** Returns what fetches a record's file, and gives the record to emit. */
-  public BiFunction<Context, Map<String, @Nullable Object>, Map<String, @Nullable Object>> open(
-      Context context) {
-    RequestSender sender = requester.open(context);
-    return (sliced, record) -> fetch(sender, sliced, record);
-  }
-
-  private Map<String, @Nullable Object> fetch(
+  /** Fetches a record's file through the opened {@code requester}, and gives the record to emit. */
+  public Map<String, @Nullable Object> fetch(
       RequestSender sender, Context context, Map<String, @Nullable Object> record) {
     String target = targetOf(record, context.scope());
     try (JudgedResponse answer =

@@ -51,7 +51,10 @@ public final class DecompressionGuard {
           protected void afterRead(int count) {
             produced += Math.max(0, count);
             if (produced > ALWAYS_ALLOWED && ratio() > MAX_RATIO) {
-              throw refusal();
+              throw Failure.system(
+                  null,
+                  "a response decompresses to more than %s MiB and more than %s times its size, which is taken for a decompression bomb; ask the API for less at a time"
+                      .formatted(ALWAYS_ALLOWED >> 20, MAX_RATIO));
             }
           }
         };
@@ -60,12 +63,5 @@ public final class DecompressionGuard {
 
   private double ratio() {
     return earlierRatio * Math.max(1, (double) produced / Math.max(1, consumed));
-  }
-
-  private static Failure refusal() {
-    return Failure.system(
-        null,
-        "a response decompresses to more than %s MiB and more than %s times its size, which is taken for a decompression bomb; ask the API for less at a time"
-            .formatted(ALWAYS_ALLOWED >> 20, MAX_RATIO));
   }
 }

@@ -9,17 +9,9 @@ import okhttp3.Headers;
 import okhttp3.HttpUrl;
 
 /** Follows redirects, and leaves credentials behind when one leads to another host. */
-public final class Redirects implements Transport {
+public record Redirects(Transport transport, Predicate<String> holdsSecret) implements Transport {
   private static final int MAX_HOPS = 30;
   private static final Set<Integer> STATUSES = Set.of(301, 302, 303, 307, 308);
-
-  private final Transport transport;
-  private final Predicate<String> holdsSecret;
-
-  public Redirects(Transport transport, Predicate<String> holdsSecret) {
-    this.transport = transport;
-    this.holdsSecret = holdsSecret;
-  }
 
   @Override
   public Response send(Request first) throws IOException {

@@ -58,11 +58,9 @@ record ResponseToFileExtractor(
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
       throws IOException {
     Spool text = body.gunzipped().utf8();
-    Runnable warn =
-        () -> scope.warn(location + ": the download holds NUL characters, which are left out");
     new CsvRows(
             ",", ResponseToFileExtractor::distinct, preserveNaValues ? Set.of("") : MISSING, sink)
-        .read(() -> new WithoutNuls(text.open(), warn));
+        .read(() -> withoutNuls(text.open(), scope));
   }
 
   /** Names columns as pandas does, so that a repeated or empty name loses nothing. */
@@ -79,32 +77,27 @@ record ResponseToFileExtractor(
     return List.copyOf(names);
   }
 
-  private static final class WithoutNuls extends FilterInputStream {
-    private final Runnable onNul;
-
-    WithoutNuls(InputStream source, Runnable onNul) {
-      super(source);
-      this.onNul = onNul;
-    }
-
-    @Override
-    public int read(byte[] target, int start, int most) throws IOException {
-      int kept = 0;
-      while (kept == 0 && most > 0) {
-        int count = in.read(target, start, most);
-        if (count < 0) {
-          return count;
-        }
-        for (int i = start; i < start + count; i++) {
-          if (target[i] != 0) {
-            target[start + kept++] = target[i];
+  private InputStream withoutNuls(InputStream source, Scope scope) {
+    return new FilterInputStream(source) {
+      @Override
+      public int read(byte[] target, int start, int most) throws IOException {
+        int kept = 0;
+        while (kept == 0 && most > 0) {
+          int count = in.read(target, start, most);
+          if (count < 0) {
+            return count;
+          }
+          for (int i = start; i < start + count; i++) {
+            if (target[i] != 0) {
+              target[start + kept++] = target[i];
+            }
+          }
+          if (kept < count) {
+            scope.warn(location + ": the download holds NUL characters, which are left out");
           }
         }
-        if (kept < count) {
-          onNul.run();
-        }
+        return kept;
       }
-      return kept;
-    }
+    };
   }
 }

@@ -179,18 +179,14 @@ public final class RequestParts {
 
   /** The values that a parameter is sent with. */
   private static List<String> textsOf(@Nullable Object value) {
-    if (value instanceof List<?> items && !holdsObjects(items)) {
+    // A list of objects cannot go out as a repeated parameter without losing its values.
+    if (value instanceof List<?> items && items.stream().noneMatch(Map.class::isInstance)) {
       return items.stream().flatMap(item -> textsOf(item).stream()).toList();
     } else if (value == null) {
       return List.of();
     }
     boolean nested = value instanceof List<?> || value instanceof Map<?, ?>;
     return List.of(nested ? Json.print(value) : Python.str(value));
-  }
-
-  /** A list of objects cannot go out as a repeated parameter without losing its values. */
-  private static boolean holdsObjects(List<?> items) {
-    return items.stream().anyMatch(item -> item instanceof Map<?, ?>);
   }
 
   private static void setHeader(

@@ -13,6 +13,7 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.protocol.StreamDescription;
 import dev.headwater.records.Transformation;
+import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.slicing.ParentStream;
@@ -23,7 +24,6 @@ import dev.headwater.state.IncrementalSync;
 import dev.headwater.state.StateMigration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 @Component("A stream of records: where they come from, how they are shaped and how a read resumes.")
@@ -115,7 +115,7 @@ record DeclarativeStream(
             fileUploader == null);
     SliceReader reader = retriever.open(context, settings);
     if (fileUploader != null) {
-      reader = withFiles(reader, fileUploader.open(context));
+      reader = withFiles(reader, fileUploader, context);
     }
     if (schemaLoader != null && schemaLoader.asksTheApi()) {
       reader = afterSchema(reader, settings);
@@ -131,12 +131,13 @@ record DeclarativeStream(
     };
   }
 
-  private static SliceReader withFiles(
-      SliceReader reader,
-      BiFunction<Context, Map<String, @Nullable Object>, Map<String, @Nullable Object>> fetch) {
+  private static SliceReader withFiles(SliceReader reader, FileUploader files, Context opened) {
+    RequestSender sender = files.requester().open(opened);
     return (context, progress, sink) ->
         reader.read(
-            context, progress, sink.through(record -> sink.accept(fetch.apply(context, record))));
+            context,
+            progress,
+            sink.through(record -> sink.accept(files.fetch(sender, context, record))));
   }
 
   private Map<String, @Nullable Object> schema(Context context) {

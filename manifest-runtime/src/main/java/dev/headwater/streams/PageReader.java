@@ -3,11 +3,9 @@ package dev.headwater.streams;
 import dev.headwater.doubts.SliceEvidence;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
-import dev.headwater.paging.LoopGuard;
 import dev.headwater.paging.PageResult;
 import dev.headwater.paging.Paginator;
 import dev.headwater.retry.Action;
-import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.state.PagePosition;
 import dev.headwater.state.SliceProgress;
@@ -37,12 +35,9 @@ final class PageReader {
     paginator = slice.retriever().paginator();
     dataFeed = slice.settings().isDataFeed();
     guard = new LoopGuard(slice.retriever().location());
-    ErrorHandler handler = slice.retriever().requester().errorHandler();
     evidence =
         new SliceEvidence(
-            slice.retriever().expectedResponse(slice.settings(), context.scope()),
-            context,
-            handler);
+            slice.retriever().expectedResponse(slice.settings(), context.scope()), context);
   }
 
   PageRecords newRecords() {

@@ -44,10 +44,8 @@ final class PageRequests {
         requester.fetchPropertiesFromEndpoint() == null
             ? requester.queryProperties()
             : requester.fetchPropertiesFromEndpoint();
-    PropertySource chosen =
-        propertiesParameter == null ? source : embedded.get(propertiesParameter);
-    properties = chosen;
-    chunks = new Lazy<>(() -> chosen == null ? List.of(List.of()) : chosen.chunks(context));
+    properties = propertiesParameter == null ? source : embedded.get(propertiesParameter);
+    chunks = new Lazy<>(() -> properties == null ? List.of(List.of()) : properties.chunks(context));
   }
 
   /** A page takes one request for each of these. */

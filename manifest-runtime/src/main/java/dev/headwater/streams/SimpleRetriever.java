@@ -92,6 +92,7 @@ record SimpleRetriever(
         extractor.expands(),
         paginator.pages() ? paging : Paging.NONE,
         settings.primaryKey(),
+        requester.errorHandler(),
         requester.location(),
         extractor.location(),
         paginator.location());

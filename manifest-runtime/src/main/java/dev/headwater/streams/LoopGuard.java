@@ -1,4 +1,4 @@
-package dev.headwater.paging;
+package dev.headwater.streams;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Fails the paging of one slice when it makes no progress. */
-public final class LoopGuard {
+final class LoopGuard {
   private static final int MAX_EQUAL_PAGES = 2;
 
   private final Location location;
@@ -19,12 +19,12 @@ public final class LoopGuard {
 
   private int equalPages;
 
-  public LoopGuard(Location location) {
+  LoopGuard(Location location) {
     this.location = location;
   }
 
   /** A scroll API answers one request with many pages, so only the same answer is a loop. */
-  public void beforeReading(Response response) {
+  void beforeReading(Response response) {
     Request request = response.request();
     long asked = Fingerprint.extend(request.headers().hashCode(), request.url() + request.body());
     if (response.body().bytes().size() > 0
@@ -34,7 +34,7 @@ public final class LoopGuard {
   }
 
   /** Notes the fingerprint of the records of a page whose number or offset was counted. */
-  public void afterCountedPage(Response response, long records) {
+  void afterCountedPage(Response response, long records) {
     equalPages = records == previousPage ? equalPages + 1 : 1;
     previousPage = records;
     if (equalPages > MAX_EQUAL_PAGES) {
