@@ -130,7 +130,7 @@ public class ManifestServerRoutes {
   }
 
   private static Map<String, @Nullable Object> resolve(ManifestCall call) {
-    call.file().load(call.document());
+    call.manifest();
     return Manifests.withParametersFilled(Manifests.resolve(call.document()), false);
   }
 
@@ -168,7 +168,7 @@ public class ManifestServerRoutes {
   /** A call at fault is refused here, since what goes wrong in a run is part of its answer. */
   private Execution start(ManifestCall call, RunObserver observer) {
     call.config();
-    call.file().load(call.document());
+    call.manifest();
     return new Execution(call, pool.start(), observer);
   }
 

@@ -51,10 +51,11 @@ public class AuditRoutes {
   public Uni<AuditReport> audit(@RestPath String name, AuditRequest request) {
     ApiException.requireWithin("requests", request.maxRequests(), MAX_REQUESTS);
     RunInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    List<String> streams = requireNonNullElse(request.streams(), List.of());
     return pool.call(
         input.file(),
         run -> {
-          Manifest manifest = input.file().load(input.document());
+          Manifest manifest = input.manifest();
           Node.Mapping config = input.config();
           Audit.Target target =
               new Audit.Target(
@@ -64,12 +65,7 @@ public class AuditRoutes {
                   Ticker.SYSTEM,
                   run,
                   secrets -> input.watch(config, secrets));
-          Audit.Report report =
-              Audit.run(
-                  target,
-                  requireNonNullElse(request.streams(), List.of()),
-                  Map.of(),
-                  request.maxRequests());
+          Audit.Report report = Audit.run(target, streams, Map.of(), request.maxRequests());
           return new AuditReport(
               report.checks().stream().map(check -> check(check, input.file())).toList(),
               report.requests(),

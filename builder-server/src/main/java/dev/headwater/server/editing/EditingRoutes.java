@@ -2,11 +2,20 @@ package dev.headwater.server.editing;
 
 import dev.headwater.inspect.Manifests;
 import dev.headwater.inspect.TemplateLanguage;
+import dev.headwater.server.api.EditingApi.Diagnostic;
+import dev.headwater.server.api.EditingApi.QuickFix;
+import dev.headwater.server.api.EditingApi.Severity;
+import dev.headwater.server.api.EditingApi.StreamOutline;
 import dev.headwater.server.api.EditingApi.TemplateVocabulary;
 import dev.headwater.server.api.EditingApi.TemplateWord;
 import dev.headwater.server.api.EditingApi.UnsavedText;
 import dev.headwater.server.api.EditingApi.Validation;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.Workspace;
+import dev.headwater.tools.lint.Finding;
+import dev.headwater.tools.lint.Fix;
+import dev.headwater.tools.lint.Linter;
+import dev.headwater.tools.lint.Report;
 import dev.headwater.value.Json;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -57,7 +66,34 @@ public class EditingRoutes {
   @Path("connectors/{name}/validate")
   @Operation(summary = "Lint a manifest, without any request")
   public Validation validate(@RestPath String name, UnsavedText manifest) {
-    return Validator.validate(workspace.file(name), manifest.text());
+    return lint(workspace.file(name), manifest.text());
+  }
+
+  static Validation lint(ManifestFile file, String text) {
+    int start = text.startsWith("\uFEFF") ? 1 : 0;
+    Report report =
+        new Linter(false, file.plugins()).lint(text.substring(start), file.path().toString());
+    return new Validation(
+        report.findings().stream().map(finding -> describe(finding, file, start)).toList(),
+        report.streams().stream()
+            .map(
+                stream ->
+                    new StreamOutline(
+                        stream.name(), file.position(stream.location()), stream.binds()))
+            .toList());
+  }
+
+  private static Diagnostic describe(Finding finding, ManifestFile file, int start) {
+    Fix fix = finding.fix();
+    return new Diagnostic(
+        Severity.valueOf(finding.rule().severity().name()),
+        finding.rule().id(),
+        file.shorten(finding.detail()),
+        finding.rule().advice(),
+        file.position(finding.location()),
+        fix == null
+            ? null
+            : new QuickFix(fix.title(), start + fix.start(), start + fix.end(), fix.replacement()));
   }
 
   private static List<TemplateWord> words(List<TemplateLanguage.Word> words) {

@@ -35,18 +35,14 @@ final class OAuthClient {
   OAuthClient(Node manifest, Map<String, @Nullable Object> config) {
     Node found =
         manifest.distinctNodes().stream()
-            .filter(
-                node ->
-                    node.get("type") instanceof Node.Scalar type
-                        && "OAuthAuthenticator".equals(type.value()))
+            .filter(node -> "OAuthAuthenticator".equals(node.valueAt("type")))
             .findFirst()
             .orElse(null);
-    Node spec = manifest.get("spec");
     this.config = config;
     this.authenticator = Values.objectOrEmpty(found == null ? null : found.value());
     this.advanced =
         Values.objectOrEmpty(
-            at("advanced_auth/oauth_config_specification", spec == null ? null : spec.value()));
+            at("advanced_auth/oauth_config_specification", manifest.valueAt("spec")));
     this.location = (found == null ? manifest : found).location();
     if (found == null && declared().isEmpty()) {
       throw ApiException.invalid(
@@ -122,11 +118,8 @@ final class OAuthClient {
         paths.containsKey("refresh_token") ? "refresh_token" : paths.keySet().iterator().next();
     if (!tokens.containsKey(paths.get(needed))) {
       throw ApiException.invalid(
-          "The provider's answer has no "
-              + needed
-              + ", only "
-              + Values.objectOrEmpty(response).keySet()
-              + ". Many providers give one only for a scope such as offline_access.");
+          "The provider's answer has no %s, only %s. Many providers give one only for a scope such as offline_access."
+              .formatted(needed, Values.objectOrEmpty(response).keySet()));
     }
     return tokens;
   }
@@ -181,9 +174,8 @@ final class OAuthClient {
   }
 
   private static List<String> pathOr(@Nullable Object given, String... usual) {
-    return Values.listOrEmpty(given).isEmpty()
-        ? List.of(usual)
-        : Values.listOrEmpty(given).stream().map(String::valueOf).toList();
+    List<String> path = Values.listOrEmpty(given).stream().map(String::valueOf).toList();
+    return path.isEmpty() ? List.of(usual) : path;
   }
 
   private static @Nullable Object at(String path, @Nullable Object root) {

@@ -27,7 +27,6 @@ import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -79,7 +78,7 @@ public class OAuthRoutes {
   @Operation(summary = "Finish OAuth's code flow; the provider sends the browser here")
   public RestResponse<String> finishAuthorization(@Context HttpServerRequest http) {
     try {
-      finish(http::getParam);
+      finish(http);
       return RestResponse.ok(
           "Authorized. The tokens are stored with the test values, and you can close this window.");
     } catch (ApiException refusal) {
@@ -89,21 +88,18 @@ public class OAuthRoutes {
   }
 
   /** Trades the code in the callback's query for tokens, and stores them. */
-  private void finish(Function<String, @Nullable String> query) {
-    Waiting started = waiting.asMap().remove(requireNonNullElse(query.apply("state"), ""));
+  private void finish(HttpServerRequest callback) {
+    Waiting started = waiting.asMap().remove(callback.getParam("state", ""));
     if (started == null) {
       throw ApiException.invalid(
           "This authorization was not started here, is already done or has expired.");
     }
     CodeFlow flow = started.flow();
-    String code = query.apply(flow.codeName());
+    String code = callback.getParam(flow.codeName());
     if (code == null) {
-      throw ApiException.invalid(
-          "The provider gave no code: "
-              + requireNonNullElse(
-                  query.apply("error_description"),
-                  requireNonNullElse(query.apply("error"), "no reason"))
-              + ".");
+      String reason =
+          callback.getParam("error_description", callback.getParam("error", "no reason"));
+      throw ApiException.invalid("The provider gave no code: " + reason + ".");
     }
     Secrets secrets = new Secrets();
     secrets.add(List.of(code, flow.client().secret()));

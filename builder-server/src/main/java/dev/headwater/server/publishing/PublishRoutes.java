@@ -12,7 +12,6 @@ import dev.headwater.server.api.PublishApi.PublishEvent;
 import dev.headwater.server.api.PublishApi.PublishPlan;
 import dev.headwater.server.api.PublishApi.PublishRequest;
 import dev.headwater.server.api.PublishApi.PublishedImage;
-import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
@@ -42,18 +41,12 @@ import org.jboss.resteasy.reactive.RestStreamElementType;
 /** Publishes connectors, one at a time, with the registry logins of whoever started the server. */
 @Path("/api")
 public class PublishRoutes {
-  private final ServerSettings settings;
   private final Workspace workspace;
   private final ManifestStore manifests;
   private final ScheduledExecutorService executor;
   private final Semaphore turn = new Semaphore(1);
 
-  PublishRoutes(
-      ServerSettings settings,
-      Workspace workspace,
-      ManifestStore manifests,
-      ScheduledExecutorService executor) {
-    this.settings = settings;
+  PublishRoutes(Workspace workspace, ManifestStore manifests, ScheduledExecutorService executor) {
     this.workspace = workspace;
     this.manifests = manifests;
     this.executor = executor;
@@ -149,7 +142,7 @@ public class PublishRoutes {
 
   private Publication publicationOf(String name, PublishRequest request) {
     // A caller could send the server's registry password to any host, past the address rule.
-    if (settings.token() != null) {
+    if (workspace.settings().token() != null) {
       throw new ApiException(
           ErrorCode.FORBIDDEN,
           "A shared server does not publish. Export the connector, and run headwater publish with your own registry login.");
@@ -157,7 +150,7 @@ public class PublishRoutes {
     boolean needsPlugins = manifests.read(name).text().contains("class_name");
     return new Publication(
         workspace.file(name).path(),
-        needsPlugins ? settings.pluginJars() : List.of(),
+        needsPlugins ? workspace.settings().pluginJars() : List.of(),
         request.image(),
         requireNonNullElse(request.base(), Publication.DEFAULT_BASE),
         null,

@@ -144,7 +144,7 @@ public final class Execution {
   private RunOutcome attempt(ReadRecorder recorder, Function<Connector, RunOutcome> action) {
     List<Listener> listeners = List.of(messages, timeline, summaries, reporter);
     try {
-      Manifest manifest = input.file().load(input.document());
+      Manifest manifest = input.manifest();
       Node.Mapping config = input.config();
       Connector.Builder builder = run.connector(input, manifest, config, secrets);
       listeners.forEach(builder::listener);

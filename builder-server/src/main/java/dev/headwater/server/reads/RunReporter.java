@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Reports a run's logs, warnings and failures, and what its templates last gave. */
@@ -61,11 +62,7 @@ final class RunReporter implements Listener {
   @Override
   public void failed(String stream, Problem problem) {
     Location place = problem.location();
-    String prefix = place + ": ";
-    String message =
-        problem.message().startsWith(prefix)
-            ? problem.message().substring(prefix.length())
-            : problem.message();
+    String message = Strings.CS.removeStart(problem.message(), place + ": ");
     output.event(
         new RunEvent.FailureEvent(
             stream.isEmpty() ? null : stream,

@@ -26,7 +26,7 @@ final class StreamSummaries implements Listener {
   @Override
   public synchronized void planned(
       String stream, List<List<String>> primaryKey, String cursorField) {
-    streams.put(stream, new StreamFindings(stream, primaryKey, cursorField));
+    streams.put(stream, new StreamFindings(primaryKey, cursorField));
   }
 
   @Override
@@ -44,11 +44,10 @@ final class StreamSummaries implements Listener {
 
   synchronized void report(SliceTimeline timeline, RunOutput output) {
     streams.forEach(
-        (stream, findings) -> output.event(findings.summary(timeline.resumeState(stream))));
+        (stream, findings) -> output.event(findings.summary(stream, timeline.resumeState(stream))));
   }
 
   private static final class StreamFindings {
-    private final String stream;
     private final List<List<String>> primaryKey;
     private final String cursorField;
     private final SchemaInference schema = new SchemaInference();
@@ -61,8 +60,7 @@ final class StreamSummaries implements Listener {
 
     private boolean complete;
 
-    StreamFindings(String stream, List<List<String>> primaryKey, String cursorField) {
-      this.stream = stream;
+    StreamFindings(List<List<String>> primaryKey, String cursorField) {
       this.primaryKey = primaryKey;
       this.cursorField = cursorField;
     }
@@ -84,7 +82,7 @@ final class StreamSummaries implements Listener {
       }
     }
 
-    RunEvent summary(@Nullable String resumeState) {
+    RunEvent summary(String stream, @Nullable String resumeState) {
       String key =
           primaryKey.stream().map(path -> String.join(".", path)).collect(Collectors.joining(", "));
       List<RecordWarning> warnings = new ArrayList<>();

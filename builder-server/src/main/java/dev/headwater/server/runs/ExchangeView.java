@@ -2,7 +2,6 @@ package dev.headwater.server.runs;
 
 import static dev.headwater.secret.Secrets.MASK;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Request;
@@ -37,10 +36,11 @@ public record ExchangeView(Secrets secrets) {
     Request request = exchange.request();
     Response response = exchange.response();
     HttpUrl.Builder target = request.url().newBuilder().username("").password("");
-    String url =
-        secrets.mask(
-            (login ? target.encodedQuery(redactForm(request.url().encodedQuery())) : target)
-                .toString());
+    String query = request.url().encodedQuery();
+    if (login && query != null) {
+      target.encodedQuery(redactForm(query));
+    }
+    String url = secrets.mask(target.toString());
     List<HeaderLine> headers = headers(request.headers(), login);
     String sent = login ? redact(request.body()) : request.body();
     BodyText body =
@@ -108,16 +108,11 @@ public record ExchangeView(Secrets secrets) {
                           ? scalar
                           : MASK));
     } catch (JsonProcessingException notJson) {
-      return body.matches("[\\w.\\[\\]%-]{1,40}=[^=\\s]\\S*")
-          ? requireNonNull(redactForm(body))
-          : MASK;
+      return body.matches("[\\w.\\[\\]%-]{1,40}=[^=\\s]\\S*") ? redactForm(body) : MASK;
     }
   }
 
-  private static @Nullable String redactForm(@Nullable String form) {
-    if (form == null) {
-      return null;
-    }
+  private static String redactForm(String form) {
     StringJoiner pairs = new StringJoiner("&");
     for (String pair : form.split("&", -1)) {
       int equals = pair.indexOf('=');

@@ -1,6 +1,7 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
+import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
@@ -11,6 +12,10 @@ public interface RunInput {
   ManifestFile file();
 
   Node document();
+
+  default Manifest manifest() {
+    return file().load(document());
+  }
 
   Node.Mapping config();
 

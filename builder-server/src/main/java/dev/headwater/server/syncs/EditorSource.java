@@ -49,9 +49,7 @@ final class EditorSource implements SourceFactory, ManifestHost {
   @Override
   public Connector connect(Listener listener) {
     Node.Mapping config = input.config();
-    return run.connector(input, input.file().load(input.document()), config, secrets)
-        .listener(listener)
-        .build();
+    return run.connector(input, input.manifest(), config, secrets).listener(listener).build();
   }
 
   /** The tables are shown long after the run that knew its tokens, so no secret may enter them. */

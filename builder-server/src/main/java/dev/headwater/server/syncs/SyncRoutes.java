@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Syncs the text in the editor into a local DuckDB, in the background. */
 @Path("/api")
 public class SyncRoutes {
-  private final Workspace workspace;
   private final Environments environments;
   private final RunFiles files;
   private final RunPool pool;
@@ -35,12 +34,7 @@ public class SyncRoutes {
   private final Map<SyncedDatabase, BackgroundSync> latest = new ConcurrentHashMap<>();
 
   SyncRoutes(
-      Workspace workspace,
-      Environments environments,
-      RunFiles files,
-      RunPool pool,
-      ScheduledExecutorService executor) {
-    this.workspace = workspace;
+      Environments environments, RunFiles files, RunPool pool, ScheduledExecutorService executor) {
     this.environments = environments;
     this.files = files;
     this.pool = pool;
@@ -70,6 +64,7 @@ public class SyncRoutes {
   @Operation(summary = "Show that database's tables and runs, and the sync under way")
   public SyncView viewSync(@RestPath String name, @RestQuery @Nullable String environment) {
     SyncedDatabase database = databaseOf(name, environment);
+    Workspace workspace = files.workspace();
     return database.view(workspace.root(), workspace.file(name), latest.get(database));
   }
 

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the IDE shows of an environment's DuckDB file, which may not exist yet. */
@@ -46,9 +45,12 @@ record SyncedDatabase(Path file) {
 
   TableRows rows(String table) {
     DuckDbPreview.Sample sample =
-        newestRows(table)
-            .orElseThrow(
-                () -> ApiException.notFound("No sync has made a table \"" + table + "\"."));
+        Files.exists(file)
+            ? DuckDbPreview.read(file, preview -> preview.newestRows(table, MAX_ROWS)).orElse(null)
+            : null;
+    if (sample == null) {
+      throw ApiException.notFound("No sync has made a table \"" + table + "\".");
+    }
     return new TableRows(
         sample.columns().stream()
             .map(column -> new TableColumn(column.name(), column.type()))
@@ -56,12 +58,6 @@ record SyncedDatabase(Path file) {
         sample.rows().stream()
             .map(row -> new TableRow(row.stream().map(TableCell::new).toList()))
             .toList());
-  }
-
-  private Optional<DuckDbPreview.Sample> newestRows(String table) {
-    return Files.exists(file)
-        ? DuckDbPreview.read(file, preview -> preview.newestRows(table, MAX_ROWS))
-        : Optional.empty();
   }
 
   private static List<SyncTable> tables(DuckDbPreview preview) {

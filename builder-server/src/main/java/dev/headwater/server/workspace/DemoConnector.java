@@ -33,16 +33,13 @@ public final class DemoConnector {
   private static final String ADDRESSES = "demo-addresses";
   private static final Pattern ADDRESS = Pattern.compile("http://127\\.0\\.0\\.1:([0-9]{1,5})");
 
-  private final Workspace workspace;
   private final ManifestStore manifests;
   private final Environments environments;
   private final DemoShop shop;
   // All are kept, since a connector in the trash may still name an early one.
   private final List<String> addresses;
 
-  DemoConnector(Disk disk, Workspace workspace, ManifestStore manifests, Environments environments)
-      throws IOException {
-    this.workspace = workspace;
+  DemoConnector(Disk disk, ManifestStore manifests, Environments environments) throws IOException {
     this.manifests = manifests;
     this.environments = environments;
     Path file = disk.own(ADDRESSES);
@@ -53,7 +50,7 @@ public final class DemoConnector {
     AtomicFiles.write(file, String.join("\n", addresses).getBytes(UTF_8));
   }
 
-  void start(@Observes StartupEvent unused, Trash trash) {
+  void start(@Observes StartupEvent unused, Workspace workspace, Trash trash) {
     if (workspace.connectors().isEmpty() && trash.list().isEmpty()) {
       create(workspace.freeName(NAME));
     }

@@ -57,11 +57,8 @@ final class Disk {
     } catch (IOException | InvalidPathException failed) {
       throw new ApiException(
           ErrorCode.INTERNAL,
-          "The workspace could not be read or written ("
-              + failed.getClass().getSimpleName()
-              + ": "
-              + failed.getMessage()
-              + ").");
+          "The workspace could not be read or written (%s: %s)."
+              .formatted(failed.getClass().getSimpleName(), failed.getMessage()));
     }
   }
 

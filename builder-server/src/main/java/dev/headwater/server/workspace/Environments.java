@@ -107,10 +107,7 @@ public record Environments(
         () -> {
           Map<String, @Nullable Object> config = read(connector, name).value();
           values.forEach((path, value) -> NestedValues.put(config, path, value));
-          Set<List<String>> paths = files.secretPaths(connector);
-          if (paths.addAll(secret)) {
-            files.writeSecretPaths(connector, paths);
-          }
+          files.addSecretPaths(connector, secret);
           files.write(connector, name + SUFFIX, config);
           return config;
         });
@@ -145,17 +142,13 @@ public record Environments(
 
   private Set<List<String>> rememberSecrets(String connector, List<InputSpec> specs)
       throws IOException {
-    Set<List<String>> paths = files.secretPaths(connector);
-    int before = paths.size();
+    List<List<String>> paths = new ArrayList<>();
     for (Map.Entry<List<String>, @Nullable Object> leaf : leavesOfAll(connector)) {
       if (specs.stream().anyMatch(spec -> spec.isSecret(leaf.getKey(), leaf.getValue()))) {
         paths.add(leaf.getKey());
       }
     }
-    if (paths.size() > before) {
-      files.writeSecretPaths(connector, paths);
-    }
-    return paths;
+    return files.addSecretPaths(connector, paths);
   }
 
   private List<Map.Entry<List<String>, @Nullable Object>> leavesOfAll(String connector) {

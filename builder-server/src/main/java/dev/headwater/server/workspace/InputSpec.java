@@ -15,8 +15,8 @@ final class InputSpec {
   private final JsonSchema schema;
 
   private InputSpec(@Nullable Node manifest) {
-    Node spec = manifest == null ? null : manifest.get("spec");
-    schema = JsonSchema.ofNode(spec == null ? null : spec.get("connection_specification"));
+    schema =
+        JsonSchema.ofNode(manifest == null ? null : manifest.at("/spec/connection_specification"));
   }
 
   /** A text that cannot be read declares nothing. */

@@ -74,10 +74,8 @@ public record ManifestStore(Disk disk, Workspace workspace) {
           versionOf(bytes));
     } catch (CharacterCodingException other) {
       throw ApiException.invalid(
-          name
-              + "/"
-              + Workspace.MANIFEST
-              + " is neither UTF-8 nor UTF-16, so saving it here would damage it. Convert it first.");
+          "%s/%s is neither UTF-8 nor UTF-16, so saving it here would damage it. Convert it first."
+              .formatted(name, Workspace.MANIFEST));
     }
   }
 

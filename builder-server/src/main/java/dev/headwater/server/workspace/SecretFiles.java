@@ -17,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -64,18 +65,18 @@ record SecretFiles(Disk disk, Workspace workspace) {
         disk.at(disk.privateFolder(folder(connector)), name), bytes.toByteArray());
   }
 
-  /** The paths that have ever held a secret, in any environment. */
-  Set<List<String>> secretPaths(String connector) {
+  /** Adds to the paths that have ever held a secret, in any environment, and returns them all. */
+  Set<List<String>> addSecretPaths(String connector, Collection<List<String>> more)
+      throws IOException {
     Set<List<String>> paths = new LinkedHashSet<>();
     for (Object path : Values.listOrEmpty(read(connector, PATHS).value().get("paths"))) {
       paths.add(Values.listOrEmpty(path).stream().map(String::valueOf).toList());
     }
+    if (paths.addAll(more)) {
+      Map<String, @Nullable Object> object = Values.objectOf("version", 1L);
+      object.put("paths", List.copyOf(paths));
+      write(connector, PATHS, object);
+    }
     return paths;
-  }
-
-  void writeSecretPaths(String connector, Set<List<String>> paths) throws IOException {
-    Map<String, @Nullable Object> object = Values.objectOf("version", 1L);
-    object.put("paths", List.copyOf(paths));
-    write(connector, PATHS, object);
   }
 }

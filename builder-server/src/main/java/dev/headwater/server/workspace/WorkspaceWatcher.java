@@ -16,6 +16,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,10 +40,7 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
   }
 
   private record Snapshot(
-      List<String> connectors,
-      List<DeletedConnector> trash,
-      Map<String, String> manifests,
-      Map<String, String> secrets) {}
+      List<DeletedConnector> trash, Map<String, String> manifests, Map<String, String> secrets) {}
 
   private final class Watch {
     private @Nullable Snapshot last;
@@ -64,10 +62,11 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
 
   private List<WorkspaceChange> between(Snapshot before, Snapshot now) {
     List<WorkspaceChange> changes = new ArrayList<>();
-    if (!before.connectors().equals(now.connectors()) || !before.trash().equals(now.trash())) {
+    if (!before.manifests().keySet().equals(now.manifests().keySet())
+        || !before.trash().equals(now.trash())) {
       changes.add(new WorkspaceChange(ChangeKind.CONNECTORS, null, null));
     }
-    for (String name : now.connectors()) {
+    for (String name : now.manifests().keySet()) {
       if (!Objects.equals(before.manifests().get(name), now.manifests().get(name))) {
         changes.add(new WorkspaceChange(ChangeKind.MANIFEST, name, store.version(name)));
       }
@@ -79,10 +78,10 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
   }
 
   private Snapshot snapshot() throws IOException {
-    List<String> names = workspace.connectors().stream().map(ConnectorSummary::name).toList();
-    Map<String, String> manifests = new HashMap<>();
+    Map<String, String> manifests = new LinkedHashMap<>();
     Map<String, String> secrets = new HashMap<>();
-    for (String name : names) {
+    for (ConnectorSummary connector : workspace.connectors()) {
+      String name = connector.name();
       Path folder = workspace.root().resolve(name);
       manifests.put(name, stamp(folder.resolve(Workspace.MANIFEST)));
       for (Path file : Disk.list(folder.resolve(Workspace.SECRETS))) {
@@ -91,7 +90,7 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
         }
       }
     }
-    return new Snapshot(names, trash.list(), manifests, secrets);
+    return new Snapshot(trash.list(), manifests, secrets);
   }
 
   private static String stamp(Path file) throws IOException {

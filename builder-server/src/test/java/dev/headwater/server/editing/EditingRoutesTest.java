@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class ValidatorTest {
+class EditingRoutesTest {
   private static final ManifestFile FILE =
       new ManifestFile(Path.of("/workspace/shop/manifest.yaml"), Map.of());
 
   @Test
   void theDemoIsClean() {
     Validation validation =
-        Validator.validate(FILE, "\uFEFF" + DemoShop.manifestText().replace("\n", "\r\n"));
+        EditingRoutes.lint(FILE, "\uFEFF" + DemoShop.manifestText().replace("\n", "\r\n"));
 
     assertThat(validation.diagnostics()).isEmpty();
     assertThat(validation.streams())
@@ -63,7 +63,7 @@ class ValidatorTest {
     String clean = "\uFEFF" + DemoShop.manifestText();
     String text = clean.replace("lookback_window", "lookback_windw");
 
-    Diagnostic misspelt = Validator.validate(FILE, text).diagnostics().get(1);
+    Diagnostic misspelt = EditingRoutes.lint(FILE, text).diagnostics().get(1);
     QuickFix fix = misspelt.fix();
 
     assertThat(misspelt.rule()).isEqualTo("unknown-field");
@@ -96,7 +96,7 @@ class ValidatorTest {
   }
 
   private static List<String> findings(String text) {
-    return Validator.validate(FILE, text).diagnostics().stream()
+    return EditingRoutes.lint(FILE, text).diagnostics().stream()
         .map(found -> found.position().line() + " " + found.severity() + " " + found.message())
         .toList();
   }
