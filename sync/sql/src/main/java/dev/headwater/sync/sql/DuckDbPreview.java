@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 public final class DuckDbPreview {
   private static final int MAX_VALUE_LENGTH = 500;
 
-  private final DuckDbFile file;
   private final Database database;
 
   public record Table(String name, long rows) {}
@@ -29,17 +28,15 @@ public final class DuckDbPreview {
   /** Some rows of a table. The values are text, so that a number keeps its digits. */
   public record Sample(List<Column> columns, List<List<@Nullable String>> rows) {}
 
-  private DuckDbPreview(DuckDbFile file, Database database) {
-    this.file = file;
+  private DuckDbPreview(Database database) {
     this.database = database;
   }
 
   /** Gives the reader one consistent view of a file that exists. */
   public static <T> T read(Path path, Function<DuckDbPreview, T> reader) {
-    DuckDbFile file = new DuckDbFile(path);
     // DuckDB cannot open a file to read only while this process has it open to write.
-    try (Database database = file.open(null)) {
-      return database.inTransaction(() -> reader.apply(new DuckDbPreview(file, database)));
+    try (Database database = new DuckDbFile(path).open(null)) {
+      return database.inTransaction(() -> reader.apply(new DuckDbPreview(database)));
     }
   }
 
@@ -52,7 +49,7 @@ public final class DuckDbPreview {
 
   /** The newest runs, oldest first. */
   public List<RunRecord> runs(int limit) {
-    return new SqlHistory(file, null).read(database, null, limit);
+    return SqlHistory.read(database, null, null, limit);
   }
 
   /** Empty if no sync has made the table. */

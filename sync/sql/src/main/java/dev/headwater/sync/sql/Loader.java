@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,8 +48,11 @@ final class Loader implements DestinationWriter {
   private final LoadQueue queue;
   private final boolean normalizes;
   private final Ticker ticker;
-  private final ShownWarnings warnings;
   private final Set<StreamId> completed = new HashSet<>();
+  private final Map<WarningKind, Long> warnedRows = new HashMap<>();
+  private final Map<WarningKind, String> warningTotals = new LinkedHashMap<>();
+
+  private record WarningKind(StreamId stream, String start, String end) {}
 
   Loader(WriteContext run, ConnectionTables tables, boolean normalizes, Ticker ticker) {
     this.run = run;
@@ -58,7 +62,6 @@ final class Loader implements DestinationWriter {
     this.queue = new LoadQueue(run.streams(), run.saved(), progress);
     this.normalizes = normalizes;
     this.ticker = ticker;
-    this.warnings = new ShownWarnings(progress);
   }
 
   @Override
@@ -92,7 +95,7 @@ final class Loader implements DestinationWriter {
   @Override
   public void close() {
     queue.close();
-    warnings.showTotals();
+    warningTotals.values().forEach(progress::warn);
   }
 
   private void commit(List<LoadStep> steps) {
@@ -121,8 +124,7 @@ final class Loader implements DestinationWriter {
     // The stream fails only if the refusal still stands at its end.
     onRefusal(
         () -> normalize(id),
-        refused ->
-            warnings.show(id, new Warning("the typed tables are behind: " + refused.reason())));
+        refused -> warn(id, new Warning("the typed tables are behind: " + refused.reason())));
   }
 
   private void advance(List<LoadStep> steps) {
@@ -194,7 +196,20 @@ final class Loader implements DestinationWriter {
           }
         });
     progress.of(id).countMisfits(misfits.get());
-    found.forEach(warning -> warnings.show(id, warning));
+    found.forEach(warning -> warn(id, warning));
+  }
+
+  /** Each fill of a long read may find the same. That is shown once, and its total at the end. */
+  private void warn(StreamId id, Warning warning) {
+    WarningKind kind = new WarningKind(id, warning.start(), warning.end());
+    boolean isFirst = !warnedRows.containsKey(kind);
+    long rows = warnedRows.merge(kind, warning.rows(), Long::sum);
+    if (isFirst) {
+      progress.warn(id + ": " + warning.text());
+    } else if (rows > 0) {
+      warningTotals.put(
+          kind, id + ": in all, " + new Warning(warning.start(), rows, warning.end()).text());
+    }
   }
 
   /** Commits work that writes the steps' records, with their counts in the history. */

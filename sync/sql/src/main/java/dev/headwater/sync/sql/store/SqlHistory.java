@@ -22,18 +22,17 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
   @Override
   public List<RunRecord> read(@Nullable String connection, int limit) {
     try (Database database = address.openToRead(schema)) {
-      return read(database, connection, limit);
+      return read(database, schema, connection, limit);
     }
   }
 
   /** Reads through a session that is open already. */
-  public List<RunRecord> read(Database database, @Nullable String connection, int limit) {
-    List<RunRecord> runs = new ArrayList<>();
-    for (String found : schemasIn(database)) {
-      runs.addAll(readSchema(database, found, connection, limit));
-    }
-    runs.sort(Comparator.comparing(RunRecord::startedAt));
-    return runs;
+  public static List<RunRecord> read(
+      Database database, @Nullable String schema, @Nullable String connection, int limit) {
+    return schemasIn(database, schema).stream()
+        .flatMap(found -> readSchema(database, found, connection, limit).stream())
+        .sorted(Comparator.comparing(RunRecord::startedAt))
+        .toList();
   }
 
   @Override
@@ -41,7 +40,7 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
     String found;
     // Opening to write would make a file that is missing.
     try (Database database = address.openToRead(schema)) {
-      found = Connections.schemaOf(database, schemasIn(database), connection);
+      found = Connections.schemaOf(database, schemasIn(database, schema), connection);
     }
     try (Database database = address.open(found)) {
       database.lock(connection);
@@ -50,7 +49,7 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
     return found;
   }
 
-  private List<String> schemasIn(Database database) {
+  private static List<String> schemasIn(Database database, @Nullable String schema) {
     return database.schemasWith(StoreFormat.VERSIONS).stream()
         .filter(found -> schema == null || found.equals(database.schema()))
         .toList();
