@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.time.Ticker;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -18,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +31,10 @@ import org.jspecify.annotations.Nullable;
  * the connection's lock, so whoever loses the lock can no longer commit.
  */
 public abstract class Database implements AutoCloseable {
+  // Long enough for a server to notice that the holder of a lock was killed.
+  private static final Duration PATIENCE = Duration.ofSeconds(4);
+  private static final Duration BETWEEN_TRIES = Duration.ofMillis(100);
+
   private final Connection connection;
   private final String name;
   private final Dialect dialect;
@@ -43,6 +51,17 @@ public abstract class Database implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** Rows on their way into a raw table. */
+  public interface RawRows {
+    void writeTo(RowWriter writer) throws SQLException;
+  }
+
+  /** Takes one raw row at a time. */
+  public interface RowWriter {
+    /** The time is in milliseconds since 1970, and the data is a JSON object in UTF-8. */
+    void write(UUID id, long emittedAt, byte[] data) throws SQLException;
+  }
+
   public final Dialect dialect() {
     return dialect;
   }
@@ -55,11 +74,20 @@ public abstract class Database implements AutoCloseable {
 
   /** Takes a connection's lock until this session ends, or fails as {@code BUSY}. */
   public void lock(String connectionName) {
-    LockWait.await(
-        () -> tryLock(connectionName), "another sync of " + connectionName + " is running");
+    awaitLock(() -> tryLock(connectionName), "another sync of " + connectionName + " is running");
   }
 
   protected abstract boolean tryLock(String connectionName);
+
+  /** Tries for a few seconds, and then throws with the reason. */
+  protected static void awaitLock(BooleanSupplier attempt, String reason) {
+    for (long left = PATIENCE.dividedBy(BETWEEN_TRIES); !attempt.getAsBoolean(); left--) {
+      if (left == 0) {
+        throw new Failure(SyncError.BUSY, null, reason);
+      }
+      Ticker.SYSTEM.sleep(BETWEEN_TRIES);
+    }
+  }
 
   /** Whether a sync of the connection is running. It takes no lock. */
   public abstract boolean isLocked(String connectionName);

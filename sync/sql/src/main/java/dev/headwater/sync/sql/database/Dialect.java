@@ -91,6 +91,22 @@ public interface Dialect {
     };
   }
 
+  /** The name of a type in SQL, where databases differ only in their decimals and their JSON. */
+  static String typeName(FieldType type, String decimal, String json) {
+    return switch (type) {
+      case STRING -> "TEXT";
+      case BOOLEAN -> "BOOLEAN";
+      case INTEGER -> "BIGINT";
+      case BIG_INTEGER, NUMBER, BIG_NUMBER -> decimal;
+      case DATE -> "DATE";
+      case TIMESTAMP_WITH_TIMEZONE -> "TIMESTAMPTZ";
+      case TIMESTAMP_WITHOUT_TIMEZONE -> "TIMESTAMP";
+      case TIME_WITH_TIMEZONE -> "TIMETZ";
+      case TIME_WITHOUT_TIMEZONE -> "TIME";
+      case OBJECT, ARRAY, ANY -> json;
+    };
+  }
+
   static String when(String condition, String value) {
     return "CASE WHEN " + condition + " THEN " + value + " END";
   }

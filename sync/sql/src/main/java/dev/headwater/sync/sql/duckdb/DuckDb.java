@@ -4,8 +4,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.sql.database.LockWait;
-import dev.headwater.sync.sql.database.RawRows;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,7 +42,7 @@ final class DuckDb extends Database {
 
   static DuckDb open(Path file, @Nullable String schema, boolean readOnly) {
     List<DuckDBConnection> opened = new ArrayList<>();
-    LockWait.await(
+    awaitLock(
         () -> tryToConnect(file, readOnly, opened),
         file + " is in use by another sync or program; DuckDB lets one process write at a time");
     DuckDbLibrary.unlink();

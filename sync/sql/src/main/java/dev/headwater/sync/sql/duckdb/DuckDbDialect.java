@@ -21,18 +21,7 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String columnType(FieldType type) {
-    return switch (type) {
-      case STRING -> "TEXT";
-      case BOOLEAN -> "BOOLEAN";
-      case INTEGER -> "BIGINT";
-      case BIG_INTEGER, NUMBER, BIG_NUMBER -> "DECIMAL(38, " + scale(type) + ")";
-      case DATE -> "DATE";
-      case TIMESTAMP_WITH_TIMEZONE -> "TIMESTAMPTZ";
-      case TIMESTAMP_WITHOUT_TIMEZONE -> "TIMESTAMP";
-      case TIME_WITH_TIMEZONE -> "TIMETZ";
-      case TIME_WITHOUT_TIMEZONE -> "TIME";
-      case OBJECT, ARRAY, ANY -> "JSON";
-    };
+    return Dialect.typeName(type, "DECIMAL(38, " + scale(type) + ")", "JSON");
   }
 
   /**

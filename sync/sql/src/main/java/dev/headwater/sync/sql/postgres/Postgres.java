@@ -7,7 +7,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
-import dev.headwater.sync.sql.database.RawRows;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -89,9 +89,7 @@ final class PostgresAlterations implements Alterations {
 
   @Override
   public void finish() {
-    while (!setAside.isEmpty()) {
-      setAside.pop().restore();
-    }
+    setAside.forEach(PostgresView::restore);
   }
 
   private String altering(String table, List<String> changes) {

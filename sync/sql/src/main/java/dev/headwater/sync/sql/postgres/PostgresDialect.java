@@ -28,18 +28,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String columnType(FieldType type) {
-    return switch (type) {
-      case STRING -> "TEXT";
-      case BOOLEAN -> "BOOLEAN";
-      case INTEGER -> "BIGINT";
-      case BIG_INTEGER, NUMBER, BIG_NUMBER -> "NUMERIC";
-      case DATE -> "DATE";
-      case TIMESTAMP_WITH_TIMEZONE -> "TIMESTAMPTZ";
-      case TIMESTAMP_WITHOUT_TIMEZONE -> "TIMESTAMP";
-      case TIME_WITH_TIMEZONE -> "TIMETZ";
-      case TIME_WITHOUT_TIMEZONE -> "TIME";
-      case OBJECT, ARRAY, ANY -> "JSONB";
-    };
+    return Dialect.typeName(type, "NUMERIC", "JSONB");
   }
 
   /**

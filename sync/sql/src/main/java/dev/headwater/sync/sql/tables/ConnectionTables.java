@@ -149,6 +149,6 @@ public record ConnectionTables(Database database, String connection, ConnectionS
 
   private StreamTables of(StreamId id) {
     StoredStream stream = state.get(id);
-    return new StreamTables(database, stream, RowIds.of(connection, TableNames.of(stream)));
+    return new StreamTables(database, stream, RowIds.of(connection, stream.name()));
   }
 }

@@ -3,7 +3,7 @@ package dev.headwater.sync.sql.tables;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.progress.Volume;
-import dev.headwater.sync.sql.database.RawRows;
+import dev.headwater.sync.sql.database.Database;
 import dev.headwater.value.JsonBuffer;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -68,7 +68,7 @@ public final class RecordSpool implements AutoCloseable {
     return new Volume(records, bytes);
   }
 
-  void writeTo(RawRows.Writer writer, Supplier<UUID> ids) throws SQLException {
+  void writeTo(Database.RowWriter writer, Supplier<UUID> ids) throws SQLException {
     try {
       InputStream all = new ByteArrayInputStream(tail.toByteArray());
       if (file != null) {

@@ -2,7 +2,6 @@ package dev.headwater.sync.sql.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StreamPosition;
 import java.util.UUID;
 
@@ -10,9 +9,9 @@ import java.util.UUID;
 record RowIds(long prefix) {
   private static final int TEXT_LENGTH = 36;
 
-  static RowIds of(String connection, TableNames tables) {
+  static RowIds of(String connection, String table) {
     long hash =
-        UUID.nameUUIDFromBytes((connection + "\n" + tables.typed()).getBytes(UTF_8))
+        UUID.nameUUIDFromBytes((connection + "\n" + table).getBytes(UTF_8))
             .getMostSignificantBits();
     return new RowIds((hash & ~0xF000L) | 0x8000L);
   }
