@@ -7,6 +7,7 @@ import dev.headwater.template.python.Evaluation;
 import dev.headwater.template.python.PythonError;
 import dev.headwater.template.python.Undefined;
 import dev.headwater.value.Json;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
@@ -135,4 +136,22 @@ public final class Scope {
       Consumer<String> warnings,
       BiConsumer<Location, @Nullable Object> results,
       Derivations derivations) {}
+
+  /** A clock that stops when it is first read, so that a wait before that leaves no stale time. */
+  private static final class OneInstantClock implements InstantSource {
+    private final InstantSource running;
+    private @Nullable Instant instant;
+
+    OneInstantClock(InstantSource clock) {
+      running = clock instanceof OneInstantClock stopped ? stopped.running : clock;
+    }
+
+    @Override
+    public synchronized Instant instant() {
+      if (instant == null) {
+        instant = running.instant();
+      }
+      return instant;
+    }
+  }
 }

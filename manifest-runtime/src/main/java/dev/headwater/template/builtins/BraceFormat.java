@@ -22,16 +22,12 @@ final class BraceFormat {
   private final Map<?, ?> named;
   private int nextPosition;
 
-  private BraceFormat(List<?> positional, Map<?, ?> named) {
+  BraceFormat(List<?> positional, Map<?, ?> named) {
     this.positional = positional;
     this.named = named;
   }
 
-  static String format(String format, List<?> positional, Map<?, ?> named) {
-    return new BraceFormat(positional, named).fill(format);
-  }
-
-  private String fill(String format) {
+  String fill(String format) {
     StringBuilder out = new StringBuilder();
     int position = 0;
     while (position < format.length()) {

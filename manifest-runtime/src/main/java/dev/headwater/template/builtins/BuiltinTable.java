@@ -2,6 +2,7 @@ package dev.headwater.template.builtins;
 
 import dev.headwater.failure.Suggestions;
 import dev.headwater.template.python.PythonError;
+import dev.headwater.template.python.Signature;
 import dev.headwater.template.python.Texts;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ public final class BuiltinTable {
     for (Builtin[] group : groups) {
       for (Builtin member : group) {
         String name = member.name().toLowerCase(Locale.ROOT);
-        builtins.put(name, new CheckedBuiltin(name, member));
+        builtins.put(name, new CheckedBuiltin(member, new Signature(name, member.parameters())));
       }
     }
   }
@@ -52,7 +53,7 @@ public final class BuiltinTable {
   /** Each name with its parameters, as in {@code "old new count?"}. */
   public Map<String, String> parameters() {
     Map<String, String> parameters = new LinkedHashMap<>();
-    builtins.forEach((name, builtin) -> parameters.put(name, builtin.parameters()));
+    builtins.forEach((name, checked) -> parameters.put(name, checked.builtin().parameters()));
     return parameters;
   }
 

@@ -8,23 +8,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A built-in that checks its arguments and is charged for its work. */
-public final class CheckedBuiltin {
-  private final Builtin builtin;
-  private final Signature signature;
-
-  CheckedBuiltin(String name, Builtin builtin) {
-    this.builtin = builtin;
-    this.signature = new Signature(name, builtin.parameters());
-  }
-
+public record CheckedBuiltin(Builtin builtin, Signature signature) {
   public @Nullable Object apply(
       @Nullable Object subject, Arguments arguments, Evaluation evaluation) {
     Object result = builtin.apply(evaluation.read(subject), signature.bind(arguments), evaluation);
     return evaluation.madeFrom(subject, evaluation.built(result));
-  }
-
-  String parameters() {
-    return builtin.parameters();
   }
 
   Callable boundTo(@Nullable Object subject) {

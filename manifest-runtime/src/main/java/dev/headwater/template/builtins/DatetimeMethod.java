@@ -56,9 +56,9 @@ enum DatetimeMethod implements Builtin {
   UTCNOW(""),
   COMBINE("date time tzinfo?");
 
-  private static final BuiltinTable TABLE = new BuiltinTable("method", values());
-  private static final BuiltinTable OF_TIMES = tableUpTo(REPLACE);
-  private static final BuiltinTable OF_DATES = tableUpTo(FROMTIMESTAMP);
+  static final BuiltinTable TABLE = new BuiltinTable("method", values());
+  static final BuiltinTable OF_TIMES = tableUpTo(REPLACE);
+  static final BuiltinTable OF_DATES = tableUpTo(FROMTIMESTAMP);
   private static final List<String> TIME_TUPLE =
       List.of(
           "tm_year",
@@ -82,11 +82,6 @@ enum DatetimeMethod implements Builtin {
   @Override
   public String parameters() {
     return parameters;
-  }
-
-  static @Nullable CheckedBuiltin find(Object owner, String name) {
-    return (owner instanceof DateTime ? TABLE : owner instanceof CalendarDate ? OF_DATES : OF_TIMES)
-        .find(name);
   }
 
   private static BuiltinTable tableUpTo(DatetimeMethod last) {

@@ -94,10 +94,12 @@ public final class Members {
       return owner instanceof Tuple && !name.equals("index") && !name.equals("count")
           ? null
           : ListMethod.TABLE.find(name);
-    } else if (owner instanceof DateTime
-        || owner instanceof CalendarDate
-        || owner instanceof TimeOfDay) {
-      return DatetimeMethod.find(owner, name);
+    } else if (owner instanceof DateTime) {
+      return DatetimeMethod.TABLE.find(name);
+    } else if (owner instanceof CalendarDate) {
+      return DatetimeMethod.OF_DATES.find(name);
+    } else if (owner instanceof TimeOfDay) {
+      return DatetimeMethod.OF_TIMES.find(name);
     }
     return owner == null ? null : ScalarMethod.find(owner, name);
   }

@@ -69,14 +69,8 @@ enum SequenceFilter implements Builtin {
       case FIRST, LAST, RANDOM -> pick(Sequences.items(subject));
       case REVERSE -> subject instanceof String text ? Splitting.reverse(text) : reversed(subject);
       case JOIN ->
-          Texts.join(
-              Texts.str(arguments.get(0, "")),
-              pluck(Sequences.items(subject), arguments.get(1), null));
-      case SUM ->
-          sum(
-              pluck(Sequences.items(subject), arguments.get(0), null),
-              arguments.get(1, 0L),
-              evaluation);
+          Texts.join(Texts.str(arguments.get(0, "")), pluck(subject, arguments.get(1), null));
+      case SUM -> sum(pluck(subject, arguments.get(0), null), arguments.get(1, 0L), evaluation);
       case MIN, MAX ->
           Sequences.items(subject).isEmpty()
               ? noItem()
@@ -85,12 +79,9 @@ enum SequenceFilter implements Builtin {
       case SORT ->
           new SortKey(arguments.get(2), arguments.flag(1), null)
               .sort(Sequences.items(subject), arguments.flag(0));
-      case UNIQUE ->
-          unique(Sequences.items(subject), new SortKey(arguments.get(1), arguments.flag(0), null));
+      case UNIQUE -> unique(subject, new SortKey(arguments.get(1), arguments.flag(0), null));
       case GROUPBY ->
-          groups(
-              Sequences.items(subject),
-              new SortKey(arguments.get(0), arguments.flag(2), arguments.get(1)));
+          groups(subject, new SortKey(arguments.get(0), arguments.flag(2), arguments.get(1)));
       case BATCH ->
           batches(Sequences.items(subject), positive(arguments.integer(0)), arguments.get(1));
       case SLICE ->
@@ -127,9 +118,9 @@ enum SequenceFilter implements Builtin {
   }
 
   private static List<@Nullable Object> pluck(
-      List<?> items, @Nullable Object path, @Nullable Object fallback) {
+      @Nullable Object subject, @Nullable Object path, @Nullable Object fallback) {
     List<@Nullable Object> values = new ArrayList<>();
-    for (Object item : items) {
+    for (Object item : Sequences.items(subject)) {
       values.add(Members.path(item, path, fallback));
     }
     return values;
@@ -155,10 +146,10 @@ enum SequenceFilter implements Builtin {
     return Math.abs(left) >= Math.abs(right) ? (left - sum) + right : (right - sum) + left;
   }
 
-  private static View unique(List<?> items, SortKey key) {
+  private static View unique(@Nullable Object subject, SortKey key) {
     Set<@Nullable Object> seen = new HashSet<>();
     List<@Nullable Object> kept = new ArrayList<>();
-    for (Object item : items) {
+    for (Object item : Sequences.items(subject)) {
       Object identity = Dicts.key(key.of(item));
       boolean finite =
           Numbers.isInteger(identity)
@@ -170,10 +161,10 @@ enum SequenceFilter implements Builtin {
     return View.generator(kept);
   }
 
-  private static List<Tuple> groups(List<?> items, SortKey key) {
+  private static List<Tuple> groups(@Nullable Object subject, SortKey key) {
     List<Tuple> groups = new ArrayList<>();
     List<@Nullable Object> members = new ArrayList<>();
-    for (Object item : key.sort(items, false)) {
+    for (Object item : key.sort(Sequences.items(subject), false)) {
       if (members.isEmpty() || !Comparisons.equal(key.of(members.get(0)), key.of(item))) {
         members = new ArrayList<>();
         groups.add(

@@ -121,8 +121,8 @@ enum StringMethod implements Builtin {
             + text.substring(sign);
       }
       case EXPANDTABS -> TextLayout.expandTabs(text, arguments.integer(0, 8));
-      case FORMAT -> BraceFormat.format(text, arguments.positional(), arguments.keywords());
-      case FORMAT_MAP -> BraceFormat.format(text, List.of(), Dicts.from(arguments));
+      case FORMAT -> new BraceFormat(arguments.positional(), arguments.keywords()).fill(text);
+      case FORMAT_MAP -> new BraceFormat(List.of(), Dicts.from(arguments)).fill(text);
       case ENCODE -> Bytes.encode(text, arguments.text(0, "utf-8"));
       case MAKETRANS -> Letters.translationTable(arguments);
       case TRANSLATE -> Letters.translate(text, Dicts.from(arguments));

@@ -28,7 +28,7 @@ public final class Dicts {
   /** Bound maps have only string keys, and may throw when asked for another kind. */
   private static boolean mayHold(Map<?, ?> map, @Nullable Object key) {
     return key instanceof String
-        || ((map instanceof HashMap || PrivateCopies.isCopy(map)) && isHashable(key));
+        || ((map instanceof HashMap || map instanceof PrivateCopies.MapCopy) && isHashable(key));
   }
 
   /** Returns the value if it is a dict, which the error calls {@code what}. */

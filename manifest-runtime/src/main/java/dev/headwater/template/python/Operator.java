@@ -30,7 +30,7 @@ public enum Operator {
     if (left != null && right != null && Numbers.isNumber(left) && Numbers.isNumber(right)) {
       return Arithmetic.apply(this, left, right);
     } else if (this == MODULO && left instanceof String format) {
-      return PercentFormat.format(format, right);
+      return new PercentFormat(right).fill(format);
     }
     Undefined.refuse(left);
     Undefined.refuse(right);

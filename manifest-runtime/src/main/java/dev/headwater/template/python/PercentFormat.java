@@ -17,16 +17,12 @@ final class PercentFormat {
   private final List<?> values;
   private int used;
 
-  private PercentFormat(@Nullable Object operand) {
+  PercentFormat(@Nullable Object operand) {
     this.operand = operand;
     this.values = operand instanceof Tuple tuple ? tuple : Collections.singletonList(operand);
   }
 
-  static String format(String format, @Nullable Object operand) {
-    return new PercentFormat(operand).fill(format);
-  }
-
-  private String fill(String format) {
+  String fill(String format) {
     StringBuilder out = new StringBuilder();
     Matcher conversion = CONVERSION.matcher(format);
     int position = 0;

@@ -30,11 +30,7 @@ final class PrivateCopies {
     return value;
   }
 
-  static boolean isCopy(Map<?, ?> map) {
-    return map instanceof MapCopy;
-  }
-
-  private static class MapCopy extends AbstractMap<Object, @Nullable Object> {
+  static class MapCopy extends AbstractMap<Object, @Nullable Object> {
     private Map<Object, @Nullable Object> copied = new LinkedHashMap<>();
     private @Nullable Map<?, ?> original;
 

@@ -4,15 +4,7 @@ import dev.headwater.value.Python;
 import org.jspecify.annotations.Nullable;
 
 /** Something missing. It prints as nothing, is false and iterates as empty; other uses fail. */
-public final class Undefined implements Python.Instance {
-  private final @Nullable String ownerType;
-  private final String subject;
-
-  private Undefined(@Nullable String ownerType, String subject) {
-    this.ownerType = ownerType;
-    this.subject = subject;
-  }
-
+public record Undefined(@Nullable String ownerType, String subject) implements Python.Instance {
   public static Undefined named(String description) {
     return new Undefined(null, description);
   }

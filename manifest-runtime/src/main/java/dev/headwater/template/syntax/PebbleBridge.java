@@ -45,6 +45,15 @@ final class PebbleBridge {
     }
   }
 
+  /** The text that a block prints. */
+  static Expression captured(BodyNode body) {
+    return frame -> {
+      Frame inner = frame.capturing();
+      render(body, inner);
+      return inner.output().text();
+    };
+  }
+
   static Frame frameOf(EvaluationContextImpl context) {
     return ((FrameContext) context).frame;
   }

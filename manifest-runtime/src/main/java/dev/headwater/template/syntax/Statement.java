@@ -1,10 +1,12 @@
 package dev.headwater.template.syntax;
 
 import io.pebbletemplates.pebble.extension.NodeVisitor;
+import io.pebbletemplates.pebble.node.BodyNode;
 import io.pebbletemplates.pebble.node.RenderableNode;
 import io.pebbletemplates.pebble.template.EvaluationContextImpl;
 import io.pebbletemplates.pebble.template.PebbleTemplateImpl;
 import java.io.Writer;
+import java.util.List;
 
 /** A node of our own in Pebble's tree. */
 interface Statement extends RenderableNode {
@@ -18,5 +20,23 @@ interface Statement extends RenderableNode {
   @Override
   default void accept(NodeVisitor visitor) {
     visitor.visit(this);
+  }
+
+  record Assignment(Assignee target, Expression value) implements Statement {
+    @Override
+    public void execute(Frame frame) {
+      frame.evaluation().spend(1);
+      target.assign(value.evaluate(frame), frame);
+    }
+  }
+
+  static Statement with(List<Assignment> assignments, BodyNode body) {
+    return frame -> {
+      Frame inner = frame.nested();
+      for (Assignment assignment : assignments) {
+        assignment.target().assign(assignment.value().evaluate(frame), inner);
+      }
+      PebbleBridge.render(body, inner);
+    };
   }
 }

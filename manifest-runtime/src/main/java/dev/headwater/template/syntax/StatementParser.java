@@ -126,13 +126,13 @@ final class StatementParser {
     Assignee target = target();
     Expression value = tokens.take("=") ? expressions.tuple(true) : filteredBlock("endset", false);
     target.declare(names);
-    return new Statements.Assignment(target, value);
+    return new Statement.Assignment(target, value);
   }
 
   /** The filters come first in the text, so they are built on a block whose body follows later. */
   private Expression filteredBlock(String closingKeyword, boolean startsWithFilter) {
     List<RenderableNode> content = new ArrayList<>();
-    Expression result = Statements.captured(new BodyNode(tokens.current().line(), content));
+    Expression result = PebbleBridge.captured(new BodyNode(tokens.current().line(), content));
     if (startsWithFilter) {
       result = expressions.operands().filter(result);
     }
@@ -144,24 +144,24 @@ final class StatementParser {
   }
 
   private RenderableNode with() {
-    List<Statements.Assignment> assignments = new ArrayList<>();
+    List<Statement.Assignment> assignments = new ArrayList<>();
     while (!tokens.at(Token.Kind.TAG_END) && (assignments.isEmpty() || tokens.take(","))) {
       Assignee target = target();
       tokens.expect("=");
-      assignments.add(new Statements.Assignment(target, expressions.expression()));
+      assignments.add(new Statement.Assignment(target, expressions.expression()));
     }
     names.openBlock();
     assignments.forEach(assignment -> assignment.target().declare(names));
     BodyNode body = closedBody("endwith");
     names.closeBlock();
-    return Statements.with(assignments, body);
+    return Statement.with(assignments, body);
   }
 
   private RenderableNode macro() {
     String name = tokens.name();
     names.assign(name);
     names.openBlock();
-    return new Statements.Assignment(
+    return new Statement.Assignment(
         new Assignee.Name(name), macroBody(name, parameters(), "endmacro"));
   }
 
