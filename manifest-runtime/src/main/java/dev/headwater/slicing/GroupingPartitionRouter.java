@@ -6,7 +6,6 @@ import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
-import dev.headwater.template.Scope;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -47,13 +46,8 @@ record GroupingPartitionRouter(
   }
 
   @Override
-  public List<ParentStream> parents() {
-    return underlyingPartitionRouter.parents();
-  }
-
-  @Override
-  public List<String> fields(Scope scope) {
-    return underlyingPartitionRouter.fields(scope);
+  public List<PartitionRouter> routers() {
+    return List.of(underlyingPartitionRouter);
   }
 
   @Override

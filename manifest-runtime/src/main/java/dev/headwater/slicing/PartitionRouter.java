@@ -28,17 +28,24 @@ public interface PartitionRouter {
   /** Puts a partition's values into a request. */
   default void addTo(RequestParts parts, Slice slice, Scope scope) {}
 
+  /** The routers whose partitions this one builds on. */
+  default List<PartitionRouter> routers() {
+    return List.of();
+  }
+
   default boolean hasRequestOptions() {
-    return false;
+    return routers().stream().anyMatch(PartitionRouter::hasRequestOptions);
   }
 
   /** The streams that this reads directly. */
   default List<ParentStream> parents() {
-    return List.of();
+    return routers().stream().flatMap(router -> router.parents().stream()).toList();
   }
 
   /** The keys that partitions have their values under, as far as the manifest says. */
-  List<String> fields(Scope scope);
+  default List<String> fields(Scope scope) {
+    return routers().stream().flatMap(router -> router.fields(scope).stream()).toList();
+  }
 
   /** Whether partitions differ from read to read, so that they cannot each keep a cursor. */
   default boolean needsGlobalCursor() {

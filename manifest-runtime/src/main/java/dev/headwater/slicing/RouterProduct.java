@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Routers given as a list. Where two use one key, the earlier wins. Parents' state is not kept. */
 record RouterProduct(
     Location location,
-    @Field(
+    @Override
+        @Field(
             value = "Reads the stream once for each combination of these routers' partitions.",
             shorthand = true)
         List<PartitionRouter> routers)
@@ -64,20 +65,5 @@ record RouterProduct(
       router.addTo(own, slice, scope);
       parts.fillFrom(own);
     }
-  }
-
-  @Override
-  public boolean hasRequestOptions() {
-    return routers.stream().anyMatch(PartitionRouter::hasRequestOptions);
-  }
-
-  @Override
-  public List<ParentStream> parents() {
-    return routers.stream().flatMap(router -> router.parents().stream()).toList();
-  }
-
-  @Override
-  public List<String> fields(Scope scope) {
-    return routers.stream().flatMap(router -> router.fields(scope).stream()).toList();
   }
 }

@@ -75,8 +75,8 @@ record UnionPartitionRouter(
   }
 
   @Override
-  public List<ParentStream> parents() {
-    return partitionRouters.stream().flatMap(router -> router.parents().stream()).toList();
+  public List<PartitionRouter> routers() {
+    return partitionRouters;
   }
 
   @Override
