@@ -19,20 +19,19 @@ public record BindingSite(
     String impliedType) {
   private static final int MAX_BOUND = 200_000;
 
-  /** The start of a binding, which has a count of its own. */
-  BindingSite(
-      Registry registry, Node node, Parameters parameters, String field, String impliedType) {
-    this(registry, new AtomicInteger(), node, parameters, field, impliedType);
+  /** The start of another binding, which has a count of its own. */
+  BindingSite restart(Node other, Parameters inForce, String implied) {
+    return new BindingSite(registry, new AtomicInteger(), other, inForce, field, implied);
   }
 
   /** The start of a document whose references are resolved. */
   public static BindingSite root(Registry registry, Node node, String role) {
-    return new BindingSite(registry, node, Parameters.NONE, role, "");
+    return new BindingSite(registry, new AtomicInteger(), node, Parameters.NONE, role, "");
   }
 
   /** Builds what is written here, or fails at its first mistake. */
   public Object bind(Type type) {
-    return Binder.bind(new BindingSite(registry, node, parameters, field, impliedType), type);
+    return Binder.bind(restart(node, parameters, impliedType), type);
   }
 
   /** The record that this object binds to, or null if it names a custom class. */

@@ -4,7 +4,6 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,12 +34,10 @@ public final class ComponentType {
         }
       };
 
-  private final Class<?> type;
   private final List<FieldType> fields = new ArrayList<>();
   private final Constructor<?> constructor;
 
   private ComponentType(Class<?> type) {
-    this.type = type;
     RecordComponent[] parts = type.getRecordComponents();
     Class<?>[] parameters = new Class<?>[parts.length];
     for (int i = 0; i < parts.length; i++) {
@@ -95,11 +92,11 @@ public final class ComponentType {
     try {
       return constructor.newInstance(arguments);
     } catch (ReflectiveOperationException failed) {
-      if (failed instanceof InvocationTargetException
-          && failed.getCause() instanceof Failure refusal) {
+      if (failed.getCause() instanceof Failure refusal) {
         throw refusal;
       }
-      throw new IllegalStateException("cannot construct " + type, failed);
+      throw new IllegalStateException(
+          "cannot construct " + constructor.getDeclaringClass(), failed);
     }
   }
 }

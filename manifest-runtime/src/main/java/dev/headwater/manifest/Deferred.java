@@ -52,13 +52,7 @@ public final class Deferred<T> {
    */
   public Deferred<T> rewritten(Node node, boolean outerParametersWin) {
     Parameters own = site.parameters().inside(node);
-    return new Deferred<>(
-        new BindingSite(
-            site.registry(),
-            node,
-            outerParametersWin ? own.withOuterWinning() : own,
-            site.field(),
-            site.impliedType()),
-        type);
+    Parameters inForce = outerParametersWin ? own.withOuterWinning() : own;
+    return new Deferred<>(site.restart(node, inForce, site.impliedType()), type);
   }
 }

@@ -95,9 +95,7 @@ public final class PluginInstance<T> {
 
   /** Reads the fields beside {@code class_name} as those of a built-in component. */
   public <B> B builtIn(Class<B> role, String type) {
-    return role.cast(
-        new BindingSite(owner.registry(), ownFields(), owner.parameters(), owner.field(), type)
-            .bind(role));
+    return role.cast(owner.restart(ownFields(), owner.parameters(), type).bind(role));
   }
 
   private Node.Mapping ownFields() {

@@ -109,11 +109,10 @@ final class Casts implements Transformation {
       return value;
     }
     BigDecimal number = Values.exactNumber(value);
-    boolean whole =
-        number != null
-            && number.stripTrailingZeros().scale() <= 0
-            && number.precision() - number.scale() <= MAX_DIGITS;
-    return number != null && whole ? Values.integer(number.toBigInteger()) : value;
+    if (number == null || number.precision() - number.scale() > MAX_DIGITS) {
+      return value;
+    }
+    return number.stripTrailingZeros().scale() <= 0 ? Values.integer(number.toBigInteger()) : value;
   }
 
   private static Object toNumber(Object value) {

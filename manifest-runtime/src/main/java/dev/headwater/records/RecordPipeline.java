@@ -7,7 +7,9 @@ import dev.headwater.value.NonFinite;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an extracted value into a finished record, or drops it. */
@@ -20,16 +22,16 @@ public final class RecordPipeline {
   private volatile boolean warned;
 
   RecordPipeline(
-      Location extractor,
-      @Nullable Filter filter,
+      RecordSelector selector,
       List<Transformation> transformations,
-      boolean transformFirst,
-      Transformation normalization) {
-    this.extractor = extractor;
-    this.filter = filter;
+      Supplier<Map<String, @Nullable Object>> schema,
+      boolean clientSide) {
+    this.extractor = selector.extractor().location();
+    this.filter = selector.recordFilter();
     this.transformations = transformations;
-    this.transformFirst = transformFirst;
-    this.normalization = normalization;
+    this.transformFirst =
+        Objects.requireNonNullElse(selector.transformBeforeFiltering(), clientSide);
+    this.normalization = selector.schemaNormalization().open(schema);
   }
 
   /**

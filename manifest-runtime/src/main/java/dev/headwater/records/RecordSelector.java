@@ -2,7 +2,6 @@ package dev.headwater.records;
 
 import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
 import static dev.headwater.template.Variable.RECORD;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -50,11 +49,6 @@ public record RecordSelector(
       List<Transformation> transformations,
       Supplier<Map<String, @Nullable Object>> schema,
       boolean clientSide) {
-    return new RecordPipeline(
-        extractor.location(),
-        recordFilter,
-        transformations,
-        requireNonNullElse(transformBeforeFiltering, clientSide),
-        schemaNormalization.open(schema));
+    return new RecordPipeline(this, transformations, schema, clientSide);
   }
 }

@@ -6,17 +6,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The field that holds a record's cursor. A dotted name reaches a nested one. */
-final class CursorField {
-  private final String name;
-  private final @Nullable FieldPath nested;
-
+record CursorField(String name, @Nullable FieldPath nested) {
   CursorField(String name) {
-    this.name = name;
-    this.nested = name.contains(".") ? FieldPath.of(List.of(name.split("\\.", -1))) : null;
-  }
-
-  String name() {
-    return name;
+    this(name, name.contains(".") ? FieldPath.of(List.of(name.split("\\.", -1))) : null);
   }
 
   /** Whether the record has the field, be it null. For a nested one, its outermost key counts. */

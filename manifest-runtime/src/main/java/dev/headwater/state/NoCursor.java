@@ -26,7 +26,7 @@ final class NoCursor implements Cursor {
   public void forEachSlice(
       Consumer<SliceProgress> slices, Consumer<Map<String, @Nullable Object>> checkpoints) {
     partitions.forEach(
-        partition -> slices.accept(new Progress(partition, checkpoints)), unused -> {});
+        partition -> slices.accept(progressOf(partition, checkpoints)), unused -> {});
   }
 
   @Override
@@ -39,34 +39,29 @@ final class NoCursor implements Cursor {
     return state;
   }
 
-  private final class Progress implements SliceProgress {
-    private final Slice slice;
-    private final Consumer<Map<String, @Nullable Object>> checkpoints;
+  private SliceProgress progressOf(
+      Slice slice, Consumer<Map<String, @Nullable Object>> checkpoints) {
+    return new SliceProgress() {
+      @Override
+      public Slice slice() {
+        return slice;
+      }
 
-    Progress(Slice slice, Consumer<Map<String, @Nullable Object>> checkpoints) {
-      this.slice = slice;
-      this.checkpoints = checkpoints;
-    }
+      @Override
+      public @Nullable PagePosition savedPosition() {
+        return position;
+      }
 
-    @Override
-    public Slice slice() {
-      return slice;
-    }
+      @Override
+      public void checkpoint(PagePosition reached) {
+        position = reached;
+        checkpoints.accept(state());
+      }
 
-    @Override
-    public @Nullable PagePosition savedPosition() {
-      return position;
-    }
-
-    @Override
-    public void checkpoint(PagePosition reached) {
-      position = reached;
-      checkpoints.accept(state());
-    }
-
-    @Override
-    public void finish() {
-      position = null;
-    }
+      @Override
+      public void finish() {
+        position = null;
+      }
+    };
   }
 }
