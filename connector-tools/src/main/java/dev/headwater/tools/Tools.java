@@ -1,5 +1,6 @@
 package dev.headwater.tools;
 
+import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Main;
 import dev.headwater.cli.Shell;
 import dev.headwater.tools.audit.AuditCommand;
@@ -8,6 +9,9 @@ import dev.headwater.tools.diff.DiffCommand;
 import dev.headwater.tools.lint.LintCommand;
 import dev.headwater.tools.publish.PublishCommand;
 import dev.headwater.tools.recorded.TestCommand;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The entry point of {@code tools.jar}: the runtime's commands, and this module's. */
 public final class Tools {
@@ -22,15 +26,26 @@ public final class Tools {
     return Main.run(
         arguments,
         shell,
-        ExternalCommand.of("ide", "Author and test connectors in the browser.", shell),
-        ExternalCommand.of(
-            "sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
-        ExternalCommand.of("runs", "Show the history of syncs, and what stands out in it.", shell),
+        external("ide", "Author and test connectors in the browser.", shell),
+        external("sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
+        external("runs", "Show the history of syncs, and what stands out in it.", shell),
         new DemoCommand(shell),
         new LintCommand(shell),
         new DiffCommand(shell),
         new TestCommand(shell),
         new AuditCommand(shell),
         new PublishCommand(shell));
+  }
+
+  /** Lists a command in the help. The launcher sends the command itself to another jar. */
+  private static CommandLine external(String name, String description, Shell shell) {
+    Callable<Integer> refusal =
+        () -> {
+          shell.err().println("error: " + name + " is not in this jar; run ./headwater " + name);
+          return ExitStatus.FAILED;
+        };
+    CommandSpec spec = CommandSpec.wrapWithoutInspection(refusal).name(name);
+    spec.usageMessage().description(description);
+    return new CommandLine(spec).setUnmatchedArgumentsAllowed(true);
   }
 }

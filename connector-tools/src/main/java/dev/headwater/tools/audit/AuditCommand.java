@@ -14,6 +14,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.protocol.SavedStates;
+import dev.headwater.run.Listener;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
@@ -137,6 +138,36 @@ public final class AuditCommand implements Callable<Integer> {
           streams,
           state == null ? Map.of() : SavedStates.read(state),
           budget);
+    }
+  }
+
+  /** Saves a config that changes during an audit to the file of {@code --save-config}. */
+  private static final class ConfigKeeper implements Listener, AutoCloseable {
+    private final @Nullable ConnectorConfig config;
+    private @Nullable Map<String, @Nullable Object> unsaved;
+
+    /** Without a config to save to, changes last only for the audit. */
+    ConfigKeeper(@Nullable ConnectorConfig config) {
+      this.config = config;
+    }
+
+    @Override
+    public synchronized void configChanged(Map<String, @Nullable Object> changed) {
+      if (config != null) {
+        unsaved = changed;
+        config.save(changed);
+        unsaved = null;
+      }
+    }
+
+    /**
+     * A failure to save only ends one of the audit's reads, so it is tried again and thrown here.
+     */
+    @Override
+    public synchronized void close() {
+      if (config != null && unsaved != null) {
+        config.save(unsaved);
+      }
     }
   }
 }

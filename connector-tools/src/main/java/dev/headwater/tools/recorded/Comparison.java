@@ -10,6 +10,7 @@ import com.google.common.collect.Multisets;
 import com.google.common.collect.Sets;
 import dev.headwater.recording.ReadOutput;
 import dev.headwater.recording.ReadOutput.StreamOutput;
+import dev.headwater.tools.recorded.TestResult.Difference;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;

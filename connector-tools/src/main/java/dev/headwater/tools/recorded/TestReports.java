@@ -1,5 +1,7 @@
 package dev.headwater.tools.recorded;
 
+import dev.headwater.tools.recorded.TestResult.Difference;
+import dev.headwater.tools.recorded.TestResult.Status;
 import dev.headwater.tools.report.Reports;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -20,7 +22,7 @@ final class TestReports {
     StringBuilder text = new StringBuilder();
     for (TestResult result : results) {
       String about =
-          result.status() == TestResult.Status.BROKEN
+          result.status() == Status.BROKEN
               ? ""
               : result.records() + (result.records() == 1 ? " record. " : " records. ");
       text.append(
@@ -46,15 +48,15 @@ final class TestReports {
       xml.writeStartElement("testsuite");
       xml.writeAttribute("name", "headwater");
       xml.writeAttribute("tests", Integer.toString(results.size()));
-      xml.writeAttribute("failures", count(results, TestResult.Status.FAILED));
-      xml.writeAttribute("errors", count(results, TestResult.Status.BROKEN));
+      xml.writeAttribute("failures", count(results, Status.FAILED));
+      xml.writeAttribute("errors", count(results, Status.BROKEN));
       for (TestResult result : results) {
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", "headwater");
         xml.writeAttribute("name", printable(result.name()));
         xml.writeAttribute("time", BigDecimal.valueOf(result.elapsed().toMillis(), 3).toString());
         if (result.isBad()) {
-          xml.writeStartElement(result.status() == TestResult.Status.FAILED ? "failure" : "error");
+          xml.writeStartElement(result.status() == Status.FAILED ? "failure" : "error");
           xml.writeAttribute("message", details(result).lines().findFirst().orElse(""));
           xml.writeCharacters(details(result));
           xml.writeEndElement();
@@ -101,7 +103,7 @@ final class TestReports {
     return text.replaceAll("[\\p{Cc}\\p{Cs}\\uFFFE\\uFFFF&&[^\\n]]", "?");
   }
 
-  private static String count(List<TestResult> results, TestResult.Status status) {
+  private static String count(List<TestResult> results, Status status) {
     return Long.toString(results.stream().filter(result -> result.status() == status).count());
   }
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What came of one recorded test.
@@ -40,6 +41,16 @@ public record TestResult(
       return name().toLowerCase(Locale.ROOT);
     }
   }
+
+  /**
+   * One way in which a replay departs from its recording.
+   *
+   * @param subject such as {@code the state}, or a field of a record
+   * @param expected JSON, or null if there was nothing
+   * @param actual JSON, or null if there is nothing now
+   */
+  public record Difference(
+      String stream, String subject, @Nullable String expected, @Nullable String actual) {}
 
   /**
    * Replays a test.
