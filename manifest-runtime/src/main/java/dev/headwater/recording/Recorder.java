@@ -86,9 +86,9 @@ public final class Recorder implements Listener, AutoCloseable {
     }
     Headers.Builder headers = response.headers().newBuilder();
     DROPPED_HEADERS.forEach(headers::removeAll);
-    exchanges.add(
-        new RecordedExchange(
-            request, response.status(), headers.build(), keep(response.body().bytes()), ""));
+    Spool kept = bodies.append(response.body().bytes());
+    Supplier<byte[]> body = () -> Uncheck.get(() -> RecordedBodies.readWhole(kept.open()));
+    exchanges.add(new RecordedExchange(request, response.status(), headers.build(), body, ""));
   }
 
   @Override
@@ -161,11 +161,6 @@ public final class Recorder implements Listener, AutoCloseable {
   @Override
   public void close() {
     bodies.close();
-  }
-
-  private Supplier<byte[]> keep(Spool body) {
-    Spool kept = bodies.append(body);
-    return () -> Uncheck.get(() -> RecordedBodies.readWhole(kept.open()));
   }
 
   private Recording redacted(ReadRequest request, IntPredicate kept) {

@@ -8,7 +8,6 @@ import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.secret.Secrets;
-import dev.headwater.time.VirtualTicker;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -34,16 +33,7 @@ public record Recording(
 
   /** Builds a connector that has this recording for its network, and never really waits. */
   public Connector connect(Connector.Builder connector, Secrets secrets) {
-    return connect(connector, new Replay(exchanges, secrets, null));
-  }
-
-  private static Connector connect(Connector.Builder connector, Replay replay) {
-    return connector
-        .secrets(replay.secrets())
-        .ticker(new VirtualTicker())
-        .transport(replay)
-        .configIsStandIn()
-        .build();
+    return new Replay(exchanges, secrets, null).connect(connector);
   }
 
   /** Repeats the recorded read with a manifest, which may have changed. */
@@ -61,7 +51,7 @@ public record Recording(
             .clock(clock())
             .listener(output)
             .stagingFolder(staging);
-    try (Connector connector = connect(builder, replay)) {
+    try (Connector connector = replay.connect(builder)) {
       try {
         if (connector.read(request) == Outcome.CANCELLED) {
           throw new Cancelled();

@@ -1,10 +1,12 @@
 package dev.headwater.recording;
 
+import dev.headwater.engine.Connector;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.secret.Secrets;
+import dev.headwater.time.VirtualTicker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -57,8 +59,13 @@ final class Replay implements Transport {
     }
   }
 
-  Secrets secrets() {
-    return secrets;
+  Connector connect(Connector.Builder connector) {
+    return connector
+        .secrets(secrets)
+        .ticker(new VirtualTicker())
+        .transport(this)
+        .configIsStandIn()
+        .build();
   }
 
   /** Whether a request had no recording. */

@@ -17,14 +17,8 @@ import okhttp3.Cookie;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the secrets in a read that its manifest does not mark, and tells a redactor of them. */
-final class UnmarkedSecrets {
+record UnmarkedSecrets(Redactor redactor) {
   private static final Pattern SCHEME = Pattern.compile("^[A-Za-z]+ +(?=\\S+$)");
-
-  private final Redactor redactor;
-
-  UnmarkedSecrets(Redactor redactor) {
-    this.redactor = redactor;
-  }
 
   /** A recorded exchange lacks its cookies and its URL's login, but the config would not. */
   void findLeftOut(Exchange exchange) {

@@ -12,6 +12,7 @@ import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
 import dev.headwater.time.Ticker;
 import dev.headwater.tools.audit.CheckResult.Check;
+import dev.headwater.tools.audit.StreamAudit.Variant;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -92,7 +93,7 @@ public final class Audit {
       }
     }
     return new Report(
-        reader.sent(),
+        budget - reader.left(),
         streams.keySet().stream().flatMap(name -> results.get(name).stream()).toList(),
         audits.values().stream().flatMap(audit -> audit.first().doubts().stream()).toList());
   }
@@ -111,16 +112,12 @@ public final class Audit {
 
   private static StreamAudit begin(
       BudgetedReader reader, IsolatedStream stream, @Nullable Node state, long share) {
-    StreamDefinition withoutFiles =
-        new StreamDefinition(stream.definition())
+    Variant withoutFiles =
+        new Variant(new StreamDefinition(stream.definition()), state)
             .with("file_uploader", null)
             .with("full_refresh_stream.file_uploader", null)
             .with("incremental_stream.file_uploader", null);
-    return new StreamAudit(
-        reader,
-        stream,
-        new StreamAudit.Variant(withoutFiles, state),
-        reader.read(stream, withoutFiles, state, share));
+    return new StreamAudit(reader, stream, withoutFiles, reader.read(stream, withoutFiles, share));
   }
 
   private static Conclusion conclude(Check check, @Nullable StreamAudit audit) {
@@ -132,11 +129,11 @@ public final class Audit {
     }
     try {
       return switch (check) {
-        case KEY -> KeyCheck.run(audit);
-        case PAGING -> PagingCheck.run(audit);
-        case WINDOWS -> WindowsCheck.run(audit);
-        case CURSOR -> CursorCheck.run(audit);
-        case RESUME -> ResumeCheck.run(audit);
+        case KEY -> new KeyCheck(audit).run();
+        case PAGING -> new PagingCheck(audit).run();
+        case WINDOWS -> new WindowsCheck(audit).run();
+        case CURSOR -> new CursorCheck(audit).run();
+        case RESUME -> new ResumeCheck(audit).run();
       };
     } catch (UnfinishedRead unfinished) {
       return Conclusion.inconclusive(String.valueOf(unfinished.getMessage()));

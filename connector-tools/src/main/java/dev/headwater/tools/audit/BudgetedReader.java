@@ -13,6 +13,7 @@ import dev.headwater.http.Transport;
 import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
 import dev.headwater.time.DatetimeFormat;
+import dev.headwater.tools.audit.StreamAudit.Variant;
 import dev.headwater.value.Values;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,10 +43,6 @@ final class BudgetedReader implements Listener {
     return target.clock();
   }
 
-  long sent() {
-    return sent.get();
-  }
-
   long left() {
     return budget - sent.get();
   }
@@ -65,9 +62,8 @@ final class BudgetedReader implements Listener {
   }
 
   /** Reads a stream as defined here, with at most so many requests. */
-  ObservedRead read(
-      IsolatedStream stream, StreamDefinition definition, @Nullable Node state, long maxRequests) {
-    Node formats = definition.find(StreamDefinition.CURSOR + ".cursor_datetime_formats");
+  ObservedRead read(IsolatedStream stream, Variant variant, long maxRequests) {
+    Node formats = variant.definition().find(StreamDefinition.CURSOR + ".cursor_datetime_formats");
     Secrets secrets = new Secrets();
     ObservedRead read =
         new ObservedRead(
@@ -75,12 +71,13 @@ final class BudgetedReader implements Listener {
                 .map(pattern -> DatetimeFormat.of(String.valueOf(pattern)))
                 .toList(),
             secrets);
-    Manifest manifest = stream.manifestWith(definition.node());
+    Manifest manifest = stream.manifestWith(variant.definition().node());
+    Map<String, Node> states =
+        variant.state() == null ? Map.of() : Map.of(stream.name(), variant.state());
     long ceiling = sent.get() + Math.min(maxRequests, left());
     try (Connector connector =
         builder(manifest, secrets, ceiling, () -> read.cutShort(SPENT)).listener(read).build()) {
       try {
-        Map<String, Node> states = state == null ? Map.of() : Map.of(stream.name(), state);
         if (connector.read(ReadRequest.ALL.withStates(states).withCheckpoints(EVERY_PAGE))
             == Outcome.CANCELLED) {
           throw new Cancelled();

@@ -14,13 +14,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Does the API obey the cursor at all? */
-final class CursorCheck {
+record CursorCheck(StreamAudit audit) {
   // An API may filter by whole days, in any time zone.
   private static final Duration TOLERANCE = Duration.ofHours(38);
 
-  private CursorCheck() {}
-
-  static Conclusion run(StreamAudit audit) {
+  Conclusion run() {
     StreamDefinition definition = audit.definition();
     List<Row> rows = audit.first().whole().rows();
     CursorStart cursor = audit.first().cursor();

@@ -8,10 +8,8 @@ import java.util.List;
 import java.util.Set;
 
 /** Is the primary key there, and does it tell records apart? */
-final class KeyCheck {
-  private KeyCheck() {}
-
-  static Conclusion run(StreamAudit audit) {
+record KeyCheck(StreamAudit audit) {
+  Conclusion run() {
     ObservedRead first = audit.first();
     Location place = audit.definition().placeOf("primary_key");
     if (first.rows().isEmpty()) {

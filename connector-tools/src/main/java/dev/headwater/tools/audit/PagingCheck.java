@@ -18,29 +18,26 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Does paging reach every record, and each once? */
-final class PagingCheck {
+record PagingCheck(StreamAudit audit) {
   static final String SKIPS =
       "Check where the first page starts (start_from_page, inject_on_first_request), and ask the API for a stable order.";
 
   private static final Set<Doubt.Code> STOPS_EARLY =
       Set.of(Doubt.Code.MORE_PAGES, Doubt.Code.COUNT_MISMATCH);
 
-  private PagingCheck() {}
-
-  static Conclusion run(StreamAudit audit) {
+  Conclusion run() {
     ObservedRead first = audit.first().whole();
     PageSize size = PageSize.ofPaginator(audit.definition());
-    Conclusion compared =
-        size == null ? withoutPageSize(audit, first) : compareSizes(audit, first, size);
-    Doubt doubt = compared.verdict() == Verdict.FAILED ? null : lastingDoubt(audit, first);
+    Conclusion compared = size == null ? withoutPageSize(first) : compareSizes(first, size);
+    Doubt doubt = compared.verdict() == Verdict.FAILED ? null : lastingDoubt(first);
     return doubt == null ? compared : Conclusion.failed(doubt);
   }
 
-  private static Conclusion withoutPageSize(StreamAudit audit, ObservedRead first) {
+  private Conclusion withoutPageSize(ObservedRead first) {
     PageSize size = PageSize.ofRequest(audit.definition());
     // If no page follows, a smaller size would only limit the whole.
     if (size != null && first.turnedAPage()) {
-      Conclusion compared = compareSizes(audit, first, size);
+      Conclusion compared = compareSizes(first, size);
       if (!compared.leftOpen()) {
         return compared;
       }
@@ -48,7 +45,7 @@ final class PagingCheck {
     return new UnsizedPaging(audit, first, size).run();
   }
 
-  private static Conclusion compareSizes(StreamAudit audit, ObservedRead first, PageSize written) {
+  private Conclusion compareSizes(ObservedRead first, PageSize written) {
     StreamDefinition definition = audit.definition();
     long largest = first.largestPage();
     if (largest < 2) {
@@ -97,7 +94,7 @@ final class PagingCheck {
   }
 
   /** Records that come or go during a read can raise a doubt, but hardly in the next one too. */
-  private static @Nullable Doubt lastingDoubt(StreamAudit audit, ObservedRead first) {
+  private @Nullable Doubt lastingDoubt(ObservedRead first) {
     List<Doubt.Code> codes =
         first.doubts().stream().map(Doubt::code).filter(STOPS_EARLY::contains).toList();
     return codes.isEmpty()

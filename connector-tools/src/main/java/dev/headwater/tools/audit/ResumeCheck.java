@@ -25,16 +25,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Does a read that resumes from a state give all that came after it? */
-final class ResumeCheck {
-  private ResumeCheck() {}
-
+record ResumeCheck(StreamAudit audit) {
   private record Point(Map<String, @Nullable Object> state, List<Row> expected, String fix) {}
 
-  static Conclusion run(StreamAudit audit) {
-    List<Point> points = new ArrayList<>(earlierReads(audit));
+  Conclusion run() {
+    StreamDefinition definition = audit.definition();
+    List<Point> points = new ArrayList<>(earlierReads());
     points.addAll(checkpoints(audit.first().whole()));
     if (points.isEmpty()) {
-      return audit.definition().find(CURSOR) == null
+      return definition.find(CURSOR) == null
           ? Conclusion.skipped("the stream has no cursor, and saved no page")
           : Conclusion.inconclusive("no state has records after it");
     }
@@ -45,13 +44,11 @@ final class ResumeCheck {
         String state = Json.print(point.state());
         return loss.blame(
             "%s would be lost by resuming from " + (state.length() > 120 ? "a checkpoint" : state),
-            audit
-                .definition()
-                .placeOf(
-                    CURSOR + ".is_data_feed",
-                    CURSOR + ".start_time_option",
-                    CURSOR,
-                    "retriever.paginator"),
+            definition.placeOf(
+                CURSOR + ".is_data_feed",
+                CURSOR + ".start_time_option",
+                CURSOR,
+                "retriever.paginator"),
             point.fix());
       }
     }
@@ -86,7 +83,7 @@ final class ResumeCheck {
    * The states that reads would have saved had they run earlier: halfway, just before a record that
    * follows closely, and at a time that several records share.
    */
-  private static List<Point> earlierReads(StreamAudit audit) {
+  private List<Point> earlierReads() {
     List<Row> dated =
         audit.first().whole().rows().stream().filter(row -> row.time() != null).toList();
     CursorStart cursor = audit.first().cursor();

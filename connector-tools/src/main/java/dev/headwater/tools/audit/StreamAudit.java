@@ -44,12 +44,12 @@ record StreamAudit(
 
   /** Throws {@link UnfinishedRead} unless the read is whole. */
   ObservedRead read(Variant variant) {
-    return reader.read(stream, variant.definition(), variant.state(), Long.MAX_VALUE).whole();
+    return reader.read(stream, variant, Long.MAX_VALUE).whole();
   }
 
   /** As {@link #read}, but null if the read fails. */
   @Nullable ObservedRead readUnlessRefused(Variant variant) {
-    ObservedRead read = reader.read(stream, variant.definition(), variant.state(), Long.MAX_VALUE);
+    ObservedRead read = reader.read(stream, variant, Long.MAX_VALUE);
     return read.isWhole() || reader.left() == 0 ? read.whole() : null;
   }
 

@@ -16,16 +16,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Do several windows give all that one does? */
-final class WindowsCheck {
+record WindowsCheck(StreamAudit audit) {
   private static final String STEP = CURSOR + ".step";
   private static final String GRANULARITY = CURSOR + ".cursor_granularity";
   private static final String ONE_WINDOW = "PT0S";
   private static final Duration MARGIN = Duration.ofDays(2);
   private static final String INSTANT = "%Y-%m-%dT%H:%M:%S.%f%z";
 
-  private WindowsCheck() {}
-
-  static Conclusion run(StreamAudit audit) {
+  Conclusion run() {
     StreamDefinition definition = audit.definition();
     if (definition.find(STEP) == null) {
       return Conclusion.skipped("the stream is not read in windows");
@@ -37,7 +35,7 @@ final class WindowsCheck {
       ObservedRead whole = audit.read(single);
       Loss loss = audit.lost(whole.rows(), single, first, audit.asWritten());
       if (loss != null) {
-        return blame(loss, "windows lose %s that a single one returns", definition);
+        return blame(loss, "windows lose %s that a single one returns");
       } else if (!whole.rows().isEmpty()) {
         tried.add(first.windows() + " windows give all that one does");
       }
@@ -60,7 +58,7 @@ final class WindowsCheck {
         Loss loss = audit.lost(expected, single, audit.read(cut), cut);
         if (loss != null) {
           String side = step.equals(MARGIN) ? "starts" : "ends";
-          return blame(loss, "a window that " + side + " at " + time + " loses %s", definition);
+          return blame(loss, "a window that " + side + " at " + time + " loses %s");
         }
       }
       if (!expected.isEmpty()) {
@@ -72,10 +70,10 @@ final class WindowsCheck {
         : Conclusion.passed(String.join(", and ", tried));
   }
 
-  private static Conclusion blame(Loss loss, String message, StreamDefinition definition) {
+  private Conclusion blame(Loss loss, String message) {
     return loss.blame(
         message,
-        definition.placeOf(GRANULARITY),
+        audit.definition().placeOf(GRANULARITY),
         "Windows end one cursor_granularity before the next starts. If the API leaves out a bound, or tells finer times apart, make them meet with PT0S or a finer value; if it leaves out both, widen them in the request.");
   }
 

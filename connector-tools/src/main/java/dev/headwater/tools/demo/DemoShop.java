@@ -10,7 +10,6 @@ import dev.headwater.failure.Failure;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -18,21 +17,25 @@ import org.apache.commons.io.function.Uncheck;
 
 /** A shop's API on loopback, to try connectors on. {@code GET /} lists its endpoints. */
 public final class DemoShop implements AutoCloseable {
-  // Fixed, so that a saved config outlives a restart. It guards nothing but generated rows.
-  private static final String TOKEN = "demo_4f9a1c7e2b6d8053";
-
   static {
     // Without it, each response's body waits 40 ms for the acknowledgement of its headers.
     System.setProperty("sun.net.httpserver.nodelay", "true");
   }
 
-  private final ShopData data = new ShopData(Clock.systemUTC());
-  private final ShopApi api = new ShopApi(data, TOKEN);
+  private final ShopApi api = new ShopApi();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
-  private DemoShop(HttpServer server) {
-    this.server = server;
+  private DemoShop(int port) {
+    try {
+      InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+      server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
+    } catch (IOException | IllegalArgumentException refused) {
+      throw Failure.config(
+          null,
+          "the demo shop cannot listen on port %d (%s); choose another, or 0 for any free one"
+              .formatted(port, refused.getMessage()));
+    }
   }
 
   /**
@@ -41,7 +44,7 @@ public final class DemoShop implements AutoCloseable {
    * @param port 0 for any free one
    */
   public static DemoShop start(int port) {
-    DemoShop shop = new DemoShop(bind(port));
+    DemoShop shop = new DemoShop(port);
     shop.server.createContext("/", shop::serve);
     shop.server.setExecutor(shop.threads);
     shop.server.start();
@@ -60,7 +63,7 @@ public final class DemoShop implements AutoCloseable {
   }
 
   public String token() {
-    return TOKEN;
+    return ShopApi.TOKEN;
   }
 
   /** A config with which the demo manifest reads this shop. */
@@ -70,25 +73,13 @@ public final class DemoShop implements AutoCloseable {
 
   /** Adds three orders dated now, and two late ones dated before the newest that was listed. */
   public void letTimePass() {
-    data.letTimePass();
+    api.letTimePass();
   }
 
   @Override
   public void close() {
     server.stop(0);
     threads.shutdownNow();
-  }
-
-  private static HttpServer bind(int port) {
-    try {
-      InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
-      return HttpServer.create(new InetSocketAddress(loopback, port), 0);
-    } catch (IOException | IllegalArgumentException refused) {
-      throw Failure.config(
-          null,
-          "the demo shop cannot listen on port %d (%s); choose another, or 0 for any free one"
-              .formatted(port, refused.getMessage()));
-    }
   }
 
   private void serve(HttpExchange exchange) throws IOException {

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the shop answers to each request. */
 final class ShopApi {
+  // Fixed, so that a saved config outlives a restart. It guards nothing but generated rows.
+  static final String TOKEN = "demo_4f9a1c7e2b6d8053";
   static final String TIME_PATH = "/demo/let-time-pass";
   static final int THROTTLED_EVERY = 20;
 
@@ -46,8 +48,7 @@ final class ShopApi {
     }
   }
 
-  private final ShopData data;
-  private final String token;
+  private final ShopData data = new ShopData();
   private final Map<String, Long> requestCounts = new ConcurrentHashMap<>();
   private final List<Endpoint> endpoints =
       List.of(
@@ -61,11 +62,6 @@ final class ShopApi {
           new Endpoint("GET", "/v1/products/{id}/reviews", "One product's reviews.", this::reviews),
           new Endpoint("GET", "/v1/customers", "Takes offset and limit.", this::customers),
           new Endpoint("POST", TIME_PATH, "Adds new and late orders.", unused -> letTimePass()));
-
-  ShopApi(ShopData data, String token) {
-    this.data = data;
-    this.token = token;
-  }
 
   Reply answer(String method, URI target, @Nullable String authorization) {
     HttpUrl url =
@@ -96,7 +92,7 @@ final class ShopApi {
           "Use " + endpoint.method() + ".",
           Map.of("Allow", endpoint.method()));
     }
-    if (!("Bearer " + token).equals(authorization)) {
+    if (!("Bearer " + TOKEN).equals(authorization)) {
       throw new ErrorResponse(
           401,
           "unauthorized",
@@ -164,7 +160,7 @@ final class ShopApi {
         .put("total", data.customers().size());
   }
 
-  private ObjectNode letTimePass() {
+  ObjectNode letTimePass() {
     data.letTimePass();
     return JSON.objectNode()
         .put("new_orders", ShopData.NEW_ORDERS)

@@ -3,7 +3,6 @@ package dev.headwater.tools.demo;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -38,15 +37,13 @@ final class ShopData {
 
   record Product(Entity row, String sku, long cents, List<Entity> reviews) {}
 
-  private final Clock clock;
   private final Random random = new Random(1);
   private final List<Product> products = new ArrayList<>();
   private final List<Entity> customers = new ArrayList<>();
   private final List<Entity> orders = new ArrayList<>();
   private long lastId = 7_310_000_000_000_000_001L;
 
-  ShopData(Clock clock) {
-    this.clock = clock;
+  ShopData() {
     Instant now = now();
     TEAS.forEach(tea -> PACKS.forEach(pack -> addProduct(tea, pack, now)));
     PLACES.forEach(place -> TRADES.forEach(trade -> addCustomer(place + " " + trade, now)));
@@ -154,8 +151,8 @@ final class ShopData {
     return now.minusSeconds(random.nextLong(Duration.ofDays(30).toSeconds()));
   }
 
-  private Instant now() {
-    return clock.instant().truncatedTo(ChronoUnit.SECONDS);
+  private static Instant now() {
+    return Instant.now().truncatedTo(ChronoUnit.SECONDS);
   }
 
   private <T> T pick(List<T> choices) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headwater.document.AtomicFiles;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,11 +21,7 @@ import org.apache.commons.compress.archivers.tar.TarFile;
 final class ImageTar {
   private ImageTar() {}
 
-  static void write(Path oci, Published image, Path target) throws IOException {
-    AtomicFiles.write(target, output -> copy(oci, image, output));
-  }
-
-  private static void copy(Path oci, Published image, OutputStream output) throws IOException {
+  static void write(Path oci, Published image, OutputStream output) throws IOException {
     try (TarFile source = new TarFile(oci);
         TarArchiveOutputStream tar = new TarArchiveOutputStream(output)) {
       String manifest = "";

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.cloud.tools.jib.api.ImageReference;
 import com.google.common.collect.Maps;
+import dev.headwater.document.AtomicFiles;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Network;
@@ -41,7 +42,7 @@ public final class Publisher {
 
   /** Checks the connector and compares it with the registry's. It builds and changes nothing. */
   public static ReleasePlan plan(Publication publication) {
-    try (Network network = new Network(networkSettings(publication))) {
+    try (Network network = openNetwork(publication)) {
       Publisher publisher = new Publisher(publication, new PublishListener() {}, network);
       return publisher.planFor(publisher.openTarget());
     } catch (IOException | UncheckedIOException failed) {
@@ -51,7 +52,7 @@ public final class Publisher {
 
   public static Published publish(Publication publication, PublishListener listener)
       throws InterruptedException {
-    try (Network network = new Network(networkSettings(publication));
+    try (Network network = openNetwork(publication);
         TempFolder scratch = new TempFolder()) {
       return new Publisher(publication, listener, network).publish(scratch.folder());
     } catch (IOException | UncheckedIOException failed) {
@@ -108,7 +109,7 @@ public final class Publisher {
     Published published =
         new Published(ImageNames.repositoryOf(publication.image()), tag, digest, platforms);
     if (tar != null) {
-      ImageTar.write(oci, published, tar);
+      AtomicFiles.write(tar, output -> ImageTar.write(oci, published, output));
     }
     return published;
   }
@@ -188,9 +189,10 @@ public final class Publisher {
     return labels;
   }
 
-  private static NetworkSettings networkSettings(Publication publication) {
-    return new NetworkSettings(
-        publication.environment(), Duration.ofSeconds(15), Duration.ofMinutes(1));
+  private static Network openNetwork(Publication publication) {
+    return new Network(
+        new NetworkSettings(
+            publication.environment(), Duration.ofSeconds(15), Duration.ofMinutes(1)));
   }
 
   static Failure failure(Throwable thrown) {
