@@ -1,11 +1,8 @@
 package dev.headwater.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.protocol.Message.Level;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -87,7 +84,7 @@ public final class ProgressDisplay implements AutoCloseable {
     List<String> shown = lines.get().stream().limit(MAX_LINES).toList();
     erase();
     if (!shell.terminal()) {
-      shown.forEach(new PrintStream(shell.out(), true, UTF_8)::println);
+      shown.forEach(shell.printer()::println);
     } else if (!shown.isEmpty()) {
       // A line that wrapped could not be erased by counting lines.
       shell.err().print(WRAP_OFF + String.join("\n", shown) + WRAP_ON + "\n");

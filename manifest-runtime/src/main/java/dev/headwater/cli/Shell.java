@@ -32,6 +32,11 @@ public record Shell(
         Ticker.SYSTEM);
   }
 
+  /** Prints text to {@link #out} as UTF-8. */
+  public PrintStream printer() {
+    return new PrintStream(out, true, UTF_8);
+  }
+
   // System.console() speaks for stdin and stdout only. Where there is no /proc, the launcher says.
   private static boolean stderrIsTerminal() {
     try {

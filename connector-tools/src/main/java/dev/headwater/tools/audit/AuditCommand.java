@@ -1,7 +1,5 @@
 package dev.headwater.tools.audit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Inputs;
 import dev.headwater.cli.Shell;
@@ -18,7 +16,6 @@ import dev.headwater.run.Listener;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
-import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
@@ -91,8 +88,9 @@ public final class AuditCommand implements Callable<Integer> {
     StopSignal signal = new StopSignal();
     try (signal) {
       Audit.Report report = audit();
-      new PrintStream(shell.out(), true, UTF_8)
-          .print(format == Format.json ? Reports.json(report) : AuditReports.text(report, budget));
+      String text =
+          format == Format.json ? Reports.json(report) : AuditReports.text(report, budget);
+      shell.printer().print(text);
       return exitStatus(report);
     } catch (Failure misuse) {
       shell.err().println("error: " + misuse.getMessage());

@@ -1,7 +1,5 @@
 package dev.headwater.tools.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
@@ -35,7 +33,7 @@ public final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    PrintStream out = new PrintStream(shell.out(), true, UTF_8);
+    PrintStream out = shell.printer();
     try (DemoShop shop = DemoShop.start(port)) {
       new Tour(shop, shell.ticker(), out).give();
       if (serve) {

@@ -1,13 +1,12 @@
 package dev.headwater.tools.publish;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.tools.diff.Diff;
+import dev.headwater.tools.publish.Publisher.Published;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -90,7 +89,7 @@ public final class PublishCommand implements Callable<Integer> {
       shell.err().println("error: give either --manifest FILE or --runtime-only");
       return ExitStatus.MISUSED;
     }
-    PrintStream out = new PrintStream(shell.out(), true, UTF_8);
+    PrintStream out = shell.printer();
     Publication publication =
         new Publication(
             manifest,

@@ -25,6 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans, builds and pushes an image. Whatever stops it is a {@link Failure}. */
 public final class Publisher {
+  /**
+   * An image that was pushed or written.
+   *
+   * @param repository its name without the tag
+   * @param platforms such as {@code linux/amd64}
+   */
+  public record Published(String repository, String tag, String digest, List<String> platforms) {}
+
   private final Publication publication;
   private final PublishListener listener;
   private final ImageReference image;

@@ -1,7 +1,5 @@
 package dev.headwater.tools.recorded;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.document.Documents;
@@ -13,7 +11,6 @@ import dev.headwater.spi.ComponentFactory;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -81,8 +78,8 @@ public final class TestCommand implements Callable<Integer> {
             TestResult.of(folder.toString(), folder, files -> load(files, factories), update);
         results.add(strict ? result.strictly() : result);
       }
-      new PrintStream(shell.out(), true, UTF_8)
-          .print(format == Format.json ? Reports.json(results) : TestReports.text(results));
+      String text = format == Format.json ? Reports.json(results) : TestReports.text(results);
+      shell.printer().print(text);
       if (junit != null) {
         writeJunit(junit, results);
       }
