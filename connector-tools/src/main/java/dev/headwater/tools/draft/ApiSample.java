@@ -5,13 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headwater.http.Response;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.draft.RecordPaths.RecordPath;
 import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import okhttp3.Headers;
@@ -24,7 +22,6 @@ public final class ApiSample {
   private static final int SHOWN_RECORDS = 5;
 
   private final PastedRequest pasted;
-  private final HttpUrl url;
   private final Headers headers;
   private final int status;
   private final List<String> notes = new ArrayList<>();
@@ -33,7 +30,6 @@ public final class ApiSample {
   /** Takes what it needs from the response, which may be closed afterwards. */
   public ApiSample(PastedRequest pasted, Response response) {
     this.pasted = pasted;
-    url = pasted.request().url();
     headers = response.headers();
     status = response.status();
     body = read(response, notes);
@@ -52,6 +48,7 @@ public final class ApiSample {
     String name =
         ManifestDraft.identifier(
             streamName, ManifestDraft.identifier(pasted.resource(), "records"));
+    HttpUrl url = pasted.request().url();
     String origin = url.newBuilder().encodedPath("/").query(null).toString().replaceFirst("/$", "");
     ManifestDraft manifest = new ManifestDraft("Reads " + url.host() + ".");
     manifest.requester.put(
@@ -60,34 +57,32 @@ public final class ApiSample {
     StreamDraft stream = manifest.addStream(name);
     pasted.describe(manifest, stream);
 
-    List<RecordPath> places = RecordPaths.places(body, pasted.resource());
+    List<RecordPath> places = RecordPath.propose(body, pasted.resource());
     List<Candidate> paths = places.stream().map(RecordPath::candidate).toList();
     RecordPath place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
     boolean linked = String.join(",", headers.values("Link")).matches("(?i).*rel=\"?next\\b.*");
     EndpointFacts facts = EndpointFacts.of(pasted.parameters(), body, place, linked);
 
-    Map<Topic, List<Candidate>> topics =
-        Map.of(
-            Topic.RECORD_PATH, paths,
-            Topic.PAGINATOR, Paginators.propose(facts),
-            Topic.PRIMARY_KEY, PrimaryKeys.propose(place.records(), pasted.resource()),
-            Topic.CURSOR, Cursors.propose(facts, cursorParameter.strip()),
-            Topic.AUTHENTICATION, pasted.authentications(status, headers.get("WWW-Authenticate")));
     List<Question> questions = new ArrayList<>();
-    new EnumMap<>(topics)
-        .forEach(
-            (topic, candidates) -> {
-              Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
-              chosen.effect().accept(manifest, stream);
-              questions.add(
-                  new Question(
-                      topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
-            });
+    for (Topic topic : Topic.values()) {
+      List<Candidate> candidates =
+          switch (topic) {
+            case RECORD_PATH -> paths;
+            case PAGINATOR -> new Paginators(facts).propose();
+            case PRIMARY_KEY -> PrimaryKeys.propose(place.records(), pasted.resource());
+            case CURSOR -> new Cursors(facts, cursorParameter.strip()).propose();
+            case AUTHENTICATION -> pasted.authentications(status, headers.get("WWW-Authenticate"));
+          };
+      Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
+      chosen.effect().accept(manifest, stream);
+      questions.add(
+          new Question(topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
+    }
     SchemaInference schema = new SchemaInference();
     place.records().forEach(schema::add);
     stream.schema = schema.schema();
     return new ProposedConnector(
-        siteName(name),
+        siteName(url.host(), name),
         name,
         manifest.text(),
         questions,
@@ -97,17 +92,14 @@ public final class ApiSample {
         List.copyOf(notes));
   }
 
-  private String siteName(String otherwise) {
-    String host = url.host();
+  private static String siteName(String host, String otherwise) {
     return host.matches("[0-9.]+|[^.]+")
         ? otherwise
         : host.replaceFirst("^(api|www|app)\\.(?=.*\\.)", "").replaceFirst("\\.[^.]*$", "");
   }
 
   private static int indexOf(@Nullable String id, List<Candidate> candidates) {
-    return id == null
-        ? 0
-        : Math.max(0, candidates.stream().map(Candidate::id).toList().indexOf(id));
+    return Math.max(0, candidates.stream().map(Candidate::id).toList().indexOf(id));
   }
 
   private static @Nullable Object read(Response response, List<String> notes) {

@@ -32,18 +32,14 @@ final class Cursors {
   private final List<Candidate> likely = new ArrayList<>();
   private final List<Candidate> others = new ArrayList<>();
 
-  private Cursors(EndpointFacts facts, String parameter) {
+  /** The parameter is the one that the user says takes the cursor, or empty to guess it. */
+  Cursors(EndpointFacts facts, String parameter) {
     this.facts = facts;
     namedByUser = !parameter.isEmpty();
     known = namedByUser ? parameter : timeParameter(SINCE);
   }
 
-  /** The parameter is the one that the user says takes the cursor, or empty to guess it. */
-  static List<Candidate> propose(EndpointFacts facts, String parameter) {
-    return new Cursors(facts, parameter).all();
-  }
-
-  private List<Candidate> all() {
+  List<Candidate> propose() {
     DatetimeFormats.byField(facts.records()).forEach(this::proposeField);
     String evidence =
         likely.isEmpty()

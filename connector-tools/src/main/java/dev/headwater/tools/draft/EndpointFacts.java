@@ -1,6 +1,5 @@
 package dev.headwater.tools.draft;
 
-import dev.headwater.tools.draft.RecordPaths.RecordPath;
 import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;
 import java.util.List;

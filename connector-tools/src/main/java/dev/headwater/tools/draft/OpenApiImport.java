@@ -10,7 +10,6 @@ import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.secret.SecretNames;
-import dev.headwater.tools.draft.RecordPaths.RecordPath;
 import dev.headwater.tools.draft.YamlWriter.Commented;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
@@ -67,7 +66,7 @@ public final class OpenApiImport {
   public List<Endpoint> endpoints() {
     List<Endpoint> endpoints = new ArrayList<>();
     for (Get get : operations.values()) {
-      RecordPath place = RecordPaths.places(schemas.example(get.schema()), get.name()).get(0);
+      RecordPath place = RecordPath.propose(schemas.example(get.schema()), get.name()).get(0);
       endpoints.add(new Endpoint(get.path(), get.summary(), get.name(), place.isList()));
     }
     return endpoints;
@@ -139,11 +138,11 @@ public final class OpenApiImport {
       }
     }
     Object example = schemas.example(get.schema());
-    RecordPath place = RecordPaths.places(example, get.name()).get(0);
+    RecordPath place = RecordPath.propose(example, get.name()).get(0);
     EndpointFacts facts = EndpointFacts.of(query, example, place, get.linksToNext());
-    Candidate paginator = Paginators.propose(facts).get(0);
+    Candidate paginator = new Paginators(facts).propose().get(0);
     Candidate key = PrimaryKeys.propose(place.records(), get.name()).get(0);
-    Candidate cursor = Cursors.propose(facts, "").get(0);
+    Candidate cursor = new Cursors(facts, "").propose().get(0);
     // Without a parameter for it, a cursor saves nothing, and its format here is only a guess.
     for (Candidate candidate : List.of(place.candidate(), paginator, key, cursor)) {
       if (!candidate.id().endsWith(":client")) {

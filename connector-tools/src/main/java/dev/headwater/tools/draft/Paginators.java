@@ -28,15 +28,11 @@ final class Paginators {
   private final EndpointFacts facts;
   private final Map<String, Candidate> candidates = new LinkedHashMap<>();
 
-  private Paginators(EndpointFacts facts) {
+  Paginators(EndpointFacts facts) {
     this.facts = facts;
   }
 
-  static List<Candidate> propose(EndpointFacts facts) {
-    return new Paginators(facts).all();
-  }
-
-  private List<Candidate> all() {
+  List<Candidate> propose() {
     if (facts.linksToNext()) {
       add(
           "link",

@@ -8,44 +8,39 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Proposes where in a response the records are, the likeliest place first. */
-final class RecordPaths {
+/** A place in a response, and the records there. */
+record RecordPath(List<String> path, List<Map<String, @Nullable Object>> records, boolean isList) {
   private static final String USUAL =
       "data|results?|items|records|values?|entries|rows|objects|elements|content|list|hits|edges|nodes";
   private static final String UNUSUAL = "errors?|warnings|links|included|facets|columns|fields";
   private static final int MAX_DEPTH = 4;
 
-  private RecordPaths() {}
-
-  /** A place in a response, and the records there. */
-  record RecordPath(
-      List<String> path, List<Map<String, @Nullable Object>> records, boolean isList) {
-    Candidate candidate() {
-      String name = path.isEmpty() ? "the response itself" : String.join(".", path);
-      return new Candidate(
-          Json.print(path),
-          isList ? "The list at " + name : "The whole response as one record",
-          !isList
-              ? "For an endpoint that describes one thing."
-              : records.isEmpty()
-                  ? "It is a list, though an empty one."
-                  : "It is a list of "
-                      + records.size()
-                      + (records.size() == 1 ? " object." : " objects."),
-          (manifest, stream) -> stream.recordPath = path);
-    }
+  Candidate candidate() {
+    String name = path.isEmpty() ? "the response itself" : String.join(".", path);
+    return new Candidate(
+        Json.print(path),
+        isList ? "The list at " + name : "The whole response as one record",
+        !isList
+            ? "For an endpoint that describes one thing."
+            : records.isEmpty()
+                ? "It is a list, though an empty one."
+                : "It is a list of "
+                    + records.size()
+                    + (records.size() == 1 ? " object." : " objects."),
+        (manifest, stream) -> stream.recordPath = path);
   }
 
-  static List<RecordPath> places(@Nullable Object body, String resource) {
+  /** Proposes where in a response the records are, the likeliest place first. */
+  static List<RecordPath> propose(@Nullable Object body, String resource) {
     List<RecordPath> places = new ArrayList<>();
     find(body, List.of(), places);
-    places.sort(Comparator.comparingInt((RecordPath place) -> score(place, resource)).reversed());
+    places.sort(Comparator.comparingInt((RecordPath place) -> place.score(resource)).reversed());
     if (!(body instanceof List<?>) || places.isEmpty()) {
       Map<String, @Nullable Object> whole = Values.objectOrEmpty(body);
       // An object with an id of its own is a record, and the lists in it are its fields.
       boolean isRecord =
           whole.containsKey("id")
-              && places.stream().allMatch(place -> score(place, resource) < 2_000);
+              && places.stream().allMatch(place -> place.score(resource) < 2_000);
       places.add(
           isRecord ? 0 : places.size(),
           new RecordPath(List.of(), whole.isEmpty() ? List.of() : List.of(whole), false));
@@ -71,16 +66,13 @@ final class RecordPaths {
     }
   }
 
-  private static int score(RecordPath place, String resource) {
-    String name =
-        place.path().isEmpty()
-            ? "data"
-            : EndpointFacts.normalized(EndpointFacts.last(place.path()));
+  private int score(String resource) {
+    String name = path.isEmpty() ? "data" : EndpointFacts.normalized(EndpointFacts.last(path));
     int byName =
         name.equals(EndpointFacts.normalized(resource)) || name.equals("node")
             ? 3_000
             : name.matches(USUAL) ? 2_000 : name.matches(UNUSUAL) ? -2_000 : 0;
-    return byName + Math.min(place.records().size(), 900);
+    return byName + Math.min(records.size(), 900);
   }
 
   private static List<String> longer(List<String> path, String key) {
