@@ -346,7 +346,8 @@ public final class ComponentNode {
     Node node = value.node();
     if (node instanceof Node.Scalar) {
       if (node.value() != null) {
-        addTemplate(value, key, value.template(Nodes.textOf(node)), variables);
+        Template template = value.template(Nodes.textOf(node));
+        templates.add(new TemplateNode(value, key, template, variables, index));
       }
     } else if (value.field().equals("request_parameters")
         && List.of("QueryProperties", "PropertiesFromEndpoint")
@@ -365,13 +366,8 @@ public final class ComponentNode {
   private void collectEntry(BindingSite value, String key, Set<Variable> variables) {
     Template name = value.template(key);
     if (!name.isConstant()) {
-      addTemplate(value, "", name, variables);
+      templates.add(new TemplateNode(value, "", name, variables, index));
     }
     collectTemplates(value, key, variables);
-  }
-
-  private void addTemplate(
-      BindingSite value, String key, Template template, Set<Variable> variables) {
-    templates.add(new TemplateNode(value, key, template, variables, index));
   }
 }

@@ -29,27 +29,21 @@ public final class Inspection {
   private final List<ComponentNode> components = new ArrayList<>();
   private final Set<Node> used;
 
-  private Inspection(Node document, ComponentNode root) {
-    this.document = document;
-    this.root = root;
-    this.used = usedIn(document);
-    collect(root);
-  }
-
   /**
    * Fails only for a document that is no object or is too large.
    *
    * @param plugins what supplies custom components, by class name
    * @param brokenReferences hears of each, which then counts as an empty object
    */
-  public static Inspection of(
+  public Inspection(
       Node document, Map<String, ComponentFactory> plugins, Consumer<Failure> brokenReferences) {
     Node resolved = References.resolve(document, brokenReferences);
     Manifest.requireObject(resolved);
     BindingSite site = BindingSite.root(Manifest.REGISTRY.with(plugins), resolved, "manifest");
-    return new Inspection(
-        document,
-        new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex()));
+    this.document = document;
+    root = new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex());
+    used = usedIn(document);
+    collect(root);
   }
 
   /** Whether a binding failed only for a custom class that no plug-in supplies. */

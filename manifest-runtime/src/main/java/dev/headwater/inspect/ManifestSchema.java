@@ -54,19 +54,16 @@ final class ManifestSchema {
 
   private final Map<String, Object> definitions = new TreeMap<>();
 
-  private ManifestSchema() {}
-
   /**
    * The schema describes a manifest once its references and {@code $parameters} are resolved.
    * Before that, any value may be a reference and any field may come from a parameter.
    */
-  static Map<String, Object> build() {
-    ManifestSchema builder = new ManifestSchema();
+  Map<String, Object> build() {
     Map<String, Object> schema = object("$schema", "http://json-schema.org/draft-07/schema#");
     schema.put("title", "Headwater manifest");
-    schema.putAll(builder.describe(Manifest.class));
+    schema.putAll(describe(Manifest.class));
     putVariables(schema, "x-variables", Variable.EVERYWHERE);
-    schema.put("definitions", builder.definitions);
+    schema.put("definitions", definitions);
     return schema;
   }
 

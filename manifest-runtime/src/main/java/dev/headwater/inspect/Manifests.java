@@ -11,7 +11,7 @@ public final class Manifests {
 
   /** The format's JSON Schema. */
   public static Map<String, Object> jsonSchema() {
-    return ManifestSchema.build();
+    return new ManifestSchema().build();
   }
 
   /** The document with each reference replaced by what it names. Fails at the first broken one. */

@@ -8,19 +8,16 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Copies {@code $parameters} into the fields that they fill. */
-final class ParameterFiller {
+/**
+ * Copies {@code $parameters} into the fields that they fill.
+ *
+ * @param outerWin whether a component's own parameters only add to those around it
+ */
+record ParameterFiller(boolean outerWin) {
   private static final String PARAMETERS = "$parameters";
 
   private static final Set<String> TYPES =
       Values.objectOrEmpty(Manifests.jsonSchema().get("definitions")).keySet();
-
-  private final boolean outerWin;
-
-  /** With {@code outerWin}, a component's own parameters only add to those around it. */
-  ParameterFiller(boolean outerWin) {
-    this.outerWin = outerWin;
-  }
 
   private @Nullable Object fill(@Nullable Object value, Map<String, @Nullable Object> outer) {
     if (value instanceof List<?> list) {

@@ -6,10 +6,11 @@ import dev.headwater.document.Node;
 import dev.headwater.dynamic.DynamicDeclarativeStream;
 import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
-import dev.headwater.inspect.OutlinedFields.StreamFields;
 import dev.headwater.manifest.Deferred;
+import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
 import dev.headwater.streams.SchemaLoader;
+import dev.headwater.streams.StreamEntry;
 import dev.headwater.template.Template;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a manifest's streams under any config, and outlines each. */
 final class StreamOutlines {
+  /**
+   * The fields that users depend on, of any item of {@code streams}. Binding no others lets a
+   * stream be compared even if it needs a plug-in, which an earlier version's may not be at hand
+   * for.
+   */
+  record StreamFields(
+      @Field(value = "", orElse = "") String type,
+      @Field(value = "", orElse = "") String name,
+      @Field(value = "", orElse = "") String condition,
+      @Field(value = "", orElse = "[]", impliedType = "DeclarativeStream")
+          List<Deferred<StreamEntry>> streams,
+      @Field("") @Nullable StreamFields fullRefreshStream,
+      @Field("") @Nullable StreamFields incrementalStream,
+      @Field("") @Nullable Node primaryKey,
+      @Field("") @Nullable Cursor incrementalSync,
+      @Field("") @Nullable Retriever retriever,
+      @Field(value = "", impliedType = "JsonFileSchemaLoader")
+          @Nullable Deferred<SchemaLoader> schemaLoader) {}
+
+  record Cursor(
+      @Field(value = "", orElse = "") Template cursorField,
+      @Field(value = "", orElse = "") String type,
+      @Field(value = "", orElse = "") String datetimeFormat,
+      @Field(value = "", orElse = "[]") List<String> cursorDatetimeFormats,
+      @Field("") boolean globalSubstreamCursor) {}
+
+  record Retriever(@Field("") @Nullable Deferred<Router> partitionRouter) {}
+
+  record Router(
+      @Field(value = "", orElse = "") String type,
+      @Field(value = "", orElse = "") String className,
+      @Field(value = "", orElse = "") Template cursorField,
+      @Field(value = "", orElse = "") Template partitionField,
+      @Field(value = "", orElse = "[]") List<Parent> parentStreamConfigs,
+      @Field("") @Nullable Deferred<Router> underlyingPartitionRouter) {}
+
+  record Parent(
+      @Field(value = "", orElse = "") Template partitionField,
+      @Field("") @Nullable StreamFields stream) {}
+
+  record Generator(
+      @Field(value = "", orElse = "") String name,
+      @Field(value = "", impliedType = "DeclarativeStream") Deferred<StreamEntry> streamTemplate,
+      @Field("") Resolver componentsResolver) {}
+
+  record Resolver(@Field(value = "", orElse = "") String type) {}
+
   private final Map<String, StreamOutline> streams = new LinkedHashMap<>();
   private final Map<String, Deferred<?>> definitions = new LinkedHashMap<>();
   private final Context context;
@@ -61,7 +109,7 @@ final class StreamOutlines {
   }
 
   private void addGenerated(Deferred<DynamicDeclarativeStream> definition, String defaultName) {
-    OutlinedFields.Generator generator = definition.bindPart(OutlinedFields.Generator.class);
+    Generator generator = definition.bindPart(Generator.class);
     if (generator.componentsResolver().type().equals("ParametrizedComponentsResolver")) {
       definition.bind().generate(context, new HashSet<>()).forEach(stream -> add(stream, ""));
     } else {
@@ -116,7 +164,7 @@ final class StreamOutlines {
   }
 
   private StreamOutline.@Nullable State state(StreamFields entry) {
-    OutlinedFields.Cursor cursor = entry.incrementalSync();
+    Cursor cursor = entry.incrementalSync();
     if (cursor == null) {
       return null;
     }
@@ -131,12 +179,11 @@ final class StreamOutlines {
   }
 
   private List<String> partitionKeys(StreamFields stream) {
-    OutlinedFields.Retriever retriever =
-        requireNonNullElse(stream.incrementalStream(), stream).retriever();
+    Retriever retriever = requireNonNullElse(stream.incrementalStream(), stream).retriever();
     return partitionKeys(retriever == null ? null : retriever.partitionRouter());
   }
 
-  private List<String> partitionKeys(@Nullable Deferred<OutlinedFields.Router> written) {
+  private List<String> partitionKeys(@Nullable Deferred<Router> written) {
     if (written == null) {
       return List.of();
     }
@@ -145,7 +192,7 @@ final class StreamOutlines {
       routers.items().forEach(item -> keys.addAll(partitionKeys(written.rewritten(item, false))));
       return keys;
     }
-    OutlinedFields.Router router = written.bind();
+    Router router = written.bind();
     if (!router.className().isEmpty()) {
       keys.add(router.className());
     } else if (router.underlyingPartitionRouter() != null) {
@@ -155,7 +202,7 @@ final class StreamOutlines {
     } else if (router.type().equals("ListPartitionRouter")) {
       keys.add(text(router.cursorField()));
     } else {
-      for (OutlinedFields.Parent parent : router.parentStreamConfigs()) {
+      for (Parent parent : router.parentStreamConfigs()) {
         keys.add(text(parent.partitionField()));
         if (parent.stream() != null) {
           partitionKeys(parent.stream()).forEach(key -> keys.add("parent_slice." + key));

@@ -131,7 +131,7 @@ class TemplateVariablesTest {
     List<String> lines = Files.readAllLines(SAMPLES);
     List<Probe> probes = new ArrayList<>();
     for (Node sample : Documents.read(SAMPLES, "samples").children()) {
-      Inspection inspection = Inspection.of(sample, Map.of(), broken -> fail(broken.getMessage()));
+      Inspection inspection = new Inspection(sample, Map.of(), broken -> fail(broken.getMessage()));
       for (ComponentNode component : inspection.components()) {
         component.templates().stream()
             .filter(template -> !lines.get(template.location().line() - 1).endsWith("# not probed"))

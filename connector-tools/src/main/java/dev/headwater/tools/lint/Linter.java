@@ -5,7 +5,6 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.StreamNode;
-import dev.headwater.secret.Secrets;
 import dev.headwater.spi.ComponentFactory;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,12 +35,12 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
     SourceMap source = new SourceMap(text, document);
     Findings findings = new Findings(file);
     duplicates.forEach(duplicate -> findings.add(Rule.DUPLICATE, duplicate));
-    Secrets secrets = LiteralSecrets.find(document, findings);
+    LiteralSecrets secrets = new LiteralSecrets(document, findings);
     List<Report.StreamStatus> streams = List.of();
     boolean complete = false;
     List<Failure> broken = new ArrayList<>();
     try {
-      Inspection manifest = Inspection.of(document, plugins, broken::add);
+      Inspection manifest = new Inspection(document, plugins, broken::add);
       new FieldCheck(manifest, source, findings).run();
       new TemplateCheck(manifest, source, findings).run();
       // What a broken reference leaves missing is no mistake of its own.
@@ -58,7 +57,7 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
     List<Finding> shown =
         new IgnoreComments(text, file, source)
             .filter(findings.all(), ran).stream()
-                .map(finding -> LiteralSecrets.mask(finding, secrets))
+                .map(secrets::mask)
                 .sorted(
                     Comparator.<Finding>comparingInt(finding -> finding.location().line())
                         .thenComparingInt(finding -> finding.location().column())
@@ -74,11 +73,11 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
       new DependencyCheck(stream, findings).run();
       MovingRowsCheck.run(stream, source, findings);
       SchemaCheck.run(stream, source, findings);
-      SliceKeyCheck.run(stream, source, findings);
+      new SliceKeyCheck(stream, source, findings).run();
     }
     PagingCheck.run(manifest, source, findings);
     new RequestCheck(manifest, findings).run();
-    ResponseCheck.run(manifest, findings);
+    new ResponseCheck(manifest, findings).run();
     new InputCheck(manifest, source, findings).run();
     if (portable) {
       new RefusalCheck(manifest, source, findings).run();

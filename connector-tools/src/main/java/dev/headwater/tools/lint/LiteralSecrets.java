@@ -47,19 +47,14 @@ final class LiteralSecrets {
   private final Secrets secrets = new Secrets();
   private final Set<Node> seen = Nodes.newSet();
 
-  private LiteralSecrets(Findings findings) {
+  /** Reports them, and keeps their values. */
+  LiteralSecrets(Node document, Findings findings) {
     this.findings = findings;
-  }
-
-  /** Reports them, and returns their values. */
-  static Secrets find(Node document, Findings findings) {
-    LiteralSecrets search = new LiteralSecrets(findings);
-    search.scan(document, "", false);
-    return search.secrets;
+    scan(document, "", false);
   }
 
   /** A key that is pasted where its name belongs is hidden too. */
-  static Finding mask(Finding finding, Secrets secrets) {
+  Finding mask(Finding finding) {
     String detail = secrets.mask(finding.detail());
     if (EnumSet.of(
             Rule.BROKEN_TEMPLATE, Rule.UNKNOWN_VARIABLE, Rule.UNKNOWN_CONFIG_KEY, Rule.INVALID)

@@ -9,12 +9,10 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Finds response filters that take a passing failure for an answer. */
-final class ResponseCheck {
+record ResponseCheck(Inspection manifest, Findings findings) {
   private static final Pattern PASSING_FAILURE = Pattern.compile("5\\d\\d|429");
 
-  private ResponseCheck() {}
-
-  static void run(Inspection manifest, Findings findings) {
+  void run() {
     for (ComponentNode filter : manifest.components("HttpResponseFilter")) {
       String action = filter.text("action").toUpperCase(Locale.ROOT);
       if (!action.equals("IGNORE") && !action.equals("SUCCESS")) {

@@ -11,14 +11,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds templates that look in the slice for a key which it never has. */
-final class SliceKeyCheck {
+record SliceKeyCheck(StreamNode stream, SourceMap source, Findings findings) {
   private static final Set<String> ALWAYS_THERE =
       Set.of("partition", "_partition", "cursor_slice", "extra_fields", "parent_slice");
 
-  private SliceKeyCheck() {}
-
-  static void run(StreamNode stream, SourceMap source, Findings findings) {
-    Set<String> keys = keysOf(stream);
+  void run() {
+    Set<String> keys = sliceKeys();
     if (keys == null) {
       return;
     }
@@ -42,7 +40,7 @@ final class SliceKeyCheck {
   }
 
   /** Null if the keys are not known before a read. */
-  private static @Nullable Set<String> keysOf(StreamNode stream) {
+  private @Nullable Set<String> sliceKeys() {
     List<ComponentNode> components = new ArrayList<>(stream.retrieval());
     components.addAll(stream.component().componentsIn("incremental_sync"));
     List<@Nullable String> keys = new ArrayList<>();

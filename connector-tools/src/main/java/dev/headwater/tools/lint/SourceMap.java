@@ -5,11 +5,8 @@ import dev.headwater.failure.Location;
 import dev.headwater.inspect.Manifests;
 import dev.headwater.inspect.TemplateNode;
 import dev.headwater.value.Json;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -38,7 +35,7 @@ final class SourceMap {
   private record KeyValue(
       String key, Location location, Span keySpan, Span value, WrittenMapping owner) {}
 
-  private record WrittenMapping(Deque<KeyValue> entries, boolean flow) {}
+  private record WrittenMapping(Map<String, KeyValue> entries, boolean flow) {}
 
   private final String text;
   private final Node document;
@@ -83,10 +80,8 @@ final class SourceMap {
   /** Where an object's key is written: in the object, or in one that it takes its keys from. */
   private @Nullable KeyValue entry(Node mapping, String key) {
     WrittenMapping owner = mappings.get(mapping.location());
-    for (KeyValue entry : owner == null ? List.<KeyValue>of() : owner.entries()) {
-      if (entry.key().equals(key)) {
-        return entry;
-      }
+    if (owner != null && owner.entries().containsKey(key)) {
+      return owner.entries().get(key);
     }
     Node reference = references.get(mapping.location());
     Node base = reference == null ? null : Manifests.referenceTarget(document, reference);
@@ -113,7 +108,9 @@ final class SourceMap {
 
   @Nullable Fix renameKey(Node mapping, String key, String name) {
     KeyValue entry = entry(mapping, key);
-    return entry == null || has(entry.owner(), name) ? null : replace(entry.keySpan(), key, name);
+    return entry == null || entry.owner().entries().containsKey(name)
+        ? null
+        : replace(entry.keySpan(), key, name);
   }
 
   /** Replaces a word in a scalar, and keeps the scalar's quotes and line breaks. */
@@ -131,7 +128,7 @@ final class SourceMap {
   /** Adds an entry to the object in which another key is written. */
   @Nullable Fix addBeside(Node mapping, String sibling, String key, Object value) {
     KeyValue beside = entry(mapping, sibling);
-    if (beside == null || has(beside.owner(), key)) {
+    if (beside == null || beside.owner().entries().containsKey(key)) {
       return null;
     }
     boolean json = text.charAt(beside.keySpan().start()) == '"';
@@ -141,20 +138,13 @@ final class SourceMap {
     String before = text.substring(lineStart(start), start);
     String newLine =
         lineBreakAfter(start) + (before.isBlank() ? before : " ".repeat(before.length()));
-    if (beside.owner().flow()) {
-      String separator = "," + (before.isBlank() ? newLine : " ");
-      return beside.value().end() > beside.value().start()
-          ? new Fix(title, true, beside.value().end(), beside.value().end(), separator + added)
-          : new Fix(title, true, start, start, added + separator);
-    } else if (beside.value().end() > beside.value().start()) {
-      int end = lineEnd(beside.value().end());
-      return new Fix(title, true, end, end, newLine + added);
+    boolean flow = beside.owner().flow();
+    String separator = flow ? "," + (before.isBlank() ? newLine : " ") : newLine;
+    if (beside.value().end() <= beside.value().start()) {
+      return new Fix(title, true, start, start, added + separator);
     }
-    return new Fix(title, true, start, start, added + newLine);
-  }
-
-  private static boolean has(WrittenMapping owner, String key) {
-    return owner.entries().stream().anyMatch(entry -> entry.key().equals(key));
+    int end = flow ? beside.value().end() : lineEnd(beside.value().end());
+    return new Fix(title, true, end, end, separator + added);
   }
 
   private @Nullable Fix replace(Span span, String word, String replacement) {
@@ -211,7 +201,7 @@ final class SourceMap {
         editableScalars.put(locationOf(scalar), span);
       }
     } else if (event instanceof MappingStartEvent start) {
-      WrittenMapping owner = new WrittenMapping(new ArrayDeque<>(), start.isFlow());
+      WrittenMapping owner = new WrittenMapping(new HashMap<>(), start.isFlow());
       mappings.put(locationOf(start), owner);
       while (!parser.checkEvent(Event.ID.MappingEnd)) {
         readEntry(parser, owner);
@@ -234,7 +224,7 @@ final class SourceMap {
           value instanceof ScalarEvent scalar && !isBlock(scalar) ? spanOf(scalar) : new Span(0, 0);
       KeyValue entry = new KeyValue(name.getValue(), locationOf(key), spanOf(key), span, owner);
       // Of two equal keys, the last counts.
-      owner.entries().addFirst(entry);
+      owner.entries().put(entry.key(), entry);
       entriesByValue.put(locationOf(value), entry);
     }
   }
