@@ -1,7 +1,5 @@
 package dev.headwater.tools.diff;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.Outline;
@@ -40,7 +38,7 @@ public final class DiffCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PrintStream out = new PrintStream(shell.out(), true, UTF_8);
+    PrintStream out = shell.printer();
     try {
       Diff diff = Diff.between(Outline.read(before), Outline.read(after));
       if (format == Format.json) {

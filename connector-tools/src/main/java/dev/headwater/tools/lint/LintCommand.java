@@ -6,8 +6,6 @@ import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.tools.lint.Rule.Severity;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +72,7 @@ public final class LintCommand implements Callable<Integer> {
       return 1;
     }
     files.stream().distinct().forEach(file -> lint(file, linter));
-    new PrintStream(shell.out(), true, StandardCharsets.UTF_8).print(format.print(findings, fixed));
+    shell.printer().print(format.print(findings, fixed));
     Set<Severity> failing =
         strict ? Set.of(Severity.ERROR, Severity.WARNING) : Set.of(Severity.ERROR);
     boolean fails = findings.stream().anyMatch(found -> failing.contains(found.rule().severity()));
