@@ -16,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A connector's config on disk, which may hold the only token that still works. */
@@ -76,18 +77,14 @@ final class ConfigFile {
     }
   }
 
-  private interface FileAction {
-    void run(Path target) throws IOException;
-  }
-
   /** Returns what stood in the way, or null if it was done. */
-  private @Nullable String attempt(FileAction action) {
+  private @Nullable String attempt(IOConsumer<Path> action) {
     if (file == null) {
       return "no config file was given";
     }
     try {
       target = target == null ? resolve(file) : target;
-      action.run(target);
+      action.accept(target);
       return null;
     } catch (AccessDeniedException denied) {
       return "this user may not replace it";

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The config values that {@code --config-env} takes from environment variables. */
@@ -43,8 +44,8 @@ final class ConfigVariables {
   }
 
   /** The places in the config that the variables fill. */
-  List<List<String>> paths() {
-    return List.copyOf(values.keySet());
+  Set<List<String>> paths() {
+    return values.keySet();
   }
 
   Node.Mapping applyTo(Node.Mapping config) {

@@ -13,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.UUID;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Replaces a file in one step and durably, so that a reader or a crash finds either the old content
@@ -21,18 +22,13 @@ import java.util.UUID;
 public final class AtomicFiles {
   private AtomicFiles() {}
 
-  /** Content that may be too large to hold. */
-  public interface Content {
-    /** Writes it all. The stream may be closed or left open. */
-    void writeTo(OutputStream output) throws IOException;
-  }
-
   /** Writes a file that keeps its permissions, or gets the usual ones if it is new. */
   public static void write(Path file, byte[] bytes) throws IOException {
     write(file, output -> output.write(bytes));
   }
 
-  public static void write(Path file, Content content) throws IOException {
+  /** The same for content that may be too large to hold. It may close the stream or leave it. */
+  public static void write(Path file, IOConsumer<OutputStream> content) throws IOException {
     replace(target(file), content, false);
   }
 
@@ -51,7 +47,8 @@ public final class AtomicFiles {
     return file.toRealPath();
   }
 
-  private static void replace(Path target, Content content, boolean secret) throws IOException {
+  private static void replace(Path target, IOConsumer<OutputStream> content, boolean secret)
+      throws IOException {
     Path folder = target.resolveSibling(".");
     boolean exists = Files.exists(target);
     // A temporary file is made with mode 0600.
@@ -63,7 +60,7 @@ public final class AtomicFiles {
     try {
       try (FileOutputStream durable = new FileOutputStream(draft.toFile())) {
         try (OutputStream output = new BufferedOutputStream(new FileOutputStream(draft.toFile()))) {
-          content.writeTo(output);
+          content.accept(output);
         }
         durable.getFD().sync();
       }

@@ -23,9 +23,8 @@ public final class ExpandedSize {
   public static Failure tooLarge(Location location) {
     return Failure.config(
         location,
-        "this holds more than "
-            + MAX_VALUES
-            + " values once its aliases and references are expanded");
+        "this holds more than %s values once its aliases and references are expanded"
+            .formatted(MAX_VALUES));
   }
 
   private Size sizeOf(Node node, int depth) {

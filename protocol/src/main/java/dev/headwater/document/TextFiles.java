@@ -72,7 +72,8 @@ public final class TextFiles {
   public static Failure failure(Path file, String role, IOException cause) {
     String reason;
     if (cause instanceof NoSuchFileException) {
-      reason = "does not exist" + Suggestions.didYouMean(nameOf(file), siblingsOf(file));
+      String name = String.valueOf(file.getFileName());
+      reason = "does not exist" + Suggestions.didYouMean(name, siblingsOf(file));
     } else if (Files.isDirectory(file)) {
       reason = "is a folder; name a file in it";
     } else if (cause instanceof AccessDeniedException) {
@@ -98,10 +99,6 @@ public final class TextFiles {
 
   private static Charset charsetOf(@Nullable ByteOrderMark mark) {
     return mark == null ? UTF_8 : Charset.forName(mark.getCharsetName());
-  }
-
-  private static String nameOf(Path file) {
-    return String.valueOf(file.getFileName());
   }
 
   private static List<String> siblingsOf(Path file) {

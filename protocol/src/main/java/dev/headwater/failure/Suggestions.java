@@ -1,5 +1,6 @@
 package dev.headwater.failure;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,7 @@ public final class Suggestions {
 
   private static int editDistance(String from, String to) {
     int[] row = new int[to.length() + 1];
-    for (int j = 0; j < row.length; j++) {
-      row[j] = j;
-    }
+    Arrays.setAll(row, j -> j);
     for (int i = 1; i <= from.length(); i++) {
       int diagonal = row[0];
       row[0] = i;

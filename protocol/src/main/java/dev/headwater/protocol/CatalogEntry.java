@@ -110,8 +110,7 @@ public record CatalogEntry(
 
   private static String misspelt(String wanted, Node object) {
     return Values.objectOrEmpty(object.value()).keySet().stream()
-        .filter(
-            key -> !key.equals(wanted) && !Suggestions.didYouMean(key, List.of(wanted)).isEmpty())
+        .filter(key -> !key.equals(wanted) && Suggestions.closest(key, List.of(wanted)) != null)
         .map(key -> "; is \"" + key + "\" meant to be \"" + wanted + "\"?")
         .findFirst()
         .orElse("");

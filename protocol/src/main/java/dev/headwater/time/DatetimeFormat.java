@@ -12,18 +12,12 @@ public final class DatetimeFormat {
   private static final Pattern WRITTEN_OFFSET =
       Pattern.compile("([+-](0\\d|1[0-7]):?[0-5]\\d|(\\+|(?<=%[Sf])-)(0\\d|1[0-7]))$");
 
-  /** What printed text tells its reader about the zone. */
-  private enum Zone {
-    STATED,
-    UTC,
-    UNKNOWN
-  }
-
   private final String pattern;
   private final @Nullable EpochUnit epochUnit;
   private final Strptime parser;
   private final Strftime printer;
-  private final Zone zone;
+  private final boolean statesZone;
+  private final boolean endsInZ;
   private final @Nullable ZoneOffset writtenOffset;
 
   private DatetimeFormat(String pattern) {
@@ -34,11 +28,8 @@ public final class DatetimeFormat {
     Matcher written = WRITTEN_OFFSET.matcher(pattern);
     this.writtenOffset =
         !printer.printsZone() && written.find() ? ZoneOffset.of(written.group()) : null;
-    if (epochUnit != null || printer.printsZone() || writtenOffset != null) {
-      this.zone = Zone.STATED;
-    } else {
-      this.zone = pattern.endsWith("Z") ? Zone.UTC : Zone.UNKNOWN;
-    }
+    this.statesZone = epochUnit != null || printer.printsZone() || writtenOffset != null;
+    this.endsInZ = pattern.endsWith("Z");
   }
 
   /** Never fails: a pattern that can print but not parse is refused only when it parses. */
@@ -52,7 +43,7 @@ public final class DatetimeFormat {
 
   /** Whether printed text says which zone it is in. */
   public boolean hasZone() {
-    return zone != Zone.UNKNOWN;
+    return statesZone || endsInZ;
   }
 
   /** Text without an offset is read as UTC. */
@@ -113,8 +104,7 @@ public final class DatetimeFormat {
    * since the API may mean either.
    */
   public String formatInstant(OffsetDateTime datetime) {
-    boolean convert =
-        zone == Zone.UTC || (zone == Zone.UNKNOWN && datetime.getOffset().getTotalSeconds() > 0);
+    boolean convert = !statesZone && (endsInZ || datetime.getOffset().getTotalSeconds() > 0);
     return format(
         convert ? datetime.withOffsetSameInstant(ZoneOffset.UTC) : intoWrittenOffset(datetime));
   }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.apache.commons.io.function.IOConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,7 +43,7 @@ class AtomicFilesTest {
   @Test
   void aWriteThatFailsLeavesTheOldFileAndNoDraft() throws IOException {
     Path file = Files.writeString(folder.resolve("file"), "old");
-    AtomicFiles.Content half =
+    IOConsumer<OutputStream> half =
         output -> {
           output.write(NEW);
           throw new IOException("the disk is full");
