@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 abstract class ConnectorCommand implements Callable<Integer> {
   private final Shell shell;
 
-  @Mixin private final Inputs inputs = new Inputs();
+  @Mixin final Inputs inputs = new Inputs();
 
   @Option(
       names = "--debug",
@@ -30,10 +30,6 @@ abstract class ConnectorCommand implements Callable<Integer> {
 
   ConnectorCommand(Shell shell) {
     this.shell = shell;
-  }
-
-  Inputs inputs() {
-    return inputs;
   }
 
   /** Lets a command change how the connector is built from these inputs. */

@@ -2,6 +2,8 @@ package dev.headwater.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.airbyte.MessageListener;
+import dev.headwater.engine.Connector;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Problem;
@@ -83,6 +85,45 @@ public final class Main {
             + requireNonNullElse(
                 Main.class.getPackage().getImplementationVersion(), "(not packaged)")
       };
+    }
+  }
+
+  @Command(name = "spec", description = "Print the inputs that the connector needs.")
+  static final class SpecCommand extends ConnectorCommand {
+    SpecCommand(Shell shell) {
+      super(shell);
+    }
+
+    @Override
+    int run(Connector connector, MessageListener messages) {
+      messages.specified(connector.spec());
+      return 0;
+    }
+  }
+
+  @Command(name = "check", description = "Test a config against the API.")
+  static final class CheckCommand extends ConnectorCommand {
+    CheckCommand(Shell shell) {
+      super(shell);
+    }
+
+    @Override
+    int run(Connector connector, MessageListener messages) {
+      messages.checked(connector.check());
+      return 0;
+    }
+  }
+
+  @Command(name = "discover", description = "Print the streams and their schemas.")
+  static final class DiscoverCommand extends ConnectorCommand {
+    DiscoverCommand(Shell shell) {
+      super(shell);
+    }
+
+    @Override
+    int run(Connector connector, MessageListener messages) {
+      messages.discovered(connector.discover());
+      return 0;
     }
   }
 }

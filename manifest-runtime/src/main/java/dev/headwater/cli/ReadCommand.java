@@ -98,16 +98,16 @@ final class ReadCommand extends ConnectorCommand {
     } else if (replay != null) {
       Recording recording = RecordingFolder.open(replay).recording();
       defaults = recording.request();
-      if (!inputs().namesConfig()) {
+      if (!inputs.namesConfig()) {
         builder.config(recording.config());
       }
-      if (!inputs().namesClock()) {
+      if (!inputs.namesClock()) {
         builder.clock(recording.clock());
       }
       return recording.connect(builder, secrets);
     } else if (record != null) {
       RecordingFolder.requireFree(record);
-      recorder = new Recorder(manifest, config, inputs().clock());
+      recorder = new Recorder(manifest, config, inputs.clock());
       recorder.attachTo(builder);
     }
     return builder.build();
@@ -123,7 +123,7 @@ final class ReadCommand extends ConnectorCommand {
       } else if (recording != null && record != null) {
         String shortfall =
             recording.save(
-                recording.finish(request, connector.secrets()), record, inputs().manifestFile());
+                recording.finish(request, connector.secrets()), record, inputs.manifestFile());
         if (shortfall != null) {
           messages.log(Level.WARN, record + ": " + shortfall);
         }

@@ -9,9 +9,7 @@ import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
 import dev.headwater.time.ShortDurations;
-import dev.headwater.time.Ticker;
 import java.io.OutputStream;
-import java.io.PrintStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,17 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class TerminalProgress implements Listener, AutoCloseable {
   private static final int BAR_WIDTH = 16;
 
-  private final PrintStream terminal;
-  private final Ticker ticker;
+  private final Shell shell;
   private final long startedAt;
   private final Map<String, Line> lines = new LinkedHashMap<>();
   private final ProgressDisplay display;
   private boolean closed;
 
   TerminalProgress(Shell shell) {
-    this.terminal = shell.err();
-    this.ticker = shell.ticker();
-    this.startedAt = ticker.nanos();
+    this.shell = shell;
+    this.startedAt = shell.ticker().nanos();
     this.display = new ProgressDisplay(shell, this::liveLines);
   }
 
@@ -48,7 +44,7 @@ final class TerminalProgress implements Listener, AutoCloseable {
         status == Status.STARTED ? lines.computeIfAbsent(stream, Line::new) : lines.get(stream);
     if (line != null) {
       line.status = status;
-      line.elapsed = ticker.since(line.startedAt);
+      line.elapsed = shell.ticker().since(line.startedAt);
     }
   }
 
@@ -94,16 +90,18 @@ final class TerminalProgress implements Listener, AutoCloseable {
   private synchronized void printSummary() {
     closed = true;
     if (!lines.isEmpty()) {
-      lines.values().forEach(line -> terminal.println(line.render()));
+      lines.values().forEach(line -> shell.err().println(line.render()));
       long records = lines.values().stream().mapToLong(line -> line.records).sum();
       long failed = lines.values().stream().filter(line -> line.failed).count();
-      terminal.println(
-          "Read %s from %s in %s%s."
-              .formatted(
-                  count(records, "record"),
-                  count(lines.size(), "stream"),
-                  ShortDurations.print(ticker.since(startedAt)),
-                  failed == 0 ? "" : "; " + failed + " failed"));
+      shell
+          .err()
+          .println(
+              "Read %s from %s in %s%s."
+                  .formatted(
+                      count(records, "record"),
+                      count(lines.size(), "stream"),
+                      ShortDurations.print(shell.ticker().since(startedAt)),
+                      failed == 0 ? "" : "; " + failed + " failed"));
     }
   }
 
@@ -120,7 +118,7 @@ final class TerminalProgress implements Listener, AutoCloseable {
 
   private final class Line {
     private final String stream;
-    private final long startedAt = ticker.nanos();
+    private final long startedAt = shell.ticker().nanos();
     private Status status = Status.STARTED;
     private Duration elapsed = Duration.ZERO;
     private long records;
@@ -158,7 +156,7 @@ final class TerminalProgress implements Listener, AutoCloseable {
           " ".repeat(width - stream.length()),
           count(records, "record"),
           count(requests, "request"),
-          ShortDurations.print(hasEnded() ? elapsed : ticker.since(startedAt)),
+          ShortDurations.print(hasEnded() ? elapsed : shell.ticker().since(startedAt)),
           state);
     }
   }

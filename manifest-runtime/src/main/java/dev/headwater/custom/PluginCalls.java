@@ -6,7 +6,6 @@ import dev.headwater.manifest.PluginInstance;
 import dev.headwater.template.Scope;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Passes values between the engine and a plug-in, so that neither holds the other's objects. */
@@ -41,16 +41,13 @@ final class PluginCalls {
     object.putAll(changed);
   }
 
-  /** A plug-in's method that passes on values. */
-  interface Producer<T> {
-    void run(T component, Consumer<Object> values) throws IOException;
-  }
-
   /**
    * What the sink throws ends the call even if the plug-in catches it, or records would be lost.
    */
   static <T> void stream(
-      PluginInstance<T> plugin, Producer<T> method, Consumer<@Nullable Object> sink) {
+      PluginInstance<T> plugin,
+      IOBiConsumer<T, Consumer<Object>> method,
+      Consumer<@Nullable Object> sink) {
     AtomicReference<@Nullable RuntimeException> stopped = new AtomicReference<>();
     Consumer<Object> guarded =
         value -> {
@@ -67,7 +64,7 @@ final class PluginCalls {
     try {
       plugin.call(
           component -> {
-            method.run(component, guarded);
+            method.accept(component, guarded);
             return null;
           });
     } catch (Failure failure) {

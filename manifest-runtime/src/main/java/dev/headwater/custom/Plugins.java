@@ -27,13 +27,11 @@ public final class Plugins {
   public static Map<String, ComponentFactory> load(List<Path> jars) {
     Map<String, ComponentFactory> factories = new HashMap<>();
     for (Path jar : jars) {
-      factoriesIn(jar)
-          .forEach(
-              (name, factory) -> {
-                if (factories.put(name, factory) != null) {
-                  throw refusal(jar, "an earlier plug-in supplies " + name + " too");
-                }
-              });
+      for (Map.Entry<String, ComponentFactory> entry : factoriesIn(jar).entrySet()) {
+        if (factories.put(entry.getKey(), entry.getValue()) != null) {
+          throw refusal(jar, "an earlier plug-in supplies " + entry.getKey() + " too");
+        }
+      }
     }
     return Map.copyOf(factories);
   }

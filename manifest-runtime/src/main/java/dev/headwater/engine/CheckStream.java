@@ -1,5 +1,6 @@
 package dev.headwater.engine;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -38,5 +39,22 @@ record CheckStream(
     List<String> all = new ArrayList<>(names);
     dynamicStreamsCheckConfigs.forEach(dynamic -> all.addAll(dynamic.namesIn(streams)));
     return all.stream().map(name -> streams.require(name, location)).toList();
+  }
+
+  @Component("Has a check try the streams that one dynamic stream generates.")
+  record DynamicStreamCheckConfig(
+      Location location,
+      @Field("The dynamic stream's name.") String dynamicStreamName,
+      @Field("How many of its streams to try. By default all.") @Nullable Integer streamCount) {
+    DynamicStreamCheckConfig {
+      if (streamCount != null && streamCount < 1) {
+        throw Failure.config(location, "\"stream_count\" must be at least 1, not " + streamCount);
+      }
+    }
+
+    List<String> namesIn(ManifestStreams streams) {
+      List<String> names = streams.generatedBy(dynamicStreamName, location);
+      return streamCount == null ? names : names.stream().limit(streamCount).toList();
+    }
   }
 }

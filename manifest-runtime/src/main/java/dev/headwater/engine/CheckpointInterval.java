@@ -26,9 +26,8 @@ public record CheckpointInterval(long records, Duration time) {
     } catch (DateTimeException malformed) {
       throw Failure.config(
           null,
-          "--checkpoint-every takes a number of records or a duration such as 30s or 5m, not \""
-              + text
-              + "\"");
+          "--checkpoint-every takes a number of records or a duration such as 30s or 5m, not \"%s\""
+              .formatted(text));
     }
   }
 

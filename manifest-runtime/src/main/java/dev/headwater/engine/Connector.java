@@ -9,7 +9,6 @@ import dev.headwater.http.Transport;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamDescription;
-import dev.headwater.run.Environment;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
@@ -84,11 +83,13 @@ public final class Connector implements AutoCloseable {
 
   /** Returns why the config does not work, or null if it does. Throws for a broken manifest. */
   public @Nullable Problem check() {
-    CheckOverrides.verify(manifest);
+    Check check = manifest.check();
+    check.verifyOverrides(manifest);
     ManifestStreams all;
     try {
       prepareConfig();
-      CheckOverrides.apply(manifest, run);
+      run.config().change(values -> values.putAll(check.configOverrides()));
+      manifest.spec().findSecrets(run);
       all = streams();
       if (all.names().isEmpty()) {
         throw Failure.config(null, "the connector has no streams under this config");
@@ -96,9 +97,9 @@ public final class Connector implements AutoCloseable {
     } catch (Failure refused) {
       return describe(refused);
     }
-    List<Stream> streams = manifest.check().streamsToTry(all);
+    List<Stream> streams = check.streamsToTry(all);
     try {
-      streams.forEach(stream -> StreamProbe.readFirstRecord(stream, all.context()));
+      streams.forEach(stream -> Check.readFirstRecord(stream, all.context()));
       return null;
     } catch (Failure refused) {
       return describe(refused);
@@ -137,7 +138,7 @@ public final class Connector implements AutoCloseable {
   /** Throws before any request if the inputs are at fault. Later failures go to the listener. */
   public Outcome read(ReadRequest request) {
     ManifestStreams streams = streams();
-    ReadPlan plan = new ReadPlan(manifest, streams, request);
+    ReadPlan plan = ReadPlan.of(manifest, streams, request);
     int concurrency = manifest.concurrencyLevel().resolve(streams.context().scope());
     return new ReadScheduler(run, concurrency, request).run(plan);
   }
@@ -241,12 +242,12 @@ public final class Connector implements AutoCloseable {
       return new Connector(this);
     }
 
-    private Environment environment(Transport transport) {
+    private Run.Environment environment(Transport transport) {
       String staging =
           stagingFolder == null
               ? variables.getOrDefault(StagingFolder.VARIABLE, "")
               : stagingFolder.toString();
-      return new Environment(
+      return new Run.Environment(
           clock,
           ticker,
           transport,

@@ -64,11 +64,9 @@ final class ManifestStreams {
     String name = stream.peek("name");
     Deferred<?> replaced = entries.put(name, stream);
     if (replaced != null) {
-      context
-          .run()
-          .warnOnce(
-              "%s: %s generates a stream that is also named \"%s\", and replaces this one"
-                  .formatted(replaced.location(), generator, name));
+      context.warnOnce(
+          "%s: %s generates a stream that is also named \"%s\", and replaces this one"
+              .formatted(replaced.location(), generator, name));
     }
     generated.add(new GeneratedStream(name, generator, stream.node(), outerParametersWin));
   }
@@ -109,10 +107,8 @@ final class ManifestStreams {
     } else if (!generators.contains(generator)) {
       throw Failure.config(
           askedAt,
-          "the manifest has no dynamic stream \""
-              + generator
-              + "\""
-              + Suggestions.didYouMean(generator, generators));
+          "the manifest has no dynamic stream \"%s\"%s"
+              .formatted(generator, Suggestions.didYouMean(generator, generators)));
     }
     return generated.stream()
         .filter(stream -> stream.dynamicStreamName().equals(generator))

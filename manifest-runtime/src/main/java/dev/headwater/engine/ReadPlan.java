@@ -4,7 +4,7 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.UnsupportedComponent;
 import dev.headwater.run.Context;
-import dev.headwater.run.SelectedStreams;
+import dev.headwater.run.Context.SelectedStreams;
 import dev.headwater.run.Selection;
 import dev.headwater.slicing.ParentStream;
 import dev.headwater.state.InvalidState;
@@ -20,8 +20,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The selected streams, bound and opened, so that bad input shows before the first request. */
-final class ReadPlan {
+/**
+ * The selected streams, bound and opened, so that bad input shows before the first request.
+ *
+ * @param unknown why each catalog stream that the manifest lacks is not read
+ */
+record ReadPlan(
+    List<Entry> entries, Map<String, String> unknown, Map<String, Failure> unsupported) {
   /**
    * A stream to read.
    *
@@ -30,12 +35,10 @@ final class ReadPlan {
   record Entry(
       String name, OpenStream stream, Map<String, @Nullable Object> saved, Set<String> groups) {}
 
-  private final List<Entry> entries = new ArrayList<>();
-  private final Map<String, String> unknown = new LinkedHashMap<>();
-  private final Map<String, Failure> unsupported = new LinkedHashMap<>();
-
-  ReadPlan(Manifest manifest, ManifestStreams streams, ReadRequest request) {
-    Map<String, Selection> selections = select(streams, request);
+  static ReadPlan of(Manifest manifest, ManifestStreams streams, ReadRequest request) {
+    Map<String, String> unknown = new LinkedHashMap<>();
+    Map<String, Selection> selections = select(streams, request, unknown);
+    Map<String, Failure> unsupported = new LinkedHashMap<>();
     List<Stream> bound = new ArrayList<>();
     Set<String> parents = new HashSet<>();
     for (String name : selections.keySet()) {
@@ -48,6 +51,7 @@ final class ReadPlan {
       }
     }
     Context reading = streams.context().withSelected(new SelectedStreams(selections, parents));
+    List<Entry> entries = new ArrayList<>();
     for (Stream stream : bound) {
       Node state = request.states().get(stream.name());
       entries.add(
@@ -55,29 +59,18 @@ final class ReadPlan {
               stream.name(),
               open(stream, state, reading),
               valueOf(state),
-              groupsOf(stream, manifest)));
+              groupsOf(stream, manifest.streamGroups())));
     }
+    return new ReadPlan(entries, unknown, unsupported);
   }
 
-  List<Entry> entries() {
-    return entries;
-  }
-
-  /** Why each catalog stream that the manifest lacks is not read. */
-  Map<String, String> unknown() {
-    return unknown;
-  }
-
-  Map<String, Failure> unsupported() {
-    return unsupported;
-  }
-
-  private Map<String, Selection> select(ManifestStreams streams, ReadRequest request) {
+  private static Map<String, Selection> select(
+      ManifestStreams streams, ReadRequest request, Map<String, String> unknown) {
     ReadRequest.Catalog catalog = request.catalog();
     Map<String, Selection> selections = new LinkedHashMap<>();
     for (Selection selection :
         catalog == null
-            ? streams.names().stream().map(Selection::of).toList()
+            ? streams.names().stream().map(name -> new Selection(name, List.of(), null)).toList()
             : catalog.streams()) {
       if (request.only().isEmpty() || request.only().contains(selection.name())) {
         if (streams.names().contains(selection.name())) {
@@ -128,24 +121,22 @@ final class ReadPlan {
     return names;
   }
 
-  private static Set<String> groupsOf(Stream stream, Manifest manifest) {
+  private static Set<String> groupsOf(Stream stream, Map<String, StreamGroup> declared) {
     Set<String> groups = new TreeSet<>();
     Set<String> ancestors = ancestorsOf(stream);
-    manifest
-        .streamGroups()
-        .forEach(
-            (name, group) -> {
-              boolean own = group.contains(stream.name());
-              boolean inherited = ancestors.stream().anyMatch(group::contains);
-              if (own && inherited) {
-                throw Failure.config(
-                    group.streams().get(0).location(),
-                    "%s is read together with its parent, so the two cannot both be in the group \"%s\""
-                        .formatted(stream.name(), name));
-              } else if (own || inherited) {
-                groups.add(name);
-              }
-            });
+    declared.forEach(
+        (name, group) -> {
+          boolean own = group.contains(stream.name());
+          boolean inherited = ancestors.stream().anyMatch(group::contains);
+          if (own && inherited) {
+            throw Failure.config(
+                group.streams().get(0).location(),
+                "%s is read together with its parent, so the two cannot both be in the group \"%s\""
+                    .formatted(stream.name(), name));
+          } else if (own || inherited) {
+            groups.add(name);
+          }
+        });
     return groups;
   }
 }

@@ -98,9 +98,9 @@ final class ReadScheduler {
 
   private void start(ReadPlan.Entry entry, Semaphore ended) {
     List<Semaphore> held = new ArrayList<>();
-    entry
-        .groups()
-        .forEach(group -> held.add(groups.computeIfAbsent(group, unused -> new Semaphore(1))));
+    for (String group : entry.groups()) {
+      held.add(groups.computeIfAbsent(group, unused -> new Semaphore(1)));
+    }
     held.forEach(Threads::acquire);
     held.add(ended);
     StreamRead stream =

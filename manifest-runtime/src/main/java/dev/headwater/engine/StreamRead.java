@@ -5,13 +5,11 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Doubt;
-import dev.headwater.run.Doubts;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
 import dev.headwater.state.SliceProgress;
 import dev.headwater.streams.OpenStream;
 import dev.headwater.streams.RecordSink;
-import dev.headwater.time.Ticker;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,11 +22,10 @@ final class StreamRead {
   private final ReadScheduler scheduler;
   private final ReadRequest request;
   private final Listener listener;
-  private final Ticker ticker;
+  private final Run run;
   private final String name;
   private final OpenStream stream;
   private final Map<String, @Nullable Object> saved;
-  private final Doubts doubts;
   private final Runnable onEnd;
   // The listing of the slices counts as one, so the stream cannot end before that has.
   private final AtomicInteger unfinished = new AtomicInteger(1);
@@ -43,11 +40,10 @@ final class StreamRead {
     this.scheduler = scheduler;
     this.request = request;
     this.listener = run.listener();
-    this.ticker = run.ticker();
+    this.run = run;
     this.name = entry.name();
     this.stream = entry.stream();
     this.saved = entry.saved();
-    this.doubts = run.doubts();
     this.onEnd = onEnd;
   }
 
@@ -63,7 +59,7 @@ final class StreamRead {
   }
 
   private List<Doubt> refusedDoubts() {
-    return request.strict() ? doubts.about(name) : List.of();
+    return request.strict() ? run.doubts().about(name) : List.of();
   }
 
   private void submit(SliceProgress slice) {
@@ -97,7 +93,7 @@ final class StreamRead {
 
   private void end() {
     boolean cut = !limitsReached.isEmpty();
-    doubts.settle(name);
+    run.doubts().settle(name);
     List<Doubt> refused = refusedDoubts();
     for (Doubt doubt : refused) {
       failed = true;
@@ -114,7 +110,7 @@ final class StreamRead {
   private final class Sink implements RecordSink {
     private long pages;
     private long sinceCheckpoint;
-    private long checkpointedAt = ticker.nanos();
+    private long checkpointedAt = run.ticker().nanos();
 
     @Override
     public boolean isLimited() {
@@ -126,10 +122,12 @@ final class StreamRead {
       // A limited read saves no page, so that no state speaks for a slice that it cut short.
       boolean due =
           !isLimited()
-              && request.checkpoints().hasPassed(sinceCheckpoint, ticker.since(checkpointedAt));
+              && request
+                  .checkpoints()
+                  .hasPassed(sinceCheckpoint, run.ticker().since(checkpointedAt));
       if (due) {
         sinceCheckpoint = 0;
-        checkpointedAt = ticker.nanos();
+        checkpointedAt = run.ticker().nanos();
       }
       return due;
     }

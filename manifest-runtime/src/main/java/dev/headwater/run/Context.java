@@ -4,6 +4,8 @@ import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.template.Scope;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,5 +90,15 @@ public record Context(
 
   private Context at(Origin other) {
     return new Context(run, other, scope, selected, throttle, dependent);
+  }
+
+  /**
+   * The streams of a read, for the components that depend on it.
+   *
+   * @param byName the selected streams
+   * @param parents the streams that a selected one reads as a parent, whose responses are cached
+   */
+  public record SelectedStreams(Map<String, Selection> byName, Set<String> parents) {
+    public static final SelectedStreams NONE = new SelectedStreams(Map.of(), Set.of());
   }
 }

@@ -49,7 +49,7 @@ public final class Run implements AutoCloseable {
     this.namedHosts = new NamedHosts(manifest, this.config, environment.clock());
     // A manifest that came inside the config has no folder of its own.
     boolean injected = manifest.location().file().equals(config.location().file());
-    this.schemaFiles = injected ? SchemaFiles.none() : SchemaFiles.beside(manifest.location());
+    this.schemaFiles = injected ? new SchemaFiles(null) : SchemaFiles.beside(manifest.location());
   }
 
   /** A run with no config and no network, in which a manifest can be looked at. */
@@ -74,7 +74,8 @@ public final class Run implements AutoCloseable {
     Scope scope =
         Scope.root(environment.clock(), this::warnOnce, listener()::rendered, this::derived)
             .with("config", config);
-    return new Context(this, Origin.CONNECTOR, scope, SelectedStreams.NONE, Throttle.NONE, null);
+    return new Context(
+        this, Origin.CONNECTOR, scope, Context.SelectedStreams.NONE, Throttle.NONE, null);
   }
 
   // What a template makes of a stand-in is no secret, and a replay must match it as it is.
@@ -193,4 +194,18 @@ public final class Run implements AutoCloseable {
     rotations.close();
     cache.close();
   }
+
+  /**
+   * What a run takes from outside.
+   *
+   * @param clock what templates and cursors see as now
+   * @param secrets where the run collects the values to mask
+   */
+  public record Environment(
+      Clock clock,
+      Ticker ticker,
+      Transport transport,
+      Listener listener,
+      Secrets secrets,
+      StagingFolder stagingFolder) {}
 }

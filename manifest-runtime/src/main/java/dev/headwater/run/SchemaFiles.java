@@ -32,17 +32,14 @@ public final class SchemaFiles {
   private final @Nullable Path folder;
   private final Set<Path> filesRead = ConcurrentHashMap.newKeySet();
 
-  private SchemaFiles(@Nullable Path folder) {
+  /** Without a folder, there are no files. */
+  SchemaFiles(@Nullable Path folder) {
     this.folder = folder;
   }
 
   /** The files beside a manifest. There are none unless the manifest is itself a file. */
   public static SchemaFiles beside(Location manifest) {
     return new SchemaFiles(folderOf(manifest.file()));
-  }
-
-  static SchemaFiles none() {
-    return new SchemaFiles(null);
   }
 
   public static String defaultPath(String stream) {
@@ -150,9 +147,8 @@ public final class SchemaFiles {
       if (file == null || target == null) {
         throw Failure.config(
             location,
-            "the reference \""
-                + address
-                + "\" leads nowhere in schemas/shared or beside this file");
+            "the reference \"%s\" leads nowhere in schemas/shared or beside this file"
+                .formatted(address));
       }
       // A schema that contains itself cannot be written out, so the inner one allows anything.
       if (!open.add(target)) {

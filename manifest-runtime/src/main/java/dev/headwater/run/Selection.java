@@ -26,8 +26,4 @@ public record Selection(
       String name, List<String> cursorField, @Nullable Map<String, @Nullable Object> schema) {
     this(name, cursorField, schema, Range.UNCHANGED);
   }
-
-  public static Selection of(String name) {
-    return new Selection(name, List.of(), null);
-  }
 }

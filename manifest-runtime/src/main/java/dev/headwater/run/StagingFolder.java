@@ -48,9 +48,8 @@ public final class StagingFolder {
           || hasLink(root, file)) {
         throw Failure.system(
             location,
-            "the file name \""
-                + relative
-                + "\" does not lead to a file inside the stream's staging folder");
+            "the file name \"%s\" does not lead to a file inside the stream's staging folder"
+                .formatted(relative));
       }
       if (!written.add(file) && !context.selected().parents().contains(stream)) {
         context
@@ -58,10 +57,8 @@ public final class StagingFolder {
             .warnOnce(
                 location + " overwrites",
                 () ->
-                    location
-                        + ": several records name the file "
-                        + relative
-                        + ", and the last wins; put the record's id into filename_extractor");
+                    "%s: several records name the file %s, and the last wins; put the record's id into filename_extractor"
+                        .formatted(location, relative));
       }
       Files.createDirectories(requireNonNull(file.getParent()));
       try (OutputStream target =

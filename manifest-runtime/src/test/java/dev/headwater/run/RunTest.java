@@ -26,7 +26,7 @@ class RunTest implements Listener {
           EMPTY,
           EMPTY,
           false,
-          new Environment(
+          new Run.Environment(
               Clock.systemUTC(),
               Ticker.SYSTEM,
               request -> {
