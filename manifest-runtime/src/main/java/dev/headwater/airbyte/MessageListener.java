@@ -21,7 +21,6 @@ import dev.headwater.run.FileRecord;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
-import dev.headwater.value.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +70,7 @@ public final class MessageListener implements Listener {
 
   @Override
   public void record(String stream, Map<String, @Nullable Object> data) {
-    Map<String, @Nullable Object> extras =
-        data instanceof FileRecord file
-            ? Values.objectOf("file_reference", file.reference())
-            : Map.of();
+    Map<String, @Nullable Object> extras = FileRecord.extrasOf(data);
     synchronized (receiver) {
       RecordCount count = sinceState.computeIfAbsent(stream, RecordCount::new);
       receiver.accept(new RecordMessage(count.stream, data, System.currentTimeMillis(), extras));

@@ -63,11 +63,6 @@ final class CustomFetchers {
               context.forPurpose(Origin.Purpose.LOOKUP),
               partition -> partitions.accept(new Slice(partition, Map.of(), Map.of())));
     }
-
-    @Override
-    public List<String> fields(Scope scope) {
-      return List.of();
-    }
   }
 
   @Component("Has a plug-in give the schema.")

@@ -4,6 +4,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.template.Scope;
+import java.time.OffsetDateTime;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -100,5 +101,14 @@ public record Context(
    */
   public record SelectedStreams(Map<String, Selection> byName, Set<String> parents) {
     public static final SelectedStreams NONE = new SelectedStreams(Map.of(), Set.of());
+  }
+
+  /** A stream that saves its parents' states with its own. */
+  public interface Dependent {
+    /**
+     * Where its read ends, or null for now. A parent's state must not pass that, or the next read
+     * would not visit the parents whose later children are unread.
+     */
+    @Nullable OffsetDateTime end();
   }
 }

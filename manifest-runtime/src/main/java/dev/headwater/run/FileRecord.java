@@ -20,9 +20,11 @@ public final class FileRecord extends AbstractMap<String, @Nullable Object> {
     reference.put("file_size_bytes", size);
   }
 
-  /** The protocol's {@code file_reference}. */
-  public Map<String, @Nullable Object> reference() {
-    return reference;
+  /** What any record adds to its message: the protocol's {@code file_reference}, or nothing. */
+  public static Map<String, @Nullable Object> extrasOf(Map<String, @Nullable Object> record) {
+    return record instanceof FileRecord file
+        ? Values.objectOf("file_reference", file.reference)
+        : Map.of();
   }
 
   @Override

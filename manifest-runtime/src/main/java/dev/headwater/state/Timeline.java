@@ -2,8 +2,8 @@ package dev.headwater.state;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Context;
+import dev.headwater.run.Context.Dependent;
 import dev.headwater.run.CursorStart;
-import dev.headwater.run.Dependent;
 import dev.headwater.template.Scope;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;

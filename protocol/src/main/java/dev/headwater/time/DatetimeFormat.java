@@ -23,7 +23,7 @@ public final class DatetimeFormat {
   private DatetimeFormat(String pattern) {
     this.pattern = pattern;
     this.epochUnit = EpochUnit.forPattern(pattern);
-    this.parser = Strptime.of(pattern.replace("%_ms", "%f").replace("%:z", "%z"));
+    this.parser = new Strptime(pattern.replace("%_ms", "%f").replace("%:z", "%z"));
     this.printer = Strftime.withMilliseconds(pattern);
     Matcher written = WRITTEN_OFFSET.matcher(pattern);
     this.writtenOffset =

@@ -31,14 +31,10 @@ public final class Strptime {
   private final StringBuilder directives = new StringBuilder();
   private @Nullable String defect;
 
-  private Strptime(String pattern) {
+  public Strptime(String pattern) {
     StringBuilder literal = new StringBuilder();
     compile(pattern, literal);
     steps.add(new Step(literal.toString(), END));
-  }
-
-  public static Strptime of(String pattern) {
-    return new Strptime(pattern);
   }
 
   private void compile(String pattern, StringBuilder literal) {

@@ -229,7 +229,7 @@ enum DatetimeMethod implements Builtin {
   }
 
   private static DateTime strptime(String text, String format) {
-    Strptime.Reading reading = Strptime.of(format).tryParse(text);
+    Strptime.Reading reading = new Strptime(format).tryParse(text);
     if (reading == null) {
       throw PythonError.of(
           "\"" + text + "\" does not match the datetime format \"" + format + "\"");

@@ -127,10 +127,7 @@ public final class ManifestSource implements Source {
   private final class Events implements Listener {
     @Override
     public void record(String stream, Map<String, @Nullable Object> data) {
-      Map<String, @Nullable Object> extras =
-          data instanceof FileRecord file
-              ? Values.objectOf("file_reference", file.reference())
-              : Map.of();
+      Map<String, @Nullable Object> extras = FileRecord.extrasOf(data);
       sink().record(StreamId.of(stream), System.currentTimeMillis(), host.screen(data), extras);
     }
 
