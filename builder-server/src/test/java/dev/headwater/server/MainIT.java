@@ -35,7 +35,7 @@ class MainIT {
 
     assertThat(served.json().equals(Ide.JSON.readTree(file.toFile())))
         .withFailMessage(
-            "openapi.json is stale; run ./mvnw verify -pl builder-server -am -Dquick -Dtest=None -Dit.test=MainIT -Dsurefire.failIfNoSpecifiedTests=false -Dfailsafe.failIfNoSpecifiedTests=false -Dregenerate")
+            "openapi.json is stale; run ./mvnw verify -pl builder-server -am -Dquick -Dtest=None -Dit.test=MainIT -Dregenerate")
         .isTrue();
   }
 
