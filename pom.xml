@@ -42,6 +42,9 @@
     <slf4j.version>2.0.20</slf4j.version>
     <archive.libraries>quarkus-app/lib/main</archive.libraries>
     <excludedGroups>full</excludedGroups>
+    <!-- Tests end before the optimizing compiler pays off, and it would take a core from them. -->
+    <test.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.flags>
+    <argLine>${test.flags}</argLine>
     <!-- With -Dtest or -Dit.test, the modules that -am adds have no test of that name. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>

@@ -17,7 +17,7 @@
     <quarkus.version>3.33.2</quarkus.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <!-- Quarkus's logger is on the tests' class path, and reports an error unless it is the manager. -->
-    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
+    <argLine>${test.flags} -Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
   </properties>
 
   <dependencyManagement>

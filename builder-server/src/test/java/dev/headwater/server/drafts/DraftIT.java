@@ -19,8 +19,10 @@ import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("full")
 class DraftIT {
   private final Ide ide = Ide.local();
   private final MockApi api = new MockApi();

@@ -10,8 +10,10 @@ import dev.headwater.server.testing.Project;
 import dev.headwater.tools.draft.OpenApiImport.Endpoint;
 import dev.headwater.tools.draft.OpenApiImport.GeneratedManifest;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("full")
 class OpenApiIT {
   private static final String PETS =
       """

@@ -12,11 +12,13 @@ import dev.headwater.server.testing.Project;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("full")
 class AccessFilterIT {
   private final Ide local = Ide.local();
   private final Ide shared = Ide.shared();

@@ -21,8 +21,10 @@ import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import okio.ByteString;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("full")
 class OAuthIT {
   private static final String SPEC =
       """

@@ -12,10 +12,12 @@ import dev.headwater.server.testing.Run;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("full")
 class MaskingIT {
   private static final String KEY = "k3y/with spaces&signs";
   private static final String SPEC =

@@ -17,10 +17,12 @@ import dev.headwater.testkit.MockApi.Reply;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(300)
+@Tag("full")
 class SyncIT {
   private static final String SCHEMA =
       """

@@ -21,6 +21,7 @@ import javax.net.ssl.SSLContext;
 import okio.ByteString;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Publishes through a proxy that answers as a registry with one empty base. */
 @Timeout(120)
+@Tag("full")
 class ProxyIT {
   private static final String BASE_CONFIG = "{\"architecture\":\"amd64\",\"os\":\"linux\"}";
 

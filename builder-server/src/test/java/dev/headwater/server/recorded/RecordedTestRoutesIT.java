@@ -23,9 +23,11 @@ import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-class TestingRoutesIT {
+@Tag("full")
+class RecordedTestRoutesIT {
   private static final String SIGNED =
       """
               request_parameters: {proof: "{{ config.key | base64encode }}"}
