@@ -56,6 +56,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The server's logger reports an error when it is found outside the server. -->
+          <classpathDependencyExcludes>
+            <exclude>org.jboss.logmanager:jboss-logmanager</exclude>
+            <exclude>org.jboss.slf4j:slf4j-jboss-logmanager</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -35,11 +35,6 @@
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
-      <artifactId>connector-tools</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.headwater</groupId>
       <artifactId>test-kit</artifactId>
       <scope>test</scope>
     </dependency>
