@@ -19,6 +19,11 @@
       <groupId>dev.headwater</groupId>
       <artifactId>connector-tools</artifactId>
     </dependency>
+    <!-- Named here, since by way of the server it would come without PostgreSQL's driver. -->
+    <dependency>
+      <groupId>dev.headwater</groupId>
+      <artifactId>sync-sql</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>builder-server</artifactId>
