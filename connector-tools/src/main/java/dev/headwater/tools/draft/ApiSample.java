@@ -2,16 +2,21 @@ package dev.headwater.tools.draft;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.http.Redirects;
 import dev.headwater.http.Response;
+import dev.headwater.http.Transport;
+import dev.headwater.run.Exchange;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +38,45 @@ public final class ApiSample {
     headers = response.headers();
     status = response.status();
     body = read(response, notes);
+  }
+
+  /**
+   * Sends the request, and then the probes.
+   *
+   * @param listener hears of each request when its answer has come
+   * @throws IOException if the user's own request gets no response
+   */
+  public static ApiSample take(
+      PastedRequest pasted, Transport transport, ProbeOptions options, Consumer<Probe> listener)
+      throws IOException {
+    long start = System.nanoTime();
+    try (Response response =
+        new Redirects(transport, pasted.secrets()::occurIn).send(pasted.request())) {
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+      listener.accept(
+          new Probe(0, "Your request", new Exchange(pasted.request(), response, "", elapsed)));
+      return new ApiSample(pasted, response);
+    }
+  }
+
+  /** The status of the answer to the user's own request. */
+  public int status() {
+    return status;
+  }
+
+  /** Whether probes were held back, since the request is a POST that may change something. */
+  public boolean needsConsent() {
+    return false;
+  }
+
+  /**
+   * Proposes a connector. It sends no request.
+   *
+   * @param movingOrigin a server whose address changes, and so belongs in an input
+   */
+  public ProposedConnector propose(Choices choices, String movingOrigin) {
+    return propose(
+        choices.proposals(), choices.streamName(), choices.cursorParameter(), movingOrigin);
   }
 
   /**

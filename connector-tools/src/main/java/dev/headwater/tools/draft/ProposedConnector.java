@@ -32,7 +32,24 @@ public record ProposedConnector(
   /** The proposals on one topic, the likeliest first, and the id of the one in the manifest. */
   public record Question(Topic topic, String chosen, List<Proposal> proposals) {}
 
-  public record Proposal(String id, String label, String evidence) {}
+  /**
+   * One answer to a question.
+   *
+   * @param proven whether the API's responses bear it out. The evidence says how, or why not
+   * @param asks the names that the user may give for it
+   */
+  public record Proposal(
+      String id, String label, String evidence, boolean proven, List<Blank> asks) {}
+
+  /** A name in a proposal that the user may replace, and the one in force, which may be empty. */
+  public record Blank(Name name, String value) {
+    /** The parts of {@link Choices} that fill a blank. */
+    public enum Name {
+      CURSOR_PARAMETER,
+      PAGE_PARAMETER,
+      PAGE_FIELD
+    }
+  }
 
   /** Leaves the credentials out. */
   @Override
