@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
 
 /** One real PostgreSQL on loopback for all tests, with a database for each. */
 public final class PostgresServer {
@@ -76,12 +75,8 @@ public final class PostgresServer {
     if (running == null) {
       Optional<Path> programs = findPrograms();
       if (programs.isEmpty()) {
-        String message = "PostgreSQL's initdb is neither on PATH nor under /usr/lib/postgresql";
-        if (System.getenv("CI") != null) {
-          throw new AssertionError(message);
-        }
-        System.err.println("SKIPPING A TEST: " + message);
-        Assumptions.abort(message);
+        Prerequisites.missing(
+            "PostgreSQL's initdb is neither on PATH nor under /usr/lib/postgresql");
       }
       try {
         running = new PostgresServer(programs.get());

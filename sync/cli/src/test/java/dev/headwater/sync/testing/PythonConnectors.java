@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.Assumptions;
 
 /** Connectors on Airbyte's Python CDK, from PyPI, in a virtual environment under target. */
 public final class PythonConnectors {
@@ -45,14 +44,9 @@ public final class PythonConnectors {
         Files.copy(wanted, installed);
       }
     } catch (IOException failed) {
-      String message =
+      Prerequisites.missing(
           "Airbyte's connectors need python3 (3.11 or 3.12, with venv) and PyPI: "
-              + failed.getMessage();
-      if (System.getenv("CI") != null) {
-        throw new AssertionError(message, failed);
-      }
-      System.err.println("SKIPPING A TEST: " + message);
-      Assumptions.abort(message);
+              + failed.getMessage());
     }
   }
 
