@@ -123,6 +123,27 @@
       record_selector: {extractor: {field_path: [data]}}
       paginator: {type: DefaultPaginator, pagination_strategy: {type: OffsetIncrement, page_size: 5}}
 
+# Paging that counts until a condition holds.
+- streams:
+  - name: items
+    retriever:
+      requester: {url: API/items}  # not probed
+      record_selector: {extractor: {type: ScalarExtractor, field_path: [data]}}
+      paginator: {type: DefaultPaginator, pagination_strategy: {type: OffsetIncrement, stop_condition: "True"}}
+- streams:
+  - name: items
+    retriever:
+      requester: {url: API/items}  # not probed
+      record_selector: {extractor: {type: MapExtractor, field_path: [data, "0"]}}
+      paginator: {type: DefaultPaginator, pagination_strategy: {type: PageIncrement, stop_condition: "True"}}
+
+# A table.
+- streams:
+  - name: items
+    retriever:
+      requester: {url: API/items}  # not probed
+      record_selector: {extractor: {type: TableExtractor, field_path: [rows], columns_path: [columns]}}
+
 # Paging by PageIncrement.
 - streams:
   - name: items

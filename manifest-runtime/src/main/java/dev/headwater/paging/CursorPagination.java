@@ -5,13 +5,11 @@ import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
 import static dev.headwater.template.Variable.LAST_RECORD;
 import static dev.headwater.template.Variable.RESPONSE;
 
-import dev.headwater.decoding.HeaderView;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
-import dev.headwater.template.TemplateException;
 import dev.headwater.value.Python;
 import org.jspecify.annotations.Nullable;
 
@@ -30,33 +28,15 @@ record CursorPagination(
     implements PaginationStrategy {
   @Override
   public PageResult next(Page page, @Nullable Object token, Scope scope) {
-    Scope seen =
-        scope
-            .with("response", uses("response") ? page.view().get() : null)
-            .with("headers", uses("headers") ? HeaderView.withLinks(page.response()) : null)
-            .with("last_record", page.lastRecord())
-            .with("last_page_size", uses("last_page_size") ? page.size() : null);
+    Scope seen = page.shownTo(scope, cursorValue, stopCondition);
     return stopCondition.test(seen)
-        ? new PageResult.LastPage(whyStopped(seen))
+        ? PageResult.stoppedBy(stopCondition, seen)
         : follow(cursorValue.evaluated(seen));
   }
 
   @Override
   public boolean readsLastRecord() {
-    return uses("last_record");
-  }
-
-  private boolean uses(String variable) {
-    return cursorValue.mentions(variable) || stopCondition.mentions(variable);
-  }
-
-  private String whyStopped(Scope scope) {
-    try {
-      stopCondition.text(scope);
-      return "stop_condition was true";
-    } catch (TemplateException typeError) {
-      return "stop_condition counts as true because it failed: " + typeError.reason();
-    }
+    return cursorValue.mentions("last_record") || stopCondition.mentions("last_record");
   }
 
   // A token goes out as it came, but some APIs end with text such as "0".

@@ -1,17 +1,27 @@
 package dev.headwater.paging;
 
+import static dev.headwater.template.Variable.HEADERS;
+import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
+import static dev.headwater.template.Variable.LAST_RECORD;
 import static dev.headwater.template.Variable.RESPONSE;
 
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
+import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
 
 @Component("Pages by the number of records read so far.")
 record OffsetIncrement(
     @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE)
         @Nullable NumberTemplate pageSize,
-    @Field("Whether the first request sends the offset 0.") boolean injectOnFirstRequest)
+    @Field("Whether the first request sends the offset 0.") boolean injectOnFirstRequest,
+    @Override
+        @Field(
+            value = CountingStrategy.STOP_CONDITION,
+            extension = true,
+            sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
+        @Nullable Template stopCondition)
     implements CountingStrategy {
   @Override
   public @Nullable Object firstToken() {

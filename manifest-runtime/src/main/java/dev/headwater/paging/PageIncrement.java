@@ -1,10 +1,14 @@
 package dev.headwater.paging;
 
+import static dev.headwater.template.Variable.HEADERS;
+import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
+import static dev.headwater.template.Variable.LAST_RECORD;
 import static dev.headwater.template.Variable.RESPONSE;
 
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
+import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
 
 @Component("Pages by a page number.")
@@ -12,7 +16,13 @@ record PageIncrement(
     @Override @Field(value = CountingStrategy.PAGE_SIZE, sees = RESPONSE)
         @Nullable NumberTemplate pageSize,
     @Field(value = "The first page's number.", orElse = "0") int startFromPage,
-    @Field("Whether the first request sends its page number.") boolean injectOnFirstRequest)
+    @Field("Whether the first request sends its page number.") boolean injectOnFirstRequest,
+    @Override
+        @Field(
+            value = CountingStrategy.STOP_CONDITION,
+            extension = true,
+            sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
+        @Nullable Template stopCondition)
     implements CountingStrategy {
   @Override
   public @Nullable Object firstToken() {

@@ -51,7 +51,7 @@ public final class RecordPipeline {
           extractor,
           "a record must be an object, but this path leads to "
               + Values.kindOf(extracted)
-              + (extracted instanceof List<?> ? "; add \"*\" to it to take the items" : ""));
+              + cureFor(extracted));
     }
     if (transformFirst) {
       transform(record, scope);
@@ -67,6 +67,13 @@ public final class RecordPipeline {
       warnOfNonFinite(record, scope);
     }
     return record;
+  }
+
+  private static String cureFor(@Nullable Object extracted) {
+    if (extracted instanceof List<?>) {
+      return "; add \"*\" to it to take the items, or use TableExtractor for rows of cells";
+    }
+    return extracted == null ? "" : "; use ScalarExtractor for a list of plain values";
   }
 
   private void warnOfNonFinite(Map<String, @Nullable Object> record, Scope scope) {

@@ -29,6 +29,9 @@ public record RecordSelector(
       List.of(
           DpathExtractor.class,
           JsonPathExtractor.class,
+          ScalarExtractor.class,
+          MapExtractor.class,
+          TableExtractor.class,
           RecordFilter.class,
           SchemaNormalization.class,
           AddFields.class,

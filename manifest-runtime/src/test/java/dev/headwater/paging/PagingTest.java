@@ -41,6 +41,34 @@ class PagingTest {
   }
 
   @Test
+  void aStopConditionGoesOnPastAShortPageAndEndsAtAFullOne() {
+    bench.api.on(
+        "/items",
+        Reply.json("{'data':[{'id':1}],'more':true}"),
+        Reply.json("{'data':[{'id':2},{'id':3}],'more':false}"));
+    bench.retriever(
+        BY_PAGE.replace("page: 1", "page: 1, stop_condition: '{{ not response.more }}'"));
+
+    assertThat(bench.read().succeeded().ids()).containsExactly("1", "2", "3");
+    assertThat(bench.api.targets()).containsExactly("/items", "/items?page=2");
+  }
+
+  @Test
+  void anEmptyPageEndsOffsetsWhateverTheStopConditionSays() {
+    bench.api.on("/items", Reply.json("{'data':[{'id':1}]}"), Reply.json("{'data':[]}"));
+    bench.retriever(
+        """
+        paginator:
+          type: DefaultPaginator
+          page_token_option: {inject_into: request_parameter, field_name: offset}
+          pagination_strategy: {type: OffsetIncrement, page_size: 5, stop_condition: "{{ last_record.id > 9 }}"}
+        """);
+
+    assertThat(bench.read().succeeded().ids()).containsExactly("1");
+    assertThat(bench.api.targets()).containsExactly("/items", "/items?offset=1");
+  }
+
+  @Test
   void offsetAdvancesByTheRecordsReceivedUntilAShortPage() {
     bench.api.on(
         "/items",

@@ -83,7 +83,7 @@ class RecordsTest {
 
     assertThat(bench.stream("").read().errors())
         .containsExactly(
-            "system_error: m.yaml:6:34: a record must be an object, but this path leads to text");
+            "system_error: m.yaml:6:34: a record must be an object, but this path leads to text; use ScalarExtractor for a list of plain values");
   }
 
   @ParameterizedTest

@@ -37,6 +37,16 @@ public final class FieldPath {
     return segments;
   }
 
+  /** The segments before this position. */
+  public FieldPath before(int position) {
+    return new FieldPath(segments.subList(0, position));
+  }
+
+  /** The segments from this position on. */
+  public FieldPath from(int position) {
+    return new FieldPath(segments.subList(position, segments.size()));
+  }
+
   /** Whether a segment is {@code *}, so that the path names many values rather than one. */
   public boolean hasWildcard() {
     return segments.stream().anyMatch(segment -> segment.text().equals("*"));

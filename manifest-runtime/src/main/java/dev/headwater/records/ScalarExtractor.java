@@ -1,0 +1,49 @@
+package dev.headwater.records;
+
+import dev.headwater.decoding.Decoder;
+import dev.headwater.failure.Location;
+import dev.headwater.http.Body;
+import dev.headwater.manifest.Component;
+import dev.headwater.manifest.Field;
+import dev.headwater.manifest.TemplatePath;
+import dev.headwater.template.Scope;
+import dev.headwater.value.FieldPath;
+import dev.headwater.value.Values;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+@Component(
+    value = "Makes a record of each plain value in a list, such as a list of ids.",
+    extension = true)
+record ScalarExtractor(
+    @Override Location location,
+    @Field(
+            value = "The keys that lead to the list. Empty if the response is the list.",
+            orElse = "[]")
+        TemplatePath fieldPath,
+    @Field(value = "The field of the record that takes the value.", orElse = "value")
+        String valueField)
+    implements Extractor {
+
+  @Override
+  public FieldPath recordPath(Scope scope) {
+    return fieldPath.resolve(scope);
+  }
+
+  @Override
+  public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
+      throws IOException {
+    FieldPath path = recordPath(scope);
+    decoder.in(scope).roots(body, root -> path.values(root).forEach(found -> emit(found, sink)));
+  }
+
+  private void emit(@Nullable Object found, Consumer<@Nullable Object> sink) {
+    if (found != null) {
+      for (Object value : found instanceof List<?> items ? items : List.of(found)) {
+        sink.accept(Values.objectOf(valueField, Values.copy(value)));
+      }
+    }
+  }
+}
