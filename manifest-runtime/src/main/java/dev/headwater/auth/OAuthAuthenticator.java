@@ -25,6 +25,11 @@ record OAuthAuthenticator(
             orElse = "refresh_token")
         Template grantType,
     @Field(value = "The scopes to ask for.", orElse = "[]") List<String> scopes,
+    @Field(
+            value =
+                "The provider's page where a user gives consent, also called the authorization endpoint. Only the IDE opens it.",
+            extension = true)
+        @Nullable Template consentUrl,
     @Field(value = "More form fields for the token request.", orElse = "{}")
         TemplateTree refreshRequestBody,
     @Field(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.decoding.LazyJson;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
+import dev.headwater.http.Transport;
 import dev.headwater.requests.Credentials;
 import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.NamedValues;
@@ -17,6 +18,7 @@ import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDatetimes;
 import dev.headwater.tokens.SharedToken;
 import dev.headwater.tokens.Token;
+import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
@@ -27,6 +29,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -100,18 +103,20 @@ final class OAuthCredentials implements Credentials {
   }
 
   private Token refresh(Context context) {
-    return updater == null
-        ? request(context)
-        : run.rotations().complete(updater.refreshTokenConfigPath(), () -> request(context));
+    Transport network = TokenCalls.network(context);
+    return updater == null && spec.refreshToken() == null
+        ? request(network, context)
+        : run.rotations().complete(network, guarded -> request(guarded, context));
   }
 
-  private Token request(Context context) {
+  private Token request(Transport network, Context context) {
     Scope now = scope.atOneInstant();
+    String refreshToken = assertions == null ? refreshToken(now) : null;
     Map<String, @Nullable Object> headers = NamedValues.verbatim(spec.refreshRequestHeaders(), now);
     run.secrets().add(headers.get("Authorization"));
     Map<String, @Nullable Object> form =
         assertions == null
-            ? form(now, !headers.containsKey("Authorization"))
+            ? form(now, refreshToken, !headers.containsKey("Authorization"))
             : assertionForm(assertions, now);
     RequestParts parts = new RequestParts();
     parts.addAll(InjectInto.HEADER, headers, spec.location());
@@ -130,11 +135,11 @@ final class OAuthCredentials implements Credentials {
         form,
         spec.location());
     String endpoint = requireNonNull(spec.tokenRefreshEndpoint()).text(now);
-    if (updater != null && Python.truthy(form.get(updater.refreshTokenName()))) {
+    if (updater != null && Python.truthy(refreshToken)) {
       run.prepareToAnnounce(updater.refreshTokenConfigPath());
     }
     try (Response response =
-        TokenCalls.send("POST", endpoint, parts, List.of(), context, spec.location())) {
+        TokenCalls.send(network, "POST", endpoint, parts, List.of(), context, spec.location())) {
       Object body = LazyJson.viewOrNull(response.body());
       if (spec.refreshErrors().include(response.status(), body)) {
         throw Failure.config(
@@ -142,11 +147,20 @@ final class OAuthCredentials implements Credentials {
             "the refresh token is invalid or has expired; authorize again and put the new one in the config");
       }
       TokenCalls.requireOk(response, Failure.Kind.SYSTEM_ERROR, context, spec.location());
-      return accept(body);
+      return accept(body, refreshToken);
     }
   }
 
-  private Map<String, @Nullable Object> form(Scope now, boolean withClient) {
+  private @Nullable String refreshToken(Scope now) {
+    TokenKeeper keeper = run.rotations().keeper();
+    if (updater != null) {
+      return keeper.newest(RefreshTokenUpdater.read(updater.refreshTokenConfigPath(), run));
+    }
+    return spec.refreshToken() == null ? null : keeper.newest(spec.refreshToken().text(now));
+  }
+
+  private Map<String, @Nullable Object> form(
+      Scope now, @Nullable String refreshToken, boolean withClient) {
     Map<String, @Nullable Object> form =
         Values.objectOf(spec.grantTypeName().text(now), spec.grantType().text(now));
     String clientSecret = clientValue("client_secret", spec.clientSecret(), now);
@@ -154,20 +168,17 @@ final class OAuthCredentials implements Credentials {
       form.put(spec.clientIdName().text(now), clientValue("client_id", spec.clientId(), now));
       form.put(spec.clientSecretName().text(now), clientSecret);
     }
-    String refreshToken;
-    if (updater != null) {
-      refreshToken = RefreshTokenUpdater.read(updater.refreshTokenConfigPath(), run);
-      form.put(updater.refreshTokenName(), refreshToken);
-    } else {
-      refreshToken = spec.refreshToken() == null ? null : spec.refreshToken().text(now);
-      form.put(spec.refreshTokenName().text(now), refreshToken);
-    }
+    form.put(refreshTokenName(now), refreshToken);
     run.secrets().add(Arrays.asList(clientSecret, refreshToken));
     if (!spec.scopes().isEmpty()) {
       form.put("scopes", spec.scopes());
     }
     NamedValues.query(spec.refreshRequestBody(), now).forEach(form::putIfAbsent);
     return form;
+  }
+
+  private String refreshTokenName(Scope now) {
+    return updater == null ? spec.refreshTokenName().text(now) : updater.refreshTokenName();
   }
 
   private Map<String, @Nullable Object> assertionForm(Jwts jwts, Scope now) {
@@ -185,12 +196,15 @@ final class OAuthCredentials implements Credentials {
     return !usual.isEmpty() || declared == null ? usual : declared.text(now);
   }
 
-  private Token accept(@Nullable Object body) {
+  private Token accept(@Nullable Object body, @Nullable String sent) {
     String name = spec.accessTokenName().text(scope);
     Object accessToken = find(body, name, 0);
-    Object refreshToken =
-        find(body, updater == null ? "refresh_token" : updater.refreshTokenName(), 0);
+    Object refreshToken = refreshTokenIn(body);
     run.secrets().add(Arrays.asList(accessToken, refreshToken));
+    // Before anything can fail: the token that was sent is spent, whatever else the answer lacks.
+    if (sent != null && !sent.isEmpty() && refreshToken instanceof String successor) {
+      keep(sent, successor);
+    }
     if (!Python.truthy(accessToken)) {
       String found =
           body == null ? "is not JSON" : "has only " + Values.objectOrEmpty(body).keySet();
@@ -203,6 +217,28 @@ final class OAuthCredentials implements Credentials {
       updater.save(Python.str(accessToken), refreshToken, expiry, run);
     }
     return run.tokens().lasting(Python.str(accessToken), Duration.between(now, expiry));
+  }
+
+  private @Nullable Object refreshTokenIn(@Nullable Object body) {
+    String name = refreshTokenName(scope);
+    if (updater != null) {
+      return find(body, name, 0);
+    }
+    // This name is the request's. One such as "token" or "code" means something else in an answer.
+    Object named = name.toLowerCase(Locale.ROOT).contains("refresh") ? find(body, name, 0) : null;
+    return named == null ? find(body, "refresh_token", 0) : named;
+  }
+
+  private void keep(String sent, String successor) {
+    if (successor.isEmpty() || successor.equals(sent)) {
+      return;
+    }
+    boolean kept = run.rotations().keeper().keep(sent, successor);
+    if (!kept && updater == null && !run.isConfigStandIn()) {
+      run.warnOnce(
+          spec.location()
+              + ": the provider sent a new refresh token, which is not saved; if the old one stops working, take it from the config and add \"refresh_token_updater\"");
+    }
   }
 
   // An expiry that cannot be read must not lose the tokens beside it. A 401 renews them anyway.

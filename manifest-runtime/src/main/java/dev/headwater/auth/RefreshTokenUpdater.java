@@ -55,7 +55,7 @@ record RefreshTokenUpdater(
             config -> {
               FieldPath.of(accessTokenConfigPath).put(config, accessToken);
               FieldPath.of(tokenExpiryDateConfigPath).put(config, isoFormat(expiry));
-              if (refreshToken != null) {
+              if (Python.truthy(refreshToken)) {
                 FieldPath.of(refreshTokenConfigPath).put(config, refreshToken);
               }
             });

@@ -4,6 +4,7 @@ import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
+import dev.headwater.http.Transport;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.retry.Action;
 import dev.headwater.retry.Retries;
@@ -32,17 +33,29 @@ final class TokenCalls {
       List<Integer> expected,
       Context context,
       Location location) {
+    return send(network(context), method, url, parts, expected, context, location);
+  }
+
+  /** The network, with each exchange reported as one that authenticates. */
+  static Transport network(Context context) {
+    return context.forPurpose(Origin.Purpose.AUTHENTICATION).transport();
+  }
+
+  static Response send(
+      Transport network,
+      String method,
+      String url,
+      RequestParts parts,
+      List<Integer> expected,
+      Context context,
+      Location location) {
     HttpUrl target = HttpUrl.parse(url);
     if (target == null) {
       throw Failure.config(location, "\"" + url + "\" is not a valid http:// or https:// URL");
     }
     parts.encodeFormAsDeclared(location);
     return Retries.sendPatiently(
-        context.forPurpose(Origin.Purpose.AUTHENTICATION).transport(),
-        parts.build(method, target, location),
-        expected,
-        context,
-        location);
+        network, parts.build(method, target, location), expected, context, location);
   }
 
   /** The token at a path in a login's response. Errors do not quote the body, which may hold it. */

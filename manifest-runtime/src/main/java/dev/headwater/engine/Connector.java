@@ -16,6 +16,7 @@ import dev.headwater.run.StagingFolder;
 import dev.headwater.secret.Secrets;
 import dev.headwater.streams.Stream;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenKeeper;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -175,6 +176,7 @@ public final class Connector implements AutoCloseable {
     private @Nullable Transport transport;
     private @Nullable Path stagingFolder;
     private Secrets secrets = new Secrets();
+    private TokenKeeper keeper = TokenKeeper.none();
 
     private Builder(Manifest manifest) {
       this.manifest = manifest;
@@ -237,6 +239,12 @@ public final class Connector implements AutoCloseable {
       return this;
     }
 
+    /** What keeps the refresh tokens that rotate, besides the listeners of a changed config. */
+    public Builder tokenKeeper(TokenKeeper keeper) {
+      this.keeper = keeper;
+      return this;
+    }
+
     /** Sends no request. */
     public Connector build() {
       return new Connector(this);
@@ -253,7 +261,8 @@ public final class Connector implements AutoCloseable {
           transport,
           listeners.stream().reduce(Listener::andThen).orElse(new Listener() {}),
           secrets,
-          new StagingFolder(staging));
+          new StagingFolder(staging),
+          keeper);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.headwater.inspect;
 
 import dev.headwater.failure.Location;
+import dev.headwater.template.ConsentTemplates;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.Variable;
@@ -78,6 +79,12 @@ public final class TemplateLanguage {
       Map<String, @Nullable Object> parameters) {
     Scope scope = Scope.root(Clock.systemUTC(), warning -> {}).with("config", config);
     return new Template(source, location, parameters).textOrEmpty(scope);
+  }
+
+  /** Renders a template of advanced_auth. A failure's message may quote a variable. */
+  public static String renderConsent(
+      String source, Location location, Map<String, String> variables) {
+    return ConsentTemplates.render(source, location, variables);
   }
 
   private static List<Word> wordsOf(BuiltinTable table) {

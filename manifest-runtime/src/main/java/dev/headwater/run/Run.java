@@ -1,6 +1,7 @@
 package dev.headwater.run;
 
 import dev.headwater.document.Node;
+import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
@@ -11,6 +12,7 @@ import dev.headwater.protocol.Message.Level;
 import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tokens.TokenStore;
 import java.io.IOException;
 import java.time.Clock;
@@ -33,7 +35,7 @@ public final class Run implements AutoCloseable {
   private final TokenStore tokens;
   private final NamedHosts namedHosts;
   private final SchemaFiles schemaFiles;
-  private final Rotations rotations = new Rotations();
+  private final Rotations rotations;
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final boolean configIsStandIn;
@@ -46,6 +48,7 @@ public final class Run implements AutoCloseable {
     this.config = new Config(config.value());
     this.doubts = new Doubts(environment.listener(), secrets);
     this.tokens = new TokenStore(environment.ticker(), secrets);
+    this.rotations = new Rotations(configIsStandIn ? TokenKeeper.none() : environment.keeper());
     this.namedHosts = new NamedHosts(manifest, this.config, environment.clock());
     // A manifest that came inside the config has no folder of its own.
     boolean injected = manifest.location().file().equals(config.location().file());
@@ -65,7 +68,8 @@ public final class Run implements AutoCloseable {
             refusing,
             new Listener() {},
             new Secrets(),
-            new StagingFolder(""));
+            new StagingFolder(""),
+            TokenKeeper.none());
     return new Run(manifest, new Node.Mapping(Map.of(), Location.of("")), false, environment);
   }
 
@@ -183,6 +187,10 @@ public final class Run implements AutoCloseable {
     try {
       listener().exchanged(origin, new Exchange(request, response, "", ticker().since(start)));
     } catch (RuntimeException stopped) {
+      // The answer may hold the only token that still works. The listener's next event stops it.
+      if (stopped instanceof Cancelled && origin.purpose() == Origin.Purpose.AUTHENTICATION) {
+        return response;
+      }
       response.close();
       throw stopped;
     }
@@ -207,5 +215,6 @@ public final class Run implements AutoCloseable {
       Transport transport,
       Listener listener,
       Secrets secrets,
-      StagingFolder stagingFolder) {}
+      StagingFolder stagingFolder,
+      TokenKeeper keeper) {}
 }

@@ -100,8 +100,9 @@ class TemplateVariablesTest {
     Values.objectOrEmpty(schema.get("definitions"))
         .forEach((type, definition) -> collectFields(type, definition, declared));
     declared.removeAll(sampled);
-    // A custom class is opaque to an inspection.
-    assertThat(declared).containsExactly("CustomPaginationStrategy.page_size");
+    // A custom class is opaque to an inspection, and no read renders the consent page.
+    assertThat(declared)
+        .containsExactly("CustomPaginationStrategy.page_size", "OAuthAuthenticator.consent_url");
   }
 
   private void run(Probe probe) {

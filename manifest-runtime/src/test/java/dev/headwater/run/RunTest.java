@@ -6,6 +6,7 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.secret.Secrets;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenKeeper;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
@@ -34,7 +35,8 @@ class RunTest implements Listener {
               },
               this,
               new Secrets(),
-              new StagingFolder("")));
+              new StagingFolder(""),
+              TokenKeeper.none()));
 
   @Test
   void ofTwoTokensThatRotateAtOnceTheLastSavedConfigHasBoth() throws InterruptedException {

@@ -3,6 +3,7 @@ package dev.headwater.configfile;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.value.FieldPath;
+import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -95,7 +96,7 @@ public final class ConnectorConfig {
   /** Refuses to spend the token at this place if the next run would not get its successor. */
   public synchronized void requireSavable(List<String> token) {
     for (List<String> path : variables) {
-      if (path.equals(token.subList(0, Math.min(path.size(), token.size())))) {
+      if (holds(path, token)) {
         throw Failure.config(
             null,
             "--config-env %s: this connector's refresh token works only once, and a variable cannot keep the next one, so it was not spent; put it in the --config file"
@@ -126,6 +127,29 @@ public final class ConnectorConfig {
     }
     file.write(kept);
     current = Values.copyObject(changed);
+  }
+
+  /** Puts a token where the file holds the spent one, and returns whether that could be done. */
+  public synchronized boolean replaceToken(String spent, String successor) {
+    List<List<String>> places =
+        NestedValues.pathsOf(current, spent).stream()
+            .filter(place -> variables.stream().noneMatch(path -> holds(path, place)))
+            .toList();
+    if (places.isEmpty()) {
+      return false;
+    }
+    Map<String, @Nullable Object> changed = current();
+    places.forEach(place -> NestedValues.put(changed, place, successor));
+    try {
+      save(changed);
+      return true;
+    } catch (Failure readOnly) {
+      return false;
+    }
+  }
+
+  private static boolean holds(List<String> outer, List<String> path) {
+    return outer.equals(path.subList(0, Math.min(outer.size(), path.size())));
   }
 
   /** Each run can repeat a migration, so it is saved only where that is safe and possible. */

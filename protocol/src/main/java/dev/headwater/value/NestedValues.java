@@ -41,6 +41,14 @@ public final class NestedValues {
     }
   }
 
+  /** The paths at which a value lies. */
+  public static List<List<String>> pathsOf(Map<String, @Nullable Object> object, Object value) {
+    return flatten(object).entrySet().stream()
+        .filter(leaf -> value.equals(leaf.getValue()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** Also removes the objects that this leaves empty. */
   public static void remove(Map<String, @Nullable Object> object, List<String> path) {
     Map<String, @Nullable Object> inner = Values.asObject(object.get(path.get(0)));

@@ -16,6 +16,7 @@ import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.audit.Audit;
 import dev.headwater.tools.audit.CheckResult;
 import io.smallrye.common.annotation.Blocking;
@@ -64,7 +65,8 @@ public class AuditRoutes {
                   Clock.fixed(Instant.now(), ZoneOffset.UTC),
                   Ticker.SYSTEM,
                   run,
-                  secrets -> input.watch(config, secrets));
+                  secrets -> input.watch(config, secrets),
+                  TokenKeeper.none());
           Audit.Report report = Audit.run(target, streams, Map.of(), request.maxRequests());
           return new AuditReport(
               report.checks().stream().map(check -> check(check, input.file())).toList(),

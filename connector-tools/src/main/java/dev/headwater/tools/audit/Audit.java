@@ -11,6 +11,7 @@ import dev.headwater.run.Doubt;
 import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.audit.CheckResult.Check;
 import dev.headwater.tools.audit.StreamAudit.Variant;
 import java.time.Clock;
@@ -33,6 +34,7 @@ public final class Audit {
    * @param clock one that stands still, so that all reads cover the same range
    * @param keeper is given each read's secrets, to add to. Its listener hears the read, and must
    *     save a config that changes
+   * @param tokens hands a refresh token that rotates from each read to the next
    */
   public record Target(
       Manifest manifest,
@@ -40,7 +42,8 @@ public final class Audit {
       Clock clock,
       Ticker ticker,
       Transport transport,
-      Function<Secrets, Listener> keeper) {}
+      Function<Secrets, Listener> keeper,
+      TokenKeeper tokens) {}
 
   /**
    * What an audit came to.

@@ -13,6 +13,8 @@ import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.protocol.SavedStates;
 import dev.headwater.run.Listener;
+import dev.headwater.tokens.TokenHistory;
+import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
@@ -78,6 +80,8 @@ public final class AuditCommand implements Callable<Integer> {
       description = "Also fail on a doubt, and on a stream that could not be checked.")
   private boolean strict;
 
+  private boolean warnedOfToken;
+
   public AuditCommand(Shell shell) {
     this.shell = shell;
   }
@@ -129,14 +133,30 @@ public final class AuditCommand implements Callable<Integer> {
       config.requireWritable();
     }
     Clock clock = Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC);
+    TokenKeeper tokens =
+        new TokenKeeper(
+            new TokenHistory(), (spent, successor) -> saveToken(config, spent, successor));
     try (Network network = new Network(NetworkSettings.of(shell.environment()));
         ConfigKeeper keeper = new ConfigKeeper(savedConfig == null ? null : config)) {
       return Audit.run(
-          new Audit.Target(manifest, whole, clock, shell.ticker(), network, secrets -> keeper),
+          new Audit.Target(
+              manifest, whole, clock, shell.ticker(), network, secrets -> keeper, tokens),
           streams,
           state == null ? Map.of() : SavedStates.read(state),
           budget);
     }
+  }
+
+  private boolean saveToken(ConnectorConfig config, String spent, String successor) {
+    boolean saved = savedConfig != null && config.replaceToken(spent, successor);
+    if (savedConfig == null && !warnedOfToken) {
+      warnedOfToken = true;
+      shell
+          .err()
+          .println(
+              "warning: the provider sent a new refresh token, and the old one may stop working; --save-config keeps the new one");
+    }
+    return saved;
   }
 
   /** Saves a config that changes during an audit to the file of {@code --save-config}. */

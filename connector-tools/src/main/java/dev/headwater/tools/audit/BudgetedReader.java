@@ -108,6 +108,7 @@ final class BudgetedReader implements Listener {
         .ticker(target.ticker())
         .transport(metered)
         .secrets(secrets)
+        .tokenKeeper(target.tokens())
         .listener(this)
         .listener(target.keeper().apply(secrets));
   }

@@ -23,16 +23,28 @@ public final class Builtins {
   private Builtins() {}
 
   private static final class Filters {
+    static final BuiltinTable TABLE = jinjaFiltersAnd(ConnectorFilter.values());
+  }
+
+  private static final class ConsentFilters {
     static final BuiltinTable TABLE =
-        new BuiltinTable(
-                "filter",
-                TextFilter.values(),
-                ValueFilter.values(),
-                SequenceFilter.values(),
-                ConnectorFilter.values())
-            .alias("default", "d")
-            .alias("escape", "e", "forceescape")
-            .alias("length", "count");
+        jinjaFiltersAnd(ConsentFilter.values())
+            .alias("b64encode", "base64Encoder", "base64encoder")
+            .alias("codechallenges256", "codechallengeS256", "codeChallengeS256")
+            .alias("urlencode", "urlEncode", "urlEncoder", "urlencoder");
+  }
+
+  private static BuiltinTable jinjaFiltersAnd(Builtin[] more) {
+    return new BuiltinTable(
+            "filter", TextFilter.values(), ValueFilter.values(), SequenceFilter.values(), more)
+        .alias("default", "d")
+        .alias("escape", "e", "forceescape")
+        .alias("length", "count");
+  }
+
+  /** Those of the templates in advanced_auth. */
+  public static BuiltinTable consentFilters() {
+    return ConsentFilters.TABLE;
   }
 
   public static BuiltinTable filters() {

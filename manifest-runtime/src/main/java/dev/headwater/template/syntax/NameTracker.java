@@ -1,5 +1,6 @@
 package dev.headwater.template.syntax;
 
+import dev.headwater.template.builtins.BuiltinTable;
 import dev.headwater.template.python.PythonError;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Tracks names during parsing, to find the variables that the caller has to bind. */
 final class NameTracker {
@@ -23,6 +25,17 @@ final class NameTracker {
 
   /** Errors for unknown filters and tests, which Jinja forgives in a branch that does not run. */
   private final List<PythonError> unknown = new ArrayList<>();
+
+  private final Supplier<BuiltinTable> filters;
+
+  NameTracker(Supplier<BuiltinTable> filters) {
+    this.filters = filters;
+  }
+
+  /** The filters that this kind of template may name, which load when the first is met. */
+  BuiltinTable filters() {
+    return filters.get();
+  }
 
   void read(String name) {
     if (!blocks.getFirst().assigned.contains(name)) {

@@ -59,7 +59,7 @@ final class OperandParser {
   }
 
   Expression filter(Expression subject) {
-    return application(Builtins.filters(), tokens.name(), subject, arguments());
+    return application(names.filters(), tokens.name(), subject, arguments());
   }
 
   private Expression test(Expression subject) {

@@ -1,5 +1,6 @@
 package dev.headwater.template.syntax;
 
+import dev.headwater.template.builtins.BuiltinTable;
 import dev.headwater.template.builtins.Builtins;
 import dev.headwater.template.python.Evaluation;
 import io.pebbletemplates.pebble.node.BodyNode;
@@ -7,6 +8,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled template. Immutable. */
@@ -22,9 +24,13 @@ public final class Program {
 
   /** Throws a {@link PythonError} if the source is malformed. */
   public Program(String source) {
+    this(source, Builtins::filters);
+  }
+
+  public Program(String source, Supplier<BuiltinTable> filters) {
     List<Token> all = Lexer.tokenize(source);
     Tokens tokens = new Tokens(all);
-    NameTracker names = new NameTracker();
+    NameTracker names = new NameTracker(filters);
     int tags = 0;
     boolean namesMutator = false;
     boolean namesJoiner = false;

@@ -87,6 +87,40 @@ class RotationTest {
   }
 
   @Test
+  void aTokenThatRotatesWithoutAnUpdaterIsSavedToo() throws IOException {
+    dropUpdater();
+    Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
+
+    assertThat(sync("--config", config).succeeds().err()).doesNotContain("not saved");
+    assertThat(config).content().contains("second", "from-file").doesNotContain("first");
+  }
+
+  @Test
+  void withoutAnUpdaterATokenThatCannotBeSavedIsAWarning() throws IOException {
+    dropUpdater();
+    Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
+
+    assertThat(
+            sync("--config", config, "--config-env", "credentials.refresh_token=VAR")
+                .succeeds()
+                .err())
+        .contains("a new refresh token, which is not saved");
+    assertThat(config).hasContent(CONFIG);
+    assertThat(sync("--config", mounted(CONFIG)).succeeds().err())
+        .contains("a new refresh token, which is not saved");
+  }
+
+  private void dropUpdater() throws IOException {
+    Files.writeString(
+        folder.resolve("manifest.yaml"),
+        MANIFEST
+            .formatted(api.url())
+            .replace(
+                "refresh_token_updater: {}",
+                "refresh_token: '{{ config.credentials.refresh_token }}'"));
+  }
+
+  @Test
   void aConnectorThatOnlyMigratesItsConfigRunsWithAMountedOne() throws IOException {
     try (Shop shop = new Shop().stock(1)) {
       shop.options(folder, 1);

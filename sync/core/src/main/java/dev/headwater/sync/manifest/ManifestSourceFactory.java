@@ -11,6 +11,8 @@ import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.source.SourceFactory;
 import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.tokens.TokenHistory;
+import dev.headwater.tokens.TokenKeeper;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -54,6 +56,7 @@ public final class ManifestSourceFactory implements SourceFactory {
       return Connector.builder(manifest)
           .config(config.resolve(manifest.spec().connectionSpecification()))
           .variables(environment)
+          .tokenKeeper(new TokenKeeper(new TokenHistory(), config::replaceToken))
           .listener(new ConfigSaver(config))
           .listener(listener)
           .build();
