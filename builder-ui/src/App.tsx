@@ -7,6 +7,7 @@ import { goTo, Workspace } from "./session/workspace";
 import { Start } from "./start/Start";
 import { Button, Empty, Toasts } from "./ui/controls";
 import { TopBar } from "./ui/TopBar";
+import { useStore } from "./values/store";
 import { messageOf } from "./values/words";
 
 function followHash(listener: () => void) {
@@ -90,12 +91,11 @@ class Boundary extends Component<{ children: ReactNode }, { error?: unknown }> {
 
 function Pages({ workspace }: { workspace: Workspace }) {
   const hash = useSyncExternalStore(followHash, () => location.hash);
-  const encoded = /^#\/connectors\/(.+)/.exec(hash)?.[1];
-  const name = encoded && decodeURIComponent(encoded);
+  const { name, id } = useStore(workspace.place);
   useEffect(() => void (document.title = name ? `${name} · Headwater` : "Headwater"), [name]);
   if (!name) return hash === "#/new" ? <Start workspace={workspace} /> : <Home workspace={workspace} />;
   return (
-    <Loaded key={name} what={name} load={() => workspace.session(name)}>
+    <Loaded key={id ?? name} what={name} load={() => workspace.session(id ?? name)}>
       {(session) => (
         <SessionContext value={session}>
           <Ide workspace={workspace} />

@@ -10,13 +10,13 @@ export const NAME_HINT = "The name of its folder: letters, digits, dots, dashes 
 
 export function ConnectorMenu({
   workspace,
-  name,
+  connector: { id, name },
   trigger,
   className,
   children,
 }: {
   workspace: Workspace;
-  name: string;
+  connector: { id: string; name: string };
   trigger: ReactNode;
   className?: string;
   /** Items to put first. */
@@ -25,8 +25,8 @@ export function ConnectorMenu({
   const [asking, setAsking] = useState<"rename" | "duplicate">();
   const dialog = { hint: NAME_HINT, onClose: () => setAsking(undefined) };
   const exportManifest = async () =>
-    download(`${name}.yaml`, new Blob([(await workspace.session(name)).document.file]));
-  const exportArchive = async () => download(`${name}.zip`, await workspace.archive(name));
+    download(`${name}.yaml`, new Blob([(await workspace.session(id)).document.file]));
+  const exportArchive = async () => download(`${name}.zip`, await workspace.archive(id));
   return (
     <>
       <Popover label={`Actions for ${name}`} className={className} trigger={trigger}>
@@ -44,7 +44,7 @@ export function ConnectorMenu({
           Export the folder, without secrets
         </MenuItem>
         <hr />
-        <MenuItem icon={Trash2} danger onClick={() => void workspace.delete(name).catch(toastError)}>
+        <MenuItem icon={Trash2} danger onClick={() => void workspace.delete(id).catch(toastError)}>
           Move to the trash
         </MenuItem>
       </Popover>
@@ -54,7 +54,7 @@ export function ConnectorMenu({
           title={`Rename ${name}`}
           submit="Rename"
           initial={name}
-          onSubmit={(to) => to !== name && workspace.rename(name, to)}
+          onSubmit={(to) => to !== name && workspace.rename(id, to)}
         />
       )}
       {asking === "duplicate" && (
@@ -63,7 +63,7 @@ export function ConnectorMenu({
           title={`Duplicate ${name}`}
           submit="Duplicate"
           initial={unusedName(`${name}-copy`, workspace.names, "-")}
-          onSubmit={(to) => workspace.duplicate(name, to)}
+          onSubmit={(to) => workspace.duplicate(id, to)}
         />
       )}
     </>

@@ -1,7 +1,7 @@
 import { ArchiveRestore, Cable, Ellipsis, FolderOpen, Plus, Store } from "lucide-react";
 import { useState } from "react";
 import type { Api } from "../api/client";
-import type { Workspace } from "../session/workspace";
+import { addressOf, type Workspace } from "../session/workspace";
 import { Button, Empty } from "../ui/controls";
 import { NameDialog } from "../ui/overlays";
 import { toastError } from "../ui/toasts";
@@ -64,16 +64,16 @@ export function Home({ workspace }: { workspace: Workspace }) {
             <ul className="listing" aria-label="Connectors">
               {connectors
                 .filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()))
-                .map(({ name, modifiedAt }) => (
-                  <li key={name}>
-                    <a href={`#/connectors/${encodeURIComponent(name)}`}>
+                .map(({ id, name, modifiedAt }) => (
+                  <li key={id}>
+                    <a href={addressOf(name)}>
                       <span className="tile">
                         <Cable />
                       </span>
                       <strong className="grow">{name}</strong>
                       <span className="muted">Edited {when(modifiedAt)}</span>
                     </a>
-                    <ConnectorMenu workspace={workspace} name={name} trigger={<Ellipsis />} />
+                    <ConnectorMenu workspace={workspace} connector={{ id, name }} trigger={<Ellipsis />} />
                   </li>
                 ))}
             </ul>

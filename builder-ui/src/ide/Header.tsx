@@ -37,7 +37,12 @@ export function Header({ workspace }: { workspace: Workspace }) {
   return (
     <TopBar>
       <span className="slash">/</span>
-      <ConnectorMenu workspace={workspace} name={name} className="button quiet title" trigger={trigger}>
+      <ConnectorMenu
+        workspace={workspace}
+        connector={session}
+        className="button quiet title"
+        trigger={trigger}
+      >
         <MenuItem icon={FolderOpen} onClick={() => goTo()}>
           All connectors
         </MenuItem>

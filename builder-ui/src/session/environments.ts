@@ -7,71 +7,143 @@ export const DEFAULT_ENVIRONMENT = "config";
 interface Values {
   names: string[];
   chosen: string;
+  /** Whether the chosen one has been deleted elsewhere. Runs are then refused until another is chosen. */
+  gone: boolean;
   /** Undefined until they have been fetched. */
   values?: Api["TestValue"][];
 }
 
+interface Choice {
+  name: string;
+  id: string;
+}
+
+const DEFAULT_CHOICE: Choice = { name: DEFAULT_ENVIRONMENT, id: DEFAULT_ENVIRONMENT };
+
 export function environmentLabel(name: string): string {
-  return name === DEFAULT_ENVIRONMENT ? "default" : name;
+  if (name === DEFAULT_ENVIRONMENT) return "default";
+  // Only a file that was put there by hand has this name.
+  return name.toLowerCase() === "default" ? `${name}.json` : name;
 }
 
 /** A connector's sets of test values. Secrets go to the server and never come back. */
 export class Environments {
-  readonly status = new Store<Values>({ names: [DEFAULT_ENVIRONMENT], chosen: DEFAULT_ENVIRONMENT });
+  readonly status: Store<Values>;
+  private readonly storageKey: string;
+  private choice: Choice;
+  private ids = new Map<string, string>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly name: string,
+    private readonly connector: string,
     private readonly document: ManifestDocument,
-  ) {}
+  ) {
+    this.storageKey = `headwater.environment.v1.${connector}`;
+    // A tab keeps its own choice over a reload, and a new tab starts with the latest of any.
+    const stored = sessionStorage.getItem(this.storageKey) ?? localStorage.getItem(this.storageKey);
+    this.choice = stored === null ? DEFAULT_CHOICE : (JSON.parse(stored) as Choice);
+    sessionStorage.setItem(this.storageKey, JSON.stringify(this.choice));
+    this.status = new Store<Values>({ names: [DEFAULT_ENVIRONMENT], chosen: this.choice.name, gone: false });
+  }
+
+  /** What to send as a run's environment. It never stands for a later one of the same name. */
+  get chosenId(): string {
+    return this.choice.id;
+  }
 
   /** Resolves once every change made so far has been sent. */
   settled(): Promise<unknown> {
     return this.queue;
   }
 
-  async refresh(): Promise<void> {
-    const { names } = await answer(server.GET("/api/connectors/{name}/environments", about(this.name)));
-    const { chosen } = this.status.get();
-    this.status.update({ names, chosen: names.includes(chosen) ? chosen : DEFAULT_ENVIRONMENT });
+  refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      this.list(await answer(server.GET("/api/connectors/{name}/environments", about(this.connector))));
+      if (!this.status.get().gone) await this.fetchValues(this.chosenId, []);
+    });
+  }
+
+  async choose(name: string): Promise<void> {
+    const choice = { name, id: this.idOf(name) };
+    if (choice.id === this.chosenId) return;
+    this.choice = choice;
+    for (const storage of [sessionStorage, localStorage])
+      storage.setItem(this.storageKey, JSON.stringify(choice));
+    this.status.update({ chosen: name, gone: false, values: undefined });
     await this.change([]);
   }
 
-  async choose(chosen: string): Promise<void> {
-    if (chosen === this.status.get().chosen) return;
-    this.status.update({ chosen, values: undefined });
-    await this.change([]);
+  async change(changes: Api["ValueChange"][]): Promise<void> {
+    const environment = this.chosenId;
+    await this.inTurn(() => this.fetchValues(environment, changes));
   }
 
-  change(changes: Api["ValueChange"][]): Promise<void> {
-    const { chosen } = this.status.get();
-    const sent = this.queue.then(() => this.fetchValues(chosen, changes));
-    this.queue = sent.catch(() => undefined);
-    return sent;
+  /** Moves an input's values in every environment. The opposite move undoes it. */
+  async move(from: readonly string[], to: readonly string[]): Promise<void> {
+    // A rename may be committed as the page closes.
+    const options = { ...about(this.connector), body: { from: [...from], to: [...to] }, keepalive: true };
+    await this.inTurn(() => answer(server.POST("/api/connectors/{name}/move-values", options)));
+    await this.refresh();
+  }
+
+  /** Stores a value in every environment that has none at its path, and returns their names. */
+  fill(path: string[], json: string): Promise<string[]> {
+    return this.inTurn(async () => {
+      const filled = [];
+      for (const name of this.status.get().names) {
+        const environment = this.idOf(name);
+        const values = await this.fetchValues(environment, []);
+        if (values.some((value) => path.every((key, index) => value.path[index] === key))) continue;
+        await this.fetchValues(environment, [{ path, json }]);
+        filled.push(name);
+      }
+      return filled;
+    });
   }
 
   async create(name: string, copyOf?: string): Promise<void> {
-    this.status.update(
-      await answer(
-        server.POST("/api/connectors/{name}/environments", { ...about(this.name), body: { name, copyOf } }),
-      ),
+    const options = { ...about(this.connector), body: { name, copyOf } };
+    await this.inTurn(async () =>
+      this.list(await answer(server.POST("/api/connectors/{name}/environments", options))),
     );
     await this.choose(name);
   }
 
-  async delete(environment: string): Promise<void> {
-    const params = { path: { name: this.name, environment } };
-    await answer(server.DELETE("/api/connectors/{name}/environments/{environment}", { params }));
-    await this.refresh();
+  /** Deletes one, and chooses the default. */
+  async delete(name: string): Promise<void> {
+    const environment = name === this.choice.name ? this.chosenId : name;
+    const params = { path: { name: this.connector, environment } };
+    await this.inTurn(() =>
+      answer(server.DELETE("/api/connectors/{name}/environments/{environment}", { params })),
+    );
+    await Promise.all([this.choose(DEFAULT_ENVIRONMENT), this.refresh()]);
   }
 
-  private async fetchValues(environment: string, changes: Api["ValueChange"][]): Promise<void> {
-    const params = { path: { name: this.name, environment } };
+  private idOf(name: string): string {
+    return name === DEFAULT_ENVIRONMENT ? name : (this.ids.get(name) ?? name);
+  }
+
+  private inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+    const done = this.queue.then(step);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private list({ names, ids }: Api["EnvironmentNames"]): void {
+    this.ids = new Map(Object.entries(ids));
+    const { name, id } = this.choice;
+    const gone = this.idOf(name) !== id;
+    this.status.update({ names, gone, ...(gone && { values: [] }) });
+  }
+
+  private async fetchValues(environment: string, changes: Api["ValueChange"][]): Promise<Api["TestValue"][]> {
+    const params = { path: { name: this.connector, environment } };
     // What is secret is decided by the spec, so the text sent is the last that could be read.
     const body = { text: this.document.reading.get().manifest?.text ?? this.document.text, changes };
     const { values } = await answer(
       server.POST("/api/connectors/{name}/environments/{environment}/values", { params, body }),
     );
-    if (environment === this.status.get().chosen) this.status.update({ values });
+    if (environment === this.chosenId) this.status.update({ values });
+    return values;
   }
 }

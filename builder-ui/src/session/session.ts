@@ -52,16 +52,18 @@ export class Session {
   private validating = false;
 
   constructor(
-    readonly name: string,
+    /** Routes take it in place of the name, which may change or pass to another connector. */
+    readonly id: string,
+    public name: string,
     saved: Api["ManifestText"],
     readonly catalog: Catalog,
     readonly vocabulary: Api["TemplateVocabulary"],
     readonly workspace: Api["WorkspaceView"],
   ) {
     this.document = new ManifestDocument(saved.text);
-    this.autosave = new Autosave(name, this.document, saved);
-    this.environments = new Environments(name, this.document);
-    this.runner = new Runner(name, this.document, this.environments, workspace.defaultLimits);
+    this.autosave = new Autosave(id, this.document, saved);
+    this.environments = new Environments(id, this.document);
+    this.runner = new Runner(id, this.document, this.environments, workspace.defaultLimits);
     this.document.reading.subscribe(() => this.validateSoon());
     this.validateSoon();
     this.environments.refresh().catch(toastError);
@@ -120,7 +122,7 @@ export class Session {
   }
 
   hear(change: Api["WorkspaceChange"]): void {
-    const mine = change.connector === this.name;
+    const mine = change.connectorId === this.id;
     if (change.kind === "READY" || (mine && change.kind === "MANIFEST"))
       void this.autosave.refresh(change.version);
     // If this fails, the connector or the server is gone, which the autosave reports.
@@ -152,7 +154,7 @@ export class Session {
     const { text, manifest } = this.document;
     const locate = locator(text, manifest);
     const marks = await answer(
-      server.POST("/api/connectors/{name}/validate", { ...about(this.name), body: { text } }),
+      server.POST("/api/connectors/{name}/validate", { ...about(this.id), body: { text } }),
     ).then(
       ({ diagnostics }) =>
         diagnostics.map(({ severity, rule, message, advice, position, fix }): Mark => ({

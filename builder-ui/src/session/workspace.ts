@@ -4,14 +4,27 @@ import { toast, toastError } from "../ui/toasts";
 import { Store } from "../values/store";
 import { Session } from "./session";
 
+/** The connector that the address names. It has no id while the workspace holds none such. */
+interface Place {
+  name?: string;
+  id?: string;
+}
+
+export function addressOf(connector: string): string {
+  return `#/connectors/${encodeURIComponent(connector)}`;
+}
+
 export function goTo(connector?: string): void {
-  location.hash = connector === undefined ? "/" : `/connectors/${encodeURIComponent(connector)}`;
+  location.hash = connector === undefined ? "/" : addressOf(connector);
 }
 
 /** The folder of connectors, and the sessions of those that have been opened. */
 export class Workspace {
   readonly view: Store<Api["WorkspaceView"]>;
+  readonly place = new Store<Place>({});
+  /** By the connector's id. */
   private readonly sessions = new Map<string, Session>();
+  private readonly refreshes = { asked: 0, shown: 0 };
 
   private constructor(
     view: Api["WorkspaceView"],
@@ -23,6 +36,7 @@ export class Workspace {
       if (change.kind !== "ENVIRONMENTS") this.refresh().catch(toastError);
       for (const session of this.sessions.values()) session.hear(change);
     });
+    addEventListener("hashchange", () => this.followAddress());
     addEventListener("beforeunload", (event) => {
       const unsaved = [...this.sessions.values()].filter(({ autosave }) => autosave.status.get().unsaved);
       for (const { autosave } of unsaved) void autosave.save();
@@ -38,6 +52,7 @@ export class Workspace {
     ]);
     const workspace = new Workspace(view, new Catalog(schema), vocabulary);
     if (location.hash === "" && view.connectors.length === 1) goTo(view.connectors[0]?.name);
+    workspace.followAddress();
     return workspace;
   }
 
@@ -45,15 +60,18 @@ export class Workspace {
     return this.view.get().connectors.map(({ name }) => name);
   }
 
-  async session(name: string): Promise<Session> {
-    const saved = this.sessions.has(name)
-      ? undefined
-      : await answer(server.GET("/api/connectors/{name}/manifest", about(name)));
+  /** The session of the connector with this id or name. */
+  async session(connector: string): Promise<Session> {
+    const open = this.sessions.get(connector);
+    if (open) return open;
+    if (!this.find(connector)) await this.refresh();
+    const found = this.find(connector);
+    if (!found) throw new Error(`There is no connector "${connector}".`);
+    const { id, name } = found;
+    const saved = await answer(server.GET("/api/connectors/{name}/manifest", about(id)));
     const session =
-      this.sessions.get(name) ??
-      (saved && new Session(name, saved, this.catalog, this.vocabulary, this.view.get()));
-    if (!session) throw new Error(`${name} is no longer in the workspace.`);
-    this.sessions.set(name, session);
+      this.sessions.get(id) ?? new Session(id, name, saved, this.catalog, this.vocabulary, this.view.get());
+    this.sessions.set(id, session);
     return session;
   }
 
@@ -70,31 +88,27 @@ export class Workspace {
     await this.enter(answer(server.POST("/api/connectors/{name}/import", { ...about(name), ...upload })));
   }
 
-  async rename(name: string, to: string): Promise<void> {
-    await this.saveFirst(name);
-    const wasOpen = location.hash.startsWith("#/connectors/");
-    await answer(server.POST("/api/connectors/{name}/rename", { ...about(name), body: { name: to } }));
-    this.forget(name);
-    if (wasOpen) goTo(to);
+  async rename(id: string, name: string): Promise<void> {
+    await answer(server.POST("/api/connectors/{name}/rename", { ...about(id), body: { name } }));
     await this.refresh();
   }
 
-  async duplicate(name: string, to: string): Promise<void> {
-    await this.saveFirst(name);
+  async duplicate(id: string, name: string): Promise<void> {
+    await this.saveFirst(id);
     await this.enter(
-      answer(server.POST("/api/connectors/{name}/duplicate", { ...about(name), body: { name: to } })),
+      answer(server.POST("/api/connectors/{name}/duplicate", { ...about(id), body: { name } })),
     );
   }
 
-  async delete(name: string): Promise<void> {
-    await this.saveFirst(name);
-    const { id } = await answer(server.DELETE("/api/connectors/{name}", about(name)));
-    this.forget(name);
+  async delete(id: string): Promise<void> {
+    await this.saveFirst(id);
+    const deleted = await answer(server.DELETE("/api/connectors/{name}", about(id)));
+    this.forget(id);
     goTo();
     await this.refresh();
-    toast(`Moved ${name} to the trash.`, {
+    toast(`Moved ${deleted.name} to the trash.`, {
       label: "Undo",
-      run: () => void this.restore(id).catch(toastError),
+      run: () => void this.restore(deleted.id).catch(toastError),
     });
   }
 
@@ -103,16 +117,23 @@ export class Workspace {
     await this.refresh();
   }
 
-  async archive(name: string): Promise<Blob> {
-    await this.saveFirst(name);
-    return answer(server.GET("/api/connectors/{name}/export", { ...about(name), parseAs: "blob" }));
+  async archive(id: string): Promise<Blob> {
+    await this.saveFirst(id);
+    return answer(server.GET("/api/connectors/{name}/export", { ...about(id), parseAs: "blob" }));
   }
 
-  private async saveFirst(name: string): Promise<void> {
-    const autosave = this.sessions.get(name)?.autosave;
-    await autosave?.save();
-    if (autosave?.status.get().unsaved)
-      throw new Error(`${name} has edits that could not be saved. Open it and settle those first.`);
+  /** Closes a session. If it is on show, the connector that now has its name takes its place. */
+  forget(id: string): void {
+    this.sessions.get(id)?.close();
+    this.sessions.delete(id);
+    this.followAddress();
+  }
+
+  private async saveFirst(id: string): Promise<void> {
+    const session = this.sessions.get(id);
+    await session?.autosave.save();
+    if (session?.autosave.status.get().unsaved)
+      throw new Error(`${session.name} has edits that could not be saved. Open it and settle those first.`);
   }
 
   private async enter(created: Promise<Api["ConnectorSummary"]>): Promise<void> {
@@ -121,12 +142,34 @@ export class Workspace {
     goTo(name);
   }
 
-  private forget(name: string): void {
-    this.sessions.get(name)?.close();
-    this.sessions.delete(name);
+  private find(connector: string | undefined): Api["ConnectorSummary"] | undefined {
+    return this.view.get().connectors.find(({ id, name }) => id === connector || name === connector);
   }
 
   private async refresh(): Promise<void> {
-    this.view.update(await answer(server.GET("/api/workspace")));
+    const ticket = ++this.refreshes.asked;
+    const view = await answer(server.GET("/api/workspace"));
+    if (ticket < this.refreshes.shown) return;
+    this.refreshes.shown = ticket;
+    for (const { id, name } of view.connectors) {
+      const session = this.sessions.get(id);
+      if (!session || session.name === name) continue;
+      if (id === this.place.get().id) toast(`${session.name} is now named ${name}.`);
+      session.name = name;
+    }
+    this.view.update(view);
+    this.followAddress();
+  }
+
+  /** An entry of the history keeps its connector's id, so that it follows a rename, even over a reload. */
+  private followAddress(): void {
+    const encoded = /^#\/connectors\/(.+)/.exec(location.hash)?.[1];
+    if (encoded === undefined) return this.place.update({ name: undefined, id: undefined });
+    const name = decodeURIComponent(encoded);
+    const last = this.place.get();
+    const kept = (history.state as Place | null)?.id ?? (last.name === name ? last.id : undefined);
+    const found = this.find(kept) ?? this.sessions.get(kept ?? "") ?? this.find(name);
+    if (found) history.replaceState({ id: found.id }, "", addressOf(found.name));
+    this.place.update({ name: found?.name ?? name, id: found?.id });
   }
 }

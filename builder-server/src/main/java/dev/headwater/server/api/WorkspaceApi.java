@@ -2,6 +2,7 @@ package dev.headwater.server.api;
 
 import dev.headwater.server.api.RunApi.ReadLimits;
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public final class WorkspaceApi {
 
   @Schema(description = "A connector: a folder that holds manifest.yaml.")
   public record ConnectorSummary(
+      @Schema(description = "It outlasts a rename, and every route takes it in place of the name.")
+          String id,
       @Schema(description = "The folder's name.") String name,
       @Schema(description = "When the manifest last changed, in ISO 8601.") String modifiedAt) {}
 
@@ -29,7 +32,9 @@ public final class WorkspaceApi {
   public record DeletedConnector(
       @Schema(description = "What to restore it by.") String id,
       @Schema(description = "The name that it had.") String name,
-      @Schema(description = "When it was deleted, in ISO 8601.") String deletedAt) {}
+      @Schema(description = "When it was deleted, in ISO 8601.") String deletedAt,
+      @Schema(description = "The id that it had, and has again once restored.")
+          @Nullable String connectorId) {}
 
   @Schema(description = "The demo shop, an API that works offline.")
   public record DemoInfo(
@@ -77,7 +82,11 @@ public final class WorkspaceApi {
   @Schema(description = "A connector's sets of test values.")
   public record EnvironmentNames(
       @Schema(description = "Each is secrets/NAME.json. The first is always config, the default.")
-          List<String> names) {}
+          List<String> names,
+      @Schema(
+              description =
+                  "By name. Every route takes an id in place of the name. A new environment of the same name has another.")
+          Map<String, String> ids) {}
 
   @Schema(description = "An environment to create.")
   public record NewEnvironment(
@@ -98,6 +107,12 @@ public final class WorkspaceApi {
       @Schema(description = "The keys that lead to it.") List<String> path,
       @Schema(description = "The value as JSON text. Without it, the value is removed.")
           @Nullable String json) {}
+
+  @Schema(description = "An input whose test values get another path.")
+  public record ValueMove(
+      @Schema(description = "The keys that lead to them now.") List<String> from,
+      @Schema(description = "The new keys. A value that is there takes the old ones.")
+          List<String> to) {}
 
   @Schema(description = "The test values that are set in an environment.")
   public record TestValues(
@@ -126,6 +141,7 @@ public final class WorkspaceApi {
   public record WorkspaceChange(
       @Schema(description = "What changed.") ChangeKind kind,
       @Schema(description = "With MANIFEST and ENVIRONMENTS, whose.") @Nullable String connector,
+      @Schema(description = "That connector's id.") @Nullable String connectorId,
       @Schema(description = "With MANIFEST, the version that is on disk now.")
           @Nullable String version) {}
 }

@@ -14,16 +14,23 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The text in the editor, with the test values of one environment. */
+/**
+ * The text in the editor, with the test values of one environment. It holds the connector and the
+ * environment by their ids, since names may change hands during a run.
+ */
 public record EditorInput(
     Environments environments, String connector, String environment, ManifestFile file, String text)
     implements RunInput {
 
   public static EditorInput of(
       Environments environments, String connector, @Nullable String environment, String text) {
-    String name = environments.require(connector, environment);
+    String id = environments.workspace().idOf(connector);
     return new EditorInput(
-        environments, connector, name, environments.workspace().file(connector), text);
+        environments,
+        id,
+        environments.idOf(id, environment),
+        environments.workspace().file(id),
+        text);
   }
 
   @Override

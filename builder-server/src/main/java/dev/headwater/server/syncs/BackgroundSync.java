@@ -7,6 +7,7 @@ import dev.headwater.server.api.SyncApi.SyncMessage;
 import dev.headwater.server.api.SyncApi.SyncRequest;
 import dev.headwater.server.runs.ActiveRun;
 import dev.headwater.server.runs.RunInput;
+import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +38,14 @@ final class BackgroundSync implements RunListener {
   private final ActiveRun run;
   private final List<SyncMessage> messages = new CopyOnWriteArrayList<>();
   private final RunHandle handle;
-  private volatile boolean running = true;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private volatile boolean stopping;
+  private volatile boolean succeeded;
 
   BackgroundSync(RunInput input, ActiveRun run, Path database, SyncRequest request) {
     this.file = input.file();
     this.run = run;
+    run.onCancel(() -> stopping = true);
     Connection connection =
         new Connection(
             CONNECTION,
@@ -73,21 +78,34 @@ final class BackgroundSync implements RunListener {
     try (run) {
       run.onCancel(handle::cancel);
       RunResult result = handle.execute();
+      succeeded = result.status() == RunRecord.Status.SUCCEEDED;
       if (result.status() == RunRecord.Status.INTERRUPTED && result.record() == null) {
-        messages.add(new SyncMessage(LogLevel.INFO, "the sync was stopped", null));
+        inform("the sync was stopped");
       }
       if (run.exceededLimit() != null) {
         String text = run.exceededLimit() + "; sync again to go on from the last commit";
         messages.add(new SyncMessage(LogLevel.WARN, text, null));
       }
     } finally {
-      running = false;
+      ended.complete(null);
     }
+  }
+
+  /** Stops it and waits until its database is closed. Returns whether it has more to do. */
+  boolean pause(RunPool pool) {
+    boolean stoppedBefore = stopping;
+    pool.cancel(run.id());
+    ended.join();
+    return !stoppedBefore && !succeeded;
+  }
+
+  void inform(String text) {
+    messages.add(new SyncMessage(LogLevel.INFO, text, null));
   }
 
   /** The id to cancel it by, or null once it is over. */
   @Nullable String runningId() {
-    return running ? run.id() : null;
+    return ended.isDone() ? null : run.id();
   }
 
   List<SyncMessage> messages() {

@@ -91,7 +91,7 @@ public final class DemoConnector {
   }
 
   private void repointEnvironments(String connector) {
-    for (String name : environments.names(connector).names()) {
+    for (String name : environments.list().of(connector).names()) {
       Map<List<String>, @Nullable Object> moved = new LinkedHashMap<>();
       NestedValues.flatten(environments.readOrEmpty(connector, name))
           .forEach(

@@ -4,6 +4,7 @@ import dev.headwater.server.api.WorkspaceApi.EnvironmentNames;
 import dev.headwater.server.api.WorkspaceApi.NewEnvironment;
 import dev.headwater.server.api.WorkspaceApi.TestValues;
 import dev.headwater.server.api.WorkspaceApi.ValueChanges;
+import dev.headwater.server.api.WorkspaceApi.ValueMove;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -14,30 +15,35 @@ import org.jboss.resteasy.reactive.RestPath;
 @Path("/api")
 public class EnvironmentRoutes {
   private final Environments environments;
+  private final EnvironmentList list;
+  private final OpenDatabases databases;
 
-  EnvironmentRoutes(Environments environments) {
+  EnvironmentRoutes(Environments environments, EnvironmentList list, OpenDatabases databases) {
     this.environments = environments;
+    this.list = list;
+    this.databases = databases;
   }
 
   @GET
   @Path("connectors/{name}/environments")
   @Operation(summary = "List a connector's environments")
   public EnvironmentNames listEnvironments(@RestPath String name) {
-    return environments.names(name);
+    return list.of(name);
   }
 
   @POST
   @Path("connectors/{name}/environments")
   @Operation(summary = "Create an environment")
   public EnvironmentNames createEnvironment(@RestPath String name, NewEnvironment environment) {
-    return environments.create(name, environment);
+    return list.create(name, environment);
   }
 
   @DELETE
   @Path("connectors/{name}/environments/{environment}")
-  @Operation(summary = "Delete an environment for good")
+  @Operation(summary = "Delete an environment and its synced rows for good")
   public EnvironmentNames deleteEnvironment(@RestPath String name, @RestPath String environment) {
-    return environments.delete(name, environment);
+    return databases.whileClosed(
+        environments.idOf(name, environment), () -> list.delete(name, environment));
   }
 
   @POST
@@ -46,5 +52,12 @@ public class EnvironmentRoutes {
   public TestValues changeValues(
       @RestPath String name, @RestPath String environment, ValueChanges changes) {
     return environments.change(name, environment, changes);
+  }
+
+  @POST
+  @Path("connectors/{name}/move-values")
+  @Operation(summary = "Move a renamed input's test values, in every environment")
+  public void moveValues(@RestPath String name, ValueMove move) {
+    environments.move(name, move);
   }
 }

@@ -1,114 +1,115 @@
 package dev.headwater.server.workspace;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
-import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.WorkspaceApi.EnvironmentNames;
-import dev.headwater.server.api.WorkspaceApi.NewEnvironment;
 import dev.headwater.server.api.WorkspaceApi.TestValue;
 import dev.headwater.server.api.WorkspaceApi.TestValues;
 import dev.headwater.server.api.WorkspaceApi.ValueChange;
 import dev.headwater.server.api.WorkspaceApi.ValueChanges;
+import dev.headwater.server.api.WorkspaceApi.ValueMove;
 import dev.headwater.value.Json;
 import dev.headwater.value.NestedValues;
 import jakarta.inject.Singleton;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A connector's sets of test values. The browser can write a secret, and never read one. */
+/**
+ * A connector's sets of test values. The browser can write a secret, and never read one. A
+ * connector or an environment is given by its name or by its id.
+ */
 @Singleton
 public record Environments(
-    Disk disk, Workspace workspace, ManifestStore manifests, SecretFiles files) {
+    Disk disk, Workspace workspace, ManifestStore manifests, EnvironmentList list) {
   public static final String DEFAULT = "config";
-  private static final String SUFFIX = ".json";
 
-  EnvironmentNames names(String connector) {
-    Set<String> names = new LinkedHashSet<>(List.of(DEFAULT));
-    for (Path file : disk.locked(() -> Disk.list(files.folder(connector)))) {
-      String name = FilenameUtils.removeExtension(Disk.nameOf(file));
-      if (Disk.nameOf(file).endsWith(SUFFIX) && Disk.isName(name) && Disk.isFile(file)) {
-        names.add(name);
-      }
-    }
-    return new EnvironmentNames(List.copyOf(names));
+  /** The name of that environment, which must exist, or of the default one. */
+  public String require(String connector, @Nullable String environment) {
+    return disk.locked(() -> list.nameIn(workspace.folder(connector), environment));
   }
 
-  EnvironmentNames create(String connector, NewEnvironment wanted) {
-    return disk.locked(
-        () -> {
-          if (names(connector).names().contains(Disk.requireName(wanted.name()))) {
-            throw new ApiException(
-                ErrorCode.NAME_TAKEN,
-                "There already is an environment \"" + wanted.name() + "\". Choose another name.");
-          }
-          String original = wanted.copyOf();
-          files.write(
-              connector,
-              wanted.name() + SUFFIX,
-              original == null ? Map.of() : read(connector, original).value());
-          return names(connector);
-        });
-  }
-
-  EnvironmentNames delete(String connector, String name) {
-    return disk.locked(
-        () -> {
-          if (name.equals(DEFAULT)) {
-            throw ApiException.invalid(
-                "The default environment cannot be deleted. Remove its values instead.");
-          }
-          Files.delete(disk.at(files.folder(connector), require(connector, name) + SUFFIX));
-          return names(connector);
-        });
+  /** The id of that environment, which no other in the workspace has or will have. */
+  public String idOf(String connector, @Nullable String environment) {
+    return disk.locked(() -> list.idIn(workspace.folder(connector), environment));
   }
 
   /**
    * The values with their secrets, for runs only. Throws a {@link Failure} if the file is broken.
    */
-  public Node.Mapping read(String connector, String name) {
-    return files.read(connector, require(connector, name) + SUFFIX);
+  public Node.Mapping read(String connector, String environment) {
+    return disk.locked(() -> filesOf(connector).read(require(connector, environment)));
   }
 
-  TestValues change(String connector, String name, ValueChanges request) {
+  TestValues change(String connector, String environment, ValueChanges request) {
     List<InputSpec> specs = specs(connector, request.text());
     return disk.locked(
         () -> {
-          Map<String, @Nullable Object> config = read(connector, name).value();
+          Map<String, @Nullable Object> config = read(connector, environment).value();
           Set<List<String>> secret = rememberSecrets(connector, specs);
           if (!request.changes().isEmpty()) {
             request.changes().forEach(change -> apply(change, config));
-            files.write(connector, name + SUFFIX, config);
+            filesOf(connector).write(require(connector, environment), config);
             secret = rememberSecrets(connector, specs);
           }
           return view(config, specs.get(0), secret);
         });
   }
 
-  /** Stores values that the server obtained, and keeps the named ones from ever being shown. */
+  /** Gives an input's values another path in every environment. A secret stays one. */
+  void move(String connector, ValueMove request) {
+    MovedValues move = new MovedValues(requirePath(request.from()), requirePath(request.to()));
+    List<InputSpec> specs = specs(connector, manifests.read(connector).text());
+    disk.locked(
+        () -> {
+          SecretFiles files = filesOf(connector);
+          // All are read first, so that a broken file stops the move before any has changed.
+          Map<String, Map<String, @Nullable Object>> moved = new LinkedHashMap<>();
+          Set<List<String>> secret = rememberSecrets(connector, specs);
+          Set<List<String>> nowSecret = new LinkedHashSet<>();
+          for (String name : files.environments()) {
+            Map<String, @Nullable Object> config = files.read(name).value();
+            if (move.appliesTo(config)) {
+              moved.put(name, move.applyTo(config));
+              NestedValues.flatten(config).keySet().stream()
+                  .filter(secret::contains)
+                  .forEach(path -> nowSecret.add(move.destinationOf(path)));
+            }
+          }
+          files.addSecretPaths(nowSecret);
+          for (Map.Entry<String, Map<String, @Nullable Object>> config : moved.entrySet()) {
+            files.write(config.getKey(), config.getValue());
+          }
+          return moved;
+        });
+  }
+
+  /**
+   * Stores values that the server obtained, and keeps the named ones from ever being shown. Given
+   * ids, it reaches a connector in the trash too, whose old token is spent all the same.
+   */
   public void store(
       String connector,
-      String name,
+      String environment,
       Map<List<String>, @Nullable Object> values,
       Set<List<String>> secret) {
     disk.locked(
         () -> {
-          Map<String, @Nullable Object> config = read(connector, name).value();
+          Path folder = workspace.folderEvenInTrash(connector);
+          SecretFiles files = new SecretFiles(disk, folder);
+          String name = list.nameIn(folder, environment);
+          Map<String, @Nullable Object> config = files.read(name).value();
           values.forEach((path, value) -> NestedValues.put(config, path, value));
-          files.addSecretPaths(connector, secret);
-          files.write(connector, name + SUFFIX, config);
+          files.addSecretPaths(secret);
+          files.write(name, config);
           return config;
         });
   }
@@ -148,12 +149,12 @@ public record Environments(
         paths.add(leaf.getKey());
       }
     }
-    return files.addSecretPaths(connector, paths);
+    return filesOf(connector).addSecretPaths(paths);
   }
 
   private List<Map.Entry<List<String>, @Nullable Object>> leavesOfAll(String connector) {
     List<Map.Entry<List<String>, @Nullable Object>> leaves = new ArrayList<>();
-    for (String name : names(connector).names()) {
+    for (String name : list.of(connector).names()) {
       leaves.addAll(NestedValues.flatten(readOrEmpty(connector, name)).entrySet());
     }
     return leaves;
@@ -200,9 +201,8 @@ public record Environments(
 
   private static void apply(ValueChange change, Map<String, @Nullable Object> config) {
     String json = change.json();
-    if (change.path().isEmpty() || change.path().size() > 20) {
-      throw ApiException.invalid("A value's path needs from 1 to 20 keys.");
-    } else if (json == null) {
+    requirePath(change.path());
+    if (json == null) {
       NestedValues.remove(config, change.path());
       return;
     }
@@ -216,12 +216,14 @@ public record Environments(
     }
   }
 
-  /** The environment of that name, which must exist, or the default one. */
-  public String require(String connector, @Nullable String given) {
-    String name = requireNonNullElse(given, DEFAULT);
-    if (!names(connector).names().contains(name)) {
-      throw ApiException.notFound("There is no environment \"" + name + "\".");
+  private static List<String> requirePath(List<String> path) {
+    if (path.isEmpty() || path.size() > 20) {
+      throw ApiException.invalid("A value's path needs from 1 to 20 keys.");
     }
-    return name;
+    return path;
+  }
+
+  private SecretFiles filesOf(String connector) {
+    return new SecretFiles(disk, workspace.folder(connector));
   }
 }

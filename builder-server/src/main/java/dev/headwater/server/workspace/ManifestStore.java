@@ -67,7 +67,7 @@ public record ManifestStore(Disk disk, Workspace workspace) {
     return disk.locked(() -> Files.readAllBytes(workspace.file(name).path()));
   }
 
-  private static ManifestText decode(String name, byte[] bytes) {
+  private ManifestText decode(String name, byte[] bytes) {
     try {
       return new ManifestText(
           TextFiles.charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString(),
@@ -75,7 +75,7 @@ public record ManifestStore(Disk disk, Workspace workspace) {
     } catch (CharacterCodingException other) {
       throw ApiException.invalid(
           "%s/%s is neither UTF-8 nor UTF-16, so saving it here would damage it. Convert it first."
-              .formatted(name, Workspace.MANIFEST));
+              .formatted(workspace.nameOf(name), Workspace.MANIFEST));
     }
   }
 

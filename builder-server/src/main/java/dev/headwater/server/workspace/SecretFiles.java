@@ -12,7 +12,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import jakarta.inject.Singleton;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,21 +21,30 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON files in a connector's secrets folder. */
-@Singleton
-record SecretFiles(Disk disk, Workspace workspace) {
-  private static final String PATHS = ".secret-paths.json";
+/** The JSON files in the secrets folder of the connector in this folder. */
+record SecretFiles(Disk disk, Path connector) {
+  private static final String SUFFIX = ".json";
+  private static final String PATHS = ".secret-paths";
 
-  Path folder(String connector) {
-    return disk.at(workspace.folder(connector), Workspace.SECRETS);
+  /** The names of the environments. The default one comes first, and needs no file. */
+  Set<String> environments() throws IOException {
+    Set<String> names = new LinkedHashSet<>(List.of(Environments.DEFAULT));
+    for (Path file : Disk.list(folder())) {
+      String name = FilenameUtils.removeExtension(Disk.nameOf(file));
+      if (Disk.nameOf(file).endsWith(SUFFIX) && Disk.isName(name) && Disk.isFile(file)) {
+        names.add(name);
+      }
+    }
+    return names;
   }
 
   /** A missing file is an empty object. */
-  Node.Mapping read(String connector, String name) {
-    Path file = disk.at(folder(connector), name);
-    String shown = Workspace.SECRETS + "/" + name;
+  Node.Mapping read(String name) {
+    Path file = disk.at(folder(), name + SUFFIX);
+    String shown = Workspace.SECRETS + "/" + name + SUFFIX;
     Location place;
     try {
       String text = Files.exists(file) ? TextFiles.read(file, "config") : "";
@@ -54,29 +62,35 @@ record SecretFiles(Disk disk, Workspace workspace) {
         shown + " is not a JSON object; repair it in an editor, or delete it");
   }
 
-  void write(String connector, String name, Map<String, @Nullable Object> object)
-      throws IOException {
+  void write(String name, Map<String, @Nullable Object> object) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator generator = Json.FACTORY.createGenerator(bytes)) {
       Json.write(generator.setPrettyPrinter(new DefaultPrettyPrinter()), object);
     }
     bytes.write('\n');
     AtomicFiles.writePrivate(
-        disk.at(disk.privateFolder(folder(connector)), name), bytes.toByteArray());
+        disk.at(disk.privateFolder(folder()), name + SUFFIX), bytes.toByteArray());
+  }
+
+  void delete(String name) throws IOException {
+    Files.delete(disk.at(folder(), name + SUFFIX));
   }
 
   /** Adds to the paths that have ever held a secret, in any environment, and returns them all. */
-  Set<List<String>> addSecretPaths(String connector, Collection<List<String>> more)
-      throws IOException {
+  Set<List<String>> addSecretPaths(Collection<List<String>> more) throws IOException {
     Set<List<String>> paths = new LinkedHashSet<>();
-    for (Object path : Values.listOrEmpty(read(connector, PATHS).value().get("paths"))) {
+    for (Object path : Values.listOrEmpty(read(PATHS).value().get("paths"))) {
       paths.add(Values.listOrEmpty(path).stream().map(String::valueOf).toList());
     }
     if (paths.addAll(more)) {
       Map<String, @Nullable Object> object = Values.objectOf("version", 1L);
       object.put("paths", List.copyOf(paths));
-      write(connector, PATHS, object);
+      write(PATHS, object);
     }
     return paths;
+  }
+
+  private Path folder() {
+    return disk.at(connector, Workspace.SECRETS);
   }
 }

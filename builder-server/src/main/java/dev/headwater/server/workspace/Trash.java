@@ -8,6 +8,7 @@ import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.DeletedConnector;
 import jakarta.inject.Singleton;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -18,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The deleted connectors, which can be restored. */
 @Singleton
-record Trash(Disk disk, Workspace workspace) {
+record Trash(Disk disk, Workspace workspace, Identities identities) {
   private static final String FOLDER = WorkspaceFormat.OWN_FOLDER + "/trash";
   private static final Pattern ID = Pattern.compile("([0-9]{1,15})-(.+)");
 
-  DeletedConnector delete(String name) {
+  DeletedConnector delete(String connector) {
     return disk.locked(
         () -> {
-          String id = System.currentTimeMillis() + "-" + name;
-          Files.move(
-              workspace.folder(name), Files.createDirectories(disk.own("trash")).resolve(id));
+          Path folder = workspace.folder(connector);
+          String id = System.currentTimeMillis() + "-" + Disk.nameOf(folder);
+          identities.move(folder, Files.createDirectories(disk.own("trash")).resolve(id));
           return requireNonNull(deleted(id));
         });
   }
@@ -50,18 +51,23 @@ record Trash(Disk disk, Workspace workspace) {
                   .filter(deleted -> deleted.id().equals(id))
                   .findFirst()
                   .orElseThrow(() -> ApiException.notFound("The trash holds no \"" + id + "\"."));
-          return Workspace.summary(
+          return workspace.summary(
               Files.move(
                   disk.at(workspace.root(), FOLDER + "/" + id),
                   workspace.vacant(requireNonNullElse(name, found.name()))));
         });
   }
 
-  private static @Nullable DeletedConnector deleted(String id) {
+  private @Nullable DeletedConnector deleted(String id) {
     Matcher parts = ID.matcher(id);
-    return parts.matches()
-        ? new DeletedConnector(
-            id, parts.group(2), Instant.ofEpochMilli(Long.parseLong(parts.group(1))).toString())
-        : null;
+    if (!parts.matches()) {
+      return null;
+    }
+    Identity identity = identities.read(workspace.root().resolve(FOLDER).resolve(id));
+    return new DeletedConnector(
+        id,
+        parts.group(2),
+        Instant.ofEpochMilli(Long.parseLong(parts.group(1))).toString(),
+        identity == null ? null : identity.id());
   }
 }

@@ -10,7 +10,6 @@ import dev.headwater.server.guard.ServerSettings;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -23,10 +22,11 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 
-/** The connectors: one folder each, with a manifest in it. */
+/** The connectors: one folder each, with a manifest in it. One is given by its name or its id. */
 @Singleton
-public record Workspace(Disk disk, ServerSettings settings) {
+public record Workspace(Disk disk, Identities identities, ServerSettings settings) {
   public static final String MANIFEST = "manifest.yaml";
   static final String SECRETS = "secrets";
 
@@ -49,13 +49,22 @@ public record Workspace(Disk disk, ServerSettings settings) {
         });
   }
 
+  /** What stands for this connector under any later name, and never for another. */
+  public String idOf(String connector) {
+    return disk.locked(() -> identities.of(folder(connector)).id());
+  }
+
+  public String nameOf(String connector) {
+    return Disk.nameOf(folder(connector));
+  }
+
   /** A valid name like the given one that no connector has. */
   public String freeName(String wanted) {
     String plain =
         wanted.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
     String stem = plain.isEmpty() ? "connector" : plain.substring(0, Math.min(plain.length(), 48));
     String name = stem;
-    for (int number = 2; Files.exists(root().resolve(name), LinkOption.NOFOLLOW_LINKS); number++) {
+    for (int number = 2; namesake(name, "") != null; number++) {
       name = stem + "-" + number;
     }
     return name;
@@ -72,7 +81,7 @@ public record Workspace(Disk disk, ServerSettings settings) {
   }
 
   byte[] export(String name) {
-    return disk.locked(() -> Archives.pack(name, filesOf(name, Archives::isShared)));
+    return disk.locked(() -> Archives.pack(nameOf(name), filesOf(name, Archives::isShared)));
   }
 
   ConnectorSummary duplicate(String name, String copy) {
@@ -80,15 +89,45 @@ public record Workspace(Disk disk, ServerSettings settings) {
     return disk.locked(() -> create(copy, filesOf(name, copied)));
   }
 
-  ConnectorSummary rename(String name, String other) {
+  ConnectorSummary rename(String connector, String name) {
     return disk.locked(
-        () -> summary(name.equals(other) ? folder(name) : Files.move(folder(name), vacant(other))));
+        () -> {
+          Path folder = folder(connector);
+          String old = Disk.nameOf(folder);
+          if (old.equals(name)) {
+            return summary(folder);
+          }
+          return summary(identities.move(folder, vacant(name, old)));
+        });
   }
 
-  Path folder(String name) {
-    Path folder = disk.at(root(), Disk.requireName(name));
+  Path folder(String connector) {
+    Path folder = folderEvenInTrash(connector);
+    if (!root().equals(folder.getParent())) {
+      throw ApiException.notFound("This connector is in the trash.");
+    }
+    return folder;
+  }
+
+  Path folderEvenInTrash(String connector) {
+    if (Identity.isId(connector)) {
+      return disk.locked(() -> find(connector));
+    }
+    Path folder = disk.at(root(), Disk.requireName(connector));
     if (!Disk.isFile(disk.at(folder, MANIFEST))) {
-      throw ApiException.notFound("There is no connector \"" + name + "\".");
+      throw ApiException.notFound("There is no connector \"" + connector + "\".");
+    }
+    return folder;
+  }
+
+  private Path find(String id) {
+    if (identities.find(id) == null) {
+      // Listing them finds the folders that were moved outside the IDE.
+      connectors();
+    }
+    Path folder = identities.find(id);
+    if (folder == null || !Disk.isFile(disk.at(folder, MANIFEST))) {
+      throw ApiException.notFound("This connector is no longer in the workspace.");
     }
     return folder;
   }
@@ -138,17 +177,31 @@ public record Workspace(Disk disk, ServerSettings settings) {
   }
 
   Path vacant(String name) {
-    Path folder = root().resolve(Disk.requireName(name));
-    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
-      throw new ApiException(
-          ErrorCode.NAME_TAKEN,
-          "The workspace already has a \"" + name + "\". Choose another name.");
-    }
-    return folder;
+    return vacant(name, "");
   }
 
-  static ConnectorSummary summary(Path folder) throws IOException {
+  private Path vacant(String name, String ownName) {
+    String taken = namesake(Disk.requireName(name), ownName);
+    if (taken != null) {
+      throw new ApiException(
+          ErrorCode.NAME_TAKEN,
+          "The workspace already has a \"" + taken + "\". Choose another name.");
+    }
+    return root().resolve(name);
+  }
+
+  /** Names that differ only by case would be one folder in a checkout on macOS or Windows. */
+  private @Nullable String namesake(String name, String ownName) {
+    return disk.locked(() -> Disk.list(root())).stream()
+        .map(Disk::nameOf)
+        .filter(other -> other.equalsIgnoreCase(name) && !other.equals(ownName))
+        .findFirst()
+        .orElse(null);
+  }
+
+  ConnectorSummary summary(Path folder) throws IOException {
     return new ConnectorSummary(
+        identities.of(folder).id(),
         Disk.nameOf(folder),
         Files.getLastModifiedTime(folder.resolve(MANIFEST))
             .toInstant()

@@ -37,6 +37,7 @@ public class WorkspaceRoutes {
   private final Environments environments;
   private final WorkspaceWatcher watcher;
   private final DemoConnector demo;
+  private final OpenDatabases databases;
 
   WorkspaceRoutes(
       Workspace workspace,
@@ -44,13 +45,15 @@ public class WorkspaceRoutes {
       Trash trash,
       Environments environments,
       WorkspaceWatcher watcher,
-      DemoConnector demo) {
+      DemoConnector demo,
+      OpenDatabases databases) {
     this.workspace = workspace;
     this.manifests = manifests;
     this.trash = trash;
     this.environments = environments;
     this.watcher = watcher;
     this.demo = demo;
+    this.databases = databases;
   }
 
   @GET
@@ -90,7 +93,8 @@ public class WorkspaceRoutes {
   @Operation(summary = "Download a connector's files, without its secrets")
   public RestResponse<byte[]> exportConnector(@RestPath String name) {
     return RestResponse.ResponseBuilder.ok(workspace.export(name))
-        .header("Content-Disposition", "attachment; filename=\"" + name + ".zip\"")
+        .header(
+            "Content-Disposition", "attachment; filename=\"" + workspace.nameOf(name) + ".zip\"")
         .build();
   }
 
@@ -98,7 +102,7 @@ public class WorkspaceRoutes {
   @Path("connectors/{name}/rename")
   @Operation(summary = "Rename a connector")
   public ConnectorSummary renameConnector(@RestPath String name, NewName target) {
-    return workspace.rename(name, target.name());
+    return databases.whileClosed(workspace.idOf(name), () -> workspace.rename(name, target.name()));
   }
 
   @POST
@@ -112,7 +116,7 @@ public class WorkspaceRoutes {
   @Path("connectors/{name}")
   @Operation(summary = "Move a connector to the trash")
   public DeletedConnector deleteConnector(@RestPath String name) {
-    return trash.delete(name);
+    return databases.whileClosed(workspace.idOf(name), () -> trash.delete(name));
   }
 
   @POST

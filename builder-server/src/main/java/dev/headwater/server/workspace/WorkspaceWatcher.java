@@ -39,8 +39,12 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
         .transformToIterable(tick -> watch.look());
   }
 
+  /** Its maps are keyed by the connectors' ids. */
   private record Snapshot(
-      List<DeletedConnector> trash, Map<String, String> manifests, Map<String, String> secrets) {}
+      List<DeletedConnector> trash,
+      Map<String, String> names,
+      Map<String, String> manifests,
+      Map<String, String> secrets) {}
 
   private final class Watch {
     private @Nullable Snapshot last;
@@ -50,7 +54,7 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
         Snapshot now = snapshot();
         List<WorkspaceChange> changes =
             last == null
-                ? List.of(new WorkspaceChange(ChangeKind.READY, null, null))
+                ? List.of(new WorkspaceChange(ChangeKind.READY, null, null, null))
                 : between(last, now);
         last = now;
         return changes;
@@ -62,16 +66,16 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
 
   private List<WorkspaceChange> between(Snapshot before, Snapshot now) {
     List<WorkspaceChange> changes = new ArrayList<>();
-    if (!before.manifests().keySet().equals(now.manifests().keySet())
-        || !before.trash().equals(now.trash())) {
-      changes.add(new WorkspaceChange(ChangeKind.CONNECTORS, null, null));
+    if (!before.names().equals(now.names()) || !before.trash().equals(now.trash())) {
+      changes.add(new WorkspaceChange(ChangeKind.CONNECTORS, null, null, null));
     }
-    for (String name : now.manifests().keySet()) {
-      if (!Objects.equals(before.manifests().get(name), now.manifests().get(name))) {
-        changes.add(new WorkspaceChange(ChangeKind.MANIFEST, name, store.version(name)));
+    for (String id : now.manifests().keySet()) {
+      String name = now.names().get(id);
+      if (!Objects.equals(before.manifests().get(id), now.manifests().get(id))) {
+        changes.add(new WorkspaceChange(ChangeKind.MANIFEST, name, id, store.version(id)));
       }
-      if (!Objects.equals(before.secrets().get(name), now.secrets().get(name))) {
-        changes.add(new WorkspaceChange(ChangeKind.ENVIRONMENTS, name, null));
+      if (!Objects.equals(before.secrets().get(id), now.secrets().get(id))) {
+        changes.add(new WorkspaceChange(ChangeKind.ENVIRONMENTS, name, id, null));
       }
     }
     return changes;
@@ -79,18 +83,20 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
 
   private Snapshot snapshot() throws IOException {
     Map<String, String> manifests = new LinkedHashMap<>();
+    Map<String, String> names = new HashMap<>();
     Map<String, String> secrets = new HashMap<>();
     for (ConnectorSummary connector : workspace.connectors()) {
-      String name = connector.name();
-      Path folder = workspace.root().resolve(name);
-      manifests.put(name, stamp(folder.resolve(Workspace.MANIFEST)));
+      String id = connector.id();
+      Path folder = workspace.root().resolve(connector.name());
+      names.put(id, connector.name());
+      manifests.put(id, stamp(folder.resolve(Workspace.MANIFEST)));
       for (Path file : Disk.list(folder.resolve(Workspace.SECRETS))) {
         if (Disk.isName(Disk.nameOf(file))) {
-          secrets.merge(name, stamp(file), String::concat);
+          secrets.merge(id, stamp(file), String::concat);
         }
       }
     }
-    return new Snapshot(trash.list(), manifests, secrets);
+    return new Snapshot(trash.list(), names, manifests, secrets);
   }
 
   private static String stamp(Path file) throws IOException {

@@ -57,6 +57,14 @@ public record Project(Ide ide, String name, String text) {
         ide, name, ide.get("/api/connectors/" + name + "/manifest").as(ManifestText.class).text());
   }
 
+  public String id() {
+    return ide.workspace().connectors().stream()
+        .filter(connector -> connector.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .id();
+  }
+
   public String route(String rest) {
     return "/api/connectors/" + name + rest;
   }

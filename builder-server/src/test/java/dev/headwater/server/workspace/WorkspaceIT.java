@@ -133,7 +133,7 @@ class WorkspaceIT {
 
     saving.join();
     assertThat(project.file("").toFile().list())
-        .containsExactlyInAnyOrder("manifest.yaml", "secrets");
+        .containsExactlyInAnyOrder("manifest.yaml", "secrets", ".headwater");
   }
 
   @Test
@@ -147,11 +147,13 @@ class WorkspaceIT {
           project.file("next"), project.file("manifest.yaml"), StandardCopyOption.ATOMIC_MOVE);
       assertThat(nextChange(feed))
           .isEqualTo(
-              new WorkspaceChange(ChangeKind.MANIFEST, project.name(), project.saved().version()));
+              new WorkspaceChange(
+                  ChangeKind.MANIFEST, project.name(), project.id(), project.saved().version()));
 
       project.set("region", "eu");
       assertThat(nextChange(feed))
-          .isEqualTo(new WorkspaceChange(ChangeKind.ENVIRONMENTS, project.name(), null));
+          .isEqualTo(
+              new WorkspaceChange(ChangeKind.ENVIRONMENTS, project.name(), project.id(), null));
 
       ide.send("DELETE", project.route(""), null);
       assertThat(nextChange(feed).kind()).isEqualTo(ChangeKind.CONNECTORS);
