@@ -5,65 +5,68 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.http.Request;
 import dev.headwater.http.Urls;
-import dev.headwater.inspect.TemplateLanguage;
-import dev.headwater.secret.SecretNames;
 import dev.headwater.secret.Secrets;
+import dev.headwater.tools.curl.CurlCommand;
+import dev.headwater.tools.curl.CurlCommand.AwsSignature;
+import dev.headwater.tools.curl.CurlCommand.ClientCertificate;
+import dev.headwater.tools.draft.Credentials.Evidence;
 import dev.headwater.value.Json;
-import dev.headwater.value.NestedValues;
-import dev.headwater.value.Python;
+import dev.headwater.value.Scalars;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Objects;
 import okhttp3.HttpUrl;
-import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** A request taken apart into what a manifest may hold and the credentials that it may not. */
 public final class PastedRequest {
-  private static final Pattern SCHEME = Pattern.compile("([A-Za-z][\\w-]{0,19} +)(\\S.*)");
+  private static final String FORM = "application/x-www-form-urlencoded";
 
+  /** A header or a query parameter that an authenticator could send. */
+  private record Place(boolean isHeader, String name, Evidence evidence) {}
+
+  private final CurlCommand command;
   private final Request request;
   private final Map<String, @Nullable Object> query;
   private final Map<String, @Nullable Object> form;
   private final Map<String, @Nullable Object> json;
   private final Map<String, @Nullable Object> headers = new LinkedHashMap<>();
+  private final Credentials credentials = new Credentials();
   private final Secrets secrets = new Secrets();
   private final @Nullable Candidate authentication;
 
-  private PastedRequest(Request request) {
-    this.request = request;
+  /** Takes the command's request, with the login in it if there is one. */
+  public PastedRequest(CurlCommand command, @Nullable Login login) {
+    this.command = command;
+    request = login == null ? command.request() : login.applyTo(command.request());
     query = pairsOf(request.url());
     json = objectIn(request.body());
-    boolean isForm = json.isEmpty() && request.body().matches("[\\w.%\\[\\]-]+=\\S*");
+    String type = requireNonNullElse(request.headers().get("Content-Type"), "");
+    boolean isForm = type.startsWith(FORM) && request.body().matches("[\\w.%$\\[\\]-]+=.*");
     form =
         isForm
             ? pairsOf(Urls.PLACEHOLDER.newBuilder().encodedQuery(request.body()).build())
             : Map.of();
     request.headers().names().forEach(name -> headers.put(name, request.headers().get(name)));
-    if (!json.isEmpty() || isForm) {
+    // The engine declares these types itself, and JSON is declared a form only by cURL's default.
+    if ((isForm || !json.isEmpty()) && (type.equals(FORM) || type.equals("application/json"))) {
       headers.keySet().removeIf(name -> name.equalsIgnoreCase("Content-Type"));
     }
-    for (Map<String, @Nullable Object> part : List.of(headers, query, form, json)) {
-      NestedValues.flatten(part)
-          .forEach(
-              (path, value) ->
-                  secrets.add(isCredential(EndpointFacts.last(path), value) ? value : null));
+    if (login != null && login.method() != Login.Method.BASIC) {
+      credentials.add(login.name(), login.secret());
     }
-    authentication = takeAuthentication();
+    authentication = takeAuthentication(findCredentials());
+    hideCredentials();
   }
 
-  /**
-   * Reads a URL or a cURL command. The caller sends the request, and makes an {@link ApiSample}.
-   */
+  /** Reads a URL or a cURL command that names no variable and no file. */
   public static PastedRequest parse(String command) {
-    return new PastedRequest(CurlParser.parse(command));
+    return new PastedRequest(CurlCommand.parse(command, placeholder -> null), null);
   }
 
   public Request request() {
@@ -73,6 +76,21 @@ public final class PastedRequest {
   /** The credentials in the request, for masking it and its response. */
   public Secrets secrets() {
     return secrets;
+  }
+
+  /** What the user should know about the command itself. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(command.notes());
+    String authorization = requireNonNullElse(request.headers().get("Authorization"), "");
+    if (authorization.startsWith("AWS4-")
+        || request.url().queryParameter("X-Amz-Signature") != null) {
+      notes.add(
+          "The AWS signature in the command fits only this one request. Use --aws-sigv4 and -u with the keys.");
+    } else if (authorization.contains("oauth_signature=")) {
+      notes.add(
+          "The OAuth 1 signature in the command fits only this one request. Choose OAuth 1 in the editor.");
+    }
+    return notes;
   }
 
   Map<String, String> parameters() {
@@ -86,161 +104,127 @@ public final class PastedRequest {
   /** The last step of the path that is a word, such as orders. */
   String resource() {
     return request.url().pathSegments().stream()
-        .map(step -> step.replaceFirst("\\.json$", ""))
+        .map(step -> step.replaceFirst("\\.(jsonl?|ndjson|csv|xml)$", ""))
         .filter(step -> step.matches("(?!v[0-9]|list$|search$)[A-Za-z][A-Za-z_.-]*"))
+        .filter(step -> !credentials.occurIn(step))
         .reduce((first, second) -> second)
         .orElse("records");
   }
 
+  /** The ways to sign in, given the API's answer. The request's own comes first. */
   List<Candidate> authentications(int status, @Nullable String challenge) {
-
-    boolean refused = status == 401 || status == 403;
-    String guess =
-        refused
-            ? "The API answered "
-                + status
-                + (challenge == null ? "." : " and asks for " + challenge.split(" ", 2)[0] + ".")
-            : "Not in the request; enter it later as a test value.";
-    Candidate none =
-        Candidate.none(
-            "No authentication",
-            authentication != null
-                ? "Drops the credential."
-                : refused
-                    ? "The API refused this."
-                    : "The API answered " + status + " to the request as it is.");
-    List<Candidate> usual = new ArrayList<>();
-    usual.add(Authentications.bearer(null, guess));
-    usual.add(Authentications.apiKey(true, "X-API-Key", "", null, guess));
-    usual.add(
-        challenge != null && challenge.startsWith("Basic") ? 0 : usual.size(),
-        Authentications.basic(null, null, guess));
-    usual.add(refused || authentication != null ? usual.size() : 0, none);
-    if (authentication != null) {
-      usual.removeIf(candidate -> candidate.id().equalsIgnoreCase(authentication.id()));
-      usual.add(0, authentication);
-    }
-    return usual;
+    return Authentications.propose(
+        authentication, !credentials.found().isEmpty(), status, challenge);
   }
 
   /** Writes the request into a stream, with each remaining credential in an input of its own. */
   void describe(ManifestDraft manifest, StreamDraft stream) {
-    stream.requester.put("path", YamlWriter.literal(request.url().encodedPath()));
+    RequestTemplates templates = new RequestTemplates(manifest, credentials.found());
+    // The engine leaves out a parameter without a value, so a switch such as ?versions stays here.
+    String switches = String.join("&", switches());
+    String path = request.url().encodedPath() + (switches.isEmpty() ? "" : "?" + switches);
+    stream.requester.put("path", templates.text(path));
     if (!request.method().equals("GET")) {
       stream.requester.put("http_method", request.method());
     }
-    if (json.isEmpty()
-        && form.isEmpty()
-        && !request.body().isEmpty()
-        && !request.body().strip().equals("{}")) {
-      boolean sensitive = SecretNames.hasAnyHint(request.body().toLowerCase(Locale.ROOT));
-      stream.requester.put(
-          "request_body_data",
-          sensitive
-              ? manifest.input("request_body", true, request.body())
-              : YamlWriter.literal(request.body()));
+    if (hasTextBody()) {
+      stream.requester.put("request_body_data", templates.text(request.body()));
     }
-    stream.headers.putAll(templated(headers, manifest, value -> false));
-    stream.query.putAll(templated(query, manifest, PastedRequest::isTextOrList));
-    stream.formBody.putAll(templated(form, manifest, PastedRequest::isTextOrList));
-    stream.jsonBody.putAll(templated(json, manifest, value -> true));
+    stream.headers.putAll(templates.pairs(headers, value -> false));
+    stream.query.putAll(templates.pairs(query, PastedRequest::isTextOrList));
+    stream.formBody.putAll(templates.pairs(form, PastedRequest::isTextOrList));
+    stream.jsonBody.putAll(templates.pairs(json, value -> true));
+    ClientCertificate certificate = command.certificate();
+    if (certificate != null) {
+      manifest.requester.put(
+          "client_certificate", Authentications.certificate(certificate, manifest));
+    }
+  }
+
+  private List<Place> findCredentials() {
+    command.variables().forEach(credentials::examineVariable);
+    List<Place> places = new ArrayList<>();
+    headers.forEach(
+        (name, value) ->
+            places.add(
+                new Place(true, name, credentials.examineHeader(name, String.valueOf(value)))));
+    query.forEach(
+        (name, value) -> {
+          if (value instanceof String text) {
+            places.add(new Place(false, name, credentials.examineParameter(name, text)));
+          }
+        });
+    for (Map<String, @Nullable Object> part : List.of(query, form, json)) {
+      Scalars.forEach(part, (name, value) -> credentials.examineParameter(name, value.toString()));
+    }
+    switches().forEach(name -> credentials.examineText("query_secret", name));
+    credentials.examinePath(request.url().encodedPathSegments());
+    if (hasTextBody()) {
+      credentials.examineText("body_secret", request.body());
+    }
+    return places;
   }
 
   /** Removes the likeliest credential from the headers or the query, if they have one. */
-  private @Nullable Candidate takeAuthentication() {
-    String header =
-        headers.keySet().stream()
-            .filter(name -> isCredential(name, headers.get(name)))
-            .min(
-                Comparator.comparing((String name) -> !name.equalsIgnoreCase("Authorization"))
-                    .thenComparing(name -> name.equalsIgnoreCase("Cookie")))
+  private @Nullable Candidate takeAuthentication(List<Place> places) {
+    if (command.signature() != null) {
+      return Authentications.aws(command.signature());
+    }
+    Place place =
+        places.stream()
+            .filter(candidate -> candidate.evidence().compareTo(Evidence.UNSURE) < 0)
+            .min(Comparator.comparing(Place::evidence))
             .orElse(null);
-    if (header != null) {
-      return fromHeader(header, String.valueOf(headers.remove(header)));
+    if (place == null) {
+      return null;
     }
-    for (String name : query.keySet()) {
-      if (isCredential(name, query.get(name))) {
-        String key = String.valueOf(query.remove(name));
-        return Authentications.apiKey(false, name, "", key, "The URL has " + name + ".");
-      }
-    }
-    return null;
+    String name = place.name();
+    return place.isHeader()
+        ? Authentications.fromHeader(name, String.valueOf(headers.remove(name)), secrets)
+        : Authentications.apiKey(
+            false, name, "", String.valueOf(query.remove(name)), "the URL has " + name);
   }
 
-  private Candidate fromHeader(String name, String value) {
-    Matcher scheme = SCHEME.matcher(value);
-    if (!name.equalsIgnoreCase("Authorization") || !scheme.matches()) {
-      return Authentications.apiKey(
-          true, name, "", value, "The request has the header " + name + ".");
+  /** A server may also quote a part of a credential, such as one cookie of several. */
+  private void hideCredentials() {
+    for (String credential : credentials.found().keySet()) {
+      secrets.add(credential);
+      secrets.add(SecretShapes.randomWordsIn(credential));
     }
-    String word = scheme.group(1).strip();
-    String token = scheme.group(2);
-    String evidence = "The request has Authorization: " + word + ".";
-    secrets.add(token);
-    ByteString decoded = word.equalsIgnoreCase("Basic") ? ByteString.decodeBase64(token) : null;
-    if (decoded != null && decoded.utf8().contains(":")) {
-      String[] pair = decoded.utf8().split(":", 2);
-      secrets.add(List.of(pair));
-      return Authentications.basic(pair[0], pair[1], evidence);
+    AwsSignature signature = command.signature();
+    if (signature != null) {
+      secrets.add(
+          Arrays.asList(signature.keyId(), signature.secretKey(), signature.sessionToken()));
     }
-    return word.equalsIgnoreCase("Bearer")
-        ? Authentications.bearer(token, evidence)
-        : Authentications.apiKey(true, name, word + " ", token, evidence);
+    ClientCertificate certificate = command.certificate();
+    if (certificate != null) {
+      secrets.add(Arrays.asList(certificate.key(), certificate.passphrase()));
+    }
   }
 
-  /**
-   * The pairs as a manifest writes them.
-   *
-   * @param retyped the Python literals that the engine takes text for here, as "42" for a number
-   */
-  private static Map<String, @Nullable Object> templated(
-      Map<String, @Nullable Object> pairs,
-      ManifestDraft manifest,
-      Predicate<@Nullable Object> retyped) {
-    Map<String, @Nullable Object> templated = new LinkedHashMap<>();
-    pairs.forEach(
-        (name, value) ->
-            templated.put(YamlWriter.literal(name), templated(name, value, manifest, retyped)));
-    return templated;
+  private boolean hasTextBody() {
+    return json.isEmpty() && form.isEmpty() && !request.body().matches("\\s*(\\{\\s*})?\\s*");
   }
 
-  private static @Nullable Object templated(
-      String name,
-      @Nullable Object value,
-      ManifestDraft manifest,
-      Predicate<@Nullable Object> retyped) {
-    if (value instanceof String text && isCredential(name, text)) {
-      return manifest.input(name.replaceFirst("(?i)^x-", ""), true, text);
-    } else if (value instanceof String text) {
-      Object literal = TemplateLanguage.literal(text);
-      return YamlWriter.literal(
-          !text.equals(literal) && retyped.test(literal) ? Python.repr(text) : text);
-    } else if (value instanceof List<?> list) {
-      return list.stream().map(item -> templated(name, item, manifest, retyped)).toList();
-    }
-    return value instanceof Map<?, ?>
-        ? templated(Values.objectOrEmpty(value), manifest, retyped)
-        : value;
+  /** The query's parameters that have no equals sign, as they were written. */
+  private List<String> switches() {
+    return Arrays.stream(requireNonNullElse(request.url().encodedQuery(), "").split("&", -1))
+        .filter(part -> !part.isEmpty() && !part.contains("="))
+        .toList();
   }
 
   private static boolean isTextOrList(@Nullable Object value) {
     return value instanceof String || value instanceof List<?>;
   }
 
-  private static boolean isCredential(String name, @Nullable Object value) {
-    return value instanceof String text
-        && !text.matches("|true|false")
-        && SecretNames.mayBeSecretInRequest(name);
-  }
-
   private static Map<String, @Nullable Object> pairsOf(HttpUrl url) {
     Map<String, @Nullable Object> pairs = new LinkedHashMap<>();
     for (String name : url.queryParameterNames()) {
       List<String> values =
-          url.queryParameterValues(name).stream()
-              .map(value -> requireNonNullElse(value, ""))
-              .toList();
-      pairs.put(name, values.size() == 1 ? values.get(0) : values);
+          url.queryParameterValues(name).stream().filter(Objects::nonNull).toList();
+      if (!values.isEmpty()) {
+        pairs.put(name, values.size() == 1 ? values.get(0) : values);
+      }
     }
     return pairs;
   }

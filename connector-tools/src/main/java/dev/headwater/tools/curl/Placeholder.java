@@ -1,0 +1,26 @@
+package dev.headwater.tools.curl;
+
+/**
+ * Something that a command names but does not hold.
+ *
+ * @param name a variable's name without its dollar sign, a file's path, or a command's text
+ */
+public record Placeholder(Source source, String name) {
+  public enum Source {
+    VARIABLE,
+    FILE,
+    COMMAND
+  }
+
+  /** The file name by which cURL means its standard input. */
+  public static final Placeholder STANDARD_INPUT = new Placeholder(Source.FILE, "-");
+
+  @Override
+  public String toString() {
+    return switch (source) {
+      case VARIABLE -> "the variable $" + name;
+      case FILE -> equals(STANDARD_INPUT) ? "the standard input" : "the file " + name;
+      case COMMAND -> "the output of " + name.split("\\s", 2)[0];
+    };
+  }
+}

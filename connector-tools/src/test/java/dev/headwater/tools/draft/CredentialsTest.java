@@ -1,0 +1,190 @@
+package dev.headwater.tools.draft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headwater.document.Documents;
+import dev.headwater.http.Network;
+import dev.headwater.http.NetworkSettings;
+import dev.headwater.testkit.MockApi;
+import dev.headwater.testkit.MockApi.Reply;
+import dev.headwater.tools.curl.CurlCommand;
+import dev.headwater.tools.testing.Reading;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CredentialsTest {
+  private static final String RANDOM = "7f3a9c41e0b85d26c7a1f904";
+
+  @AutoClose private final MockApi api = new MockApi();
+  @AutoClose private final Network network = new Network(NetworkSettings.of(Map.of()));
+  @TempDir private Path folder;
+
+  @BeforeEach
+  void answer() {
+    api.on("*", Reply.json("[{'id': 1}]"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      URL -H 'Authorization: Bearer hidden'                      | bearer               | api_token
+      URL -H 'Authorization: Token hidden'                       | header:Authorization | api_key
+      URL -u hidden:                                             | basic                | api_key
+      URL -u hidden:X                                            | basic                | api_key
+      URL -u someone:hidden                                      | basic                | username password
+      URL?api_key=hidden&sort=name                               | query:api_key        | api_key
+      URL?shop=RANDOM&consumer_key=hidden                        | query:consumer_key   | shop api_key
+      URL?k=RANDOM&k=other                                       | none                 | k
+      URL?w=hidden99                                             | none                 | w
+      URL?RANDOM                                                 | none                 | query_secret
+      URL -H 'X-Api-Key: hidden' -b 'sid=hidden2'                | header:X-Api-Key     | cookie api_key
+      URL -H 'X-Club: hiddenword' -H 'Grant: RANDOM'             | header:Grant         | club api_key
+      URL -H 'Referer: https://app.test/?token=hidden'           | none                 | token
+      URL/bot12:RANDOM/list.json                                 | none                 | path_secret
+      URL/RANDOM.json?also=x,RANDOM                              | none                 | also_secret
+      URL --json '{"auth": {"token": "hidden"}, "top": true}'    | none                 | token
+      URL --json '{"who": [{"a": "RANDOM"}], "pwd": "1234567"}'  | none                 | a pwd
+      URL --json '{"password": 1234567}'                         | none                 | password
+      URL --json '{"query": "{ a(apiKey: \\"hidden\\") { id } }"}' | none               | api_key
+      URL --json '[{"secret": "hidden"}]'                        | none                 | secret
+      URL -d 'password=hidden&q=a+b'                             | none                 | password
+      URL -H 'Content-Type: text/xml' -d '<a><pwd>hidden</pwd></a>' | none              | pwd
+      MY_TOKEN=hidden curl URL/$MY_TOKEN/a                       | none                 | my_token
+      """)
+  void credentialsMoveIntoSecretInputsAndAreSentAsBefore(
+      String arguments, String proposal, String inputs) throws IOException {
+    String command = arguments.replace("URL", api.url() + "/items").replace("RANDOM", RANDOM);
+    PastedRequest pasted =
+        PastedRequest.parse(command.contains("curl") ? command : "curl " + command);
+
+    ProposedConnector draft = readAsPasted(pasted);
+
+    assertThat(pasted.authentications(200, null).get(0).id()).isEqualTo(proposal);
+    assertThat(draft.secretInputs()).containsExactlyInAnyOrder(inputs.split(" ", -1));
+    String shown = pasted.secrets().mask(pasted.request() + pasted.request().body());
+    assertThat(draft.text() + draft.questions() + draft.name() + shown)
+        .doesNotContain("hidden", RANDOM, "1234567");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "URL/v1beta1/reports2024/purchaseOrderLines.json?versions&fields=address1,lastModifiedDateTime",
+        "URL?since=2024-01-01T00:00:00%2B01:00&a=20240101T000000Z&b=1704067200000&api-version=2023-05-01-preview",
+        "URL?pageToken=RANDOM&starting_after=cus_RANDOM&startkey=RANDOM&max-keys=30&sort_key=created_at",
+        "URL?$filter=ModifiedOn%20ge%202024-01-01T00:00:00Z&keyword=sneakers&max_tokens=100&author=someone",
+        "URL -H 'Notion-Version: 2022-06-28' -H 'X-Zone: Europe/Berlin' -H 'X-Env: prod' -A 'Mozilla/5.0 Gecko/20100101'",
+        "URL -H 'Content-Type: application/vnd.api+json' -d '{\"bookmark\": \"RANDOM\", \"zip\": \"10115\"}'",
+        "URL --json '{\"query\": \"{ a(after: \\\"RANDOM\\\") { sha256Hash customField10Value } }\"}'"
+      })
+  void ordinaryValuesStayInTheManifest(String arguments) throws IOException {
+    String command =
+        "curl " + arguments.replace("URL", api.url() + "/items").replace("RANDOM", RANDOM);
+
+    assertThat(readAsPasted(PastedRequest.parse(command)).secretInputs()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0123456789abcdef, 16, 0",
+    "0123456789abcdef, 28, 0",
+    "0123456789abcdefghijklmnopqrstuvwxyz, 20, 0",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567, 24, 0",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz, 24, 10",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_, 32, 0"
+  })
+  void generatedKeysAreKnownByTheirShape(String alphabet, int length, int tolerated) {
+    Random random = new Random(1);
+    Stream<String> keys =
+        Stream.generate(
+            () ->
+                random
+                    .ints(length, 0, alphabet.length())
+                    .mapToObj(at -> alphabet.substring(at, at + 1))
+                    .collect(Collectors.joining()));
+
+    assertThat(keys.limit(1000).filter(key -> !SecretShapes.isRandom(key)))
+        .hasSizeLessThanOrEqualTo(tolerated);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BEARER, '', Authorization: Bearer word",
+    "HEADER, Authorization, Authorization: Token word",
+    "HEADER, Club, Club: word",
+    "QUERY, club, club=word"
+  })
+  void aLoginReplacesTheCommandsOwnAndIsSecretUnderAnyName(
+      Login.Method method, String name, String sent) throws IOException {
+    CurlCommand command =
+        CurlCommand.parse(
+            "curl " + api.url() + "?club=a -H 'Authorization: Token old' | jq .", none -> null);
+
+    ProposedConnector draft =
+        readAsPasted(new PastedRequest(command, new Login(method, name, "word")));
+
+    assertThat(
+            api.calls().get(0).url()
+                + " "
+                + api.calls().get(0).headers().toMultimap().entrySet().stream()
+                    .map(header -> header.getKey() + ": " + header.getValue().get(0))
+                    .toList())
+        .containsIgnoringCase(sent);
+    assertThat(draft.text()).doesNotContainPattern("\\bword\\b");
+  }
+
+  @Test
+  void aCredentialIsProvenOnlyIfTheApiTookIt() {
+    PastedRequest pasted = PastedRequest.parse("curl https://a.test --oauth2-bearer hidden");
+
+    assertThat(pasted.authentications(200, null).get(0))
+        .returns(true, Candidate::proven)
+        .returns(
+            "Proven: the request has Authorization: Bearer, and the API answered 200.",
+            Candidate::evidence);
+    assertThat(pasted.authentications(401, null)).noneMatch(Candidate::proven);
+  }
+
+  /** Drafts a connector, and checks that its read sends what the command does. */
+  private ProposedConnector readAsPasted(PastedRequest pasted) throws IOException {
+    network.send(pasted.request()).close();
+    ManifestDraft manifest = new ManifestDraft("A test");
+    manifest.requester.put("url_base", api.url());
+    StreamDraft stream = manifest.addStream("items");
+    pasted.describe(manifest, stream);
+    pasted.authentications(200, null).get(0).effect().accept(manifest, stream);
+    Reading.of(folder, manifest.text(), manifest.values);
+
+    assertThat(essenceOf(api.calls().get(1))).isEqualTo(essenceOf(api.calls().get(0)));
+    return ApiSample.take(pasted, network, new ProbeOptions(0, false), probe -> {})
+        .propose(Choices.NONE, "");
+  }
+
+  /** What an API would make of a request, whatever the order and the spelling of its parts. */
+  private static List<Object> essenceOf(MockApi.Call call) {
+    Map<String, Object> parts = new TreeMap<>(call.headers().toMultimap());
+    parts.remove("content-length");
+    call.url()
+        .queryParameterNames()
+        .forEach(name -> parts.put("?" + name, call.url().queryParameterValues(name)));
+    Object body =
+        call.body().startsWith("{") ? Documents.parse(call.body(), "body").value() : call.body();
+    return List.of(call.method(), call.url().encodedPath(), parts, body);
+  }
+}
