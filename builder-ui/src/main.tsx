@@ -13,7 +13,9 @@ import "./styles/results.css";
 import "./styles/publish.css";
 import "./styles/sync.css";
 import "./styles/testing.css";
+import { ignoreRepeatedPresses } from "./ui/doubleClicks";
 import { applyTheme } from "./ui/TopBar";
 
 applyTheme();
+ignoreRepeatedPresses();
 createRoot(document.getElementById("root") ?? document.body).render(<App />);

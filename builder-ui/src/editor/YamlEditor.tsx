@@ -20,7 +20,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { useEffect, useRef } from "react";
-import { applying, fixesOf } from "../session/fixes";
+import { fixesOf } from "../session/fixes";
 import { offsetOf, type Mark } from "../session/marks";
 import { useSession, type Session } from "../session/session";
 import { useField } from "../values/store";
@@ -39,8 +39,8 @@ function followCursor(session: Session, offset: number): void {
   session.view.update({ touched });
   const stream = touched.length === 1 ? manifest.streams.findIndex(({ name }) => name === touched[0]) : -1;
   if (stream >= 0 && stream !== session.view.get().stream) {
-    session.view.update({ stream, page: "stream" });
-    session.runner.show(touched[0] ?? "");
+    session.view.select(stream);
+    session.view.update({ page: "stream" });
   }
 }
 
@@ -84,6 +84,14 @@ function extensions(session: Session): Extension {
       indentWithTab,
     ]),
     EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
+    // The browser's own menu asks for these.
+    EditorView.domEventHandlers({
+      beforeinput: ({ inputType }) => {
+        if (inputType === "historyUndo") session.undo();
+        if (inputType === "historyRedo") session.redo();
+        return inputType.startsWith("history");
+      },
+    }),
     EditorView.contentAttributes.of({ "aria-label": "Manifest YAML" }),
     EditorView.updateListener.of(({ selectionSet, docChanged, state }) => {
       if (selectionSet && !docChanged) followCursor(session, state.selection.main.head);
@@ -98,7 +106,7 @@ function diagnosticOf(session: Session, mark: Mark, from: number, to: number): D
     severity: mark.severity === "note" ? "info" : mark.severity,
     message: [mark.message, mark.advice].filter(Boolean).join("\n"),
     source: mark.rule,
-    actions: fixesOf(mark).map((fix) => ({ name: fix.title, apply: () => session.edit([applying(fix)]) })),
+    actions: fixesOf(mark).map((fix) => ({ name: fix.title, apply: () => session.applyFix(mark, fix) })),
   };
 }
 

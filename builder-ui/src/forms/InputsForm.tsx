@@ -1,51 +1,29 @@
 import { Braces, Lock, Plus, Trash2, Type } from "lucide-react";
-import { useState } from "react";
-import {
-  addInput,
-  INPUTS,
-  removeInput,
-  renameInput,
-  requiredInputs,
-  setRequired,
-  usesOfInput,
-} from "../manifest/inputs";
-import { remove, set } from "../manifest/operations";
-import { Button, Checkbox, CommitInput, Empty, Labelled } from "../ui/controls";
+import { useMemo, useState } from "react";
+import { addInput, INPUTS, requiredInputs, setRequired } from "../manifest/inputs";
+import { inputUses } from "../manifest/inputUses";
+import { remove } from "../manifest/operations";
+import { Button, Checkbox, CommitInput, Empty, Labelled, Notice } from "../ui/controls";
 import { NameDialog } from "../ui/overlays";
-import { toastError } from "../ui/toasts";
+import { useRowKeys } from "../ui/rowKeys";
+import { attempt } from "../ui/toasts";
 import { count, humanize } from "../values/words";
 import { InYaml } from "./collections";
 import { useForm } from "./form";
+import { changeKey, checkKey, dropInput, markSecret } from "./inputActions";
 import { ChoiceField, SwitchField, TagsField, TextField } from "./scalars";
 import { Section } from "./Section";
 
 const TYPES = ["string", "integer", "number", "boolean", "array", "object"];
 
-function checkKey(key: string, taken: readonly string[]): void {
-  if (!/^[A-Za-z_]\w*$/.test(key))
-    throw new Error("Use letters, digits and underscores, and do not start with a digit.");
-  if (taken.includes(key)) throw new Error(`There is already an input named ${key}.`);
-}
-
 /** Edits the spec: what a user of the connector fills in. */
 export function InputsForm() {
-  const { session, manifest } = useForm();
+  const { manifest } = useForm();
   const [adding, setAdding] = useState(false);
-  const [secret, setSecret] = useState(false);
   const [added, setAdded] = useState<string>();
   const keys = manifest.keys(INPUTS);
-  const add = (key: string) => {
-    checkKey(key, keys);
-    setAdded(key);
-    session.edit(
-      addInput(
-        manifest,
-        key,
-        { type: "string", title: humanize(key), ...(secret && { airbyte_secret: true }) },
-        true,
-      ),
-    );
-  };
+  const rows = useRowKeys(keys);
+  const uses = useMemo(() => inputUses(manifest), [manifest]);
   const button = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
       Add an input
@@ -64,42 +42,52 @@ export function InputsForm() {
             <code className="token-template">{`{{ config['${keys[0]}'] }}`}</code>.
           </p>
           {keys.map((key, index) => (
-            <Input key={index} name={key} startsOpen={key === added} />
+            <Input
+              key={rows[index]}
+              name={key}
+              uses={uses.filter(({ name }) => name === key).length}
+              startsOpen={key === added}
+            />
           ))}
           <div>{button}</div>
         </>
       )}
-      {adding && (
-        <NameDialog
-          title="Add an input"
-          submit="Add"
-          initial=""
-          hint="Its key in the config, such as start_date."
-          onSubmit={add}
-          onClose={() => setAdding(false)}
-        >
-          <Checkbox label="It is a secret" checked={secret} onChange={setSecret} />
-        </NameDialog>
-      )}
+      {adding && <AddInput onAdd={setAdded} onClose={() => setAdding(false)} />}
     </>
   );
 }
 
-function Input({ name, startsOpen }: { name: string; startsOpen: boolean }) {
+function AddInput({ onAdd, onClose }: { onAdd: (key: string) => void; onClose: () => void }) {
+  const { session, manifest } = useForm();
+  const [secret, setSecret] = useState(false);
+  const add = (key: string) => {
+    checkKey(key, manifest.keys(INPUTS));
+    onAdd(key);
+    const input = { type: "string", title: humanize(key), ...(secret && { airbyte_secret: true }) };
+    session.edit(addInput(manifest, key, input, true));
+  };
+  return (
+    <NameDialog
+      title="Add an input"
+      submit="Add"
+      initial=""
+      hint="Its key in the config, such as start_date."
+      onSubmit={add}
+      onClose={onClose}
+    >
+      <Checkbox label="It is a secret" checked={secret} onChange={setSecret} />
+    </NameDialog>
+  );
+}
+
+function Input({ name, uses, startsOpen }: { name: string; uses: number; startsOpen: boolean }) {
   const { session, manifest } = useForm();
   const path = [...INPUTS, name];
   const type = manifest.textAt([...path, "type"]);
   const secret = manifest.value([...path, "airbyte_secret"]) === true;
   const required = requiredInputs(manifest).includes(name);
   const field = (key: string, label: string) => ({ path: [...path, key], label, shape: { type: "string" } });
-  const renameTo = (key: string) => {
-    try {
-      checkKey(key, manifest.keys(INPUTS));
-      session.edit(renameInput(manifest, name, key));
-    } catch (error) {
-      toastError(error);
-    }
-  };
+  const renameTo = (key: string) => void attempt(() => changeKey(session, name, key.trim()));
   const summary = [name, required ? "required" : "optional", secret && "secret"].filter(Boolean).join(" · ");
   return (
     <Section
@@ -112,7 +100,7 @@ function Input({ name, startsOpen }: { name: string; startsOpen: boolean }) {
       <div className="columns">
         <Labelled
           label="Key"
-          hint={`Used in ${count(usesOfInput(manifest.text, name).length, "template")}. A new key is carried into them.`}
+          hint={`Used in ${count(uses, "place")}. These and its test values follow a new key.`}
         >
           {(id) => <CommitInput id={id} className="code" value={name} onCommit={renameTo} />}
         </Labelled>
@@ -134,14 +122,26 @@ function Input({ name, startsOpen }: { name: string; startsOpen: boolean }) {
           label="Secret"
           checked={secret}
           onChange={(checked) =>
-            session.edit([
-              checked ? set([...path, "airbyte_secret"], true) : remove([...path, "airbyte_secret"]),
-            ])
+            checked
+              ? void markSecret(session, manifest, name)
+              : session.edit([remove([...path, "airbyte_secret"])])
           }
         />
       </div>
-      {type === "boolean" && <SwitchField {...field("default", "On by default")} />}
-      {type === "array" && <TagsField {...field("default", "Default")} item={{}} />}
+      {secret && manifest.has([...path, "default"]) && (
+        <Notice
+          tone="warning"
+          actions={
+            <Button small onClick={() => markSecret(session, manifest, name)}>
+              Move it to the test values
+            </Button>
+          }
+        >
+          This secret has a default, which anyone who has the manifest can read.
+        </Notice>
+      )}
+      {type === "boolean" && !secret && <SwitchField {...field("default", "On by default")} />}
+      {type === "array" && !secret && <TagsField {...field("default", "Default")} item={{}} />}
       {type === "object" && <InYaml path={path} />}
       {["string", "integer", "number"].includes(type) && !secret && (
         <>
@@ -156,7 +156,7 @@ function Input({ name, startsOpen }: { name: string; startsOpen: boolean }) {
         </div>
       )}
       <div>
-        <Button small icon={Trash2} onClick={() => session.edit(removeInput(name))}>
+        <Button small icon={Trash2} onClick={() => dropInput(session, name)}>
           Remove this input
         </Button>
       </div>

@@ -40,25 +40,27 @@ export function EditorPane({ marks }: { marks: readonly Mark[] }) {
   ];
   const [canUndo, canRedo] = [useField(document.reading, "canUndo"), useField(document.reading, "canRedo")];
   useField(document.reading, "manifest");
-  const index = useField(session.view, "stream");
+  const selection = useField(session.view, "selection");
   const stream = page === "stream" && mode === "form" ? session.stream : undefined;
   return (
     <section className="editor" aria-label="Editor">
       <header className="pane-head">
         <h1 className="clip">{mode === "yaml" ? "manifest.yaml" : (stream?.name ?? TITLES[page])}</h1>
-        {stream && <StreamMenu stream={stream} />}
+        {stream && <StreamMenu key={selection} stream={stream} />}
         <span className="grow" />
         <IconButton
           icon={Undo2}
           label={`Undo (${MODIFIER}+Z)`}
           disabled={!canUndo}
-          onClick={() => document.undo()}
+          data-repeats
+          onClick={() => session.undo()}
         />
         <IconButton
           icon={Redo2}
           label={`Redo (${MODIFIER}+Shift+Z)`}
           disabled={!canRedo}
-          onClick={() => document.redo()}
+          data-repeats
+          onClick={() => session.redo()}
         />
         <Tabs
           label="View"
@@ -90,7 +92,7 @@ export function EditorPane({ marks }: { marks: readonly Mark[] }) {
           </Notice>
         </div>
       )}
-      {mode === "yaml" ? <YamlEditor marks={marks} /> : <Forms key={`${page} ${index}`} marks={marks} />}
+      {mode === "yaml" ? <YamlEditor marks={marks} /> : <Forms key={`${page} ${selection}`} marks={marks} />}
       <Problems marks={marks} />
     </section>
   );

@@ -1,5 +1,5 @@
 import { CircleAlert, Info, TriangleAlert, Wrench } from "lucide-react";
-import { applying, fixesOf } from "../session/fixes";
+import { fixesOf } from "../session/fixes";
 import type { Mark } from "../session/marks";
 import { useSession } from "../session/session";
 import { Button } from "../ui/controls";
@@ -33,7 +33,7 @@ export function QuickFixes({ mark }: { mark: Mark }) {
           icon={fix === mark.fix ? Wrench : undefined}
           look={fix === mark.fix ? undefined : "quiet"}
           title={fix === mark.fix ? undefined : `Silence ${mark.rule} here with a comment`}
-          onClick={() => session.edit([applying(fix)])}
+          onClick={() => session.applyFix(mark, fix)}
         >
           {fix.title}
         </Button>

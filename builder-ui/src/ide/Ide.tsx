@@ -1,8 +1,17 @@
-import { useLayoutEffect, useMemo, useRef, useState, type CSSProperties, type PointerEvent } from "react";
+import {
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type CSSProperties,
+  type PointerEvent,
+} from "react";
 import { Results } from "../results/Results";
 import type { Mark } from "../session/marks";
 import { useSession, type Session } from "../session/session";
 import type { Workspace } from "../session/workspace";
+import { announce } from "../ui/toasts";
 import { useField } from "../values/store";
 import { Conflict } from "./Conflict";
 import { EditorPane } from "./EditorPane";
@@ -11,6 +20,14 @@ import { Sidebar } from "./Sidebar";
 
 const RESULTS_SHARE = "headwater.results";
 
+/** Leaving an input commits its text. */
+function commitTyping(): void {
+  const input = document.activeElement;
+  if (!(input instanceof HTMLInputElement)) return;
+  input.blur();
+  input.focus();
+}
+
 function shortcut(session: Session, event: KeyboardEvent): (() => void) | undefined {
   const { target, key, shiftKey } = event;
   if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("dialog[open]"))
@@ -18,16 +35,32 @@ function shortcut(session: Session, event: KeyboardEvent): (() => void) | undefi
   const typing = target instanceof HTMLInputElement && target.type !== "checkbox" ? target : undefined;
   if (key === "Enter") {
     return () => {
-      // Leaving an input commits its text.
-      typing?.blur();
-      typing?.focus();
+      commitTyping();
       session.test();
     };
   }
-  if (key === "s") return () => void session.autosave.save();
-  if (typing) return undefined;
-  if (key === "y" || (key.toLowerCase() === "z" && shiftKey)) return () => session.document.redo();
-  return key === "z" ? () => session.document.undo() : undefined;
+  const letter = key.toLowerCase();
+  if (letter === "s") {
+    return () => {
+      commitTyping();
+      void session.autosave.save();
+    };
+  }
+  // An input undoes its own text, until that has become an edit of the manifest.
+  if (typing && (typing.dataset.committed !== "true" || typing.closest("[data-test-values]")))
+    return undefined;
+  if (letter === "y" || (letter === "z" && shiftKey)) return () => session.redo();
+  return letter === "z" ? () => session.undo() : undefined;
+}
+
+/** Tells of each change from another tab or the disk, unless the user has just chosen it in a conflict. */
+function announceOutsideChange(session: Session): void {
+  const { outside } = session.document;
+  if (!outside || session.autosave.status.get().conflict) return;
+  announce("The manifest was changed outside this tab.", {
+    label: "Show",
+    run: () => session.view.update({ mode: "yaml", reveal: outside }),
+  });
 }
 
 /** What validation found, and what made the last run fail or put it in doubt. */
@@ -58,8 +91,15 @@ export function Ide({ workspace }: { workspace: Workspace }) {
       action();
     };
     addEventListener("keydown", listen, true);
-    return () => removeEventListener("keydown", listen, true);
+    // In the capture phase, this comes before the page looks for unsaved edits.
+    addEventListener("beforeunload", commitTyping, true);
+    return () => {
+      removeEventListener("keydown", listen, true);
+      removeEventListener("beforeunload", commitTyping, true);
+    };
   }, [session]);
+
+  useEffect(() => session.document.changes.subscribe(() => announceOutsideChange(session)), [session]);
 
   const resize = (wanted: number) => {
     const bounded = Math.round(Math.min(Math.max(wanted, 30), 58) * 10) / 10;

@@ -13,23 +13,17 @@ import {
 import { useSession, type Session } from "../session/session";
 import { Checkbox, Labelled } from "../ui/controls";
 import { MenuItem, NameDialog, Popover } from "../ui/overlays";
-import { toast, toastError } from "../ui/toasts";
+import { attempt } from "../ui/toasts";
 import { unusedName } from "../values/words";
 
 const HINT = "It becomes the name of a table.";
 
-function readable(session: Session): Manifest {
-  const { manifest } = session.document;
-  if (!manifest) throw new Error("Fix the YAML first: it cannot be read.");
-  return manifest;
-}
-
 /** Makes an edit that brings a stream of a new name, and selects that. */
 function introduce(session: Session, name: string, operations: (manifest: Manifest) => Operation[]): void {
-  const manifest = readable(session);
+  const manifest = session.document.readable();
   if (streamNames(manifest).includes(name)) throw new Error(`There is already a stream named ${name}.`);
   session.document.edit(operations(manifest));
-  session.open("stream", streamNames(readable(session)).indexOf(name));
+  session.open("stream", streamNames(session.document.readable()).indexOf(name));
 }
 
 export function AddStream({ onClose }: { onClose: () => void }) {
@@ -66,15 +60,10 @@ export function StreamMenu({ stream }: { stream: Stream }) {
   const session = useSession();
   const [asking, setAsking] = useState<"rename" | "duplicate">();
   const dialog = { hint: HINT, onClose: () => setAsking(undefined) };
-  const remove = () => {
-    try {
-      session.document.edit(removeStream(readable(session), stream));
-      session.open("stream");
-      toast(`Removed ${stream.name}.`, { label: "Undo", run: () => session.document.undo() });
-    } catch (error) {
-      toastError(error);
-    }
-  };
+  const remove = () =>
+    attempt(() =>
+      session.editWithUndo(removeStream(session.document.readable(), stream), `Removed ${stream.name}.`),
+    );
   return (
     <>
       <Popover label={`Actions for the stream ${stream.name}`} trigger={<Ellipsis />}>

@@ -15,10 +15,10 @@ test("new lines take the file's line ending", () => {
   expect(document.file).toBe("\ufeffa: 1 # one\r\nb:\r\n  c: 2\r\n");
 });
 
-test("several operations, and a loaded version, are each one step of the history", () => {
+test("several operations are one step of the history, and so is typing in one place", () => {
   const document = new ManifestDocument("a: 1\n");
   document.edit([set(["a"], 2), set(["b"], 3)]);
-  document.load("a: 2\nc: 4\n");
+  for (const text of ["x", "xy", "xyz"]) document.edit([set(["a"], text)], true);
   document.undo();
   expect(document.manifest?.text).toBe("a: 2\nb: 3\n");
   document.undo();

@@ -1,15 +1,22 @@
-import { history, isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
-import { ChangeSet, Compartment, EditorState, Transaction, type Extension } from "@codemirror/state";
+import {
+  ChangeSet,
+  Compartment,
+  EditorState,
+  type Transaction,
+  type Extension,
+  type Text,
+} from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { Store } from "../values/store";
 import { parseInBackground } from "../yaml/background";
-import { applyChanges } from "../yaml/edits";
 import { decode, encode, type Encoding } from "../yaml/encoding";
 import { lineChanges } from "../yaml/lines";
-import { difference, reparse, type Change } from "../yaml/reparse";
+import { reparse } from "../yaml/reparse";
 import { parseTree, type Parsed, type SyntaxProblem } from "../yaml/tree";
+import { History, type Step } from "./history";
+import { looseEnds } from "./looseEnds";
 import { Manifest } from "./manifest";
-import type { Operation } from "./operations";
+import { perform, type Operation } from "./operations";
 
 const TYPING_PAUSE_MS = 250;
 /** A text up to this size parses faster than a worker starts. */
@@ -30,6 +37,9 @@ export class ManifestDocument {
   readonly reading = new Store<Reading>({ behind: true, canUndo: false, canRedo: false });
   /** Counts changes to the text. */
   readonly changes = new Store({ count: 0 });
+  /** Where the last change starts, if it came from another tab or the disk. */
+  outside?: { offset: number };
+  private readonly history: History;
   private readonly editing = new Compartment();
   private state: EditorState;
   private encoding: Encoding;
@@ -42,8 +52,9 @@ export class ManifestDocument {
     this.encoding = encoding;
     this.state = EditorState.create({
       doc: text,
-      extensions: [EditorState.lineSeparator.of("\n"), history({ minDepth: 500 }), this.editing.of([])],
+      extensions: [EditorState.lineSeparator.of("\n"), this.editing.of([])],
     });
+    this.history = new History(this.state.doc);
     this.parse();
   }
 
@@ -62,6 +73,13 @@ export class ManifestDocument {
     return behind || problem ? undefined : manifest;
   }
 
+  /** The manifest of the present text, parsed now if need be. Throws if the text is not YAML. */
+  readable(): Manifest {
+    this.parseNow();
+    if (!this.manifest) throw new Error("Fix the YAML first: it cannot be read.");
+    return this.manifest;
+  }
+
   offsetOf(line: number, column = 1): number {
     const found = this.state.doc.line(Math.min(Math.max(line, 1), this.state.doc.lines));
     return Math.min(found.from + Math.max(column, 1) - 1, found.to);
@@ -76,44 +94,75 @@ export class ManifestDocument {
    * Returns where the first change is, if there is one.
    */
   edit(operations: readonly Operation[], typing = false): number | undefined {
-    if (this.reading.get().behind) this.accept(this.text, this.parseNear(this.text) ?? parseTree(this.text));
-    let manifest = this.manifest;
-    if (!manifest) throw new Error("Fix the YAML first: it cannot be read.");
-    let changes = ChangeSet.empty(manifest.text.length);
-    for (const operation of operations) {
-      const before: string = manifest.text;
-      const step: Change[] = operation(manifest).map((change) => narrow(before, change));
-      changes = changes.compose(ChangeSet.of(step, before.length, "\n"));
-      manifest = manifest.withText(applyChanges(before, step));
-    }
+    const { changes, manifest } = perform(this.readable(), operations);
     if (changes.empty) return undefined;
-    const annotations = typing ? Transaction.userEvent.of("input.type") : isolateHistory.of("full");
-    this.dispatch([this.state.update({ changes, annotations })], manifest);
-    let first = Infinity;
-    changes.iterChangedRanges((from) => (first = Math.min(first, from)));
-    return first;
+    this.record([this.state.update({ changes, userEvent: typing ? "input.type" : undefined })], manifest);
+    return firstOffset(changes);
   }
 
-  /** Takes the text of another version, as a step that can be undone. */
+  /** Replaces the whole text, as a step of the history. */
+  replace(file: string): void {
+    this.record([this.state.update({ changes: this.changesTo(file) })]);
+    this.parseNow();
+  }
+
+  /** Takes a version that was made elsewhere. Undo leaves its changes alone. */
   load(file: string): void {
-    const { text, encoding } = decode(file);
-    this.encoding = encoding;
-    // By line, so that the cursor and folds stay where they were.
-    const changes = lineChanges(this.text, text);
-    this.dispatch([this.state.update({ changes, annotations: isolateHistory.of("full") })]);
+    this.encoding = decode(file).encoding;
+    const changes = this.changesTo(file);
+    if (changes.empty) return;
+    this.history.pass(changes);
+    this.dispatch([this.state.update({ changes })], undefined, { offset: firstOffset(changes) });
     this.parse();
   }
 
-  undo(): void {
-    this.travel(undo);
+  /** The step that the last edit made or joined. */
+  get lastStep(): Step | undefined {
+    return this.history.done.at(-1);
+  }
+
+  /** Takes back a step, unless that has been done. If later changes stand in the way, it throws and drops the step. */
+  undo(step = this.lastStep): void {
+    if (step && this.history.done.includes(step)) this.reverse(step, "undone");
   }
 
   redo(): void {
-    this.travel(redo);
+    const step = this.history.undone.at(-1);
+    if (step) this.reverse(step, "redone");
   }
 
-  private travel(command: typeof undo): void {
-    if (command({ state: this.state, dispatch: (transaction) => this.dispatch([transaction]) })) this.parse();
+  private reverse(step: Step, verb: string): void {
+    const changes = this.history.reversal(step);
+    const current = this.history.isCurrent(step);
+    const obstacle = !changes ? "its lines have changed since" : !current && this.harmOf(step, changes);
+    if (!changes || obstacle) {
+      this.history.forget(step);
+      this.reading.update(this.depths);
+      throw new Error(`That edit cannot be ${verb}: ${obstacle}.`);
+    }
+    const selection = current ? step.selection : { anchor: firstOffset(changes) };
+    this.history.reversed(step, changes, this.state.selection);
+    this.dispatch([this.state.update({ changes, selection, scrollIntoView: true })]);
+    this.parse();
+  }
+
+  /** What taking back a step would break that is whole now, and was before the step. */
+  private harmOf(step: Step, changes: ChangeSet): string | undefined {
+    const endsOf = (doc: Text) => looseEnds(doc.toString(), this.reading.get().manifest);
+    const ends = endsOf(changes.apply(this.state.doc));
+    if (ends.length === 0) return undefined;
+    const known = [...endsOf(this.state.doc), ...endsOf(step.inverse.apply(step.version.doc))];
+    const harm = ends.find((end) => !known.includes(end));
+    return harm && `after the changes made since, it would leave ${harm}`;
+  }
+
+  /** By line, so that the cursor and folds stay where they were. */
+  private changesTo(file: string): ChangeSet {
+    return this.state.changes(lineChanges(this.text, decode(file).text));
+  }
+
+  private get depths(): Pick<Reading, "canUndo" | "canRedo"> {
+    return { canUndo: this.history.done.length > 0, canRedo: this.history.undone.length > 0 };
   }
 
   /** Shows the text in an editor until the returned function is called. */
@@ -122,7 +171,7 @@ export class ManifestDocument {
     const view = new EditorView({
       parent,
       state: this.state,
-      dispatchTransactions: (transactions) => this.dispatch(transactions),
+      dispatchTransactions: (transactions) => this.record(transactions),
       scrollTo: EditorView.scrollIntoView(this.state.selection.main.head, { y: "center" }),
     });
     this.view = view;
@@ -135,23 +184,32 @@ export class ManifestDocument {
     return { view, detach };
   }
 
-  private dispatch(transactions: readonly Transaction[], manifest?: Manifest): void {
+  private record(transactions: readonly Transaction[], manifest?: Manifest): void {
+    for (const transaction of transactions.filter(({ docChanged }) => docChanged)) {
+      const typing = ["input.type", "delete"].some((event) => transaction.isUserEvent(event));
+      this.history.record(transaction.changes, transaction.startState.selection, typing);
+    }
+    this.dispatch(transactions, manifest);
+  }
+
+  private dispatch(
+    transactions: readonly Transaction[],
+    manifest?: Manifest,
+    outside?: { offset: number },
+  ): void {
     this.state = transactions.at(-1)?.state ?? this.state;
-    const changed = transactions.some((transaction) => transaction.docChanged);
-    if (changed) this.noteChange(manifest);
+    if (transactions.some(({ docChanged }) => docChanged)) {
+      clearTimeout(this.timer);
+      if (!manifest) this.timer = setTimeout(() => this.parse(), TYPING_PAUSE_MS);
+      this.outside = outside;
+      this.reading.update({ ...(manifest && { manifest }), behind: !manifest, ...this.depths });
+      this.changes.update({ count: this.changes.get().count + 1 });
+    }
     this.view?.update(transactions);
   }
 
-  private noteChange(manifest?: Manifest): void {
-    clearTimeout(this.timer);
-    if (!manifest) this.timer = setTimeout(() => this.parse(), TYPING_PAUSE_MS);
-    this.reading.update({
-      ...(manifest && { manifest }),
-      behind: !manifest,
-      canUndo: undoDepth(this.state) > 0,
-      canRedo: redoDepth(this.state) > 0,
-    });
-    this.changes.update({ count: this.changes.get().count + 1 });
+  private parseNow(): void {
+    if (this.reading.get().behind) this.accept(this.text, this.parseNear(this.text) ?? parseTree(this.text));
   }
 
   private parse(): void {
@@ -183,7 +241,8 @@ export class ManifestDocument {
   }
 }
 
-function narrow(text: string, change: Change): Change {
-  const { from, to, insert } = difference(text.slice(change.from, change.to), change.insert);
-  return { from: change.from + from, to: change.from + to, insert };
+function firstOffset(changes: ChangeSet): number {
+  let first = changes.newLength;
+  changes.iterChangedRanges((from) => (first = Math.min(first, from)));
+  return first;
 }

@@ -1,7 +1,7 @@
 import type { Api } from "../api/client";
-import { display, listOf, type JsonObject } from "../values/json";
+import { display, listOf, sameJson, type JsonObject } from "../values/json";
 import type { Manifest, Path } from "./manifest";
-import { push, remove, rename, set, type Operation } from "./operations";
+import { prune, push, remove, set, type Operation } from "./operations";
 
 export const SPECIFICATION: Path = ["spec", "connection_specification"];
 export const INPUTS: Path = [...SPECIFICATION, "properties"];
@@ -49,11 +49,17 @@ export function usesOfInput(text: string, key: string): { from: number; to: numb
     .map((use) => ({ from: use.index + use[0].length - key.length, to: use.index + use[0].length }));
 }
 
-export function renameInput(manifest: Manifest, key: string, to: string): Operation[] {
-  const index = requiredInputs(manifest).indexOf(key);
+/** Marks an input as secret. Its default must not stay in the manifest, nor an example that repeats it. */
+export function makeSecret(manifest: Manifest, key: string): Operation[] {
+  const path = [...INPUTS, key];
+  const fallback = manifest.value([...path, "default"]);
+  const examples = manifest
+    .keys([...path, "examples"])
+    .map((index) => [...path, "examples", index])
+    .filter((example) => sameJson(manifest.value(example), fallback));
   return [
-    rename([...INPUTS, key], to),
-    ...(index < 0 ? [] : [set([...REQUIRED, index], to)]),
-    ({ text }) => usesOfInput(text, key).map((use) => ({ ...use, insert: to })),
+    set([...path, "airbyte_secret"], true),
+    remove([...path, "default"]),
+    ...examples.reverse().map(prune),
   ];
 }

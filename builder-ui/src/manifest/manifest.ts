@@ -1,8 +1,15 @@
 import { display, type Json } from "../values/json";
-import type { Place } from "../yaml/edits";
 import { reparse } from "../yaml/reparse";
 import { scalarValue } from "../yaml/scalars";
-import { isCollection, parseTree, type Alias, type Collection, type Node } from "../yaml/tree";
+import {
+  isCollection,
+  parseTree,
+  placesUnder,
+  type Alias,
+  type Collection,
+  type Node,
+  type Place,
+} from "../yaml/tree";
 
 /** A way from the root that passes through references, aliases and merge keys as if they were written out. */
 export type Path = readonly (string | number)[];
@@ -58,7 +65,7 @@ export class Manifest {
       if (whole) return { parent, slot: whole };
       const slot =
         parent.kind === "list"
-          ? parent.slots.at(Number(step))
+          ? parent.slots[Number(step)]
           : parent.slots.findLast(({ key }) => key === step);
       if (!slot) return undefined;
       place = { parent, slot };
@@ -68,14 +75,9 @@ export class Manifest {
   }
 
   anchored(alias: Alias): Node | undefined {
-    if (!this.anchors) {
-      const anchors: Node[] = (this.anchors = []);
-      const visit = (node: Node) => {
-        if (node.anchor) anchors.push(node);
-        if (isCollection(node)) for (const slot of node.slots) visit(slot.value);
-      };
-      visit(this.root);
-    }
+    this.anchors ??= placesUnder(this.root)
+      .map(({ slot }) => slot.value)
+      .filter(({ anchor }) => anchor);
     return this.anchors.findLast((node) => node.anchor === alias.name && node.to <= alias.from);
   }
 
@@ -237,6 +239,11 @@ export class Manifest {
       parent = slot.value;
     }
     return places;
+  }
+
+  /** The slot in which a node is written. */
+  placeOf(node: Node): Place | undefined {
+    return this.placesAround(node.from).find(({ slot }) => slot.value === node);
   }
 
   /** The streams that an edit at this offset touches. */

@@ -232,7 +232,9 @@ describe("streams", () => {
         "name",
       ]),
     ).toBe("b");
-    expect(() => removeStream(listed, { name: "b", path: ["streams", 1] })).toThrow("refer to b");
+    expect(() => removeStream(listed, { name: "b", path: ["streams", 1] })).toThrow(
+      "b is used by the stream c (line 5)",
+    );
   });
 });
 

@@ -1,38 +1,77 @@
+import { ChangeSet } from "@codemirror/state";
 import { isObject, type Json } from "../values/json";
 import {
   append,
   applyChanges,
+  changesOf,
   patch,
   removeSlot,
   renameKey,
   replaceValue,
   swap,
-  type Place,
 } from "../yaml/edits";
-import type { Change } from "../yaml/reparse";
+import { difference, type Change } from "../yaml/reparse";
 import { scalarValue, writeBlock } from "../yaml/scalars";
-import { isCollection, type Node } from "../yaml/tree";
+import { isCollection, type Node, type Place } from "../yaml/tree";
 import type { Manifest, Path } from "./manifest";
+import { checkReferences, redirect, referencesInto, refusal } from "./references";
 
 /** One step of an edit: the changes to make to this version of the text. */
 export type Operation = (manifest: Manifest) => Change[];
 
-export function applyAll(manifest: Manifest, operations: readonly Operation[]): Manifest {
-  return operations.reduce(
-    (current, operation) => current.withText(applyChanges(current.text, operation(current))),
-    manifest,
-  );
+function compose(
+  start: Manifest,
+  operations: readonly Operation[],
+): { changes: ChangeSet; manifest: Manifest } {
+  let [manifest, changes] = [start, ChangeSet.empty(start.text.length)];
+  for (const operation of operations) {
+    const { text } = manifest;
+    const step = operation(manifest).map((change) => narrow(text, change));
+    if (step.length === 0) continue;
+    changes = changes.compose(ChangeSet.of(step, text.length, "\n"));
+    manifest = manifest.withText(applyChanges(text, step));
+  }
+  return { changes, manifest };
 }
 
-function placeOf(manifest: Manifest, node: Node): Place | undefined {
-  return manifest.placesAround(node.from).find(({ slot }) => slot.value === node);
+function narrow(text: string, change: Change): Change {
+  const { from, to, insert } = difference(text.slice(change.from, change.to), change.insert);
+  return { from: change.from + from, to: change.from + to, insert };
+}
+
+/** What operations make of a manifest. Throws if they would leave a reference dangling. */
+export function perform(manifest: Manifest, operations: readonly Operation[]): ReturnType<typeof compose> {
+  const result = compose(manifest, operations);
+  checkReferences(manifest, result.manifest);
+  return result;
+}
+
+export function applyAll(manifest: Manifest, operations: readonly Operation[]): Manifest {
+  return perform(manifest, operations).manifest;
+}
+
+/** Changes a slot's key or position, and keeps the references to it and to its neighbours on their targets. */
+function rearrange(
+  manifest: Manifest,
+  { parent, slot }: Place,
+  stepFor: (step: string) => string,
+  change: (text: string, place: Place) => Change[],
+): Change[] {
+  const redirected = redirect(manifest, parent, stepFor);
+  if (redirected.length === 0) return change(manifest.text, { parent, slot });
+  const reference = manifest.referenceTo(slot.value);
+  const afterwards: Operation = (current) => {
+    const place = current.lookUp(reference);
+    return place ? change(current.text, place) : [];
+  };
+  return changesOf(compose(manifest, [() => redirected, afterwards]).changes);
 }
 
 /** Sets a value where it is written, which may be a shared definition, and creates what is missing on the way. */
 export function set(path: Path, value: Json): Operation {
   return (manifest) => {
     const node = manifest.nodeAt(path);
-    const place = node && placeOf(manifest, node);
+    const place = node && manifest.placeOf(node);
     return place
       ? patch(manifest.text, place, value, (inner) => manifest.read(inner))
       : add(manifest, path, value);
@@ -81,10 +120,16 @@ export function remove(path: Path): Operation {
   return (manifest) => {
     const place = manifest.placeAt(path);
     if (!place) return [];
-    const outer = place.parent.slots.length === 1 && placeOf(manifest, place.parent);
-    return outer
-      ? replaceValue(manifest.text, outer, place.parent.kind === "list" ? [] : {})
-      : removeSlot(manifest.text, place);
+    const { parent, slot } = place;
+    const outer = parent.slots.length === 1 && manifest.placeOf(parent);
+    if (outer) return replaceValue(manifest.text, outer, parent.kind === "list" ? [] : {});
+    if (parent.kind === "map") return removeSlot(manifest.text, place);
+    // A reference to an item would not dangle, but name the next one.
+    const referrers = referencesInto(manifest, slot.value);
+    if (referrers.length > 0) throw refusal(manifest, manifest.referenceTo(slot.value), referrers);
+    const index = parent.slots.indexOf(slot);
+    const stepFor = (step: string) => (Number(step) > index ? String(Number(step) - 1) : step);
+    return rearrange(manifest, place, stepFor, removeSlot);
   };
 }
 
@@ -99,14 +144,21 @@ export function prune(path: Path): Operation {
 export function rename(path: Path, key: string): Operation {
   return (manifest) => {
     const place = manifest.placeAt(path);
-    return place ? renameKey(manifest.text, place, key) : [];
+    if (!place) return [];
+    const stepFor = (step: string) => (step === place.slot.key ? key : step);
+    return rearrange(manifest, place, stepFor, (text, found) => renameKey(text, found, key));
   };
 }
 
 export function moveUp(list: Path, index: number): Operation {
   return (manifest) => {
-    const [upper, lower] = [manifest.placeAt([...list, index - 1]), manifest.placeAt([...list, index])];
-    return upper && lower ? swap(manifest.text, upper.parent, upper.slot, lower.slot) : [];
+    const place = index > 0 && manifest.placeAt([...list, index]);
+    if (!place) return [];
+    const [upper, lower] = [String(index - 1), String(index)];
+    const stepFor = (step: string) => (step === upper ? lower : step === lower ? upper : step);
+    return rearrange(manifest, place, stepFor, (text, { parent, slot }) =>
+      swap(text, parent, parent.slots[index - 1] ?? slot, slot),
+    );
   };
 }
 

@@ -1,13 +1,13 @@
-import { objectOr, type Json, type JsonObject } from "../values/json";
+import { display, objectOr, type JsonObject } from "../values/json";
 import { unusedName } from "../values/words";
-import { replaceValue } from "../yaml/edits";
-import type { Change } from "../yaml/reparse";
-import { isCollection, type Node } from "../yaml/tree";
+import type { Node } from "../yaml/tree";
 import type { Manifest, Path, Stream } from "./manifest";
 import { asWritten, push, remove, set, unshare, type Operation } from "./operations";
+import { contains, referencesIn, referencesInto, refusal } from "./references";
+import { requesterLike } from "./requesters";
 
 export const DYNAMIC: Path = ["dynamic_streams"];
-const CHECKED: Path = ["check", "stream_names"];
+export const CHECKED: Path = ["check", "stream_names"];
 
 export function streamNames(manifest: Manifest): string[] {
   return manifest.streams.map(({ name }) => name);
@@ -19,18 +19,15 @@ export function readablePath(manifest: Manifest, stream: Path): Path {
 }
 
 /** A requester that reaches the API as the first stream does. */
-function requesterFor(manifest: Manifest, urlPath: string): JsonObject {
-  const retriever = [...readablePath(manifest, manifest.streams[0]?.path ?? ["streams", 0]), "retriever"];
-  const model =
-    manifest.placeAt([...retriever, "requester"]) ?? manifest.placeAt([...retriever, "creation_requester"]);
-  const written = model && asWritten(manifest, model.slot.value);
-  const { $ref, url_base, authenticator } =
-    typeof written === "string" ? { $ref: written } : objectOr(written);
-  const shared = Object.entries({ $ref, url_base, authenticator }).filter(
-    (entry): entry is [string, Json] => entry[1] !== undefined,
+function requesterFor(manifest: Manifest, address: string): JsonObject {
+  const requesters = manifest.streams.flatMap(({ path }) =>
+    ["requester", "creation_requester"].map((key) => [...readablePath(manifest, path), "retriever", key]),
   );
-  const based = manifest.placesIn(model?.slot.value).has("url_base");
-  return { type: "HttpRequester", ...Object.fromEntries(shared), [based ? "path" : "url"]: urlPath };
+  return requesterLike(
+    manifest,
+    requesters.filter((path) => manifest.has(path)),
+    address,
+  );
 }
 
 const at = (...field_path: string[]): JsonObject => ({ type: "DpathExtractor", field_path });
@@ -82,7 +79,7 @@ export function addDynamicStreams(manifest: Manifest): Operation {
     field_path,
     value,
   });
-  const address = "path" in requesterFor(manifest, "") ? "path" : "url";
+  const { path, url } = requesterFor(manifest, "/tables/{{ components_values['name'] }}");
   return push(DYNAMIC, {
     type: "DynamicDeclarativeStream",
     components_resolver: {
@@ -90,7 +87,7 @@ export function addDynamicStreams(manifest: Manifest): Operation {
       retriever: listRetriever(manifest, "/tables"),
       components_mapping: [
         change(["name"], "{{ components_values['name'] }}"),
-        change(["retriever", "requester", address], "/tables/{{ components_values['name'] }}"),
+        change(["retriever", "requester", path ? "path" : "url"], display(path ?? url)),
       ],
     },
     stream_template: blankStream(manifest, "table", "/tables/name"),
@@ -135,60 +132,32 @@ export function renameStream(manifest: Manifest, stream: Stream, name: string): 
   ];
 }
 
-function references(
-  manifest: Manifest,
-  visit: (text: string, node: Node) => void,
-  node = manifest.root,
-): void {
-  if (node.kind === "scalar" && node.text.startsWith("#/")) visit(node.text, node);
-  else if (isCollection(node)) for (const slot of node.slots) references(manifest, visit, slot.value);
-}
-
-function hasAnchor(node: Node): boolean {
+/** Whether a definition is still read: something refers to it or to what holds it, or it is written in a stream. */
+function isUsed(manifest: Manifest, definition: Node): boolean {
+  const listed = [manifest.nodeAt(["streams"]), manifest.nodeAt(DYNAMIC)];
+  const holders = [...listed, ...referencesIn(manifest).map(({ target }) => target)];
   return (
-    node.anchor !== undefined || (isCollection(node) && node.slots.some((slot) => hasAnchor(slot.value)))
+    referencesInto(manifest, definition).length > 0 ||
+    holders.some((node) => node && contains(node, definition))
   );
-}
-
-function isReferred(manifest: Manifest, reference: string): boolean {
-  let referred = false;
-  references(manifest, (text) => (referred ||= text === reference || text.startsWith(reference + "/")));
-  return referred;
 }
 
 /** Removes a stream, and its definition if nothing else uses that. Throws if others are built on the listed item. */
 export function removeStream(manifest: Manifest, { name, path }: Stream): Operation[] {
   const [written, definition] = [manifest.placeAt(path)?.slot.value, manifest.nodeAt(path)];
   if (!written || !definition) return [];
-  const listed = manifest.referenceTo(written);
-  if (hasAnchor(written) || isReferred(manifest, listed)) {
-    throw new Error(`Other parts of the manifest refer to ${name}. Change those first.`);
-  }
+  const referrers = referencesInto(manifest, written);
+  if (referrers.length > 0) throw refusal(manifest, name, referrers);
   const reference = manifest.referenceTo(definition);
+  const named = manifest.placeOf(definition)?.parent.kind === "map";
   const unused: Operation = (current) => {
-    const kept = definition === written || hasAnchor(definition) || isReferred(current, reference);
-    return kept ? [] : remove(reference.slice(2).split("/"))(current);
+    const node = named && current.lookUp(reference)?.slot.value;
+    return node && !isUsed(current, node) ? remove(reference.slice(2).split("/"))(current) : [];
   };
   const checkedAt = manifest.keys(CHECKED).find((index) => manifest.textAt([...CHECKED, index]) === name);
   const other =
     manifest.keys(CHECKED).length === 1 && streamNames(manifest).find((candidate) => candidate !== name);
   const check =
     checkedAt === undefined ? [] : [other ? set([...CHECKED, 0], other) : remove([...CHECKED, checkedAt])];
-  return [remove(path), renumber(listed), unused, ...check];
-}
-
-/** Keeps references such as `#/streams/3` on their streams after an earlier item has gone. */
-function renumber(removed: string): Operation {
-  const list = removed.slice(0, removed.lastIndexOf("/") + 1);
-  const index = Number(removed.slice(list.length));
-  return (manifest) => {
-    const changes: Change[] = [];
-    references(manifest, (text, node) => {
-      const [step = "", ...rest] = text.slice(list.length).split("/");
-      const place = text.startsWith(list) && Number(step) > index && manifest.placesAround(node.from).at(-1);
-      if (place)
-        changes.push(...replaceValue(manifest.text, place, list + [Number(step) - 1, ...rest].join("/")));
-    });
-    return changes;
-  };
+  return [remove(path), unused, ...check];
 }

@@ -5,7 +5,6 @@ import { readablePath } from "../manifest/streams";
 import type { Run } from "../session/run";
 import { useSession } from "../session/session";
 import { Button, Checkbox, Notice } from "../ui/controls";
-import { toast } from "../ui/toasts";
 import { parseJson } from "../values/json";
 import { useField } from "../values/store";
 import { count } from "../values/words";
@@ -44,11 +43,7 @@ export function SchemaView({ run, stream: name }: { run: Run; stream?: string })
     const operation = manifest.has(loader)
       ? set([...loader, "schema"], merged)
       : set(loader, { type: "InlineSchemaLoader", schema: merged });
-    if (session.edit([operation]))
-      toast(`Updated the schema of ${summary.stream}.`, {
-        label: "Undo",
-        run: () => session.document.undo(),
-      });
+    session.editWithUndo([operation], `Updated the schema of ${summary.stream}.`);
   };
   const head = (
     <div role="row" className="schema-row table-head">

@@ -14,15 +14,21 @@ interface Saving {
   error?: string;
 }
 
+/** Edits that were not saved when the page was left, with the version that they were made to. */
+interface Draft {
+  base: Api["ManifestText"];
+  file: string;
+}
+
 /** Keeps a document and its file the same, and never lets one side overwrite the other unseen. */
 export class Autosave {
   readonly status = new Store<Saving>({ unsaved: false });
   private timer?: ReturnType<typeof setTimeout>;
   private queue = Promise.resolve();
-  private stopped = false;
+  private readonly life = new AbortController();
 
   constructor(
-    private readonly name: string,
+    private readonly id: string,
     private readonly document: ManifestDocument,
     private base: Api["ManifestText"],
   ) {
@@ -30,6 +36,8 @@ export class Autosave {
       this.status.update({ unsaved: true });
       this.saveIn(PAUSE_MS);
     });
+    this.restoreDraft();
+    addEventListener("pagehide", () => this.keepDraft(), { signal: this.life.signal });
   }
 
   save(): Promise<void> {
@@ -40,7 +48,7 @@ export class Autosave {
       if (text !== this.base.text) {
         const body = { text, baseVersion: this.base.version };
         const { version } = await answer(
-          server.PUT("/api/connectors/{name}/manifest", { ...about(this.name), body }),
+          server.PUT("/api/connectors/{name}/manifest", { ...about(this.id), body }),
         );
         this.base = { text, version };
       }
@@ -52,7 +60,7 @@ export class Autosave {
   refresh(version?: string): Promise<void> {
     return this.inTurn(async () => {
       if (version === this.base.version && !this.status.get().conflict) return;
-      this.meet(await answer(server.GET("/api/connectors/{name}/manifest", about(this.name))));
+      this.meet(await answer(server.GET("/api/connectors/{name}/manifest", about(this.id))));
     });
   }
 
@@ -64,14 +72,42 @@ export class Autosave {
 
   /** Ends a conflict with the text that the user chose. */
   resolve(file: string): void {
-    this.base = this.status.get().conflict ?? this.base;
-    this.status.update({ conflict: undefined });
+    const disk = this.status.get().conflict;
+    if (!disk) return;
+    // Dropping this tab's edits is a step that can be undone. Taking the other side's is not.
+    if (file === disk.text) this.document.replace(this.base.text);
     this.document.load(file);
+    this.base = disk;
+    this.status.update({ conflict: undefined });
     void this.save();
   }
 
   stop(): void {
-    this.stopped = true;
+    this.life.abort();
+  }
+
+  private get draftKey(): string {
+    return `headwater.draft.v1.${this.id}`;
+  }
+
+  /** A save that is under way may not outlive the page. */
+  private keepDraft(): void {
+    const draft: Draft = { base: this.base, file: this.document.file };
+    if (draft.file === draft.base.text) sessionStorage.removeItem(this.draftKey);
+    else sessionStorage.setItem(this.draftKey, JSON.stringify(draft));
+  }
+
+  private restoreDraft(): void {
+    const [disk, draft] = [
+      this.base,
+      JSON.parse(sessionStorage.getItem(this.draftKey) ?? "null") as Draft | null,
+    ];
+    sessionStorage.removeItem(this.draftKey);
+    if (!draft || draft.file === disk.text) return;
+    this.base = draft.base;
+    this.document.load(draft.base.text);
+    this.document.replace(draft.file);
+    this.meet(disk);
   }
 
   private meet(disk: Api["ManifestText"]): void {
@@ -92,7 +128,7 @@ export class Autosave {
 
   private inTurn(step: () => Promise<void>): Promise<void> {
     this.queue = this.queue
-      .then(() => (this.stopped ? undefined : step()))
+      .then(() => (this.life.signal.aborted ? undefined : step()))
       .catch((error: unknown) => {
         if (error instanceof ApiException && error.detail?.current) return this.meet(error.detail.current);
         this.status.update({ error: messageOf(error) });

@@ -1,37 +1,24 @@
 import { createContext, useContext } from "react";
 import { about, answer, server, type Api } from "../api/client";
 import { ManifestDocument } from "../manifest/document";
+import type { Step } from "../manifest/history";
 import type { Path, Stream } from "../manifest/manifest";
 import type { Operation } from "../manifest/operations";
 import { DYNAMIC } from "../manifest/streams";
 import type { Catalog } from "../schema/catalog";
-import { toastError } from "../ui/toasts";
+import { attempt, toast, toastError, type ToastAction } from "../ui/toasts";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
 import { Autosave } from "./autosave";
 import { Environments } from "./environments";
+import { applying, type Fix } from "./fixes";
+import { InputRenames } from "./inputRenames";
 import { locator, offsetOf, type Mark, type Spot } from "./marks";
 import { Runner } from "./runner";
+import { ViewStore, type Page } from "./view";
 
 const VALIDATION_PAUSE_MS = 200;
 const SEVERITIES = { ERROR: "error", WARNING: "warning", NOTE: "note" } as const;
-
-export type Page = "stream" | "values" | "inputs" | "dynamic" | "settings";
-
-interface View {
-  page: Page;
-  /** The selected stream's place in the list, which outlasts a change of its name. */
-  stream: number;
-  mode: "form" | "yaml";
-  /** The key of the chosen tab of the results. */
-  tab: string;
-  /** A place for the YAML editor to go to. */
-  reveal?: { offset: number };
-  /** The streams that the last edit, or one at the cursor, touches. */
-  touched: readonly string[];
-  /** What was guessed or left out when the connector was generated. */
-  notes: readonly string[];
-}
 
 /** Everything about one open connector. It outlives the page that shows it, and so do unsaved edits. */
 export class Session {
@@ -39,14 +26,8 @@ export class Session {
   readonly autosave: Autosave;
   readonly environments: Environments;
   readonly runner: Runner;
-  readonly view = new Store<View>({
-    page: "stream",
-    stream: 0,
-    mode: "form",
-    tab: "records",
-    touched: [],
-    notes: [],
-  });
+  readonly renames: InputRenames;
+  readonly view: ViewStore;
   readonly validation = new Store<{ marks: Mark[]; checked: boolean }>({ marks: [], checked: false });
   private timer?: ReturnType<typeof setTimeout>;
   private validating = false;
@@ -64,31 +45,58 @@ export class Session {
     this.autosave = new Autosave(id, this.document, saved);
     this.environments = new Environments(id, this.document);
     this.runner = new Runner(id, this.document, this.environments, workspace.defaultLimits);
+    this.renames = new InputRenames(this.document, (from, to) => this.environments.move([from], [to]));
+    this.view = new ViewStore(id, this.document);
+    this.showResultsOfSelection();
     this.document.reading.subscribe(() => this.validateSoon());
     this.validateSoon();
     this.environments.refresh().catch(toastError);
   }
 
   get stream(): Stream | undefined {
-    const streams = this.document.reading.get().manifest?.streams ?? [];
-    return streams[this.view.get().stream] ?? streams.at(-1);
+    return this.view.stream;
   }
 
   /** Returns whether the edit was made; if not, the user has been told why. */
   edit(operations: readonly Operation[], typing = false): boolean {
-    try {
+    return attempt(() => {
       const offset = this.document.edit(operations, typing);
       if (offset !== undefined)
         this.view.update({ touched: this.document.manifest?.usersAround(offset) ?? [] });
-      return true;
-    } catch (error) {
-      toastError(error);
-      return false;
-    }
+    });
+  }
+
+  /** Makes an edit, and says so in a toast whose button undoes that edit alone. */
+  editWithUndo(operations: readonly Operation[], message: string): boolean {
+    const earlier = this.document.lastStep;
+    const made = this.edit(operations);
+    if (made) toast(message, this.document.lastStep === earlier ? undefined : this.undoAction());
+    return made;
+  }
+
+  /** A toast's button that undoes the edit just made, whatever follows it. */
+  undoAction(): ToastAction {
+    const step = this.document.lastStep;
+    return { label: "Undo", run: () => step && this.undo(step) };
+  }
+
+  undo(step?: Step): void {
+    attempt(() => this.document.undo(step));
+  }
+
+  redo(): void {
+    attempt(() => this.document.redo());
+  }
+
+  /** The finding goes at once, so that it cannot be fixed again before the next check. */
+  applyFix(mark: Mark, fix: Fix): void {
+    if (this.edit([applying(fix)]))
+      this.validation.update({ marks: this.validation.get().marks.filter((other) => other !== mark) });
   }
 
   open(page: Page, stream = this.view.get().stream): void {
-    this.view.update({ page, stream, touched: [], ...(page === "values" && { mode: "form" }) });
+    this.view.select(stream);
+    this.view.update({ page, touched: [], ...(page === "values" && { mode: "form" }) });
     if (page === "stream" && this.stream) this.runner.show(this.stream.name);
     if (this.view.get().mode === "yaml") this.showYaml();
   }
@@ -134,6 +142,18 @@ export class Session {
     this.autosave.stop();
     this.runner.cancel();
     clearTimeout(this.timer);
+  }
+
+  /** The selected stream can also change under the user, as when it is renamed or removed. */
+  private showResultsOfSelection(): void {
+    let shown = this.stream?.name;
+    const follow = () => {
+      const name = this.stream?.name;
+      if (name !== shown && name !== undefined) this.runner.show(name);
+      shown = name;
+    };
+    this.view.subscribe(follow);
+    this.document.reading.subscribe(follow);
   }
 
   private pagePath(): Path | undefined {

@@ -7,27 +7,54 @@ import {
   X,
   type LucideIcon,
 } from "lucide-react";
-import { useId, useState, type ComponentProps, type KeyboardEvent, type ReactNode } from "react";
+import {
+  useId,
+  useRef,
+  useState,
+  type ComponentProps,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+} from "react";
+import { flushSync } from "react-dom";
 import { useStore } from "../values/store";
 import { messageOf } from "../values/words";
-import { dismiss, toasts } from "./toasts";
+import { dismiss, toastError, toasts, type Toast } from "./toasts";
 
-type ButtonProps = ComponentProps<"button"> & {
+type PressProps = Omit<ComponentProps<"button">, "onClick"> & {
+  /** If it returns a promise, the button is busy until that settles, and a failure is shown. */
+  onClick?: (event: MouseEvent<HTMLButtonElement>) => unknown;
+};
+
+function usePress(onClick: PressProps["onClick"]) {
+  const [pending, setPending] = useState(false);
+  const press = (event: MouseEvent<HTMLButtonElement>) => {
+    const result = onClick?.(event);
+    if (!(result instanceof Promise)) return;
+    flushSync(() => setPending(true));
+    void result.catch(toastError).finally(() => setPending(false));
+  };
+  return { pending, press };
+}
+
+type ButtonProps = PressProps & {
   icon?: LucideIcon;
   look?: "primary" | "quiet" | "danger";
   small?: boolean;
   busy?: boolean;
 };
 
-export function Button({ icon: Icon, look, small, busy, children, ...rest }: ButtonProps) {
+export function Button({ icon: Icon, look, small, busy, onClick, children, ...rest }: ButtonProps) {
+  const { pending, press } = usePress(onClick);
   return (
     <button
       type="button"
       className={`button ${look ?? ""} ${small ? "small" : ""}`}
       {...rest}
-      disabled={rest.disabled || busy}
+      disabled={rest.disabled || busy || pending}
+      onClick={press}
     >
-      {busy ? <Spinner /> : Icon && <Icon />}
+      {busy || pending ? <Spinner /> : Icon && <Icon />}
       {children}
     </button>
   );
@@ -36,11 +63,21 @@ export function Button({ icon: Icon, look, small, busy, children, ...rest }: But
 export function IconButton({
   icon: Icon,
   label,
+  onClick,
   ...rest
-}: ComponentProps<"button"> & { icon: LucideIcon; label: string }) {
+}: PressProps & { icon: LucideIcon; label: string }) {
+  const { pending, press } = usePress(onClick);
   return (
-    <button type="button" className="icon-button" aria-label={label} title={label} {...rest}>
-      <Icon />
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={label}
+      {...rest}
+      disabled={rest.disabled || pending}
+      onClick={press}
+    >
+      {pending ? <Spinner /> : <Icon />}
     </button>
   );
 }
@@ -214,6 +251,7 @@ export function CommitInput({
       autoComplete="off"
       {...rest}
       value={draft ?? value}
+      data-committed={draft === undefined}
       onChange={(event) => setDraft(event.target.value)}
       onBlur={commit}
       onKeyDown={({ key }) =>
@@ -223,39 +261,52 @@ export function CommitInput({
   );
 }
 
-/** Runs what a user asked for, and keeps whether it is under way and why it failed. */
+/** Runs what a user asked for, once at a time, and keeps whether it is under way and why it failed. */
 export function useTask() {
   const [{ busy, error }, setStatus] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  const running = useRef(false);
   const run = (task: () => unknown) => {
+    if (running.current) return;
+    running.current = true;
     setStatus({ busy: true });
-    new Promise((resolve) => resolve(task())).then(
-      () => setStatus({ busy: false }),
-      (failure: unknown) => setStatus({ busy: false, error: messageOf(failure) }),
-    );
+    void new Promise((resolve) => resolve(task()))
+      .then(
+        () => setStatus({ busy: false }),
+        (failure: unknown) => setStatus({ busy: false, error: messageOf(failure) }),
+      )
+      .finally(() => (running.current = false));
   };
   return { busy, run, failure: error !== undefined && <Notice tone="error">{error}</Notice> };
+}
+
+function ToastView({ toast }: { toast: Toast }) {
+  const { message, tone, action } = toast;
+  const Icon = TONES[tone];
+  return (
+    <div className={`toast ${tone}`}>
+      <Icon />
+      <span>{message}</span>
+      {action && (
+        <Button
+          small
+          onClick={() => {
+            dismiss(toast);
+            return action.run();
+          }}
+        >
+          {action.label}
+        </Button>
+      )}
+      <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
+    </div>
+  );
 }
 
 export function Toasts() {
   return (
     <div className="toasts" aria-live="polite">
       {useStore(toasts).shown.map((toast) => (
-        <div key={toast.message} className={`toast ${toast.failed ? "failed" : ""}`}>
-          {toast.failed ? <CircleAlert /> : <CircleCheck />}
-          <span>{toast.message}</span>
-          {toast.action && (
-            <Button
-              small
-              onClick={() => {
-                toast.action?.run();
-                dismiss(toast);
-              }}
-            >
-              {toast.action.label}
-            </Button>
-          )}
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
-        </div>
+        <ToastView key={toast.message} toast={toast} />
       ))}
     </div>
   );

@@ -1,10 +1,15 @@
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
 
+export interface ToastAction {
+  label: string;
+  run: () => unknown;
+}
+
 export interface Toast {
   message: string;
-  failed?: boolean;
-  action?: { label: string; run: () => void };
+  tone: "success" | "info" | "error";
+  action?: ToastAction;
 }
 
 export const toasts = new Store<{ shown: readonly Toast[] }>({ shown: [] });
@@ -23,13 +28,29 @@ function show(toast: Toast): void {
       toast,
     ],
   });
-  setTimeout(() => dismiss(toast), toast.failed || toast.action ? 8000 : 3000);
+  setTimeout(() => dismiss(toast), toast.tone === "success" && !toast.action ? 3000 : 8000);
 }
 
-export function toast(message: string, action?: Toast["action"]): void {
-  show({ message, action });
+export function toast(message: string, action?: ToastAction): void {
+  show({ message, tone: "success", action });
+}
+
+/** Tells of something that the user did not do here. */
+export function announce(message: string, action?: ToastAction): void {
+  show({ message, tone: "info", action });
+}
+
+/** Runs an action, and shows why if it fails. Returns whether it worked. */
+export function attempt(action: () => unknown): boolean {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    toastError(error);
+    return false;
+  }
 }
 
 export function toastError(error: unknown): void {
-  show({ message: messageOf(error), failed: true });
+  show({ message: messageOf(error), tone: "error" });
 }

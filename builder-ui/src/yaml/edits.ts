@@ -1,13 +1,17 @@
+import type { ChangeSet } from "@codemirror/state";
 import { isObject, sameJson, type Json, type JsonObject } from "../values/json";
 import type { Change } from "./reparse";
 import { fitsLiteral, needsBlock, writeBlock, writeInline, writeKey } from "./scalars";
-import { column, isCollection, lineEnd, lineStart, type Collection, type Node, type Slot } from "./tree";
-
-/** A slot with the collection that holds it, which decides how it is written. */
-export interface Place {
-  parent: Collection;
-  slot: Slot;
-}
+import {
+  column,
+  isCollection,
+  lineEnd,
+  lineStart,
+  type Collection,
+  type Node,
+  type Place,
+  type Slot,
+} from "./tree";
 
 export function applyChanges(text: string, changes: readonly Change[]): string {
   let result = "";
@@ -19,7 +23,15 @@ export function applyChanges(text: string, changes: readonly Change[]): string {
   return result + text.slice(copied);
 }
 
-/** Writes a value in place of another. The anchor and the comment on the key's line stay. */
+export function changesOf(set: ChangeSet): Change[] {
+  const changes: Change[] = [];
+  set.iterChanges((from, to, _from, _to, inserted) =>
+    changes.push({ from, to, insert: inserted.toString() }),
+  );
+  return changes;
+}
+
+/** Writes a value in place of another. The anchor and the comments between the key and the value stay. */
 export function replaceValue(text: string, { parent, slot }: Place, value: Json): Change[] {
   const old = slot.value;
   const inline = parent.flow || !needsBlock(value) || (isCollection(old) && old.flow && old.slots.length > 0);
@@ -43,11 +55,17 @@ export function replaceValue(text: string, { parent, slot }: Place, value: Json)
     return [{ from: slot.opened, to, insert: `${anchor} ${literal.header}${comment}${literal.lines}` }];
   const indent = column(text, slot.from) + 2;
   const body = writeBlock(value, indent);
+  const above = oldInline
+    ? ""
+    : (text
+        .slice(slot.opened, old.from)
+        .match(/\n *#.*/g)
+        ?.join("") ?? "");
   const insert = inline
-    ? `${anchor} ${body}${comment}`
-    : parent.kind === "list" && !anchor && !comment
+    ? `${anchor} ${body}${comment}${above}`
+    : parent.kind === "list" && !anchor && !comment && !above
       ? ` ${body}`
-      : `${anchor}${comment}\n${" ".repeat(indent)}${body}`;
+      : `${anchor}${comment}${above}\n${" ".repeat(indent)}${body}`;
   return [{ from: slot.opened, to, insert }];
 }
 

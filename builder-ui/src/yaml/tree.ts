@@ -38,6 +38,12 @@ export interface Slot {
   value: Node;
 }
 
+/** A slot with the collection that holds it, which decides how it is written. */
+export interface Place {
+  parent: Collection;
+  slot: Slot;
+}
+
 export interface SyntaxProblem {
   offset: number;
   message: string;
@@ -56,6 +62,20 @@ export function lineStart(text: string, offset: number): number {
 export function lineEnd(text: string, offset: number): number {
   const end = text.indexOf("\n", offset);
   return end < 0 ? text.length : end;
+}
+
+export function lineNumber(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
+/** Every slot that is written inside a node, in the order of the text. */
+export function placesUnder(parent: Node, places: Place[] = []): Place[] {
+  if (!isCollection(parent)) return places;
+  for (const slot of parent.slots) {
+    places.push({ parent, slot });
+    placesUnder(slot.value, places);
+  }
+  return places;
 }
 
 export function column(text: string, offset: number): number {
