@@ -57,7 +57,7 @@ public final class Inputs {
   private @Nullable String now;
 
   /** The manifest's file, or null if it comes inside the config. */
-  @Nullable Path manifestFile() {
+  public @Nullable Path manifestFile() {
     return manifest;
   }
 

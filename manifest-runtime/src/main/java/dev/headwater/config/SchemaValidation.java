@@ -53,6 +53,12 @@ public final class SchemaValidation {
         nodeAt(errors.get(0), document).location(), subject + ": " + String.join("; ", reasons));
   }
 
+  /** Throws only if the schema cannot be used. */
+  public static boolean allows(
+      @Nullable Object value, Map<String, @Nullable Object> schema, Location schemaLocation) {
+    return violations(value, schema, schemaLocation).isEmpty();
+  }
+
   private static List<Error> violations(
       @Nullable Object value, Map<String, @Nullable Object> schema, Location schemaLocation) {
     // Every schema is read as draft 7, and no address in it is ever loaded.

@@ -1,13 +1,11 @@
 package dev.headwater.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.value.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -21,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads schemas, and the files that they refer to, from a manifest's folder and nowhere else. */
@@ -30,16 +29,27 @@ public final class SchemaFiles {
   private static final int MAX_DEPTH = 400;
 
   private final @Nullable Path folder;
+  private final Function<Path, Node> reader;
   private final Set<Path> filesRead = ConcurrentHashMap.newKeySet();
 
   /** Without a folder, there are no files. */
   SchemaFiles(@Nullable Path folder) {
+    this(folder, file -> Documents.read(file, "schema"));
+  }
+
+  private SchemaFiles(@Nullable Path folder, Function<Path, Node> reader) {
     this.folder = folder;
+    this.reader = reader;
   }
 
   /** The files beside a manifest. There are none unless the manifest is itself a file. */
   public static SchemaFiles beside(Location manifest) {
     return new SchemaFiles(folderOf(manifest.file()));
+  }
+
+  /** The same, for a reader that has texts of those files which are not saved yet. */
+  public static SchemaFiles beside(Location manifest, Function<Path, Node> reader) {
+    return new SchemaFiles(folderOf(manifest.file()), reader);
   }
 
   public static String defaultPath(String stream) {
@@ -53,12 +63,23 @@ public final class SchemaFiles {
 
   /** The schema of a stream that names no loader, which is empty unless its default file exists. */
   public Map<String, @Nullable Object> loadDefault(String stream, Location askedAt) {
+    Node.Mapping schema = loadDefaultNode(stream, askedAt);
+    return schema == null ? Map.of() : schema.value();
+  }
+
+  public Node.@Nullable Mapping loadDefaultNode(String stream, Location askedAt) {
     String path = defaultPath(stream);
-    return path.contains("../") ? Map.of() : requireNonNullElse(load(path, askedAt), Map.of());
+    return path.contains("../") ? null : loadNode(path, askedAt);
   }
 
   /** Returns null if there is no such file. */
   public @Nullable Map<String, @Nullable Object> load(String path, Location askedAt) {
+    Node.Mapping schema = loadNode(path, askedAt);
+    return schema == null ? null : schema.value();
+  }
+
+  /** Each part of the schema knows where it is written. Null if there is no such file. */
+  public Node.@Nullable Mapping loadNode(String path, Location askedAt) {
     String relative = path.replaceFirst("^(\\.?/)+", "");
     Path file = find(folder, relative, askedAt);
     if (file == null && relative.matches("source_\\w+/.*")) {
@@ -70,8 +91,7 @@ public final class SchemaFiles {
     }
     Inlining inlining = new Inlining();
     Node root = inlining.read(file);
-    Map<String, @Nullable Object> schema = Values.asObject(inlining.expand(root, file, 0));
-    if (schema == null) {
+    if (!(inlining.expand(root, file, 0) instanceof Node.Mapping schema)) {
       throw Failure.config(root.location(), "a schema must be an object, not " + root.kind());
     }
     return schema;
@@ -111,10 +131,10 @@ public final class SchemaFiles {
 
     Node read(Path file) {
       filesRead.add(file);
-      return documents.computeIfAbsent(file, unused -> Documents.read(file, "schema"));
+      return documents.computeIfAbsent(file, reader);
     }
 
-    @Nullable Object expand(Node node, Path file, int depth) {
+    Node expand(Node node, Path file, int depth) {
       if (++values > MAX_VALUES || depth > MAX_DEPTH) {
         throw Failure.config(
             node.location(),
@@ -125,18 +145,18 @@ public final class SchemaFiles {
           && reference.value() instanceof String address) {
         return follow(address, reference.location(), file, depth);
       } else if (node instanceof Node.Mapping mapping) {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        Map<String, Node> object = new LinkedHashMap<>();
         mapping.entries().forEach((key, child) -> object.put(key, expand(child, file, depth + 1)));
-        return object;
+        return new Node.Mapping(object, node.location());
       } else if (node instanceof Node.Sequence list) {
-        List<@Nullable Object> items = new ArrayList<>();
+        List<Node> items = new ArrayList<>();
         list.items().forEach(child -> items.add(expand(child, file, depth + 1)));
-        return items;
+        return new Node.Sequence(items, node.location());
       }
-      return node.value();
+      return node;
     }
 
-    private @Nullable Object follow(String address, Location location, Path from, int depth) {
+    private Node follow(String address, Location location, Path from, int depth) {
       String[] parts = address.split("#", 2);
       Path file =
           parts[0].isEmpty()
@@ -152,12 +172,12 @@ public final class SchemaFiles {
       }
       // A schema that contains itself cannot be written out, so the inner one allows anything.
       if (!open.add(target)) {
-        return new LinkedHashMap<String, @Nullable Object>();
+        return new Node.Mapping(Map.of(), location);
       }
-      Object expanded = expand(target, file, depth + 1);
+      Node expanded = expand(target, file, depth + 1);
       open.remove(target);
-      if (expanded instanceof Map<?, ?> object) {
-        object.remove("definitions");
+      if (expanded instanceof Node.Mapping object) {
+        object.entries().remove("definitions");
       }
       return expanded;
     }

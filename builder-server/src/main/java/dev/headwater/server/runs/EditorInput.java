@@ -1,7 +1,9 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.run.Listener;
+import dev.headwater.schema.JsonSchema;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestFile;
@@ -40,7 +42,8 @@ public record EditorInput(
 
   @Override
   public Node.Mapping config() {
-    return environments.read(connector, environment);
+    Node spec = Manifests.resolve(document()).at("/spec/connection_specification");
+    return InputDefaults.fill(environments.read(connector, environment), JsonSchema.ofNode(spec));
   }
 
   @Override

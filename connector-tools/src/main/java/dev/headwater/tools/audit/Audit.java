@@ -101,13 +101,6 @@ public final class Audit {
         audits.values().stream().flatMap(audit -> audit.first().doubts().stream()).toList());
   }
 
-  /** Whether reading it may spend the config's refresh token. */
-  static boolean rotatesTokens(Manifest manifest) {
-    return manifest.streamDefinitions().stream()
-        .flatMap(stream -> stream.distinctNodes().stream())
-        .anyMatch(node -> node.get("refresh_token_updater") instanceof Node.Mapping);
-  }
-
   private static boolean createsJobs(IsolatedStream stream) {
     return stream.definition().distinctNodes().stream()
         .anyMatch(node -> node.get("creation_requester") != null);

@@ -12,12 +12,10 @@ import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
 import dev.headwater.protocol.SavedStates;
-import dev.headwater.run.Listener;
-import dev.headwater.tokens.TokenHistory;
-import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.audit.CheckResult.Verdict;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
+import dev.headwater.tools.tokens.ConfigKeeper;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
@@ -80,8 +78,6 @@ public final class AuditCommand implements Callable<Integer> {
       description = "Also fail on a doubt, and on a stream that could not be checked.")
   private boolean strict;
 
-  private boolean warnedOfToken;
-
   public AuditCommand(Shell shell) {
     this.shell = shell;
   }
@@ -123,69 +119,16 @@ public final class AuditCommand implements Callable<Integer> {
     ConnectorConfig config = savedConfig == null ? given : given.savedTo(savedConfig);
     Manifest manifest = inputs.manifest(config.written(), warnings);
     Node.Mapping whole = config.resolve(manifest.spec().connectionSpecification());
-    // Once a token is spent, it is too late to learn that the next cannot be saved.
-    if (Audit.rotatesTokens(manifest)) {
-      if (savedConfig == null) {
-        throw Failure.config(
-            null,
-            "this connector's refresh token works only once; name a file for the new one with --save-config");
-      }
-      config.requireWritable();
-    }
     Clock clock = Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC);
-    TokenKeeper tokens =
-        new TokenKeeper(
-            new TokenHistory(), (spent, successor) -> saveToken(config, spent, successor));
     try (Network network = new Network(NetworkSettings.of(shell.environment()));
-        ConfigKeeper keeper = new ConfigKeeper(savedConfig == null ? null : config)) {
+        ConfigKeeper keeper =
+            ConfigKeeper.of(manifest, savedConfig == null ? null : config, warnings)) {
       return Audit.run(
           new Audit.Target(
-              manifest, whole, clock, shell.ticker(), network, secrets -> keeper, tokens),
+              manifest, whole, clock, shell.ticker(), network, secrets -> keeper, keeper.tokens()),
           streams,
           state == null ? Map.of() : SavedStates.read(state),
           budget);
-    }
-  }
-
-  private boolean saveToken(ConnectorConfig config, String spent, String successor) {
-    boolean saved = savedConfig != null && config.replaceToken(spent, successor);
-    if (savedConfig == null && !warnedOfToken) {
-      warnedOfToken = true;
-      shell
-          .err()
-          .println(
-              "warning: the provider sent a new refresh token, and the old one may stop working; --save-config keeps the new one");
-    }
-    return saved;
-  }
-
-  /** Saves a config that changes during an audit to the file of {@code --save-config}. */
-  private static final class ConfigKeeper implements Listener, AutoCloseable {
-    private final @Nullable ConnectorConfig config;
-    private @Nullable Map<String, @Nullable Object> unsaved;
-
-    /** Without a config to save to, changes last only for the audit. */
-    ConfigKeeper(@Nullable ConnectorConfig config) {
-      this.config = config;
-    }
-
-    @Override
-    public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-      if (config != null) {
-        unsaved = changed;
-        config.save(changed);
-        unsaved = null;
-      }
-    }
-
-    /**
-     * A failure to save only ends one of the audit's reads, so it is tried again and thrown here.
-     */
-    @Override
-    public synchronized void close() {
-      if (config != null && unsaved != null) {
-        config.save(unsaved);
-      }
     }
   }
 }

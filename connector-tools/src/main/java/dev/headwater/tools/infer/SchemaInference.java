@@ -1,6 +1,7 @@
 package dev.headwater.tools.infer;
 
 import dev.headwater.time.DatetimeFormat;
+import dev.headwater.tools.lint.Spelling;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -21,6 +22,9 @@ public final class SchemaInference {
           "\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:?\\d\\d)?)?");
   private static final BigDecimal MAX_EXACT_DOUBLE = BigDecimal.valueOf(1L << 53);
 
+  /** A manifest reads this key as a reference wherever it is, so no schema there can declare it. */
+  static final String REFERENCE = "$ref";
+
   private enum Text {
     DATE,
     ZONED,
@@ -34,27 +38,44 @@ public final class SchemaInference {
   private @Nullable SchemaInference items;
   private boolean beyondDouble;
 
+  /** The schema of one field's values. */
+  static Map<String, @Nullable Object> schemaOf(String name, List<@Nullable Object> values) {
+    SchemaInference inference = new SchemaInference();
+    values.forEach(inference::add);
+    return inference.describe(name);
+  }
+
+  /** A value's type in JSON Schema. */
+  static String typeOf(@Nullable Object value) {
+    if (value == null) {
+      return "null";
+    } else if (value instanceof Map<?, ?>) {
+      return "object";
+    } else if (value instanceof List<?>) {
+      return "array";
+    } else if (value instanceof Number) {
+      return Values.isInteger(value) ? "integer" : "number";
+    }
+    return value instanceof Boolean ? "boolean" : "string";
+  }
+
   public void add(@Nullable Object value) {
+    if (value == null) {
+      return;
+    }
+    types.add(typeOf(value));
     if (value instanceof Map<?, ?>) {
-      types.add("object");
       Values.objectOrEmpty(value)
           .forEach(
               (key, inner) ->
                   properties.computeIfAbsent(key, unused -> new SchemaInference()).add(inner));
     } else if (value instanceof List<?> list) {
-      types.add("array");
       items = items == null ? new SchemaInference() : items;
       list.forEach(items::add);
-    } else if (value instanceof Boolean) {
-      types.add("boolean");
     } else if (value instanceof Number number) {
-      types.add(Values.isInteger(number) ? "integer" : "number");
       beyondDouble |= isBeyondDouble(number);
-    } else if (value != null) {
-      types.add("string");
-      if (!texts.contains(Text.OTHER)) {
-        texts.add(kindOf(value.toString()));
-      }
+    } else if (!(value instanceof Boolean) && !texts.contains(Text.OTHER)) {
+      texts.add(kindOf(value.toString()));
     }
   }
 
@@ -66,7 +87,7 @@ public final class SchemaInference {
     return schema;
   }
 
-  private Map<String, @Nullable Object> describe() {
+  private Map<String, @Nullable Object> describe(String name) {
     Map<String, @Nullable Object> schema = new LinkedHashMap<>();
     List<String> names = new ArrayList<>(types);
     if (names.contains("number")) {
@@ -78,7 +99,8 @@ public final class SchemaInference {
     String only = names.size() == 1 ? names.get(0) : "";
     names.add("null");
     schema.put("type", names);
-    if (beyondDouble && !only.isEmpty()) {
+    boolean exact = beyondDouble || (only.equals("number") && Spelling.needsExactNumbers(name));
+    if (exact && !only.isEmpty()) {
       schema.put("airbyte_type", "big_" + only);
     } else if (only.equals("string") && texts.equals(Set.of(Text.DATE))) {
       schema.put("format", "date");
@@ -92,18 +114,19 @@ public final class SchemaInference {
       schema.put("properties", describeProperties());
     }
     if (items != null && !items.types.isEmpty()) {
-      schema.put("items", items.describe());
+      schema.put("items", items.describe(name));
     }
     return schema;
   }
 
   private Map<String, @Nullable Object> describeProperties() {
     Map<String, @Nullable Object> described = new LinkedHashMap<>();
-    properties.forEach((name, property) -> described.put(name, property.describe()));
+    properties.forEach((name, property) -> described.put(name, property.describe(name)));
+    described.remove(REFERENCE);
     return described;
   }
 
-  private static boolean isBeyondDouble(Number number) {
+  static boolean isBeyondDouble(Number number) {
     BigDecimal exact = Values.exactNumber(number);
     if (exact == null) {
       return false;

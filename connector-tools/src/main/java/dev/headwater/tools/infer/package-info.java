@@ -1,2 +1,2 @@
-/** Infers a JSON Schema and datetime formats from sample values. */
+/** Infers schemas and datetime formats from records, and widens declared schemas to fit them. */
 package dev.headwater.tools.infer;

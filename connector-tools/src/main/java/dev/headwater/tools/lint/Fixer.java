@@ -1,13 +1,6 @@
 package dev.headwater.tools.lint;
 
-import dev.headwater.document.AtomicFiles;
-import dev.headwater.document.TextFiles;
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
@@ -36,23 +29,6 @@ record Fixer(String file, Linter linter) {
     }
     return new FixedText(
         result.text(), result.fixed(), result.left().stream().map(Fixer::leftToAuthor).toList());
-  }
-
-  /** Replaces a file in one step, in its own encoding and with its own permissions. */
-  static void save(Path file, String before, String after) throws IOException {
-    Path target = file.toRealPath();
-    if (!Files.isRegularFile(target) || !Files.isWritable(target)) {
-      throw new IOException("it is not a writable file");
-    }
-    byte[] bytes = Files.readAllBytes(target);
-    if (!Arrays.equals(bytes, TextFiles.encodeLike(bytes, before))) {
-      throw new IOException("it changed while it was being linted");
-    }
-    try {
-      AtomicFiles.write(target, TextFiles.encodeLike(bytes, after));
-    } catch (AccessDeniedException denied) {
-      throw new IOException("its folder is not writable", denied);
-    }
   }
 
   private FixedText applyAll(FixedText before) {

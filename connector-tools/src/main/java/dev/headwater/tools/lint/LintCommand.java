@@ -96,7 +96,7 @@ public final class LintCommand implements Callable<Integer> {
     Fixer.FixedText result = new Fixer(file.toString(), linter).fix(text);
     try {
       if (!result.fixed().isEmpty()) {
-        Fixer.save(file, text, result.text());
+        SourceFiles.save(file, text, result.text());
       }
     } catch (IOException failed) {
       shell.err().println("error: " + file + " was not fixed: " + failed.getMessage());

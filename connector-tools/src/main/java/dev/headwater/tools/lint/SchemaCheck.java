@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares a stream with its schema, and finds types that cannot hold their values. */
 record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findings findings) {
-  private static final Pattern MONEY =
-      Pattern.compile("(.*_)?(amount|price|cost|balance|revenue|subtotal|fee|spend|salary)");
   private static final Set<String> EXACT_TYPES = Set.of("integer", "big_integer", "big_number");
   private static final Pattern LONE_COPY =
       Pattern.compile("\\s*\\{\\{[\\w\\s.'\"\\[\\]-]+(\\|\\s*(string|int|float)\\s*)?}}\\s*");
@@ -99,7 +97,7 @@ record SchemaCheck(StreamNode stream, JsonSchema schema, SourceMap source, Findi
     if (Spelling.isId(name)) {
       return stream.primaryKey().contains(List.of(name)) ? Rule.FLOAT_KEY : Rule.FLOAT_ID;
     }
-    return Spelling.matches(MONEY, name) ? Rule.FLOAT_MONEY : null;
+    return Spelling.isMoney(name) ? Rule.FLOAT_MONEY : null;
   }
 
   /** A column's new type is a breaking change for those who sync it already. */

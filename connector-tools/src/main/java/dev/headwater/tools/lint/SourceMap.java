@@ -19,9 +19,11 @@ import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.MappingStartEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
+import org.yaml.snakeyaml.events.SequenceStartEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
@@ -29,17 +31,25 @@ import org.yaml.snakeyaml.reader.StreamReader;
 /** Where keys and values are written, which nodes do not say, and edits that touch only those. */
 final class SourceMap {
   /** A range of the text's characters. */
-  private record Span(int start, int end) {}
+  record Span(int start, int end) {}
 
-  /** A key and its value. The value's span is empty unless the value ends where a line may. */
-  private record KeyValue(
-      String key, Location location, Span keySpan, Span value, WrittenMapping owner) {}
+  /**
+   * A key and its value.
+   *
+   * @param value empty unless the value is a scalar that ends where a line may
+   * @param whole the value of any kind, up to its last character
+   */
+  record KeyValue(
+      String key, Location location, Span keySpan, Span value, Span whole, WrittenMapping owner) {}
 
-  private record WrittenMapping(Map<String, KeyValue> entries, boolean flow) {}
+  record WrittenMapping(Map<String, KeyValue> entries, boolean flow, int start) {}
+
+  record WrittenList(Span lastItem, boolean flow) {}
 
   private final String text;
   private final Node document;
   private final Map<Location, WrittenMapping> mappings = new HashMap<>();
+  private final Map<Integer, WrittenList> listsByStart = new HashMap<>();
   private final Map<Location, KeyValue> entriesByValue = new HashMap<>();
   private final Map<Location, Span> editableScalars = new HashMap<>();
   private final NavigableMap<Integer, Integer> scalarEnds = new TreeMap<>();
@@ -47,6 +57,9 @@ final class SourceMap {
 
   /** The indexes, in code points as the parser counts, of the characters that Java counts twice. */
   private final int[] surrogatePairs;
+
+  /** Where the last value that was read ends. */
+  private int lastEnd;
 
   SourceMap(String text, Node document) {
     this.text = text;
@@ -77,8 +90,23 @@ final class SourceMap {
     }
   }
 
+  @Nullable WrittenMapping mapping(Node mapping) {
+    return mappings.get(mapping.location());
+  }
+
+  /** The list that is written out under an object's own key, unless it is empty. */
+  @Nullable WrittenList list(Node mapping, String key) {
+    WrittenMapping owner = mapping(mapping);
+    KeyValue entry = owner == null ? null : owner.entries().get(key);
+    return entry == null ? null : listsByStart.get(entry.whole().start());
+  }
+
+  @Nullable KeyValue entryHolding(Node value) {
+    return entriesByValue.get(value.location());
+  }
+
   /** Where an object's key is written: in the object, or in one that it takes its keys from. */
-  private @Nullable KeyValue entry(Node mapping, String key) {
+  @Nullable KeyValue entry(Node mapping, String key) {
     WrittenMapping owner = mappings.get(mapping.location());
     if (owner != null && owner.entries().containsKey(key)) {
       return owner.entries().get(key);
@@ -136,8 +164,7 @@ final class SourceMap {
     String title = "Add " + key + ": " + value;
     int start = beside.keySpan().start();
     String before = text.substring(lineStart(start), start);
-    String newLine =
-        lineBreakAfter(start) + (before.isBlank() ? before : " ".repeat(before.length()));
+    String newLine = newLineLike(start);
     boolean flow = beside.owner().flow();
     String separator = flow ? "," + (before.isBlank() ? newLine : " ") : newLine;
     if (beside.value().end() <= beside.value().start()) {
@@ -162,7 +189,13 @@ final class SourceMap {
         replacement);
   }
 
-  private int lineStart(int offset) {
+  /** A line break, and the indent that leads to the column of an offset. */
+  String newLineLike(int offset) {
+    String before = text.substring(lineStart(offset), offset);
+    return lineBreakAfter(offset) + (before.isBlank() ? before : " ".repeat(before.length()));
+  }
+
+  int lineStart(int offset) {
     int start = offset;
     while (start > 0 && !isLineBreak(start - 1)) {
       start--;
@@ -170,7 +203,7 @@ final class SourceMap {
     return start;
   }
 
-  private int lineEnd(int offset) {
+  int lineEnd(int offset) {
     int end = offset;
     while (end < text.length() && !isLineBreak(end)) {
       end++;
@@ -182,7 +215,7 @@ final class SourceMap {
     return text.charAt(offset) == '\n' || text.charAt(offset) == '\r';
   }
 
-  private String lineBreakAfter(int offset) {
+  String lineBreakAfter(int offset) {
     int end = lineEnd(offset) < text.length() ? lineEnd(offset) : lineEnd(0);
     if (text.startsWith("\r\n", end)) {
       return "\r\n";
@@ -195,25 +228,39 @@ final class SourceMap {
     Event event = parser.getEvent();
     if (event instanceof ScalarEvent scalar) {
       Span span = spanOf(scalar);
+      lastEnd = span.start() + text.substring(span.start(), span.end()).stripTrailing().length();
       // A comment may follow the header of a block scalar.
       scalarEnds.put(isBlock(scalar) ? lineEnd(span.start()) : span.start(), span.end());
       if (scalar.getAnchor() == null && scalar.getTag() == null) {
         editableScalars.put(locationOf(scalar), span);
       }
     } else if (event instanceof MappingStartEvent start) {
-      WrittenMapping owner = new WrittenMapping(new HashMap<>(), start.isFlow());
+      WrittenMapping owner =
+          new WrittenMapping(new HashMap<>(), start.isFlow(), spanOf(start).start());
       mappings.put(locationOf(start), owner);
       while (!parser.checkEvent(Event.ID.MappingEnd)) {
         readEntry(parser, owner);
       }
-      parser.getEvent();
-    } else if (event.is(Event.ID.SequenceStart)) {
+      close(parser, start);
+    } else if (event instanceof SequenceStartEvent start) {
       while (!parser.checkEvent(Event.ID.SequenceEnd)) {
-        read(parser);
+        int item = spanOf(read(parser)).start();
+        listsByStart.put(
+            spanOf(start).start(), new WrittenList(new Span(item, lastEnd), start.isFlow()));
       }
-      parser.getEvent();
+      close(parser, start);
+    } else {
+      lastEnd = spanOf(event).end();
     }
     return event;
+  }
+
+  /** A block ends with its last value, though the parser ends it where the next key starts. */
+  private void close(Parser parser, CollectionStartEvent start) {
+    Event end = parser.getEvent();
+    if (start.isFlow()) {
+      lastEnd = spanOf(end).end();
+    }
   }
 
   private void readEntry(Parser parser, WrittenMapping owner) {
@@ -222,7 +269,9 @@ final class SourceMap {
     if (key instanceof ScalarEvent name) {
       Span span =
           value instanceof ScalarEvent scalar && !isBlock(scalar) ? spanOf(scalar) : new Span(0, 0);
-      KeyValue entry = new KeyValue(name.getValue(), locationOf(key), spanOf(key), span, owner);
+      Span whole = new Span(spanOf(value).start(), lastEnd);
+      KeyValue entry =
+          new KeyValue(name.getValue(), locationOf(key), spanOf(key), span, whole, owner);
       // Of two equal keys, the last counts.
       owner.entries().put(entry.key(), entry);
       entriesByValue.put(locationOf(value), entry);

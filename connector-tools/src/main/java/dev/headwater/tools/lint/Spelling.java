@@ -5,9 +5,10 @@ import static dev.headwater.secret.SecretNames.snakeCase;
 import java.util.regex.Pattern;
 
 /** Reads the names that APIs and authors give to things. */
-final class Spelling {
-
+public final class Spelling {
   private static final Pattern ID = Pattern.compile("(.*_)?id");
+  private static final Pattern MONEY =
+      Pattern.compile("(.*_)?(amount|price|cost|balance|revenue|subtotal|fee|spend|salary)");
   private static final Pattern CHANGE = Pattern.compile("(?i)updat|modif|(?<!ex)chang|edited");
 
   private Spelling() {}
@@ -18,6 +19,15 @@ final class Spelling {
 
   static boolean isId(String name) {
     return matches(ID, name);
+  }
+
+  static boolean isMoney(String name) {
+    return matches(MONEY, name);
+  }
+
+  /** Whether a field of this name must not be a floating number. */
+  public static boolean needsExactNumbers(String name) {
+    return isId(name) || isMoney(name);
   }
 
   /** Whether a text speaks of the time when a row last changed. */

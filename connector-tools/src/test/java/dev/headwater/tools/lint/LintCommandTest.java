@@ -138,8 +138,8 @@ class LintCommandTest {
   void aFileThatChangedMeanwhileIsNotOverwritten() throws IOException {
     Path file = write("m.yaml", NO_LOOKBACK);
 
-    assertThatThrownBy(() -> Fixer.save(file, CLEAN.text(), "fixed"))
-        .hasMessage("it changed while it was being linted");
+    assertThatThrownBy(() -> SourceFiles.save(file, CLEAN.text(), "fixed"))
+        .hasMessage("it changed after it was read");
     assertThat(file).hasContent(NO_LOOKBACK.text());
   }
 

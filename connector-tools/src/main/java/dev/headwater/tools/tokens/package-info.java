@@ -1,0 +1,2 @@
+/** Keeps the tokens that rotate while a command reads the live API. */
+package dev.headwater.tools.tokens;

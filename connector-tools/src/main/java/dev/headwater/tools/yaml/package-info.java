@@ -1,0 +1,2 @@
+/** Writes values as YAML. */
+package dev.headwater.tools.yaml;
