@@ -212,6 +212,19 @@
       start_value: 0
       start_value_option: {inject_into: header, field_name: from}
 
+# A cursor that saves a token, and deletions.
+- streams:
+  - name: items
+    retriever:
+      requester: {url: API/items}  # not probed
+      record_selector: {extractor: {field_path: [data]}}
+    transformations: [{type: MarkDeleted, condition: "False"}]
+    incremental_sync:
+      type: TokenCursor
+      token: a
+      start_token: b
+      token_option: {inject_into: header, field_name: from}
+
 # Partitions.
 - streams:
   - name: items

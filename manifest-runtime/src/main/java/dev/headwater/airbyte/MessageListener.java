@@ -63,9 +63,7 @@ public final class MessageListener implements Listener {
   public void discovered(List<StreamDescription> streams) {
     receiver.accept(
         new CatalogMessage(
-            streams.stream()
-                .map(stream -> stream.offer(!stream.cursorField().isEmpty()))
-                .toList()));
+            streams.stream().map(stream -> stream.offer(stream.incremental())).toList()));
   }
 
   @Override

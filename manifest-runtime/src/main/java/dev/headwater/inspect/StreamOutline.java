@@ -41,5 +41,12 @@ public record StreamOutline(
       String format,
       List<String> otherFormats,
       List<String> partitionKeys,
-      boolean shared) {}
+      boolean shared) {
+    /** Stands for the field of a cursor that saves a token. */
+    public static final String TOKEN = "a token";
+
+    public boolean isToken() {
+      return cursorField.equals(TOKEN);
+    }
+  }
 }

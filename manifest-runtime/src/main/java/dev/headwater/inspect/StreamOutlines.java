@@ -171,7 +171,9 @@ final class StreamOutlines {
     boolean counts = cursor.type().equals("IncrementingCountCursor");
     List<String> keys = partitionKeys(entry);
     return new StreamOutline.State(
-        text(cursor.cursorField()),
+        cursor.type().equals("TokenCursor")
+            ? StreamOutline.State.TOKEN
+            : text(cursor.cursorField()),
         counts ? "" : cursor.datetimeFormat(),
         counts ? List.of() : cursor.cursorDatetimeFormats(),
         keys.stream().distinct().sorted().toList(),

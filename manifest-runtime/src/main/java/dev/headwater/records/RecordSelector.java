@@ -36,6 +36,7 @@ public record RecordSelector(
           SchemaNormalization.class,
           AddFields.class,
           RemoveFields.class,
+          MarkDeleted.class,
           KeysToLower.class,
           KeysToSnakeCase.class,
           KeysReplace.class,

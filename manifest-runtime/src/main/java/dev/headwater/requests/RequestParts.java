@@ -47,6 +47,7 @@ public final class RequestParts {
   /** Takes from other parts what these do not set themselves. */
   public void fillFrom(RequestParts others) {
     others.places.forEach((place, values) -> fill(at(place), values));
+    path = path.isEmpty() ? others.path : path;
   }
 
   public void addAll(RequestParts others, Location location) {
@@ -56,6 +57,10 @@ public final class RequestParts {
 
   void replacePath(String replacement) {
     path = replacement;
+  }
+
+  public boolean hasPath() {
+    return !path.isEmpty();
   }
 
   /** The path that takes the requester's place, or empty. */

@@ -15,7 +15,9 @@ public interface ParentStream {
   /** The streams that this reads directly. */
   List<ParentStream> parents();
 
-  /** Empty if the stream has no cursor. */
+  boolean isIncremental();
+
+  /** Empty if the stream has no cursor, or one that follows no field. */
   String cursorField(Context context);
 
   /** Sends no request yet. */

@@ -64,7 +64,7 @@ public record ParentStreamConfig(
       if (child.origin().purpose() == Origin.Purpose.RECORDS) {
         doubtDependency(child, child.origin().reading());
       }
-    } else if (stream.cursorField(child.forParent(stream.name())).isEmpty()) {
+    } else if (!stream.isIncremental()) {
       doubtDependency(child, stream.name());
     }
   }

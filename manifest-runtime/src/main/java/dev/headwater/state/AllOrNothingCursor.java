@@ -1,6 +1,9 @@
 package dev.headwater.state;
 
+import dev.headwater.paging.Page;
+import dev.headwater.paging.PageResult;
 import dev.headwater.run.Slice;
+import dev.headwater.template.Scope;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -47,6 +50,11 @@ final class AllOrNothingCursor implements Cursor {
     @Override
     public void observe(Map<String, @Nullable Object> record) {
       progress.observe(record);
+    }
+
+    @Override
+    public void observe(Page page, PageResult next, Scope scope) {
+      progress.observe(page, next, scope);
     }
 
     @Override

@@ -62,12 +62,12 @@ record DatetimeBasedCursor(
     @Field("Has no effect: an empty range is never requested.") boolean isCompareStrictly,
     @Field("Whether all partitions share one cursor rather than keep one each.")
         boolean globalSubstreamCursor,
-    @Override @Field(IncrementalSync.CATALOG_FIELD) boolean allowCatalogDefinedCursorField,
+    @Override @Field(FieldSync.CATALOG_FIELD) boolean allowCatalogDefinedCursorField,
     @Field(value = "The key of a window's start in stream_interval.", orElse = "start_time")
         Template partitionFieldStart,
     @Field(value = "The key of a window's end in stream_interval.", orElse = "end_time")
         Template partitionFieldEnd)
-    implements IncrementalSync {
+    implements FieldSync {
   DatetimeBasedCursor {
     if (step.isSet() != cursorGranularity.isSet()) {
       throw Failure.config(

@@ -2,11 +2,9 @@ package dev.headwater.state;
 
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
-import dev.headwater.run.Selection;
 import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.template.Scope;
-import dev.headwater.template.Template;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** How a stream reads only what is new. */
 public interface IncrementalSync {
-  String CATALOG_FIELD = "Whether the catalog may name another cursor field.";
   List<Class<?>> COMPONENTS =
       List.of(
           DatetimeBasedCursor.class,
           IncrementingCountCursor.class,
+          TokenCursor.class,
           LegacyToPerPartitionStateMigration.class);
 
-  Template cursorField();
+  /** The field of the records that it follows, or empty if it follows none. */
+  String fieldName(Context context);
 
-  boolean allowCatalogDefinedCursorField();
+  default boolean allowCatalogDefinedCursorField() {
+    return false;
+  }
 
   /** Sends no request yet. Throws {@link InvalidState} if the state does not fit. */
   Cursor open(
@@ -31,6 +32,11 @@ public interface IncrementalSync {
 
   /** Puts a slice's window into a request. */
   void addTo(RequestParts parts, Slice slice, Scope scope);
+
+  /** Whether it follows the pages, whose own tokens then take the place of its window. */
+  default boolean followsPages() {
+    return false;
+  }
 
   /** Whether a saved state is known to be no older than a given time. */
   boolean reaches(Map<String, @Nullable Object> state, OffsetDateTime time, Context context);
@@ -48,17 +54,5 @@ public interface IncrementalSync {
   /** Whether records come newest first, so that paging stops at the first old one. */
   default boolean isDataFeed() {
     return false;
-  }
-
-  /** The field in use: the catalog's if it may choose, or else the manifest's. */
-  default String fieldName(Context context) {
-    Selection selection = context.selection();
-    if (allowCatalogDefinedCursorField() && selection != null) {
-      String chosen = String.join(".", selection.cursorField());
-      if (!chosen.isEmpty()) {
-        return chosen;
-      }
-    }
-    return cursorField().text(context.scope());
   }
 }

@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 record IncrementingCountCursor(
     Location location,
     @Override @Field("The field that holds the number.") Template cursorField,
-    @Override @Field(IncrementalSync.CATALOG_FIELD) boolean allowCatalogDefinedCursorField,
+    @Override @Field(FieldSync.CATALOG_FIELD) boolean allowCatalogDefinedCursorField,
     @Field(value = "Where the first read starts.", orElse = "0") NumberTemplate startValue,
     @Field(value = "Where the number to start from goes in the request.", sees = STREAM_SLICE)
         @Nullable RequestOption startValueOption)
-    implements IncrementalSync {
+    implements FieldSync {
   private static final String START = "start";
 
   @Override

@@ -1,6 +1,9 @@
 package dev.headwater.state;
 
+import dev.headwater.paging.Page;
+import dev.headwater.paging.PageResult;
 import dev.headwater.run.Slice;
+import dev.headwater.template.Scope;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,14 @@ public interface SliceProgress {
 
   /** Notes a record that has been emitted. */
   default void observe(Map<String, @Nullable Object> record) {}
+
+  /** Notes a page whose records have all been emitted. */
+  default void observe(Page page, PageResult next, Scope scope) {}
+
+  /** The slice as a first read has it, in place of a saved token that was refused, or null. */
+  default @Nullable Slice fromScratch() {
+    return null;
+  }
 
   /**
    * The slice from its newest record on, or null if it has no window to narrow. It fails if the

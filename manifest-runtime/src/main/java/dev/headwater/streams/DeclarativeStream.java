@@ -12,6 +12,7 @@ import dev.headwater.files.FileUploader;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.protocol.StreamDescription;
+import dev.headwater.records.MarkDeleted;
 import dev.headwater.records.Transformation;
 import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
@@ -60,6 +61,12 @@ record DeclarativeStream(
     implements Stream {
   DeclarativeStream {
     keyPaths(primaryKey);
+    if (incrementalSync != null
+        && incrementalSync.followsPages()
+        && !(retriever instanceof SimpleRetriever)) {
+      throw Failure.config(
+          location, "a TokenCursor reads the responses of a SimpleRetriever, so it needs one");
+    }
   }
 
   @Override
@@ -74,12 +81,18 @@ record DeclarativeStream(
   }
 
   @Override
+  public boolean isIncremental() {
+    return incrementalSync != null;
+  }
+
+  @Override
   public StreamDescription describe(Context context) {
     boolean fixed = incrementalSync != null && !incrementalSync.allowCatalogDefinedCursorField();
     return new StreamDescription(
         name,
         schema(context),
         keyPaths(primaryKey),
+        isIncremental(),
         cursorField(context),
         incrementalSync == null ? List.of() : incrementalSync.cursorFormats(),
         fixed,
@@ -141,9 +154,13 @@ record DeclarativeStream(
   }
 
   private Map<String, @Nullable Object> schema(Context context) {
-    return schemaLoader == null
-        ? context.run().schemaFiles().loadDefault(context.origin().reading(), location)
-        : schemaLoader.load(context);
+    Map<String, @Nullable Object> schema =
+        schemaLoader == null
+            ? context.run().schemaFiles().loadDefault(context.origin().reading(), location)
+            : schemaLoader.load(context);
+    return transformations.stream().anyMatch(MarkDeleted.class::isInstance)
+        ? MarkDeleted.declaredIn(schema)
+        : schema;
   }
 
   @Override

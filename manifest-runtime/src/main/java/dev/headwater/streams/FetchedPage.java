@@ -73,8 +73,14 @@ class FetchedPage implements AutoCloseable {
 
   /** Asks the paginator what follows. */
   PageResult next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
-    Page page = new Page(response(), this::view, size, lastRecord);
-    return slice.retriever().paginator().next(page, token, slice.context().scope());
+    return slice
+        .retriever()
+        .paginator()
+        .next(asRead(size, lastRecord), token, slice.context().scope());
+  }
+
+  Page asRead(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
+    return new Page(response(), this::view, size, lastRecord);
   }
 
   /** Of the request and its records, to tell later whether the page has changed. */

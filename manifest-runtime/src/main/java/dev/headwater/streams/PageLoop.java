@@ -123,14 +123,21 @@ final class PageLoop {
     return readPage(retriever.paginator().firstToken());
   }
 
-  /** Narrows the slice if it can be. One that cannot is repeated only once. */
+  /**
+   * Narrows the slice if it can be. One that cannot is repeated once, and then without a saved
+   * token.
+   */
   private void startOver() {
     PaginationReset reset = retriever.paginationReset();
     Slice rest =
         reset != null && reset.action() == PaginationReset.Kind.SPLIT_USING_CURSOR
             ? paged.progress().remainder()
             : null;
-    if (rest == null ? startedOver : rest.equals(slice)) {
+    boolean stuck = rest == null ? startedOver : rest.equals(slice);
+    if (stuck) {
+      rest = paged.progress().fromScratch();
+    }
+    if (stuck && rest == null) {
       throw Failure.system(
           retriever.location(),
           "paging had to start over and got no further than before, in the slice "

@@ -67,6 +67,11 @@ final class PageReader {
       return new PageResult.StartOver();
     }
     PageResult result = whatFollows(page, records);
+    if (page.action() != Action.IGNORE) {
+      slice
+          .progress()
+          .observe(page.asRead(records.size(), records.last()), result, context.scope());
+    }
     evidence.afterPage(records.size(), totalCount.in(page));
     if (result instanceof PageResult.LastPage last && page.action() != Action.IGNORE) {
       evidence.atLastPage(page.token(), last.reason(), lacksLastRecord(records));

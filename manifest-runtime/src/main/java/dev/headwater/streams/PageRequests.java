@@ -10,6 +10,7 @@ import dev.headwater.requests.RequestParts;
 import dev.headwater.requests.RequestSender;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
+import dev.headwater.state.IncrementalSync;
 import dev.headwater.template.Scope;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +72,7 @@ final class PageRequests {
     retriever.paginator().addTo(parts, token, sliced.scope());
     if (token == null || !retriever.ignoreStreamSlicerParametersOnPaginatedRequests()) {
       parts.addAll(optionsOf(slice, sliced.scope()), retriever.location());
+      addSavedToken(parts, slice, sliced.scope());
     }
     if (propertiesParameter != null) {
       String names = String.join(",", chunk);
@@ -79,10 +81,21 @@ final class PageRequests {
     return sender.sendCached(context, parts, ordinal);
   }
 
+  /** A page's token in the same place wins, as does a next link, which holds its own position. */
+  private void addSavedToken(RequestParts parts, Slice slice, Scope scope) {
+    IncrementalSync cursor = settings.incrementalSync();
+    if (cursor != null && cursor.followsPages() && !parts.hasPath()) {
+      RequestParts saved = new RequestParts();
+      cursor.addTo(saved, slice, scope);
+      parts.fillFrom(saved);
+    }
+  }
+
   private RequestParts optionsOf(Slice slice, Scope scope) {
     RequestParts parts = new RequestParts();
-    if (settings.incrementalSync() != null) {
-      settings.incrementalSync().addTo(parts, slice, scope);
+    IncrementalSync cursor = settings.incrementalSync();
+    if (cursor != null && !cursor.followsPages()) {
+      cursor.addTo(parts, slice, scope);
     }
     if (retriever.partitionRouter() != null) {
       RequestParts partition = new RequestParts();

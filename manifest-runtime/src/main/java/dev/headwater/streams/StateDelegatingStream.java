@@ -49,6 +49,11 @@ record StateDelegatingStream(
   }
 
   @Override
+  public boolean isIncremental() {
+    return incrementalStream.isIncremental();
+  }
+
+  @Override
   public StreamDescription describe(Context context) {
     return fullRefreshStream.describe(context);
   }

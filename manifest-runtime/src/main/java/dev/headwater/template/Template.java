@@ -92,10 +92,15 @@ public final class Template {
     return read(scope, Conversion.EVALUATED);
   }
 
+  /** As {@link #test}, but a type error fails, for a condition that must not be true by mistake. */
+  public boolean holds(Scope scope) {
+    return Python.truthy(readOr(false, scope, Conversion.CONDITION));
+  }
+
   /** A type error counts as true, because published connectors stop paging that way. */
   public boolean test(Scope scope) {
     try {
-      return Python.truthy(readOr(false, scope, Conversion.CONDITION));
+      return holds(scope);
     } catch (TemplateException failure) {
       if (!failure.isTypeError()) {
         throw failure;

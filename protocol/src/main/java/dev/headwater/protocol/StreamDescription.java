@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a manifest's stream says of itself.
  *
- * @param cursorField empty if there is none
+ * @param cursorField empty if there is no cursor, or one that follows no field
  * @param cursorFormats the datetime formats of records' cursors, in the order they are tried
  * @param cursorIsFixed whether a catalog may not name another
  * @param resumable whether an interrupted read can go on from its state
@@ -17,6 +17,7 @@ public record StreamDescription(
     String name,
     Map<String, @Nullable Object> schema,
     List<List<String>> primaryKey,
+    boolean incremental,
     String cursorField,
     List<String> cursorFormats,
     boolean cursorIsFixed,
@@ -26,11 +27,13 @@ public record StreamDescription(
   public OfferedStream offer(boolean asResumable) {
     Map<String, @Nullable Object> stream = Values.objectOf("name", name);
     stream.put("json_schema", schema);
-    if (cursorField.isEmpty()) {
+    if (!incremental) {
       stream.put("supported_sync_modes", List.of("full_refresh"));
     } else {
       stream.put("supported_sync_modes", List.of("full_refresh", "incremental"));
       stream.put("source_defined_cursor", cursorIsFixed);
+    }
+    if (!cursorField.isEmpty()) {
       stream.put("default_cursor_field", List.of(cursorField));
     }
     if (!primaryKey.isEmpty()) {

@@ -22,7 +22,9 @@ record CursorCheck(StreamAudit audit) {
     StreamDefinition definition = audit.definition();
     List<Row> rows = audit.first().whole().rows();
     CursorStart cursor = audit.first().cursor();
-    if (cursor == null) {
+    if (definition.hasTokenCursor()) {
+      return checkToken(audit.first().whole());
+    } else if (cursor == null) {
       return Conclusion.skipped("the stream has no datetime cursor");
     } else if (!rows.isEmpty() && rows.stream().allMatch(row -> row.time() == null)) {
       return Conclusion.failed(
@@ -58,6 +60,22 @@ record CursorCheck(StreamAudit audit) {
     return before(from, resumed.rows()).size() >= old.size()
         ? Conclusion.inconclusive("the records are too close in time to tell")
         : Conclusion.passed("a read from " + from + " leaves older records out");
+  }
+
+  private Conclusion checkToken(ObservedRead first) {
+    if (first.rows().isEmpty() || first.checkpoints().isEmpty()) {
+      return Conclusion.inconclusive("the stream has no records");
+    }
+    Map<String, @Nullable Object> state =
+        first.checkpoints().get(first.checkpoints().size() - 1).state();
+    ObservedRead resumed = audit.read(audit.asWritten().from(state));
+    return resumed.keys().containsAll(first.keys())
+        ? Conclusion.failed(
+            "the token filters nothing: a read from it returns %s again",
+            first.rows(),
+            audit.definition().placeOf(CURSOR + ".token_option", CURSOR),
+            "Check that token reads the right field of the last response, and the parameter's name.")
+        : Conclusion.passed("a read from the saved token leaves older records out");
   }
 
   /** The state of a read whose newest record had this time. Partitioned streams take it too. */

@@ -24,6 +24,9 @@ record KeyCheck(StreamAudit audit) {
           "the primary key is missing from %s",
           keyless, place, "Name fields that every record has as the primary_key.");
     }
+    if (audit.definition().hasTokenCursor()) {
+      return Conclusion.passed("every record has a key, which a feed of changes may repeat");
+    }
     Set<String> shared = Row.keysOf(sharing(first));
     List<Row> confirmed =
         shared.isEmpty()

@@ -39,6 +39,10 @@ record StreamDefinition(Node node) {
     return found instanceof Node.Scalar ? String.valueOf(found.value()) : "";
   }
 
+  boolean hasTokenCursor() {
+    return text(CURSOR + ".type").equals("TokenCursor");
+  }
+
   /** The place of the first of these that is set, or else the stream's. */
   Location placeOf(String... paths) {
     return Arrays.stream(paths)

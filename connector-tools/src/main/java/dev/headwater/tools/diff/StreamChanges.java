@@ -120,7 +120,7 @@ final class StreamChanges {
           MAJOR,
           "the cursor changed from %s to %s".formatted(before.cursorField(), after.cursorField()));
     }
-    if (!before.format().equals(after.format())) {
+    if (!before.isToken() && !after.isToken() && !before.format().equals(after.format())) {
       String change =
           "the state's cursor changed from %s to %s"
               .formatted(describeFormat(before), describeFormat(after));

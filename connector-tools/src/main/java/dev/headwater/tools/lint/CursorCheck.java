@@ -39,6 +39,7 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
   private void check() {
     boolean sent =
         cursor.child("start_value_option") != null
+            || cursor.child("token_option") != null
             || isSent("start")
             || (cursor.get("step") != null && isSent("end"));
     boolean filters = cursor.isTrue("is_client_side_incremental") || cursor.isTrue("is_data_feed");
@@ -218,7 +219,7 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
   }
 
   private String keyOf(String bound) {
-    String usual = bound + "_time";
+    String usual = cursor.is("TokenCursor") ? "token" : bound + "_time";
     return Objects.requireNonNullElse(cursor.constant("partition_field_" + bound, usual), usual);
   }
 }

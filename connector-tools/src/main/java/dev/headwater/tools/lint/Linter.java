@@ -70,6 +70,7 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
     new UnusedDefinitionCheck(manifest, source, findings).run();
     for (StreamNode stream : manifest.streams()) {
       CursorCheck.run(stream, source, findings);
+      new DeletionCheck(stream, findings).run();
       new DependencyCheck(stream, findings).run();
       MovingRowsCheck.run(stream, source, findings);
       SchemaCheck.run(stream, source, findings);

@@ -101,7 +101,8 @@ record PagingCheck(
   }
 
   private boolean endsPaging() {
-    return Set.of("OffsetIncrement", "PageIncrement").contains(strategy.type());
+    return Set.of("OffsetIncrement", "PageIncrement").contains(strategy.type())
+        && strategy.get("stop_condition") == null;
   }
 
   private List<Sent> sentSizes() {

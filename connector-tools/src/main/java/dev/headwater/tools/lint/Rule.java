@@ -66,6 +66,11 @@ public enum Rule {
       "A lookback in a stream with no primary key",
       "The rows that each sync reads again cannot be deduplicated",
       "Set primary_key"),
+  DELETION_NOT_APPLIED(
+      Severity.WARNING,
+      "MarkDeleted in a stream with no primary key or no cursor",
+      "Only a deduplicated stream loses rows, so deleted records arrive as rows with a mark",
+      "Set primary_key and incremental_sync, or drop such records with a record_filter"),
   CREATION_CURSOR(
       Severity.WARNING,
       "A creation time as the cursor, unless the stream is a log of events",

@@ -53,6 +53,7 @@ record SliceKeyCheck(StreamNode stream, SourceMap source, Findings findings) {
           keys.add(component.constant("partition_field_start", "start_time"));
           keys.add(component.constant("partition_field_end", "end_time"));
         }
+        case "TokenCursor" -> keys.add("token");
         default -> {}
       }
     }

@@ -20,6 +20,10 @@ class OnPostgresTest {
 
   @Nested
   @Tag(OnBothDatabases.ON_POSTGRES)
+  class ChangeFeed extends ChangeFeedTest {}
+
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
   class Deduplication extends DeduplicationTest {}
 
   @Nested

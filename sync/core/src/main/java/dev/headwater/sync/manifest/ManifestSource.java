@@ -102,7 +102,7 @@ public final class ManifestSource implements Source {
 
   @Override
   public boolean resumesExactly(ConfiguredStream stream) {
-    return stream.cursor().isEmpty();
+    return !stream.offered().supportsIncremental();
   }
 
   @Override

@@ -1,0 +1,223 @@
+package dev.headwater.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headwater.testing.Result;
+import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class TokenCursorTest {
+  private static final String CURSOR =
+      """
+      incremental_sync:
+        type: TokenCursor
+        token: "{{ response.seq }}"
+        token_option: {inject_into: request_parameter, field_name: since}
+      """;
+  private static final String FEED =
+      """
+      paginator:
+        type: DefaultPaginator
+        page_token_option: {inject_into: request_parameter, field_name: since}
+        pagination_strategy:
+          {type: CursorPagination, cursor_value: "{{ response.seq }}", stop_condition: "{{ not response.data }}"}
+      """;
+  private static final String PAGES =
+      """
+      paginator:
+        type: DefaultPaginator
+        page_token_option: {inject_into: request_parameter, field_name: page}
+        pagination_strategy: {type: CursorPagination, cursor_value: "{{ response.next }}"}
+      """;
+  private static final Reply REFUSAL = Reply.status(400, "{}");
+
+  @AutoClose final Workbench bench = new Workbench();
+
+  private static Reply page(int id, String rest) {
+    return Reply.json("{'data':[{'id':" + id + "}]," + rest + "}");
+  }
+
+  @Test
+  void aFeedResumesFromItsTokenAndCheckpointsAtEachPage() {
+    bench.api.on(
+        "/items",
+        page(1, "'seq':'007'"),
+        page(2, "'seq':'1e5'"),
+        Reply.json("{'data':[],'seq':'c'}"));
+    Result result =
+        bench.stream("", FEED, CURSOR, "")
+            .state("{'version':1,'token':'a'}")
+            .read("--checkpoint-every", "1");
+
+    assertThat(result.succeeded().ids()).containsExactly("1", "2");
+    assertThat(result.warnings()).isEmpty();
+    assertThat(bench.api.targets())
+        .containsExactly("/items?since=a", "/items?since=007", "/items?since=1e5");
+    assertThat(result.states())
+        .containsExactly(
+            "{'version':1,'token':'007'}",
+            "{'version':1,'token':'1e5'}",
+            "{'version':1,'token':'c'}");
+  }
+
+  @Test
+  void aFeedThatFailsKeepsThePagesThatItFinished() {
+    bench.api.on("/items", page(1, "'seq':0"), Reply.json("{'seq':9,'data':[{'id':2},3]}"));
+    Result result =
+        bench.stream(
+                "",
+                FEED.replace("response.seq }}", "response.seq or 'x' }}"),
+                CURSOR.replace("response.seq", "response.seq or 'x'"),
+                "")
+            .read();
+
+    assertThat(result.exit()).isNotZero();
+    assertThat(result.states()).containsExactly("{'version':1,'token':'x'}");
+  }
+
+  @Test
+  void aSyncTokenGoesWithEveryPageAndCountsOnlyAtTheLast() {
+    bench.api.on(
+        "/items",
+        page(1, "'next':'p2','seq':'b'"),
+        REFUSAL,
+        page(1, "'next':'p2','seq':'b'"),
+        page(2, "'n':0"));
+    bench.stream("", PAGES, CURSOR, "").state("{'version':1,'token':'a'}");
+
+    assertThat(bench.read("--checkpoint-every", "1").states())
+        .containsExactly("{'version':1,'token':'a'}");
+    assertThat(bench.api.targets()).containsExactly("/items?since=a", "/items?page=p2&since=a");
+    assertThat(bench.read().succeeded().states()).containsExactly("{'version':1,'token':'b'}");
+  }
+
+  @Test
+  void anIgnoredErrorOrAnEmptyResponseLeavesTheToken() {
+    bench.api.on("/items", page(1, "'next':'p2','seq':'b'"), REFUSAL, Reply.status(204, ""));
+    String ignoring = "error_handler: {response_filters: [{http_codes: [400], action: IGNORE}]}";
+    bench.stream(ignoring, PAGES, CURSOR, "").state("{'version':1,'token':'a'}");
+
+    assertThat(bench.read().succeeded().lastState()).isEqualTo("{'version':1,'token':'a'}");
+    Result empty = bench.read().succeeded();
+    assertThat(empty.lastState()).isEqualTo("{'version':1,'token':'a'}");
+    assertThat(empty.warnings()).isEmpty();
+  }
+
+  @Test
+  void aTokenInTheLastRecordSurvivesAnEmptyLastPage() {
+    bench.api.on("/items", page(0, "'next':'p2'"), Reply.json("{'data':[]}"));
+    String cursor = CURSOR.replace("response.seq", "response.data[-1].id") + "  start_token: now\n";
+
+    assertThat(bench.stream("", PAGES, cursor, "").read().succeeded().lastState())
+        .isEqualTo("{'version':1,'token':0}");
+    assertThat(bench.api.targets().get(0)).isEqualTo("/items?since=now");
+  }
+
+  @Test
+  void aDeltaLinkTakesThePlaceOfTheUrlUntilANextLinkDoes() {
+    bench.api.on("/delta", page(1, "'next':'/more?p=2'")).on("/more", page(2, "'seq':'?d=2'"));
+    String byLink = "{type: RequestPath}";
+    String option = "\\{inject_into.*}";
+    bench.stream("", PAGES.replaceFirst(option, byLink), CURSOR.replaceFirst(option, byLink), "");
+
+    Result result = bench.state("{'token':'" + bench.api.url() + "/delta?d=1'}").read().succeeded();
+
+    assertThat(bench.api.targets()).containsExactly("/delta?d=1", "/more?p=2");
+    assertThat(result.lastState()).isEqualTo("{'version':1,'token':'API/more?d=2'}");
+  }
+
+  @Test
+  void anExpiredTokenStartsFromScratchWhereTheManifestSaysSo() {
+    bench.api.on(
+        "/items",
+        call -> call.query("since") == null ? page(1, "'seq':'b'") : Reply.status(410, "{}"));
+    String resetting =
+        "error_handler: {response_filters: [{http_codes: [410], action: RESET_PAGINATION}]}";
+
+    Result result =
+        bench.stream(resetting, "", CURSOR, "").state("{'token':'a'}").read().succeeded();
+
+    assertThat(result.ids()).containsExactly("1");
+    assertThat(result.lastState()).isEqualTo("{'version':1,'token':'b'}");
+    assertThat(result.warnings())
+        .singleElement()
+        .asString()
+        .contains("the API refused the saved token of items");
+  }
+
+  @Test
+  void eachPartitionHasItsOwnTokenAndOneThatFailsKeepsIt() {
+    bench.api.on("/a", page(1, "'seq':'a2'")).on("/b", REFUSAL).on("/c", page(3, "'seq':'c1'"));
+    bench.stream(
+        "url: API/{{ stream_partition.p }}",
+        "partition_router: {type: ListPartitionRouter, cursor_field: p, values: [a, b, c]}",
+        CURSOR,
+        "");
+    String state =
+        "{'version':1,'states':[{'partition':{'p':'a'},'token':'%s'},{'partition':{'p':'b'},'token':'b1'}%s]}";
+
+    Result result = bench.state(state.formatted("a1", "")).read();
+
+    assertThat(bench.api.targets()).containsExactlyInAnyOrder("/a?since=a1", "/b?since=b1", "/c");
+    assertThat(result.lastState())
+        .isEqualTo(state.formatted("a2", ",{'partition':{'p':'c'},'token':'c1'}"));
+  }
+
+  @Test
+  void aTokenThatIsMissingOrHoldsASecretRaisesADoubt() {
+    bench.api.on("/items", page(1, "'n':0"), page(1, "'seq':'/x?key=s3cret-k3y'"));
+    bench.stream(
+        "authenticator: {type: BearerAuthenticator, api_token: s3cret-k3y}", "", CURSOR, "");
+
+    assertThat(bench.read().warnings())
+        .singleElement()
+        .asString()
+        .contains("(cursor-unreadable): no response gave a token");
+    Result result = bench.read();
+    assertThat(result.warnings()).singleElement().asString().contains("the token holds a secret");
+    assertThat(result.lastState()).isEqualTo("{'version':1}");
+  }
+
+  @Test
+  void aStateOfALaterVersionIsRefused() {
+    assertThat(bench.stream(CURSOR).state("{'version':2,'token':'a'}").read().errors().get(0))
+        .contains("its version, 2, is unknown");
+  }
+
+  @Test
+  void theStreamIsIncrementalAndDeclaresTheMarkOfItsDeletions() {
+    bench.api.on("/items", Reply.json("{'seq':'b','data':[{'id':1,'gone':true},{'id':2}]}"));
+    bench.stream(
+        CURSOR
+            + """
+            transformations: [{type: MarkDeleted, condition: "{{ record.gone }}"}, {type: KeysToSnakeCase}]
+            schema_loader: {type: InlineSchemaLoader, schema: {properties: {id: {}}}}
+            """);
+    String recording = bench.folder.resolve("recording").toString();
+
+    assertThat(Result.show(bench.run("discover").all("catalog/streams/0").get(0)))
+        .contains(
+            "'_ab_cdc_deleted_at':{",
+            "'incremental'],'source_defined_cursor':true,'is_resumable':true");
+    Result read = bench.state("{'token':'a'}").read("--record", recording).succeeded();
+    assertThat(read.records())
+        .containsExactly(
+            "{'id':1,'gone':true,'_ab_cdc_deleted_at':'2026-03-01T12:00:00Z'}", "{'id':2}");
+    Result replay = bench.replay(recording).succeeded();
+    assertThat(replay.records()).isEqualTo(read.records());
+    assertThat(replay.lastState()).isEqualTo(read.lastState());
+  }
+
+  @Test
+  void aConditionThatCannotBeWorkedOutDeletesNothing() {
+    bench.api.on("/items", page(1, "'n':0"));
+    Result result =
+        bench.stream("transformations: [{type: MarkDeleted, condition: \"{{ record.id > 'a' }}\"}]")
+            .read();
+
+    assertThat(result.records()).isEmpty();
+    assertThat(result.exit()).isNotZero();
+  }
+}
