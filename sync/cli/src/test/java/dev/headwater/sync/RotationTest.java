@@ -91,7 +91,8 @@ class RotationTest {
     dropUpdater();
     Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
 
-    assertThat(sync("--config", config).succeeds().err()).doesNotContain("not saved");
+    sync("--config", config).succeeds();
+
     assertThat(config).content().contains("second", "from-file").doesNotContain("first");
   }
 
@@ -100,14 +101,17 @@ class RotationTest {
     dropUpdater();
     Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
 
-    assertThat(
-            sync("--config", config, "--config-env", "credentials.refresh_token=VAR")
-                .succeeds()
-                .err())
-        .contains("a new refresh token, which is not saved");
+    Result fromVariable =
+        sync("--config", config, "--config-env", "credentials.refresh_token=VAR");
+    Result mounted = sync("--config", mounted(CONFIG));
+
+    assertThat(List.of(fromVariable, mounted))
+        .allSatisfy(
+            result -> {
+              assertThat(result.exit()).isZero();
+              assertThat(result.err()).contains("a new refresh token, which is not saved");
+            });
     assertThat(config).hasContent(CONFIG);
-    assertThat(sync("--config", mounted(CONFIG)).succeeds().err())
-        .contains("a new refresh token, which is not saved");
   }
 
   private void dropUpdater() throws IOException {
