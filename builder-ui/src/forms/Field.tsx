@@ -1,4 +1,5 @@
 import type { Path } from "../manifest/manifest";
+import { UPDATER } from "../manifest/oauth";
 import { asWritten, remove, replace, set } from "../manifest/operations";
 import { allows, fieldsOf, typeName, type Shape } from "../schema/catalog";
 import { dropAbandonedInputs, switchTo } from "../schema/starters";
@@ -10,6 +11,7 @@ import { useForm, type FieldProps } from "./form";
 import { Frame, More } from "./Frame";
 import { ParentField, RequestOptionField } from "./special";
 import { ChoiceField, SwitchField, TagsField, TextField } from "./scalars";
+import { OAuthFields, TokenUpdaterField } from "./stream/OAuthFields";
 import { RequestFields } from "./stream/Request";
 
 /** The control that suits a field's schema and the value that it has. */
@@ -20,6 +22,7 @@ export function Field(props: FieldProps & { none?: string }) {
   const kind = manifest.has(path) ? manifest.nodeAt(path)?.kind : undefined;
   const types = alternatives.map(typeName);
   if (path.at(-1) === "stream" && types.includes("DeclarativeStream")) return <ParentField {...props} />;
+  if (path.at(-1) === UPDATER) return <TokenUpdaterField {...props} />;
   if (types.includes("RequestOption"))
     return <RequestOptionField {...props} allowsPath={types.includes("RequestPath")} />;
   if (alternatives.some((inner) => inner.properties)) return <ObjectField {...props} />;
@@ -94,6 +97,8 @@ function ObjectField(props: FieldProps & { none?: string }) {
   const inner = object ? (
     typeName(object) === "HttpRequester" ? (
       <RequestFields path={source} />
+    ) : typeName(object) === "OAuthAuthenticator" ? (
+      <OAuthFields path={source} object={object} />
     ) : (
       fieldsOf(object).length > 0 && <Fields path={source} object={object} />
     )

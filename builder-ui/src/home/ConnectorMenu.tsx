@@ -5,6 +5,7 @@ import { download } from "../ui/browser";
 import { MenuItem, NameDialog, Popover } from "../ui/overlays";
 import { toastError } from "../ui/toasts";
 import { unusedName } from "../values/words";
+import { DuplicateWarning } from "./CopiedTokenWarning";
 
 export const NAME_HINT = "The name of its folder: letters, digits, dots, dashes and underscores.";
 
@@ -64,7 +65,9 @@ export function ConnectorMenu({
           submit="Duplicate"
           initial={unusedName(`${name}-copy`, workspace.names, "-")}
           onSubmit={(to) => workspace.duplicate(id, to)}
-        />
+        >
+          <DuplicateWarning workspace={workspace} id={id} />
+        </NameDialog>
       )}
     </>
   );

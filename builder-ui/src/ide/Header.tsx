@@ -11,6 +11,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { useState } from "react";
+import { CopiedTokenWarning } from "../home/CopiedTokenWarning";
 import { ConnectorMenu } from "../home/ConnectorMenu";
 import { PublishButton } from "../publish/PublishDialog";
 import { DEFAULT_ENVIRONMENT, environmentLabel } from "../session/environments";
@@ -132,6 +133,7 @@ function EnvironmentMenu() {
             checked={copies}
             onChange={setCopies}
           />
+          {copies && <CopiedTokenWarning manifest={session.document.manifest} />}
         </NameDialog>
       )}
       {asking === "delete" && (

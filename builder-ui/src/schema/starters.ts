@@ -1,4 +1,5 @@
-import { addInput, INPUTS as DECLARED, removeInput, usesOfInput } from "../manifest/inputs";
+import { addInput, INPUTS as DECLARED, removeInput } from "../manifest/inputs";
+import { inputsUsed } from "../manifest/inputUses";
 import type { Manifest, Path } from "../manifest/manifest";
 import { asWritten, replace, type Operation } from "../manifest/operations";
 import { objectOr, sameJson, type Json, type JsonObject } from "../values/json";
@@ -20,6 +21,15 @@ const INPUTS: Record<string, JsonObject> = {
   client_id: secret("Client ID"),
   client_secret: secret("Client secret"),
   refresh_token: secret("Refresh token"),
+  access_token: {
+    ...secret("Access token"),
+    description: "The connector fills this in. Remove it to make the next read get a new one.",
+  },
+  token_expiry_date: {
+    type: "string",
+    title: "Token expiry",
+    description: "The connector fills this in.",
+  },
   start_date: {
     type: "string",
     title: "Start date",
@@ -53,6 +63,11 @@ const STARTERS: Record<string, JsonObject> = {
   AddFields: { fields: [{ type: "AddedFieldDefinition", path: ["new_field"], value: "" }] },
 };
 
+/** Declares one of the usual inputs under a key. */
+export function declareInput(manifest: Manifest, kind: string, key: string, required: boolean): Operation[] {
+  return addInput(manifest, key, INPUTS[kind] ?? {}, required);
+}
+
 /** A first value for a component, and the operations that declare the inputs which it uses. */
 export function starter(
   catalog: Catalog,
@@ -81,7 +96,7 @@ export function switchTo(catalog: Catalog, manifest: Manifest, path: Path, shape
 
 /** Removes the inputs that a starter declared, unchanged since, whose last use the operations before these removed. */
 export function dropAbandonedInputs(before: Manifest): Operation[] {
-  const isUsed = ({ text }: Manifest, key: string) => usesOfInput(text, key).length > 0;
+  const isUsed = (manifest: Manifest, key: string) => inputsUsed(manifest).has(key);
   return Object.entries(INPUTS)
     .filter(([key, input]) => sameJson(before.value([...DECLARED, key]), input) && isUsed(before, key))
     .flatMap(([key]) =>

@@ -21,11 +21,13 @@ const WORDING: Record<string, Wording> = {
     label: "OAuth 2.0",
     main: {
       token_refresh_endpoint: "Token URL",
+      consent_url: "Consent page",
       grant_type: "Grant type",
       client_id: "Client ID",
       client_secret: "Client secret",
       refresh_token: "Refresh token",
       scopes: "Scopes",
+      refresh_token_updater: "Single-use tokens",
     },
   },
   JwtAuthenticator: { label: "Signed JWT" },

@@ -1,8 +1,8 @@
 import { KeyRound } from "lucide-react";
-import { INPUTS, usesOfInput } from "../../manifest/inputs";
+import { inputsUsed } from "../../manifest/inputUses";
+import { INPUTS } from "../../manifest/inputs";
 import type { Manifest, Path } from "../../manifest/manifest";
 import { kindAt } from "../../schema/wording";
-import { display } from "../../values/json";
 import { FieldOf } from "../Field";
 import { useForm } from "../form";
 import { Section } from "../Section";
@@ -21,8 +21,8 @@ function holderOf(manifest: Manifest, requester: Path): Path {
 export function Authentication({ requester }: { requester: Path }) {
   const { session, manifest } = useForm();
   const path = [...requester, "authenticator"];
-  const written = display(manifest.value(path));
-  const inputs = manifest.keys(INPUTS).filter((key) => usesOfInput(written, key).length > 0);
+  const used = inputsUsed(manifest, path);
+  const inputs = manifest.keys(INPUTS).filter((key) => used.has(key));
   return (
     <Section
       icon={KeyRound}

@@ -101,8 +101,7 @@ class RotationTest {
     dropUpdater();
     Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
 
-    Result fromVariable =
-        sync("--config", config, "--config-env", "credentials.refresh_token=VAR");
+    Result fromVariable = sync("--config", config, "--config-env", "credentials.refresh_token=VAR");
     Result mounted = sync("--config", mounted(CONFIG));
 
     assertThat(List.of(fromVariable, mounted))
