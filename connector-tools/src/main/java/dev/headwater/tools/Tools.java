@@ -6,6 +6,7 @@ import dev.headwater.cli.Shell;
 import dev.headwater.tools.audit.AuditCommand;
 import dev.headwater.tools.demo.DemoCommand;
 import dev.headwater.tools.diff.DiffCommand;
+import dev.headwater.tools.draft.cli.DraftCommand;
 import dev.headwater.tools.infer.InferCommand;
 import dev.headwater.tools.lint.LintCommand;
 import dev.headwater.tools.publish.PublishCommand;
@@ -31,6 +32,7 @@ public final class Tools {
         external("sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
         external("runs", "Show the history of syncs, and what stands out in it.", shell),
         new DemoCommand(shell),
+        new DraftCommand(shell),
         new InferCommand(shell),
         new LintCommand(shell),
         new DiffCommand(shell),

@@ -3,6 +3,7 @@ package dev.headwater.server.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.document.AtomicFiles;
+import dev.headwater.document.PrivateFolders;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.guard.ServerSettings;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,7 +22,6 @@ import org.apache.commons.io.function.IOSupplier;
 @Singleton
 final class Disk {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}");
-  private static final String IGNORE_ALL = "# Nothing in this folder belongs in git.\n*\n";
 
   private final Path root;
 
@@ -83,18 +82,12 @@ final class Disk {
     return at(privateFolder(at(root, WorkspaceFormat.OWN_FOLDER)), relative);
   }
 
-  /** Makes sure of a folder that git ignores and that only its owner can open. */
+  /**
+   * Makes sure of a folder that git ignores and that only its owner can open, with no link in it.
+   */
   Path privateFolder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectory(folder);
-      if (root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-      }
-    }
-    if (!Files.exists(at(folder, ".gitignore"))) {
-      AtomicFiles.write(at(folder, ".gitignore"), IGNORE_ALL.getBytes(UTF_8));
-    }
-    return folder;
+    at(folder, ".gitignore");
+    return PrivateFolders.ensure(folder);
   }
 
   static List<Path> list(Path folder) throws IOException {

@@ -78,6 +78,10 @@ public final class PastedRequest {
     return secrets;
   }
 
+  public boolean hasCredentials() {
+    return !secrets.values().isEmpty();
+  }
+
   /** What the user should know about the command itself. */
   public List<String> notes() {
     List<String> notes = new ArrayList<>(command.notes());
@@ -113,8 +117,7 @@ public final class PastedRequest {
 
   /** The ways to sign in, given the API's answer. The request's own comes first. */
   List<Candidate> authentications(int status, @Nullable String challenge) {
-    return Authentications.propose(
-        authentication, !credentials.found().isEmpty(), status, challenge);
+    return Authentications.propose(authentication, hasCredentials(), status, challenge);
   }
 
   /** Writes the request into a stream, with each remaining credential in an input of its own. */
