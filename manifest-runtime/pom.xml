@@ -88,6 +88,22 @@
       <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
     <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>http-auth-aws</artifactId>
+      <version>2.59.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.oauth-client</groupId>
+      <artifactId>google-oauth-client</artifactId>
+      <version>1.39.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.http-client</groupId>
+          <artifactId>google-http-client-gson</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.anyascii</groupId>
       <artifactId>anyascii</artifactId>
       <version>0.3.3</version>
@@ -138,6 +154,60 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/runtime.jar</outputFile>
+              <!-- Google's OAuth 1 signers come with an HTTP client that they never use. -->
+              <artifactSet>
+                <excludes combine.children="append">
+                  <exclude>com.google.code.findbugs:*</exclude>
+                  <exclude>com.google.errorprone:*</exclude>
+                  <exclude>com.google.guava:failureaccess</exclude>
+                  <exclude>com.google.guava:listenablefuture</exclude>
+                  <exclude>com.google.j2objc:*</exclude>
+                  <exclude>commons-logging:*</exclude>
+                  <exclude>io.grpc:*</exclude>
+                  <exclude>io.opencensus:*</exclude>
+                  <exclude>org.apache.httpcomponents:*</exclude>
+                </excludes>
+              </artifactSet>
+              <!-- PackagedSigningIT runs what is left of the first three. -->
+              <filters combine.children="append">
+                <filter>
+                  <artifact>com.google.oauth-client:google-oauth-client</artifact>
+                  <includes>
+                    <include>com/google/api/client/auth/oauth/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.google.http-client:google-http-client</artifact>
+                  <includes>
+                    <include>com/google/api/client/http/HttpExecuteInterceptor*</include>
+                    <include>com/google/api/client/http/HttpRequestInitializer*</include>
+                    <include>com/google/api/client/util/Base64*</include>
+                    <include>com/google/api/client/util/Preconditions*</include>
+                    <include>com/google/api/client/util/SecurityUtils*</include>
+                    <include>com/google/api/client/util/StringUtils*</include>
+                    <include>com/google/api/client/util/escape/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.google.guava:guava</artifact>
+                  <includes>
+                    <include>META-INF/LICENSE*</include>
+                    <include>com/google/common/base/Preconditions*</include>
+                    <include>com/google/common/io/BaseEncoding*</include>
+                    <include>com/google/common/io/ByteS*</include>
+                    <include>com/google/common/math/IntMath*</include>
+                    <include>com/google/common/math/MathPreconditions*</include>
+                  </includes>
+                </filter>
+                <!-- Only zip archives are read. -->
+                <filter>
+                  <artifact>org.apache.commons:commons-compress</artifact>
+                  <excludes>
+                    <exclude>org/apache/commons/compress/archivers/sevenz/**</exclude>
+                    <exclude>org/apache/commons/compress/harmony/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.headwater.cli.Main</mainClass>

@@ -359,6 +359,37 @@
           request_option: {inject_into: header, field_name: Token}
       record_selector: {extractor: {field_path: [data]}}
 
+# Signatures.
+- streams:
+  - name: items
+    retriever:
+      requester:
+        url: API/items
+        authenticator:
+          type: AwsSigV4Authenticator
+          access_key_id: AKIDEXAMPLE
+          secret_access_key: s3cret-k3y
+          session_token: t0ken-1
+          region: eu-west-1
+          service: s3
+      record_selector: {extractor: {field_path: [data]}}
+- streams:
+  - name: items
+    retriever:
+      requester:
+        url: API/items
+        authenticator:
+          {type: OAuth1Authenticator, consumer_key: cl1ent, consumer_secret: s3cret-k3y, token: t0ken-1, token_secret: t0ken-2, realm: a}
+      record_selector: {extractor: {field_path: [data]}}
+- streams:
+  - name: items
+    retriever:
+      requester:
+        url: API/items
+        authenticator:
+          {type: OAuth1Authenticator, signature_method: RSA-SHA1, consumer_key: cl1ent, private_key: s3cret-k3y, passphrase: pa55w0rd}
+      record_selector: {extractor: {field_path: [data]}}  # not probed
+
 # OAuth.
 - streams:
   - name: items

@@ -35,7 +35,7 @@ interface JwtSigner {
           new HmacKey(spec.base64EncodeSecretKey() ? Base64.getEncoder().encode(bytes) : bytes),
           spec);
     }
-    PrivateKeyInfo key = PemKeys.read(secret, passphrase, location);
+    PrivateKeyInfo key = PemKeys.read("secret_key", secret, passphrase, location);
     String needed =
         switch (spec.algorithm()) {
           case ES256 -> "P-256";

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.run.Context;
+import dev.headwater.template.Template;
 import java.io.IOException;
 import java.io.StringReader;
 import java.security.GeneralSecurityException;
@@ -49,12 +51,14 @@ final class PemKeys {
   private PemKeys() {}
 
   /** Errors never quote the key. */
-  static PrivateKeyInfo read(String pem, String passphrase, Location location) {
+  static PrivateKeyInfo read(String field, String pem, String passphrase, Location location) {
     Matcher block = BLOCK.matcher(pem.replace("\\r", "").replace("\\n", "\n"));
     if (!block.find()) {
       throw Failure.config(
           location,
-          "\"secret_key\" is not a private key in PEM form; it must include its BEGIN and END PRIVATE KEY lines");
+          "\""
+              + field
+              + "\" is not a private key in PEM form; it must include its BEGIN and END PRIVATE KEY lines");
     }
     String lines =
         IntStream.rangeClosed(1, block.groupCount())
@@ -80,6 +84,22 @@ final class PemKeys {
           encrypted
               ? "the passphrase does not decrypt the private key"
               : "the private key is damaged; copy it again");
+    }
+  }
+
+  /** The key in a field named private_key, for the JDK to sign with. */
+  static PrivateKey privateKey(Template pem, Template passphrase, Context context) {
+    PrivateKeyInfo key =
+        read(
+            "private_key",
+            Authenticators.secret(pem, context.scope(), context.run()),
+            Authenticators.secret(passphrase, context.scope(), context.run()),
+            pem.location());
+    try {
+      return forJdk(key);
+    } catch (GeneralSecurityException | IOException unusable) {
+      throw Failure.config(
+          pem.location(), "the private key must be RSA, EdDSA, P-256, P-384 or P-521");
     }
   }
 

@@ -104,6 +104,11 @@ final class CustomRequestHandlers {
     }
 
     @Override
+    public Request equip(Request request, Context context) {
+      return own.equip(request, context);
+    }
+
+    @Override
     public Transport around(Transport transport, Context context) {
       return own.around(request -> transport.send(edit(request, context)), context);
     }

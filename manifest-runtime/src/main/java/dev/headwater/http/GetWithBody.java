@@ -25,7 +25,7 @@ final class GetWithBody {
   private final HttpClient client;
   private final Duration idleTimeout;
 
-  GetWithBody(NetworkSettings settings, Proxies proxies) {
+  GetWithBody(NetworkSettings settings, Proxies proxies, @Nullable ClientIdentity identity) {
     // Without this, the JDK drops a password meant for an HTTPS tunnel's proxy.
     System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
     idleTimeout = settings.idleTimeout();
@@ -34,13 +34,14 @@ final class GetWithBody {
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(settings.connectTimeout())
             .proxy(proxies)
-            .sslContext(TlsTrust.load(settings.environment()).context())
+            .sslContext(TlsTrust.load(settings.environment(), identity).context())
             .build();
   }
 
-  Response send(Request request, Headers headers) throws IOException {
+  Response send(Request request, Request onWire) throws IOException {
+    Headers headers = onWire.headers();
     HttpRequest.Builder builder =
-        HttpRequest.newBuilder(Urls.forSending(request.url()).uri())
+        HttpRequest.newBuilder(onWire.url().uri())
             .method("GET", HttpRequest.BodyPublishers.ofString(request.body()))
             .timeout(idleTimeout);
     for (int i = 0; i < headers.size(); i++) {

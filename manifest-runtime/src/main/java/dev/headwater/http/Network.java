@@ -9,11 +9,14 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.SocketTimeoutException;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import okhttp3.Call;
 import okhttp3.Connection;
 import okhttp3.ConnectionPool;
@@ -41,8 +44,8 @@ public final class Network implements Transport, AutoCloseable {
   private volatile boolean closed;
   // All made on first use: TLS alone takes a quarter of a second to start.
   private @Nullable OkHttpClient plainClient;
-  private @Nullable OkHttpClient secureClient;
-  private @Nullable GetWithBody getWithBody;
+  private final Map<@Nullable ClientIdentity, OkHttpClient> secureClients = new HashMap<>();
+  private final Map<@Nullable ClientIdentity, GetWithBody> getWithBodyClients = new HashMap<>();
 
   public Network(NetworkSettings settings) {
     this.settings = settings;
@@ -76,15 +79,15 @@ public final class Network implements Transport, AutoCloseable {
     if (proxyAuthorization != null && (bodyOnGet || !request.url().isHttps())) {
       builder.set("Proxy-Authorization", proxyAuthorization);
     }
+    Request complete = request.withUrl(Urls.forSending(request.url())).withHeaders(builder.build());
     if (bodyOnGet) {
-      return getWithBody().send(request, builder.build());
+      return getWithBody(identityOf(request)).send(request, signed(complete));
     }
-    Headers headers = builder.build();
     boolean evicted = false;
     while (true) {
       CallEvents events = new CallEvents();
       try {
-        return call(request, headers, events);
+        return call(request, signed(complete), events);
       } catch (IOException failed) {
         if (events.wasRefusedHttp2(failed)) {
           withoutHttp2.add(serverOf(request.url()));
@@ -99,28 +102,40 @@ public final class Network implements Transport, AutoCloseable {
     }
   }
 
+  /** The server checks a signature's time against its own, whatever time the run is pinned to. */
+  private static Request signed(Request request) {
+    Signer signer = request.signer();
+    return signer == null ? request : signer.sign(request, Instant.now());
+  }
+
   private static String serverOf(HttpUrl url) {
     return url.host() + ":" + url.port();
   }
 
-  private OkHttpClient clientFor(HttpUrl url) {
-    if (!url.isHttps()) {
-      return plainClient();
-    }
-    return withoutHttp2.contains(serverOf(url))
-        ? secureClient().newBuilder().protocols(List.of(Protocol.HTTP_1_1)).build()
-        : secureClient();
+  private static @Nullable ClientIdentity identityOf(Request request) {
+    Supplier<ClientIdentity> identity = request.identity();
+    return identity == null || !request.url().isHttps() ? null : identity.get();
   }
 
-  private Response call(Request request, Headers headers, CallEvents events) throws IOException {
+  private OkHttpClient clientFor(Request request) {
+    if (!request.url().isHttps()) {
+      return plainClient();
+    }
+    OkHttpClient secure = secureClient(identityOf(request));
+    return withoutHttp2.contains(serverOf(request.url()))
+        ? secure.newBuilder().protocols(List.of(Protocol.HTTP_1_1)).build()
+        : secure;
+  }
+
+  private Response call(Request request, Request onWire, CallEvents events) throws IOException {
     RequestBody body =
         request.method().equals("GET") ? null : RequestBody.create(request.body().getBytes(UTF_8));
     Call call =
-        clientFor(request.url())
+        clientFor(request)
             .newCall(
                 new okhttp3.Request.Builder()
-                    .url(Urls.forSending(request.url()))
-                    .headers(headers)
+                    .url(onWire.url())
+                    .headers(onWire.headers())
                     .method(request.method(), body)
                     .tag(CallEvents.class, events)
                     .build());
@@ -176,24 +191,22 @@ public final class Network implements Transport, AutoCloseable {
     return plainClient;
   }
 
-  private synchronized OkHttpClient secureClient() {
-    if (secureClient == null) {
-      TlsTrust trust = TlsTrust.load(settings.environment());
-      secureClient =
-          plainClient()
+  private synchronized OkHttpClient secureClient(@Nullable ClientIdentity identity) {
+    return secureClients.computeIfAbsent(
+        identity,
+        unused -> {
+          TlsTrust trust = TlsTrust.load(settings.environment(), identity);
+          return plainClient()
               .newBuilder()
               .connectionSpecs(List.of(ConnectionSpec.COMPATIBLE_TLS))
               .sslSocketFactory(trust.context().getSocketFactory(), trust.manager())
               .build();
-    }
-    return secureClient;
+        });
   }
 
-  private synchronized GetWithBody getWithBody() {
-    if (getWithBody == null) {
-      getWithBody = new GetWithBody(settings, proxies);
-    }
-    return getWithBody;
+  private synchronized GetWithBody getWithBody(@Nullable ClientIdentity identity) {
+    return getWithBodyClients.computeIfAbsent(
+        identity, unused -> new GetWithBody(settings, proxies, identity));
   }
 
   private okhttp3.@Nullable Request authorizeTunnel(okhttp3.Request connect) {

@@ -36,6 +36,6 @@ public record NetworkSettings(
   /** Makes libraries with HTTP clients of their own use the same proxies and certificates. */
   public void makeDefaultOfJvm() {
     ProxySelector.setDefault(new Proxies(environment));
-    SSLContext.setDefault(TlsTrust.load(environment).context());
+    SSLContext.setDefault(TlsTrust.load(environment, null).context());
   }
 }

@@ -16,20 +16,25 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Java's own certificate authorities, plus the bundles that the environment names. */
+/**
+ * Java's own certificate authorities, plus the bundles that the environment or a client's identity
+ * names.
+ */
 record TlsTrust(SSLContext context, X509TrustManager manager) {
   private static final List<String> VARIABLES = List.of("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE");
 
-  static TlsTrust load(Map<String, String> environment) {
+  static TlsTrust load(Map<String, String> environment, @Nullable ClientIdentity identity) {
     try {
       X509TrustManager manager = managerOf(null);
-      Set<Certificate> extra = new LinkedHashSet<>();
+      Set<Certificate> extra =
+          new LinkedHashSet<>(identity == null ? List.of() : identity.authorities());
       for (String variable : VARIABLES) {
         String file = environment.getOrDefault(variable, "");
         if (!file.isBlank()) {
@@ -46,7 +51,9 @@ record TlsTrust(SSLContext context, X509TrustManager manager) {
         manager = managerOf(store);
       }
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, new TrustManager[] {manager}, null);
+      KeyManager[] keys =
+          identity == null ? null : new KeyManager[] {new ClientKeyManager(identity)};
+      context.init(keys, new TrustManager[] {manager}, null);
       return new TlsTrust(context, manager);
     } catch (GeneralSecurityException | IOException unavailable) {
       throw Failure.system(null, "cannot set up TLS: " + unavailable);

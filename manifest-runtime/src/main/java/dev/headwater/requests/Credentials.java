@@ -27,6 +27,11 @@ public interface Credentials {
     return false;
   }
 
+  /** Gives a request the signer or the certificate that the network is to send it with. */
+  default Request equip(Request request, Context context) {
+    return request;
+  }
+
   /** Lets these credentials see and change each finished request, and see its response. */
   default Transport around(Transport transport, Context context) {
     return transport;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects what the components of a stream put into one request, and refuses a clash. */
 public final class RequestParts {
-  static final String FORM = "application/x-www-form-urlencoded";
+  public static final String FORM = "application/x-www-form-urlencoded";
   private static final Pattern HEADER_NAME = Pattern.compile("[!-9;-~]+");
 
   private final Map<InjectInto, Map<String, @Nullable Object>> places =

@@ -8,6 +8,7 @@ import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
 import dev.headwater.http.Transport;
+import dev.headwater.http.Urls;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.retry.Action;
@@ -196,12 +197,16 @@ public final class RequestSender {
       String basic = String.valueOf(request.headers().get("Authorization"));
       context.run().secrets().addRecent(requester.location(), basic);
     }
-    Transport plain = transport(cookies, context);
+    Transport plain = transport(cookies, equipping(url, context), context);
     Transport signing = credentials.around(plain, context);
     if (home != null && !links.mayCarryCredentials(url, home, context)) {
       Request anonymous = withoutCredentials(added, url, context);
-      if (!anonymous.equals(request) || signing != plain || cookies.applyTo(url)) {
-        return new Attempt(request, anonymous, transport(cookiesOfOthers, context), "", true);
+      if (!anonymous.equals(request)
+          || signing != plain
+          || !credentials.equip(request, context).equals(request)
+          || cookies.applyTo(url)) {
+        return new Attempt(
+            request, anonymous, transport(cookiesOfOthers, context.transport(), context), "", true);
       }
     }
     return new Attempt(request, request, signing, authentication.token(), false);
@@ -224,10 +229,17 @@ public final class RequestSender {
     return parts.build(requester.httpMethod().name(), url, requester.location());
   }
 
-  private static Transport transport(Cookies jar, Context context) {
+  /** Signs each step of a redirect, as long as it stays with the server that was asked. */
+  private Transport equipping(HttpUrl asked, Context context) {
+    Transport network = context.transport();
+    return request ->
+        network.send(
+            Urls.isSameParty(asked, request.url()) ? credentials.equip(request, context) : request);
+  }
+
+  private static Transport transport(Cookies jar, Transport network, Context context) {
     return new Redirects(
-        jar.keptFor(context.throttle().apply(context.transport())),
-        context.run().secrets()::occurIn);
+        jar.keptFor(context.throttle().apply(network)), context.run().secrets()::occurIn);
   }
 
   /**

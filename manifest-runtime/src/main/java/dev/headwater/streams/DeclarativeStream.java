@@ -23,6 +23,7 @@ import dev.headwater.slicing.Partitions;
 import dev.headwater.state.Cursor;
 import dev.headwater.state.IncrementalSync;
 import dev.headwater.state.StateMigration;
+import dev.headwater.value.Lazy;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -12,6 +12,7 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
 import dev.headwater.state.IncrementalSync;
 import dev.headwater.template.Scope;
+import dev.headwater.value.Lazy;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -20,7 +20,7 @@ class PackagedJwtIT {
 
   @AutoClose final Workbench bench = new Workbench();
 
-  private String loadedClasses() throws Exception {
+  static String loadedClasses(Workbench bench) throws Exception {
     bench.api.on("/items", Reply.json("{'data':[{'id':1}]}"));
     List<String> command =
         new ArrayList<>(
@@ -50,7 +50,7 @@ class PackagedJwtIT {
     JwtTest.signing(
         bench, algorithm, TestKeys.pem(kind, form), "passphrase: " + TestKeys.PASSPHRASE);
 
-    assertThat(loadedClasses()).contains("org.bouncycastle");
+    assertThat(loadedClasses(bench)).contains("org.bouncycastle");
     assertThat(
             TestKeys.verifies(
                 bench.api.calls().get(0).headers().get("Authorization"), kind, signature))
@@ -61,7 +61,8 @@ class PackagedJwtIT {
   void otherReadsLoadNoneOfIt() throws Exception {
     bench.requester("authenticator: {type: BearerAuthenticator, api_token: token-1}");
 
-    assertThat(loadedClasses()).doesNotContain(" org.bouncycastle", " org.jose4j");
+    assertThat(loadedClasses(bench))
+        .doesNotContain(" org.bouncycastle", " org.jose4j", " software.amazon", " com.google");
     assertThat(Files.size(JAR)).isLessThan(15_000_000);
   }
 }

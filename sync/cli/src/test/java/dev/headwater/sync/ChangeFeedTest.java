@@ -46,22 +46,15 @@ class ChangeFeedTest {
           };
 
       assertThat(
-              afterChanges.apply(
-                  List.of(
-                      "{'id':1,'at':'z'}", "{'id':2,'at':'b'}", "{'id':1,'at':'a'}", "{'id':9}")))
+              afterChanges.apply(List.of("id: 1, at: z", "id: 2, at: b", "id: 1, at: a", "id: 9")))
           .containsExactly("1 a", "2 b");
-      assertThat(afterChanges.apply(List.of("{'id':2}"))).containsExactly("1 a");
+      assertThat(afterChanges.apply(List.of("id: 2"))).containsExactly("1 a");
       assertThat(afterChanges.apply(List.of())).containsExactly("1 a");
-      assertThat(afterChanges.apply(List.of("{'id':2,'at':'b'}", "{'id':1,'at':'z'}")))
+      assertThat(afterChanges.apply(List.of("id: 2, at: b", "id: 1, at: z")))
           .containsExactly("1 z", "2 b");
       assertThat(
               afterChanges.apply(
-                  List.of(
-                      "{'id':1}",
-                      "{'id':1,'at':'z'}",
-                      "{'id':2}",
-                      "{'id':2,'at':'c'}",
-                      "{'id':2}")))
+                  List.of("id: 1", "id: 1, at: z", "id: 2", "id: 2, at: c", "id: 2")))
           .containsExactly("1 z");
     }
     assertThat(warehouse.rows("SELECT count(*) FROM _airbyte_raw_s"))

@@ -1,14 +1,14 @@
-package dev.headwater.streams;
+package dev.headwater.value;
 
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A value that is worked out on first use, by one thread. */
-final class Lazy<T> implements Supplier<T> {
+public final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> compute;
   private volatile @Nullable T value;
 
-  Lazy(Supplier<T> compute) {
+  public Lazy(Supplier<T> compute) {
     this.compute = compute;
   }
 
