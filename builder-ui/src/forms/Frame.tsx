@@ -5,17 +5,21 @@ import type { Path } from "../manifest/manifest";
 import { unshare } from "../manifest/operations";
 import { MenuItem, Popover } from "../ui/overlays";
 import { someOf } from "../values/words";
-import { SharingContext, useForm, worstMark, type FieldProps } from "./form";
+import { SharingContext, startsWith, useForm, worstMark, type FieldProps } from "./form";
 
 /** The findings about the values at some paths. */
 export function Marks({ paths }: { paths: readonly Path[] }) {
-  const { manifest, marks } = useForm();
+  const { manifest, marks, unwritten } = useForm();
   const nodes =
     marks.size === 0
       ? []
       : paths.flatMap((path) => [manifest.placeAt(path)?.slot.value, manifest.nodeAt(path)]);
+  const missing = unwritten.filter(({ unwritten: field = [] }) =>
+    paths.some((path) => path.length === field.length && startsWith(field, path)),
+  );
   return [...new Set(nodes)]
     .flatMap((node) => (node && marks.get(node)) ?? [])
+    .concat(missing)
     .map((mark, index) => (
       <p key={index} className={`mark ${mark.severity}`}>
         <SeverityIcon severity={mark.severity} />

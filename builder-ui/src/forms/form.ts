@@ -10,6 +10,8 @@ export interface Form {
   session: Session;
   manifest: Manifest;
   marks: ReadonlyMap<Node, Mark[]>;
+  /** The marks about fields that are not written, and so have no node. */
+  unwritten: readonly Mark[];
   /** The value that each template had in the last test read, as JSON text. */
   lastValues: ReadonlyMap<Node, string>;
 }
@@ -36,13 +38,17 @@ export interface FieldProps {
   placeholder?: string;
 }
 
+export function startsWith(path: Path, start: Path): boolean {
+  return start.every((key, index) => String(key) === String(path[index]));
+}
+
 /** The worst finding at or inside the values at some paths, leaving out what lies under some keys. */
 export function worstMark(
-  { manifest, marks }: Form,
+  { manifest, marks, unwritten }: Form,
   paths: readonly Path[],
   without: readonly string[] = [],
 ): Mark["severity"] | undefined {
-  if (marks.size === 0) return undefined;
+  if (marks.size + unwritten.length === 0) return undefined;
   const skipped = ["stream", "schema", ...without];
   const found = new Set<Mark["severity"]>();
   const seen = new Set<Node>();
@@ -54,5 +60,9 @@ export function worstMark(
     for (const [key, { slot }] of manifest.placesIn(written)) if (!skipped.includes(key)) visit(slot.value);
   };
   for (const path of paths) visit(manifest.placeAt(path)?.slot.value);
+  for (const { severity, unwritten: field = [] } of unwritten) {
+    const above = paths.find((path) => startsWith(field, path));
+    if (above && !field.slice(above.length).some((key) => skipped.includes(String(key)))) found.add(severity);
+  }
   return found.has("error") ? "error" : found.has("warning") ? "warning" : undefined;
 }

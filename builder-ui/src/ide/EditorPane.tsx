@@ -107,8 +107,9 @@ function Forms({ marks }: { marks: readonly Mark[] }) {
   const form = useMemo((): Form | undefined => {
     if (!manifest) return undefined;
     const byNode = new Map<Node, Mark[]>();
+    const unwritten = marks.filter((mark) => mark.unwritten);
     for (const mark of marks) {
-      const node = nodeOf(manifest, mark.spot);
+      const node = mark.unwritten ? undefined : nodeOf(manifest, mark.spot);
       if (node) byNode.set(node, [...(byNode.get(node) ?? []), mark]);
     }
     const values = ended?.templates ?? [];
@@ -116,7 +117,7 @@ function Forms({ marks }: { marks: readonly Mark[] }) {
       const node = nodeOf(manifest, spot);
       return node ? [[node, json]] : [];
     });
-    return { session, manifest, marks: byNode, lastValues: new Map(lastValues) };
+    return { session, manifest, marks: byNode, unwritten, lastValues: new Map(lastValues) };
   }, [session, manifest, marks, ended]);
 
   if (problem && !behind) {

@@ -1,4 +1,4 @@
-import { Ban, ChevronRight, CircleAlert, CircleCheck, Play } from "lucide-react";
+import { Ban, ChevronRight, CircleAlert, CircleCheck, CloudOff, Play } from "lucide-react";
 import { useState } from "react";
 import type { Run } from "../session/run";
 import { useSession } from "../session/session";
@@ -8,13 +8,25 @@ import { JsonText } from "./json";
 
 /** The result of a check or a discovery. */
 export function Catalog({ run }: { run: Run }) {
-  const { runner } = useSession();
+  const session = useSession();
   const [opened, setOpened] = useState<string>();
+  const test = (stream: string) => {
+    const listed = session.document.manifest?.streams.findIndex(({ name }) => name === stream) ?? -1;
+    if (listed >= 0) session.open("stream", listed);
+    void session.runner.start("read", stream);
+  };
   const noun = run.kind === "check" ? "The check" : "Discovery";
   if (!run.finished)
     return <Empty title={run.kind === "check" ? "Checking the connection" : "Discovering streams"} />;
   if (run.finished.outcome === "CANCELLED") return <Empty icon={Ban} title={`${noun} was cancelled`} />;
   if (run.finished.outcome === "FAILED") return <Empty icon={CircleAlert} title={`${noun} failed`} />;
+  if (!run.catalog && run.replaying !== undefined) {
+    return (
+      <Empty icon={CloudOff} title="The check passes offline">
+        Recorded responses answered it, so the API has not seen these test values.
+      </Empty>
+    );
+  }
   if (!run.catalog) {
     return (
       <Empty icon={CircleCheck} title="The connection works">
@@ -47,7 +59,7 @@ export function Catalog({ run }: { run: Run }) {
             <span className={`chip ${cursorField ? "success" : ""}`}>
               {cursorField ? `Incremental by ${cursorField}` : "Full refresh"}
             </span>
-            <IconButton icon={Play} label={`Test ${name}`} onClick={() => void runner.start("read", name)} />
+            <IconButton icon={Play} label={`Test ${name}`} onClick={() => test(name)} />
           </div>
           {opened === name && (
             <pre className="exchange-body">

@@ -1,11 +1,10 @@
-import { Ban, CircleAlert, CircleCheck, Scissors, TriangleAlert } from "lucide-react";
-import { useSyncExternalStore } from "react";
-import { offsetOf, type Spot } from "../session/marks";
+import { Ban, CircleAlert, CircleCheck, CloudOff, Scissors, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { useOutdated } from "../session/basis";
 import type { Run } from "../session/run";
 import { useSession } from "../session/session";
-import { Button, Empty, Notice, Spinner } from "../ui/controls";
-import { count, someOf } from "../values/words";
-import { DoubtNotice } from "./DoubtNotice";
+import { Empty, Spinner } from "../ui/controls";
+import { useField } from "../values/store";
 
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
@@ -20,29 +19,48 @@ const OUTCOMES = {
 
 const IN_DOUBT = { icon: TriangleAlert, label: "In doubt", tone: "warning" };
 
-export function Progress({ run }: { run: Run }) {
+const SUBJECTS = { read: "All streams", check: "Check", discover: "Discover" };
+
+/** How a run stands, what it was a run of, and whether it still speaks for the connector. */
+export function Verdict({ run, children }: { run: Run; children?: ReactNode }) {
+  const session = useSession();
   const ended = run.finished?.outcome;
   const outcome = ended === "COMPLETE" && run.doubts.length > 0 ? IN_DOUBT : ended && OUTCOMES[ended];
   const Icon = outcome?.icon ?? Spinner;
-  const { document } = useSession();
-  const stale = useSyncExternalStore(
-    document.reading.subscribe,
-    () => (document.reading.get().manifest?.text ?? run.text) !== run.text,
-  );
+  useField(session.runner.status, "states");
+  const otherState =
+    run.kind === "read" &&
+    JSON.stringify([...session.runner.statesFor(run.stream)]) !== JSON.stringify([...run.states]);
+  const outdated = (useOutdated(session, run.basis) || otherState) && ended !== undefined;
   const estimate = run.finished ? undefined : run.estimate;
+  const subject = run.stream ?? SUBJECTS[run.kind];
+  const tone = outdated && outcome?.tone === "success" ? "" : outcome?.tone;
   return (
-    <span className={`outcome ${outcome?.tone ?? ""}`} role="status" aria-label="Outcome">
-      <Icon />
-      {outcome?.label ?? (run.cancelling ? "Cancelling" : "Running")}
-      {estimate && (
-        <span className="muted">
-          {estimate.read.toLocaleString("en")} of {estimate.expected.toLocaleString("en")}
+    <div className="verdict">
+      <span className={`outcome ${tone ?? ""}`} role="status" aria-label="Outcome">
+        <Icon />
+        {outcome?.label ?? (run.cancelling ? "Cancelling" : run.wait ? "Waiting" : "Running")}
+        {estimate && (
+          <span className="muted">
+            {estimate.read.toLocaleString("en")} of {estimate.expected.toLocaleString("en")}
+          </span>
+        )}
+        {run.finished && (
+          <span className={outdated ? "chip warning" : "muted"}>
+            {outdated ? "before your edits" : duration(run.finished.elapsedMs)}
+          </span>
+        )}
+      </span>
+      {run.replaying !== undefined && (
+        <span className="replaying muted" title={`Answered from ${run.replaying}`}>
+          <CloudOff /> <span className="clip">From {run.replaying}</span>
         </span>
       )}
-      {run.finished && (
-        <span className="muted">{stale ? "before your edits" : duration(run.finished.elapsedMs)}</span>
-      )}
-    </span>
+      <strong className="subject clip" role="status" aria-label="Results of" title={subject}>
+        {subject}
+      </strong>
+      {children}
+    </div>
   );
 }
 
@@ -50,89 +68,6 @@ export function Progress({ run }: { run: Run }) {
 export function ProgressBar({ run }: { run: Run }) {
   const { read, expected } = run.estimate ?? {};
   return <progress className="run-progress" aria-label="Progress" value={read} max={expected} />;
-}
-
-/** Why a run may lack rows: its failures, its doubts and the limits that it reached. */
-export function Notices({ run }: { run: Run }) {
-  const session = useSession();
-  if (run.failures.length + run.doubts.length + run.limits.length === 0) return null;
-  const status = run.lastExchange?.http.status;
-  const expected = run.estimate?.expected;
-  const limits = [...new Set(run.limits.map(({ limit }) => limit))];
-  return (
-    <div className="notices">
-      {run.failures.map(({ stream, message, spot, stackTrace }, index) => (
-        <Notice key={index} tone="error">
-          {run.stream === undefined && stream && <strong>{stream}: </strong>}
-          {message}
-          {stackTrace && (
-            <details>
-              <summary>Stack trace</summary>
-              <pre>{stackTrace}</pre>
-            </details>
-          )}
-          <div className="row">
-            {(status === 401 || status === 403 || (run.requests === 0 && !spot)) && (
-              <Button small onClick={() => session.open("values")}>
-                Check the test values
-              </Button>
-            )}
-            {run.requests > 0 && (
-              <Button small onClick={() => session.view.update({ tab: "requests" })}>
-                See the request
-              </Button>
-            )}
-            {spot && <ShowLine spot={spot} />}
-          </div>
-        </Notice>
-      ))}
-      {run.doubts.map((doubt, index) => (
-        <DoubtNotice
-          key={index}
-          doubt={doubt}
-          named={run.stream === undefined}
-          actions={doubt.spot && <ShowLine spot={doubt.spot} />}
-        />
-      ))}
-      {limits.length > 0 && (
-        <Notice tone="warning" actions={run.finished && <ReadMore run={run} />}>
-          Stopped at the limit of {someOf(limits)}.{" "}
-          {expected === undefined ? "There may be more." : `The API reports ${count(expected, "record")}.`}
-        </Notice>
-      )}
-    </div>
-  );
-}
-
-function ShowLine({ spot }: { spot: Spot }) {
-  const session = useSession();
-  const { document } = session;
-  return (
-    <Button small onClick={() => session.showSpot(spot)}>
-      Show line {document.lineAt(offsetOf(document.text, document.manifest, spot))}
-    </Button>
-  );
-}
-
-/** Reads again with ten times the limits that were reached, while those can still grow. */
-function ReadMore({ run }: { run: Run }) {
-  const { runner, workspace } = useSession();
-  const { limits } = runner.status.get();
-  const raised = (["records", "pages", "slices"] as const)
-    .filter((key) => run.limits.some(({ limit }) => limit.includes(`${limits[key]} ${key.slice(0, -1)}`)))
-    .map((key) => [key, Math.min(limits[key] * 10, workspace.highestLimits[key])] as const)
-    .filter(([key, limit]) => limit > limits[key]);
-  const read = () => {
-    runner.setLimits({ ...limits, ...Object.fromEntries(raised) });
-    void runner.start("read", run.stream);
-  };
-  return (
-    raised.length > 0 && (
-      <Button small title="Raises this limit tenfold" onClick={read}>
-        Read more
-      </Button>
-    )
-  );
 }
 
 /** What a tab shows while it has nothing. */

@@ -1,4 +1,4 @@
-import { Copy, Download, Rows3, X } from "lucide-react";
+import { Copy, Download, X } from "lucide-react";
 import { memo, useMemo, useState, type KeyboardEvent } from "react";
 import type { RecordText, Run } from "../session/run";
 import { copy, download } from "../ui/browser";
@@ -6,8 +6,7 @@ import { IconButton, Tabs } from "../ui/controls";
 import { display, isNumber, objectOr, parseJson } from "../values/json";
 import { count } from "../values/words";
 import { JsonText } from "./json";
-import { Nothing } from "./Outcome";
-import { RecordPathAdvice } from "./recordPath";
+import { NoRecords } from "./NoRecords";
 import { VirtualList } from "./VirtualList";
 
 const LOOKS = [
@@ -20,13 +19,10 @@ const NUMBER_WIDTH = 52;
 /** The look that was chosen last, which the next read keeps. */
 let lastLook: "table" | "json" = "table";
 
-export function Records({ run }: { run: Run }) {
+export function Records({ run, stream = "" }: { run: Run; stream?: string }) {
   const [look, setLook] = useState(lastLook);
   const [filter, setFilter] = useState("");
-  const [chosen, setChosen] = useState<string>();
   const [opened, setOpened] = useState<RecordText>();
-  const streams = [...run.columns.keys()];
-  const stream = chosen ?? streams[0] ?? "";
   const arrived = run.records.length;
   const records = useMemo(() => {
     const wanted = filter.toLowerCase();
@@ -37,20 +33,10 @@ export function Records({ run }: { run: Run }) {
       );
   }, [run, arrived, stream, filter]);
 
-  if (arrived === 0) {
-    const hint = run.resumed
-      ? "Nothing has changed since the state that this read started from."
-      : "Requests shows what the API answered. Click a list there to make it the record path.";
-    return (
-      <Nothing run={run} icon={Rows3} what="records">
-        {run.finished?.outcome === "COMPLETE" ? hint : undefined}
-      </Nothing>
-    );
-  }
+  if (!run.columns.has(stream)) return <NoRecords run={run} stream={stream} />;
   const columns = [...(run.columns.get(stream) ?? [])];
   return (
     <>
-      {run.finished && <RecordPathAdvice run={run} />}
       <div className="toolbar">
         <Tabs
           label="Records as"
@@ -59,18 +45,6 @@ export function Records({ run }: { run: Run }) {
           chosen={look}
           onChoose={(key) => setLook((lastLook = key))}
         />
-        {streams.length > 1 && (
-          <select
-            className="short"
-            aria-label="Stream"
-            value={stream}
-            onChange={({ target }) => setChosen(target.value)}
-          >
-            {streams.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        )}
         <input
           type="search"
           className="grow"

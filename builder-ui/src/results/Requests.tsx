@@ -57,8 +57,8 @@ export function Requests({ run }: { run: Run }) {
   const [toggled, setToggled] = useState<{ id?: number }>();
   if (run.slices.size === 0) return <Nothing run={run} icon={ArrowLeftRight} what="requests" />;
   // The request to look at is opened unasked: the one that failed, or the only one.
-  const suspect =
-    run.finished && (run.failures.length > 0 || run.requests === 1) ? run.lastExchange?.id : undefined;
+  const only = run.requests === 1 ? run.lastExchange?.id : undefined;
+  const suspect = run.finished && (run.failures[0]?.exchange ?? only);
   const opened = toggled ? toggled.id : suspect;
   const rows = rowsOf(run);
 
@@ -98,8 +98,8 @@ export function Requests({ run }: { run: Run }) {
     const { id, http, purpose, page, retry, reading } = row.exchange;
     const counts = pages.find(({ exchange }) => exchange === id);
     const pick =
-      reading !== undefined && (purpose === "RECORDS" || purpose === "PARENT")
-        ? (path: readonly string[]) => pickRecordPath(session, reading, path)
+      event && reading !== undefined && (purpose === "RECORDS" || purpose === "PARENT")
+        ? (path: readonly string[]) => pickRecordPath(session, run, run.subject(event.stream, reading), path)
         : undefined;
     return (
       <div className="exchange">

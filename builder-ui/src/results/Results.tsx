@@ -1,13 +1,16 @@
 import { ChevronDown, Layers, Play, SlidersHorizontal, Square, X } from "lucide-react";
-import { useSyncExternalStore } from "react";
+import { useState, useSyncExternalStore } from "react";
 import type { Api } from "../api/client";
+import type { Run } from "../session/run";
 import { useSession } from "../session/session";
 import { RecordingControls } from "../testing/RecordingControls";
 import { MODIFIER } from "../ui/browser";
 import { Button, CommitInput, Labelled, Tabs } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/overlays";
 import { useField, useStore } from "../values/store";
-import { Notices, Progress, ProgressBar } from "./Outcome";
+import { someOf } from "../values/words";
+import { Notices } from "./Notices";
+import { ProgressBar, Verdict } from "./Outcome";
 import { RESULT_TABS } from "./tabs";
 
 const never = () => () => undefined;
@@ -15,12 +18,19 @@ const never = () => () => undefined;
 export function Results() {
   const session = useSession();
   const { runner } = session;
-  const { shown: run, active, states } = useStore(runner.status);
+  const { shown: run, active } = useStore(runner.status);
   const wanted = useField(session.view, "tab");
   useField(session.view, "stream");
   useSyncExternalStore(run?.progress.subscribe ?? never, () => run?.progress.get());
   useField(session.view, "page");
   const name = useSyncExternalStore(session.document.reading.subscribe, () => session.selected);
+  const [choice, setChoice] = useState<{ stream: string; over?: string }>();
+  const ofAll = run?.kind === "read" && run.stream === undefined;
+  const choices = ofAll ? [...run.streams] : [];
+  const preferred = [choice?.over === name ? choice?.stream : undefined, name];
+  const stream =
+    run?.stream ?? preferred.find((each) => each && choices.includes(each)) ?? choices[0] ?? name;
+  const stateScope = ofAll ? undefined : name;
   const offered = RESULT_TABS.filter(({ applies }) => applies?.(run) ?? true);
   const tab = offered.find(({ key }) => key === wanted) ?? offered[0];
   const tabs = offered.map(({ key, label, badge }) => ({
@@ -53,22 +63,35 @@ export function Results() {
         </div>
         <Limits />
         <RecordingControls />
-        {states.has(name ?? "") && (
-          <span className="tag">
+        {runner.statesFor(stateScope).size > 0 && (
+          <span
+            className="tag"
+            title={`For ${someOf([...runner.statesFor(stateScope).keys()].map((key) => key || "all streams"))}`}
+          >
             From a state
             <button
               type="button"
               aria-label="Read without the state"
-              onClick={() => runner.startFrom(name, undefined)}
+              onClick={() => runner.clearStates(stateScope)}
             >
               <X />
             </button>
           </span>
         )}
-        <span className="grow" />
-        {run && <Progress run={run} />}
+
         {run && !run.finished && <ProgressBar run={run} />}
       </header>
+      {run && (
+        <Verdict run={run}>
+          {choices.length > 0 && (
+            <StreamChoice
+              run={run}
+              chosen={stream}
+              onChoose={(chosen) => setChoice({ stream: chosen, over: name })}
+            />
+          )}
+        </Verdict>
+      )}
       <Tabs
         label="Results"
         tabs={tabs}
@@ -76,10 +99,30 @@ export function Results() {
         onChoose={(key) => session.view.update({ tab: key })}
       />
       {run && <Notices run={run} />}
-      <div key={run?.key} className="result" role="tabpanel" aria-label={tab?.label}>
-        {tab && <tab.Panel run={run} stream={run?.stream ?? name} />}
+      <div
+        key={`${run?.key} ${choices.length > 0 ? stream : ""}`}
+        className="result"
+        role="tabpanel"
+        aria-label={tab?.label}
+      >
+        {tab && <tab.Panel run={run} stream={stream} />}
       </div>
     </section>
+  );
+}
+
+/** Which stream of a read of all the tabs show. */
+function StreamChoice(props: { run: Run; chosen?: string; onChoose: (stream: string) => void }) {
+  const counts = new Map(props.run.summaries.map(({ stream, records }) => [stream, ` (${records})`]));
+  return (
+    <select aria-label="Stream" value={props.chosen} onChange={({ target }) => props.onChoose(target.value)}>
+      {[...props.run.streams].map((stream) => (
+        <option key={stream} value={stream}>
+          {stream}
+          {counts.get(stream)}
+        </option>
+      ))}
+    </select>
   );
 }
 

@@ -70,7 +70,7 @@ export function StateView({ run, stream }: { run?: Run; stream?: string }) {
           This read was cut short, so it has no final state.{" "}
           {reached.length > 0
             ? "A checkpoint covers only the slices that were read to their end."
-            : "Raise the limits to read a slice to its end."}
+            : run.limits.length > 0 && "Raise the limits to read a slice to its end."}
         </Notice>
       )}
       <Timeline run={run} stream={stream} checkpoints={checkpoints} />

@@ -48,7 +48,8 @@ export const RESULT_TABS: readonly ResultTab[] = [
     key: "schema",
     label: "Schema",
     applies: isRead,
-    badge: (run) => (run.summaries.some(({ warnings }) => warnings.length > 0) ? "!" : ""),
+    badge: (run) =>
+      run.summaries.some(({ warnings }) => warnings.some(({ kind }) => kind === "NO_PRIMARY_KEY")) ? "!" : "",
     Panel: ofRun(SchemaView),
   },
   { key: "logs", label: "Logs", badge: (run) => run.logs.length, Panel: ofRun(Logs) },

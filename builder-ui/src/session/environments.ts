@@ -9,6 +9,8 @@ interface Values {
   chosen: string;
   /** Whether the chosen one has been deleted elsewhere. Runs are then refused until another is chosen. */
   gone: boolean;
+  /** Counts the user's changes to test values. A token that rotates is none. */
+  edits: number;
   /** Undefined until they have been fetched. */
   values?: Api["TestValue"][];
 }
@@ -43,7 +45,12 @@ export class Environments {
     const stored = sessionStorage.getItem(this.storageKey) ?? localStorage.getItem(this.storageKey);
     this.choice = stored === null ? DEFAULT_CHOICE : (JSON.parse(stored) as Choice);
     sessionStorage.setItem(this.storageKey, JSON.stringify(this.choice));
-    this.status = new Store<Values>({ names: [DEFAULT_ENVIRONMENT], chosen: this.choice.name, gone: false });
+    this.status = new Store<Values>({
+      names: [DEFAULT_ENVIRONMENT],
+      chosen: this.choice.name,
+      gone: false,
+      edits: 0,
+    });
   }
 
   /** What to send as a run's environment. It never stands for a later one of the same name. */
@@ -75,6 +82,7 @@ export class Environments {
 
   async change(changes: Api["ValueChange"][]): Promise<void> {
     const environment = this.chosenId;
+    if (changes.length > 0) this.status.update({ edits: this.status.get().edits + 1 });
     await this.inTurn(() => this.fetchValues(environment, changes));
   }
 

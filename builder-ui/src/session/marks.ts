@@ -1,5 +1,5 @@
 import type { Api } from "../api/client";
-import type { Manifest } from "../manifest/manifest";
+import type { Manifest, Path } from "../manifest/manifest";
 import type { Node } from "../yaml/tree";
 import type { Fix } from "./fixes";
 
@@ -18,6 +18,8 @@ export interface Mark {
   rule?: string;
   spot?: Spot;
   fix?: Fix;
+  /** The field that it is about, if that is not written, such as a missing paginator. */
+  unwritten?: Path;
 }
 
 /** Finds the spot of a position, or of the value under a key there if it has that. */
@@ -42,6 +44,11 @@ export function locator(text: string, manifest: Manifest | undefined): Locate {
     if (inner) return { text, offset: inner.from, reference: manifest?.referenceTo(inner) };
     return { text, offset, reference: node && manifest?.referenceTo(node) };
   };
+}
+
+export function spotAt(manifest: Manifest, path: Path): Spot | undefined {
+  const node = manifest.nodeAt(path);
+  return node && { text: manifest.text, offset: node.from, reference: manifest.referenceTo(node) };
 }
 
 export function nodeOf(manifest: Manifest | undefined, spot: Spot | undefined): Node | undefined {

@@ -1,7 +1,10 @@
 import type { Api } from "../api/client";
+import type { Manifest } from "../manifest/manifest";
 import { Store } from "../values/store";
 import { sentence } from "../values/words";
-import type { Locate, Mark, Spot } from "./marks";
+import type { Basis } from "./basis";
+import { doubtOf, placeOf, type Doubt, type Subject } from "./doubts";
+import { locator, type Locate, type Mark, type Spot } from "./marks";
 
 export type RunKind = "read" | "check" | "discover";
 
@@ -17,6 +20,18 @@ export interface RecordText {
   stream: string;
   json: string;
 }
+
+export interface Failure extends Mark {
+  stream?: string;
+  stackTrace?: string;
+  /** The id of the request that it came of. */
+  exchange?: number;
+  /** Whether the test values may be its cause. */
+  aboutValues: boolean;
+}
+
+/** The states that a read starts from, by stream. The key of all streams together is empty. */
+export type States = ReadonlyMap<string, string>;
 
 /** What a run has reported so far. Its lists only grow; `progress` says when they have. */
 export class Run {
@@ -34,8 +49,10 @@ export class Run {
   private readonly estimates = new Map<string, number>();
   readonly limits: Api["LimitEvent"][] = [];
   readonly summaries: Api["SummaryEvent"][] = [];
-  readonly failures: (Mark & { stream?: string; stackTrace?: string })[] = [];
-  readonly doubts: (Mark & Api["DoubtEvent"])[] = [];
+  readonly failures: Failure[] = [];
+  readonly doubts: Doubt[] = [];
+  /** The streams that it has begun to read or has summed up. */
+  readonly streams = new Set<string>();
   readonly templates: { spot?: Spot; json: string }[] = [];
   catalog?: Api["DiscoveredStream"][];
   lastExchange?: Api["ExchangeEvent"];
@@ -43,16 +60,24 @@ export class Run {
   id?: string;
   finished?: Api["FinishedEvent"];
   cancelling = false;
+  /** The wait under way, which ends at a time of `performance.now`. */
+  wait?: { cause: string; until: number };
+  /** What answers in place of the API, if it is offline. */
+  replaying?: string;
+  /** The latest request, while neither a page nor a failure has come of it. */
+  private unsettled?: Api["ExchangeEvent"];
+  private readonly locate: Locate;
 
   constructor(
     readonly kind: RunKind,
     /** Undefined if all streams are read. */
     readonly stream: string | undefined,
-    readonly resumed: boolean,
-    /** The manifest that was run. */
-    readonly text: string,
-    private readonly locate: Locate,
-  ) {}
+    readonly states: States,
+    readonly basis: Basis,
+    private readonly manifest: Manifest | undefined,
+  ) {
+    this.locate = locator(basis.text, manifest);
+  }
 
   /** How far the streams whose size the API has told have come. */
   get estimate(): { read: number; expected: number } | undefined {
@@ -69,10 +94,14 @@ export class Run {
 
   worked(stream: string): boolean {
     return (
-      this.failures.length === 0 &&
-      !this.doubts.some((doubt) => doubt.stream === stream) &&
+      ![...this.failures, ...this.doubts].some((found) => (found.stream ?? stream) === stream) &&
       this.summaries.some((summary) => summary.stream === stream && summary.records > 0)
     );
+  }
+
+  subject(stream: string, reading = stream): Subject {
+    const fromState = this.checkpoints.some((each) => each.starting && each.stream === stream);
+    return { stream, reading, fromState };
   }
 
   add(events: readonly Api["RunEvent"][]): void {
@@ -94,6 +123,39 @@ export class Run {
     }
   }
 
+  private addFailure({ stream, message, position, stackTrace }: Api["FailureEvent"]): void {
+    const exchange = this.unsettled;
+    this.unsettled = undefined;
+    const status = exchange?.http.status;
+    const refused =
+      status === 401 || status === 403 || (status === 400 && exchange?.purpose === "AUTHENTICATION");
+    const file = position?.file ?? "manifest.yaml";
+    this.failures.push({
+      severity: "error",
+      message: file === "manifest.yaml" ? message : `${file}: ${message}`,
+      // The server names the requester, but what a 401 refuses is its authenticator.
+      spot: this.locate(position, status === 401 ? "authenticator" : undefined),
+      stream,
+      stackTrace,
+      exchange: exchange?.id,
+      aboutValues: file.startsWith("secrets/") || (refused && this.replaying === undefined),
+    });
+  }
+
+  private addSummary(summary: Api["SummaryEvent"]): void {
+    const { stream, warnings } = summary;
+    this.summaries.push(summary);
+    this.streams.add(stream);
+    const cursorDoubted = this.doubts.some(
+      ({ event }) => event?.code === "cursor-unreadable" && event.reading === stream,
+    );
+    for (const { kind, message } of warnings) {
+      if (kind === "NO_PRIMARY_KEY" || (kind === "MISSING_CURSOR" && cursorDoubted)) continue;
+      const place = placeOf(this.manifest, this.subject(stream), kind, undefined);
+      this.doubts.push({ severity: "warning", message, stream, ...place });
+    }
+  }
+
   private slice(id: number | undefined): Slice {
     const slice = this.slices.get(id) ?? { exchanges: [], pages: [] };
     this.slices.set(id, slice);
@@ -112,12 +174,16 @@ export class Run {
       case "cursor":
         return this.cursors.push(event);
       case "slice":
+        this.streams.add(event.stream);
+        this.unsettled = undefined;
         return (this.slice(event.id).event = event);
       case "exchange":
         this.requests++;
-        this.lastExchange = event;
+        this.lastExchange = this.unsettled = event;
+        this.wait = undefined;
         return this.slice(event.slice).exchanges.push(event);
       case "page":
+        this.unsettled = undefined;
         return this.slice(event.slice).pages.push(event);
       case "pagingStopped":
         return (this.slice(event.slice).stopped = event.reason);
@@ -127,22 +193,31 @@ export class Run {
         return this.estimates.set(event.stream, event.records);
       case "limit":
         return this.limits.push(event);
-      case "doubt":
-        return this.doubts.push({
-          ...event,
-          severity: "warning",
-          message: sentence(event.evidence),
-          advice: sentence(event.cure),
-          spot: this.locate(event.position),
-        });
-      case "failure": {
-        // The server names the requester, but what a 401 refuses is its authenticator.
-        const refused = this.lastExchange?.http.status === 401;
-        const spot = this.locate(event.position, refused ? "authenticator" : undefined);
-        const elsewhere =
-          event.position && event.position.file !== "manifest.yaml" ? `${event.position.file}: ` : "";
-        return this.failures.push({ ...event, severity: "error", message: elsewhere + event.message, spot });
+      case "doubt": {
+        const subject = this.subject(event.stream, event.reading);
+        const place = placeOf(
+          this.manifest,
+          subject,
+          event.code,
+          this.locate(event.position),
+          event.change?.field,
+        );
+        return this.doubts.push(doubtOf(event, place));
       }
+      case "warning":
+        return this.doubts.push({
+          severity: "warning",
+          message: sentence(event.message),
+          spot: this.locate(event.position),
+          stream: event.stream,
+          aboutState: event.kind === "STATE_UNUSED",
+        });
+      case "wait":
+        return (this.wait = { cause: event.cause, until: performance.now() + event.durationMs });
+      case "replay":
+        return (this.replaying = event.source);
+      case "failure":
+        return this.addFailure(event);
       case "templates":
         return this.templates.push(
           ...event.values.map(({ json, ...at }) => ({
@@ -151,10 +226,11 @@ export class Run {
           })),
         );
       case "summary":
-        return this.summaries.push(event);
+        return this.addSummary(event);
       case "catalog":
         return (this.catalog = event.streams);
       case "finished":
+        this.wait = undefined;
         return (this.finished = event);
     }
   }

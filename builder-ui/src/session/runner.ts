@@ -2,9 +2,9 @@ import { about, answer, readEvents, ApiException, server, type Api } from "../ap
 import type { ManifestDocument } from "../manifest/document";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
+import { basisOf } from "./basis";
 import type { Environments } from "./environments";
-import { locator } from "./marks";
-import { Run, type RunKind } from "./run";
+import { Run, type RunKind, type States } from "./run";
 
 const REDRAW_MS = 50;
 const LIMITS = "headwater.limits.v1";
@@ -15,10 +15,9 @@ interface Running {
   /** The last run shown that has ended. The editor keeps its findings in place during the next. */
   ended?: Run;
   limits: Api["ReadLimits"];
-  /** Whether test reads are answered from recorded responses. */
+  /** Whether runs are answered from recorded responses. */
   offline: boolean;
-  /** The state that a stream's test reads start from. The key of all streams together is empty. */
-  states: ReadonlyMap<string, string>;
+  states: States;
 }
 
 /** Starts and cancels a connector's runs, one at a time, and keeps each stream's last read. */
@@ -29,7 +28,7 @@ export class Runner {
   private connection?: AbortController;
 
   constructor(
-    private readonly name: string,
+    private readonly connector: string,
     private readonly document: ManifestDocument,
     private readonly environments: Environments,
     defaults: Api["ReadLimits"],
@@ -38,8 +37,17 @@ export class Runner {
     this.status = new Store<Running>({ limits, offline: false, states: new Map() });
   }
 
+  /** The later of the stream's own last read and the last read of all streams. */
   lastRead(stream: string | undefined): Run | undefined {
-    return this.lastReads.get(stream) ?? this.lastReads.get(undefined);
+    const [own, all] = [this.lastReads.get(stream), this.lastReads.get(undefined)];
+    const covers = all && (stream === undefined || !all.finished || all.streams.has(stream));
+    return covers && all.key > (own?.key ?? 0) ? all : own;
+  }
+
+  /** The states that a read of a stream would start from. A read of all streams takes every one. */
+  statesFor(stream: string | undefined): States {
+    const applies = (key: string) => stream === undefined || key === stream || key === "";
+    return new Map([...this.status.get().states].filter(([key]) => applies(key)));
   }
 
   /** A record of the stream as JSON text, which outlasts a later read that failed. */
@@ -57,26 +65,31 @@ export class Runner {
     this.status.update({ shown, ended: shown?.finished && shown });
   }
 
-  startFrom(stream: string | undefined, state: string | undefined): void {
-    const states = new Map(this.status.get().states);
-    if (state === undefined) states.delete(stream ?? "");
-    else states.set(stream ?? "", state);
-    this.status.update({ states });
+  startFrom(stream: string | undefined, state: string): void {
+    if (state.trim() === "") return this.clearStates(stream);
+    this.status.update({ states: new Map(this.status.get().states).set(stream ?? "", state) });
+  }
+
+  clearStates(stream: string | undefined): void {
+    const cleared = this.statesFor(stream);
+    this.status.update({
+      states: new Map([...this.status.get().states].filter(([key]) => !cleared.has(key))),
+    });
   }
 
   async start(kind: RunKind, stream?: string): Promise<void> {
     this.connection?.abort();
     const { signal } = (this.connection = new AbortController());
-    const { text, manifest } = this.document;
-    const state = kind === "read" ? this.status.get().states.get(stream ?? "") : undefined;
-    const run = new Run(kind, stream, state !== undefined, text, locator(text, manifest));
+    const states = kind === "read" ? this.statesFor(stream) : new Map<string, string>();
+    const basis = basisOf(this.document, this.environments);
+    const run = new Run(kind, stream, states, basis, this.document.manifest);
     if (kind === "read") this.lastReads.set(stream, run);
     this.status.update({ shown: run, active: run });
     const began = performance.now();
     let redraw: ReturnType<typeof setTimeout> | undefined;
     try {
       await this.environments.settled();
-      for await (const events of readEvents(await this.request(run, text, state, signal))) {
+      for await (const events of readEvents(await this.request(run, signal))) {
         const first = run.records.length === 0;
         run.add(events);
         if (first && run.records.length > 0) run.publish();
@@ -113,16 +126,21 @@ export class Runner {
     server.DELETE("/api/runs/{id}", { params: { path: { id: active.id } } }).catch(() => connection?.abort());
   }
 
-  private request({ kind, stream }: Run, text: string, state: string | undefined, signal: AbortSignal) {
-    const options = { ...about(this.name), parseAs: "stream", signal } as const;
-    const body = { text, environment: this.environments.status.get().chosen };
-    if (kind !== "read") return answer(server.POST(`/api/connectors/{name}/${kind}`, { ...options, body }));
+  private request({ kind, stream, states, basis }: Run, signal: AbortSignal) {
+    const options = { ...about(this.connector), parseAs: "stream", signal } as const;
+    const body = { text: basis.text, environment: basis.environment };
+    const { offline, limits } = this.status.get();
+    if (kind !== "read")
+      return answer(
+        server.POST(`/api/connectors/{name}/${kind}`, { ...options, body: { ...body, offline } }),
+      );
     const reading = {
       streams: stream === undefined ? undefined : [stream],
-      limits: this.status.get().limits,
-      state,
+      limits,
+      state: states.get(""),
+      streamStates: Object.fromEntries([...states].filter(([key]) => key !== "")),
     };
-    const way = this.status.get().offline ? "replay" : "read";
+    const way = offline ? "replay" : "read";
     return answer(
       server.POST(`/api/connectors/{name}/${way}`, { ...options, body: { ...body, ...reading } }),
     );

@@ -2,10 +2,12 @@ import { ScanSearch } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { about, answer, server, type Api } from "../api/client";
 import { DoubtNotice } from "../results/DoubtNotice";
+import { basisOf, useOutdated, type Basis } from "../session/basis";
 import { locator, type Locate } from "../session/marks";
 import { useSession } from "../session/session";
 import { Button, Labelled, Notice, useTask } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
+import { useField } from "../values/store";
 import { count, humanize, someOf } from "../values/words";
 
 const KEYS_SHOWN = 12;
@@ -19,6 +21,7 @@ const TONES: Record<Api["AuditVerdict"], string> = {
 interface Audited {
   report: Api["AuditReport"];
   locate: Locate;
+  basis: Basis;
 }
 
 /** The last report outlasts its dialog, since another costs requests. */
@@ -40,23 +43,25 @@ function Audit(props: { audited?: Audited; onAudited: (audited?: Audited) => voi
   const [stream, setStream] = useState(session.selected ?? "");
   const [budget, setBudget] = useState("200");
   const { busy, run, failure } = useTask();
+  const offline = useField(session.runner.status, "offline");
   const connection = useRef<AbortController>(undefined);
   useEffect(() => () => connection.current?.abort(), []);
   const start = async () => {
     const { signal } = (connection.current = new AbortController());
     const { text, manifest } = session.document;
+    const basis = basisOf(session.document, session.environments);
     props.onAudited(undefined);
     await session.environments.settled();
     const body = {
       text,
-      environment: session.environments.status.get().chosen,
+      environment: basis.environment,
       streams: stream === "" ? [] : [stream],
       maxRequests: Math.floor(Number(budget)),
     };
     const report = await answer(
-      server.POST("/api/connectors/{name}/audit", { ...about(session.name), body, signal }),
+      server.POST("/api/connectors/{name}/audit", { ...about(session.id), body, signal }),
     );
-    props.onAudited({ report, locate: locator(text, manifest) });
+    props.onAudited({ report, locate: locator(text, manifest), basis });
   };
   return (
     <Dialog title="Audit" wide dismiss={busy ? "Cancel" : "Done"} onClose={props.onClose}>
@@ -86,18 +91,37 @@ function Audit(props: { audited?: Audited; onAudited: (audited?: Audited) => voi
               onKeyDown={(event) => {
                 if (event.key !== "Enter") return;
                 event.preventDefault();
-                if (!busy) run(start);
+                if (!busy && !offline) run(start);
               }}
             />
           )}
         </Labelled>
-        <Button icon={ScanSearch} look="primary" busy={busy} onClick={() => run(start)}>
+        <Button icon={ScanSearch} look="primary" busy={busy} disabled={offline} onClick={() => run(start)}>
           {busy ? "Auditing" : "Run the audit"}
         </Button>
       </div>
+      {offline && <Notice tone="info">An audit needs the live API. Switch Offline off to run one.</Notice>}
       {failure}
-      {props.audited && <Report {...props.audited} onLeave={props.onClose} />}
+      {props.audited && <LastReport {...props.audited} onLeave={props.onClose} />}
     </Dialog>
+  );
+}
+
+function LastReport(props: Audited & { onLeave: () => void }) {
+  return useOutdated(useSession(), props.basis) ? (
+    <>
+      <Notice tone="warning">
+        The manifest or the test values have changed since the last audit, so its report is out of date.
+      </Notice>
+      <details>
+        <summary>The outdated report</summary>
+        <div className="stack">
+          <Report {...props} />
+        </div>
+      </details>
+    </>
+  ) : (
+    <Report {...props} />
   );
 }
 

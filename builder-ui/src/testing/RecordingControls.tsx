@@ -20,7 +20,7 @@ export function RecordingControls() {
         role="switch"
         aria-checked={offline}
         aria-label="Offline"
-        title="Answer test reads from the last read's responses, and send no request"
+        title="Answer reads, Check and Discover from recorded responses, and send no request"
         onClick={() => runner.status.update({ offline: !offline })}
       >
         <span className="switch-label">Offline</span>

@@ -18,7 +18,7 @@ export function SaveTest({ run, onSaved, onClose }: { run: Run; onSaved?: () => 
   const save = async (name: string) => {
     const { warning } = await answer(
       server.POST("/api/connectors/{name}/tests", {
-        ...about(session.name),
+        ...about(session.id),
         body: { name, run: run.id ?? "" },
       }),
     );

@@ -29,7 +29,7 @@ export function TestsButton() {
 }
 
 function Tests({ onClose }: { onClose: () => void }) {
-  const { name, document } = useSession();
+  const { id, document } = useSession();
   const savable = useSavableRun();
   const [{ outcomes, error }, setStatus] = useState<{ outcomes?: Api["TestOutcome"][]; error?: string }>({});
   const [saving, setSaving] = useState<Run>();
@@ -37,16 +37,18 @@ function Tests({ onClose }: { onClose: () => void }) {
   const run = useCallback(
     (accept?: string) =>
       answer(
-        server.POST("/api/connectors/{name}/test", { ...about(name), body: { text: document.text, accept } }),
+        server.POST("/api/connectors/{name}/test", { ...about(id), body: { text: document.text, accept } }),
       ).then(
         (results) => setStatus({ outcomes: results }),
         (failure: unknown) => setStatus({ error: messageOf(failure) }),
       ),
-    [name, document],
+    [id, document],
   );
   useEffect(() => void run(), [run]);
   const remove = async (test: string) => {
-    await answer(server.DELETE("/api/connectors/{name}/tests/{test}", { params: { path: { name, test } } }));
+    await answer(
+      server.DELETE("/api/connectors/{name}/tests/{test}", { params: { path: { name: id, test } } }),
+    );
     await run();
   };
   const save = savable && (

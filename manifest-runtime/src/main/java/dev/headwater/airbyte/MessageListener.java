@@ -18,6 +18,7 @@ import dev.headwater.protocol.Message.StatusTrace;
 import dev.headwater.protocol.StreamDescription;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.FileRecord;
+import dev.headwater.run.Limit;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
@@ -108,7 +109,7 @@ public final class MessageListener implements Listener {
   }
 
   @Override
-  public void limitReached(String stream, String limit) {
+  public void limitReached(String stream, Limit limit) {
     log(Level.INFO, "Stopped reading " + stream + " at the limit of " + limit);
   }
 

@@ -95,7 +95,7 @@ final class PooledCredentials implements Credentials {
         }
       }
       if (!pause.isZero()) {
-        run.ticker().sleep(pause);
+        run.pause(pause, "the tokens are short of their quota \"" + quota + "\"");
       }
       if (token >= 0) {
         return token;

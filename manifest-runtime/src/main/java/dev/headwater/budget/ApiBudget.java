@@ -56,7 +56,7 @@ public record ApiBudget(
       Transport transport, Request request, long weight, RateLimiter limiter, Run run)
       throws IOException {
     for (long wait = limiter.take(weight); wait > 0; wait = limiter.take(weight)) {
-      run.ticker().sleep(Duration.ofNanos(wait));
+      run.pause(Duration.ofNanos(wait), "the rate limit in api_budget allows no request yet");
     }
     Response response = transport.send(request);
     BigDecimal left = Values.exactNumber(response.header(ratelimitRemainingHeader));

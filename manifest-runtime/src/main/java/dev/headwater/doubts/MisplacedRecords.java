@@ -3,11 +3,11 @@ package dev.headwater.doubts;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,30 @@ final class MisplacedRecords {
       boolean empty = documents.stream().anyMatch(document -> endsEmpty(document, path));
       return !empty && holdsObjects(documents) ? Optional.of(List.of()) : Optional.empty();
     }
-    return endsEmpty(sketch, path) ? Optional.empty() : nearestList(Values.objectOrEmpty(sketch));
+    return endsEmpty(sketch, path)
+        ? Optional.empty()
+        : listOfObjectsIn(Values.objectOrEmpty(sketch));
+  }
+
+  /** Whether the path names a key that the response lacks, though it has others there. */
+  static boolean lacksPath(@Nullable Object sketch, List<String> path) {
+    if (sketch instanceof List<?> documents) {
+      return documents.stream().allMatch(document -> lacksPath(document, path));
+    }
+    return sketch != null
+        && !endsEmpty(sketch, path)
+        && FieldPath.of(path).values(sketch).isEmpty();
+  }
+
+  /** The keys that lead to an empty list, where the records would be if there were any. */
+  static Optional<List<String>> findEmpty(@Nullable Object sketch) {
+    return List.of().equals(sketch)
+        ? Optional.of(List.of())
+        : nearest(Values.objectOrEmpty(sketch), List.of()::equals);
+  }
+
+  static Optional<List<String>> listOfObjectsIn(Map<String, @Nullable Object> object) {
+    return nearest(object, value -> holdsObjects(Values.listOrEmpty(value)));
   }
 
   private static boolean endsEmpty(@Nullable Object document, List<String> path) {
@@ -46,7 +69,8 @@ final class MisplacedRecords {
     return false;
   }
 
-  private static Optional<List<String>> nearestList(Map<String, @Nullable Object> root) {
+  private static Optional<List<String>> nearest(
+      Map<String, @Nullable Object> root, Predicate<@Nullable Object> wanted) {
     Deque<ObjectAtPath> objects = new ArrayDeque<>(List.of(new ObjectAtPath(List.of(), root)));
     while (!objects.isEmpty()) {
       ObjectAtPath outer = objects.removeFirst();
@@ -54,9 +78,8 @@ final class MisplacedRecords {
         if (NOT_RECORDS.matcher(ResponseMetadata.plain(member.getKey())).matches()) {
           continue;
         }
-        List<String> keys = new ArrayList<>(outer.keys());
-        keys.add(member.getKey());
-        if (holdsObjects(Values.listOrEmpty(member.getValue()))) {
+        List<String> keys = ResponseMetadata.append(outer.keys(), member.getKey());
+        if (wanted.test(member.getValue())) {
           return Optional.of(keys);
         }
         objects.addLast(new ObjectAtPath(keys, Values.objectOrEmpty(member.getValue())));

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a response holds around its records. It is valid while the response is open. */
 final class ResponseMetadata {
+  static final String LINK_HEADER = "the Link header";
   // Reading the records usually leaves an outline. Without one, a larger body is not read again.
   private static final long MAX_BYTES_READ_AGAIN = 2 << 20;
   private static final long MAX_XML_BYTES_READ_AGAIN = 64 << 10;
@@ -59,9 +60,11 @@ final class ResponseMetadata {
    *
    * @param label how to name it to the user
    * @param name its key in lower case, with only the letters
+   * @param keys the way to it in the body, or empty for a header
    * @param amongPaging whether it stands with others that are about paging
    */
-  record Fact(String label, String name, @Nullable Object value, boolean amongPaging) {}
+  record Fact(
+      String label, String name, @Nullable Object value, List<String> keys, boolean amongPaging) {}
 
   ResponseMetadata(Response response, ExpectedResponse expected, long records) {
     this.response = response;
@@ -115,12 +118,13 @@ final class ResponseMetadata {
       if (name.equals("link")) {
         addLinkHeader(names, facts);
       } else if (names.contains(name)) {
-        facts.add(new Fact("the header " + header, name, response.headers().value(i), true));
+        facts.add(
+            new Fact("the header " + header, name, response.headers().value(i), List.of(), true));
       }
     }
     List<String> path = expected.path() == null ? List.of() : expected.path();
-    if (!isTheRecord() || !hasKey()) {
-      collect(root, "", path, false, names, facts);
+    if (!isTheRecord() || !expected.hasKey(root)) {
+      collect(root, List.of(), path, false, names, facts);
     }
     return facts;
   }
@@ -135,12 +139,6 @@ final class ResponseMetadata {
     return letters.toString();
   }
 
-  private boolean hasKey() {
-    return root.containsKey("id")
-        || expected.primaryKey().stream()
-            .anyMatch(path -> !path.isEmpty() && root.containsKey(path.get(0)));
-  }
-
   private void addLinkHeader(Set<String> names, List<Fact> facts) {
     for (Map.Entry<String, @Nullable Object> link :
         Values.objectOrEmpty(HeaderView.withLinks(response).get("link")).entrySet()) {
@@ -148,7 +146,7 @@ final class ResponseMetadata {
       boolean empty = "false".equals(Values.objectOrEmpty(link.getValue()).get("results"));
       for (String relation : link.getKey().toLowerCase(Locale.ROOT).split(" ", -1)) {
         if (names.contains(relation) && !empty) {
-          facts.add(new Fact("the Link header", relation, link.getValue(), true));
+          facts.add(new Fact(LINK_HEADER, relation, link.getValue(), List.of(), true));
         }
       }
     }
@@ -157,7 +155,7 @@ final class ResponseMetadata {
   /** It asks for a member only by name, since asking for the records would parse them again. */
   private static void collect(
       Map<String, @Nullable Object> object,
-      String prefix,
+      List<String> prefix,
       List<String> toRecords,
       boolean aboutPaging,
       Set<String> names,
@@ -176,7 +174,12 @@ final class ResponseMetadata {
         if (toRecords.size() > 1 && !toRecords.get(1).equals("*")) {
           List<String> rest = toRecords.subList(1, toRecords.size());
           collect(
-              Values.objectOrEmpty(object.get(key)), prefix + key + ".", rest, false, names, facts);
+              Values.objectOrEmpty(object.get(key)),
+              append(prefix, key),
+              rest,
+              false,
+              names,
+              facts);
         }
         continue;
       }
@@ -185,18 +188,26 @@ final class ResponseMetadata {
         continue;
       }
       if (names.contains(name)) {
-        facts.add(new Fact("\"" + prefix + key + "\"", name, object.get(key), amongPaging));
+        List<String> way = append(prefix, key);
+        facts.add(
+            new Fact("\"" + String.join(".", way) + "\"", name, object.get(key), way, amongPaging));
       }
       if (ABOUT_PAGING.contains(name) || ABOUT_THE_RESPONSE.contains(name)) {
         collect(
             byName(object.get(key)),
-            prefix + key + ".",
+            append(prefix, key),
             List.of(),
             ABOUT_PAGING.contains(name) || name.equals("meta"),
             names,
             facts);
       }
     }
+  }
+
+  static List<String> append(List<String> keys, String key) {
+    List<String> longer = new ArrayList<>(keys);
+    longer.add(key);
+    return longer;
   }
 
   /** Some APIs write their links as a list, each with its relation. */

@@ -2,11 +2,15 @@ package dev.headwater.doubts;
 
 import dev.headwater.decoding.BodyFormat;
 import dev.headwater.doubts.ExpectedResponse.Paging;
+import dev.headwater.doubts.ResponseMetadata.Fact;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Doubts;
+import dev.headwater.run.Doubts.Grounds;
+import dev.headwater.run.Origin;
+import dev.headwater.run.Remedy;
 import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +26,9 @@ public final class SliceEvidence {
   private final ExpectedResponse expected;
   private final Context context;
   private final @Nullable SeenKeys keys;
+  private final NestedPages nested = new NestedPages();
   private @Nullable ResponseMetadata latest;
+  private @Nullable Remedy pagingRemedy;
   private @Nullable ReportedTotal firstTotal;
   private long lowestTotal;
   private long pages;
@@ -77,17 +83,45 @@ public final class SliceEvidence {
       report(error, response, found);
     }
     List<String> path = expected.path();
-    Doubts doubts = context.run().doubts();
-    if (found > 0) {
-      doubts.refute(context.origin(), Doubt.Code.NOTHING_AT_PATH, expected.extractor());
-    } else if (path != null && !path.isEmpty() && error == null) {
-      doubts.suspect(
-          context.origin(),
-          Doubt.Code.NOTHING_AT_PATH,
-          expected.extractor(),
-          () ->
-              MisplacedRecords.find(AbridgedBody.of(response.body(), expected), path)
-                  .map(elsewhere -> misplaced(response, path, elsewhere)));
+    if (path != null && (found > 0 || error == null)) {
+      new RecordPathEvidence(expected, path, context).afterRecords(response, found);
+    }
+    // A child may go on from the first page that its parent's record holds.
+    if (context.origin().purpose() == Origin.Purpose.RECORDS) {
+      nested.weigh(metadata);
+    }
+  }
+
+  /** Notes an error that the manifest ignores, at which the slice ends. */
+  public void ignored(Response response) {
+    Grounds grounds =
+        new Grounds(
+            "%s returned %s, which a response filter ignores, so its slice ended there"
+                .formatted(nameOf(response), response.status()),
+            "make sure that such an answer means that there is nothing to read");
+    weak()
+        .suspect(
+            context.origin(),
+            Doubt.Code.ERROR_IGNORED,
+            expected.requester(),
+            () -> Optional.of(grounds));
+  }
+
+  /** Notes how many of a page's records passed the filters, in a read that began with no state. */
+  public void afterFilters(long found, long kept) {
+    if (kept > 0) {
+      weak().refute(context.origin(), Doubt.Code.ALL_FILTERED, expected.extractor());
+    } else if (found > 0) {
+      Grounds grounds =
+          new Grounds(
+              "the API sent records, but all of them were filtered out",
+              "check the record filter, and the cursor's range if the stream applies that itself");
+      weak()
+          .suspect(
+              context.origin(),
+              Doubt.Code.ALL_FILTERED,
+              expected.extractor(),
+              () -> Optional.of(grounds));
     }
   }
 
@@ -130,16 +164,22 @@ public final class SliceEvidence {
       return;
     }
     String ended = "paging ended at " + nameOf(latest.response()) + ", since " + reason;
+    pagingRemedy = pagingRemedy(signs, token);
     Optional<String> sign = signs.flag();
     if (resumed || firstTotal == null || records < lowestTotal) {
       // An API that always links to a next page does so on the empty one past the end too.
       if (inLatestPage > 0 || expected.paging() == Paging.BY_TOKEN) {
-        sign = sign.or(() -> signs.linkOrToken(token));
+        sign =
+            sign.or(
+                () -> signs.linkOrToken(token).map(next -> next.label() + " names a next page"));
       }
       if (!resumed && inLatestPage > 0) {
         sign = sign.or(() -> signs.pageCount(pages));
         if (firstTotal == null && expected.readsOneList()) {
           sign = sign.or(() -> signs.countBeyondFullPage(inLatestPage, records));
+          if (expected.paging() == Paging.NONE) {
+            sign = sign.or(() -> signs.fullPage(inLatestPage));
+          }
         }
       }
       if (sign.isEmpty() && blind) {
@@ -150,17 +190,25 @@ public final class SliceEvidence {
             "take the token from response rather than last_record");
       }
     }
-    sign.ifPresent(found -> doubt(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
+    sign.ifPresent(
+        found -> doubtPaging(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
   }
 
   /** Weighs the whole of a slice that was meant to be read to its end. */
   public void atEnd() {
     if (!resumed && firstTotal != null && records < lowestTotal) {
-      doubt(
+      doubtPaging(
           Doubt.Code.COUNT_MISMATCH,
           "paging ended after %s of the %s records that %s counts"
               .formatted(records, lowestTotal, firstTotal.label()),
           records == 0 ? "check the record path against the response" : pagingCure());
+    }
+    String inner = nested.unread();
+    if (inner != null) {
+      doubt(
+          Doubt.Code.MORE_PAGES,
+          inner + " is true, but that inner list's next page was never asked for",
+          "read the inner list as a child stream with a paginator of its own");
     }
   }
 
@@ -216,17 +264,17 @@ public final class SliceEvidence {
             .formatted(response.request(), response.status(), what, quote(words)));
   }
 
-  private static Doubts.Grounds misplaced(
-      Response response, List<String> path, List<String> elsewhere) {
-    return new Doubts.Grounds(
-        "nothing lies at %s, but the answer to %s %s"
-            .formatted(
-                path,
-                nameOf(response),
-                elsewhere.isEmpty()
-                    ? "is itself a list of objects"
-                    : "has a list of objects at " + elsewhere),
-        "if those are the records, change the record path to " + elsewhere);
+  private @Nullable Remedy pagingRemedy(NextPageSigns signs, @Nullable Object token) {
+    Fact next = signs.linkOrToken(token).or(() -> signs.position(token)).orElse(null);
+    Remedy byLink = next == null ? null : Paginators.byLink(signs, next);
+    if (byLink != null) {
+      return byLink;
+    }
+    return switch (expected.paging()) {
+      case NONE -> next == null ? null : Paginators.byToken(signs, next);
+      case COUNTED -> pages == 1 && inLatestPage > 0 ? Paginators.pageSize(inLatestPage) : null;
+      case BY_TOKEN -> null;
+    };
   }
 
   private String pagingCure() {
@@ -242,12 +290,27 @@ public final class SliceEvidence {
     context.doubt(code, expected.paginator(), evidence, cure);
   }
 
+  private void doubtPaging(Doubt.Code code, String evidence, String cure) {
+    context
+        .run()
+        .doubts()
+        .raise(
+            context.origin(),
+            code,
+            expected.paginator(),
+            new Grounds(evidence, cure, pagingRemedy));
+  }
+
+  private Doubts.Suspicions weak() {
+    return context.run().doubts().weak();
+  }
+
   private String quote(String words) {
     return context.run().secrets().excerpt(words, MAX_QUOTE_LENGTH);
   }
 
   // A doubt is kept in histories, and a query may hold a signature that is no secret of the config.
-  private static String nameOf(Response response) {
+  static String nameOf(Response response) {
     return response.request().method() + " " + response.request().url().encodedPath();
   }
 }

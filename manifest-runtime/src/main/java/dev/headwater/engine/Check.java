@@ -5,6 +5,7 @@ import dev.headwater.engine.ReadScheduler.LimitReached;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.run.Context;
+import dev.headwater.run.Limit;
 import dev.headwater.streams.OpenStream;
 import dev.headwater.streams.Stream;
 import java.util.List;
@@ -51,7 +52,7 @@ interface Check {
   /** Reads the first slice as far as its first record, and throws if that fails. */
   static void readFirstRecord(Stream stream, Context context) {
     OpenStream open = stream.open(context.forStream(stream.name()), Map.of());
-    LimitReached enough = new LimitReached("one record");
+    LimitReached enough = new LimitReached(new Limit(Limit.Kind.RECORDS, 1));
     try {
       open.cursor()
           .forEachSlice(
@@ -65,6 +66,7 @@ interface Check {
               },
               unused -> {});
     } catch (LimitReached reached) {
+      context.run().doubts().settleSample(stream.name());
       return;
     }
     throw Failure.config(

@@ -3,6 +3,7 @@ package dev.headwater.engine;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.Status;
+import dev.headwater.run.Limit;
 import dev.headwater.run.Problem;
 import dev.headwater.run.Run;
 import dev.headwater.run.Threads;
@@ -110,7 +111,7 @@ final class ReadScheduler {
     } else if (emitted < limits.records()) {
       stream.listSlices();
     } else {
-      noteLimit(entry.name(), limits.records() + " records");
+      noteLimit(entry.name(), recordLimit());
       held.forEach(Semaphore::release);
     }
   }
@@ -130,11 +131,15 @@ final class ReadScheduler {
       throw new Cancelled();
     }
     if (emitted >= limits.records()) {
-      throw new LimitReached(limits.records() + " records");
+      throw new LimitReached(recordLimit());
     }
   }
 
-  void noteLimit(String stream, String limit) {
+  private Limit recordLimit() {
+    return new Limit(Limit.Kind.RECORDS, limits.records());
+  }
+
+  void noteLimit(String stream, Limit limit) {
     limited = true;
     run.listener().limitReached(stream, limit);
   }
@@ -178,10 +183,17 @@ final class ReadScheduler {
     }
   }
 
-  /** Unwinds a slice or a stream that a limit has cut short. Its message names the limit. */
+  /** Unwinds a slice or a stream that a limit has cut short. */
   static final class LimitReached extends RuntimeException {
-    LimitReached(String limit) {
-      super(limit, null, false, false);
+    private final transient Limit limit;
+
+    LimitReached(Limit limit) {
+      super(limit.toString(), null, false, false);
+      this.limit = limit;
+    }
+
+    Limit limit() {
+      return limit;
     }
   }
 }

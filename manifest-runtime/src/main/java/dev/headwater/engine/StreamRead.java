@@ -5,6 +5,7 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Doubt;
+import dev.headwater.run.Limit;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Run;
 import dev.headwater.state.SliceProgress;
@@ -31,7 +32,7 @@ final class StreamRead {
   private final AtomicInteger unfinished = new AtomicInteger(1);
   private volatile boolean running;
   private volatile boolean failed;
-  private final Set<String> limitsReached = new HashSet<>();
+  private final Set<Limit> limitsReached = new HashSet<>();
   private long slices;
   private long expected;
 
@@ -65,7 +66,7 @@ final class StreamRead {
   private void submit(SliceProgress slice) {
     scheduler.checkLimits();
     if (++slices > request.limits().slices()) {
-      throw new LimitReached(request.limits().slices() + " slices");
+      throw new LimitReached(new Limit(Limit.Kind.SLICES, request.limits().slices()));
     }
     unfinished.incrementAndGet();
     scheduler.submit(() -> attempt(() -> stream.read(slice, new Sink())));
@@ -76,7 +77,7 @@ final class StreamRead {
     try {
       work.run();
     } catch (LimitReached reached) {
-      String limit = String.valueOf(reached.getMessage());
+      Limit limit = reached.limit();
       if (limitsReached.add(limit)) {
         scheduler.noteLimit(name, limit);
       }
@@ -144,7 +145,7 @@ final class StreamRead {
     public void beforeRequest() {
       scheduler.checkLimits();
       if (++pages > request.limits().pagesPerSlice()) {
-        throw new LimitReached(request.limits().pagesPerSlice() + " pages in a slice");
+        throw new LimitReached(new Limit(Limit.Kind.PAGES, request.limits().pagesPerSlice()));
       }
     }
 

@@ -69,7 +69,7 @@ final class JobRunner {
           asked != null && failedAtTheApi
               ? Ticker.seconds(asked.number(context.scope()))
               : MAX_PAUSE;
-      context.run().ticker().sleep(pause);
+      context.run().pause(pause, problem);
     }
   }
 
@@ -116,7 +116,7 @@ final class JobRunner {
             List.of(),
             "was still running after " + allowed.toSeconds() + " s, the polling_job_timeout");
       }
-      ticker.sleep(min(pause, left));
+      context.run().pause(min(pause, left), "the job is still running");
     }
   }
 

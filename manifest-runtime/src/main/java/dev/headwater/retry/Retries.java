@@ -8,6 +8,7 @@ import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Context;
+import dev.headwater.run.Outages;
 import dev.headwater.time.Ticker;
 import java.io.IOException;
 import java.security.cert.CertificateException;
@@ -73,7 +74,7 @@ public final class Retries {
   /** Waits before the next attempt, or throws if there is to be none. */
   public void after(Response response, Verdict verdict) {
     Failure.Kind kind = response.status() == 429 ? Failure.Kind.TRANSIENT_ERROR : verdict.kind();
-    await(response, kind, describe(response, verdict, context));
+    await(response.request(), response, kind, describe(response, verdict, context));
   }
 
   /** The same for an attempt that got no whole response. */
@@ -87,7 +88,11 @@ public final class Retries {
       }
     }
     String cause = broken.getClass().getSimpleName() + ": " + broken.getMessage();
-    await(null, Failure.Kind.TRANSIENT_ERROR, request + " got no whole response (" + cause + ")");
+    await(
+        request,
+        null,
+        Failure.Kind.TRANSIENT_ERROR,
+        request + " got no whole response (" + cause + ")");
   }
 
   /** The failure for a response that is not to be retried. */
@@ -102,13 +107,23 @@ public final class Retries {
     return new Failure(verdict.kind(), location, describe(response, verdict, context) + cure);
   }
 
-  private void await(@Nullable Response response, Failure.Kind kind, String problem) {
+  private void await(
+      Request request, @Nullable Response response, Failure.Kind kind, String problem) {
     attempts++;
     double seconds = 0;
     for (int i = 0; i < strategies.size() && seconds <= 0; i++) {
       seconds = strategies.get(i).seconds(response, attempts, context);
     }
+    Outages outages = context.run().outages();
+    boolean down = response == null || Outages.meansDown(response.status());
+    if (down && outages.isDown(context.origin(), request)) {
+      throw new Failure(
+          kind, location, problem + "; the server is still down, so this is not retried");
+    }
     if (attempts > retryLimit.getAsLong()) {
+      if (down && attempts > 1) {
+        outages.gaveUp(context.origin(), request);
+      }
       String tries = attempts == 1 ? "" : "; gave up after " + attempts + " attempts";
       throw new Failure(kind, location, problem + tries);
     }
@@ -118,7 +133,7 @@ public final class Retries {
     }
     context.log(
         Level.INFO, String.format(Locale.ROOT, "%s; trying again in %.1f s", problem, seconds));
-    context.run().ticker().sleep(Ticker.seconds(seconds));
+    context.run().pause(Ticker.seconds(seconds), problem);
   }
 
   private double retryAfter(@Nullable Response response, String problem) {

@@ -66,13 +66,18 @@ record Broadcast(Listener first, Listener second) implements Listener {
   }
 
   @Override
-  public void limitReached(String stream, String limit) {
+  public void limitReached(String stream, Limit limit) {
     each(listener -> listener.limitReached(stream, limit));
   }
 
   @Override
   public void doubted(Doubt doubt) {
     each(listener -> listener.doubted(doubt));
+  }
+
+  @Override
+  public void hinted(Doubt hint) {
+    each(listener -> listener.hinted(hint));
   }
 
   @Override

@@ -29,7 +29,7 @@ public record Context(
 
   /** Tells the listener of a doubt about the stream being read, once for each code. */
   public void doubt(Doubt.Code code, Location location, String evidence, String cure) {
-    run.doubts().raise(origin, code, location, evidence, cure);
+    run.doubts().raise(origin, code, location, new Doubts.Grounds(evidence, cure));
   }
 
   public void log(Level level, String message) {

@@ -2,14 +2,28 @@ package dev.headwater.run;
 
 import dev.headwater.failure.Location;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evidence that a read which goes on to succeed is not whole. Secrets are masked in it.
  *
  * @param stream the selected stream whose rows are in question, also if the evidence is a parent's
  * @param location the part of the manifest that the cure changes
+ * @param reading the stream that the evidence is about: the selected one, or one of its parents
+ * @param remedy the cure as a change to that stream, if the evidence is enough to make one
  */
-public record Doubt(String stream, Code code, Location location, String evidence, String cure) {
+public record Doubt(
+    String stream,
+    Code code,
+    Location location,
+    String evidence,
+    String cure,
+    String reading,
+    @Nullable Remedy remedy) {
+  public Doubt(String stream, Code code, Location location, String evidence, String cure) {
+    this(stream, code, location, evidence, cure, stream, null);
+  }
+
   /** The kinds of doubt. Their names are stable, since users dismiss them and alert on them. */
   public enum Code {
     MORE_PAGES,
@@ -20,7 +34,10 @@ public record Doubt(String stream, Code code, Location location, String evidence
     STREAM_SKIPPED,
     CREDENTIALS_WITHHELD,
     CURSOR_UNREADABLE,
-    NO_EFFECT;
+    NO_EFFECT,
+    RECORDS_WRAPPED,
+    ALL_FILTERED,
+    ERROR_IGNORED;
 
     /** Whether this read may lack rows. The others only say that later reads will do too much. */
     public boolean questionsRows() {

@@ -42,7 +42,7 @@ public interface Listener {
   default void estimated(String stream, long records) {}
 
   /** A limit cut a stream short, so it gets no final state. */
-  default void limitReached(String stream, String limit) {}
+  default void limitReached(String stream, Limit limit) {}
 
   /**
    * Comes at most once for a stream and a code, and before the stream's last status. A listener
@@ -51,6 +51,12 @@ public interface Listener {
   default void doubted(Doubt doubt) {
     log(Level.WARN, doubt.message());
   }
+
+  /**
+   * A weaker sign than a doubt, which a correct connector can show too. It fails no read and is not
+   * logged, but an author should look at it. It comes at the stream's end.
+   */
+  default void hinted(Doubt hint) {}
 
   default void record(String stream, Map<String, @Nullable Object> data) {}
 

@@ -16,6 +16,7 @@ import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tokens.TokenStore;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -36,6 +37,7 @@ public final class Run implements AutoCloseable {
   private final NamedHosts namedHosts;
   private final SchemaFiles schemaFiles;
   private final Rotations rotations;
+  private final Outages outages = new Outages();
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final boolean configIsStandIn;
@@ -154,6 +156,15 @@ public final class Run implements AutoCloseable {
     return rotations;
   }
 
+  public Outages outages() {
+    return outages;
+  }
+
+  /** Waits, for a cause that the user may be shown. */
+  public void pause(Duration duration, String cause) {
+    ticker().sleep(duration, secrets.mask(cause));
+  }
+
   public ResponseCache cache() {
     return cache;
   }
@@ -184,6 +195,7 @@ public final class Run implements AutoCloseable {
       listener().exchanged(origin, new Exchange(request, null, problem, ticker().since(start)));
       throw failed;
     }
+    outages.answered(request, response.status());
     try {
       listener().exchanged(origin, new Exchange(request, response, "", ticker().since(start)));
     } catch (RuntimeException stopped) {

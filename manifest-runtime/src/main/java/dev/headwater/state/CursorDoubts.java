@@ -4,10 +4,13 @@ import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
+import dev.headwater.run.Doubts.Grounds;
 import dev.headwater.run.Origin;
+import dev.headwater.run.Remedy;
 import dev.headwater.value.Python;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,7 @@ final class CursorDoubts {
   private final Location location;
   private final CursorField field;
   private final String mismatch;
-  private final String cure;
+  private final Function<Object, Cure> cure;
   private volatile boolean fieldIsRight;
   private volatile boolean fieldWasRight;
   private volatile boolean settled;
@@ -34,9 +37,16 @@ final class CursorDoubts {
   private boolean sawField;
   private List<String> otherFields = List.of();
 
+  /** What to do about a value that does not parse. */
+  record Cure(String words, @Nullable Remedy remedy) {}
+
   /** Takes what to say of a value that does not parse, and what to do about it. */
   CursorDoubts(
-      Context context, Location location, CursorField field, String mismatch, String cure) {
+      Context context,
+      Location location,
+      CursorField field,
+      String mismatch,
+      Function<Object, Cure> cure) {
     this.context = context;
     this.location = location;
     this.field = field;
@@ -75,7 +85,7 @@ final class CursorDoubts {
       raise(
           "the \"%s\" of a record of %s, %s, %s, so such records do not move the state"
               .formatted(field.name(), context.origin().reading(), shown, mismatch),
-          cure);
+          cure.apply(value));
     } else if (!fieldIsRight) {
       countWithoutValue(record);
     }
@@ -93,9 +103,19 @@ final class CursorDoubts {
       raise(
           "no record of %s has a value in \"%s\", so the state cannot move"
               .formatted(context.origin().reading(), field.name()),
-          "set cursor_field to a field that records have"
-              + (sawField ? "" : Suggestions.didYouMean(field.name(), otherFields)));
+          otherField());
     }
+  }
+
+  private Cure otherField() {
+    String words = "set cursor_field to a field that records have";
+    String closest = sawField ? null : Suggestions.closest(field.name(), otherFields);
+    // A cursor field is a template, and the API's text must not become one.
+    return closest == null || closest.contains("{")
+        ? new Cure(words, null)
+        : new Cure(
+            words + Suggestions.didYouMean(field.name(), otherFields),
+            new Remedy("Use " + closest, List.of("incremental_sync", "cursor_field"), closest));
   }
 
   private synchronized void countWithoutValue(Map<String, @Nullable Object> record) {
@@ -107,8 +127,15 @@ final class CursorDoubts {
     }
   }
 
-  private void raise(String evidence, String remedy) {
+  private void raise(String evidence, Cure found) {
     settled = true;
-    context.doubt(Doubt.Code.CURSOR_UNREADABLE, location, evidence, remedy);
+    context
+        .run()
+        .doubts()
+        .raise(
+            context.origin(),
+            Doubt.Code.CURSOR_UNREADABLE,
+            location,
+            new Grounds(evidence, found.words(), found.remedy()));
   }
 }

@@ -53,7 +53,11 @@ record IncrementingCountCursor(
     }
     CursorDoubts doubts =
         new CursorDoubts(
-            context, location, field, "is not a number", "name a field that holds a rising number");
+            context,
+            location,
+            field,
+            "is not a number",
+            value -> new CursorDoubts.Cure("name a field that holds a rising number", null));
     Object first = startValue.wholeNumber(context.scope());
     Object start = higher(first, saved);
     if (!start.equals(first)) {

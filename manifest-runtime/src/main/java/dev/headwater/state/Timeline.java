@@ -4,13 +4,16 @@ import dev.headwater.failure.Failure;
 import dev.headwater.run.Context;
 import dev.headwater.run.Context.Dependent;
 import dev.headwater.run.CursorStart;
+import dev.headwater.run.Remedy;
 import dev.headwater.template.Scope;
+import dev.headwater.time.CommonFormats;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +40,7 @@ final class Timeline {
     field = new CursorField(spec.fieldName(context));
     format = DatetimeFormat.of(spec.datetimeFormat());
     inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
-    doubts =
-        new CursorDoubts(
-            context,
-            spec.location(),
-            field,
-            mismatch(),
-            "add its format to cursor_datetime_formats");
+    doubts = new CursorDoubts(context, spec.location(), field, mismatch(), this::addFormatOf);
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);
     granularity = spec.cursorGranularity().resolve(scope);
@@ -261,6 +258,19 @@ final class Timeline {
 
   private void warn(String message) {
     context.run().warnOnce(spec.location() + ": " + message);
+  }
+
+  private CursorDoubts.Cure addFormatOf(Object value) {
+    DatetimeFormat fitting = CommonFormats.of(value);
+    if (fitting == null) {
+      return new CursorDoubts.Cure("add its format to cursor_datetime_formats", null);
+    }
+    List<String> formats = new ArrayList<>(spec.cursorDatetimeFormats());
+    formats.add(fitting.pattern());
+    return new CursorDoubts.Cure(
+        "add its format to cursor_datetime_formats: " + fitting.pattern(),
+        new Remedy(
+            "Add the format", List.of("incremental_sync", "cursor_datetime_formats"), formats));
   }
 
   private String mismatch() {

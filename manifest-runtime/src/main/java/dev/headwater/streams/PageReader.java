@@ -58,10 +58,14 @@ final class PageReader {
     boolean readable = takeRecords(page, records);
     records.finish();
     if (!readable) {
+      evidence.ignored(page.response());
       return new PageResult.LastPage(
           "the response, with status " + page.response().status() + ", was ignored");
     }
     recordsRead += records.size();
+    if (slice.settings().firstRead()) {
+      evidence.afterFilters(records.size(), records.kept());
+    }
     PaginationReset reset = slice.retriever().paginationReset();
     if (reset != null && reset.isDueAfter(recordsRead)) {
       return new PageResult.StartOver();

@@ -89,6 +89,10 @@ final class PageRecords {
     return size;
   }
 
+  long kept() {
+    return kept;
+  }
+
   /** Of the records as they were extracted, if the paginator counts. */
   long fingerprint() {
     return fingerprint;

@@ -14,6 +14,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.paging.Paginator;
+import dev.headwater.records.DpathExtractor;
 import dev.headwater.records.Extractor;
 import dev.headwater.records.RecordPipeline;
 import dev.headwater.records.RecordSelector;
@@ -89,6 +90,7 @@ record SimpleRetriever(
         decoder,
         extractor.format(decoder),
         path,
+        extractor instanceof DpathExtractor && decoder.pathToDocuments().isEmpty(),
         extractor.expands(),
         paginator.pages() ? paging : Paging.NONE,
         settings.primaryKey(),

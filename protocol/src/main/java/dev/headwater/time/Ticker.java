@@ -28,6 +28,11 @@ public interface Ticker {
   /** Throws {@link Cancelled} if the thread is interrupted. */
   void sleep(Duration duration);
 
+  /** The same, with a cause in words for a ticker that shows its waits. It holds no secret. */
+  default void sleep(Duration duration, String cause) {
+    sleep(duration);
+  }
+
   default Duration since(long startNanos) {
     return Duration.ofNanos(nanos() - startNanos);
   }

@@ -114,7 +114,7 @@ public class ManifestServerRoutes {
 
   private Object check(ManifestCall call) {
     FailureOrCatalog result = new FailureOrCatalog();
-    start(call, result).check();
+    start(call, result).check(ReadRecorder.NONE);
     Map<String, @Nullable Object> answer = Values.objectOf("success", result.failure == null);
     answer.put("message", result.failure);
     return answer;
@@ -122,7 +122,7 @@ public class ManifestServerRoutes {
 
   private Object discover(ManifestCall call) {
     FailureOrCatalog result = new FailureOrCatalog();
-    start(call, result).discover();
+    start(call, result).discover(ReadRecorder.NONE);
     if (result.catalog == null) {
       throw ApiException.invalid("Error discovering streams: " + result.failure);
     }

@@ -1,6 +1,7 @@
 package dev.headwater.server.api;
 
 import java.util.List;
+import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,15 @@ public final class RunApi {
   public record RunRequest(
       @Schema(description = "The manifest in the editor.") String text,
       @Schema(description = "Whose test values to use. By default config.")
-          @Nullable String environment) {}
+          @Nullable String environment,
+      @Schema(
+              description =
+                  "Whether recorded responses answer in place of the API. By default not.")
+          @Nullable Boolean offline) {
+    public RunRequest(String text, @Nullable String environment) {
+      this(text, environment, null);
+    }
+  }
 
   @Schema(description = "A test read to run.")
   public record TestReadRequest(
@@ -34,7 +43,20 @@ public final class RunApi {
       @Schema(
               description =
                   "Where to resume: an event's resumeState, state messages, saved output or, for one stream, its bare state.")
-          @Nullable String state) {}
+          @Nullable String state,
+      @Schema(
+              description =
+                  "By stream, a state in any of those forms, which wins over state for that stream.")
+          @Nullable Map<String, String> streamStates) {
+    public TestReadRequest(
+        String text,
+        @Nullable String environment,
+        @Nullable List<String> streams,
+        @Nullable ReadLimits limits,
+        @Nullable String state) {
+      this(text, environment, streams, limits, state, null);
+    }
+  }
 
   @Schema(description = "An OAuth code flow to start.")
   public record AuthorizationRequest(
@@ -113,6 +135,27 @@ public final class RunApi {
     LIMITED,
     FAILED,
     CANCELLED
+  }
+
+  @Schema(description = "Which of the read limits is meant.")
+  public enum LimitKind {
+    RECORDS,
+    PAGES,
+    SLICES
+  }
+
+  @Schema(description = "A cure as a change to one field of a stream.")
+  public record FieldChange(
+      @Schema(description = "What it does, for a button.") String title,
+      @Schema(description = "The keys from the stream's definition to the field.")
+          List<String> field,
+      @Schema(description = "The field's new value as JSON text.") String value) {}
+
+  @Schema(description = "What a warning is about. ENGINE is any that the engine logs.")
+  public enum RunWarningKind {
+    ENGINE,
+    STATE_UNUSED,
+    NOTHING_REQUESTED
   }
 
   @Schema(description = "The last value of a template.")

@@ -3,12 +3,15 @@ package dev.headwater.server.api;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.headwater.server.api.RunApi.DiscoveredStream;
+import dev.headwater.server.api.RunApi.FieldChange;
 import dev.headwater.server.api.RunApi.HttpExchange;
+import dev.headwater.server.api.RunApi.LimitKind;
 import dev.headwater.server.api.RunApi.LogLevel;
 import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunApi.Purpose;
 import dev.headwater.server.api.RunApi.RecordWarning;
 import dev.headwater.server.api.RunApi.RunOutcome;
+import dev.headwater.server.api.RunApi.RunWarningKind;
 import dev.headwater.server.api.RunApi.TemplateValue;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -33,6 +36,9 @@ import org.jspecify.annotations.Nullable;
       RunEvent.EstimateEvent.class,
       RunEvent.LimitEvent.class,
       RunEvent.DoubtEvent.class,
+      RunEvent.WarningEvent.class,
+      RunEvent.WaitEvent.class,
+      RunEvent.ReplayEvent.class,
       RunEvent.FailureEvent.class,
       RunEvent.TemplatesEvent.class,
       RunEvent.SummaryEvent.class,
@@ -157,19 +163,47 @@ public sealed interface RunEvent {
   @JsonTypeName("limit")
   @Schema(description = "A limit cut a stream short.")
   record LimitEvent(
-      String stream, @Schema(description = "The limit in words, such as 100 records.") String limit)
+      String stream,
+      @Schema(description = "The limit in words, such as 100 records.") String limit,
+      @Schema(description = "Which limit it is.") LimitKind kind,
+      @Schema(description = "Its number.") long amount)
       implements RunEvent {}
 
   @JsonTypeName("doubt")
   @Schema(
       description =
-          "Evidence that a stream lacks rows. It comes once for a stream and a code, and is logged too.")
+          "Evidence that a stream lacks rows. It comes once for a stream and a code. Unless it is a hint, it is logged too.")
   record DoubtEvent(
       @Schema(description = "The selected stream.") String stream,
       @Schema(description = "Its kind, such as more-pages.") String code,
       @Schema(description = "What the responses showed, masked.") String evidence,
       @Schema(description = "What to change.") String cure,
-      @Schema(description = "The place to change.") Position position)
+      @Schema(description = "The place to change.") Position position,
+      @Schema(description = "The stream that it is about: the selected one, or a parent.")
+          String reading,
+      @Schema(description = "The cure as a change to that stream, if one is known.")
+          @Nullable FieldChange change)
+      implements RunEvent {}
+
+  @JsonTypeName("warning")
+  @Schema(description = "Something other than a doubt that makes a run's results questionable.")
+  record WarningEvent(
+      RunWarningKind kind,
+      @Schema(description = "The stream, if it is one stream's.") @Nullable String stream,
+      @Schema(description = "What happened, masked, without the place.") String message,
+      @Schema(description = "The place at fault.") @Nullable Position position)
+      implements RunEvent {}
+
+  @JsonTypeName("wait")
+  @Schema(description = "The run begins to wait, as for a retry or a rate limit.")
+  record WaitEvent(
+      @Schema(description = "Why, masked.") String cause,
+      @Schema(description = "How long.") long durationMs)
+      implements RunEvent {}
+
+  @JsonTypeName("replay")
+  @Schema(description = "The run is offline. It comes before any request.")
+  record ReplayEvent(@Schema(description = "What answers, such as a saved test.") String source)
       implements RunEvent {}
 
   @JsonTypeName("failure")
@@ -196,6 +230,7 @@ public sealed interface RunEvent {
               description =
                   "Whether it was read to its end, so that its last state covers everything.")
           boolean stateComplete,
+      @Schema(description = "Whether it went on from a state that it was given.") boolean resumed,
       @Schema(description = "Its last checkpoint, to send as state.") @Nullable String resumeState,
       @Schema(description = "The JSON Schema of the records as JSON text, if there were any.")
           @Nullable String inferredSchema,

@@ -15,7 +15,6 @@ import dev.headwater.server.runs.RunInput;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestFile;
-import dev.headwater.time.Ticker;
 import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.audit.Audit;
 import dev.headwater.tools.audit.CheckResult;
@@ -63,7 +62,7 @@ public class AuditRoutes {
                   manifest,
                   config,
                   Clock.fixed(Instant.now(), ZoneOffset.UTC),
-                  Ticker.SYSTEM,
+                  run.ticker(),
                   run,
                   secrets -> input.watch(config, secrets),
                   TokenKeeper.none());

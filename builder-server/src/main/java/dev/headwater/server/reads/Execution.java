@@ -2,8 +2,8 @@ package dev.headwater.server.reads;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import dev.headwater.airbyte.MessageListener;
-import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.GeneratedStream;
@@ -13,7 +13,6 @@ import dev.headwater.engine.Outcome;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
-import dev.headwater.protocol.SavedStates;
 import dev.headwater.protocol.StreamDescription;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Problem;
@@ -27,23 +26,14 @@ import dev.headwater.server.recorded.ReadRecorder;
 import dev.headwater.server.runs.ActiveRun;
 import dev.headwater.server.runs.RunInput;
 import dev.headwater.value.Json;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** Performs one action on the calling thread, from its started event to its finished one. */
 public final class Execution {
-  private static final String STATE_FILE = "state";
-  private static final Set<String> STATE_MESSAGE_KEYS = Set.of("type", "stream", "global", "data");
-
   private final RunInput input;
   private final ActiveRun run;
   private final Secrets secrets = new Secrets();
@@ -51,6 +41,7 @@ public final class Execution {
   private final MessageListener messages;
   private final SliceTimeline timeline;
   private final StreamSummaries summaries = new StreamSummaries();
+  private final StateUse stateUse = new StateUse();
   private final RunReporter reporter;
 
   public Execution(RunInput input, ActiveRun run, RunObserver observer) {
@@ -60,31 +51,45 @@ public final class Execution {
     messages = new MessageListener(output::message);
     timeline = new SliceTimeline(input.file(), secrets, output);
     reporter = new RunReporter(input.file(), secrets, output);
+    run.observeWaits(reporter::waiting);
   }
 
   /** Reads the streams, or all if none is named, from a state in any form that the CLI takes. */
   public void read(List<String> streams, ReadLimits limits, String state, ReadRecorder recorder) {
+    read(streams, limits, () -> StartingStates.read(streams, state, Map.of()), recorder);
+  }
+
+  void read(
+      List<String> streams,
+      ReadLimits limits,
+      Supplier<StartingStates> given,
+      ReadRecorder recorder) {
+    Supplier<StartingStates> states = Suppliers.memoize(given::get);
+    Supplier<ReadRequest> request =
+        () ->
+            ReadRequest.ALL
+                .withOnly(streams)
+                .withStates(states.get().byStream())
+                .withLimits(new Limits(limits.records(), limits.pages(), limits.slices()));
     execute(
         recorder,
+        connector -> connector.read(request.get()),
         connector -> {
-          Map<String, Node> states = states(state, streams);
-          timeline.resumeFrom(states);
-          ReadRequest request =
-              ReadRequest.ALL
-                  .withOnly(streams)
-                  .withStates(states)
-                  .withLimits(new Limits(limits.records(), limits.pages(), limits.slices()));
-          Outcome outcome = connector.read(request);
+          timeline.resumeFrom(states.get().byStream());
+          stateUse.begin(states.get());
+          Outcome outcome = connector.read(request.get());
           if (outcome != Outcome.CANCELLED) {
-            recorder.keep(run.id(), request, secrets);
+            stateUse.report(output);
+            recorder.keep(run.id(), request.get(), outcome == Outcome.FAILED, secrets);
           }
           return RunOutcome.valueOf(outcome.name());
         });
   }
 
-  public void check() {
+  public void check(ReadRecorder recorder) {
     execute(
-        ReadRecorder.NONE,
+        recorder,
+        Connector::check,
         connector -> {
           Problem problem = connector.check();
           messages.checked(problem);
@@ -95,9 +100,10 @@ public final class Execution {
         });
   }
 
-  public void discover() {
+  public void discover(ReadRecorder recorder) {
     execute(
-        ReadRecorder.NONE,
+        recorder,
+        Connector::discover,
         connector -> {
           List<StreamDescription> streams = connector.discover();
           messages.discovered(streams);
@@ -111,41 +117,57 @@ public final class Execution {
   public void generate(Consumer<List<GeneratedStream>> receiver) {
     execute(
         ReadRecorder.NONE,
+        Connector::generatedStreams,
         connector -> {
           receiver.accept(connector.generatedStreams());
           return RunOutcome.COMPLETE;
         });
   }
 
-  /** Closes the run before the last event, so that whoever sees that may start another. */
-  private void execute(ReadRecorder recorder, Function<Connector, RunOutcome> action) {
+  /**
+   * Closes the run before the last event, so that whoever sees that may start another.
+   *
+   * @param trial sends the requests of the action and reports nothing
+   */
+  private void execute(
+      ReadRecorder recorder, Consumer<Connector> trial, Function<Connector, RunOutcome> action) {
     RunOutcome outcome;
     try (run) {
       run.enter();
       output.event(new RunEvent.StartedEvent(run.id()));
-      outcome = attempt(recorder, action);
+      outcome = attempt(recorder, trial, action);
     } finally {
       recorder.release();
     }
     if (outcome == RunOutcome.CANCELLED) {
       String limit = run.exceededLimit();
-      timeline.cutShort(requireNonNullElse(limit, "the run was cancelled"));
+      timeline.cutShort(
+          run.isStoppedByWait()
+              ? "a wait would have outlasted the run"
+              : requireNonNullElse(limit, "the run was cancelled"));
       if (limit != null) {
-        String message = limit + "; lower its limits, or run it with the command line";
+        String cure = run.isStoppedByWait() ? "try again later" : "lower its limits";
+        String message =
+            "%s; %s, or run it with the command line".formatted(input.file().shorten(limit), cure);
         output.event(new RunEvent.FailureEvent(null, message, null, null));
         outcome = RunOutcome.FAILED;
       }
     }
     reporter.reportTemplates();
-    summaries.report(timeline, output);
+    summaries.report(timeline, stateUse, output);
     output.event(new RunEvent.FinishedEvent(outcome, output.elapsedMs()));
   }
 
-  private RunOutcome attempt(ReadRecorder recorder, Function<Connector, RunOutcome> action) {
-    List<Listener> listeners = List.of(messages, timeline, summaries, reporter);
+  private RunOutcome attempt(
+      ReadRecorder recorder, Consumer<Connector> trial, Function<Connector, RunOutcome> action) {
+    List<Listener> listeners = List.of(messages, timeline, summaries, stateUse, reporter);
     try {
       Manifest manifest = input.manifest();
       Node.Mapping config = input.config();
+      String source = recorder.choose(manifest, config, trial);
+      if (source != null) {
+        output.event(new RunEvent.ReplayEvent(source));
+      }
       Connector.Builder builder = run.connector(input, manifest, config, secrets);
       listeners.forEach(builder::listener);
       try (Connector connector = recorder.connect(builder, manifest, config, secrets)) {
@@ -168,33 +190,5 @@ public final class Execution {
     String cursor = stream.cursorField().isEmpty() ? null : stream.cursorField();
     return new DiscoveredStream(
         stream.name(), Json.print(stream.schema()), stream.primaryKey(), cursor);
-  }
-
-  private static Map<String, Node> states(String state, List<String> streams) {
-    if (state.isBlank()) {
-      return Map.of();
-    }
-    Node bare = streams.size() == 1 ? bareState(state, streams.get(0)) : null;
-    try {
-      return bare != null
-          ? Map.of(streams.get(0), bare)
-          : SavedStates.read(new BufferedReader(new StringReader(state)), STATE_FILE);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-  }
-
-  /** The text as one stream's own state, or null if it is in one of the forms that name streams. */
-  private static @Nullable Node bareState(String text, String stream) {
-    try {
-      return Documents.parseJson(text, STATE_FILE, 1) instanceof Node.Mapping state
-              && state.get(stream) == null
-              && Collections.disjoint(state.entries().keySet(), STATE_MESSAGE_KEYS)
-              && !state.entries().values().stream().allMatch(Node.Mapping.class::isInstance)
-          ? state
-          : null;
-    } catch (Failure severalLines) {
-      return null;
-    }
   }
 }

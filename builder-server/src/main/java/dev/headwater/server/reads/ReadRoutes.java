@@ -21,6 +21,8 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
@@ -71,9 +73,7 @@ public class ReadRoutes {
   @Operation(summary = "Test the values of an environment against the API")
   @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> check(@RestPath String name, RunRequest request) {
-    return start(
-        EditorInput.of(environments, name, request.environment(), request.text()),
-        Execution::check);
+    return inspect(name, request, Execution::check);
   }
 
   @POST
@@ -83,9 +83,7 @@ public class ReadRoutes {
   @Operation(summary = "List the streams and their schemas")
   @APIResponseSchema(value = RunEvent.class, responseDescription = EVENTS)
   public Multi<RunEvent> discover(@RestPath String name, RunRequest request) {
-    return start(
-        EditorInput.of(environments, name, request.environment(), request.text()),
-        Execution::discover);
+    return inspect(name, request, Execution::discover);
   }
 
   @DELETE
@@ -102,12 +100,27 @@ public class ReadRoutes {
     ApiException.requireWithin("slices", limits.slices(), ReadLimits.HIGHEST.slices());
     List<String> streams = requireNonNullElse(request.streams(), List.of());
     String state = requireNonNullElse(request.state(), "");
-    RunInput input = EditorInput.of(environments, name, request.environment(), request.text());
-    ReadRecorder recorder = offline ? reads.offline(name, streams) : reads.live(name, streams);
-    return start(input, execution -> execution.read(streams, limits, state, recorder));
+    Map<String, String> own = requireNonNullElse(request.streamStates(), Map.of());
+    EditorInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    ReadRecorder recorder = offline ? reads.replay(input, streams) : reads.live(input, streams);
+    return start(
+        input,
+        execution ->
+            execution.read(
+                streams, limits, () -> StartingStates.read(streams, state, own), recorder));
+  }
+
+  private Multi<RunEvent> inspect(
+      String name, RunRequest request, BiConsumer<Execution, ReadRecorder> action) {
+    EditorInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    ReadRecorder recorder =
+        Boolean.TRUE.equals(request.offline()) ? reads.offline(input) : ReadRecorder.NONE;
+    return start(input, execution -> action.accept(execution, recorder));
   }
 
   private Multi<RunEvent> start(RunInput input, Consumer<Execution> action) {
-    return pool.stream((run, events) -> action.accept(new Execution(input, run, events::accept)));
+    return pool.<RunEvent>stream(
+        RunOutput::sizeOf,
+        (run, events) -> action.accept(new Execution(input, run, events::accept)));
   }
 }

@@ -4,6 +4,7 @@ import dev.headwater.protocol.Message;
 import dev.headwater.protocol.MessageWriter;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.secret.Secrets;
+import dev.headwater.server.api.RunApi.BodyText;
 import dev.headwater.server.api.RunApi.MessageKind;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.runs.ActiveRun;
@@ -83,18 +84,27 @@ final class RunOutput {
     return new RunEvent.MessageEvent(kind, line, null, null);
   }
 
-  /** Events wait in memory for a slow browser. Messages and checkpoints hold their data twice. */
+  /** The browser keeps all of a run's results. */
   private void count(RunEvent event) {
-    if (event instanceof RunEvent.MessageEvent message) {
-      characters += 2L * message.line().length();
-    } else if (event instanceof RunEvent.CheckpointEvent checkpoint) {
-      characters += 2L * checkpoint.state().length();
-    } else if (event instanceof RunEvent.ExchangeEvent exchange
-        && exchange.http().responseBody() != null) {
-      characters += exchange.http().responseBody().text().length();
-    }
+    characters += sizeOf(event);
     if (characters > MAX_MB << 20) {
       run.stop("the run was stopped at the server's limit of " + MAX_MB + " MB of results");
     }
+  }
+
+  /** The characters of users' data in an event. Messages and checkpoints hold theirs twice. */
+  static long sizeOf(RunEvent event) {
+    if (event instanceof RunEvent.MessageEvent message) {
+      return 2L * message.line().length();
+    } else if (event instanceof RunEvent.CheckpointEvent checkpoint) {
+      return 2L * checkpoint.state().length();
+    } else if (event instanceof RunEvent.ExchangeEvent exchange) {
+      return 2 * sizeOf(exchange.http().requestBody()) + sizeOf(exchange.http().responseBody());
+    }
+    return 0;
+  }
+
+  private static long sizeOf(@Nullable BodyText body) {
+    return body == null ? 0 : body.text().length();
   }
 }

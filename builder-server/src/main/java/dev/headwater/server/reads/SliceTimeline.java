@@ -9,6 +9,7 @@ import dev.headwater.protocol.Message.Status;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.CursorStart;
 import dev.headwater.run.Exchange;
+import dev.headwater.run.Limit;
 import dev.headwater.run.Listener;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Problem;
@@ -167,9 +168,9 @@ final class SliceTimeline implements Listener {
   }
 
   @Override
-  public synchronized void limitReached(String stream, String limit) {
+  public synchronized void limitReached(String stream, Limit limit) {
     String reason = "the limit of " + limit + " was reached";
-    if (limit.endsWith("slices")) {
+    if (limit.kind() == Limit.Kind.SLICES) {
       cutShort(requireNonNullElse(limitReason, reason));
     } else {
       limitReason = reason;

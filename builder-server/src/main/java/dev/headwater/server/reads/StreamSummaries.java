@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.run.Listener;
+import dev.headwater.run.Origin;
 import dev.headwater.server.api.RunApi.RecordWarning;
+import dev.headwater.server.api.RunApi.RunWarningKind;
 import dev.headwater.server.api.RunApi.WarningKind;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.tools.infer.SchemaInference;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** What each selected stream's records say about its schema, its key and its cursor. */
 final class StreamSummaries implements Listener {
   private final Map<String, StreamFindings> streams = new LinkedHashMap<>();
+  private final Set<String> sliced = new HashSet<>();
 
   @Override
   public synchronized void planned(
@@ -42,9 +45,27 @@ final class StreamSummaries implements Listener {
     }
   }
 
-  synchronized void report(SliceTimeline timeline, RunOutput output) {
+  @Override
+  public synchronized void sliceStarted(Origin origin) {
+    if (origin.purpose() == Origin.Purpose.RECORDS) {
+      sliced.add(origin.stream());
+    }
+  }
+
+  synchronized void report(SliceTimeline timeline, StateUse states, RunOutput output) {
     streams.forEach(
-        (stream, findings) -> output.event(findings.summary(stream, timeline.resumeState(stream))));
+        (stream, findings) -> {
+          boolean resumed = states.isUsedBy(stream);
+          if (findings.complete && !resumed && !sliced.contains(stream)) {
+            output.event(
+                new RunEvent.WarningEvent(
+                    RunWarningKind.NOTHING_REQUESTED,
+                    stream,
+                    "no page was requested, since the stream has no partition or window to read; check its parent or list, and its start and end",
+                    null));
+          }
+          output.event(findings.summary(stream, resumed, timeline.resumeState(stream)));
+        });
   }
 
   private static final class StreamFindings {
@@ -82,7 +103,7 @@ final class StreamSummaries implements Listener {
       }
     }
 
-    RunEvent summary(String stream, @Nullable String resumeState) {
+    RunEvent summary(String stream, boolean resumed, @Nullable String resumeState) {
       String key =
           primaryKey.stream().map(path -> String.join(".", path)).collect(Collectors.joining(", "));
       List<RecordWarning> warnings = new ArrayList<>();
@@ -117,6 +138,7 @@ final class StreamSummaries implements Listener {
           stream,
           records,
           complete,
+          resumed,
           resumeState,
           records == 0 ? null : Json.print(schema.schema()),
           warnings);

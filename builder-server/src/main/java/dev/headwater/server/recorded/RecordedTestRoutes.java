@@ -50,7 +50,7 @@ public class RecordedTestRoutes {
     return pool.call(
         file,
         run -> {
-          String warning = reads.save(name, test.run(), folder, file.path());
+          String warning = reads.save(workspace.idOf(name), test.run(), folder, file.path());
           return new SavedTest(test.name(), warning == null ? null : file.shorten(warning));
         });
   }

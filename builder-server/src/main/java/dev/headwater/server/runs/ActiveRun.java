@@ -17,10 +17,14 @@ import dev.headwater.http.Transport;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
+import dev.headwater.time.Ticker;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A run that the {@link RunPool} has admitted: its connections, and the way to stop it. */
@@ -32,13 +36,17 @@ public final class ActiveRun implements Transport, AutoCloseable {
   private final Network network;
   private final Cancellation worker = new Cancellation();
   private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
+  private final RunTicker ticker;
   private volatile @Nullable String exceededLimit;
+  private volatile boolean stoppedByWait;
 
-  ActiveRun(String id, Path downloads, OutboundCheck outbound, Runnable release) {
+  ActiveRun(
+      String id, Path downloads, OutboundCheck outbound, Duration timeLimit, Runnable release) {
     this.id = id;
     this.downloads = downloads;
     this.outbound = outbound;
     this.release = release;
+    ticker = new RunTicker(timeLimit, this::stopBeforeWait);
     network = new Network(NetworkSettings.of(System.getenv()).checking(outbound::checkAddress));
   }
 
@@ -53,6 +61,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
         .config(config)
         .secrets(secrets)
         .transport(this)
+        .ticker(ticker)
         .stagingFolder(downloads)
         .listener(input.watch(config, secrets));
   }
@@ -60,6 +69,26 @@ public final class ActiveRun implements Transport, AutoCloseable {
   /** Which of the server's limits stopped the run, if one did. */
   public @Nullable String exceededLimit() {
     return exceededLimit;
+  }
+
+  /** Whether that was a wait which would have outlasted the run. */
+  public boolean isStoppedByWait() {
+    return stoppedByWait;
+  }
+
+  /** What the run's waits go by. */
+  public Ticker ticker() {
+    return ticker;
+  }
+
+  /** Has the observer told of each wait as it begins, with its length and its cause. */
+  public void observeWaits(BiConsumer<Duration, String> observer) {
+    ticker.observe(observer);
+  }
+
+  private void stopBeforeWait(String reason) {
+    stoppedByWait = true;
+    stop(reason);
   }
 
   /** Lets a cancellation interrupt the calling thread, until the run is closed. */
@@ -91,9 +120,14 @@ public final class ActiveRun implements Transport, AutoCloseable {
 
   /** Sends a request that belongs to no manifest, following its redirects. */
   public Response fetch(Request request, Secrets secrets) {
+    return sending(request, secrets, () -> new Redirects(this, secrets::occurIn).send(request));
+  }
+
+  /** Does work that sends a request, and words its failure as a refusal. */
+  public <T> T sending(Request request, Secrets secrets, IOSupplier<T> work) {
     enter();
     try {
-      return new Redirects(this, secrets::occurIn).send(request);
+      return work.get();
     } catch (Failure refused) {
       throw ApiException.invalid(secrets.mask(refused.reason()));
     } catch (UnknownHostException unknown) {

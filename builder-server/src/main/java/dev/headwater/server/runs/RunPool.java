@@ -6,14 +6,12 @@ import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
-import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.RunFiles;
 import io.quarkus.runtime.ShutdownEvent;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
-import io.smallrye.mutiny.operators.multi.processors.UnicastProcessor;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Map;
@@ -26,11 +24,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Starts runs on the server's executor, and bounds their number and their time. */
 @Singleton
 public final class RunPool {
-  private static final int MAX_RUNS = 32;
+  // What a run may hold at once: a response, its text as shown, and the events on their way out.
+  private static final long HEAP_PER_RUN = 24 << 20;
+  private static final long MAX_RUNS =
+      Math.max(2, Math.min(32, Runtime.getRuntime().maxMemory() / HEAP_PER_RUN));
 
   private final ServerSettings settings;
   private final RunFiles files;
@@ -67,6 +69,7 @@ public final class RunPool {
             id,
             files.downloads(id),
             outbound,
+            settings.runTimeLimit(),
             () -> {
               deadline.cancel(false);
               active.remove(id);
@@ -81,19 +84,27 @@ public final class RunPool {
     ifActive(id, ActiveRun::cancel);
   }
 
-  /** Does work in the background. Closing the connection cancels it. */
-  public Multi<RunEvent> stream(BiConsumer<ActiveRun, Consumer<RunEvent>> work) {
+  /**
+   * Does work whose events are few and small in the background. Closing the connection cancels it.
+   */
+  public <E> Multi<E> stream(BiConsumer<ActiveRun, Consumer<E>> work) {
+    return stream(event -> 0, work);
+  }
+
+  /** The same for large events, whose size in characters makes the work wait for the browser. */
+  public <E> Multi<E> stream(ToLongFunction<E> size, BiConsumer<ActiveRun, Consumer<E>> work) {
     ActiveRun run = start();
-    UnicastProcessor<RunEvent> events = UnicastProcessor.create();
+    EventQueue<E> queue = new EventQueue<>(size);
+    run.onCancel(queue::stopWaiting);
     executor.execute(
         () -> {
           try {
-            work.accept(run, events::onNext);
+            work.accept(run, queue::add);
           } finally {
-            events.onComplete();
+            queue.complete();
           }
         });
-    return events.onCancellation().invoke(run::cancel);
+    return queue.events().onCancellation().invoke(run::cancel);
   }
 
   /** As {@link #stream}, for work that has one result. */

@@ -8,9 +8,12 @@ import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.run.Doubt;
+import dev.headwater.run.Remedy;
 import dev.headwater.server.api.Position;
+import dev.headwater.server.api.RunApi.FieldChange;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.spi.ComponentFactory;
+import dev.headwater.value.Json;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +42,17 @@ public record ManifestFile(Path path, Map<String, ComponentFactory> plugins) {
   }
 
   public RunEvent.DoubtEvent describe(Doubt doubt) {
+    Remedy remedy = doubt.remedy();
     return new RunEvent.DoubtEvent(
         doubt.stream(),
         doubt.code().toString(),
         shorten(doubt.evidence()),
         doubt.cure(),
-        position(doubt.location()));
+        position(doubt.location()),
+        doubt.reading(),
+        remedy == null
+            ? null
+            : new FieldChange(remedy.title(), remedy.field(), Json.print(remedy.value())));
   }
 
   public String messageOf(Failure failure) {

@@ -1,0 +1,210 @@
+package dev.headwater.doubts;
+
+import static dev.headwater.doubts.PagingDoubtsTest.codes;
+import static dev.headwater.doubts.PagingDoubtsTest.page;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headwater.engine.Connector;
+import dev.headwater.engine.Manifest;
+import dev.headwater.engine.ReadRequest;
+import dev.headwater.run.Doubt;
+import dev.headwater.run.Listener;
+import dev.headwater.run.Remedy;
+import dev.headwater.testing.Result;
+import dev.headwater.testing.Workbench;
+import dev.headwater.testkit.MockApi.Reply;
+import dev.headwater.value.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HintsAndRemediesTest {
+  private static final String TWO_PARTITIONS =
+      "partition_router: {type: ListPartitionRouter, cursor_field: shop, values: [a, b]}\n";
+
+  @AutoClose final Workbench bench = new Workbench();
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'kind':'list'}                    | nothing-at-path |
+          {'rows':[]}                        | nothing-at-path | [rows]
+          []                                 | nothing-at-path | []
+          {'data':{'n':1,'rows':[{'id':1}]}} | records-wrapped | [data, rows]
+          {'data':{'{{x}}':[{'id':1}]}}      | records-wrapped |
+          {'data':{'id':1,'rows':[{'a':1}]}} |                 |
+          {'data':[{'rows':[{'a':1}]}]}      |                 |
+          {'data':[]}                        |                 |
+          {'data':null}                      |                 |
+          {}                                 |                 |
+          """)
+  void aPathThatMayBeWrongIsHintedAtButNeverLogged(String body, String code, String path) {
+    bench.api.on("/items", Reply.json(body));
+    assertThat(codes(bench.retriever("").read())).isEmpty();
+    List<Doubt> hints = heard();
+    assertThat(hints)
+        .map(hint -> hint.code().toString())
+        .isEqualTo(code == null ? List.of() : List.of(code));
+    for (Doubt hint : hints) {
+      assertThat(hint.remedy() == null ? null : hint.remedy().value().toString()).isEqualTo(path);
+    }
+  }
+
+  @Test
+  void oneAnswerWithThePathClearsIt() {
+    bench.api.on("/items", Reply.json("{'kind':'list'}"), page(""));
+    bench.retriever(TWO_PARTITIONS);
+    assertThat(heard()).isEmpty();
+  }
+
+  @Test
+  void aCheckHintsAtAWrongPath() {
+    bench.api.on("/items", Reply.json("{'rows':[{'id':1}]}"));
+    assertThat(bench.retriever("").run("check").warnings()).isEmpty();
+    assertThat(heard(Connector::check))
+        .map(Doubt::code)
+        .containsExactly(Doubt.Code.NOTHING_AT_PATH);
+  }
+
+  @Test
+  void aFilterThatKeepsNothingIsHintedAt() {
+    bench.api.on("/items", page("", 1, 2));
+    String selector =
+        "record_selector: {extractor: {field_path: [data]}, record_filter: {condition: '{{ record.id > %s }}'}}";
+    bench.retriever(selector.formatted(2));
+    assertThat(heard()).map(Doubt::code).containsExactly(Doubt.Code.ALL_FILTERED);
+    bench.retriever(selector.formatted(1));
+    assertThat(heard()).isEmpty();
+  }
+
+  @Test
+  void anIgnoredErrorIsHintedAtUntilThatIsDismissed() {
+    bench.api.on("/items", Reply.status(403, "no"));
+    String handler = "error_handler: {response_filters: [{http_codes: [403], action: IGNORE}]}";
+    bench.requester(handler);
+    assertThat(heard())
+        .singleElement()
+        .extracting(Doubt::evidence)
+        .asString()
+        .startsWith("GET /items returned 403");
+    bench.stream(handler, "", "dismiss_doubts: [error-ignored]", "");
+    assertThat(heard()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          </items?p=2>; rel=next |                                         |                              | Follow the Link header
+                                 | 'links':{'next':{'href':'/items?p=2'}}  | 'links':null                 | Follow links.next
+                                 | 'next_p':null,'nextPage':2              |                              | Page by nextPage
+                                 | 'has_more':true,'next_cursor':'c'       | 'has_more':false,'next_cursor':'d' | Page by next_cursor
+          """)
+  void theProposedPaginatorReadsTheRest(String link, String first, String last, String title) {
+    Reply start = page(first == null ? "" : first, 1);
+    Reply linked = link == null ? start : start.header("Link", link);
+    bench.api.on(
+        "/items", call -> call.url().querySize() == 0 ? linked : page(last == null ? "" : last, 2));
+    bench.retriever("");
+    Remedy remedy = heard().get(0).remedy();
+    assertThat(remedy.title()).isEqualTo(title);
+    Result cured = bench.retriever("paginator: " + Json.print(remedy.value())).read();
+    assertThat(cured.ids()).containsExactly("1", "2");
+    assertThat(codes(cured)).isEmpty();
+  }
+
+  @Test
+  void aCappedPageProposesItsSize() {
+    bench.api.on("/items", page("'total_count':9", 1, 2));
+    bench.retriever(
+        "paginator: {type: DefaultPaginator, pagination_strategy: {type: OffsetIncrement, page_size: 5}}");
+    assertThat(heard().get(0).remedy().value()).isEqualTo(2L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"at,cursor_datetime_formats,[%Y-%m-%d %H:%M:%S]", "att,cursor_field,at"})
+  void aCursorThatCannotBeReadProposesItsFormatOrField(String field, String changed, String value) {
+    bench.api.on("/items", Reply.json("{'data':[{'at':'2026-01-02 03:04:05'}]}"));
+    bench.stream(
+        "incremental_sync: {type: DatetimeBasedCursor, datetime_format: '%Y-%m-%d', start_datetime: '2020-01-01', cursor_field: "
+            + field
+            + "}");
+    Remedy remedy = heard().get(0).remedy();
+    assertThat(remedy.field()).containsExactly("incremental_sync", changed);
+    assertThat(remedy.value()).hasToString(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {query: '{ data(first: 3) { id } }'} | 3  |                 | more-pages
+          {query: '{ data(first: 4) { id } }'} | 3  |                 |
+          {query: '{ data(first: 1) { id } }'} | 1  |                 |
+          {limit: 3}                           | 3  | 'next':null     |
+          {limit: 3}                           | 3  | 'bookmark':'g1' | more-pages
+          {limit: 50}                          | 25 | 'bookmark':'g1' |
+          {selector: all}                      | 25 | 'bookmark':'g1' | more-pages
+          {selector: all}                      | 17 | 'bookmark':'g1' |
+          {selector: all}                      | 25 |                 |
+          """)
+  void aFullPageWithNoPaginatorIsDoubted(String body, int size, String members, String code) {
+    bench.api.on(
+        "/items", page(members == null ? "" : members, IntStream.range(0, size).toArray()));
+    bench.requester("http_method: POST\nrequest_body_json: " + body);
+    assertThat(codes(bench.read())).isEqualTo(code == null ? "" : code);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,more-pages", "false,"})
+  void aConnectionInsideARecordMayHaveMorePages(boolean more, String code) {
+    bench.api.on(
+        "/items",
+        Reply.json(
+            "{'data':[{'id':1,'notes':{'nodes':[],'pageInfo':{'hasNextPage':" + more + "}}}]}"));
+    bench.requester(
+        "http_method: POST\nrequest_body_json: {query: '{ data { id notes { pageInfo { hasNextPage } } } }'}");
+    Result result = bench.read();
+    assertThat(codes(result)).isEqualTo(code == null ? "" : code);
+    assertThat(result.warnings())
+        .allMatch(warning -> warning.contains("data.*.notes.pageInfo.hasNextPage"));
+  }
+
+  private List<Doubt> heard() {
+    return heard(connector -> connector.read(ReadRequest.ALL));
+  }
+
+  /** The doubts and the hints of a run. */
+  private List<Doubt> heard(Consumer<Connector> action) {
+    List<Doubt> heard = new ArrayList<>();
+    Listener listener =
+        new Listener() {
+          @Override
+          public void doubted(Doubt doubt) {
+            heard.add(doubt);
+          }
+
+          @Override
+          public void hinted(Doubt hint) {
+            heard.add(hint);
+          }
+        };
+    Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
+    try (Connector connector = Connector.builder(manifest).listener(listener).build()) {
+      action.accept(connector);
+    }
+    return heard;
+  }
+}
