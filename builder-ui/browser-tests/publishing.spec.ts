@@ -47,11 +47,18 @@ test("a connector is published, and a breaking edit then needs a major step", as
   await ide.field("Image").fill(`${registry}/team/source-shop`);
   await ide.choose("Base", "This machine's Java, which starts fastest");
   await ide.button("Review changes").click();
-  await expect(dialog.getByRole("alert")).toContainText("does not speak HTTPS");
+  await expect(dialog.getByRole("alert")).toContainText(/does not speak HTTPS.*tick “Allow plain HTTP”/);
   await dialog.getByLabel("Allow plain HTTP").check();
   await ide.field("Image").press("Enter");
   await expect(dialog).toContainText("There is no earlier version");
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/publish", (route) => held.then(() => route.continue()), { times: 1 });
   await ide.button("Publish 0.1.0").click();
+  await page.keyboard.press("Escape");
+  await expect(dialog).toContainText("Stop publishing 0.1.0?");
+  await page.keyboard.press("Escape");
+  release();
   await expect(dialog.getByRole("status", { name: "Progress" })).toContainText("Copying this machine's Java");
   await expect(dialog).toContainText("Published 0.1.0 for linux/", { timeout: 400_000 });
 
@@ -74,7 +81,21 @@ test("a connector is published, and a breaking edit then needs a major step", as
   await expect(dialog.getByRole("region", { name: "Published versions" })).toContainText("0.1.0");
   await expect(ide.button("Publish 0.1.1")).toBeDisabled();
   await dialog.getByLabel("Publish it anyway").check();
-  await expect(ide.button("Publish 0.1.1")).toBeEnabled();
+
+  // Consent to one breaking change does not cover another.
+  await writeFile(ide.path(), (await ide.onDisk()).replace("id: {type: integer}", "id: {type: string}"));
+  await ide.button("Publish 0.1.1").click();
+  await expect(dialog).toContainText("Nothing was published.");
+  await expect(dialog.getByRole("region", { name: "Changes" })).toContainText("the field id");
+  await expect(ide.button("Publish 0.1.1")).toBeDisabled();
+  await ide.field("Version").fill("0.2");
+  await ide.button("Review changes").click();
+  await expect(ide.button("Publish 0.2")).toBeDisabled();
   await ide.button("Use 1.0.0").click();
   await expect(ide.button("Publish 1.0.0")).toBeEnabled();
+
+  await ide.field("Version").fill("dev");
+  await ide.button("Review changes").click();
+  await ide.button("Publish dev").click();
+  await expect(dialog).toContainText(/Published dev.*dev is no version/, { timeout: 400_000 });
 });

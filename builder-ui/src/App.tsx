@@ -2,6 +2,7 @@ import { CircleAlert } from "lucide-react";
 import { Component, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
 import { Home } from "./home/Home";
 import { Ide } from "./ide/Ide";
+import { migrateTargets } from "./publish/target";
 import { SessionContext } from "./session/session";
 import { goTo, Workspace } from "./session/workspace";
 import { Start } from "./start/Start";
@@ -105,10 +106,16 @@ function Pages({ workspace }: { workspace: Workspace }) {
   );
 }
 
+async function loadWorkspace(): Promise<Workspace> {
+  const workspace = await Workspace.load();
+  migrateTargets(workspace.view.get());
+  return workspace;
+}
+
 export function App() {
   return (
     <>
-      <Loaded what="the workspace" load={() => Workspace.load()}>
+      <Loaded what="the workspace" load={loadWorkspace}>
         {(workspace) => (
           <Boundary>
             <Pages workspace={workspace} />

@@ -1,10 +1,9 @@
-import { ArchiveRestore, Cable, Ellipsis, FolderOpen, Plus, Store } from "lucide-react";
+import { ArchiveRestore, Cable, Ellipsis, FolderOpen, Plus, Search, Store } from "lucide-react";
 import { useState } from "react";
 import type { Api } from "../api/client";
 import { addressOf, type Workspace } from "../session/workspace";
 import { Button, Empty } from "../ui/controls";
 import { NameDialog } from "../ui/overlays";
-import { toastError } from "../ui/toasts";
 import { TopBar } from "../ui/TopBar";
 import { useStore } from "../values/store";
 import { unusedName } from "../values/words";
@@ -18,14 +17,12 @@ export function Home({ workspace }: { workspace: Workspace }) {
   const { folder, connectors, trash } = useStore(workspace.view);
   const [filter, setFilter] = useState("");
   const [restoring, setRestoring] = useState<Api["DeletedConnector"]>();
-  const addDemo = () =>
-    void workspace
-      .create({ name: unusedName("demo-shop", workspace.names, "-"), demo: true })
-      .catch(toastError);
+  const shown = connectors.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()));
+  const addDemo = () => workspace.create({ name: unusedName("demo-shop", workspace.names, "-"), demo: true });
   const restore = (deleted: Api["DeletedConnector"]) =>
-    workspace.names.includes(deleted.name)
+    unusedName(deleted.name, workspace.names) !== deleted.name
       ? setRestoring(deleted)
-      : void workspace.restore(deleted.id).catch(toastError);
+      : workspace.restore(deleted.id);
   return (
     <>
       <TopBar />
@@ -45,7 +42,7 @@ export function Home({ workspace }: { workspace: Workspace }) {
               <Plus /> New connector
             </a>
           </div>
-          {connectors.length > 8 && (
+          {(connectors.length > 8 || filter !== "") && (
             <input
               type="search"
               aria-label="Filter connectors"
@@ -60,22 +57,28 @@ export function Home({ workspace }: { workspace: Workspace }) {
                 Start one from an API's URL, or add the demo shop, which works offline.
               </Empty>
             </div>
+          ) : shown.length === 0 ? (
+            <div className="card">
+              <Empty
+                icon={Search}
+                title="No connector matches"
+                actions={<Button onClick={() => setFilter("")}>Clear the filter</Button>}
+              />
+            </div>
           ) : (
             <ul className="listing" aria-label="Connectors">
-              {connectors
-                .filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()))
-                .map(({ id, name, modifiedAt }) => (
-                  <li key={id}>
-                    <a href={addressOf(name)}>
-                      <span className="tile">
-                        <Cable />
-                      </span>
-                      <strong className="grow">{name}</strong>
-                      <span className="muted">Edited {when(modifiedAt)}</span>
-                    </a>
-                    <ConnectorMenu workspace={workspace} connector={{ id, name }} trigger={<Ellipsis />} />
-                  </li>
-                ))}
+              {shown.map(({ id, name, modifiedAt }) => (
+                <li key={id}>
+                  <a href={addressOf(name)}>
+                    <span className="tile">
+                      <Cable />
+                    </span>
+                    <strong className="grow">{name}</strong>
+                    <span className="muted">Edited {when(modifiedAt)}</span>
+                  </a>
+                  <ConnectorMenu workspace={workspace} connector={{ id, name }} trigger={<Ellipsis />} />
+                </li>
+              ))}
             </ul>
           )}
           {trash.length > 0 && (

@@ -13,7 +13,7 @@ import { useSession, type Session } from "../session/session";
 import type { Workspace } from "../session/workspace";
 import { announce } from "../ui/toasts";
 import { useField } from "../values/store";
-import { Conflict } from "./Conflict";
+import { Banners } from "./Banners";
 import { EditorPane } from "./EditorPane";
 import { Header } from "./Header";
 import { Sidebar } from "./Sidebar";
@@ -115,7 +115,7 @@ export function Ide({ workspace }: { workspace: Workspace }) {
   return (
     <>
       <Header workspace={workspace} />
-      <Conflict />
+      <Banners workspace={workspace} />
       <main ref={panes} className="panes" style={{ "--results": `${share}%` } as CSSProperties}>
         <Sidebar marks={marks} />
         <EditorPane marks={marks} />

@@ -1,6 +1,6 @@
 import { Check, Rocket } from "lucide-react";
-import { useState } from "react";
-import { useSession } from "../session/session";
+import { useEffect, useState } from "react";
+import { useSession, type Session } from "../session/session";
 import { Button, Checkbox, Labelled, Notice, Spinner } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
 import { useStore } from "../values/store";
@@ -13,20 +13,25 @@ interface Props {
   publishing: Publishing;
 }
 
+/** A publication goes on while its connector's page is left, and is shown again on the way back. */
+const underWay = new WeakMap<Session, Publishing>();
+
 export function PublishButton() {
   const session = useSession();
-  const [publishing, setPublishing] = useState<Publishing>();
+  const [publishing, setPublishing] = useState(underWay.get(session));
+  const open = () => {
+    const opened = new Publishing(session);
+    underWay.set(session, opened);
+    setPublishing(opened);
+  };
   const close = () => {
     publishing?.cancel();
+    underWay.delete(session);
     setPublishing(undefined);
   };
   return (
     <>
-      <Button
-        icon={Rocket}
-        title="Build an image that Airbyte can run, and push it"
-        onClick={() => setPublishing(new Publishing(session))}
-      >
+      <Button icon={Rocket} title="Build an image that Airbyte can run, and push it" onClick={open}>
         Publish
       </Button>
       {publishing && <PublishDialog publishing={publishing} onClose={close} />}
@@ -35,23 +40,56 @@ export function PublishButton() {
 }
 
 function PublishDialog({ publishing, onClose }: Props & { onClose: () => void }) {
-  const { plan, busy, published, error } = useStore(publishing.status);
+  const { name } = useSession();
+  const { version, plan, replanned, busy, warnings, published, error } = useStore(publishing.status);
+  const [asking, setAsking] = useState(false);
+  const running = busy === "publishing";
+  if (asking && !running) setAsking(false);
+  useEffect(() => {
+    if (!running) return;
+    const ask = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", ask);
+    return () => removeEventListener("beforeunload", ask);
+  }, [running]);
+  if (asking) {
+    return (
+      <Dialog
+        key="stop"
+        title={`Stop publishing ${version}?`}
+        dismiss="Keep publishing"
+        actions={
+          <Button look="danger" onClick={onClose}>
+            Stop
+          </Button>
+        }
+        onClose={() => setAsking(false)}
+      >
+        <p>It is still under way. Stopping it cancels what has not been pushed yet.</p>
+      </Dialog>
+    );
+  }
   return (
     <Dialog
       wide
-      title={`Publish ${useSession().name}`}
+      title={`Publish ${name}`}
       dismiss={published && "Done"}
       actions={!published && <NextStep publishing={publishing} />}
-      onClose={onClose}
+      onClose={running ? () => setAsking(true) : onClose}
     >
       {published ? (
-        <PublishedView image={published} update={plan?.previous !== undefined} />
-      ) : busy === "publishing" ? (
+        <PublishedView image={published} warnings={warnings} update={plan?.previous !== undefined} />
+      ) : running ? (
         <Steps publishing={publishing} />
       ) : (
         <>
           <TargetFields publishing={publishing} />
           {error !== undefined && <Notice tone="error">{error}</Notice>}
+          {replanned && (
+            <Notice tone="warning">
+              <strong>Nothing was published.</strong> The connector or its registry changed after your review.
+              This is the new plan.
+            </Notice>
+          )}
           {plan && <PlanView publishing={publishing} plan={plan} />}
         </>
       )}

@@ -4,13 +4,26 @@ import { copy } from "../ui/browser";
 import { IconButton, Notice } from "../ui/controls";
 
 /** The image that was pushed, and the way from there into Airbyte. */
-export function PublishedView({ image, update }: { image: Api["PublishedImage"]; update: boolean }) {
+export function PublishedView({
+  image,
+  warnings,
+  update,
+}: {
+  image: Api["PublishedImage"];
+  warnings: readonly string[];
+  update: boolean;
+}) {
   const facts = { Image: image.repository, Tag: image.tag, Digest: image.digest };
   return (
     <>
       <Notice tone="success">
         Published {image.tag} for {image.platforms.join(" and ")}.
       </Notice>
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
       <dl className="publish-facts">
         {Object.entries(facts).map(([name, value]) => (
           <div key={name}>

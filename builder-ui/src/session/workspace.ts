@@ -1,6 +1,6 @@
 import { about, answer, followChanges, server, type Api } from "../api/client";
 import { Catalog } from "../schema/catalog";
-import { toast, toastError } from "../ui/toasts";
+import { announce, toast, toastError } from "../ui/toasts";
 import { Store } from "../values/store";
 import { Session } from "./session";
 
@@ -154,7 +154,7 @@ export class Workspace {
     for (const { id, name } of view.connectors) {
       const session = this.sessions.get(id);
       if (!session || session.name === name) continue;
-      if (id === this.place.get().id) toast(`${session.name} is now named ${name}.`);
+      if (id === this.place.get().id) announce(`${session.name} is now named ${name}.`);
       session.name = name;
     }
     this.view.update(view);

@@ -4,6 +4,7 @@ import type { Workspace } from "../session/workspace";
 import { readText } from "../ui/browser";
 import { CodeArea } from "../ui/controls";
 import { unusedName } from "../values/words";
+import { connectorNameOf, isZip } from "./files";
 import { FilePicker, NameField, StartForm } from "./parts";
 
 interface RequestProps {
@@ -42,8 +43,8 @@ export function FromManifest({ workspace }: { workspace: Workspace }) {
   const [text, setText] = useState("");
   const [file, setFile] = useState<{ name: string; content: string | File }>();
   const take = async (picked: File) => {
-    setFile({ name: picked.name, content: picked.name.endsWith(".zip") ? picked : await readText(picked) });
-    setName(unusedName(picked.name.replace(/\.\w+$/, "").replace(/[^\w.-]+/g, "-"), workspace.names, "-"));
+    setFile({ name: picked.name, content: (await isZip(picked)) ? picked : await readText(picked) });
+    setName(unusedName(connectorNameOf(picked.name), workspace.names, "-"));
   };
   const content = file?.content ?? text;
   return (

@@ -4,7 +4,6 @@ import { createPortal } from "react-dom";
 import type { Api } from "../api/client";
 import { useSession } from "../session/session";
 import { Button, Empty, IconButton, Notice, Spinner, useTask } from "../ui/controls";
-import { useField } from "../values/store";
 import { count } from "../values/words";
 import { RunChart } from "./RunChart";
 import { Tables } from "./Tables";
@@ -33,7 +32,7 @@ export function SyncButton() {
 /** Closing it leaves a sync running. */
 function SyncDialog({ onClose }: { onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const environment = useField(useSession().environments.status, "chosen");
+  const environment = useSession().environments.chosenId;
   const { view, error, start, stop } = useSync(environment);
   const { busy, run, failure } = useTask();
   useEffect(() => dialog.current?.showModal(), []);

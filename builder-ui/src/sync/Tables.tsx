@@ -38,17 +38,17 @@ export function Tables({ environment, tables, version }: TablesProps) {
 }
 
 function Rows({ environment, table, version }: Omit<TablesProps, "tables"> & { table: Api["SyncTable"] }) {
-  const { name } = useSession();
+  const { id } = useSession();
   const [{ content, error }, setStatus] = useState<{ content?: Api["TableRows"]; error?: string }>({});
   useEffect(() => {
     const call = new AbortController();
-    const params = { path: { name }, query: { environment, table: table.name } };
+    const params = { path: { name: id }, query: { environment, table: table.name } };
     answer(server.GET("/api/connectors/{name}/sync/rows", { params, signal: call.signal })).then(
       (content) => setStatus({ content }),
       (failure: unknown) => call.signal.aborted || setStatus({ error: messageOf(failure) }),
     );
     return () => call.abort();
-  }, [name, environment, table.name, table.rows, version]);
+  }, [id, environment, table.name, table.rows, version]);
 
   if (error !== undefined) return <Notice tone="error">{error}</Notice>;
   if (!content) return <Empty title="Loading rows" />;

@@ -9,7 +9,7 @@ export type SyncOptions = Pick<Api["SyncRequest"], "refresh" | "acceptSchemaChan
 
 /** An environment's database, kept current while a sync fills it. */
 export function useSync(environment: string) {
-  const { name, document, environments } = useSession();
+  const { id, document, environments } = useSession();
   const [{ view, error }, setStatus] = useState<{ view?: Api["SyncView"]; error?: string }>({});
   const newest = useRef(0);
 
@@ -27,9 +27,9 @@ export function useSync(environment: string) {
   }, []);
 
   const load = useCallback(() => {
-    const params = { path: { name }, query: { environment } };
+    const params = { path: { name: id }, query: { environment } };
     void show(answer(server.GET("/api/connectors/{name}/sync", { params })));
-  }, [name, environment, show]);
+  }, [id, environment, show]);
 
   useEffect(load, [load]);
   useEffect(() => {
@@ -41,7 +41,7 @@ export function useSync(environment: string) {
   const start = async (options: SyncOptions = {}) => {
     await environments.settled();
     const body = { text: document.text, environment, ...options };
-    await show(answer(server.POST("/api/connectors/{name}/sync", { ...about(name), body })));
+    await show(answer(server.POST("/api/connectors/{name}/sync", { ...about(id), body })));
   };
   const stop = () =>
     answer(server.DELETE("/api/runs/{id}", { params: { path: { id: view?.running ?? "" } } }));

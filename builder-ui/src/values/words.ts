@@ -23,9 +23,11 @@ export function humanize(name: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** A name that differs from every taken one by more than case. */
 export function unusedName(wanted: string, taken: readonly string[], separator = "_"): string {
+  const lowerCase = new Set(taken.map((name) => name.toLowerCase()));
   let name = wanted;
-  for (let suffix = 2; taken.includes(name); suffix++) name = `${wanted}${separator}${suffix}`;
+  for (let suffix = 2; lowerCase.has(name.toLowerCase()); suffix++) name = `${wanted}${separator}${suffix}`;
   return name;
 }
 

@@ -31,7 +31,7 @@ public final class PluginInstance<T> {
     if (factory == null) {
       throw new UnsupportedComponent(
           location,
-          "this needs the Python class %s, and no --plugin supplies it%s"
+          "this needs the Python class %s, and no plug-in supplies it%s"
               .formatted(className, Suggestions.didYouMean(className, factories.keySet())));
     }
     Map<String, @Nullable Object> fields = Values.copyObject(owner.parameterValues());

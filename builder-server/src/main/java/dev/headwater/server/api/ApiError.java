@@ -11,4 +11,11 @@ public record ApiError(
     @Schema(description = "The place at fault, if it is in a text that was sent.")
         @Nullable Position position,
     @Schema(description = "With STALE_VERSION, the manifest that is on disk now.")
-        @Nullable ManifestText current) {}
+        @Nullable ManifestText current,
+    @Schema(description = "What a program can act on, such as PLAIN_HTTP for a publication.")
+        @Nullable String cause) {
+  public ApiError(
+      ErrorCode code, String message, @Nullable Position position, @Nullable ManifestText current) {
+    this(code, message, position, current, null);
+  }
+}

@@ -26,7 +26,9 @@ public final class PublishApi {
       @Schema(description = "Whether this version is published already.") boolean taken,
       @Schema(description = "Whether it has a breaking change without a major step.")
           boolean breaking,
-      List<String> warnings) {}
+      List<String> warnings,
+      @Schema(description = "Stands for this plan and the files that it was made from.")
+          String fingerprint) {}
 
   public record PlannedChange(
       @Schema(
@@ -43,15 +45,41 @@ public final class PublishApi {
       @Schema(description = INSECURE) boolean insecure,
       @Schema(description = "Whether a published version may be replaced.") boolean force,
       @Schema(description = "Whether a breaking change may go out without a major step.")
-          boolean allowBreaking) {}
+          boolean allowBreaking,
+      @Schema(
+              description =
+                  "The fingerprint of the plan that was agreed to. If that plan no longer holds, nothing is published.")
+          @Nullable String reviewed) {}
 
   @Schema(description = "One line of a publication. The last has published or error.")
   public record PublishEvent(
       @Schema(description = "A step that begins.") @Nullable String step,
       @Schema(description = "How much of the last step is done.") @Nullable Integer percent,
-      @Nullable String warning,
+      @Schema(description = "One of the plan's warnings.") @Nullable String warning,
       @Nullable PublishedImage published,
-      @Nullable String error) {}
+      @Nullable String error,
+      @Schema(description = "With an error, what a program can act on, such as PLAN_OUTDATED.")
+          @Nullable String cause) {
+    public static PublishEvent ofStep(String step) {
+      return new PublishEvent(step, null, null, null, null, null);
+    }
+
+    public static PublishEvent ofPercent(int percent) {
+      return new PublishEvent(null, percent, null, null, null, null);
+    }
+
+    public static PublishEvent ofWarning(String warning) {
+      return new PublishEvent(null, null, warning, null, null, null);
+    }
+
+    public static PublishEvent ofImage(PublishedImage image) {
+      return new PublishEvent(null, null, null, image, null, null);
+    }
+
+    public static PublishEvent ofError(String error, @Nullable String cause) {
+      return new PublishEvent(null, null, null, null, error, cause);
+    }
+  }
 
   public record PublishedImage(
       String repository,

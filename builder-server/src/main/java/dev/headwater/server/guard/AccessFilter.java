@@ -68,7 +68,7 @@ record AccessFilter(ServerSettings settings, ObjectMapper json) {
           ErrorCode.FORBIDDEN,
           "This server does not answer to the host \""
               + authority
-              + "\". Use the address that it printed, or start it with --server-name.");
+              + "\". Use the address that it printed, or give it this server name when you start it.");
     }
     String origin = request.getHeader("Origin");
     String site = requireNonNullElse(request.getHeader("Sec-Fetch-Site"), "none");

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Failure;
+import dev.headwater.server.api.ApiError;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.PublishApi.PlanRequest;
@@ -17,6 +18,7 @@ import dev.headwater.server.workspace.ManifestStore;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.diff.Diff;
 import dev.headwater.tools.publish.Publication;
+import dev.headwater.tools.publish.PublishError;
 import dev.headwater.tools.publish.PublishListener;
 import dev.headwater.tools.publish.Publisher;
 import dev.headwater.tools.publish.Publisher.Published;
@@ -37,6 +39,7 @@ import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestStreamElementType;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes connectors, one at a time, with the registry logins of whoever started the server. */
 @Path("/api")
@@ -58,12 +61,15 @@ public class PublishRoutes {
   public PublishPlan plan(@RestPath String name, PlanRequest request) {
     Publication publication =
         publicationOf(
-            name, new PublishRequest(request.image(), null, request.insecure(), false, false));
+            name,
+            new PublishRequest(request.image(), null, request.insecure(), false, false, null));
     ReleasePlan plan;
     try {
       plan = Publisher.plan(publication);
     } catch (Failure refused) {
-      throw ApiException.invalid(workspace.file(name).messageOf(refused));
+      String message = workspace.file(name).messageOf(refused);
+      throw new ApiException(
+          new ApiError(ErrorCode.INVALID, message, null, null, causeOf(refused)));
     }
     Diff diff = plan.diff();
     List<PlannedChange> changes =
@@ -82,7 +88,8 @@ public class PublishRoutes {
         plan.suggested(),
         plan.taken(),
         plan.breaking(),
-        plan.warnings());
+        plan.warnings(),
+        plan.fingerprint());
   }
 
   @POST
@@ -123,21 +130,24 @@ public class PublishRoutes {
   /** Returns the last event. */
   private static PublishEvent push(
       Publication publication, ManifestFile file, Consumer<PublishEvent> events) {
-    String error;
     try {
       Published done = Publisher.publish(publication, new Reporting(events));
       var image =
           new PublishedImage(done.repository(), done.tag(), done.digest(), done.platforms());
-      return new PublishEvent(null, null, null, image, null);
+      return PublishEvent.ofImage(image);
     } catch (Failure refused) {
-      error = file.messageOf(refused);
+      return PublishEvent.ofError(file.messageOf(refused), causeOf(refused));
     } catch (InterruptedException cancelled) {
-      error = "Publishing was cancelled.";
+      return PublishEvent.ofError("Publishing was cancelled.", null);
     } catch (RuntimeException | LinkageError broken) {
       Logger.getLogger(PublishRoutes.class).error("Publishing failed", broken);
-      error = "Headwater failed unexpectedly. The server's output has the details.";
+      return PublishEvent.ofError(
+          "Headwater failed unexpectedly. The server's output has the details.", null);
     }
-    return new PublishEvent(null, null, null, null, error);
+  }
+
+  private static @Nullable String causeOf(Failure failure) {
+    return failure.code() instanceof PublishError error ? error.name() : null;
   }
 
   private Publication publicationOf(String name, PublishRequest request) {
@@ -157,6 +167,7 @@ public class PublishRoutes {
         request.insecure(),
         request.force(),
         request.allowBreaking(),
+        request.reviewed(),
         false,
         System.getenv());
   }
@@ -170,8 +181,13 @@ public class PublishRoutes {
     }
 
     @Override
+    public synchronized void planned(ReleasePlan plan) {
+      plan.warnings().forEach(warning -> events.accept(PublishEvent.ofWarning(warning)));
+    }
+
+    @Override
     public synchronized void started(String step) {
-      events.accept(new PublishEvent(step, null, null, null, null));
+      events.accept(PublishEvent.ofStep(step));
     }
 
     @Override
@@ -179,7 +195,7 @@ public class PublishRoutes {
       int percent = (int) (share * 100);
       if (percent > reported) {
         reported = percent;
-        events.accept(new PublishEvent(null, percent, null, null, null));
+        events.accept(PublishEvent.ofPercent(percent));
       }
     }
   }

@@ -21,8 +21,8 @@ record OutboundCheck(ServerSettings settings, DemoConnector demo) {
         && !settings.addresses().allows(host, target.getAddress())) {
       throw Failure.config(
           null,
-          "this shared server does not connect to %s, which is a loopback, private or link-local address; whoever starts it can permit that with --allow %s"
-              .formatted(host, host));
+          "this shared server does not connect to %s, which is a loopback, private or link-local address; whoever starts it can allow that host"
+              .formatted(host));
     }
   }
 
@@ -37,7 +37,7 @@ record OutboundCheck(ServerSettings settings, DemoConnector demo) {
         && !InetAddresses.isInetAddress(host)) {
       throw Failure.config(
           null,
-          "this shared server cannot check where a GET with a body connects; whoever starts it can permit that with --allow "
+          "this shared server cannot check where a GET with a body connects; whoever starts it can allow the host "
               + host);
     }
     for (InetAddress address : InetAddress.getAllByName(host)) {

@@ -1,14 +1,20 @@
 package dev.headwater.server.workspace;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
@@ -17,6 +23,7 @@ import java.util.zip.ZipOutputStream;
 final class Archives {
   private static final int MAX_MB = 64;
   private static final int MAX_FILES = 2_000;
+  private static final Pattern MANIFEST = Pattern.compile("(?i)(.*/)?manifest\\.ya?ml");
 
   private Archives() {}
 
@@ -48,23 +55,35 @@ final class Archives {
   /** The files beside and below the archive's topmost manifest, by their path from it. */
   static Map<String, byte[]> unpack(byte[] archive) {
     Map<String, byte[]> all = entriesOf(archive);
-    String manifest =
-        all.keySet().stream()
-            .filter(path -> ("/" + path).endsWith("/" + Workspace.MANIFEST))
-            .min(Comparator.comparingInt(String::length))
-            .orElseThrow(
-                () ->
-                    ApiException.invalid(
-                        "This is not a zip file with a " + Workspace.MANIFEST + " in it."));
-    String prefix = manifest.substring(0, manifest.length() - Workspace.MANIFEST.length());
+    String manifest = manifestAmong(all.keySet());
+    String prefix = manifest.substring(0, manifest.lastIndexOf('/') + 1);
     Map<String, byte[]> files = new TreeMap<>();
     all.forEach(
         (path, bytes) -> {
-          if (path.startsWith(prefix) && isShared(path.substring(prefix.length()))) {
+          if (path.equals(manifest)) {
+            files.put(Workspace.MANIFEST, bytes);
+          } else if (path.startsWith(prefix) && isShared(path.substring(prefix.length()))) {
             files.put(path.substring(prefix.length()), bytes);
           }
         });
     return files;
+  }
+
+  private static String manifestAmong(Set<String> paths) {
+    NavigableMap<Integer, List<String>> byDepth =
+        paths.stream()
+            .filter(path -> MANIFEST.matcher(path).matches())
+            .collect(groupingBy(path -> path.split("/", -1).length, TreeMap::new, toList()));
+    if (byDepth.isEmpty()) {
+      throw ApiException.invalid("This is not a zip file with a " + Workspace.MANIFEST + " in it.");
+    }
+    List<String> topmost = byDepth.firstEntry().getValue();
+    if (topmost.size() > 1) {
+      throw ApiException.invalid(
+          "The archive holds several manifests, such as %s and %s. Import one connector at a time."
+              .formatted(topmost.get(0), topmost.get(1)));
+    }
+    return topmost.get(0);
   }
 
   private static Map<String, byte[]> entriesOf(byte[] archive) {

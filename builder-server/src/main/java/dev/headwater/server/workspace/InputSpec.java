@@ -8,6 +8,7 @@ import dev.headwater.value.NestedValues;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a manifest's spec says of config values, even if the rest of the manifest is broken. */
@@ -33,6 +34,13 @@ final class InputSpec {
   /** Whether the value, anything around it or anything in it is marked as secret. */
   boolean isSecret(List<String> path, @Nullable Object value) {
     return matches(path, value).stream().anyMatch(JsonSchema.Match::isSecret);
+  }
+
+  List<Object> secretsIn(@Nullable Object config) {
+    return schema.walk(config).stream()
+        .filter(JsonSchema.Match::isSecret)
+        .flatMap(match -> Stream.ofNullable(match.value()))
+        .toList();
   }
 
   /** Whether the value and all in it are declared. */

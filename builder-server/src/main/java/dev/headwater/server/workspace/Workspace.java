@@ -80,10 +80,6 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
         root().resolve(WorkspaceFormat.OWN_FOLDER + "/nowhere/request"), settings.plugins());
   }
 
-  byte[] export(String name) {
-    return disk.locked(() -> Archives.pack(nameOf(name), filesOf(name, Archives::isShared)));
-  }
-
   ConnectorSummary duplicate(String name, String copy) {
     Predicate<String> copied = path -> Archives.isShared(path) || path.matches(SECRETS + "(/.*)?");
     return disk.locked(() -> create(copy, filesOf(name, copied)));
@@ -156,7 +152,7 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
         });
   }
 
-  private Map<String, byte[]> filesOf(String name, Predicate<String> wanted) throws IOException {
+  Map<String, byte[]> filesOf(String name, Predicate<String> wanted) throws IOException {
     Map<String, byte[]> files = new TreeMap<>();
     Deque<String> folders = new ArrayDeque<>(List.of(""));
     long total = 0;

@@ -38,6 +38,7 @@ public class WorkspaceRoutes {
   private final WorkspaceWatcher watcher;
   private final DemoConnector demo;
   private final OpenDatabases databases;
+  private final Exports exports;
 
   WorkspaceRoutes(
       Workspace workspace,
@@ -46,7 +47,8 @@ public class WorkspaceRoutes {
       Environments environments,
       WorkspaceWatcher watcher,
       DemoConnector demo,
-      OpenDatabases databases) {
+      OpenDatabases databases,
+      Exports exports) {
     this.workspace = workspace;
     this.manifests = manifests;
     this.trash = trash;
@@ -54,6 +56,7 @@ public class WorkspaceRoutes {
     this.watcher = watcher;
     this.demo = demo;
     this.databases = databases;
+    this.exports = exports;
   }
 
   @GET
@@ -92,7 +95,7 @@ public class WorkspaceRoutes {
   @Produces("application/zip")
   @Operation(summary = "Download a connector's files, without its secrets")
   public RestResponse<byte[]> exportConnector(@RestPath String name) {
-    return RestResponse.ResponseBuilder.ok(workspace.export(name))
+    return RestResponse.ResponseBuilder.ok(exports.archiveOf(name))
         .header(
             "Content-Disposition", "attachment; filename=\"" + workspace.nameOf(name) + ".zip\"")
         .build();

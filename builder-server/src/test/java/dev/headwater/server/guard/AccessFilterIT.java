@@ -34,7 +34,7 @@ class AccessFilterIT {
   void aForeignHostIsRefused(String path) {
     assertThat(local.get(path, "Host", "other.test:8090").refusal())
         .isEqualTo(
-            "403 This server does not answer to the host \"other.test:8090\". Use the address that it printed, or start it with --server-name.");
+            "403 This server does not answer to the host \"other.test:8090\". Use the address that it printed, or give it this server name when you start it.");
   }
 
   @Test
@@ -108,7 +108,7 @@ class AccessFilterIT {
     Project project = Project.create(shared, Project.itemsManifest(api, ""));
     Project byName = project.edited(project.text().replace("127.0.0.1", "localhost"));
     String refusal =
-        "this shared server does not connect to 127.0.0.1, which is a loopback, private or link-local address; whoever starts it can permit that with --allow 127.0.0.1";
+        "this shared server does not connect to 127.0.0.1, which is a loopback, private or link-local address; whoever starts it can allow that host";
 
     assertThat(project.read().only(FailureEvent.class).message()).endsWith(refusal);
     assertThat(shared.post("/api/drafts", new DraftRequest(api.url() + "/items")).refusal())

@@ -36,7 +36,8 @@ class PublishRoutesIT {
     assertThat(
             shared
                 .post(
-                    connector + "/publish", new PublishRequest(image, "local", true, false, false))
+                    connector + "/publish",
+                    new PublishRequest(image, "local", true, false, false, null))
                 .refusal())
         .startsWith("403 A shared server does not publish.");
   }
@@ -45,7 +46,7 @@ class PublishRoutesIT {
   void aFailureIsTheLastEventAndFreesTheTurn() {
     Ide local = Ide.local();
     String connector = create(local, "streams: [{name: s}]");
-    PublishRequest request = new PublishRequest(image, "local", true, false, false);
+    PublishRequest request = new PublishRequest(image, "local", true, false, false, null);
 
     for (int attempt = 0; attempt < 2; attempt++) {
       assertThat(local.post(connector + "/publish", request).text().strip())

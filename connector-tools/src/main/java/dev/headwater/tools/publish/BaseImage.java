@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 record BaseImage(String name, String digest, JibJob.Image image, List<String> architectures) {
   static BaseImage find(Publication publication, ImageReference target, Transport network)
       throws IOException {
-    ImageReference name = ImageNames.parse(publication.base(), "--base");
+    ImageReference name = ImageNames.parse(publication.base(), "the base");
     String registry = name.getRegistry();
     try {
       RegistryLogin login =
@@ -36,10 +36,11 @@ record BaseImage(String name, String digest, JibJob.Image image, List<String> ar
           name.toStringWithQualifier(), pinned.digest(), session.image(pinned.digest()), wanted);
     } catch (Failure failure) {
       throw new Failure(
-          failure.kind(),
+          failure.code() == PublishError.PLAIN_HTTP
+              ? failure.code()
+              : PublishError.BASE_UNAVAILABLE,
           null,
-          "the base %s cannot be pulled: %s. On Linux, --base local builds on this machine's Java instead"
-              .formatted(publication.base(), failure.getMessage()));
+          "the base %s cannot be pulled: %s".formatted(publication.base(), failure.getMessage()));
     }
   }
 }

@@ -1,7 +1,10 @@
 package dev.headwater.tools.publish;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
@@ -9,6 +12,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.inspect.Outline;
 import dev.headwater.inspect.StreamOutline;
+import dev.headwater.secret.ConfigSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,10 +51,20 @@ record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, Stri
       sources.put(ImageLayout.CONNECTOR + "/" + folder.relativize(schema), schema);
     }
     sources.put(ImageLayout.CONNECTOR + "/" + ImageLayout.MANIFEST, file);
+    Map<String, @Nullable Object> specification = manifest.spec().connectionSpecification();
     return new ConnectorFiles(
-        read(sources, TestSecrets.beside(folder, manifest.spec())),
+        read(
+            sources,
+            TestSecrets.beside(folder, config -> ConfigSecrets.marked(specification, config))),
         outline,
         manifest.description().strip());
+  }
+
+  String hash() {
+    Hasher hasher = Hashing.sha256().newHasher();
+    files.forEach(
+        (path, bytes) -> hasher.putString(path, UTF_8).putInt(bytes.length).putBytes(bytes));
+    return hasher.hash().toString();
   }
 
   Layer stage(Path root) throws IOException {
@@ -65,12 +79,17 @@ record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, Stri
       throws IOException {
     Map<String, byte[]> files = new TreeMap<>();
     for (Map.Entry<String, Path> source : sources.entrySet()) {
-      files.put(source.getKey(), Files.readAllBytes(source.getValue()));
-      if (source.getKey().startsWith(ImageLayout.PLUGINS)) {
-        secrets.refuseInJar(source.getValue());
-      } else {
-        secrets.refuseInDocument(source.getValue());
+      Path file = source.getValue();
+      byte[] bytes = Files.readAllBytes(file);
+      secrets.refuseSecretFile(file, bytes);
+      TestSecrets.Leak leak = secrets.findIn(file.toString(), bytes);
+      if (leak != null) {
+        throw Failure.config(
+            leak.place(),
+            "this holds the value of %s, which anyone who pulls the image could read; take it from the config instead"
+                .formatted(leak.origin()));
       }
+      files.put(source.getKey(), bytes);
     }
     return files;
   }

@@ -58,11 +58,11 @@ final class LocalBase {
   static void requirePossible() {
     if (!System.getProperty("os.name").equals("Linux")) {
       throw Failure.config(
-          null, "--base local copies this machine's programs, so it needs Linux; use another base");
+          null, "a local base copies this machine's programs, so it needs Linux; use another base");
     } else if (!Files.isExecutable(Programs.ofJdk("jlink"))) {
       throw Failure.config(
           null,
-          "--base local needs a JDK, and %s has no jlink; set JAVA_HOME to a JDK, or use another base"
+          "a local base needs a JDK, and %s has no jlink; set JAVA_HOME to a JDK, or use another base"
               .formatted(System.getProperty("java.home")));
     }
   }

@@ -22,7 +22,7 @@ final class Programs {
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow(
-            () -> Failure.config(null, "--base local needs " + name + " in /bin or /usr/bin"));
+            () -> Failure.config(null, "a local base needs " + name + " in /bin or /usr/bin"));
   }
 
   static Path ofJdk(String name) {

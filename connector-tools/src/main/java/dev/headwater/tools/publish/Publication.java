@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param insecure whether a registry may be spoken to over plain HTTP
  * @param force whether a published version may be replaced
  * @param allowBreaking whether a breaking change may go out without a major step
+ * @param reviewed the fingerprint of a plan that was agreed to, which must still hold
  * @param reproducible whether a local base goes without the start-up archive
  * @param environment the variables that name credentials, proxies and the cache
  */
@@ -27,6 +28,7 @@ public record Publication(
     boolean insecure,
     boolean force,
     boolean allowBreaking,
+    @Nullable String reviewed,
     boolean reproducible,
     Map<String, String> environment) {
   public static final String DEFAULT_BASE = "eclipse-temurin:17.0.20_8-jre-noble";

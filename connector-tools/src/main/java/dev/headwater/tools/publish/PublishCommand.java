@@ -100,6 +100,7 @@ public final class PublishCommand implements Callable<Integer> {
             insecure,
             force,
             allowBreaking,
+            null,
             reproducible,
             shell.environment());
     StopSignal signal = new StopSignal();
@@ -116,11 +117,24 @@ public final class PublishCommand implements Callable<Integer> {
       if (signal.wasReceived()) {
         return ExitStatus.INTERRUPTED;
       }
-      shell.err().println("error: " + failure.getMessage());
+      shell.err().println("error: " + failure.getMessage() + adviceOn(failure));
       return ExitStatus.FAILED;
     } catch (InterruptedException | Cancelled stopped) {
       return ExitStatus.INTERRUPTED;
     }
+  }
+
+  private static String adviceOn(Failure failure) {
+    if (!(failure.code() instanceof PublishError error)) {
+      return "";
+    }
+    return switch (error) {
+      case PLAIN_HTTP -> "; to send the image and your credentials over plain HTTP, add --insecure";
+      case BASE_UNAVAILABLE -> ". On Linux, --base local builds on this machine's Java instead";
+      case VERSION_TAKEN -> ", or replace it with --force";
+      case BREAKING_CHANGE -> ", or go on with --allow-breaking";
+      case PLAN_OUTDATED -> "";
+    };
   }
 
   private record Printer(PrintStream out, PrintStream err) implements PublishListener {

@@ -129,29 +129,36 @@ public final class Publisher {
   }
 
   private ReleasePlan planFor(Repository target) throws IOException {
-    return ReleasePlanner.plan(target, image.getQualifier(), connector.outline());
+    return ReleasePlanner.plan(target, image.getQualifier(), connector);
   }
 
   private void approve(ReleasePlan plan) {
+    if (publication.reviewed() != null && !publication.reviewed().equals(plan.fingerprint())) {
+      throw new Failure(
+          PublishError.PLAN_OUTDATED,
+          null,
+          "the connector or its published versions have changed since the review, so nothing was published");
+    }
     listener.planned(plan);
     String instead = plan.suggested() == null ? "another version" : plan.suggested();
     if (plan.taken()) {
       requireForce(instead);
     }
     if (plan.breaking() && !publication.allowBreaking()) {
-      throw Failure.config(
+      throw new Failure(
+          PublishError.BREAKING_CHANGE,
           null,
-          "this breaks the users of %s, and %s is no major step; publish it as %s, or go on with --allow-breaking"
+          "this breaks the users of %s, and %s is no major step; publish it as %s"
               .formatted(plan.previous(), image.getQualifier(), instead));
     }
   }
 
   private void requireForce(String instead) {
     if (!publication.force()) {
-      throw Failure.config(
+      throw new Failure(
+          PublishError.VERSION_TAKEN,
           null,
-          "%s is published already; publish it as %s, or replace it with --force"
-              .formatted(image.getQualifier(), instead));
+          "%s is published already; publish it as %s".formatted(image.getQualifier(), instead));
     }
   }
 
@@ -159,7 +166,8 @@ public final class Publisher {
     Path folder = tar.toAbsolutePath().resolveSibling(".");
     if (Files.isDirectory(tar) || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
       throw Failure.config(
-          Location.of(tar.toString()), "--tar must name a file in a folder that you may write to");
+          Location.of(tar.toString()),
+          "the archive must be a file in a folder that you may write to");
     }
   }
 

@@ -136,10 +136,8 @@ final class RegistrySession {
         }
       }
       throw noTls
-          ? Failure.config(
-              null,
-              "%s does not speak HTTPS; to send the image and your credentials over plain HTTP, add --insecure"
-                  .formatted(image.getRegistry()))
+          ? new Failure(
+              PublishError.PLAIN_HTTP, null, image.getRegistry() + " does not speak HTTPS")
           : unreachable(failed);
     }
   }

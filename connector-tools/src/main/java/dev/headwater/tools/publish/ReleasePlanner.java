@@ -24,13 +24,9 @@ final class ReleasePlanner {
 
   private ReleasePlanner() {}
 
-  /**
-   * Makes the plan for a tag.
-   *
-   * @param outline null for the shared image, which has nothing to compare
-   */
-  static ReleasePlan plan(Repository repository, String tag, @Nullable Outline outline)
+  static ReleasePlan plan(Repository repository, String tag, ConnectorFiles connector)
       throws IOException {
+    Outline outline = connector.outline();
     List<Version> published =
         repository.tags().stream()
             .map(Version::parse)
@@ -42,7 +38,8 @@ final class ReleasePlanner {
     Version previous =
         published.stream().filter(earlier -> precedes(earlier, version)).findFirst().orElse(null);
     if (previous == null) {
-      return new ReleasePlan(tags, null, null, null, tags.contains(tag), false, List.of());
+      return new ReleasePlan(
+          tags, null, null, null, tags.contains(tag), false, List.of(), connector.hash());
     }
     List<String> warnings = new ArrayList<>();
     Outline earlier = outline == null ? null : outlineOf(repository, previous.tag(), warnings);
@@ -52,18 +49,28 @@ final class ReleasePlanner {
     if (needed == Step.MINOR && taken == Step.PATCH) {
       warnings.add(tag + " is a patch step, but the changes make a minor one");
     }
+    if (needed == Step.MAJOR && version == null) {
+      warnings.add(tag + " is no version, so nothing tells its users of the breaking changes");
+    }
     String suggested = previous.after(needed);
     if (tags.contains(suggested)) {
       suggested = published.get(0).after(needed);
     }
     boolean breaking = needed == Step.MAJOR && taken != Step.MAJOR;
     return new ReleasePlan(
-        tags, previous.tag(), diff, suggested, tags.contains(tag), breaking, warnings);
+        tags,
+        previous.tag(),
+        diff,
+        suggested,
+        tags.contains(tag),
+        breaking,
+        warnings,
+        connector.hash());
   }
 
   /** A release that is replaced precedes itself: its users get the change too. */
   private static boolean precedes(Version earlier, @Nullable Version version) {
-    return earlier.released() && (version == null || Version.ORDER.compare(earlier, version) <= 0);
+    return earlier.released() && (version == null || Version.RANK.compare(earlier, version) <= 0);
   }
 
   private static @Nullable Outline outlineOf(

@@ -1,113 +1,165 @@
 package dev.headwater.tools.publish;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.document.TextFiles;
-import dev.headwater.engine.Spec;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.secret.ConfigSecrets;
 import dev.headwater.secret.SecretNames;
 import dev.headwater.secret.Secrets;
 import dev.headwater.value.Scalars;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import java.util.zip.ZipInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps the files of a connector's {@code secrets/}, and the values in them, out of its image. */
-final class TestSecrets {
-  static final TestSecrets NONE = new TestSecrets();
+/** Finds the secrets of a connector's {@code secrets/} in files that are about to be shared. */
+public final class TestSecrets {
+  static final TestSecrets NONE = new TestSecrets(config -> List.of());
 
   private static final String FOLDER = "secrets";
   // A shorter one, such as the "x" that some APIs want as a password, is in every manifest.
   private static final int MIN_LENGTH = 4;
   private static final int MIN_LENGTH_INSIDE_A_WORD = 12;
+  private static final int MAX_UNPACKED_BYTES = 256 << 20;
+
+  /**
+   * A secret where it does not belong.
+   *
+   * @param origin such as "api_key in secrets/config.json"
+   */
+  public record Leak(Location place, String origin) {}
 
   private record Value(String origin, Predicate<String> occursIn) {}
 
   private final List<Value> values = new ArrayList<>();
   private final Set<Path> files = new HashSet<>();
+  private final Function<@Nullable Object, List<Object>> marks;
 
-  private TestSecrets() {}
+  private TestSecrets(Function<@Nullable Object, List<Object>> marks) {
+    this.marks = marks;
+  }
 
-  static TestSecrets beside(Path manifestFolder, Spec spec) throws IOException {
-    TestSecrets secrets = new TestSecrets();
+  /**
+   * Reads the secrets folder.
+   *
+   * @param marks gives the values of a config that are secret whatever their key
+   */
+  public static TestSecrets beside(
+      Path manifestFolder, Function<@Nullable Object, List<Object>> marks) throws IOException {
+    TestSecrets secrets = new TestSecrets(marks);
     Path folder = manifestFolder.resolve(FOLDER);
     if (Files.isDirectory(folder)) {
       try (Stream<Path> found = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
         for (Path file : found.filter(Files::isRegularFile).sorted().toList()) {
-          secrets.learn(file, manifestFolder.relativize(file).toString(), spec);
+          secrets.learn(file, manifestFolder.relativize(file).toString());
         }
       }
     }
     return secrets;
   }
 
-  void refuseInDocument(Path file) throws IOException {
-    refuseIfSecretFile(file);
+  /** The first secret in a file of any kind, or in the files of a zip file or jar. */
+  public @Nullable Leak findIn(String name, byte[] content) throws IOException {
     if (values.isEmpty()) {
-      return;
+      return null;
     }
-    // The text has the comments, and the values have what is escaped or folded in the text.
-    String text = TextFiles.read(file, "published");
-    List<String> lines = text.lines().toList();
-    for (int i = 0; i < lines.size(); i++) {
-      refuseIn(lines.get(i), new Location(file.toString(), i + 1, 1));
-    }
-    for (Node node : Documents.parse(text, file.toString()).distinctNodes()) {
-      if (node instanceof Node.Scalar) {
-        refuseIn(String.valueOf(node.value()), node.location());
+    for (Map.Entry<String, byte[]> entry : entriesOf(content).entrySet()) {
+      Leak leak = findInFile(name + "!" + entry.getKey(), entry.getValue());
+      if (leak != null) {
+        return leak;
       }
     }
+    return findInFile(name, content);
   }
 
-  void refuseInJar(Path file) throws IOException {
-    refuseIfSecretFile(file);
-    try (ZipFile jar = new ZipFile(file.toFile())) {
-      for (ZipEntry entry : Collections.list(jar.entries())) {
-        Location place = Location.of(file + "!" + entry.getName());
-        if (entry.getName().startsWith(FOLDER + "/")) {
-          throw Failure.config(place, "nothing from secrets/ may enter an image");
-        }
-        refuseIn(new String(jar.getInputStream(entry).readAllBytes(), UTF_8), place);
-      }
-    }
-  }
-
-  private void refuseIfSecretFile(Path file) throws IOException {
+  void refuseSecretFile(Path file, byte[] content) throws IOException {
+    String refusal = "nothing from secrets/ may enter an image";
     Path real = file.toRealPath();
     if (files.contains(real) || real.resolveSibling("").endsWith(FOLDER)) {
-      throw Failure.config(
-          Location.of(file.toString()), "nothing from secrets/ may enter an image");
+      throw Failure.config(Location.of(file.toString()), refusal);
     }
-  }
-
-  private void refuseIn(String text, Location place) {
-    for (Value value : values) {
-      if (value.occursIn().test(text)) {
-        throw Failure.config(
-            place,
-            "this holds the value of %s, which anyone who pulls the image could read; take it from the config instead"
-                .formatted(value.origin()));
+    for (String entry : entriesOf(content).keySet()) {
+      if (entry.startsWith(FOLDER + "/")) {
+        throw Failure.config(Location.of(file + "!" + entry), refusal);
       }
     }
   }
 
-  private void learn(Path file, String name, Spec spec) throws IOException {
+  /** The text has the comments, and a document's values have what is escaped or folded in it. */
+  private @Nullable Leak findInFile(String name, byte[] content) {
+    String text = new String(content, TextFiles.charsetOf(content));
+    Leak anywhere = findAt(Location.of(name), text);
+    if (anywhere != null) {
+      List<String> lines = text.lines().toList();
+      return IntStream.range(0, lines.size())
+          .mapToObj(index -> findAt(new Location(name, index + 1, 1), lines.get(index)))
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(anywhere);
+    }
+    return scalarsOf(name, text).stream()
+        .map(scalar -> findAt(scalar.location(), String.valueOf(scalar.value())))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private @Nullable Leak findAt(Location place, String text) {
+    for (Value value : values) {
+      if (value.occursIn().test(text)) {
+        return new Leak(place, value.origin());
+      }
+    }
+    return null;
+  }
+
+  private static List<Node> scalarsOf(String name, String text) {
+    try {
+      return Documents.parse(text.replaceFirst("^\uFEFF", ""), name).distinctNodes().stream()
+          .filter(Node.Scalar.class::isInstance)
+          .toList();
+    } catch (Failure noDocument) {
+      return List.of();
+    }
+  }
+
+  /** Empty if it is no zip file. */
+  private static Map<String, byte[]> entriesOf(byte[] content) throws IOException {
+    Map<String, byte[]> entries = new LinkedHashMap<>();
+    int left = MAX_UNPACKED_BYTES;
+    try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(content), ISO_8859_1)) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        byte[] bytes = zip.readNBytes(left + 1);
+        left -= bytes.length;
+        if (left < 0) {
+          throw new IOException("an archive unpacks to more than can be searched for secrets");
+        }
+        entries.put(entry.getName(), bytes);
+      }
+    }
+    return entries;
+  }
+
+  private void learn(Path file, String name) throws IOException {
     files.add(file.toRealPath());
     if (name.matches(".*/\\.[^/]*") && !name.matches(".*/\\.env[^/]*")) {
       return;
@@ -121,15 +173,18 @@ final class TestSecrets {
     }
     Node config;
     try {
+      if (TextFiles.read(file, "test values").isBlank()) {
+        return;
+      }
       config = Documents.read(file, "test values");
     } catch (Failure malformed) {
       // The parser's own message could quote the file.
       throw Failure.config(
           malformed.location(),
-          "this cannot be read, so its secrets cannot be kept out of the image; repair or delete it");
+          "this cannot be read, so its secrets cannot be kept from being shared; repair or delete it");
     }
     Secrets marked = new Secrets();
-    marked.add(ConfigSecrets.marked(spec.connectionSpecification(), config.value()));
+    marked.add(marks.apply(config.value()));
     learnValues(config, name, marked);
   }
 
@@ -141,7 +196,8 @@ final class TestSecrets {
           boolean secret =
               marked.values().contains(text)
                   || (scalar instanceof String && SecretNames.endsInSecretWord(key));
-          if (secret && text.length() >= MIN_LENGTH) {
+          // A stand-in such as "token" for api_token is in every manifest that names the input.
+          if (secret && text.length() >= MIN_LENGTH && !key.contains(text)) {
             add(text, key + " in " + name);
           }
           if (text.startsWith("{")) {

@@ -62,7 +62,7 @@ class RulesTest {
               CLEAN.before("retriever:", "dismiss_doubts: [more-page]"),
               CLEAN.before("retriever:", "dismiss_doubts: [more-pages]")),
           new Pair(
-              "21:62 custom-class: this needs the Python class shop.Rows, and no --plugin supplies it",
+              "21:62 custom-class: this needs the Python class shop.Rows, and no plug-in supplies it",
               CLEAN.with(
                   "field_path: [data]", "type: CustomRecordExtractor, class_name: shop.Rows"),
               CLEAN),

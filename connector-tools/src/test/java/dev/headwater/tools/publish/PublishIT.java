@@ -218,6 +218,20 @@ class PublishIT {
   }
 
   @Test
+  void aShortVersionIsStoppedLikeALongOneAndAnyOtherTagWarns() throws Exception {
+    String name = registry.address() + "/team/short:";
+    succeeded(publish(SHOP, name + "0.1.0"));
+
+    for (String version : List.of("0.1", "0.2", "v0.2", "0.2.0.1")) {
+      assertThat(publish(WITHOUT_TOTAL, name + version).err())
+          .startsWith("error: this breaks the users of 0.1.0, and " + version + " is no major");
+    }
+    assertThat(publish(WITHOUT_TOTAL, name + "dev").err())
+        .isEqualTo(
+            "warning: dev is no version, so nothing tells its users of the breaking changes\n");
+  }
+
+  @Test
   void aVersionThatAppearsDuringTheBuildIsNotReplaced() throws Exception {
     String image = registry.address() + "/team/raced:1.0.0";
     Publication slow =
@@ -230,6 +244,7 @@ class PublishIT {
             true,
             false,
             false,
+            null,
             false,
             environment);
     Path quick = write("quick.yaml", SHOP);
@@ -249,8 +264,7 @@ class PublishIT {
         };
 
     assertThatThrownBy(() -> Publisher.publish(slow, overtaken))
-        .hasMessage(
-            "1.0.0 is published already; publish it as another version, or replace it with --force");
+        .hasMessage("1.0.0 is published already; publish it as another version");
   }
 
   @Test

@@ -1,0 +1,66 @@
+package dev.headwater.server.workspace;
+
+import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
+import dev.headwater.server.api.ApiException;
+import dev.headwater.tools.publish.TestSecrets;
+import dev.headwater.value.NestedValues;
+import dev.headwater.value.Values;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Packs a connector for others, unless one of its stored secrets is written in a shared file. */
+@Singleton
+record Exports(Disk disk, Workspace workspace, ManifestStore manifests) {
+  byte[] archiveOf(String connector) {
+    return disk.locked(
+        () -> {
+          Map<String, byte[]> files = workspace.filesOf(connector, Archives::isShared);
+          TestSecrets secrets = secretsOf(connector);
+          for (Map.Entry<String, byte[]> file : files.entrySet()) {
+            TestSecrets.Leak leak = secrets.findIn(file.getKey(), file.getValue());
+            if (leak != null) {
+              throw ApiException.invalid(
+                  "Nothing was exported, because %s holds the secret %s. Remove it from there, or take it from an input."
+                      .formatted(describe(leak.place()), leak.origin()));
+            }
+          }
+          return Archives.pack(workspace.nameOf(connector), files);
+        });
+  }
+
+  private TestSecrets secretsOf(String connector) throws IOException {
+    Path folder = workspace.folder(connector);
+    InputSpec spec = InputSpec.of(workspace.file(connector), manifests.read(connector).text());
+    try {
+      Set<List<String>> onceSecret = new SecretFiles(disk, folder).addSecretPaths(Set.of());
+      return TestSecrets.beside(folder, config -> secretsIn(config, spec, onceSecret));
+    } catch (Failure unreadable) {
+      throw ApiException.invalid(workspace.file(connector).messageOf(unreadable) + ".");
+    }
+  }
+
+  /** The values that the spec marks as secret, and those that once were. */
+  private static List<Object> secretsIn(
+      @Nullable Object config, InputSpec spec, Set<List<String>> onceSecret) {
+    List<Object> found = new ArrayList<>(spec.secretsIn(config));
+    NestedValues.flatten(Values.objectOrEmpty(config))
+        .forEach(
+            (path, value) -> {
+              if (value != null && onceSecret.contains(path) && !spec.isSecret(path, value)) {
+                found.add(value);
+              }
+            });
+    return found;
+  }
+
+  private static String describe(Location place) {
+    return place.line() == 0 ? place.file() : "line " + place.line() + " of " + place.file();
+  }
+}
