@@ -4,6 +4,7 @@ import dev.headwater.value.Values;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,8 @@ record Identity(String id, String name, Map<String, String> environments) {
     String id = String.valueOf(object.get("id"));
     String name = String.valueOf(object.get("name"));
     boolean isValid =
-        isId(id)
+        Objects.equals(object.get("version"), VERSION)
+            && isId(id)
             && Disk.isName(name)
             && environments.keySet().stream().allMatch(Disk::isName)
             && environments.values().stream().allMatch(Identity::isId);

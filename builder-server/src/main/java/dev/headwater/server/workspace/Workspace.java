@@ -85,16 +85,16 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
     return disk.locked(() -> create(copy, filesOf(name, copied)));
   }
 
-  ConnectorSummary rename(String connector, String name) {
-    return disk.locked(
-        () -> {
-          Path folder = folder(connector);
-          String old = Disk.nameOf(folder);
-          if (old.equals(name)) {
-            return summary(folder);
-          }
-          return summary(identities.move(folder, vacant(name, old)));
-        });
+  /** A name that is refused, or is the connector's own, disturbs no sync. */
+  ConnectorSummary rename(String connector, String name, OpenDatabases databases) {
+    String id = idOf(connector);
+    String old = nameOf(id);
+    if (old.equals(name)) {
+      return disk.locked(() -> summary(folder(id)));
+    }
+    vacant(name, old);
+    return databases.whileClosed(
+        id, () -> disk.locked(() -> summary(identities.move(folder(id), vacant(name, old)))));
   }
 
   Path folder(String connector) {

@@ -105,7 +105,7 @@ public class WorkspaceRoutes {
   @Path("connectors/{name}/rename")
   @Operation(summary = "Rename a connector")
   public ConnectorSummary renameConnector(@RestPath String name, NewName target) {
-    return databases.whileClosed(workspace.idOf(name), () -> workspace.rename(name, target.name()));
+    return workspace.rename(name, target.name(), databases);
   }
 
   @POST
