@@ -8,8 +8,11 @@ export function findChromium(): string | undefined {
   const setting = process.env.HEADWATER_CHROMIUM;
   if (setting && !existsSync(setting))
     throw new Error(`HEADWATER_CHROMIUM is ${setting}, which does not exist.`);
+  return setting || findOnPath(COMMANDS);
+}
+
+/** The file of the first of some commands that is on PATH. */
+export function findOnPath(commands: readonly string[]): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return (
-    setting || COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command))).find(existsSync)
-  );
+  return commands.flatMap((command) => folders.map((folder) => join(folder, command))).find(existsSync);
 }

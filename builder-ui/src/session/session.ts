@@ -9,6 +9,7 @@ import type { Catalog } from "../schema/catalog";
 import { attempt, toast, toastError, type ToastAction } from "../ui/toasts";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
+import { Authorizer } from "./authorizer";
 import { Autosave } from "./autosave";
 import { Environments } from "./environments";
 import { applying, type Fix } from "./fixes";
@@ -25,6 +26,7 @@ export class Session {
   readonly document: ManifestDocument;
   readonly autosave: Autosave;
   readonly environments: Environments;
+  readonly authorizer: Authorizer;
   readonly runner: Runner;
   readonly renames: InputRenames;
   readonly view: ViewStore;
@@ -44,6 +46,7 @@ export class Session {
     this.document = new ManifestDocument(saved.text);
     this.autosave = new Autosave(id, this.document, saved);
     this.environments = new Environments(id, this.document);
+    this.authorizer = new Authorizer(id, this.document, this.environments);
     this.runner = new Runner(id, this.document, this.environments, workspace.defaultLimits);
     this.renames = new InputRenames(this.document, (from, to) => this.environments.move([from], [to]));
     this.view = new ViewStore(id, this.document);
@@ -140,6 +143,7 @@ export class Session {
 
   close(): void {
     this.autosave.stop();
+    this.authorizer.forget();
     this.runner.cancel();
     clearTimeout(this.timer);
   }

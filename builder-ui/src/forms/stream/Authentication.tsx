@@ -47,7 +47,7 @@ export function Authentication({ requester }: { requester: Path }) {
           <Values only={inputs} />
         </div>
       )}
-      <Authorize path={path} />
+      <Authorize key={path.join("/")} path={path} />
     </Section>
   );
 }

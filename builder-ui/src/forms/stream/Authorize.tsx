@@ -1,96 +1,70 @@
 import { ExternalLink } from "lucide-react";
-import { useState } from "react";
-import { about, answer, server, type Api } from "../../api/client";
-import type { Path } from "../../manifest/manifest";
-import { Button, Labelled, Notice, useTask } from "../../ui/controls";
+import { inputsUsed } from "../../manifest/inputUses";
+import type { Manifest, Path } from "../../manifest/manifest";
+import { usesRefreshToken } from "../../manifest/oauth";
+import type { Attempt } from "../../session/authorizer";
+import { Button, Notice, useTask } from "../../ui/controls";
+import { useStore } from "../../values/store";
 import { useForm } from "../form";
 
-/** Runs OAuth's code flow, if the authenticator at the path needs a refresh token. */
+const FLOW = ["spec", "advanced_auth", "oauth_config_specification"];
+const STEPS = [...FLOW, "oauth_connector_input_specification"];
+const OUTPUTS = [...FLOW, "complete_oauth_output_specification", "properties"];
+
+/** Whether the spec spells out a flow whose tokens the authenticator reads, be it only as a bearer token. */
+function hasDeclaredFlow(manifest: Manifest, path: Path): boolean {
+  const used = inputsUsed(manifest, path);
+  const inputOf = (output: string) =>
+    manifest.textAt([...OUTPUTS, output, "path_in_connector_config", 0]) || output;
+  return manifest.has(STEPS) && manifest.keys(OUTPUTS).some((output) => used.has(inputOf(output)));
+}
+
+/** Runs OAuth's code flow, if the authenticator at the path needs a user's consent. */
 export function Authorize({ path }: { path: Path }) {
   const { session, manifest } = useForm();
-  const [consentUrl, setConsentUrl] = useState("");
-  const [scope, setScope] = useState("");
-  const [started, setStarted] = useState<Api["Authorization"]>();
+  const { attempt } = useStore(session.authorizer.status);
+  useStore(session.environments.status);
   const { busy, run, failure } = useTask();
-  const candidates = [
-    path,
-    ...manifest.keys([...path, "authenticators"]).map((key) => [...path, "authenticators", key]),
-  ];
-  const needsConsent = (at: Path) =>
-    manifest.textAt([...at, "type"]) === "OAuthAuthenticator" &&
-    manifest.textAt([...at, "grant_type"]) !== "client_credentials";
-  if (!candidates.some(needsConsent)) return null;
+  const choices = manifest.keys([...path, "authenticators"]).map((key) => [...path, "authenticators", key]);
+  const declared = hasDeclaredFlow(manifest, path);
+  if (!declared && ![path, ...choices].some((at) => usesRefreshToken(manifest, at))) return null;
 
-  const declared = manifest.textAt([
-    "spec",
-    "advanced_auth",
-    "oauth_config_specification",
-    "oauth_connector_input_specification",
-    "consent_url",
-  ]);
-  const authorize = async () => {
-    await session.environments.settled();
-    const environment = session.environments.status.get().chosen;
-    const body = {
-      text: manifest.text,
-      environment,
-      consentUrl: consentUrl.trim() || undefined,
-      scope: scope.trim() || undefined,
-    };
-    const authorization = await answer(
-      server.POST("/api/connectors/{name}/authorize", { ...about(session.name), body }),
-    );
-    if (!/^https?:\/\//i.test(authorization.url))
-      throw new Error("The consent page must be an http or https URL.");
-    setStarted(authorization);
-    open(authorization.url, "_blank", "noopener,noreferrer,popup,width=620,height=720");
-  };
+  const own =
+    attempt?.environmentId === session.environments.chosenId &&
+    manifest.nodeAt(attempt.path) === manifest.nodeAt(path);
   return (
-    <div className="item stack padded" role="group" aria-label="Get a refresh token">
+    <div className="item stack padded" role="group" aria-label="Get a token">
       <div>
-        <strong>Get a refresh token</strong>
+        <strong>Get a token</strong>
         <p className="hint">
-          Enter the client ID and secret above, and register{" "}
-          <code>{started?.redirectUri ?? `${location.origin}/api/oauth/callback`}</code> with the provider.
+          {declared
+            ? "The spec's advanced_auth names the consent page. Enter the client ID and secret, "
+            : "Enter the consent page and the client ID and secret above, "}
+          and register <code>{location.origin}/api/oauth/callback</code> with the provider as the redirect
+          URI.
         </p>
       </div>
-      <Labelled label="Consent page">
-        {(id) => (
-          <input
-            id={id}
-            className="code"
-            placeholder={declared || "https://example.com/oauth/authorize"}
-            value={consentUrl}
-            onChange={({ target }) => setConsentUrl(target.value)}
-          />
-        )}
-      </Labelled>
-      <Labelled label="Scopes to ask for">
-        {(id) => (
-          <input
-            id={id}
-            className="code"
-            placeholder="Those of the manifest"
-            value={scope}
-            onChange={({ target }) => setScope(target.value)}
-          />
-        )}
-      </Labelled>
       <div>
-        <Button icon={ExternalLink} busy={busy} onClick={() => run(authorize)}>
+        <Button icon={ExternalLink} busy={busy} onClick={() => run(() => session.authorizer.start(path))}>
           Authorize
         </Button>
       </div>
       {failure}
-      {started && (
-        <Notice tone="info">
-          Give your consent in the window that opened, or{" "}
-          <a href={started.url} target="_blank" rel="noreferrer">
-            open it here
-          </a>
-          . The token is then stored with your test values.
-        </Notice>
-      )}
+      {own && <Result attempt={attempt} />}
     </div>
+  );
+}
+
+function Result({ attempt: { outcome, message, started } }: { attempt: Attempt }) {
+  if (outcome === "AUTHORIZED") return <Notice tone="success">Authorized. {message}</Notice>;
+  if (outcome === "FAILED") return <Notice tone="error">Authorization failed. {message}</Notice>;
+  return (
+    <Notice tone="info">
+      Give your consent in the window that opened, or{" "}
+      <a href={started.url} target="_blank" rel="noreferrer">
+        open it here
+      </a>
+      .
+    </Notice>
   );
 }

@@ -67,17 +67,42 @@ public final class RunApi {
           @Nullable String environment,
       @Schema(
               description =
-                  "The provider's consent page. Needed unless the spec's advanced_auth has a consent_url.")
+                  "The provider's consent page. By default the consent_url of advanced_auth or of the authenticator.")
           @Nullable String consentUrl,
       @Schema(description = "The scopes, separated by spaces. By default those of the manifest.")
-          @Nullable String scope) {}
+          @Nullable String scope,
+      @Schema(
+              description =
+                  "The keys and indexes that lead to the authenticator, or to its stream, through references. By default the manifest's first.")
+          @Nullable List<String> authenticator) {
+    public AuthorizationRequest(
+        String text,
+        @Nullable String environment,
+        @Nullable String consentUrl,
+        @Nullable String scope) {
+      this(text, environment, consentUrl, scope, null);
+    }
+  }
 
   @Schema(
       description =
           "A started code flow. An ENVIRONMENTS change follows once the tokens are stored.")
   public record Authorization(
       @Schema(description = "The page to open in a new window.") String url,
-      @Schema(description = "The redirect URI that the provider must know.") String redirectUri) {}
+      @Schema(description = "The redirect URI that the provider must know.") String redirectUri,
+      @Schema(description = "What to ask for its status by.") String id) {}
+
+  @Schema(description = "How far a code flow is. One that expired has FAILED.")
+  public enum AuthorizationOutcome {
+    WAITING,
+    AUTHORIZED,
+    FAILED
+  }
+
+  @Schema(description = "What has come of a code flow.")
+  public record AuthorizationStatus(
+      AuthorizationOutcome outcome,
+      @Schema(description = "What was stored, or why it failed.") String message) {}
 
   @Schema(description = "An HTTP header.")
   public record HeaderLine(String name, @Schema(description = "Its value, masked.") String value) {}

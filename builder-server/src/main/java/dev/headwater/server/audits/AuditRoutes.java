@@ -15,7 +15,6 @@ import dev.headwater.server.runs.RunInput;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestFile;
-import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.audit.Audit;
 import dev.headwater.tools.audit.CheckResult;
 import io.smallrye.common.annotation.Blocking;
@@ -65,7 +64,7 @@ public class AuditRoutes {
                   run.ticker(),
                   run,
                   secrets -> input.watch(config, secrets),
-                  TokenKeeper.none());
+                  run.tokensOf(input));
           Audit.Report report = Audit.run(target, streams, Map.of(), request.maxRequests());
           return new AuditReport(
               report.checks().stream().map(check -> check(check, input.file())).toList(),

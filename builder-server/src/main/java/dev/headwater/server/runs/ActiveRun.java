@@ -18,17 +18,22 @@ import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.time.Ticker;
+import dev.headwater.tokens.TokenKeeper;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A run that the {@link RunPool} has admitted: its connections, and the way to stop it. */
 public final class ActiveRun implements Transport, AutoCloseable {
+  // How long a stopped run still waits for the answer that holds its new refresh token.
+  private static final int SECONDS_FOR_A_TOKEN = 30;
+
   private final String id;
   private final Path downloads;
   private final OutboundCheck outbound;
@@ -37,6 +42,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
   private final Cancellation worker = new Cancellation();
   private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
   private final RunTicker ticker;
+  private volatile TokenKeeper tokens = TokenKeeper.none();
   private volatile @Nullable String exceededLimit;
   private volatile boolean stoppedByWait;
 
@@ -63,7 +69,19 @@ public final class ActiveRun implements Transport, AutoCloseable {
         .transport(this)
         .ticker(ticker)
         .stagingFolder(downloads)
+        .tokenKeeper(tokensOf(input))
         .listener(input.watch(config, secrets));
+  }
+
+  /** The input's keeper, whose token call this run finishes before it ends, however it ends. */
+  public TokenKeeper tokensOf(RunInput input) {
+    TokenKeeper keeper = input.tokens();
+    tokens = keeper;
+    onCancel(
+        () -> {
+          var unused = keeper.stop();
+        });
+    return keeper;
   }
 
   /** Which of the server's limits stopped the run, if one did. */
@@ -109,7 +127,14 @@ public final class ActiveRun implements Transport, AutoCloseable {
   void cancel() {
     cancelled.complete(null);
     worker.request();
-    network.close();
+    var unused = disconnect();
+  }
+
+  private CompletableFuture<Void> disconnect() {
+    return tokens
+        .stop()
+        .completeOnTimeout(null, SECONDS_FOR_A_TOKEN, TimeUnit.SECONDS)
+        .thenRun(network::close);
   }
 
   @Override
@@ -148,7 +173,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
   @Override
   public void close() {
     worker.leave();
-    network.close();
+    disconnect().join();
     release.run();
   }
 }

@@ -7,13 +7,7 @@ import dev.headwater.schema.JsonSchema;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestFile;
-import dev.headwater.tools.infer.DatetimeFormats;
-import dev.headwater.value.NestedValues;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import dev.headwater.tokens.TokenKeeper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,18 +15,25 @@ import org.jspecify.annotations.Nullable;
  * environment by their ids, since names may change hands during a run.
  */
 public record EditorInput(
-    Environments environments, String connector, String environment, ManifestFile file, String text)
+    Environments environments,
+    String connector,
+    String environment,
+    ManifestFile file,
+    String text,
+    TokenKeeper tokens)
     implements RunInput {
 
   public static EditorInput of(
       Environments environments, String connector, @Nullable String environment, String text) {
     String id = environments.workspace().idOf(connector);
+    String environmentId = environments.idOf(id, environment);
     return new EditorInput(
         environments,
         id,
-        environments.idOf(id, environment),
+        environmentId,
         environments.workspace().file(id),
-        text);
+        text,
+        new StoredTokens(environments, id, environmentId).newKeeper());
   }
 
   @Override
@@ -49,34 +50,6 @@ public record EditorInput(
   @Override
   public Listener watch(Node.Mapping config, Secrets secrets) {
     secrets.add(environments.hiddenValues(connector, config.value(), text));
-    return new Listener() {
-      private Map<String, @Nullable Object> last = config.value();
-
-      // A cancelled run's old token is spent too, so nothing waits for the run's end.
-      @Override
-      public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-        saveTokens(last, changed, secrets);
-        last = changed;
-      }
-    };
-  }
-
-  /** Saves new tokens and their expiry, but nothing that a manifest still being typed made up. */
-  private void saveTokens(
-      Map<String, @Nullable Object> before, Map<String, @Nullable Object> after, Secrets secrets) {
-    Map<List<String>, @Nullable Object> old = NestedValues.flatten(before);
-    Map<List<String>, @Nullable Object> changed = NestedValues.flatten(after);
-    changed.entrySet().removeIf(leaf -> Objects.equals(old.get(leaf.getKey()), leaf.getValue()));
-    Set<List<String>> tokens =
-        changed.keySet().stream()
-            .filter(path -> secrets.occurIn(String.valueOf(changed.get(path))))
-            .collect(Collectors.toSet());
-    changed
-        .entrySet()
-        .removeIf(
-            leaf -> !tokens.contains(leaf.getKey()) && DatetimeFormats.of(leaf.getValue()) == null);
-    if (!tokens.isEmpty()) {
-      environments.store(connector, environment, changed, tokens);
-    }
+    return new StoredTokens(environments, connector, environment).watch(config.value(), secrets);
   }
 }

@@ -114,6 +114,26 @@ public record Environments(
         });
   }
 
+  /**
+   * Puts a token wherever the spent one is stored now, and returns whether it is anywhere. A value
+   * that was moved meanwhile is followed, and one that was entered anew is left alone.
+   */
+  public boolean replaceToken(
+      String connector, String environment, String spent, String successor) {
+    return disk.locked(
+        () -> {
+          Path folder = workspace.folderEvenInTrash(connector);
+          Node.Mapping stored =
+              new SecretFiles(disk, folder).read(list.nameIn(folder, environment));
+          Map<List<String>, @Nullable Object> tokens = new LinkedHashMap<>();
+          NestedValues.pathsOf(stored.value(), spent).forEach(path -> tokens.put(path, successor));
+          if (!tokens.isEmpty()) {
+            store(connector, environment, tokens, tokens.keySet());
+          }
+          return !tokens.isEmpty();
+        });
+  }
+
   /** What a run must mask: values that ever were secret, and undeclared ones that may be. */
   public List<@Nullable Object> hiddenValues(
       String connector, Map<String, @Nullable Object> config, String text) {

@@ -3,7 +3,9 @@ package dev.headwater.server.oauth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.server.api.RunApi.Authorization;
+import dev.headwater.server.api.RunApi.AuthorizationOutcome;
 import dev.headwater.server.api.RunApi.AuthorizationRequest;
+import dev.headwater.server.api.RunApi.AuthorizationStatus;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.StartedEvent;
 import dev.headwater.server.testing.Ide;
@@ -13,6 +15,7 @@ import dev.headwater.server.testing.Run;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -138,6 +141,38 @@ class OAuthIT {
   }
 
   @Test
+  void theIdeLearnsHowAFlowEndedWhateverItsStateIsCalled() {
+    Project project =
+        project(
+            """
+          advanced_auth:
+            oauth_config_specification:
+              oauth_connector_input_specification:
+                consent_url: "%1$s/consent?{{ state_param }}"
+                access_token_url: "%1$s/token"
+                state_key: nonce
+                auth_code_key: grant
+        """
+                .formatted(api.url()));
+    api.on(
+        "/token",
+        Reply.json("{'error': 'bad_code', 'error_description': 'The code is spent.'}"),
+        Reply.json("{'refresh_token': 'r3fresh'}"));
+
+    for (AuthorizationStatus expected :
+        List.of(
+            new AuthorizationStatus(
+                AuthorizationOutcome.FAILED, "The token endpoint refused: The code is spent."),
+            new AuthorizationStatus(
+                AuthorizationOutcome.AUTHORIZED, "The tokens are stored with the test values."))) {
+      Authorization started = start(project, null);
+      assertThat(statusOf(started).outcome()).isEqualTo(AuthorizationOutcome.WAITING);
+      ide.get("/api/oauth/callback?grant=the-code&" + HttpUrl.get(started.url()).query());
+      assertThat(statusOf(started)).isEqualTo(expected);
+    }
+  }
+
+  @Test
   void aFlowThatFailsSaysWhyAndStoresNothing() throws IOException {
     Project project = project("");
     HttpUrl consent = authorize(project, api.url());
@@ -174,12 +209,14 @@ class OAuthIT {
                     "refresh_request_headers: {X-Secret: '{{ config.client_secret }}'}"));
     project.set("client_secret", "br0ken\nin two");
 
-    IdeResponse callback = callback(authorize(project, api.url() + "/consent"), "code=the-code");
+    IdeResponse refused =
+        ide.post(
+            project.route("/authorize"),
+            new AuthorizationRequest(project.text(), null, api.url(), null));
 
     assertThat(ide.errorOutput()).doesNotContain("br0ken");
-    assertThat(callback.text())
-        .isEqualTo(
-            "Authorization failed. The header \"X-Secret\" holds a character that HTTP does not allow.");
+    assertThat(refused.refusal())
+        .isEqualTo("400 The header \"X-Secret\" holds a character that HTTP does not allow.");
   }
 
   @Test
@@ -224,13 +261,19 @@ class OAuthIT {
     return project;
   }
 
+  private Authorization start(Project project, String consentUrl) {
+    return ide.post(
+            project.route("/authorize"),
+            new AuthorizationRequest(project.text(), null, consentUrl, null))
+        .as(Authorization.class);
+  }
+
   private HttpUrl authorize(Project project, String consentUrl) {
-    return HttpUrl.get(
-        ide.post(
-                project.route("/authorize"),
-                new AuthorizationRequest(project.text(), null, consentUrl, null))
-            .as(Authorization.class)
-            .url());
+    return HttpUrl.get(start(project, consentUrl).url());
+  }
+
+  private AuthorizationStatus statusOf(Authorization started) {
+    return ide.get("/api/authorizations/" + started.id()).as(AuthorizationStatus.class);
   }
 
   /** Arrives as a browser does that the provider sends back. */
