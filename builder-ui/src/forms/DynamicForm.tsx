@@ -4,6 +4,7 @@ import { prune } from "../manifest/operations";
 import { addDynamicStreams, DYNAMIC } from "../manifest/streams";
 import { kindAt } from "../schema/wording";
 import { Button, Empty, IconButton } from "../ui/controls";
+import { useRowKeys } from "../ui/rowKeys";
 import { FieldOf, Rest } from "./Field";
 import { useForm } from "./form";
 import { Section } from "./Section";
@@ -12,11 +13,13 @@ import { StreamForm } from "./stream/StreamForm";
 /** Streams that are copies of a template, one for each item that an input or the API lists. */
 export function DynamicForm() {
   const { session, manifest } = useForm();
-  const [wanted, setWanted] = useState(0);
   const names = manifest
     .keys(DYNAMIC)
     .map((key, index) => manifest.textAt([...DYNAMIC, key, "name"]) || `Group ${index + 1}`);
-  const add = () => session.edit([addDynamicStreams(manifest)]) && setWanted(names.length);
+  // The choice is a row's key, so that it follows its group when the list changes elsewhere.
+  const rows = useRowKeys(names);
+  const [wanted, setWanted] = useState<number | "newest">(0);
+  const add = () => session.edit([addDynamicStreams(manifest)]) && setWanted("newest");
   if (names.length === 0) {
     return (
       <Empty
@@ -32,14 +35,14 @@ export function DynamicForm() {
       </Empty>
     );
   }
-  const index = Math.min(wanted, names.length - 1);
+  const index = wanted === "newest" ? names.length - 1 : Math.max(rows.indexOf(wanted), 0);
   const path = [...DYNAMIC, index];
   const resolver = [...path, "components_resolver"];
   const field = { path, object: session.catalog.component("DynamicDeclarativeStream") };
   return (
     <>
       <div className="row">
-        <select aria-label="Group" value={index} onChange={({ target }) => setWanted(Number(target.value))}>
+        <select aria-label="Group" value={index} onChange={({ target }) => setWanted(rows[Number(target.value)] ?? 0)}>
           {names.map((name, position) => (
             <option key={position} value={position}>
               {name}
@@ -57,7 +60,7 @@ export function DynamicForm() {
         <Rest {...field} shown={["components_resolver", "stream_template"]} />
       </Section>
       <h2 className="heading">The template of each</h2>
-      <StreamForm key={index} path={[...path, "stream_template"]} />
+      <StreamForm key={rows[index]} path={[...path, "stream_template"]} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { UPDATER } from "../manifest/oauth";
 import { asWritten, remove, replace, set } from "../manifest/operations";
 import { allows, fieldsOf, typeName, type Shape } from "../schema/catalog";
 import { dropAbandonedInputs, switchTo } from "../schema/starters";
-import { labelOf, mainFieldsOf } from "../schema/wording";
+import { helpFor, labelOf, mainFieldsOf } from "../schema/wording";
 import { Checkbox } from "../ui/controls";
 import { humanize } from "../values/words";
 import { InYaml, ListField, MapField } from "./collections";
@@ -12,6 +12,7 @@ import { Frame, More } from "./Frame";
 import { ParentField, RequestOptionField } from "./special";
 import { ChoiceField, SwitchField, TagsField, TextField } from "./scalars";
 import { OAuthFields, TokenUpdaterField } from "./stream/OAuthFields";
+import { PagingField } from "./stream/Pagination";
 import { RequestFields } from "./stream/Request";
 
 /** The control that suits a field's schema and the value that it has. */
@@ -25,7 +26,9 @@ export function Field(props: FieldProps & { none?: string }) {
   if (path.at(-1) === UPDATER) return <TokenUpdaterField {...props} />;
   if (types.includes("RequestOption"))
     return <RequestOptionField {...props} allowsPath={types.includes("RequestPath")} />;
-  if (alternatives.some((inner) => inner.properties)) return <ObjectField {...props} />;
+  if (types.includes("DefaultPaginator")) return <PagingField {...props} />;
+  // A GraphQL body names its query, but is as free as any other tree of templates.
+  if (alternatives.some((inner) => inner.properties) && !shape["x-template"]) return <ObjectField {...props} />;
 
   const [first = {}] = alternatives;
   const list = alternatives.find((inner) => allows(inner, "array"));
@@ -195,6 +198,7 @@ export function Fields({ path, object, omit = [] }: { path: Path; object: Shape;
           object={object}
           name={name}
           label={labels?.[name] ?? humanize(name)}
+          {...helpFor(typeName(object), name)}
         />
       ))}
       {manifest.has([...path, "$parameters"]) && (

@@ -42,7 +42,7 @@ export function ValuesForm() {
     <>
       <p className="lead">
         Test reads use these. They are kept in <code>secrets/{chosen}.json</code>, which git ignores, and a
-        secret is never shown again.
+        secret is never shown again. An input that you leave empty takes its default.
       </p>
       <div className="card stack">
         <Values />
@@ -184,6 +184,14 @@ function parseValue(type: Json | undefined, text: string): Json {
   return value;
 }
 
+/** A default is sent, and an example is not, so the two must not look alike. */
+function placeholderOf(schema: JsonObject, secret: boolean): string {
+  const [fallback, example] = [display(schema.default ?? ""), display(listOf(schema.examples)[0])];
+  if (fallback !== "") return secret ? "The default" : `${fallback} (the default)`;
+  if (example !== "") return `Not set. For example: ${example}`;
+  return listOf(schema.type).includes("array") ? "Values, separated by commas" : "";
+}
+
 function Value(props: Props) {
   const { path, schema, required } = props;
   const { environments, at } = useValues();
@@ -225,9 +233,6 @@ function Value(props: Props) {
       {required && <span className="required">required</span>}
     </>
   );
-  const example =
-    display(schema.default ?? listOf(schema.examples)[0]) ||
-    (type === "array" ? "Values, separated by commas" : "");
   return (
     <Labelled label={label} hint={hint}>
       {(id) =>
@@ -250,15 +255,16 @@ function Value(props: Props) {
           <div className="row">
             <CommitInput
               id={id}
+              data-test-values
               className="code"
               type={secret ? "password" : "text"}
               value={display(value)}
-              placeholder={hidden ? "Stored. Type to replace it." : example}
+              placeholder={hidden ? "Stored. Type to replace it." : placeholderOf(schema, secret)}
               onCommit={enter}
               onPaste={(event) => {
                 // An input would drop the line breaks of a private key.
                 const pasted = event.clipboardData.getData("text");
-                if (!secret || !pasted.trim().includes("\n")) return;
+                if (!(secret || schema.multiline) || !pasted.trim().includes("\n")) return;
                 event.preventDefault();
                 void enter(pasted);
               }}

@@ -1,17 +1,19 @@
 import { ArrowUp, Code, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import type { Path } from "../manifest/manifest";
+import type { Manifest, Path } from "../manifest/manifest";
 import { moveUp, prune, push, remove, rename, set } from "../manifest/operations";
 import { typeName, type Shape } from "../schema/catalog";
 import { starter } from "../schema/starters";
 import { labelOf } from "../schema/wording";
 import { Button, CommitInput, IconButton } from "../ui/controls";
 import { MenuItem, Popover } from "../ui/overlays";
+import { useRowKeys } from "../ui/rowKeys";
 import { toastError } from "../ui/toasts";
 import { count } from "../values/words";
 import { Field, Fields } from "./Field";
 import { useForm, type FieldProps } from "./form";
 import { Frame, Marks } from "./Frame";
+import { JsonValueField } from "./JsonValueField";
 import { TextField } from "./scalars";
 
 /** A list of components or of other lists, one card each. */
@@ -108,12 +110,21 @@ export function InYaml({ path }: { path: Path }) {
   );
 }
 
+/** Headers, queries and forms hold text. Any other map may hold values of every JSON type. */
+function holdsText(manifest: Manifest, path: Path): boolean {
+  return (
+    /headers$|^request_parameters$|^request_body_data$|^refresh_request_body$/.test(String(path.at(-1))) ||
+    manifest.textAt([...path.slice(0, -1), "type"]) === "RequestBodyUrlEncodedForm"
+  );
+}
+
 /** Names that the user chooses, each with a value. */
 export function MapField(props: FieldProps & { entry?: Shape }) {
   const { path, shape, label, entry, required } = props;
   const { session, manifest } = useForm();
   const [adding, setAdding] = useState(false);
   const keys = manifest.keys(path);
+  const rowKeys = useRowKeys(keys);
   const isFree = (key: string) => {
     if (keys.includes(key)) toastError(`${label} already has ${key}.`);
     return key !== "" && !keys.includes(key);
@@ -121,16 +132,15 @@ export function MapField(props: FieldProps & { entry?: Shape }) {
   const value = (key: string) => {
     const here = [...path, key];
     if (entry && !entry.type) return <Field path={here} shape={entry} label={key} bare required />;
+    const field = { path: here, label: `Value of ${key}`, bare: true };
+    const free: Shape = { "x-template": shape["x-template"] };
+    if (!entry && !holdsText(manifest, path)) return <JsonValueField {...field} shape={free} />;
     if (manifest.nodeAt(here)?.kind !== "scalar") return <InYaml path={here} />;
-    const json = /json|value$/.test(String(path.at(-1))) || typeof manifest.value(here) !== "string";
-    const text: Shape = entry ?? {
-      type: json ? ["string", "number"] : "string",
-      "x-template": shape["x-template"],
-    };
-    return <TextField path={here} shape={text} label={`Value of ${key}`} bare keepEmpty />;
+    const type = typeof manifest.value(here) === "string" ? "string" : ["string", "number"];
+    return <TextField {...field} shape={entry ?? { ...free, type }} keepEmpty />;
   };
   const rows = keys.map((key, index) => (
-    <div key={index} className={`pair ${entry && !entry.type ? "tall" : ""}`}>
+    <div key={rowKeys[index]} className={`pair ${entry && !entry.type ? "tall" : ""}`}>
       <CommitInput
         className="code"
         aria-label={`Name of ${key}`}

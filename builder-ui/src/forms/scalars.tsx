@@ -1,5 +1,4 @@
-import { X } from "lucide-react";
-import { useId, useState } from "react";
+import { useState } from "react";
 import { recordFields } from "../editor/names";
 import { scopeAt } from "../editor/scope";
 import type { Path } from "../manifest/manifest";
@@ -7,10 +6,11 @@ import { prune, push, remove, set } from "../manifest/operations";
 import { streamNames } from "../manifest/streams";
 import { allows, type Shape } from "../schema/catalog";
 import { choiceLabel, SUGGESTIONS } from "../schema/wording";
-import { Checkbox, CommitInput } from "../ui/controls";
+import { Checkbox } from "../ui/controls";
 import { display, listOf, numberOrText, type Json } from "../values/json";
 import { useForm, type FieldProps, type Form } from "./form";
 import { Frame, Marks } from "./Frame";
+import { Tags } from "./Tags";
 import { TextInput } from "./TextInput";
 
 function typed(shape: Shape, text: string): Json {
@@ -103,45 +103,26 @@ export function TagsField(props: FieldProps & { item: Shape }) {
   const { path, label, item, required, placeholder } = props;
   const form = useForm();
   const { session, manifest } = form;
-  const list = useId();
   const source = manifest.effective(path);
   const isList = manifest.nodeAt(source)?.kind === "list";
   const tags = listOf(manifest.value(source));
   const add = (text: string) => {
-    if (text.trim() === "") return;
-    const tag = typed(item, text.trim());
+    const tag = typed(item, text);
     session.edit([isList ? push(source, tag) : set(source, [...tags, tag])]);
   };
   const drop = (index: number) =>
     session.edit([isList ? (required ? remove : prune)([...source, index]) : remove(source)]);
   return (
     <Frame {...props}>
-      <div className={`tags ${String(path.at(-1)).endsWith("path") ? "steps" : ""}`}>
-        {tags.map((tag, index) => (
-          <span key={index} className="tag">
-            {display(tag)}
-            <button
-              type="button"
-              aria-label={`Remove ${display(tag)} from ${label}`}
-              onClick={() => drop(index)}
-            >
-              <X />
-            </button>
-          </span>
-        ))}
-        <CommitInput
-          aria-label={label}
-          list={list}
-          value=""
-          placeholder={tags.length > 0 ? "Add…" : (placeholder ?? "Type a value and press Enter")}
-          onCommit={add}
-        />
-        <datalist id={list}>
-          {suggestions(form, path).map((suggestion) => (
-            <option key={suggestion} value={suggestion} />
-          ))}
-        </datalist>
-      </div>
+      <Tags
+        label={label}
+        tags={tags.map(display)}
+        steps={String(path.at(-1)).endsWith("path")}
+        placeholder={placeholder ?? "Type a value and press Enter"}
+        suggestions={suggestions(form, path)}
+        onAdd={add}
+        onRemove={drop}
+      />
       <Marks paths={tags.map((_, index) => [...path, index])} />
     </Frame>
   );

@@ -1,6 +1,8 @@
 import { prune, remove, replace, set } from "../manifest/operations";
-import { requestOption } from "../schema/starters";
+import { possibleParents } from "../schema/parents";
+import { requestOption, writtenFields } from "../schema/starters";
 import { choiceLabel, labelOf } from "../schema/wording";
+import { listOf } from "../values/json";
 import { InYaml } from "./collections";
 import { useForm, type FieldProps } from "./form";
 import { Frame, Marks } from "./Frame";
@@ -18,13 +20,15 @@ export function RequestOptionField(props: FieldProps & { allowsPath: boolean }) 
   const nested = manifest.keys([...path, "field_path"]).length > 0;
   const choose = (choice: string) => {
     if (choice === "") session.edit([remove(path)]);
-    else if (choice === URL_PATH) session.edit([replace(path, { type: URL_PATH })]);
-    else
-      session.edit([
-        where === "" || isPath
-          ? replace(path, requestOption("", choice))
-          : set([...path, "inject_into"], choice),
-      ]);
+    else if (choice === URL_PATH || where === "" || isPath) {
+      const fresh = choice === URL_PATH ? { type: URL_PATH } : requestOption("", choice);
+      session.edit([replace(path, { ...fresh, ...writtenFields(manifest, path, ["$parameters"]) })]);
+    } else {
+      // Only a JSON body has nested fields.
+      const last = listOf(manifest.value([...path, "field_path"])).at(-1) ?? "";
+      const flatten = nested ? [set([...path, "field_name"], last), remove([...path, "field_path"])] : [];
+      session.edit([set([...path, "inject_into"], choice), ...flatten]);
+    }
   };
   const name = manifest.textAt([...path, "field_name"]);
   return (
@@ -76,7 +80,7 @@ export function ParentField(props: FieldProps) {
   const { path, label } = props;
   const { session, manifest } = useForm();
   const parent = manifest.nodeAt(path);
-  const others = manifest.streams.filter((stream) => stream !== session.stream);
+  const others = possibleParents(manifest, path);
   const listed = others.find((stream) => manifest.nodeAt(stream.path) === parent);
   const name = listed?.name ?? manifest.textAt(manifest.effective([...path, "name"]));
   const choose = (chosen: string) => {

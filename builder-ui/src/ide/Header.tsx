@@ -32,7 +32,7 @@ export function Header({ workspace }: { workspace: Workspace }) {
   const { name } = session;
   const trigger = (
     <>
-      <span className="clip">{name}</span> <ChevronDown />
+      <span className="clip" title={name}>{name}</span> <ChevronDown />
     </>
   );
   return (
@@ -98,15 +98,15 @@ function EnvironmentMenu() {
   };
   const trigger = (
     <>
-      <FlaskConical /> <span className="muted">Environment</span> {environmentLabel(chosen)} <ChevronDown />
+      <FlaskConical /> <span className="muted">Environment</span> <span className="clip">{environmentLabel(chosen)}</span> <ChevronDown />
     </>
   );
   return (
     <>
-      <Popover label={`Environment: ${environmentLabel(chosen)}`} className="button quiet" trigger={trigger}>
+      <Popover label={`Environment: ${environmentLabel(chosen)}`} className="button quiet environment" trigger={trigger}>
         {names.map((name) => (
           <MenuItem key={name} onClick={() => void environments.choose(name).catch(toastError)}>
-            <Check style={{ opacity: name === chosen ? 1 : 0 }} /> {environmentLabel(name)}
+            <Check style={{ opacity: name === chosen ? 1 : 0 }} /> <span className="clip">{environmentLabel(name)}</span>
           </MenuItem>
         ))}
         <hr />
@@ -115,7 +115,7 @@ function EnvironmentMenu() {
         </MenuItem>
         {chosen !== DEFAULT_ENVIRONMENT && (
           <MenuItem icon={Trash2} danger onClick={() => setAsking("delete")}>
-            Delete {chosen}…
+            <span className="clip">Delete {chosen}…</span>
           </MenuItem>
         )}
       </Popover>

@@ -1,50 +1,46 @@
 import { Check, ListTree } from "lucide-react";
-import { useMemo, useState } from "react";
-import { set } from "../manifest/operations";
-import { readablePath } from "../manifest/streams";
+import { useState } from "react";
+import type { Api } from "../api/client";
 import type { Run } from "../session/run";
-import { useSession } from "../session/session";
-import { Button, Checkbox, Notice } from "../ui/controls";
-import { parseJson } from "../values/json";
-import { useField } from "../values/store";
-import { count } from "../values/words";
+import { Button, Checkbox, Notice, Spinner } from "../ui/controls";
+import { count, sentence } from "../values/words";
 import { Nothing } from "./Outcome";
-import { compareSchemas } from "./schemaDiff";
+import { useSchemaComparison } from "./useSchemaComparison";
 import { VirtualList } from "./VirtualList";
 
-const SIGNS = { added: "+", changed: "~", unseen: "", same: "" };
+const LOOKS = {
+  NEW: { className: "added", sign: "+" },
+  MISFIT: { className: "changed", sign: "~" },
+  UNSEEN: { className: "unseen", sign: "" },
+  FITS: { className: "", sign: "" },
+};
 
-export function SchemaView({ run, stream: name }: { run: Run; stream?: string }) {
-  const session = useSession();
-  const manifest = useField(session.document.reading, "manifest");
-  const [onlyChanges, setOnlyChanges] = useState(false);
-  const summary = run.summaries.find(({ stream }) => stream === name) ?? run.summaries[0];
-  const text = summary?.inferredSchema;
-  const inferred = useMemo(() => (text === undefined ? undefined : parseJson(text)), [text]);
-  if (!summary || inferred === undefined) {
-    return <Nothing run={run} icon={ListTree} what="records to infer a schema from" />;
-  }
-
-  const stream = manifest?.streams.find((candidate) => candidate.name === summary.stream);
-  const loader = manifest && stream && [...readablePath(manifest, stream.path), "schema_loader"];
-  const inline =
-    loader &&
-    manifest.nodeAt(loader)?.kind !== "list" &&
-    ["", "InlineSchemaLoader"].includes(manifest.textAt([...loader, "type"]));
-  const { differences, merged } = compareSchemas(
-    inline ? manifest.value([...loader, "schema"]) : undefined,
-    inferred,
+export function SchemaView({ run, stream }: { run: Run; stream?: string }) {
+  const summary = run.summaries.find((candidate) => candidate.stream === stream);
+  if (!summary?.records) return <Nothing run={run} icon={ListTree} what="records to infer a schema from" />;
+  const keyless = summary.warnings.find(({ kind }) => kind === "NO_PRIMARY_KEY");
+  return (
+    <>
+      {keyless && (
+        <div className="notices">
+          <Notice tone="warning">{keyless.message}</Notice>
+        </div>
+      )}
+      <Comparison key={summary.stream} run={run} summary={summary} />
+    </>
   );
-  const amount = (kind: string) => differences.filter((difference) => difference.kind === kind).length;
-  const changes = amount("added") + amount("changed");
-  const rows = differences.filter(({ kind }) => !onlyChanges || changes === 0 || SIGNS[kind] !== "");
-  const apply = () => {
-    if (!inline) return;
-    const operation = manifest.has(loader)
-      ? set([...loader, "schema"], merged)
-      : set(loader, { type: "InlineSchemaLoader", schema: merged });
-    session.editWithUndo([operation], `Updated the schema of ${summary.stream}.`);
-  };
+}
+
+function Comparison({ run, summary }: { run: Run; summary: Api["SummaryEvent"] }) {
+  const { comparison, error, compared, apply } = useSchemaComparison(run, summary.stream);
+  const [onlyChanges, setOnlyChanges] = useState(false);
+  if (!comparison) {
+    return <div className="notices">{error ? <Notice tone="error">{error}</Notice> : <Spinner />}</div>;
+  }
+  const { fields, problem } = comparison;
+  const amount = (wanted: string) => fields.filter(({ status }) => status === wanted).length;
+  const [added, misfits] = [amount("NEW"), amount("MISFIT")];
+  const rows = fields.filter(({ status }) => !onlyChanges || added + misfits === 0 || LOOKS[status].sign);
   const head = (
     <div role="row" className="schema-row table-head">
       <span role="columnheader">Field</span>
@@ -54,51 +50,46 @@ export function SchemaView({ run, stream: name }: { run: Run; stream?: string })
   );
   return (
     <>
-      {summary.warnings.length > 0 && (
-        <div className="notices">
-          {summary.warnings.map(({ message }) => (
-            <Notice key={message} tone="warning">
-              {message}
-            </Notice>
-          ))}
-        </div>
-      )}
       <div className="toolbar">
-        {!inline ? (
-          <span className="muted">This stream's schema is not written inline, so it is not compared.</span>
-        ) : changes === 0 ? (
+        {problem ? (
+          <span className="muted">Nothing is compared. {sentence(problem)}</span>
+        ) : added + misfits === 0 ? (
           <span className="outcome success">
-            <Check /> The declared schema fits all {count(summary.records, "record")}
+            <Check /> The declared schema fits {compared < summary.records ? "the first" : "all"}{" "}
+            {count(compared, "record")}
           </span>
         ) : (
           <>
-            {amount("added") > 0 && <span className="chip added">{amount("added")} new</span>}
-            {amount("changed") > 0 && <span className="chip warning">{amount("changed")} changed</span>}
+            {added > 0 && <span className="chip added">{added} new</span>}
+            {misfits > 0 && <span className="chip warning">{count(misfits, "does not fit", "do not fit")}</span>}
             <Checkbox label="Only these" checked={onlyChanges} onChange={setOnlyChanges} />
             <span className="grow" />
-            <Button small look="primary" icon={Check} onClick={apply}>
+            <Button small look="primary" icon={Check} title="Adds and widens fields, and narrows none" onClick={apply}>
               Apply to the manifest
             </Button>
           </>
         )}
       </div>
       <VirtualList role="table" aria-label="Schema" count={rows.length} rowHeight={28} head={head}>
-        {(index) => {
-          const row = rows[index];
-          return (
-            row && (
-              <div role="row" className={`schema-row ${inline ? row.kind : ""}`}>
-                <span role="cell">
-                  <b>{inline && SIGNS[row.kind]}</b>
-                  {row.path}
-                </span>
-                <span role="cell">{row.declared ?? "–"}</span>
-                <span role="cell">{row.inferred ?? "not seen, kept"}</span>
-              </div>
-            )
-          );
-        }}
+        {(index) => rows[index] && <Row field={rows[index]} plain={Boolean(problem)} />}
       </VirtualList>
     </>
+  );
+}
+
+function Row({ field, plain }: { field: Api["SchemaField"]; plain: boolean }) {
+  const { className, sign } = LOOKS[plain ? "FITS" : field.status];
+  return (
+    <div role="row" className={`schema-row ${className}`}>
+      <span role="cell">
+        <b>{sign}</b>
+        {field.path || "The record"}
+      </span>
+      <span role="cell">{field.declared ?? "–"}</span>
+      <span role="cell">
+        {field.seen ?? "not seen, kept"}
+        {field.reason && <span className="advice">{field.reason}</span>}
+      </span>
+    </div>
   );
 }

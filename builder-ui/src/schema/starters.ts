@@ -30,6 +30,12 @@ const INPUTS: Record<string, JsonObject> = {
     title: "Token expiry",
     description: "The connector fills this in.",
   },
+  access_key_id: secret("Access key ID"),
+  secret_access_key: secret("Secret access key"),
+  consumer_key: secret("Consumer key"),
+  consumer_secret: secret("Consumer secret"),
+  client_certificate: { ...secret("Client certificate"), multiline: true },
+  client_key: { ...secret("Client certificate's private key"), multiline: true },
   start_date: {
     type: "string",
     title: "Start date",
@@ -48,12 +54,18 @@ const STARTERS: Record<string, JsonObject> = {
     client_secret: config("client_secret"),
     refresh_token: config("refresh_token"),
   },
-  CursorPagination: {
-    cursor_value: "{{ response.get('next') }}",
-    stop_condition: "{{ not response.get('next') }}",
+  AwsSigV4Authenticator: {
+    access_key_id: config("access_key_id"),
+    secret_access_key: config("secret_access_key"),
+    region: "us-east-1",
+    service: "s3",
   },
-  // No page size: one that the API does not keep to would make the first page look like the last.
-  PageIncrement: { start_from_page: 1 },
+  OAuth1Authenticator: { consumer_key: config("consumer_key"), consumer_secret: config("consumer_secret") },
+  ClientCertificate: { certificate: config("client_certificate"), private_key: config("client_key") },
+  ScalarExtractor: { value_field: "id" },
+  MapExtractor: { key_field: "id" },
+  TokenCursor: { token: "{{ response.get('sync_token') }}", token_option: requestOption("sync_token") },
+  MarkDeleted: { condition: "{{ record.get('deleted') == true }}" },
   DatetimeBasedCursor: {
     cursor_field: "updated_at",
     datetime_format: ISO,
@@ -74,23 +86,34 @@ export function starter(
   manifest: Manifest,
   shape: Shape,
   kept: JsonObject = {},
+  fromParameters: readonly string[] = [],
 ): { value: Json; inputs: Operation[] } {
   const skeleton = catalog.skeleton(shape);
   const type = typeName(shape);
   if (!type) return { value: skeleton, inputs: [] };
-  const value = { ...objectOr(skeleton), ...STARTERS[type], ...kept };
+  const first = Object.entries({ ...objectOr(skeleton), ...STARTERS[type] });
+  const value = { ...Object.fromEntries(first.filter(([key]) => !fromParameters.includes(key))), ...kept };
   const written = JSON.stringify(value);
   const used = Object.entries(INPUTS).filter(([key]) => written.includes(config(key)));
   return { value, inputs: used.flatMap(([key, input]) => addInput(manifest, key, input, true)) };
 }
 
-/** Makes a field another component, which keeps the values of the fields that both have. */
+/** Those of a component's fields that are set, as they are written. */
+export function writtenFields(manifest: Manifest, path: Path, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(
+    keys.flatMap((key) => {
+      const place = manifest.placeAt([...path, key]);
+      return place ? [[key, asWritten(manifest, place.slot.value)] as const] : [];
+    }),
+  );
+}
+
+/** Makes a field another component, which keeps its parameters and the fields that both have. */
 export function switchTo(catalog: Catalog, manifest: Manifest, path: Path, shape: Shape): Operation[] {
-  const kept = fieldsOf(shape).flatMap(([key]) => {
-    const place = manifest.placeAt([...path, key]);
-    return place ? [[key, asWritten(manifest, place.slot.value)] as const] : [];
-  });
-  const { value, inputs } = starter(catalog, manifest, shape, Object.fromEntries(kept));
+  const fields = fieldsOf(shape).map(([key]) => key);
+  const kept = writtenFields(manifest, path, [...fields, "$parameters"]);
+  const fromParameters = fields.filter((key) => manifest.parameterFor([...path, key]));
+  const { value, inputs } = starter(catalog, manifest, shape, kept, fromParameters);
   return [replace(path, value), ...inputs, ...dropAbandonedInputs(manifest)];
 }
 

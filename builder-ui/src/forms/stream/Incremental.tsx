@@ -2,6 +2,7 @@ import { History } from "lucide-react";
 import type { Path } from "../../manifest/manifest";
 import { push, set } from "../../manifest/operations";
 import { formatsOf } from "../../schema/datetimes";
+import { kindAt } from "../../schema/wording";
 import { Button, Notice } from "../../ui/controls";
 import { display, listOf, objectOr, tryParseJson } from "../../values/json";
 import { FieldOf } from "../Field";
@@ -17,7 +18,7 @@ export function Incremental({ stream }: { stream: Path }) {
     <Section
       icon={History}
       title="Incremental sync"
-      summary={manifest.has(path) ? `By ${field}` : undefined}
+      summary={manifest.has(path) && field ? `By ${field}` : kindAt(manifest, path)}
       off="Off"
       covers={[path]}
     >

@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import type { Path, Stream } from "../../manifest/manifest";
 import { replace } from "../../manifest/operations";
 import type { Shape } from "../../schema/catalog";
+import { possibleParents } from "../../schema/parents";
 import { MenuItem, Popover } from "../../ui/overlays";
 import { display, listOf } from "../../values/json";
 import { FieldOf } from "../Field";
@@ -10,7 +11,7 @@ import { useForm } from "../form";
 export function Partitions({ path, retriever }: { path: Path; retriever?: Shape }) {
   const { session, manifest } = useForm();
   const router = [...path, "partition_router"];
-  const others = manifest.streams.filter((stream) => stream !== session.stream);
+  const others = manifest.has(router) ? [] : possibleParents(manifest, router);
   const field =
     manifest.textAt([...router, "parent_stream_configs", 0, "partition_field"]) ||
     manifest.textAt([...router, "cursor_field"]);
@@ -33,7 +34,7 @@ export function Partitions({ path, retriever }: { path: Path; retriever?: Shape 
   );
   return (
     <>
-      {!manifest.has(router) && others.length > 0 && (
+      {others.length > 0 && (
         <div>
           <Popover label="Choose a parent stream" className="button" trigger={trigger}>
             {others.map((stream, index) => (

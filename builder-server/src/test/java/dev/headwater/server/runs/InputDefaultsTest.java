@@ -16,6 +16,7 @@ class InputDefaultsTest {
           """
           {default: 50}                                             | {}           | {a: 50}
           {default: true}                                           | {a: false}   | {a: false}
+          {default: ""}                                             | {}           | {}
           {default: null}                                           | {}           | {}
           {properties: {b: {default: x}}}                           | {}           | {a: {b: x}}
           {required: [c], properties: {b: {default: x}}}            | {}           | {}

@@ -76,6 +76,7 @@ public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
       SchemaCheck.run(stream, source, findings);
       new SliceKeyCheck(stream, source, findings).run();
     }
+    new ValueCheck(manifest, findings).run();
     PagingCheck.run(manifest, source, findings);
     new RequestCheck(manifest, findings).run();
     new ResponseCheck(manifest, findings).run();

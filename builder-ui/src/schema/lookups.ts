@@ -1,0 +1,32 @@
+/** A template that only looks a value up, such as `{{ response['meta'].get('next') }}`. */
+export interface Lookup {
+  variable: string;
+  keys: string[];
+}
+
+const QUOTED = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const STEP = new RegExp(
+  String.raw`\.get\(\s*(${QUOTED})\s*(?:,\s*(?:\{\}|\[\]|''|""|[Nn]one|[Ff]alse)\s*)?\)|\[\s*(${QUOTED})\s*\]|\.([A-Za-z_]\w*)|\s+or\s+\{\}\s*\)`,
+  "gy",
+);
+
+/** Reads the usual spellings of a lookup. With `negated`, the template must be `not` such a lookup. */
+export function readLookup(template: string, negated = false): Lookup | undefined {
+  const [, not, variable, rest = ""] = /^\s*\{\{\s*(not\s+)?\(*(\w+)(.*?)\s*\}\}\s*$/s.exec(template) ?? [];
+  const steps = [...rest.matchAll(STEP)];
+  const whole = steps.map(([step]) => step).join("") === rest;
+  if (variable === undefined || !whole || negated !== (not !== undefined)) return undefined;
+  const keys = steps.flatMap(
+    ([, got, indexed, name]) => name ?? (got ?? indexed)?.slice(1, -1).replace(/\\(.)/g, "$1") ?? [],
+  );
+  return { variable, keys };
+}
+
+/** It gives none where a key is missing, as a last page often lacks the whole object around its token. */
+export function writeLookup({ variable, keys }: Lookup, negated = false): string {
+  const expression = keys.reduce(
+    (outer, key, index) => `${index === 0 ? outer : `(${outer} or {})`}.get('${key.replace(/['\\]/g, "\\$&")}')`,
+    variable,
+  );
+  return `{{ ${negated ? "not " : ""}${expression} }}`;
+}
