@@ -55,7 +55,11 @@ const INPUTS = `spec:
       key: {type: string, airbyte_secret: true}
 `;
 
-test("a body keeps its types, a default is sent, and a typed value outlives a reload", async ({ ide, serve, page }) => {
+test("a body keeps its types, a default is sent, and a typed value outlives a reload", async ({
+  ide,
+  serve,
+  page,
+}) => {
   const bodies: unknown[] = [];
   const url = await serve((request, response) => {
     void text(request).then((body) => {
@@ -124,10 +128,13 @@ test("long names leave every action of the top bar in sight", async ({ ide, page
   await ide.open();
   await ide.button("Environment: default").click();
   await ide.button("New environment…").click();
-  await page.getByRole("dialog").getByRole("textbox").fill("the-sandbox-of-our-european-subsidiary-in-wintertime");
+  await page
+    .getByRole("dialog")
+    .getByRole("textbox")
+    .fill("the-sandbox-of-our-european-subsidiary-in-wintertime");
   await ide.button("Create").click();
   await expect(ide.button(/^Environment: the-sandbox/)).toBeVisible();
-  const bar = page.getByRole("banner");
+  const bar = page.getByRole("banner").first();
   expect(await bar.evaluate(({ scrollWidth }) => scrollWidth)).toBe(1280);
   await expect(bar.getByRole("button").last()).toBeInViewport({ ratio: 1 });
 });

@@ -42,7 +42,11 @@ export function DynamicForm() {
   return (
     <>
       <div className="row">
-        <select aria-label="Group" value={index} onChange={({ target }) => setWanted(rows[Number(target.value)] ?? 0)}>
+        <select
+          aria-label="Group"
+          value={index}
+          onChange={({ target }) => setWanted(rows[Number(target.value)] ?? 0)}
+        >
           {names.map((name, position) => (
             <option key={position} value={position}>
               {name}

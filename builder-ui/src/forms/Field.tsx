@@ -28,7 +28,8 @@ export function Field(props: FieldProps & { none?: string }) {
     return <RequestOptionField {...props} allowsPath={types.includes("RequestPath")} />;
   if (types.includes("DefaultPaginator")) return <PagingField {...props} />;
   // A GraphQL body names its query, but is as free as any other tree of templates.
-  if (alternatives.some((inner) => inner.properties) && !shape["x-template"]) return <ObjectField {...props} />;
+  if (alternatives.some((inner) => inner.properties) && !shape["x-template"])
+    return <ObjectField {...props} />;
 
   const [first = {}] = alternatives;
   const list = alternatives.find((inner) => allows(inner, "array"));

@@ -43,14 +43,19 @@ export function JsonValueField(props: FieldProps) {
           multiline={multiline}
           onChange={change}
         />
-        <span className="chip" title="The type of this value. Put a number or true in quotes to keep it text.">
+        <span
+          className="chip"
+          title="The type of this value. Put a number or true in quotes to keep it text."
+        >
           {kind}
         </span>
       </div>
       {broken && (
         <p className="mark warning">
           <TriangleAlert />
-          {isNested(value) ? "This is not valid JSON, so the last valid value stays." : "This is not valid JSON."}
+          {isNested(value)
+            ? "This is not valid JSON, so the last valid value stays."
+            : "This is not valid JSON."}
         </p>
       )}
     </Frame>

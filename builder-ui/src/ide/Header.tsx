@@ -32,7 +32,10 @@ export function Header({ workspace }: { workspace: Workspace }) {
   const { name } = session;
   const trigger = (
     <>
-      <span className="clip" title={name}>{name}</span> <ChevronDown />
+      <span className="clip" title={name}>
+        {name}
+      </span>{" "}
+      <ChevronDown />
     </>
   );
   return (
@@ -98,15 +101,21 @@ function EnvironmentMenu() {
   };
   const trigger = (
     <>
-      <FlaskConical /> <span className="muted">Environment</span> <span className="clip">{environmentLabel(chosen)}</span> <ChevronDown />
+      <FlaskConical /> <span className="muted">Environment</span>{" "}
+      <span className="clip">{environmentLabel(chosen)}</span> <ChevronDown />
     </>
   );
   return (
     <>
-      <Popover label={`Environment: ${environmentLabel(chosen)}`} className="button quiet environment" trigger={trigger}>
+      <Popover
+        label={`Environment: ${environmentLabel(chosen)}`}
+        className="button quiet environment"
+        trigger={trigger}
+      >
         {names.map((name) => (
           <MenuItem key={name} onClick={() => void environments.choose(name).catch(toastError)}>
-            <Check style={{ opacity: name === chosen ? 1 : 0 }} /> <span className="clip">{environmentLabel(name)}</span>
+            <Check style={{ opacity: name === chosen ? 1 : 0 }} />{" "}
+            <span className="clip">{environmentLabel(name)}</span>
           </MenuItem>
         ))}
         <hr />

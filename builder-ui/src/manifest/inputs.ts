@@ -41,14 +41,6 @@ export function removeInput(key: string): Operation[] {
   return [remove([...INPUTS, key]), setRequired(key, false)];
 }
 
-/** The places where templates name an input, as `config.key`, `config['key']` or `config.get('key')`. */
-export function usesOfInput(text: string, key: string): { from: number; to: number }[] {
-  const uses = text.matchAll(/\bconfig(?:(?:\[|\.get\()\s*\\?['"]{1,2}([^'"\\\n]+)|\.(\w+))/g);
-  return [...uses]
-    .filter((use) => (use[1] ?? use[2]) === key)
-    .map((use) => ({ from: use.index + use[0].length - key.length, to: use.index + use[0].length }));
-}
-
 /** Marks an input as secret. Its default must not stay in the manifest, nor an example that repeats it. */
 export function makeSecret(manifest: Manifest, key: string): Operation[] {
   const path = [...INPUTS, key];

@@ -61,10 +61,18 @@ function Comparison({ run, summary }: { run: Run; summary: Api["SummaryEvent"] }
         ) : (
           <>
             {added > 0 && <span className="chip added">{added} new</span>}
-            {misfits > 0 && <span className="chip warning">{count(misfits, "does not fit", "do not fit")}</span>}
+            {misfits > 0 && (
+              <span className="chip warning">{count(misfits, "does not fit", "do not fit")}</span>
+            )}
             <Checkbox label="Only these" checked={onlyChanges} onChange={setOnlyChanges} />
             <span className="grow" />
-            <Button small look="primary" icon={Check} title="Adds and widens fields, and narrows none" onClick={apply}>
+            <Button
+              small
+              look="primary"
+              icon={Check}
+              title="Adds and widens fields, and narrows none"
+              onClick={apply}
+            >
               Apply to the manifest
             </Button>
           </>

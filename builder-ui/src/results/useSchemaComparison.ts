@@ -45,7 +45,9 @@ export function useSchemaComparison(run: Run, stream: string) {
   const apply = async () => {
     const before = session.document.readable().text;
     const body = { text: before, stream, records };
-    const widened = await answer(server.POST("/api/connectors/{name}/schema/widen", { ...about(session.id), body }));
+    const widened = await answer(
+      server.POST("/api/connectors/{name}/schema/widen", { ...about(session.id), body }),
+    );
     if (session.document.text !== before) throw new Error("The manifest changed meanwhile. Apply again.");
     const change = [() => lineChanges(before, widened.text)];
     if (widened.files.length === 0) return session.editWithUndo(change, `Updated the schema of ${stream}.`);

@@ -25,7 +25,8 @@ export function readLookup(template: string, negated = false): Lookup | undefine
 /** It gives none where a key is missing, as a last page often lacks the whole object around its token. */
 export function writeLookup({ variable, keys }: Lookup, negated = false): string {
   const expression = keys.reduce(
-    (outer, key, index) => `${index === 0 ? outer : `(${outer} or {})`}.get('${key.replace(/['\\]/g, "\\$&")}')`,
+    (outer, key, index) =>
+      `${index === 0 ? outer : `(${outer} or {})`}.get('${key.replace(/['\\]/g, "\\$&")}')`,
     variable,
   );
   return `{{ ${negated ? "not " : ""}${expression} }}`;

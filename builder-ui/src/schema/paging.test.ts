@@ -49,9 +49,9 @@ describe("choosing", () => {
       "{{ (last_record.get('ref') or {}).get('number') }}",
     );
     const graphql = choose(NONE, "graphql");
-    expect(readLookup(graphql.textAt([...PAGINATOR, "pagination_strategy", "cursor_value"]))?.keys.join()).toBe(
-      "data,orders,pageInfo,endCursor",
-    );
+    expect(
+      readLookup(graphql.textAt([...PAGINATOR, "pagination_strategy", "cursor_value"]))?.keys.join(),
+    ).toBe("data,orders,pageInfo,endCursor");
     expect(graphql.textAt([...RETRIEVER, "requester", "http_method"])).toBe("POST");
   });
 
@@ -94,7 +94,9 @@ describe("recognising", () => {
     ["linear", "graphql"],
   ])("the example for %s", (example, name) => {
     const manifest = Manifest.parse(readFileSync(`../manifests/${example}/manifest.yaml`, "utf8"));
-    expect(manifest.streams.map(({ path }) => presetOf(manifest, [...path, "retriever", "paginator"]))).toContain(name);
+    expect(
+      manifest.streams.map(({ path }) => presetOf(manifest, [...path, "retriever", "paginator"])),
+    ).toContain(name);
   });
 });
 

@@ -189,7 +189,10 @@ export function choosePaging(manifest: Manifest, paginator: Path, name: PresetNa
   const apart = users(strategyPath) !== users(optionPath);
   return [
     ...(apart ? [...unshare(strategyPath), ...unshare(optionPath)] : []),
-    replace(strategyPath, { ...fresh, ...writtenFields(manifest, strategyPath, ["page_size", "$parameters"]) }),
+    replace(strategyPath, {
+      ...fresh,
+      ...writtenFields(manifest, strategyPath, ["page_size", "$parameters"]),
+    }),
     replace(optionPath, { ...preset.option, ...writtenFields(manifest, optionPath, ["$parameters"]) }),
     ...posting,
   ];

@@ -21,7 +21,9 @@ test("another type keeps the parameters, with their comments, and the fields tha
 });
 
 test("a first value does not hide the parameter that fills its field", () => {
-  const before = Manifest.parse("$parameters: {cursor_field: seen}\ncursor: {type: IncrementingCountCursor}\n");
+  const before = Manifest.parse(
+    "$parameters: {cursor_field: seen}\ncursor: {type: IncrementingCountCursor}\n",
+  );
   const shape = catalog.component("DatetimeBasedCursor") ?? {};
   const after = applyAll(before, switchTo(catalog, before, ["cursor"], shape));
   expect(after.textAt(after.effective(["cursor", "cursor_field"]))).toBe("seen");

@@ -51,11 +51,22 @@ const WORDING: Record<string, Wording> = {
   },
   AwsSigV4Authenticator: {
     label: "AWS signature, version 4",
-    main: { access_key_id: "Access key ID", secret_access_key: "Secret access key", region: "Region", service: "Service" },
+    main: {
+      access_key_id: "Access key ID",
+      secret_access_key: "Secret access key",
+      region: "Region",
+      service: "Service",
+    },
   },
   OAuth1Authenticator: {
     label: "OAuth 1.0",
-    main: { consumer_key: "Consumer key", consumer_secret: "Consumer secret", token: "Token", token_secret: "Token secret", signature_method: "Sign with" },
+    main: {
+      consumer_key: "Consumer key",
+      consumer_secret: "Consumer secret",
+      token: "Token",
+      token_secret: "Token secret",
+      signature_method: "Sign with",
+    },
   },
   JwtAuthenticator: { label: "Signed JWT" },
   SessionTokenAuthenticator: { label: "Session token from a login request" },
@@ -90,7 +101,10 @@ const WORDING: Record<string, Wording> = {
   ScalarExtractor: {
     label: "A list of plain values, such as ids",
     main: { field_path: "Record path", value_field: "Put each value in the field" },
-    help: { field_path: pathTo("the list"), value_field: { hint: 'With id, the value 7 becomes {"id": 7}.' } },
+    help: {
+      field_path: pathTo("the list"),
+      value_field: { hint: 'With id, the value 7 becomes {"id": 7}.' },
+    },
   },
   MapExtractor: {
     label: "An object with one key for each record",
@@ -102,7 +116,11 @@ const WORDING: Record<string, Wording> = {
   },
   TableExtractor: {
     label: "Rows of cells, with the columns named apart",
-    main: { field_path: "Path of the rows", columns_path: "Path of the columns' names", column_names: "Or name the columns here" },
+    main: {
+      field_path: "Path of the rows",
+      columns_path: "Path of the columns' names",
+      column_names: "Or name the columns here",
+    },
     help: {
       field_path: pathTo("the list of rows"),
       columns_path: { hint: "Such as columns, or columns › * › name where each column is an object." },
@@ -111,8 +129,14 @@ const WORDING: Record<string, Wording> = {
   },
   CsvDecoder: {
     label: "CSV decoder",
-    main: { delimiter: "Cells are separated by", skip_rows: "Lines to skip before the table", column_names: "Names of the columns" },
-    help: { column_names: { hint: "Only for a file without a header row.", placeholder: "Those in the header row" } },
+    main: {
+      delimiter: "Cells are separated by",
+      skip_rows: "Lines to skip before the table",
+      column_names: "Names of the columns",
+    },
+    help: {
+      column_names: { hint: "Only for a file without a header row.", placeholder: "Those in the header row" },
+    },
   },
   MarkDeleted: { label: "Mark as deleted", main: { condition: "A record is deleted if" } },
   ClientCertificate: {
@@ -125,7 +149,11 @@ const WORDING: Record<string, Wording> = {
     label: "A token that a template works out",
     main: { cursor_value: "Next page token", stop_condition: "Stop when", page_size: "Page size" },
   },
-  OffsetIncrement: { label: "Offset", main: { page_size: "Page size", stop_condition: "Stop when" }, help: COUNTED },
+  OffsetIncrement: {
+    label: "Offset",
+    main: { page_size: "Page size", stop_condition: "Stop when" },
+    help: COUNTED,
+  },
   PageIncrement: {
     label: "Page number",
     main: { start_from_page: "First page", page_size: "Page size", stop_condition: "Stop when" },
@@ -150,7 +178,11 @@ const WORDING: Record<string, Wording> = {
   },
   TokenCursor: {
     label: "By a token that the API hands out",
-    main: { token: "Token for the next sync", token_option: "Send the token as", start_token: "Token for the first sync" },
+    main: {
+      token: "Token for the next sync",
+      token_option: "Send the token as",
+      start_token: "Token for the first sync",
+    },
     help: { start_token: { placeholder: "None is sent" } },
   },
   IncrementingCountCursor: {

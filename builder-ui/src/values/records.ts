@@ -21,5 +21,7 @@ export function recordFilter(text: string): (json: string) => boolean {
   const wanted = [text, text.replaceAll('": ', '":')].map((spelling) => spelling.toLowerCase());
   const holds = (shown: string) => wanted.some((spelling) => shown.toLowerCase().includes(spelling));
   return (json) =>
-    text === "" || holds(json) || holds(json.replace(ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string));
+    text === "" ||
+    holds(json) ||
+    holds(json.replace(ESCAPE, (escape) => JSON.parse(`"${escape}"`) as string));
 }

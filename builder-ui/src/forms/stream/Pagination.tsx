@@ -109,7 +109,12 @@ function TokenSource({ path, label }: { path: Path; label: string }) {
     <Labelled label={label}>
       {(id) =>
         variable === "headers" ? (
-          <CommitInput id={id} className="code" value={keys.join()} onCommit={(name) => move([name.trim()])} />
+          <CommitInput
+            id={id}
+            className="code"
+            value={keys.join()}
+            onCommit={(name) => move([name.trim()])}
+          />
         ) : (
           <Tags
             id={id}

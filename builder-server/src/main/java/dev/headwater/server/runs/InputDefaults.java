@@ -33,7 +33,8 @@ final class InputDefaults {
     Node fallback = input.node().get("default");
     boolean namesOption = input.get("oneOf") != null && input.types().contains("object");
     boolean usable =
-        fallback != null && !"".equals(fallback.value())
+        fallback != null
+            && !"".equals(fallback.value())
             && fallback.value() != null
             && (!namesOption || fallback instanceof Node.Mapping);
     Node value = given == null && usable ? fallback : given;
