@@ -55,6 +55,7 @@ public final class OpenApiAdditions implements OASFilter {
         List.of(
             WorkspaceApi.class,
             EditingApi.class,
+            SchemaApi.class,
             RunApi.class,
             DraftApi.class,
             ProposedConnector.class,
