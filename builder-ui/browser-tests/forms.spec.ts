@@ -109,6 +109,8 @@ test("the Schema tab says what does not fit, and Apply only widens", async ({ id
   const url = await serve((_, response) => response.end(`{"items":[${item}]}`));
   await ide.open(itemsManifest(url, SCHEMA));
   await ide.read();
+  const price = ide.results.getByRole("cell", { name: "100.00", exact: true });
+  expect(await price.evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0);
   await ide.show("Schema");
   await expect(ide.results).toContainText('"yesterday" is not a date-time');
   await ide.button("Apply to the manifest").click();

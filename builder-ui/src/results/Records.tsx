@@ -4,6 +4,7 @@ import type { RecordText, Run } from "../session/run";
 import { copy, download } from "../ui/browser";
 import { IconButton, Tabs } from "../ui/controls";
 import { display, isNumber, objectOr, parseJson } from "../values/json";
+import { recordFilter } from "../values/records";
 import { count } from "../values/words";
 import { JsonText } from "./json";
 import { NoRecords } from "./NoRecords";
@@ -25,12 +26,8 @@ export function Records({ run, stream = "" }: { run: Run; stream?: string }) {
   const [opened, setOpened] = useState<RecordText>();
   const arrived = run.records.length;
   const records = useMemo(() => {
-    const wanted = filter.toLowerCase();
-    return run.records
-      .slice(0, arrived)
-      .filter(
-        (record) => record.stream === stream && (wanted === "" || record.json.toLowerCase().includes(wanted)),
-      );
+    const matches = recordFilter(filter);
+    return run.records.slice(0, arrived).filter((record) => record.stream === stream && matches(record.json));
   }, [run, arrived, stream, filter]);
 
   if (!run.columns.has(stream)) return <NoRecords run={run} stream={stream} />;
@@ -103,9 +100,7 @@ function Table({
   opened?: RecordText;
   onOpen: (record?: RecordText) => void;
 }) {
-  const widths = columns.map(
-    ([name, longest]) => Math.ceil(Math.min(Math.max(longest, name.length, 4), 36) * 7.3) + 22,
-  );
+  const widths = columns.map(([, characters]) => Math.ceil(Math.max(characters, 4) * 7.3) + 22);
   const template = [NUMBER_WIDTH, ...widths].map((width) => `${width}px`).join(" ");
   const names = JSON.stringify(columns.map(([name]) => name));
   const onKeyDown = (event: KeyboardEvent) => {
@@ -122,7 +117,7 @@ function Table({
     <div role="row" className="table-row table-head" style={{ gridTemplateColumns: template }}>
       <span role="columnheader">#</span>
       {columns.map(([name]) => (
-        <span key={name} role="columnheader">
+        <span key={name} role="columnheader" title={name}>
           {name}
         </span>
       ))}
@@ -181,10 +176,12 @@ const Row = memo(function Row({ index, record, names, template, selected, onOpen
       <span role="cell">{index + 1}</span>
       {(JSON.parse(names) as string[]).map((name) => {
         const value = fields.get(name);
+        const text = display(value);
         return (
           <span
             key={name}
             role="cell"
+            title={text.slice(0, 500)}
             className={
               isNumber(value)
                 ? "token-number"
@@ -195,7 +192,7 @@ const Row = memo(function Row({ index, record, names, template, selected, onOpen
                     : "muted"
             }
           >
-            {display(value).slice(0, 120)}
+            {isNumber(value) ? text : text.slice(0, 120)}
           </span>
         );
       })}

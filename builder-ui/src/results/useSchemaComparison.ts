@@ -22,9 +22,10 @@ function sampleOf(run: Run, stream: string): string[] {
 /** A finished read's records against the schema in the editor, kept up with edits. */
 export function useSchemaComparison(run: Run, stream: string) {
   const session = useSession();
-  const text = useField(session.document.reading, "manifest")?.text ?? run.text;
+  const text = useField(session.document.reading, "manifest")?.text ?? "";
   const records = useMemo(() => sampleOf(run, stream), [run, stream]);
   const [result, setResult] = useState<{ comparison?: Api["SchemaComparison"]; error?: string }>();
+  const [firstText] = useState(text);
   const [filesSaved, setFilesSaved] = useState(0);
 
   useEffect(() => {
@@ -35,12 +36,12 @@ export function useSchemaComparison(run: Run, stream: string) {
         (comparison) => setResult({ comparison }),
         (error: unknown) => outdated.signal.aborted || setResult({ error: messageOf(error) }),
       );
-    const timer = setTimeout(() => void compare(), text === run.text ? 0 : PAUSE_MS);
+    const timer = setTimeout(() => void compare(), text === firstText ? 0 : PAUSE_MS);
     return () => {
       clearTimeout(timer);
       outdated.abort();
     };
-  }, [session, run, text, stream, records, filesSaved]);
+  }, [session, text, firstText, stream, records, filesSaved]);
 
   const apply = async () => {
     const before = session.document.readable().text;

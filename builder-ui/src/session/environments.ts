@@ -3,6 +3,8 @@ import type { ManifestDocument } from "../manifest/document";
 import { Store } from "../values/store";
 
 export const DEFAULT_ENVIRONMENT = "config";
+/** Browsers refuse to keep a larger request alive. */
+const KEEPALIVE_BYTES = 60_000;
 
 interface Values {
   names: string[];
@@ -148,8 +150,10 @@ export class Environments {
     const params = { path: { name: this.connector, environment } };
     // What is secret is decided by the spec, so the text sent is the last that could be read.
     const body = { text: this.document.reading.get().manifest?.text ?? this.document.text, changes };
+    // A value may be committed as the page closes.
+    const keepalive = changes.length > 0 && new Blob([JSON.stringify(body)]).size < KEEPALIVE_BYTES;
     const { values } = await answer(
-      server.POST("/api/connectors/{name}/environments/{environment}/values", { params, body }),
+      server.POST("/api/connectors/{name}/environments/{environment}/values", { params, body, keepalive }),
     );
     if (environment === this.chosenId) this.status.update({ values });
     return values;

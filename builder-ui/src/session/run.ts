@@ -1,5 +1,6 @@
 import type { Api } from "../api/client";
 import type { Manifest } from "../manifest/manifest";
+import { fitColumns } from "../values/records";
 import { Store } from "../values/store";
 import { sentence } from "../values/words";
 import type { Basis } from "./basis";
@@ -39,7 +40,7 @@ export class Run {
   readonly key = ++Run.started;
   readonly progress = new Store({ events: 0 });
   readonly records: RecordText[] = [];
-  /** For each stream, its records' top-level fields with the length of the longest value. */
+  /** For each stream, its records' top-level fields with the characters that their columns need. */
   readonly columns = new Map<string, Map<string, number>>();
   readonly messages: Api["MessageEvent"][] = [];
   readonly logs: Api["LogEvent"][] = [];
@@ -116,11 +117,7 @@ export class Run {
     this.records.push({ stream, json });
     const columns = this.columns.get(stream) ?? new Map<string, number>();
     this.columns.set(stream, columns);
-    // Only lengths are taken from this fast parse, which rounds numbers.
-    for (const [name, value] of Object.entries(JSON.parse(json) as object)) {
-      const length = typeof value === "string" ? value.length : JSON.stringify(value).length + 1;
-      columns.set(name, Math.max(columns.get(name) ?? 0, length));
-    }
+    fitColumns(columns, json);
   }
 
   private addFailure({ stream, message, position, stackTrace }: Api["FailureEvent"]): void {
