@@ -31,6 +31,10 @@ public interface Decoder {
     return new JsonDecoder();
   }
 
+  static Decoder xml() {
+    return new XmlDecoder();
+  }
+
   /** Passes on each document in turn. The receiver may change it. */
   void documents(Body body, Consumer<@Nullable Object> sink) throws IOException;
 

@@ -154,8 +154,9 @@ public final class SliceEvidence {
    * @param token the one that it was requested with
    * @param reason why paging stops
    * @param blind whether the paginator lacked what it finds the next page by
+   * @param full whether the manifest says that a page of its size may have been cut off
    */
-  public void atLastPage(@Nullable Object token, String reason, boolean blind) {
+  public void atLastPage(@Nullable Object token, String reason, boolean blind, boolean full) {
     if (latest == null) {
       return;
     }
@@ -181,6 +182,11 @@ public final class SliceEvidence {
             sign = sign.or(() -> signs.fullPage(inLatestPage));
           }
         }
+      }
+      if (sign.isEmpty() && full) {
+        sign =
+            Optional.of(
+                "its " + inLatestPage + " records may be a full page, as full_page_sizes says");
       }
       if (sign.isEmpty() && blind) {
         doubt(

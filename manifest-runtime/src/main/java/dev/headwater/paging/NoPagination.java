@@ -3,13 +3,28 @@ package dev.headwater.paging;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
+import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.template.Scope;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @Component("Reads one page only.")
-record NoPagination(Node.Mapping written) implements Paginator {
+record NoPagination(
+    Node.Mapping written,
+    @Field(
+            value =
+                "The numbers of records at which the API may cut a response off. A read that gets exactly so many warns.",
+            orElse = "[]",
+            extension = true)
+        List<Integer> fullPageSizes)
+    implements Paginator {
+  @Override
+  public boolean doubtsLastPageOf(long records) {
+    return fullPageSizes.stream().anyMatch(size -> size == records);
+  }
+
   @Override
   public Location location() {
     return written.location();

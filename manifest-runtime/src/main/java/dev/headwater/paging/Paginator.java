@@ -37,6 +37,11 @@ public interface Paginator {
     return true;
   }
 
+  /** Whether the manifest says that a last page of this size may have been cut off. */
+  default boolean doubtsLastPageOf(long records) {
+    return false;
+  }
+
   /** Whether it must see a page's last record, shaped, to find the next page. */
   default boolean readsLastRecord() {
     return true;

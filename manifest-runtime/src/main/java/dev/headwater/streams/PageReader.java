@@ -78,7 +78,11 @@ final class PageReader {
     }
     evidence.afterPage(records.size(), totalCount.in(page));
     if (result instanceof PageResult.LastPage last && page.action() != Action.IGNORE) {
-      evidence.atLastPage(page.token(), last.reason(), lacksLastRecord(records));
+      evidence.atLastPage(
+          page.token(),
+          last.reason(),
+          lacksLastRecord(records),
+          paginator.doubtsLastPageOf(records.size()));
     } else if (result instanceof PageResult.NextPage && records.size() > 0) {
       checkpointIfDue(page);
     }
