@@ -193,6 +193,10 @@
                   <includes>
                     <include>META-INF/LICENSE*</include>
                     <include>com/google/common/base/Preconditions*</include>
+                    <include>com/google/common/collect/Multiset.class</include>
+                    <include>com/google/common/collect/SortedIterable.class</include>
+                    <include>com/google/common/collect/SortedMultiset.class</include>
+                    <include>com/google/common/collect/SortedMultisetBridge.class</include>
                     <include>com/google/common/io/BaseEncoding*</include>
                     <include>com/google/common/io/ByteS*</include>
                     <include>com/google/common/math/IntMath*</include>

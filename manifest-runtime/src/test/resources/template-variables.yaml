@@ -194,6 +194,7 @@
       step: P1Y
       cursor_granularity: P1D
       clamping: {target: DAY}
+      timezone: UTC
       partition_field_start: from
       partition_field_end: to
       start_time_option: {inject_into: header, field_name: from}
@@ -358,6 +359,15 @@
           additional_jwt_payload: {a: b}
           request_option: {inject_into: header, field_name: Token}
       record_selector: {extractor: {field_path: [data]}}
+
+# A client certificate.
+- streams:
+  - name: items
+    retriever:
+      requester:
+        url: API/items
+        client_certificate: {certificate: a, private_key: s3cret-k3y, passphrase: pa55w0rd, ca_certificate: b}
+      record_selector: {extractor: {field_path: [data]}}  # not probed
 
 # Signatures.
 - streams:

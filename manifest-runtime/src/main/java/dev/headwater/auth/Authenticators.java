@@ -26,7 +26,7 @@ public final class Authenticators {
           SessionTokenAuthenticator.AsBearer.class,
           SelectiveAuthenticator.class,
           LegacySessionTokenAuthenticator.class,
-          NoAuth.class);
+          NoAuth.class, ClientCertificate.class);
 
   private Authenticators() {}
 

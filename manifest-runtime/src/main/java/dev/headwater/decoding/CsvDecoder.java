@@ -20,13 +20,23 @@ record CsvDecoder(
     Location location,
     @Field(value = CharsetNames.FIELD, orElse = "utf-8") String encoding,
     @Field(value = "What separates cells. \\t is a tab.", orElse = ",") String delimiter,
-    @Field(value = "Cells that become null.", orElse = "[]") List<String> setValuesToNone)
+    @Field(value = "Cells that become null.", orElse = "[]") List<String> setValuesToNone,
+    @Field(value = "The names of the columns, for a file that has no header row.", orElse = "[]", extension = true, takesParameter = false)
+        List<String> columnNames,
+    @Field(value = "How many lines come before the table, such as a title or a header that column_names replaces.", orElse = "0", extension = true, takesParameter = false)
+        int skipRows)
     implements Decoder {
   CsvDecoder {
     CharsetNames.require(encoding, location);
     delimiter = delimiter.isEmpty() ? "," : unescape(delimiter);
     if (delimiter.chars().anyMatch(character -> "\"\r\n".indexOf(character) >= 0)) {
       throw Failure.config(location, "\"delimiter\" cannot be a quote or a line break");
+    }
+    if (skipRows < 0) {
+      throw Failure.config(location, "\"skip_rows\" cannot be negative");
+    }
+    if (Set.copyOf(columnNames).size() < columnNames.size()) {
+      throw Failure.config(location, "\"column_names\" has a name twice");
     }
   }
 
@@ -48,7 +58,7 @@ record CsvDecoder(
   private void read(Body body, UnaryOperator<List<String>> naming, Consumer<@Nullable Object> sink)
       throws IOException {
     Spool text = CharsetNames.apply(encoding, body, location).utf8();
-    new CsvRows(delimiter, naming, Set.copyOf(setValuesToNone), sink).read(text::open);
+    new CsvRows(delimiter, naming, Set.copyOf(setValuesToNone), sink).read(text::open, skipRows, columnNames);
   }
 
   private List<String> warnOfFaults(List<String> header, Scope scope) {

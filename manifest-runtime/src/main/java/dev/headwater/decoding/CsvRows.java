@@ -1,5 +1,6 @@
 package dev.headwater.decoding;
 
+import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FilterReader;
@@ -58,16 +59,44 @@ public final class CsvRows {
    * @param utf8 opens the text, possibly twice
    */
   public void read(Supplier<InputStream> utf8) throws IOException {
-    if (!read(utf8.get(), false) && !read(utf8.get(), true)) {
+    read(utf8, 0, List.of());
+  }
+
+  /** Reads a table that starts after some lines. If its columns are named, it has no header. */
+  void read(Supplier<InputStream> utf8, int skippedLines, List<String> columns) throws IOException {
+    names = columns;
+    if (!read(after(skippedLines, utf8.get()), false) && !read(after(skippedLines, utf8.get()), true)) {
       throw new IOException("row " + (rowsRead + 1) + " of the CSV has a quote that is not closed");
     }
   }
 
+  /** The lines before a table are free text, in which a quote opens nothing. */
+  private static Reader after(int lines, InputStream utf8) throws IOException {
+    BufferedReader text = new BufferedReader(new InputStreamReader(utf8, UTF_8));
+    for (int skipped = 0; skipped < lines; skipped++) {
+      String line = text.readLine();
+      if (line == null) {
+        break;
+      }
+      requireText(line);
+    }
+    return text;
+  }
+
+  private static void requireText(String start) throws IOException {
+    if (HTML.matcher(start).lookingAt()) {
+      throw new IOException("it is an HTML page, not CSV");
+    } else if (start.indexOf('\0') >= 0) {
+      throw new IOException(
+          "it is binary, such as a tar archive, or UTF-16 text that needs \"encoding\"");
+    }
+  }
+
   /** Goes on after the rows already read. Returns false at a row whose quotes do not fit. */
-  private boolean read(InputStream utf8, boolean tolerant) throws IOException {
+  private boolean read(Reader table, boolean tolerant) throws IOException {
     CSVFormat format =
         CSVFormat.DEFAULT.builder().setDelimiter(delimiter).setTrailingData(tolerant).get();
-    RowLimit text = new RowLimit(new InputStreamReader(utf8, UTF_8));
+    RowLimit text = new RowLimit(table);
     try (CSVParser parser = CSVParser.parse(text, format)) {
       Iterator<CSVRecord> rows = parser.iterator();
       while (true) {
@@ -94,14 +123,11 @@ public final class CsvRows {
 
   private void take(CSVRecord row) throws IOException {
     if (++rowsRead == 1) {
-      if (HTML.matcher(row.get(0)).lookingAt()) {
-        throw new IOException("it is an HTML page, not CSV");
-      } else if (row.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
-        throw new IOException(
-            "it is binary, such as a tar archive, or UTF-16 text that needs \"encoding\"");
+      requireText(String.join(delimiter, row.toList()));
+      if (names.isEmpty()) {
+        names = naming.apply(row.toList());
+        return;
       }
-      names = naming.apply(row.toList());
-      return;
     }
     if (row.size() > names.size()) {
       throw new IOException(

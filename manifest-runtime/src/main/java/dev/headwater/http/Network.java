@@ -114,14 +114,16 @@ public final class Network implements Transport, AutoCloseable {
 
   private static @Nullable ClientIdentity identityOf(Request request) {
     Supplier<ClientIdentity> identity = request.identity();
-    return identity == null || !request.url().isHttps() ? null : identity.get();
+    return identity == null ? null : identity.get();
   }
 
   private OkHttpClient clientFor(Request request) {
+    // Read first, so that a faulty certificate shows also against a server without TLS.
+    ClientIdentity identity = identityOf(request);
     if (!request.url().isHttps()) {
       return plainClient();
     }
-    OkHttpClient secure = secureClient(identityOf(request));
+    OkHttpClient secure = secureClient(identity);
     return withoutHttp2.contains(serverOf(request.url()))
         ? secure.newBuilder().protocols(List.of(Protocol.HTTP_1_1)).build()
         : secure;

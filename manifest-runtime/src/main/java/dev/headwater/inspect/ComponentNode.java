@@ -232,7 +232,11 @@ public final class ComponentNode {
 
   /** A field's value, its own or from {@code $parameters}, or null if it is not set. */
   public @Nullable Node get(String field) {
-    return site.valueOf(field);
+    Node value = site.valueOf(field);
+    boolean fromParameter = value != null && site.node().get(field) == null;
+    return fromParameter && fields().stream().anyMatch(each -> each.name().equals(field) && !each.declared().takesParameter())
+        ? null
+        : value;
   }
 
   /** A declared field's value, or else its default. */

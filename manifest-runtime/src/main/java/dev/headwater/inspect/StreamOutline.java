@@ -35,11 +35,13 @@ public record StreamOutline(
    *
    * @param format how the cursor is written: a datetime format, or empty for a number
    * @param otherFormats what else it can be read from
+   * @param zone the one that a saved time without a zone is read in
    */
   public record State(
       String cursorField,
       String format,
       List<String> otherFormats,
+      String zone,
       List<String> partitionKeys,
       boolean shared) {
     /** Stands for the field of a cursor that saves a token. */

@@ -1,5 +1,6 @@
 package dev.headwater.inspect;
 
+import dev.headwater.time.DatetimeFormat;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
@@ -46,6 +47,7 @@ final class StreamOutlines {
       @Field(value = "", orElse = "") String type,
       @Field(value = "", orElse = "") String datetimeFormat,
       @Field(value = "", orElse = "[]") List<String> cursorDatetimeFormats,
+      @Field(value = "", orElse = "", takesParameter = false) String timezone,
       @Field("") boolean globalSubstreamCursor) {}
 
   record Retriever(@Field("") @Nullable Deferred<Router> partitionRouter) {}
@@ -176,6 +178,7 @@ final class StreamOutlines {
             : text(cursor.cursorField()),
         counts ? "" : cursor.datetimeFormat(),
         counts ? List.of() : cursor.cursorDatetimeFormats(),
+        cursor.timezone().isEmpty() || DatetimeFormat.of(cursor.datetimeFormat()).hasZone() ? "UTC" : cursor.timezone(),
         keys.stream().distinct().sorted().toList(),
         cursor.globalSubstreamCursor() && !keys.isEmpty());
   }

@@ -218,7 +218,7 @@ public final class Binder {
   }
 
   private static @Nullable Object bindField(BindingSite owner, Class<?> record, FieldType field) {
-    Node node = owner.parameters().fill(owner.node(), field.name());
+    Node node = owner.parameters().fill(owner.node(), field);
     if (node == null || field.isUnsetBy(node)) {
       Object fallback = field.defaultValue();
       if (fallback == null && field.nullable()) {

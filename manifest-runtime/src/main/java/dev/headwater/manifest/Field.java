@@ -45,6 +45,12 @@ public @interface Field {
   boolean extension() default false;
 
   /**
+   * Whether a {@code $parameters} value of this name fills the field. An addition with a common name
+   * says no, since older manifests may use that name for something else.
+   */
+  boolean takesParameter() default true;
+
+  /**
    * The variables that the engine binds for this field. Its templates, and those of the components
    * inside it, see these as well as what the fields around it see. Every template sees the config
    * and the parameters, and one that sees the slice sees its other names too.

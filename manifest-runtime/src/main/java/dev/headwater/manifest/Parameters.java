@@ -58,6 +58,10 @@ final class Parameters {
     return found instanceof Node.Scalar && found.value() == null ? null : found;
   }
 
+  @Nullable Node fill(Node component, FieldType field) {
+    return (field.declared().takesParameter() ? this : NONE).fill(component, field.name());
+  }
+
   /** What templates see. */
   Map<String, @Nullable Object> values() {
     return values;

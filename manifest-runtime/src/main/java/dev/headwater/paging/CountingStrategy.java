@@ -31,8 +31,7 @@ interface CountingStrategy extends PaginationStrategy {
     PageResult following = new PageResult.NextPage(after((Long) token, page.size()));
     Template stop = stopCondition();
     if (stop != null) {
-      Scope seen = page.shownTo(scope, stop);
-      return stop.test(seen) ? PageResult.stoppedBy(stop, seen) : following;
+      return stop.test(page.shownTo(scope, stop), false) ? new PageResult.LastPage("stop_condition was true") : following;
     }
     NumberTemplate size = pageSize();
     long full = 0;

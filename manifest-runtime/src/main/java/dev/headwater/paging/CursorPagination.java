@@ -1,5 +1,6 @@
 package dev.headwater.paging;
 
+import dev.headwater.template.TemplateException;
 import static dev.headwater.template.Variable.HEADERS;
 import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
 import static dev.headwater.template.Variable.LAST_RECORD;
@@ -30,13 +31,22 @@ record CursorPagination(
   public PageResult next(Page page, @Nullable Object token, Scope scope) {
     Scope seen = page.shownTo(scope, cursorValue, stopCondition);
     return stopCondition.test(seen)
-        ? PageResult.stoppedBy(stopCondition, seen)
+        ? new PageResult.LastPage(whyStopped(seen))
         : follow(cursorValue.evaluated(seen));
   }
 
   @Override
   public boolean readsLastRecord() {
     return cursorValue.mentions("last_record") || stopCondition.mentions("last_record");
+  }
+
+  private String whyStopped(Scope scope) {
+    try {
+      stopCondition.text(scope);
+      return "stop_condition was true";
+    } catch (TemplateException typeError) {
+      return "stop_condition counts as true because it failed: " + typeError.reason();
+    }
   }
 
   // A token goes out as it came, but some APIs end with text such as "0".

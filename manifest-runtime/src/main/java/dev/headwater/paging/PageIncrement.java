@@ -20,7 +20,7 @@ record PageIncrement(
     @Override
         @Field(
             value = CountingStrategy.STOP_CONDITION,
-            extension = true,
+            extension = true, takesParameter = false,
             sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         @Nullable Template stopCondition)
     implements CountingStrategy {

@@ -6,16 +6,6 @@ import dev.headwater.template.TemplateException;
 
 /** What follows a page that has been read. */
 public sealed interface PageResult {
-  /** The end at a stop condition that tested true, as one that cannot be worked out also does. */
-  static PageResult stoppedBy(Template stopCondition, Scope scope) {
-    try {
-      stopCondition.text(scope);
-      return new LastPage("stop_condition was true");
-    } catch (TemplateException typeError) {
-      return new LastPage("stop_condition counts as true because it failed: " + typeError.reason());
-    }
-  }
-
   /** There is another page. */
   record NextPage(Object token) implements PageResult {}
 

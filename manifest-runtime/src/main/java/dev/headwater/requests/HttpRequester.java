@@ -1,5 +1,7 @@
 package dev.headwater.requests;
 
+import java.util.function.Supplier;
+import dev.headwater.http.ClientIdentity;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Urls;
@@ -58,7 +60,9 @@ public record HttpRequester(
                 "Other hosts to which a next link may take the credentials, such as *.example.com. When this is set, no host beyond these and the manifest's own ever gets them.",
             orElse = "[]",
             extension = true)
-        List<Template> trustedHosts) {
+        List<Template> trustedHosts,
+    @Field(value = "A certificate to show in the TLS handshake, also in requests for tokens.", impliedType = "ClientCertificate", extension = true, takesParameter = false, perStream = true)
+        @Nullable Certificate clientCertificate) {
   private static final String PAGE_TOKEN = "next_page_token";
   private static final Pattern LEADING_SLASHES = Pattern.compile("^/+");
 
@@ -99,6 +103,14 @@ public record HttpRequester(
   }
 
   public Credentials credentials(Context context) {
+    if (clientCertificate == null) {
+      return ownCredentials(context);
+    }
+    Supplier<ClientIdentity> identity = clientCertificate.open(context);
+    return new CertifiedCredentials(ownCredentials(context.withIdentity(identity)), identity);
+  }
+
+  private Credentials ownCredentials(Context context) {
     return authenticator == null
         ? (parts, unused) -> {}
         : authenticator.open(context, url.source().isEmpty() ? urlBase : url);
@@ -121,7 +133,7 @@ public record HttpRequester(
         queryProperties,
         fetchPropertiesFromEndpoint,
         useCache,
-        trustedHosts);
+        trustedHosts, clientCertificate);
   }
 
   /** What the manifest itself puts into a request, beside what other components added. */

@@ -1,5 +1,7 @@
 package dev.headwater.run;
 
+import java.util.function.Supplier;
+import dev.headwater.http.ClientIdentity;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Transport;
 import dev.headwater.protocol.Message.Level;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param scope the variables that templates see here
  * @param dependent the child that saves the state of a parent that is read from here, if any
+ * @param identity the client certificate of the requester that is being authenticated, if any
  */
 public record Context(
     Run run,
@@ -21,10 +24,11 @@ public record Context(
     Scope scope,
     SelectedStreams selected,
     Throttle throttle,
-    @Nullable Dependent dependent) {
+    @Nullable Dependent dependent,
+    @Nullable Supplier<ClientIdentity> identity) {
   /** The network, with each exchange reported under this context's origin. */
   public Transport transport() {
-    return request -> run.send(origin, request);
+    return request -> run.send(origin, identity == null || request.identity() != null ? request : request.sentAs(identity));
   }
 
   /** Tells the listener of a doubt about the stream being read, once for each code. */
@@ -41,24 +45,28 @@ public record Context(
   }
 
   public Context with(String variable, @Nullable Object value) {
-    return new Context(run, origin, scope.with(variable, value), selected, throttle, dependent);
+    return new Context(run, origin, scope.with(variable, value), selected, throttle, dependent, identity);
   }
 
   public Context in(Scope other) {
-    return new Context(run, origin, other, selected, throttle, dependent);
+    return new Context(run, origin, other, selected, throttle, dependent, identity);
   }
 
   public Context withSelected(SelectedStreams other) {
-    return new Context(run, origin, scope, other, throttle, dependent);
+    return new Context(run, origin, scope, other, throttle, dependent, identity);
   }
 
   public Context throttledBy(Throttle other) {
-    return new Context(run, origin, scope, selected, other, dependent);
+    return new Context(run, origin, scope, selected, other, dependent, identity);
   }
 
   public Context withDependent(@Nullable Dependent other) {
-    return new Context(run, origin, scope, selected, throttle, other);
+    return new Context(run, origin, scope, selected, throttle, other, identity);
   }
+
+  public Context withIdentity(Supplier<ClientIdentity> other) {
+ return new Context(run, origin, scope, selected, throttle, dependent, other);
+}
 
   public Context forStream(String name) {
     return at(new Origin(name, name, Slice.WHOLE, Origin.Purpose.RECORDS));
@@ -90,7 +98,7 @@ public record Context(
   }
 
   private Context at(Origin other) {
-    return new Context(run, other, scope, selected, throttle, dependent);
+    return new Context(run, other, scope, selected, throttle, dependent, identity);
   }
 
   /**

@@ -81,7 +81,7 @@ public final class Run implements AutoCloseable {
         Scope.root(environment.clock(), this::warnOnce, listener()::rendered, this::derived)
             .with("config", config);
     return new Context(
-        this, Origin.CONNECTOR, scope, Context.SelectedStreams.NONE, Throttle.NONE, null);
+        this, Origin.CONNECTOR, scope, Context.SelectedStreams.NONE, Throttle.NONE, null, null);
   }
 
   // What a template makes of a stand-in is no secret, and a replay must match it as it is.

@@ -19,12 +19,12 @@ record Clamping(
             value = "For WEEK, the weekday that windows start on, such as {weekday: MONDAY}.",
             orElse = "{}")
         Map<String, @Nullable Object> targetDetails) {
-  Boundaries resolve(Scope scope) {
+  Boundaries resolve(CursorZone zone, Scope scope) {
     String unit = target.text(scope);
     return switch (unit) {
-      case "DAY" -> new Boundaries(ChronoUnit.DAYS, day -> day);
-      case "WEEK" -> new Boundaries(ChronoUnit.WEEKS, TemporalAdjusters.previousOrSame(weekday()));
-      case "MONTH" -> new Boundaries(ChronoUnit.MONTHS, TemporalAdjusters.firstDayOfMonth());
+      case "DAY" -> new Boundaries(zone, ChronoUnit.DAYS, day -> day);
+      case "WEEK" -> new Boundaries(zone, ChronoUnit.WEEKS, TemporalAdjusters.previousOrSame(weekday()));
+      case "MONTH" -> new Boundaries(zone, ChronoUnit.MONTHS, TemporalAdjusters.firstDayOfMonth());
       default ->
           throw Failure.config(
               target.location(), "unknown target \"" + unit + "\"; use DAY, WEEK or MONTH");
@@ -40,14 +40,18 @@ record Clamping(
     }
   }
 
-  record Boundaries(ChronoUnit unit, TemporalAdjuster firstDay) {
+  record Boundaries(CursorZone zone, ChronoUnit unit, TemporalAdjuster firstDay) {
     OffsetDateTime floor(OffsetDateTime time) {
-      return time.truncatedTo(ChronoUnit.DAYS).with(firstDay);
+      return zone.onCalendar(time, this::startOf);
     }
 
     OffsetDateTime ceiling(OffsetDateTime time) {
       OffsetDateTime floor = floor(time);
-      return floor.isEqual(time) ? floor : floor.plus(1, unit);
+      return floor.isEqual(time) ? floor : zone.onCalendar(time, within -> startOf(within).plus(1, unit));
+    }
+
+    private OffsetDateTime startOf(OffsetDateTime time) {
+      return time.truncatedTo(ChronoUnit.DAYS).with(firstDay);
     }
   }
 }

@@ -1,5 +1,9 @@
 package dev.headwater.state;
 
+import java.time.DateTimeException;
+import dev.headwater.failure.Suggestions;
+import dev.headwater.time.WallClock;
+import java.time.ZoneId;
 import static dev.headwater.template.Variable.STREAM_SLICE;
 
 import dev.headwater.failure.Failure;
@@ -66,7 +70,9 @@ record DatetimeBasedCursor(
     @Field(value = "The key of a window's start in stream_interval.", orElse = "start_time")
         Template partitionFieldStart,
     @Field(value = "The key of a window's end in stream_interval.", orElse = "end_time")
-        Template partitionFieldEnd)
+        Template partitionFieldEnd,
+    @Field(value = "The zone of the times that name none, such as Europe/Berlin. By default UTC.", extension = true, takesParameter = false)
+        @Nullable Template timezone)
     implements FieldSync {
   DatetimeBasedCursor {
     if (step.isSet() != cursorGranularity.isSet()) {
@@ -75,6 +81,9 @@ record DatetimeBasedCursor(
           step.isSet()
               ? "\"step\" needs a \"cursor_granularity\", such as PT1S"
               : "\"cursor_granularity\" needs a \"step\", such as P7D");
+    }
+    if (timezone != null && timezone.isConstant()) {
+      zoneNamed(timezone.source(), timezone.location());
     }
   }
 
@@ -92,6 +101,23 @@ record DatetimeBasedCursor(
         PartitionedState.read(state, global, timeline),
         router.open(context.withDependent(savesState ? timeline::ceiling : null), state),
         context);
+  }
+
+  /** Null if no zone is named. */
+  @Nullable WallClock wallClock(Scope scope) {
+    String name = timezone == null ? "" : timezone.text(scope);
+    return timezone == null || name.isBlank() ? null : new WallClock(zoneNamed(name, timezone.location()));
+  }
+
+  private static ZoneId zoneNamed(String name, Location location) {
+    try {
+      return ZoneId.of(name.strip());
+    } catch (DateTimeException unknown) {
+      throw Failure.config(
+          location,
+          "unknown timezone \"%s\"; write one such as Europe/Berlin or +02:00%s"
+              .formatted(name, Suggestions.didYouMean(name, ZoneId.getAvailableZoneIds())));
+    }
   }
 
   @Override

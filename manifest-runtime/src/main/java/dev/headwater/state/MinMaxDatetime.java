@@ -19,7 +19,7 @@ record MinMaxDatetime(
   /** A bound that names no zone keeps its time of day under the cursor's written offset. */
   OffsetDateTime resolve(DatetimeFormat cursorFormat, Scope scope) {
     DatetimeFormat format =
-        datetimeFormat.isEmpty() ? cursorFormat : DatetimeFormat.of(datetimeFormat);
+        datetimeFormat.isEmpty() ? cursorFormat : DatetimeFormat.of(datetimeFormat).on(cursorFormat.wallClock());
     OffsetDateTime time = parse(datetime, format, scope);
     if (!minDatetime.text(scope).isEmpty()) {
       time = Times.later(time, parse(minDatetime, format, scope));
@@ -27,7 +27,7 @@ record MinMaxDatetime(
     if (!maxDatetime.text(scope).isEmpty()) {
       time = Times.earlier(time, parse(maxDatetime, format, scope));
     }
-    return format.hasZone() ? time : cursorFormat.atWrittenOffset(time);
+    return format.hasZone() ? time : CursorZone.of(cursorFormat).assumeBound(time);
   }
 
   private static OffsetDateTime parse(Template template, DatetimeFormat format, Scope scope) {

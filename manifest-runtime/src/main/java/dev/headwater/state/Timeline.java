@@ -24,6 +24,7 @@ final class Timeline {
   private final Context context;
   private final CursorField field;
   private final DatetimeFormat format;
+  private final CursorZone zone;
   private final List<DatetimeFormat> inputFormats;
   private final CursorDoubts doubts;
   private final OffsetDateTime start;
@@ -38,18 +39,19 @@ final class Timeline {
     this.spec = spec;
     this.context = context;
     field = new CursorField(spec.fieldName(context));
-    format = DatetimeFormat.of(spec.datetimeFormat());
+    format = DatetimeFormat.of(spec.datetimeFormat()).on(spec.wallClock(scope));
+ zone = CursorZone.of(format);
     inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
     doubts = new CursorDoubts(context, spec.location(), field, mismatch(), this::addFormatOf);
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);
     granularity = spec.cursorGranularity().resolve(scope);
-    boundaries = spec.clamping() == null ? null : spec.clamping().resolve(scope);
+    boundaries = spec.clamping() == null ? null : spec.clamping().resolve(zone, scope);
     OffsetDateTime from = context.range().from();
     start =
         from == null
             ? asAsked(spec.startDatetime().resolve(format, scope))
-            : format.intoWrittenOffset(from);
+            : zone.convert(from);
     if (step != null && !step.isZero() && !step.addTo(start).isAfter(start)) {
       throw Failure.config(spec.step().template().location(), "\"step\" must be positive");
     }
@@ -93,15 +95,15 @@ final class Timeline {
    */
   private OffsetDateTime asAsked(OffsetDateTime bound) {
     return spec.isClientSideIncremental() || spec.isDataFeed()
-        ? format.intoWrittenOffset(bound)
-        : format.atWrittenOffset(bound);
+        ? zone.convert(bound)
+        : zone.asAsked(bound);
   }
 
   /** Where a read ends. West of UTC, Airbyte's runtime asks for hours beyond now, and so do we. */
   OffsetDateTime end(OffsetDateTime now) {
     OffsetDateTime declared = declaredEnd();
-    return format.intoWrittenOffset(
-        declared == null ? Times.later(now, format.atWrittenOffset(now)) : declared);
+    return zone.convert(
+        declared == null ? Times.later(now, zone.asAsked(now)) : declared);
   }
 
   /** The latest that a record can move the state to, or null if only now limits it. */
@@ -114,7 +116,7 @@ final class Timeline {
 
   /** Where a read that resumes from a time begins. */
   OffsetDateTime lookBackFrom(OffsetDateTime resume) {
-    return lookback == null ? resume : Times.later(lookback.subtractFrom(resume), start);
+    return zone.safeStart(lookback == null ? resume : Times.later(lookback.subtractFrom(resume), start));
   }
 
   void announce(@Nullable OffsetDateTime saved, OffsetDateTime from) {
@@ -143,7 +145,7 @@ final class Timeline {
     }
     OffsetDateTime next = limit;
     if (step != null && !step.isZero()) {
-      next = boundaries == null ? step.addTo(from) : boundaries.ceiling(step.addTo(from));
+      next = boundaries == null ? zone.plus(from, step) : boundaries.ceiling(zone.plus(from, step));
     }
     if (next.isBefore(limit)) {
       return new Window(from, justBefore(next), next);
@@ -160,10 +162,10 @@ final class Timeline {
     if (next == null || granularity == null) {
       return true;
     }
-    OffsetDateTime sentEnd = parse(print(window.end()));
-    OffsetDateTime sentNext = parse(print(next));
+    OffsetDateTime sentEnd = parse(printEnd(window.end()));
+    OffsetDateTime sentNext = parse(printStart(next));
     boolean meets =
-        sentEnd == null || sentNext == null || !granularity.addTo(sentEnd).isBefore(sentNext);
+        sentEnd == null || sentNext == null || !zone.plus(sentEnd, granularity).isBefore(sentNext);
     if (!meets) {
       warn(
           "\"cursor_granularity\" is finer than \"datetime_format\" can write, so the windows may leave gaps and the state stays before the first");
@@ -173,8 +175,8 @@ final class Timeline {
 
   Map<String, @Nullable Object> bounds(OffsetDateTime from, OffsetDateTime to) {
     Map<String, @Nullable Object> bounds =
-        Values.objectOf(spec.partitionFieldStart().text(context.scope()), print(from));
-    bounds.put(spec.partitionFieldEnd().text(context.scope()), print(to));
+        Values.objectOf(spec.partitionFieldStart().text(context.scope()), printStart(from));
+    bounds.put(spec.partitionFieldEnd().text(context.scope()), printEnd(to));
     return bounds;
   }
 
@@ -209,10 +211,10 @@ final class Timeline {
     return saved == null
         ? null
         : new InterruptedWindow(
-            format.atWrittenOffset(saved.start()),
-            format.atWrittenOffset(saved.end()),
+            zone.asAsked(saved.start()),
+            zone.asAsked(saved.end()),
             saved.readAt(),
-            saved.newest() == null ? null : earliestReading(saved.newest()),
+            saved.newest() == null ? null : Times.earlier(zone.assume(saved.newest()), saved.newest()),
             saved.page());
   }
 
@@ -238,6 +240,14 @@ final class Timeline {
     return format.formatInstant(time);
   }
 
+  private String printStart(OffsetDateTime time) {
+    return print(format.hasZone() ? time : zone.safeStart(time));
+  }
+
+  private String printEnd(OffsetDateTime time) {
+    return print(format.hasZone() ? time : zone.safeEnd(time));
+  }
+
   private @Nullable OffsetDateTime parse(Object value) {
     for (DatetimeFormat candidate : inputFormats) {
       OffsetDateTime time =
@@ -245,15 +255,10 @@ final class Timeline {
               ? candidate.tryParse(number)
               : candidate.tryParseInstant(Python.str(value));
       if (time != null) {
-        return candidate.hasZone() ? format.intoWrittenOffset(time) : earliestReading(time);
+        return candidate.hasZone() ? zone.convert(time) : zone.assume(time);
       }
     }
     return null;
-  }
-
-  /** A time that names no zone may be in UTC, or at the offset that the cursor writes. */
-  private OffsetDateTime earliestReading(OffsetDateTime time) {
-    return format.intoWrittenOffset(Times.earlier(time, format.atWrittenOffset(time)));
   }
 
   private void warn(String message) {
@@ -279,6 +284,6 @@ final class Timeline {
   }
 
   private OffsetDateTime justBefore(OffsetDateTime time) {
-    return granularity == null ? time : granularity.subtractFrom(time);
+    return granularity == null ? time : zone.plus(time, granularity.negated());
   }
 }

@@ -99,6 +99,11 @@ public final class Template {
 
   /** A type error counts as true, because published connectors stop paging that way. */
   public boolean test(Scope scope) {
+ return test(scope, true);
+}
+
+  /** A type error draws one warning, and counts as the given answer. */
+  public boolean test(Scope scope, boolean onTypeError) {
     try {
       return holds(scope);
     } catch (TemplateException failure) {
@@ -106,9 +111,9 @@ public final class Template {
         throw failure;
       }
       if (!warned.getAndSet(true)) {
-        scope.warn(failure.getMessage() + "; the condition counts as true");
+        scope.warn(failure.getMessage() + "; the condition counts as " + onTypeError);
       }
-      return true;
+      return onTypeError;
     }
   }
 

@@ -69,6 +69,11 @@ class BuiltinsTest {
           'a' | hash                                                     => 0cc175b9c0f1b6a831c399e269772661
           1 | hash('sha1', 'salt')                                       => 8665cb61965f9b5fa5accead42dd0ef47a3ef533
           'a' | hmac('')                                                 => 9615a95d4a336118c435b9cd54c5e8644ab956b573aa2926274a1280b6674713
+          'a' | hmac('k', 'sha1')                                        => 40e7d441cadb17b07f050341aa23a6820ed81c8b
+          'a' | hmac('k', 'sha3_224')                                    => 3ffefd32d4beda41a5ffb0787782f7d52c0dd3857797f73c10e40793
+          'a' | hmac('k', 'md5', 'base64')                               => 3c89IQBJ5xNfYa/65zcxzQ==
+          'a' | hmac('+/8=', encoding='base64url', key_encoding='base64') => XMs51VchJQnX4Ku0QzeMA8X5ofJUIImc1BdQrkLdJPg
+          'a' | hmac('fbff', 'sha384', 'base64', 'hex')                  => vNqDGiW6RoZvKwqNyEHzTlxYFEZtG++Z9aY9I4fNDwNPtYzPcQqY0Vof9P4OyarP
           ['é' | base64encode, 'w6k=' | base64decode, 'a' | base64binascii_decode] => ['w6k=', 'é', 'YQ==']
           {'a': true} | string                                           => {"a": true}
           ['p=12' | regex_search('=(\\d+)'), 'p' | regex_search('p')]    => ['12', '']

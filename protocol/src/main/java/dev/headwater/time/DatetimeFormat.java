@@ -20,7 +20,10 @@ public final class DatetimeFormat {
   private final boolean endsInZ;
   private final @Nullable ZoneOffset writtenOffset;
 
-  private DatetimeFormat(String pattern) {
+  private final @Nullable WallClock wallClock;
+
+  private DatetimeFormat(String pattern, @Nullable WallClock wallClock) {
+    this.wallClock = wallClock;
     this.pattern = pattern;
     this.epochUnit = EpochUnit.forPattern(pattern);
     this.parser = new Strptime(pattern.replace("%_ms", "%f").replace("%:z", "%z"));
@@ -34,7 +37,16 @@ public final class DatetimeFormat {
 
   /** Never fails: a pattern that can print but not parse is refused only when it parses. */
   public static DatetimeFormat of(String pattern) {
-    return new DatetimeFormat(pattern);
+    return new DatetimeFormat(pattern, null);
+  }
+
+  /** This format for an API whose times without a zone are those of some clocks, if not null. */
+  public DatetimeFormat on(@Nullable WallClock clocks) {
+    return new DatetimeFormat(pattern, clocks);
+  }
+
+  public @Nullable WallClock wallClock() {
+    return wallClock;
   }
 
   public String pattern() {
@@ -78,7 +90,10 @@ public final class DatetimeFormat {
   /** As {@link #tryParse}, but a written offset counts, which for Python is mere text. */
   public @Nullable OffsetDateTime tryParseInstant(String text) {
     OffsetDateTime parsed = tryParse(text);
-    return parsed == null ? null : atWrittenOffset(parsed);
+    if (parsed == null) {
+      return null;
+    }
+    return wallClock == null || hasZone() ? atWrittenOffset(parsed) : wallClock.firstShowing(parsed);
   }
 
   /** The same time of day at the offset that the pattern ends in, if it ends in one. */
@@ -101,9 +116,12 @@ public final class DatetimeFormat {
   /**
    * Prints a cursor so that reading it back skips nothing. A format that ends in a written Z or
    * offset gets the time there. One with no zone gets the earlier of the local and UTC readings,
-   * since the API may mean either.
+   * since the API may mean either, unless it is {@linkplain #on on} known clocks.
    */
   public String formatInstant(OffsetDateTime datetime) {
+    if (wallClock != null && !hasZone()) {
+      return format(wallClock.convert(datetime));
+    }
     boolean convert = !statesZone && (endsInZ || datetime.getOffset().getTotalSeconds() > 0);
     return format(
         convert ? datetime.withOffsetSameInstant(ZoneOffset.UTC) : intoWrittenOffset(datetime));

@@ -201,6 +201,7 @@ final class ObservedRead implements Listener {
   public synchronized void cursorStarted(Origin origin, CursorStart start) {
     if (cursor == null && origin.purpose() == Origin.Purpose.RECORDS) {
       cursor = start;
+      formats.replaceAll(format -> format.on(start.format().wallClock()));
       formats.add(start.format());
     }
   }

@@ -131,6 +131,9 @@ final class StreamChanges {
         add(MAJOR, change + (dates ? "; keep the old one in cursor_datetime_formats" : ""));
       }
     }
+    if (before.format().equals(after.format()) && !before.zone().equals(after.zone())) {
+      add(MAJOR, "the saved cursor is now read in %s rather than %s".formatted(after.zone(), before.zone()));
+    }
     String old = describeLayout(before);
     String now = describeLayout(after);
     if (!old.equals(now)) {

@@ -67,6 +67,12 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
   private static final Pattern TIMESTAMP_OF_NOW =
       Pattern.compile("(?<![.\\w])timestamp\\(\\s*now_utc\\(\\)\\s*\\)");
 
+  // A call whose key is followed by anything but the one hash that Airbyte's runtime has.
+  private static final Pattern HMAC_WITH_CHOICES =
+      Pattern.compile(
+          "\\|\\s*hmac\\((?:'[^']*'|\"[^\"]*\"|\\([^()]*\\)|[^(),'\"])*+,"
+              + "(?!\\s*(hash_type\\s*=\\s*)?['\"]sha256['\"]\\s*\\))");
+
   void run() {
     for (String field : List.of("version", "check")) {
       if (manifest.root().get(field) == null) {
@@ -78,6 +84,9 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
       checkType(component);
       checkComponent(component);
       for (TemplateNode template : component.templates()) {
+        if (HMAC_WITH_CHOICES.matcher(template.source()).find()) {
+          findings.add(Rule.PORTABLE_EXTENSION, template.location(), "hmac with a choice of hash or encoding is Headwater's own");
+        }
         if (TIMESTAMP_OF_NOW.matcher(template.source()).find()) {
           refuse(
               template.location(),

@@ -80,7 +80,7 @@ public enum Rule {
       Severity.WARNING,
       "A time of day sent without its zone",
       "An API that takes it for a zone west of UTC skips the hours between",
-      "End datetime_format in Z or %z if the API allows it, or look back a day"),
+      "End datetime_format in Z or %z if the API allows it, set timezone, or look back a day"),
   COARSE_GRANULARITY(
       Severity.WARNING,
       "A granularity coarser than the datetime format",

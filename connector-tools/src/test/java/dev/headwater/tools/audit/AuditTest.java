@@ -94,6 +94,24 @@ class AuditTest {
     assertThat(audit.exit()).as(audit.out() + audit.err()).isZero();
   }
 
+  @Test
+  void aTokenThatTheApiIgnoresIsFoundAndAFeedMayRepeatAKey() throws IOException {
+    api.on(
+        "/entries",
+        call -> Reply.json(call.query("since") == null ? "{'seq':2,'data':[{'id':1,'n':1},{'id':1,'n':2}]}" : "{'seq':2,'data':[]}"));
+    String manifest =
+        ONE_REQUEST
+            + "  incremental_sync: {type: TokenCursor, token: '{{ response.seq }}', token_option: {inject_into: request_parameter, field_name: since}}\n";
+
+    assertClean(manifest);
+    assertThat(audit(manifest.replace("since", "after")).out()).contains("the token filters nothing");
+  }
+
+  @Test
+  void aCursorInAnotherZoneIsAuditedInThatZone() throws IOException {
+    assertClean(MANIFEST + WINDOWS + LOOKBACK + "    timezone: America/Chicago\n");
+  }
+
   /** Returns the finding of the one check that is named. */
   private Map<String, Object> assertFinds(String manifest, String check, long line, String message)
       throws IOException {

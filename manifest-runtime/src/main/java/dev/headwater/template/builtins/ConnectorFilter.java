@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 enum ConnectorFilter implements Builtin {
   STRING(""),
   HASH("hash_type? salt?"),
-  HMAC("key hash_type?"),
+  HMAC("key hash_type? encoding? key_encoding?"),
   BASE64ENCODE(""),
   BASE64DECODE(""),
   BASE64BINASCII_DECODE(""),
@@ -61,11 +61,12 @@ enum ConnectorFilter implements Builtin {
           subject instanceof String ? subject : "\"\"\"" + JsonText.plain(subject) + "\"\"\"";
       case HASH -> {
         String salt = arguments.flag(1) ? Texts.str(arguments.get(1)) : "";
-        yield evaluation.madeFrom(salt, hash(arguments.text(0, "md5"), Texts.str(subject) + salt));
+        yield evaluation.madeFrom(salt, hash(requireHash(arguments.text(0, "md5")), Texts.str(subject) + salt));
       }
       case HMAC -> {
         String key = Texts.str(arguments.get(0));
-        yield evaluation.madeFrom(key, hmac(arguments.text(1, "sha256"), key, Texts.str(subject)));
+        byte[] signature = Hmacs.sign(requireHash(arguments.text(1, "sha256")), Hmacs.decodeKey(key, arguments.text(3, "utf-8")), Texts.str(subject));
+        yield evaluation.madeFrom(key, Hmacs.encode(signature, arguments.text(2, "hex")));
       }
       case BASE64ENCODE ->
           Base64.getEncoder().encodeToString(Bytes.encode(text(subject), "utf-8").toArray());
@@ -89,11 +90,15 @@ enum ConnectorFilter implements Builtin {
     throw PythonError.of("base64 needs str, but got " + Python.typeName(subject));
   }
 
-  private static String hash(String name, String text) {
+  private static String requireHash(String name) {
     if (!HASHES.contains(name)) {
       throw PythonError.of(
           "unknown hash \"" + name + "\"; use one of " + String.join(", ", HASHES));
     }
+    return name;
+  }
+
+  private static String hash(String name, String text) {
     String algorithm = name.contains("_") ? name.replace('_', '-') : name.replace("sha", "sha-");
     try {
       return HexFormat.of()
@@ -101,21 +106,6 @@ enum ConnectorFilter implements Builtin {
               MessageDigest.getInstance(algorithm).digest(text.getBytes(StandardCharsets.UTF_8)));
     } catch (GeneralSecurityException missing) {
       throw PythonError.of("this Java runtime lacks the hash " + name);
-    }
-  }
-
-  private static String hmac(String name, String key, String text) {
-    if (!name.equals("sha256")) {
-      throw PythonError.of("hmac supports only sha256, not \"" + name + "\"");
-    }
-    // Java refuses an empty key. Keys are padded with zeros, so one zero is the same key.
-    byte[] secret = key.isEmpty() ? new byte[1] : key.getBytes(StandardCharsets.UTF_8);
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(secret, mac.getAlgorithm()));
-      return HexFormat.of().formatHex(mac.doFinal(text.getBytes(StandardCharsets.UTF_8)));
-    } catch (GeneralSecurityException missing) {
-      throw PythonError.of("this Java runtime lacks HMAC-SHA256");
     }
   }
 
