@@ -26,7 +26,8 @@ public final class Authenticators {
           SessionTokenAuthenticator.AsBearer.class,
           SelectiveAuthenticator.class,
           LegacySessionTokenAuthenticator.class,
-          NoAuth.class, ClientCertificate.class);
+          NoAuth.class,
+          ClientCertificate.class);
 
   private Authenticators() {}
 

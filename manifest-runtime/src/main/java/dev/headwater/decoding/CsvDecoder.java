@@ -21,9 +21,18 @@ record CsvDecoder(
     @Field(value = CharsetNames.FIELD, orElse = "utf-8") String encoding,
     @Field(value = "What separates cells. \\t is a tab.", orElse = ",") String delimiter,
     @Field(value = "Cells that become null.", orElse = "[]") List<String> setValuesToNone,
-    @Field(value = "The names of the columns, for a file that has no header row.", orElse = "[]", extension = true, takesParameter = false)
+    @Field(
+            value = "The names of the columns, for a file that has no header row.",
+            orElse = "[]",
+            extension = true,
+            takesParameter = false)
         List<String> columnNames,
-    @Field(value = "How many lines come before the table, such as a title or a header that column_names replaces.", orElse = "0", extension = true, takesParameter = false)
+    @Field(
+            value =
+                "How many lines come before the table, such as a title or a header that column_names replaces.",
+            orElse = "0",
+            extension = true,
+            takesParameter = false)
         int skipRows)
     implements Decoder {
   CsvDecoder {
@@ -58,7 +67,8 @@ record CsvDecoder(
   private void read(Body body, UnaryOperator<List<String>> naming, Consumer<@Nullable Object> sink)
       throws IOException {
     Spool text = CharsetNames.apply(encoding, body, location).utf8();
-    new CsvRows(delimiter, naming, Set.copyOf(setValuesToNone), sink).read(text::open, skipRows, columnNames);
+    new CsvRows(delimiter, naming, Set.copyOf(setValuesToNone), sink)
+        .read(text::open, skipRows, columnNames);
   }
 
   private List<String> warnOfFaults(List<String> header, Scope scope) {

@@ -1,8 +1,8 @@
 package dev.headwater.decoding;
 
-import java.io.BufferedReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,7 +65,8 @@ public final class CsvRows {
   /** Reads a table that starts after some lines. If its columns are named, it has no header. */
   void read(Supplier<InputStream> utf8, int skippedLines, List<String> columns) throws IOException {
     names = columns;
-    if (!read(after(skippedLines, utf8.get()), false) && !read(after(skippedLines, utf8.get()), true)) {
+    if (!read(after(skippedLines, utf8.get()), false)
+        && !read(after(skippedLines, utf8.get()), true)) {
       throw new IOException("row " + (rowsRead + 1) + " of the CSV has a quote that is not closed");
     }
   }

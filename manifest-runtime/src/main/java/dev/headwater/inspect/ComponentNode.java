@@ -234,7 +234,9 @@ public final class ComponentNode {
   public @Nullable Node get(String field) {
     Node value = site.valueOf(field);
     boolean fromParameter = value != null && site.node().get(field) == null;
-    return fromParameter && fields().stream().anyMatch(each -> each.name().equals(field) && !each.declared().takesParameter())
+    return fromParameter
+            && fields().stream()
+                .anyMatch(each -> each.name().equals(field) && !each.declared().takesParameter())
         ? null
         : value;
   }

@@ -1,6 +1,5 @@
 package dev.headwater.inspect;
 
-import dev.headwater.time.DatetimeFormat;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
@@ -13,6 +12,7 @@ import dev.headwater.run.Context;
 import dev.headwater.streams.SchemaLoader;
 import dev.headwater.streams.StreamEntry;
 import dev.headwater.template.Template;
+import dev.headwater.time.DatetimeFormat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -178,7 +178,9 @@ final class StreamOutlines {
             : text(cursor.cursorField()),
         counts ? "" : cursor.datetimeFormat(),
         counts ? List.of() : cursor.cursorDatetimeFormats(),
-        cursor.timezone().isEmpty() || DatetimeFormat.of(cursor.datetimeFormat()).hasZone() ? "UTC" : cursor.timezone(),
+        cursor.timezone().isEmpty() || DatetimeFormat.of(cursor.datetimeFormat()).hasZone()
+            ? "UTC"
+            : cursor.timezone(),
         keys.stream().distinct().sorted().toList(),
         cursor.globalSubstreamCursor() && !keys.isEmpty());
   }

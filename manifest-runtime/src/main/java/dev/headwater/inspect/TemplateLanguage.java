@@ -32,7 +32,9 @@ public final class TemplateLanguage {
           Map.entry("default", "The value, or another if it is missing."),
           Map.entry("string", "The value as text that stays text."),
           Map.entry("hash", "A hex digest, by default MD5."),
-          Map.entry("hmac", "An HMAC, by default SHA-256 in hex. Other hashes and encodings are Headwater's own."),
+          Map.entry(
+              "hmac",
+              "An HMAC, by default SHA-256 in hex. Other hashes and encodings are Headwater's own."),
           Map.entry("base64encode", "Text as base64."),
           Map.entry("base64decode", "Base64 as text."),
           Map.entry("regex_search", "The first group of the first match, or empty text."),

@@ -45,8 +45,8 @@ public @interface Field {
   boolean extension() default false;
 
   /**
-   * Whether a {@code $parameters} value of this name fills the field. An addition with a common name
-   * says no, since older manifests may use that name for something else.
+   * Whether a {@code $parameters} value of this name fills the field. An addition with a common
+   * name says no, since older manifests may use that name for something else.
    */
   boolean takesParameter() default true;
 

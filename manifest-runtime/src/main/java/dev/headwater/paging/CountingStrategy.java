@@ -31,7 +31,9 @@ interface CountingStrategy extends PaginationStrategy {
     PageResult following = new PageResult.NextPage(after((Long) token, page.size()));
     Template stop = stopCondition();
     if (stop != null) {
-      return stop.test(page.shownTo(scope, stop), false) ? new PageResult.LastPage("stop_condition was true") : following;
+      return stop.test(page.shownTo(scope, stop), false)
+          ? new PageResult.LastPage("stop_condition was true")
+          : following;
     }
     NumberTemplate size = pageSize();
     long full = 0;

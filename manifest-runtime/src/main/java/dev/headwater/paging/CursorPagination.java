@@ -1,6 +1,5 @@
 package dev.headwater.paging;
 
-import dev.headwater.template.TemplateException;
 import static dev.headwater.template.Variable.HEADERS;
 import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
 import static dev.headwater.template.Variable.LAST_RECORD;
@@ -11,6 +10,7 @@ import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.template.TemplateException;
 import dev.headwater.value.Python;
 import org.jspecify.annotations.Nullable;
 

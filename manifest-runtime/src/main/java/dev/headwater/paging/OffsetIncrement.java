@@ -19,7 +19,8 @@ record OffsetIncrement(
     @Override
         @Field(
             value = CountingStrategy.STOP_CONDITION,
-            extension = true, takesParameter = false,
+            extension = true,
+            takesParameter = false,
             sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         @Nullable Template stopCondition)
     implements CountingStrategy {

@@ -20,7 +20,8 @@ record PageIncrement(
     @Override
         @Field(
             value = CountingStrategy.STOP_CONDITION,
-            extension = true, takesParameter = false,
+            extension = true,
+            takesParameter = false,
             sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         @Nullable Template stopCondition)
     implements CountingStrategy {

@@ -1,9 +1,5 @@
 package dev.headwater.paging;
 
-import dev.headwater.template.Scope;
-import dev.headwater.template.Template;
-import dev.headwater.template.TemplateException;
-
 /** What follows a page that has been read. */
 public sealed interface PageResult {
   /** There is another page. */

@@ -1,8 +1,8 @@
 package dev.headwater.requests;
 
+import dev.headwater.http.ClientIdentity;
 import dev.headwater.run.Context;
 import java.util.function.Supplier;
-import dev.headwater.http.ClientIdentity;
 
 /** A way to prove who is asking in the TLS handshake. */
 public interface Certificate {

@@ -1,13 +1,14 @@
 package dev.headwater.requests;
 
-import dev.headwater.run.Context;
-import java.util.function.Supplier;
-import dev.headwater.http.Transport;
 import dev.headwater.http.ClientIdentity;
 import dev.headwater.http.Request;
+import dev.headwater.http.Transport;
+import dev.headwater.run.Context;
+import java.util.function.Supplier;
 
 /** Credentials with a client certificate, which their own requests for tokens show too. */
-record CertifiedCredentials(Credentials own, Supplier<ClientIdentity> identity) implements Credentials {
+record CertifiedCredentials(Credentials own, Supplier<ClientIdentity> identity)
+    implements Credentials {
   @Override
   public void addTo(RequestParts parts, Context context) {
     own.addTo(parts, context.withIdentity(identity));

@@ -1,9 +1,8 @@
 package dev.headwater.requests;
 
-import java.util.function.Supplier;
-import dev.headwater.http.ClientIdentity;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.http.ClientIdentity;
 import dev.headwater.http.Urls;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -17,6 +16,7 @@ import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +61,12 @@ public record HttpRequester(
             orElse = "[]",
             extension = true)
         List<Template> trustedHosts,
-    @Field(value = "A certificate to show in the TLS handshake, also in requests for tokens.", impliedType = "ClientCertificate", extension = true, takesParameter = false, perStream = true)
+    @Field(
+            value = "A certificate to show in the TLS handshake, also in requests for tokens.",
+            impliedType = "ClientCertificate",
+            extension = true,
+            takesParameter = false,
+            perStream = true)
         @Nullable Certificate clientCertificate) {
   private static final String PAGE_TOKEN = "next_page_token";
   private static final Pattern LEADING_SLASHES = Pattern.compile("^/+");
@@ -133,7 +138,8 @@ public record HttpRequester(
         queryProperties,
         fetchPropertiesFromEndpoint,
         useCache,
-        trustedHosts, clientCertificate);
+        trustedHosts,
+        clientCertificate);
   }
 
   /** What the manifest itself puts into a request, beside what other components added. */

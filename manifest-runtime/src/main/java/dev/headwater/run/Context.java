@@ -1,14 +1,14 @@
 package dev.headwater.run;
 
-import java.util.function.Supplier;
-import dev.headwater.http.ClientIdentity;
 import dev.headwater.failure.Location;
+import dev.headwater.http.ClientIdentity;
 import dev.headwater.http.Transport;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.template.Scope;
 import java.time.OffsetDateTime;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,10 @@ public record Context(
     @Nullable Supplier<ClientIdentity> identity) {
   /** The network, with each exchange reported under this context's origin. */
   public Transport transport() {
-    return request -> run.send(origin, identity == null || request.identity() != null ? request : request.sentAs(identity));
+    return request ->
+        run.send(
+            origin,
+            identity == null || request.identity() != null ? request : request.sentAs(identity));
   }
 
   /** Tells the listener of a doubt about the stream being read, once for each code. */
@@ -45,7 +48,8 @@ public record Context(
   }
 
   public Context with(String variable, @Nullable Object value) {
-    return new Context(run, origin, scope.with(variable, value), selected, throttle, dependent, identity);
+    return new Context(
+        run, origin, scope.with(variable, value), selected, throttle, dependent, identity);
   }
 
   public Context in(Scope other) {
@@ -65,8 +69,8 @@ public record Context(
   }
 
   public Context withIdentity(Supplier<ClientIdentity> other) {
- return new Context(run, origin, scope, selected, throttle, dependent, other);
-}
+    return new Context(run, origin, scope, selected, throttle, dependent, other);
+  }
 
   public Context forStream(String name) {
     return at(new Origin(name, name, Slice.WHOLE, Origin.Purpose.RECORDS));

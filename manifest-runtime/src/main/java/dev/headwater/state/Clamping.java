@@ -23,7 +23,8 @@ record Clamping(
     String unit = target.text(scope);
     return switch (unit) {
       case "DAY" -> new Boundaries(zone, ChronoUnit.DAYS, day -> day);
-      case "WEEK" -> new Boundaries(zone, ChronoUnit.WEEKS, TemporalAdjusters.previousOrSame(weekday()));
+      case "WEEK" ->
+          new Boundaries(zone, ChronoUnit.WEEKS, TemporalAdjusters.previousOrSame(weekday()));
       case "MONTH" -> new Boundaries(zone, ChronoUnit.MONTHS, TemporalAdjusters.firstDayOfMonth());
       default ->
           throw Failure.config(
@@ -47,7 +48,9 @@ record Clamping(
 
     OffsetDateTime ceiling(OffsetDateTime time) {
       OffsetDateTime floor = floor(time);
-      return floor.isEqual(time) ? floor : zone.onCalendar(time, within -> startOf(within).plus(1, unit));
+      return floor.isEqual(time)
+          ? floor
+          : zone.onCalendar(time, within -> startOf(within).plus(1, unit));
     }
 
     private OffsetDateTime startOf(OffsetDateTime time) {

@@ -1,13 +1,16 @@
 package dev.headwater.state;
 
-import dev.headwater.time.IsoDuration;
-import java.time.OffsetDateTime;
-import java.util.function.UnaryOperator;
 import dev.headwater.time.DatetimeFormat;
+import dev.headwater.time.IsoDuration;
 import dev.headwater.time.WallClock;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.function.UnaryOperator;
 
-/** Where the times of a datetime cursor lie: in a named zone, or at the offset that its format writes. */
+/**
+ * Where the times of a datetime cursor lie: in a named zone, or at the offset that its format
+ * writes.
+ */
 sealed interface CursorZone {
   static CursorZone of(DatetimeFormat format) {
     WallClock clock = format.wallClock();

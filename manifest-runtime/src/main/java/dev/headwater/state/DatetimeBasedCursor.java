@@ -1,13 +1,10 @@
 package dev.headwater.state;
 
-import java.time.DateTimeException;
-import dev.headwater.failure.Suggestions;
-import dev.headwater.time.WallClock;
-import java.time.ZoneId;
 import static dev.headwater.template.Variable.STREAM_SLICE;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.failure.Suggestions;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.DurationTemplate;
 import dev.headwater.manifest.Field;
@@ -18,8 +15,11 @@ import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.time.WallClock;
 import dev.headwater.value.Values;
+import java.time.DateTimeException;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +71,10 @@ record DatetimeBasedCursor(
         Template partitionFieldStart,
     @Field(value = "The key of a window's end in stream_interval.", orElse = "end_time")
         Template partitionFieldEnd,
-    @Field(value = "The zone of the times that name none, such as Europe/Berlin. By default UTC.", extension = true, takesParameter = false)
+    @Field(
+            value = "The zone of the times that name none, such as Europe/Berlin. By default UTC.",
+            extension = true,
+            takesParameter = false)
         @Nullable Template timezone)
     implements FieldSync {
   DatetimeBasedCursor {
@@ -106,7 +109,9 @@ record DatetimeBasedCursor(
   /** Null if no zone is named. */
   @Nullable WallClock wallClock(Scope scope) {
     String name = timezone == null ? "" : timezone.text(scope);
-    return timezone == null || name.isBlank() ? null : new WallClock(zoneNamed(name, timezone.location()));
+    return timezone == null || name.isBlank()
+        ? null
+        : new WallClock(zoneNamed(name, timezone.location()));
   }
 
   private static ZoneId zoneNamed(String name, Location location) {

@@ -19,7 +19,9 @@ record MinMaxDatetime(
   /** A bound that names no zone keeps its time of day under the cursor's written offset. */
   OffsetDateTime resolve(DatetimeFormat cursorFormat, Scope scope) {
     DatetimeFormat format =
-        datetimeFormat.isEmpty() ? cursorFormat : DatetimeFormat.of(datetimeFormat).on(cursorFormat.wallClock());
+        datetimeFormat.isEmpty()
+            ? cursorFormat
+            : DatetimeFormat.of(datetimeFormat).on(cursorFormat.wallClock());
     OffsetDateTime time = parse(datetime, format, scope);
     if (!minDatetime.text(scope).isEmpty()) {
       time = Times.later(time, parse(minDatetime, format, scope));

@@ -40,7 +40,7 @@ final class Timeline {
     this.context = context;
     field = new CursorField(spec.fieldName(context));
     format = DatetimeFormat.of(spec.datetimeFormat()).on(spec.wallClock(scope));
- zone = CursorZone.of(format);
+    zone = CursorZone.of(format);
     inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
     doubts = new CursorDoubts(context, spec.location(), field, mismatch(), this::addFormatOf);
     lookback = spec.lookbackWindow().resolve(scope);
@@ -49,9 +49,7 @@ final class Timeline {
     boundaries = spec.clamping() == null ? null : spec.clamping().resolve(zone, scope);
     OffsetDateTime from = context.range().from();
     start =
-        from == null
-            ? asAsked(spec.startDatetime().resolve(format, scope))
-            : zone.convert(from);
+        from == null ? asAsked(spec.startDatetime().resolve(format, scope)) : zone.convert(from);
     if (step != null && !step.isZero() && !step.addTo(start).isAfter(start)) {
       throw Failure.config(spec.step().template().location(), "\"step\" must be positive");
     }
@@ -102,8 +100,7 @@ final class Timeline {
   /** Where a read ends. West of UTC, Airbyte's runtime asks for hours beyond now, and so do we. */
   OffsetDateTime end(OffsetDateTime now) {
     OffsetDateTime declared = declaredEnd();
-    return zone.convert(
-        declared == null ? Times.later(now, zone.asAsked(now)) : declared);
+    return zone.convert(declared == null ? Times.later(now, zone.asAsked(now)) : declared);
   }
 
   /** The latest that a record can move the state to, or null if only now limits it. */
@@ -116,7 +113,8 @@ final class Timeline {
 
   /** Where a read that resumes from a time begins. */
   OffsetDateTime lookBackFrom(OffsetDateTime resume) {
-    return zone.safeStart(lookback == null ? resume : Times.later(lookback.subtractFrom(resume), start));
+    return zone.safeStart(
+        lookback == null ? resume : Times.later(lookback.subtractFrom(resume), start));
   }
 
   void announce(@Nullable OffsetDateTime saved, OffsetDateTime from) {
@@ -214,7 +212,9 @@ final class Timeline {
             zone.asAsked(saved.start()),
             zone.asAsked(saved.end()),
             saved.readAt(),
-            saved.newest() == null ? null : Times.earlier(zone.assume(saved.newest()), saved.newest()),
+            saved.newest() == null
+                ? null
+                : Times.earlier(zone.assume(saved.newest()), saved.newest()),
             saved.page());
   }
 

@@ -99,8 +99,8 @@ public final class Template {
 
   /** A type error counts as true, because published connectors stop paging that way. */
   public boolean test(Scope scope) {
- return test(scope, true);
-}
+    return test(scope, true);
+  }
 
   /** A type error draws one warning, and counts as the given answer. */
   public boolean test(Scope scope, boolean onTypeError) {

@@ -1,17 +1,17 @@
 package dev.headwater.engine;
 
-import okhttp3.tls.HeldCertificate;
-import dev.headwater.value.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
+import dev.headwater.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,24 +41,40 @@ class ManualTest {
   void snippetReadsRecords(String yaml) {
     bench.api.on(
         "*",
-        Reply.json("{'ids':[1],'users':{'1':{}},'columns':[{'name':'id'}],'rows':[[1]],"
- + "'data':[{'id':1}],'items':[{'id':1,'active':true}],'access_token':'abc123'}"));
+        Reply.json(
+            "{'ids':[1],'users':{'1':{}},'columns':[{'name':'id'}],'rows':[[1]],"
+                + "'data':[{'id':1}],'items':[{'id':1,'active':true}],'access_token':'abc123'}"));
     bench.api.on("/rate_limit", Reply.json("{'core':{'remaining':900,'reset':1772370000}}"));
     bench.api.on("/export.csv", Reply.status(200, "Sales\nNo.,Total\n1,5\n"));
     bench.api.on("/export", Reply.status(200, "id;total\n1;5\n"));
-    bench.api.on("/orders/_changes", Reply.json("{'results':[{'id':1}],'last_seq':'1-a'}"), Reply.json("{'results':[],'last_seq':'1-a'}"));
+    bench.api.on(
+        "/orders/_changes",
+        Reply.json("{'results':[{'id':1}],'last_seq':'1-a'}"),
+        Reply.json("{'results':[],'last_seq':'1-a'}"));
     bench.config(
         "{'base_url':'"
             + bench.api.url()
-            + "','certificate':" + Json.print(CLIENT.certificatePem()) + ",'private_key':" + Json.print(CLIENT.privateKeyPkcs8Pem())
+            + "','certificate':"
+            + Json.print(CLIENT.certificatePem())
+            + ",'private_key':"
+            + Json.print(CLIENT.privateKeyPkcs8Pem())
             + ",'token':'t0k3','token_secret':'s3cret-2','client_id':'app','client_secret':'s3cret','refresh_token':'r3fresh','tokens':'t0k1,t0k2','shop':'a','statuses':['open']}");
     String parent =
         "definitions: {products: {name: products, retriever: {requester: {url: API/p}, record_selector: {extractor: {field_path: [data]}}}}}";
     switch (yaml.substring(0, yaml.indexOf(':'))) {
       case "version", "definitions", "streams" -> bench.manifest(yaml);
-      case "authenticator", "error_handler", "path", "request_headers", "client_certificate" -> bench.requester(yaml);
-      case "retriever" -> bench.manifest("streams:\n- name: items\n" + yaml.replace("https://api.example.com", "API").indent(2));
-      case "decoder" -> bench.stream("url: API/export.csv", yaml + "record_selector: {extractor: {field_path: []}}", "", "");
+      case "authenticator", "error_handler", "path", "request_headers", "client_certificate" ->
+          bench.requester(yaml);
+      case "retriever" ->
+          bench.manifest(
+              "streams:\n- name: items\n"
+                  + yaml.replace("https://api.example.com", "API").indent(2));
+      case "decoder" ->
+          bench.stream(
+              "url: API/export.csv",
+              yaml + "record_selector: {extractor: {field_path: []}}",
+              "",
+              "");
       case "paginator" -> bench.retriever(yaml);
       case "extractor" -> bench.retriever("record_selector:\n" + yaml.indent(2));
       case "partition_router" -> bench.stream("", yaml, "", parent);

@@ -55,11 +55,23 @@ class PagingTest {
 
   @Test
   void aStopConditionThatCannotBeWorkedOutEndsNoCountedPaging() {
-    bench.api.on("/items", Reply.json("{'data':[{'id':1}]}"), Reply.json("{'data':[{'id':2}]}"), Reply.json("{'data':[]}"));
-    Result result = bench.retriever(BY_PAGE.replace("page: 1", "page: 1, stop_condition: '{{ 1 >= response.get(\"pages\") }}'")).read();
+    bench.api.on(
+        "/items",
+        Reply.json("{'data':[{'id':1}]}"),
+        Reply.json("{'data':[{'id':2}]}"),
+        Reply.json("{'data':[]}"));
+    Result result =
+        bench
+            .retriever(
+                BY_PAGE.replace(
+                    "page: 1", "page: 1, stop_condition: '{{ 1 >= response.get(\"pages\") }}'"))
+            .read();
 
     assertThat(result.succeeded().ids()).containsExactly("1", "2");
-    assertThat(result.warnings()).singleElement().asString().endsWith("the condition counts as false");
+    assertThat(result.warnings())
+        .singleElement()
+        .asString()
+        .endsWith("the condition counts as false");
   }
 
   @Test

@@ -1,27 +1,28 @@
 package dev.headwater.state;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.headwater.testing.Result;
-import java.time.Instant;
+import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
-import java.util.Set;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
-import dev.headwater.testing.Workbench;
-import static java.util.stream.Collectors.joining;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.HashSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TimezoneTest {
   private static final DateTimeFormatter TEXT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
@@ -51,19 +52,24 @@ class TimezoneTest {
       return switch (this) {
         case AS_TEXT -> row.toLocalDateTime().compareTo(local);
         case AT_THE_EARLIER_OFFSET -> row.toInstant().compareTo(zoned.toInstant());
-        case AT_THE_LATER_OFFSET -> row.toInstant().compareTo(zoned.withLaterOffsetAtOverlap().toInstant());
+        case AT_THE_LATER_OFFSET ->
+            row.toInstant().compareTo(zoned.withLaterOffsetAtOverlap().toInstant());
       };
     }
   }
 
   @Test
   void boundsRecordsAndTheStateAreInTheZone() {
-    bench.api.on("/items", Reply.json("{'data':[{'at':'2026-03-01 20:30:00'},{'at':'2026-03-01T11:45:00Z'}]}"));
+    bench.api.on(
+        "/items",
+        Reply.json("{'data':[{'at':'2026-03-01 20:30:00'},{'at':'2026-03-01T11:45:00Z'}]}"));
     bench.stream(CURSOR + "  cursor_datetime_formats: ['%Y-%m-%dT%H:%M:%SZ']\n");
 
-    Result result = bench.config("{'zone':'Asia/Tokyo','start':'2026-03-01 00:00:00'}").read().succeeded();
+    Result result =
+        bench.config("{'zone':'Asia/Tokyo','start':'2026-03-01 00:00:00'}").read().succeeded();
 
-    assertThat(bench.api.targets()).containsExactly("/items?from=2026-03-01 00:00:00&to=2026-03-01 21:00:00");
+    assertThat(bench.api.targets())
+        .containsExactly("/items?from=2026-03-01 00:00:00&to=2026-03-01 21:00:00");
     assertThat(result.lastState()).isEqualTo("{'at':'2026-03-01 20:45:00'}");
   }
 
@@ -78,7 +84,10 @@ class TimezoneTest {
 
       assertThat(bench.api.takeCalls())
           .map(call -> call.query("from") + "/" + call.query("to"))
-          .containsAll(Stream.of(before, change, after).map(day -> day + " 00:00:00/" + day + " 23:59:59").toList());
+          .containsAll(
+              Stream.of(before, change, after)
+                  .map(day -> day + " 00:00:00/" + day + " 23:59:59")
+                  .toList());
     }
   }
 
@@ -91,16 +100,23 @@ class TimezoneTest {
   })
   void noRowIsLostWhileTheClocksChange(ZoneId zone, Instant change) {
     Instant first = change.minus(Duration.ofMinutes(100));
-    List<ZonedDateTime> rows = IntStream.range(0, 30).mapToObj(i -> first.plusSeconds(420L * i).atZone(zone)).toList();
+    List<ZonedDateTime> rows =
+        IntStream.range(0, 30).mapToObj(i -> first.plusSeconds(420L * i).atZone(zone)).toList();
     bench.config("{'zone':'" + zone + "','start':'" + TEXT.format(rows.get(0)) + "'}");
     for (Comparison comparison : Comparison.values()) {
-      for (String more : List.of("  step: PT20M\n  cursor_granularity: PT1S\n", "  is_client_side_incremental: true\n")) {
+      for (String more :
+          List.of(
+              "  step: PT20M\n  cursor_granularity: PT1S\n",
+              "  is_client_side_incremental: true\n")) {
         bench.stream(CURSOR + more).state("{}");
         Set<String> seen = new HashSet<>();
         for (int count : List.of(13, 17, 22, 30)) {
           List<ZonedDateTime> present = rows.subList(0, count);
           bench.api.on("/items", call -> answer(present, comparison, call));
-          Result read = bench.read("--now", present.get(count - 1).toInstant().plusSeconds(60).toString()).succeeded();
+          Result read =
+              bench
+                  .read("--now", present.get(count - 1).toInstant().plusSeconds(60).toString())
+                  .succeeded();
           seen.addAll(read.ids());
           bench.state(read.lastState());
 
@@ -125,8 +141,11 @@ class TimezoneTest {
     bench.api.on("/items", Reply.json("{'data':[]}"));
     bench.config("{'zone':'Europe/Berln','start':'2026-03-01 00:00:00'}");
 
-    assertThat(bench.stream(CURSOR).read().errors().get(0)).contains("unknown timezone \"Europe/Berln\"", "did you mean Europe/Berlin?");
-    bench.stream(CURSOR.replaceFirst("timezone: .*", "\\$parameters: {timezone: Asia/Tokyo}")).read().succeeded();
+    assertThat(bench.stream(CURSOR).read().errors().get(0))
+        .contains("unknown timezone \"Europe/Berln\"", "did you mean Europe/Berlin?");
+    bench.stream(CURSOR.replaceFirst("timezone: .*", "\\$parameters: {timezone: Asia/Tokyo}"))
+        .read()
+        .succeeded();
     assertThat(bench.api.calls().get(0).query("to")).isEqualTo("2026-03-01 12:00:00");
   }
 }

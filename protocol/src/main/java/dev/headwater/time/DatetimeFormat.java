@@ -93,7 +93,9 @@ public final class DatetimeFormat {
     if (parsed == null) {
       return null;
     }
-    return wallClock == null || hasZone() ? atWrittenOffset(parsed) : wallClock.firstShowing(parsed);
+    return wallClock == null || hasZone()
+        ? atWrittenOffset(parsed)
+        : wallClock.firstShowing(parsed);
   }
 
   /** The same time of day at the offset that the pattern ends in, if it ends in one. */

@@ -1,9 +1,9 @@
 package dev.headwater.time;
 
+import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
-import java.time.LocalDateTime;
 
 /**
  * The clocks of a time zone. When they are set back they show an hour twice, and when they are set
@@ -32,7 +32,8 @@ public record WallClock(ZoneId zone) {
       return change.getDateTimeAfter().atOffset(change.getOffsetBefore()).minusSeconds(1);
     }
     // A record may carry a time that the clocks left out, and then counts as their jump.
-    ZoneOffsetTransition justBefore = zone.getRules().getTransition(shown.toLocalDateTime().minusNanos(1));
+    ZoneOffsetTransition justBefore =
+        zone.getRules().getTransition(shown.toLocalDateTime().minusNanos(1));
     return justBefore != null && justBefore.isGap() ? convert(shown.minusSeconds(1)) : shown;
   }
 

@@ -32,7 +32,9 @@ record ResumeCheck(StreamAudit audit) {
     StreamDefinition definition = audit.definition();
     List<Point> points = new ArrayList<>(earlierReads());
     points.addAll(checkpoints(audit.first().whole()));
-    if (points.isEmpty()) {
+    if (points.isEmpty() && definition.hasTokenCursor()) {
+      return Conclusion.skipped("the token is saved only after the last record");
+    } else if (points.isEmpty()) {
       return definition.find(CURSOR) == null
           ? Conclusion.skipped("the stream has no cursor, and saved no page")
           : Conclusion.inconclusive("no state has records after it");

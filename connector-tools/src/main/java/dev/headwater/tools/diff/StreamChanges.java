@@ -132,7 +132,10 @@ final class StreamChanges {
       }
     }
     if (before.format().equals(after.format()) && !before.zone().equals(after.zone())) {
-      add(MAJOR, "the saved cursor is now read in %s rather than %s".formatted(after.zone(), before.zone()));
+      add(
+          MAJOR,
+          "the saved cursor is now read in %s rather than %s"
+              .formatted(after.zone(), before.zone()));
     }
     String old = describeLayout(before);
     String now = describeLayout(after);

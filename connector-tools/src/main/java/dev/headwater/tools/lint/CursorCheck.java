@@ -131,7 +131,8 @@ record CursorCheck(StreamNode stream, ComponentNode cursor, SourceMap source, Fi
     IsoDuration lookback = cursor.duration("lookback_window");
     boolean covered =
         lookback != null && !lookback.addTo(MIDNIGHT).isBefore(MIDNIGHT.plusHours(12));
-    boolean named = cursor.get("timezone") != null || format.pattern().matches(".*(UTC|GMT|%[MSf]Z|%_msZ).*");
+    boolean named =
+        cursor.get("timezone") != null || format.pattern().matches(".*(UTC|GMT|%[MSf]Z|%_msZ).*");
     if (!format.hasZone() && !named && !covered && tellsApart(format, "PT1H")) {
       findings.add(
           Rule.ZONELESS_FORMAT,

@@ -85,7 +85,10 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
       checkComponent(component);
       for (TemplateNode template : component.templates()) {
         if (HMAC_WITH_CHOICES.matcher(template.source()).find()) {
-          findings.add(Rule.PORTABLE_EXTENSION, template.location(), "hmac with a choice of hash or encoding is Headwater's own");
+          findings.add(
+              Rule.PORTABLE_EXTENSION,
+              template.location(),
+              "hmac with a choice of hash or encoding is Headwater's own");
         }
         if (TIMESTAMP_OF_NOW.matcher(template.source()).find()) {
           refuse(

@@ -98,13 +98,18 @@ class AuditTest {
   void aTokenThatTheApiIgnoresIsFoundAndAFeedMayRepeatAKey() throws IOException {
     api.on(
         "/entries",
-        call -> Reply.json(call.query("since") == null ? "{'seq':2,'data':[{'id':1,'n':1},{'id':1,'n':2}]}" : "{'seq':2,'data':[]}"));
+        call ->
+            Reply.json(
+                call.query("since") == null
+                    ? "{'seq':2,'data':[{'id':1,'n':1},{'id':1,'n':2}]}"
+                    : "{'seq':2,'data':[]}"));
     String manifest =
         ONE_REQUEST
             + "  incremental_sync: {type: TokenCursor, token: '{{ response.seq }}', token_option: {inject_into: request_parameter, field_name: since}}\n";
 
     assertClean(manifest);
-    assertThat(audit(manifest.replace("since", "after")).out()).contains("the token filters nothing");
+    assertThat(audit(manifest.replace("since", "after")).out())
+        .contains("the token filters nothing");
   }
 
   @Test

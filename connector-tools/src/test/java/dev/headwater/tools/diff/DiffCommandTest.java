@@ -27,13 +27,18 @@ class DiffCommandTest {
   @Test
   void aTokenOrAZoneChangesWhatAStateMeans() throws IOException {
     String stream = "streams: [{name: s, incremental_sync: {%s}}]";
-    String byTime = "type: DatetimeBasedCursor, cursor_field: at, datetime_format: '%Y-%m-%d %H:%M'";
+    String byTime =
+        "type: DatetimeBasedCursor, cursor_field: at, datetime_format: '%Y-%m-%d %H:%M'";
     String byToken = stream.formatted("type: TokenCursor, token: a");
 
-    assertThat(changes(stream.formatted(byTime), byToken)).containsExactly("BREAKING  stream s: the cursor changed from at to a token");
-    assertThat(changes("streams: [{name: s}]", byToken)).containsExactly("minor     stream s: is now incremental, by a token");
-    assertThat(changes(stream.formatted(byTime), stream.formatted(byTime + ", timezone: Asia/Tokyo")))
-        .containsExactly("BREAKING  stream s: the saved cursor is now read in Asia/Tokyo rather than UTC");
+    assertThat(changes(stream.formatted(byTime), byToken))
+        .containsExactly("BREAKING  stream s: the cursor changed from at to a token");
+    assertThat(changes("streams: [{name: s}]", byToken))
+        .containsExactly("minor     stream s: is now incremental, by a token");
+    assertThat(
+            changes(stream.formatted(byTime), stream.formatted(byTime + ", timezone: Asia/Tokyo")))
+        .containsExactly(
+            "BREAKING  stream s: the saved cursor is now read in Asia/Tokyo rather than UTC");
   }
 
   @ParameterizedTest

@@ -33,6 +33,8 @@ class RulesTest {
   private static final Sample OPEN_ENDED = CLEAN.byChange().without("end_time_option");
   private static final Sample NO_CURSOR =
       new Sample(CLEAN.text().replaceFirst("(?s) +incremental_sync:.*field_name: to}\n", ""));
+  private static final String DELETIONS =
+      "transformations: [{type: MarkDeleted, condition: \"{{ record.gone }}\"}]";
   private static final String SHOPS =
       "{name: shops, %s retriever: {requester: {url: \"{{ config.base_url }}/shops\"}, record_selector: {extractor: {field_path: []}}}}";
   private static final String CHANGED_SHOPS =
@@ -150,6 +152,10 @@ class RulesTest {
                   + "\" can write",
               CLEAN.windows("PT0.001S"),
               CLEAN.windows("PT1S")),
+          new Pair(
+              "27:30 deletion-not-applied: the stream orders has no incremental_sync",
+              NO_CURSOR.before("schema_loader", DELETIONS),
+              CLEAN.before("schema_loader", DELETIONS)),
           new Pair(
               "28:13 cursor-not-sent: no request or filter uses this cursor",
               CLEAN.without("start_time_option"),

@@ -13,8 +13,6 @@ import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** The filters that manifests add to Jinja. */
@@ -61,11 +59,16 @@ enum ConnectorFilter implements Builtin {
           subject instanceof String ? subject : "\"\"\"" + JsonText.plain(subject) + "\"\"\"";
       case HASH -> {
         String salt = arguments.flag(1) ? Texts.str(arguments.get(1)) : "";
-        yield evaluation.madeFrom(salt, hash(requireHash(arguments.text(0, "md5")), Texts.str(subject) + salt));
+        yield evaluation.madeFrom(
+            salt, hash(requireHash(arguments.text(0, "md5")), Texts.str(subject) + salt));
       }
       case HMAC -> {
         String key = Texts.str(arguments.get(0));
-        byte[] signature = Hmacs.sign(requireHash(arguments.text(1, "sha256")), Hmacs.decodeKey(key, arguments.text(3, "utf-8")), Texts.str(subject));
+        byte[] signature =
+            Hmacs.sign(
+                requireHash(arguments.text(1, "sha256")),
+                Hmacs.decodeKey(key, arguments.text(3, "utf-8")),
+                Texts.str(subject));
         yield evaluation.madeFrom(key, Hmacs.encode(signature, arguments.text(2, "hex")));
       }
       case BASE64ENCODE ->

@@ -1,12 +1,13 @@
 package dev.headwater.template.builtins;
 
-import java.util.Base64;
-import javax.crypto.Mac;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.HexFormat;
-import javax.crypto.spec.SecretKeySpec;
-import java.security.GeneralSecurityException;
+
 import dev.headwater.template.python.PythonError;
+import java.security.GeneralSecurityException;
+import java.util.Base64;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 
 /** The steps of the filter {@code hmac}. Errors never quote the key. */
 final class Hmacs {
@@ -17,8 +18,11 @@ final class Hmacs {
       return switch (encoding) {
         case "utf-8" -> key.getBytes(UTF_8);
         case "hex" -> HexFormat.of().parseHex(key.strip());
-        case "base64" -> Base64.getDecoder().decode(key.strip().replace('-', '+').replace('_', '/'));
-        default -> throw PythonError.of("unknown key_encoding \"" + encoding + "\"; use utf-8, hex or base64");
+        case "base64" ->
+            Base64.getDecoder().decode(key.strip().replace('-', '+').replace('_', '/'));
+        default ->
+            throw PythonError.of(
+                "unknown key_encoding \"" + encoding + "\"; use utf-8, hex or base64");
       };
     } catch (IllegalArgumentException malformed) {
       throw PythonError.of("the key of hmac is not " + encoding);
@@ -42,7 +46,9 @@ final class Hmacs {
       case "hex" -> HexFormat.of().formatHex(signature);
       case "base64" -> Base64.getEncoder().encodeToString(signature);
       case "base64url" -> Base64.getUrlEncoder().withoutPadding().encodeToString(signature);
-      default -> throw PythonError.of("unknown encoding \"" + encoding + "\"; use hex, base64 or base64url");
+      default ->
+          throw PythonError.of(
+              "unknown encoding \"" + encoding + "\"; use hex, base64 or base64url");
     };
   }
 }
