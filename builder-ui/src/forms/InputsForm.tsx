@@ -100,7 +100,7 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
       <div className="columns">
         <Labelled
           label="Key"
-          hint={`Used in ${count(uses, "place")}. These and its test values follow a new key.`}
+          hint={`Used in ${count(uses, "place")}. Its uses and test values follow a new key.`}
         >
           {(id) => <CommitInput id={id} className="code" value={name} onCommit={renameTo} />}
         </Labelled>

@@ -47,19 +47,18 @@ function shortcut(session: Session, event: KeyboardEvent): (() => void) | undefi
     };
   }
   // An input undoes its own text, until that has become an edit of the manifest.
-  if (typing && (typing.dataset.committed !== "true" || typing.closest("[data-test-values]")))
-    return undefined;
+  if (typing && !typing.matches('.form [data-committed="true"]:not([data-test-values])')) return undefined;
   if (letter === "y" || (letter === "z" && shiftKey)) return () => session.redo();
   return letter === "z" ? () => session.undo() : undefined;
 }
 
 /** Tells of each change from another tab or the disk, unless the user has just chosen it in a conflict. */
 function announceOutsideChange(session: Session): void {
-  const { outside } = session.document;
-  if (!outside || session.autosave.status.get().conflict) return;
+  const { document } = session;
+  if (!document.outside || session.autosave.status.get().conflict) return;
   announce("The manifest was changed outside this tab.", {
     label: "Show",
-    run: () => session.view.update({ mode: "yaml", reveal: outside }),
+    run: () => session.view.update({ mode: "yaml", reveal: { offset: document.outsideOffset } }),
   });
 }
 

@@ -37,8 +37,10 @@ export class ManifestDocument {
   readonly reading = new Store<Reading>({ behind: true, canUndo: false, canRedo: false });
   /** Counts changes to the text. */
   readonly changes = new Store({ count: 0 });
-  /** Where the last change starts, if it came from another tab or the disk. */
-  outside?: { offset: number };
+  /** Whether the last change came from another tab or the disk. */
+  outside = false;
+  /** Where the latest such change now starts. */
+  outsideOffset = 0;
   private readonly history: History;
   private readonly editing = new Compartment();
   private state: EditorState;
@@ -112,7 +114,8 @@ export class ManifestDocument {
     const changes = this.changesTo(file);
     if (changes.empty) return;
     this.history.pass(changes);
-    this.dispatch([this.state.update({ changes })], undefined, { offset: firstOffset(changes) });
+    this.dispatch([this.state.update({ changes })], undefined, true);
+    this.outsideOffset = firstOffset(changes);
     this.parse();
   }
 
@@ -192,16 +195,13 @@ export class ManifestDocument {
     this.dispatch(transactions, manifest);
   }
 
-  private dispatch(
-    transactions: readonly Transaction[],
-    manifest?: Manifest,
-    outside?: { offset: number },
-  ): void {
+  private dispatch(transactions: readonly Transaction[], manifest?: Manifest, outside = false): void {
     this.state = transactions.at(-1)?.state ?? this.state;
     if (transactions.some(({ docChanged }) => docChanged)) {
       clearTimeout(this.timer);
       if (!manifest) this.timer = setTimeout(() => this.parse(), TYPING_PAUSE_MS);
       this.outside = outside;
+      for (const { changes } of transactions) this.outsideOffset = changes.mapPos(this.outsideOffset, 1);
       this.reading.update({ ...(manifest && { manifest }), behind: !manifest, ...this.depths });
       this.changes.update({ count: this.changes.get().count + 1 });
     }

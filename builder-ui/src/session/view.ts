@@ -30,6 +30,8 @@ interface Remembered extends Pick<View, "page" | "mode"> {
 /** What a tab shows of a connector. The selection stays with its stream through every edit, and a reload. */
 export class ViewStore extends Store<View> {
   private manifest?: Manifest;
+  /** The name last selected. It outlasts a text without streams, as a file is while an editor writes it. */
+  private name?: string;
 
   constructor(
     id: string,
@@ -49,13 +51,14 @@ export class ViewStore extends Store<View> {
     });
     const remember = () => {
       const { page, mode } = this.get();
-      const remembered: Remembered = { page, mode, name: this.stream?.name ?? name };
-      sessionStorage.setItem(key, JSON.stringify(remembered));
+      this.name = this.stream?.name ?? this.name;
+      sessionStorage.setItem(key, JSON.stringify({ page, mode, name: this.name } satisfies Remembered));
     };
-    this.follow(name);
+    this.name = name;
+    this.follow();
     this.subscribe(remember);
     document.reading.subscribe(() => {
-      this.follow(name);
+      this.follow();
       remember();
     });
   }
@@ -68,17 +71,17 @@ export class ViewStore extends Store<View> {
     if (stream !== this.get().stream) this.update({ stream, selection: this.get().selection + 1 });
   }
 
-  /** Moves the selection to the newest manifest. In the first, it goes to the stream of this name. */
-  private follow(initial: string | undefined): void {
+  private follow(): void {
     const [before, stream, after] = [this.manifest, this.stream, this.document.reading.get().manifest];
     if (!after || after === before) return;
     this.manifest = after;
     const same =
       before && stream
         ? sameStream(before, stream, after)
-        : after.streams.find(({ name }) => name === initial);
+        : after.streams.find(({ name }) => name === this.name);
     if (same) return this.update({ stream: after.streams.indexOf(same) });
     if (!stream) return;
+    this.name = stream.name;
     const { stream: index, selection, page } = this.get();
     this.update({ stream: Math.max(Math.min(index, after.streams.length - 1), 0), selection: selection + 1 });
     if (page === "stream" && this.document.outside)

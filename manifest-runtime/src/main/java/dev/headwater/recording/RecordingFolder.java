@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
@@ -64,6 +65,11 @@ public final class RecordingFolder {
     } catch (IOException failed) {
       throw unwritable(folder, failed);
     }
+  }
+
+  public void replaceConfig(Map<String, @Nullable Object> config) throws IOException {
+    Path file = folder.resolve(INDEX);
+    AtomicFiles.write(file, RecordingIndex.withConfig(file, config).getBytes(UTF_8));
   }
 
   /** Refuses a folder in which a recording would replace anything but another. */

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -97,6 +98,14 @@ record RecordingIndex(
       entries.add(describe(recording.exchanges().get(i), bodyFiles.get(i)));
     }
     index.put("exchanges", entries);
+    return indented(index);
+  }
+
+  /** The text of a file with another config in it, and all else as it was. */
+  static String withConfig(Path file, Map<String, @Nullable Object> config) throws IOException {
+    Map<String, @Nullable Object> index =
+        new LinkedHashMap<>(((Node.Mapping) Documents.read(file, "recording")).value());
+    index.put("config", config);
     return indented(index);
   }
 

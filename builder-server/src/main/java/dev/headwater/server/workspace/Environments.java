@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 public record Environments(
-    Disk disk, Workspace workspace, ManifestStore manifests, EnvironmentList list) {
+    Disk disk,
+    Workspace workspace,
+    ManifestStore manifests,
+    EnvironmentList list,
+    TestFolders tests) {
   public static final String DEFAULT = "config";
 
   /** The name of that environment, which must exist, or of the default one. */
@@ -88,6 +92,7 @@ public record Environments(
           for (Map.Entry<String, Map<String, @Nullable Object>> config : moved.entrySet()) {
             files.write(config.getKey(), config.getValue());
           }
+          tests.moveValues(connector, move);
           return moved;
         });
   }

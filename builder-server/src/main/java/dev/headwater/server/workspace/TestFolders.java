@@ -1,14 +1,18 @@
 package dev.headwater.server.workspace;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.recording.RecordingFolder;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Where a connector's recorded tests are: one folder each, under {@code tests}. */
 @Singleton
@@ -38,6 +42,23 @@ public record TestFolders(Workspace workspace, Disk disk) {
           ErrorCode.NAME_TAKEN, "There already is a test \"" + name + "\". Choose another name.");
     }
     return folder;
+  }
+
+  /**
+   * Each test runs with the config that it was recorded with, which must follow a renamed input.
+   */
+  void moveValues(String connector, MovedValues move) throws IOException {
+    for (Path folder : of(connector).values()) {
+      try {
+        RecordingFolder test = RecordingFolder.open(folder);
+        Map<String, @Nullable Object> config = test.recording().config().value();
+        if (move.appliesTo(config)) {
+          test.replaceConfig(move.applyTo(config));
+        }
+      } catch (Failure broken) {
+        // It is reported when the tests are run.
+      }
+    }
   }
 
   public void delete(String connector, String name) {

@@ -1,0 +1,169 @@
+import { cp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { DEMO_MANIFEST, expect, test, type Ide } from "./harness";
+import { CHECKOUT } from "./server";
+
+const listed = (name: string) => `  - $ref: "#/definitions/streams/${name}"\n`;
+
+async function valuesOf(ide: Ide, environment: string): Promise<unknown> {
+  return JSON.parse(await ide.onDisk(`secrets/${environment}.json`));
+}
+
+async function removeStream(ide: Ide, name: string): Promise<void> {
+  await ide.button(name).click();
+  await ide.button(`Actions for the stream ${name}`).click();
+  await ide.button("Remove").click();
+}
+
+test("a change from outside is announced, and undo leaves it alone", async ({ ide, page }) => {
+  await ide.open();
+  await ide.field("Path").fill("/mine");
+  await ide.saved();
+  const theirs = (text: string) => text.replace("path: /customers", "path: /theirs");
+  await writeFile(ide.path(), theirs(await ide.onDisk()));
+  await expect(page.getByText("The manifest was changed outside this tab.")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(() => ide.onDisk()).toBe(theirs(DEMO_MANIFEST));
+  await expect(ide.button(/^Undo \(/)).toBeDisabled();
+  await ide.button("Show").click();
+  await expect(page.locator(".cm-activeLine")).toContainText("/theirs");
+});
+
+test("a toast undoes its own edit, and a refusal names what refers to the value", async ({ ide, page }) => {
+  const manifest = DEMO_MANIFEST + 'spare: "#/definitions/streams/orders/primary_key/0"\n';
+  await ide.open(manifest);
+  await removeStream(ide, "customers");
+  await ide.field("Path").fill("/later");
+  await ide.button("Undo").dblclick();
+  await expect.poll(() => ide.onDisk()).toBe(manifest.replace(/path: "\/products.*/, 'path: "/later"'));
+  await ide.button("orders").click();
+  await ide.section("Records");
+  await ide.button("Remove id from Primary key").click();
+  await expect(page.getByText(/is used by spare \(line \d+\)/)).toBeVisible();
+});
+
+test("a double click acts once, though another button takes the place of the first", async ({ ide }) => {
+  await ide.open(DEMO_MANIFEST.replace("field_path: [data]", "field_path: [a, b, c]"));
+  await ide.section("Records");
+  await ide.button(/^Remove a from/).dblclick();
+  await expect.poll(() => ide.onDisk()).toContain("field_path: [b, c]");
+  await ide.button(/^Remove b from/).click();
+  await ide.button(/^Undo \(/).dblclick();
+  await expect.poll(() => ide.onDisk()).toContain("field_path: [a, b, c]");
+});
+
+test("the selection stays with its stream when the list changes, over a rename and a reload", async ({
+  ide,
+  page,
+}) => {
+  await ide.open();
+  await ide.button("customers").click();
+  await ide.field("Path").press("End");
+  const moved = DEMO_MANIFEST.replace(listed("customers"), "")
+    .replace(listed("orders"), listed("customers") + listed("orders"))
+    .replace("name: customers", "name: clients");
+  await writeFile(ide.path(), moved);
+  const title = ide.editor.getByRole("heading", { level: 1 });
+  await expect(title).toHaveText("clients");
+  await page.keyboard.type("/all");
+  await expect.poll(() => ide.onDisk()).toBe(moved.replace("path: /customers", "path: /customers/all"));
+
+  await ide.button("reviews").click();
+  await page.reload();
+  await expect(title).toHaveText("reviews");
+  await ide.field("Path").press("End");
+  await writeFile(ide.path(), moved.replace(listed("reviews"), ""));
+  await expect(page.getByText("The stream reviews was removed outside this tab.")).toBeVisible();
+  await expect(ide.field("Path")).not.toBeFocused();
+});
+
+test("what is typed survives a reload, even if its save does not arrive", async ({ ide, page }) => {
+  await ide.open();
+  page.on("dialog", (dialog) => void dialog.accept());
+  await page.route("**/manifest", (route) =>
+    route.request().method() === "PUT" ? route.abort() : route.continue(),
+  );
+  await ide.field("Path").fill("/typed");
+  await ide.section("Records");
+  await page.getByRole("combobox", { name: "Primary key" }).fill("shop");
+  await page.reload();
+  await expect(ide.field("Path")).toHaveText("/typed");
+  await page.unroute("**/manifest");
+  await expect
+    .poll(() => ide.onDisk())
+    .toBe(DEMO_MANIFEST.replace("/orders\n", "/typed\n").replace("[id]", "[id, shop]"));
+});
+
+test("a renamed input takes its secrets along in every environment, and back on undo", async ({
+  ide,
+  page,
+  server,
+}) => {
+  const { url, token } = server.demo;
+  await ide.open();
+  await writeFile(ide.path("secrets/sandbox.json"), '{"api_token": "sandbox-secret"}');
+  const answers: Promise<string>[] = [];
+  page.on(
+    "response",
+    (response) => /values$/.test(response.url()) && answers.push(response.text().catch(() => "")),
+  );
+  await ide.button("Inputs").click();
+  await ide.section("API token");
+  await ide.field("Key").fill("key");
+  await ide.read();
+  expect(await valuesOf(ide, "config")).toEqual({ base_url: url, key: token });
+  expect(await valuesOf(ide, "sandbox")).toEqual({ key: "sandbox-secret" });
+
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(() => valuesOf(ide, "sandbox")).toEqual({ api_token: "sandbox-secret" });
+  await ide.read();
+  expect((await Promise.all(answers)).join()).not.toContain(token);
+
+  page.on("dialog", (dialog) => void dialog.accept());
+  await ide.field("Key").fill("typed");
+  await page.reload();
+  await expect.poll(() => ide.onDisk()).toContain("config['typed']");
+  await expect.poll(() => valuesOf(ide, "sandbox")).toEqual({ typed: "sandbox-secret" });
+});
+
+test("a recorded test passes after an input is renamed, and is as it was after undo", async ({
+  ide,
+  page,
+}) => {
+  await ide.open();
+  await cp(join(CHECKOUT, "manifests/demo-shop/tests"), ide.path("tests"), { recursive: true });
+  const recording = () => ide.onDisk("tests/orders/recording.json");
+  const recorded = await recording();
+  await ide.button("Inputs").click();
+  await ide.section("Shop URL");
+  await ide.field("Key").fill("shop");
+  await page.keyboard.press("Enter");
+  await expect.poll(recording).toBe(recorded.replace('"base_url"', '"shop"'));
+  await ide.button("Tests").click();
+  await expect(page.getByRole("list", { name: "Tests" })).toContainText("Passed");
+  await ide.button("Done").click();
+  await ide.button(/^Undo \(/).click();
+  await expect.poll(recording).toBe(recorded);
+});
+
+test("Secret moves a default to the test values, and is not ticked for the next input", async ({
+  ide,
+  page,
+}) => {
+  await ide.open();
+  await ide.button("Inputs").click();
+  for (const name of ["pin", "region"]) {
+    await ide.button("Add an input").click();
+    await expect(page.getByLabel("It is a secret")).not.toBeChecked();
+    await page.getByLabel("It is a secret").setChecked(name === "pin");
+    await ide.field("Name").fill(name);
+    await ide.button("Add").click();
+  }
+  const region = await ide.section("Region");
+  await ide.field("Default").fill("north-7");
+  await region.getByLabel("Secret").check();
+  await expect(page.getByText("Moved the default of region out of the manifest")).toBeVisible();
+  expect(await valuesOf(ide, "config")).toMatchObject({ region: "north-7" });
+  await ide.saved();
+  expect(await ide.onDisk()).not.toContain("north-7");
+});
