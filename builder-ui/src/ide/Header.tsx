@@ -91,12 +91,12 @@ function SaveStatus() {
 function EnvironmentMenu() {
   const session = useSession();
   const { environments } = session;
-  const { names, chosen } = useStore(environments.status);
+  const { names, chosen, gone } = useStore(environments.status);
   const [asking, setAsking] = useState<"create" | "delete">();
   const [copies, setCopies] = useState(true);
   const close = () => setAsking(undefined);
   const create = async (name: string) => {
-    await environments.create(name, copies ? chosen : undefined);
+    await environments.create(name, copies && !gone ? chosen : undefined);
     session.open("values");
   };
   const trigger = (
@@ -114,7 +114,7 @@ function EnvironmentMenu() {
       >
         {names.map((name) => (
           <MenuItem key={name} onClick={() => void environments.choose(name).catch(toastError)}>
-            <Check style={{ opacity: name === chosen ? 1 : 0 }} />{" "}
+            <Check style={{ opacity: name === chosen && !gone ? 1 : 0 }} />{" "}
             <span className="clip">{environmentLabel(name)}</span>
           </MenuItem>
         ))}
@@ -122,9 +122,9 @@ function EnvironmentMenu() {
         <MenuItem icon={Plus} onClick={() => setAsking("create")}>
           New environment…
         </MenuItem>
-        {chosen !== DEFAULT_ENVIRONMENT && (
+        {chosen !== DEFAULT_ENVIRONMENT && !gone && (
           <MenuItem icon={Trash2} danger onClick={() => setAsking("delete")}>
-            <span className="clip">Delete {chosen}…</span>
+            <span className="clip">Delete {environmentLabel(chosen)}…</span>
           </MenuItem>
         )}
       </Popover>
@@ -137,23 +137,25 @@ function EnvironmentMenu() {
           onSubmit={create}
           onClose={close}
         >
-          <Checkbox
-            label={`Start with the values of ${environmentLabel(chosen)}`}
-            checked={copies}
-            onChange={setCopies}
-          />
+          {!gone && (
+            <Checkbox
+              label={`Start with the values of ${environmentLabel(chosen)}`}
+              checked={copies}
+              onChange={setCopies}
+            />
+          )}
           {copies && <CopiedTokenWarning manifest={session.document.manifest} />}
         </NameDialog>
       )}
       {asking === "delete" && (
         <Dialog
-          title={`Delete ${chosen}?`}
+          title={`Delete ${environmentLabel(chosen)}?`}
           submit="Delete"
           danger
           onSubmit={() => environments.delete(chosen)}
           onClose={close}
         >
-          <p>Its test values and secrets are deleted for good.</p>
+          <p>Its test values, its secrets and the rows that it synced are deleted for good.</p>
         </Dialog>
       )}
     </>

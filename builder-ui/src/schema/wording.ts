@@ -1,6 +1,5 @@
 import type { Manifest, Path } from "../manifest/manifest";
 import { humanize } from "../values/words";
-import { DATETIME_FORMATS } from "./datetimes";
 
 interface Wording {
   label: string;
@@ -255,6 +254,16 @@ const CHOICES: Record<string, string> = {
 export function choiceLabel(value: string): string {
   return CHOICES[value] ?? value;
 }
+
+const DATETIME_FORMATS = [
+  "%Y-%m-%dT%H:%M:%SZ",
+  "%Y-%m-%dT%H:%M:%S%z",
+  "%Y-%m-%dT%H:%M:%S.%fZ",
+  "%Y-%m-%d %H:%M:%S",
+  "%Y-%m-%d",
+  "%s",
+  "%ms",
+];
 
 /** Usual values, by field name. */
 export const SUGGESTIONS: Record<string, readonly string[]> = {

@@ -1,7 +1,8 @@
 import { History } from "lucide-react";
+import { useEffect, useState } from "react";
+import { answer, server } from "../../api/client";
 import type { Path } from "../../manifest/manifest";
 import { push, set } from "../../manifest/operations";
-import { formatsOf } from "../../schema/datetimes";
 import { kindAt } from "../../schema/wording";
 import { Button, Notice } from "../../ui/controls";
 import { display, listOf, objectOr, tryParseJson } from "../../values/json";
@@ -47,9 +48,8 @@ function FormatAdvice({ path, field }: { path: Path; field: string }) {
     [...path, "cursor_datetime_formats"],
   ];
   const declared = [main, others].flatMap((at) => listOf(manifest.value(manifest.effective(at))));
-  const fitting = formatsOf(value);
-  const [format] = fitting;
-  if (format === undefined || fitting.some((candidate) => declared.includes(candidate))) return null;
+  const format = useMissingFormat(value, declared.map(display).join("\n"));
+  if (!format) return null;
   const use = () => session.edit([manifest.has(others) ? push(others, format) : set(main, format)]);
   return (
     <Notice
@@ -63,4 +63,21 @@ function FormatAdvice({ path, field }: { path: Path; field: string }) {
       A record has <code>{value}</code>, which is <code>{format}</code>.
     </Notice>
   );
+}
+
+/** The declared formats come one on each line, as text compares equal from one drawing to the next. */
+function useMissingFormat(value: string, declared: string): string | undefined {
+  const [found, setFound] = useState<{ value: string; format?: string }>();
+  useEffect(() => {
+    if (value === "") return;
+    const outdated = new AbortController();
+    const body = { value, formats: declared.split("\n") };
+    answer(server.POST("/api/datetime-format", { body, signal: outdated.signal })).then(
+      ({ format }) => setFound({ value, format }),
+      // The autosave reports a server that has gone, and advice can be done without.
+      () => undefined,
+    );
+    return () => outdated.abort();
+  }, [value, declared]);
+  return found?.value === value ? found.format : undefined;
 }

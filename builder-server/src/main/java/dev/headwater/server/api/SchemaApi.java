@@ -40,4 +40,12 @@ public final class SchemaApi {
   public record WidenedSchema(
       @Schema(description = "The manifest's new text, which is not saved.") String text,
       @Schema(description = "The schema files that were changed and saved.") List<String> files) {}
+
+  @Schema(description = "A record's time, with the formats that its cursor declares.")
+  public record TimeSample(String value, List<String> formats) {}
+
+  @Schema(description = "What a cursor lacks to read a time.")
+  public record MissingFormat(
+      @Schema(description = "Absent if a declared format reads the value, or no usual one does.")
+          @Nullable String format) {}
 }

@@ -2,14 +2,17 @@ package dev.headwater.server.editing;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.failure.Failure;
+import dev.headwater.server.api.SchemaApi.MissingFormat;
 import dev.headwater.server.api.SchemaApi.SchemaComparison;
 import dev.headwater.server.api.SchemaApi.SchemaField;
 import dev.headwater.server.api.SchemaApi.SchemaFieldStatus;
 import dev.headwater.server.api.SchemaApi.SchemaSample;
+import dev.headwater.server.api.SchemaApi.TimeSample;
 import dev.headwater.server.api.SchemaApi.WidenedSchema;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.infer.ComparedField;
+import dev.headwater.tools.infer.DatetimeFormats;
 import dev.headwater.tools.infer.SchemaUpdate;
 import dev.headwater.value.Json;
 import jakarta.ws.rs.POST;
@@ -53,6 +56,13 @@ public class SchemaRoutes {
     return new WidenedSchema(
         update.manifestText(),
         update.saveSchemaFiles().stream().map(saved -> file.shorten(saved.toString())).toList());
+  }
+
+  @POST
+  @Path("datetime-format")
+  @Operation(summary = "Find the datetime format that a cursor lacks for a value")
+  public MissingFormat findMissingFormat(TimeSample sample) {
+    return new MissingFormat(DatetimeFormats.missingFor(sample.value(), sample.formats()));
   }
 
   private static List<@Nullable Object> recordsOf(SchemaSample sample) {

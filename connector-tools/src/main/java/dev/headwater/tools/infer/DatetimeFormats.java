@@ -18,6 +18,14 @@ public final class DatetimeFormats {
     return CommonFormats.of(value);
   }
 
+  /** The format to add for a value. Null if it is no time, or one of the declared reads it. */
+  public static @Nullable String missingFor(String value, List<String> declared) {
+    DatetimeFormat format = of(value);
+    boolean read =
+        declared.stream().anyMatch(one -> DatetimeFormat.of(one).tryParse(value) != null);
+    return format == null || read ? null : format.pattern();
+  }
+
   /** The top-level fields that hold nothing but times and nulls, with the formats that they use. */
   public static Map<String, List<String>> byField(List<Map<String, @Nullable Object>> records) {
     Map<String, List<String>> formats = new LinkedHashMap<>();
