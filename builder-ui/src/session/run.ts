@@ -1,11 +1,15 @@
 import type { Api } from "../api/client";
-import type { Manifest } from "../manifest/manifest";
+import type { Manifest, Stream } from "../manifest/manifest";
 import { fitColumns } from "../values/records";
+import { sameJson } from "../values/json";
 import { Store } from "../values/store";
 import { sentence } from "../values/words";
 import type { Basis } from "./basis";
 import { doubtOf, placeOf, type Doubt, type Subject } from "./doubts";
 import { locator, type Locate, type Mark, type Spot } from "./marks";
+
+/** The fields of a stream that decide what it reads. */
+const READ_BY = ["retriever", "incremental_sync", "primary_key", "transformations", "$parameters", "full_refresh_stream", "incremental_stream"];
 
 export type RunKind = "read" | "check" | "discover";
 
@@ -93,10 +97,15 @@ export class Run {
     };
   }
 
-  worked(stream: string): boolean {
+  /** Whether it read records of the stream beyond doubt, as the stream is now defined. */
+  worked({ name: stream, path }: Stream, now: Manifest): boolean {
+    const before = this.manifest;
+    const then = before?.streams.find(({ name }) => name === stream);
     return (
+      then !== undefined &&
       ![...this.failures, ...this.doubts].some((found) => (found.stream ?? stream) === stream) &&
-      this.summaries.some((summary) => summary.stream === stream && summary.records > 0)
+      this.summaries.some((summary) => summary.stream === stream && summary.records > 0) &&
+      (before === now || READ_BY.every((key) => sameJson(before?.value([...then.path, key]), now.value([...path, key]))))
     );
   }
 

@@ -62,7 +62,7 @@ final class NextPageSigns {
           "nextcontinuationtoken");
 
   /** Tokens that come with every page, whether or not another follows. */
-  private static final Set<String> MARKS_POSITION = Set.of("bookmark", "scrollid", "endcursor");
+  private static final Set<String> MARKS_POSITION = Set.of("bookmark", "cursor");
 
   private static final Set<String> COUNTS_PAGES =
       Set.of("totalpages", "pagecount", "pagescount", "numpages", "lastpage");

@@ -66,6 +66,13 @@ class HintsAndRemediesTest {
   }
 
   @Test
+  void anEmptyFirstPageThatNamesANextIsHintedAt() {
+    bench.api.on("/items", page("'next':'/items?p=2'"));
+    assertThat(codes(bench.retriever("").read())).isEmpty();
+    assertThat(heard()).map(Doubt::code).containsExactly(Doubt.Code.MORE_PAGES);
+  }
+
+  @Test
   void aCheckHintsAtAWrongPath() {
     bench.api.on("/items", Reply.json("{'rows':[{'id':1}]}"));
     assertThat(bench.retriever("").run("check").warnings()).isEmpty();

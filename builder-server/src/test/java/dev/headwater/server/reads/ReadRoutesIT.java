@@ -176,7 +176,7 @@ class ReadRoutesIT {
 
     assertThat(run.reasonsToStop())
         .hasSize(3)
-        .containsOnly("the limit of 1 pages in a slice was reached");
+        .containsOnly("the limit of 1 page in a slice was reached");
     assertThat(run.all(CheckpointEvent.class)).isEmpty();
   }
 
