@@ -39,20 +39,20 @@ test("each doubt marks its field, and its button cures it", async ({ ide, serve 
   await ide.open(itemsManifest(url, BY_DAY));
   await ide.read("In doubt");
   await expect(await ide.section("Records")).toContainText("Nothing lies at [items]");
-  await shot(ide, "doubts");
   await ide.button("Set the path to rows").click();
   await expect(await ide.section("Pagination")).toContainText("the Link header names a next page");
   await expect(await ide.section("Incremental sync")).toContainText("matches none of the formats");
-  await shot(ide, "format");
   await ide.button("Add the format").click();
   await expect(ide.results).not.toContainText("cursor-unreadable");
   await ide.button("Follow the Link header").click();
   await expect(ide.outcome).toContainText("Complete");
   await expect(ide.results.getByText("2 records")).toBeVisible();
-  await shot(ide, "complete");
 });
 
-test("ignored errors and missing keys are doubts, and a false alarm can be dismissed", async ({ ide, serve }) => {
+test("ignored errors and missing keys are doubts, and a false alarm can be dismissed", async ({
+  ide,
+  serve,
+}) => {
   const url = await serve((request, response) =>
     reply(response, { items: [{ name: "no id" }] }, urlOf(request).pathname === "/items" ? 404 : 200),
   );
@@ -69,19 +69,19 @@ test("ignored errors and missing keys are doubts, and a false alarm can be dismi
 
 test("a wait counts down with its cause, and one that outlasts the run ends it", async ({ ide, serve }) => {
   let seconds = "60";
-  const url = await serve((_, response) => reply(response.setHeader("Retry-After", seconds), "slow down", 429));
+  const url = await serve((_, response) =>
+    reply(response.setHeader("Retry-After", seconds), "slow down", 429),
+  );
   await ide.open(itemsManifest(url));
   await ide.read("Waiting");
   await expect(ide.results).toContainText("returned 429");
   const timer = ide.results.getByRole("timer");
   await expect(timer).toHaveText(/^Waiting \d+ s/);
   await expect(timer).not.toHaveText(await timer.innerText());
-  await shot(ide, "wait");
   seconds = "900";
   await ide.read("Failed");
   await expect(ide.results.getByRole("alert")).toContainText("the wait of 15 minutes 1 second would outlast");
   await expect(ide.button("Check the test values")).toHaveCount(0);
-  await shot(ide, "outlast");
 });
 
 test("results are named, and are those of the selected stream's latest read", async ({ ide, serve }) => {
@@ -106,7 +106,10 @@ test("results are named, and are those of the selected stream's latest read", as
   await expect(ide.button("Test notes")).toBeVisible();
 });
 
-test("a state applies to a read of all streams, and one that has no effect is a doubt", async ({ ide, serve }) => {
+test("a state applies to a read of all streams, and one that has no effect is a doubt", async ({
+  ide,
+  serve,
+}) => {
   const asked: string[] = [];
   const url = await serve((request, response) => {
     asked.push(request.url ?? "");
@@ -118,7 +121,6 @@ test("a state applies to a read of all streams, and one that has no effect is a 
   await expect(ide.results).toContainText("The state is for orders");
   await ide.show("Records");
   await expect(ide.results).not.toContainText("Nothing has changed");
-  await shot(ide, "state");
   await ide.button("Clear the state").click();
   await expect(ide.outcome).toContainText("Complete");
 
@@ -129,14 +131,20 @@ test("a state applies to a read of all streams, and one that has no effect is a 
   expect(asked.slice(-2)).toEqual(["/items?since=2024-01-01", "/notes?since=2020-01-01"]);
   await ide.show("Records");
   await expect(ide.results).toContainText("Nothing has changed");
-  await shot(ide, "all");
   await ide.button("Read without the state").click();
   await expect(ide.outcome).toContainText("before your edits");
 });
 
-test("an edit outdates an audit, and offline neither it nor a check sends a request", async ({ ide, page, serve }) => {
+test("an edit outdates an audit, and offline neither it nor a check sends a request", async ({
+  ide,
+  page,
+  serve,
+}) => {
   let requests = 0;
-  const url = await serve((_, response) => { requests++; reply(response, { items: [{ id: 1 }] }); });
+  const url = await serve((_, response) => {
+    requests++;
+    reply(response, { items: [{ id: 1 }] });
+  });
   await ide.open(itemsManifest(url));
   await ide.read();
   await ide.button("Audit").click();
@@ -146,20 +154,21 @@ test("an edit outdates an audit, and offline neither it nor a check sends a requ
   await writeFile(ide.path(), itemsManifest(url).replace("[id]", "[id, name]"));
   await expect(dialog).toContainText("its report is out of date");
   await expect(dialog.getByText(/\d passed/)).toBeHidden();
-  await shot(ide, "audit");
   await ide.button("Done").click();
 
   const sent = requests;
   await page.getByRole("switch", { name: "Offline" }).click();
   await ide.button("Check").click();
   await expect(ide.results).toContainText("The check passes offline");
-  await shot(ide, "offline");
   await ide.button("Audit").click();
   await expect(ide.button("Run the audit")).toBeDisabled();
   expect(requests).toBe(sent);
 });
 
-test("a changed test value outdates a read, and long names do not overflow its header", async ({ ide, server }) => {
+test("a changed test value outdates a read, and long names do not overflow its header", async ({
+  ide,
+  server,
+}) => {
   const name = "orders_" + "with_a_very_long_name_".repeat(4);
   await ide.open(DEMO_MANIFEST.replace("name: orders", `name: ${name}`), { api_token: "wrong" });
   await pasteState(ide, '{"updated_at": "2024-01-01T00:00:00Z"}');
@@ -167,14 +176,6 @@ test("a changed test value outdates a read, and long names do not overflow its h
   await ide.editor.getByLabel(/^API token/).fill(server.demo.token);
   await ide.editor.getByLabel(/^API token/).blur();
   await expect(ide.outcome).toContainText("before your edits");
-  await shot(ide, "long");
   for (const row of await ide.results.locator(".pane-head, .verdict").all())
     expect(await row.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
-
-async function shot(ide: Ide, name: string) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await ide.page.emulateMedia({ colorScheme });
-    await ide.page.screenshot({ path: `/tmp/shots/verdict/${name}-${colorScheme}.png`, animations: "disabled" });
-  }
-}

@@ -26,27 +26,50 @@ const about = (stream: string, reading = stream, fromState = false) => ({ stream
 
 test("a doubt's stream is found among parents and delegates", () => {
   expect(definitionOf(manifest, about("orders", "shops"))).toEqual(["streams", 0]);
-  expect(definitionOf(manifest, about("orders", "tills"))?.slice(-3)).toEqual(["parent_stream_configs", 1, "stream"]);
+  expect(definitionOf(manifest, about("orders", "tills"))?.slice(-3)).toEqual([
+    "parent_stream_configs",
+    1,
+    "stream",
+  ]);
   expect(definitionOf(manifest, about("notes", "notes", true))).toEqual(["streams", 2, "incremental_stream"]);
   expect(definitionOf(manifest, about("generated"))).toBeUndefined();
 });
 
 test("a cure and a dismissal change only their own stream", () => {
   const change = { title: "", field: PATH, value: '["rows"]' };
-  const cured = applyAll(manifest, [...curing(["streams", 1], change), ...dismissing(manifest, ["streams", 1], "more-pages")]);
+  const cured = applyAll(manifest, [
+    ...curing(["streams", 1], change),
+    ...dismissing(manifest, ["streams", 1], "more-pages"),
+  ]);
   expect([0, 1].map((index) => cured.value(["streams", index, ...PATH]))).toEqual([["data"], ["rows"]]);
-  expect([0, 1].map((index) => cured.value(["streams", index, "dismiss_doubts"]))).toEqual([undefined, ["more-pages"]]);
+  expect([0, 1].map((index) => cured.value(["streams", index, "dismiss_doubts"]))).toEqual([
+    undefined,
+    ["more-pages"],
+  ]);
   expect(cured.text).toContain("# shared");
 });
 
 test("a field that is not written is marked by its path", () => {
-  expect(placeOf(manifest, about("shops"), "more-pages", undefined).unwritten).toEqual(["streams", 0, "retriever", "paginator"]);
-  expect(placeOf(manifest, about("shops"), "nothing-at-path", undefined).spot?.reference).toBe("#/definitions/selector/extractor/field_path");
+  expect(placeOf(manifest, about("shops"), "more-pages", undefined).unwritten).toEqual([
+    "streams",
+    0,
+    "retriever",
+    "paginator",
+  ]);
+  expect(placeOf(manifest, about("shops"), "nothing-at-path", undefined).spot?.reference).toBe(
+    "#/definitions/selector/extractor/field_path",
+  );
 });
 
 describe("a run", () => {
   const runOf = (...events: Api["RunEvent"][]) => {
-    const run = new Run("read", "shops", new Map(), { text: manifest.text, environment: "", valueEdits: 0 }, manifest);
+    const run = new Run(
+      "read",
+      "shops",
+      new Map(),
+      { text: manifest.text, environment: "", valueEdits: 0 },
+      manifest,
+    );
     run.add(events);
     return run;
   };
@@ -62,7 +85,14 @@ describe("a run", () => {
 
   test("blames the test values only for their own failures", () => {
     const blames = (...events: Api["RunEvent"][]) => runOf(...events).failures[0]?.aboutValues;
-    const ignored: Api["RunEvent"] = { type: "page", slice: 1, page: 1, extracted: 0, filtered: 0, emitted: 0 };
+    const ignored: Api["RunEvent"] = {
+      type: "page",
+      slice: 1,
+      page: 1,
+      extracted: 0,
+      filtered: 0,
+      emitted: 0,
+    };
     expect(blames(answered(401), failure)).toBe(true);
     expect(blames({ ...failure, position: { file: "secrets/config.json", line: 1, column: 1 } })).toBe(true);
     expect(blames(failure)).toBe(false);
@@ -71,7 +101,14 @@ describe("a run", () => {
   });
 
   test("vouches for a stream only until that is changed", () => {
-    const run = runOf({ type: "summary", stream: "shops", records: 1, stateComplete: true, resumed: false, warnings: [] });
+    const run = runOf({
+      type: "summary",
+      stream: "shops",
+      records: 1,
+      stateComplete: true,
+      resumed: false,
+      warnings: [],
+    });
     const worked = (from: string, to: string) =>
       run.worked({ name: "shops", path: ["streams", 0] }, Manifest.parse(manifest.text.replace(from, to)));
     expect(worked("tills", "desks")).toBe(true);

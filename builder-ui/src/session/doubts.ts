@@ -37,6 +37,8 @@ const FIELDS: Record<string, Path | undefined> = {
   "error-in-answer": ERROR_HANDLER,
   "error-ignored": ERROR_HANDLER,
   "cursor-unreadable": ["incremental_sync"],
+  NO_WINDOW: ["incremental_sync"],
+  NO_PARTITION: ["retriever", "partition_router"],
   MISSING_PRIMARY_KEY: ["primary_key"],
   DUPLICATE_PRIMARY_KEY: ["primary_key"],
   MISSING_CURSOR: ["incremental_sync", "cursor_field"],

@@ -9,7 +9,15 @@ import { doubtOf, placeOf, type Doubt, type Subject } from "./doubts";
 import { locator, type Locate, type Mark, type Spot } from "./marks";
 
 /** The fields of a stream that decide what it reads. */
-const READ_BY = ["retriever", "incremental_sync", "primary_key", "transformations", "$parameters", "full_refresh_stream", "incremental_stream"];
+const READ_BY = [
+  "retriever",
+  "incremental_sync",
+  "primary_key",
+  "transformations",
+  "$parameters",
+  "full_refresh_stream",
+  "incremental_stream",
+];
 
 export type RunKind = "read" | "check" | "discover";
 
@@ -105,7 +113,8 @@ export class Run {
       then !== undefined &&
       ![...this.failures, ...this.doubts].some((found) => (found.stream ?? stream) === stream) &&
       this.summaries.some((summary) => summary.stream === stream && summary.records > 0) &&
-      (before === now || READ_BY.every((key) => sameJson(before?.value([...then.path, key]), now.value([...path, key]))))
+      (before === now ||
+        READ_BY.every((key) => sameJson(before?.value([...then.path, key]), now.value([...path, key]))))
     );
   }
 
@@ -146,6 +155,16 @@ export class Run {
       exchange: exchange?.id,
       aboutValues: file.startsWith("secrets/") || (refused && this.replaying === undefined),
     });
+  }
+
+  private addWarning({ kind, stream, message, position }: Api["WarningEvent"]): void {
+    const lacking = this.cursors.some(({ reading }) => reading === stream) ? "NO_WINDOW" : "NO_PARTITION";
+    const place =
+      kind === "NOTHING_REQUESTED" && stream !== undefined
+        ? placeOf(this.manifest, this.subject(stream), lacking, undefined)
+        : { spot: this.locate(position) };
+    const aboutState = kind === "STATE_UNUSED";
+    this.doubts.push({ severity: "warning", message: sentence(message), stream, aboutState, ...place });
   }
 
   private addSummary(summary: Api["SummaryEvent"]): void {
@@ -211,13 +230,7 @@ export class Run {
         return this.doubts.push(doubtOf(event, place));
       }
       case "warning":
-        return this.doubts.push({
-          severity: "warning",
-          message: sentence(event.message),
-          spot: this.locate(event.position),
-          stream: event.stream,
-          aboutState: event.kind === "STATE_UNUSED",
-        });
+        return this.addWarning(event);
       case "wait":
         return (this.wait = { cause: event.cause, until: performance.now() + event.durationMs });
       case "replay":

@@ -1,6 +1,5 @@
 package dev.headwater.doubts;
 
-import dev.headwater.decoding.BodyFormat;
 import dev.headwater.doubts.ExpectedResponse.Paging;
 import dev.headwater.doubts.ResponseMetadata.Fact;
 import dev.headwater.failure.Failure;
@@ -11,7 +10,6 @@ import dev.headwater.run.Doubts;
 import dev.headwater.run.Doubts.Grounds;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Remedy;
-import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the pages of one slice, and doubts it where they speak against a whole read. */
 public final class SliceEvidence {
-  private static final int MAX_QUOTE_LENGTH = 500;
   private static final String STEADY_ORDER =
       "page by a token or by the last key, or have the API sort by a field that never changes";
 
   private final ExpectedResponse expected;
   private final Context context;
   private final @Nullable SeenKeys keys;
+  private final ErrorEvidence errors;
   private final NestedPages nested = new NestedPages();
   private @Nullable ResponseMetadata latest;
   private @Nullable Remedy pagingRemedy;
@@ -39,6 +37,7 @@ public final class SliceEvidence {
   public SliceEvidence(ExpectedResponse expected, Context context) {
     this.expected = expected;
     this.context = context;
+    this.errors = new ErrorEvidence(expected, context);
     boolean keyed = expected.paging() == Paging.COUNTED && !expected.primaryKey().isEmpty();
     this.keys = keyed ? new SeenKeys(expected.primaryKey()) : null;
   }
@@ -51,12 +50,7 @@ public final class SliceEvidence {
   /** Fails on a JSON object in place of a table or XML, which is how such APIs send errors. */
   public void beforeRecords(Response response) {
     latest = null;
-    if (expected.format() == BodyFormat.CSV || expected.format() == BodyFormat.XML) {
-      Object object = AbridgedBody.jsonObjectIn(response.body());
-      if (object != null && !isDecidedByFilter(response)) {
-        throw refusal(response, "JSON in place of " + expected.format(), Json.print(object));
-      }
-    }
+    errors.refuseOtherFormat(response);
   }
 
   public void record(Map<String, @Nullable Object> record) {
@@ -67,23 +61,16 @@ public final class SliceEvidence {
 
   /** GraphQL sends null for a record that it could not make, and says why beside the records. */
   public Failure explainNull(Response response, Failure fault) {
-    AnswerError error =
-        AnswerError.in(new ResponseMetadata(response, expected, 0), expected.path(), true);
-    return error == null || isDecidedByFilter(response)
-        ? fault
-        : refusal(response, "errors and null for a record", error.words());
+    return errors.explainNull(response, fault);
   }
 
   /** Weighs a response in which so many records were found, before any filter. */
   public void afterRecords(Response response, long found) {
     ResponseMetadata metadata = new ResponseMetadata(response, expected, found);
     latest = metadata;
-    AnswerError error = AnswerError.in(metadata, expected.path(), found > 0);
-    if (error != null && !isDecidedByFilter(response)) {
-      report(error, response, found);
-    }
+    boolean hasError = errors.weigh(metadata, found);
     List<String> path = expected.path();
-    if (path != null && (found > 0 || error == null)) {
+    if (path != null && (found > 0 || !hasError)) {
       new RecordPathEvidence(expected, path, context).afterRecords(response, found);
     }
     // A child may go on from the first page that its parent's record holds.
@@ -92,19 +79,9 @@ public final class SliceEvidence {
     }
   }
 
-  /** Notes an error that the manifest ignores, at which the slice ends. */
+  /** Notes a response that the manifest ignores, and that gave no records. */
   public void ignored(Response response) {
-    Grounds grounds =
-        new Grounds(
-            "%s returned %s, which a response filter ignores, so its slice ended there"
-                .formatted(nameOf(response), response.status()),
-            "make sure that such an answer means that there is nothing to read");
-    weak()
-        .suspect(
-            context.origin(),
-            Doubt.Code.ERROR_IGNORED,
-            expected.requester(),
-            () -> Optional.of(grounds));
+    errors.ignored(response);
   }
 
   /** Notes how many of a page's records passed the filters, in a read that began with no state. */
@@ -196,6 +173,23 @@ public final class SliceEvidence {
             "take the token from response rather than last_record");
       }
     }
+    if (sign.isEmpty() && records == 0 && expected.paging() == Paging.NONE) {
+      // The page may be empty because the API filters after it has cut its pages.
+      weak()
+          .suspect(
+              context.origin(),
+              Doubt.Code.MORE_PAGES,
+              expected.paginator(),
+              () ->
+                  signs
+                      .linkOrToken(token)
+                      .map(
+                          next ->
+                              new Grounds(
+                                  ended + ", but " + next.label() + " names a next page",
+                                  pagingCure(),
+                                  pagingRemedy)));
+    }
     sign.ifPresent(
         found -> doubtPaging(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
   }
@@ -216,11 +210,6 @@ public final class SliceEvidence {
           inner + " is true, but that inner list's next page was never asked for",
           "read the inner list as a child stream with a paginator of its own");
     }
-  }
-
-  /** Whether the manifest has its own verdict on a response. */
-  private boolean isDecidedByFilter(Response response) {
-    return expected.errorHandler().judge(response, context).byFilter();
   }
 
   private void shifted(String evidence, String cure) {
@@ -249,25 +238,6 @@ public final class SliceEvidence {
           "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()),
           STEADY_ORDER);
     }
-  }
-
-  private void report(AnswerError error, Response response, long found) {
-    if (error.isGraphQl() && found == 0) {
-      throw refusal(response, "errors and no records", error.words());
-    }
-    context.doubt(
-        Doubt.Code.ERROR_IN_ANSWER,
-        expected.requester(),
-        "%s returned %s with an error: %s"
-            .formatted(nameOf(response), response.status(), quote(error.words())),
-        "add a response filter that says whether such an answer fails, is retried or is ignored");
-  }
-
-  private Failure refusal(Response response, String what, String words) {
-    return Failure.system(
-        expected.requester(),
-        "%s returned %s with %s: %s; to retry or ignore such an answer, add a response filter"
-            .formatted(response.request(), response.status(), what, quote(words)));
   }
 
   private @Nullable Remedy pagingRemedy(NextPageSigns signs, @Nullable Object token) {
@@ -309,10 +279,6 @@ public final class SliceEvidence {
 
   private Doubts.Suspicions weak() {
     return context.run().doubts().weak();
-  }
-
-  private String quote(String words) {
-    return context.run().secrets().excerpt(words, MAX_QUOTE_LENGTH);
   }
 
   // A doubt is kept in histories, and a query may hold a signature that is no secret of the config.

@@ -57,8 +57,10 @@ final class PageReader {
     }
     boolean readable = takeRecords(page, records);
     records.finish();
-    if (!readable) {
+    if (page.action() == Action.IGNORE && records.size() == 0) {
       evidence.ignored(page.response());
+    }
+    if (!readable) {
       return new PageResult.LastPage(
           "the response, with status " + page.response().status() + ", was ignored");
     }

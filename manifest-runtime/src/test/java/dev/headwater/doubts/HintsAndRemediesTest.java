@@ -92,16 +92,18 @@ class HintsAndRemediesTest {
     assertThat(heard()).isEmpty();
   }
 
-  @Test
-  void anIgnoredErrorIsHintedAtUntilThatIsDismissed() {
-    bench.api.on("/items", Reply.status(403, "no"));
-    String handler = "error_handler: {response_filters: [{http_codes: [403], action: IGNORE}]}";
+  @ParameterizedTest
+  @CsvSource({"403", "200"})
+  void anIgnoredErrorIsHintedAtUntilThatIsDismissed(int status) {
+    bench.api.on("/items", Reply.status(status, "{\"error\": \"no\"}"));
+    String handler =
+        "error_handler: {response_filters: [{http_codes: [200, 403], action: IGNORE}]}";
     bench.requester(handler);
     assertThat(heard())
         .singleElement()
         .extracting(Doubt::evidence)
         .asString()
-        .startsWith("GET /items returned 403");
+        .startsWith("GET /items returned " + status);
     bench.stream(handler, "", "dismiss_doubts: [error-ignored]", "");
     assertThat(heard()).isEmpty();
   }
