@@ -154,7 +154,7 @@ export function Sidebar({ marks }: { marks: readonly Mark[] }) {
                 child={
                   manifest && manifest.keys([...stream.path, "retriever", "partition_router"]).length > 0
                 }
-                tested={session.runner.lastRead(stream.name)?.worked(stream, manifest)}
+                tested={manifest && session.runner.lastRead(stream.name)?.worked(stream, manifest)}
                 alert={faulty.has(stream.name) ? "Has an error" : undefined}
               />
             ),
