@@ -118,7 +118,9 @@ function ObjectField(props: FieldProps & { none?: string }) {
   const [only] = objects;
   if (alternatives.length === 1 && only && (object || !kind) && (!required || object)) {
     const toggle = (on: boolean) =>
-      session.edit(on ? switchTo(catalog, manifest, source, only) : [remove(source)]);
+      session.edit(
+        on ? switchTo(catalog, manifest, source, only) : [remove(source), ...dropAbandonedInputs(manifest)],
+      );
     return (
       <Frame {...props} nested={nested}>
         {!required && (
