@@ -58,6 +58,11 @@ final class AllOrNothingCursor implements Cursor {
     }
 
     @Override
+    public @Nullable Object resumeToken() {
+      return progress.resumeToken();
+    }
+
+    @Override
     public @Nullable Slice remainder() {
       return progress.remainder();
     }

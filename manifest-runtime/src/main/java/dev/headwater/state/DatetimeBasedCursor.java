@@ -15,6 +15,7 @@ import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
+import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.WallClock;
 import dev.headwater.value.Values;
 import java.time.DateTimeException;
@@ -126,10 +127,11 @@ record DatetimeBasedCursor(
   }
 
   @Override
-  public List<String> cursorFormats() {
+  public List<DatetimeFormat> cursorFormats(Scope scope) {
     List<String> formats = new ArrayList<>(cursorDatetimeFormats);
     formats.add(datetimeFormat);
-    return formats;
+    WallClock clock = wallClock(scope);
+    return formats.stream().map(format -> DatetimeFormat.of(format).on(clock)).toList();
   }
 
   @Override

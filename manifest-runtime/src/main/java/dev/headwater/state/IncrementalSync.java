@@ -5,6 +5,7 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.template.Scope;
+import dev.headwater.time.DatetimeFormat;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,7 @@ public interface IncrementalSync {
   boolean reaches(Map<String, @Nullable Object> state, OffsetDateTime time, Context context);
 
   /** The datetime formats of records' cursors, in the order in which they are tried. */
-  default List<String> cursorFormats() {
+  default List<DatetimeFormat> cursorFormats(Scope scope) {
     return List.of();
   }
 

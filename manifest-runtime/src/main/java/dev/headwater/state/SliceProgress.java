@@ -28,6 +28,11 @@ public interface SliceProgress {
   /** Notes a page whose records have all been emitted. */
   default void observe(Page page, PageResult next, Scope scope) {}
 
+  /** The token from which the next read will go on, if the cursor has reached one. */
+  default @Nullable Object resumeToken() {
+    return null;
+  }
+
   /** The slice as a first read has it, in place of a saved token that was refused, or null. */
   default @Nullable Slice fromScratch() {
     return null;

@@ -41,7 +41,7 @@ final class Timeline {
     field = new CursorField(spec.fieldName(context));
     format = DatetimeFormat.of(spec.datetimeFormat()).on(spec.wallClock(scope));
     zone = CursorZone.of(format);
-    inputFormats = spec.cursorFormats().stream().map(DatetimeFormat::of).toList();
+    inputFormats = spec.cursorFormats(scope);
     doubts = new CursorDoubts(context, spec.location(), field, mismatch(), this::addFormatOf);
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);

@@ -70,6 +70,11 @@ final class TokenProgress implements SliceProgress {
   }
 
   @Override
+  public @Nullable Object resumeToken() {
+    return reached;
+  }
+
+  @Override
   public Slice remainder() {
     return from(reached == null ? start : reached);
   }

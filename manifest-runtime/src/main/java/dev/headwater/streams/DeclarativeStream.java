@@ -95,7 +95,7 @@ record DeclarativeStream(
         keyPaths(primaryKey),
         isIncremental(),
         cursorField(context),
-        incrementalSync == null ? List.of() : incrementalSync.cursorFormats(),
+        incrementalSync == null ? List.of() : incrementalSync.cursorFormats(context.scope()),
         fixed,
         incrementalSync != null || retriever.resumesBetweenPages(),
         fileUploader != null);

@@ -81,7 +81,7 @@ final class PageReader {
     evidence.afterPage(records.size(), totalCount.in(page));
     if (result instanceof PageResult.LastPage last && page.action() != Action.IGNORE) {
       evidence.atLastPage(
-          page.token(),
+          harmlessToken(page),
           last.reason(),
           lacksLastRecord(records),
           paginator.doubtsLastPageOf(records.size()));
@@ -141,6 +141,14 @@ final class PageReader {
       guard.afterCountedPage(page.response(), records.fingerprint());
     }
     return next;
+  }
+
+  /**
+   * What a last page may name as next without a row being missed: itself, or the next read's start.
+   */
+  private @Nullable Object harmlessToken(FetchedPage page) {
+    Object saved = paginator.pages() ? slice.progress().resumeToken() : null;
+    return saved == null ? page.token() : saved;
   }
 
   /** Whether filters dropped every record of the page, though the paginator needs the last one. */

@@ -181,6 +181,46 @@ class TokenCursorTest {
   }
 
   @Test
+  void aLastPageThatNamesTheSavedTokenAsNextRaisesNoDoubt() {
+    bench.api.on("/items", Reply.json("{'data':[],'next_cursor':'b'}"));
+    bench.stream("", FEED.replace("seq", "next_cursor"), CURSOR.replace("seq", "next_cursor"), "");
+
+    Result result = bench.state("{'token':'a'}").read().succeeded();
+
+    assertThat(result.warnings()).isEmpty();
+    assertThat(result.lastState()).isEqualTo("{'version':1,'token':'b'}");
+  }
+
+  @Test
+  void aChildVisitsOnlyTheParentsThatAFeedNamesSinceItsToken() {
+    bench.api.on("/parents", page(7, "'seq':'b'")).on("/items", page(1, "'n':0"));
+    String router =
+        """
+        partition_router:
+          type: SubstreamPartitionRouter
+          parent_stream_configs:
+            - parent_key: id
+              partition_field: p
+              incremental_dependency: true
+              stream:
+                name: parents
+                retriever: {requester: {url: API/parents}, record_selector: {extractor: {field_path: [data]}}}
+        """
+            + CURSOR.indent(8);
+    String cursor =
+        "incremental_sync: {type: DatetimeBasedCursor, cursor_field: at, datetime_format: '%s', start_datetime: '0'}";
+
+    Result result =
+        bench.stream("", router + "record_selector: {extractor: {field_path: [data]}}", cursor, "")
+            .state("{'states':[],'parent_state':{'parents':{'token':'a'}}}")
+            .read();
+
+    assertThat(result.succeeded().warnings()).isEmpty();
+    assertThat(bench.api.targets()).containsExactly("/parents?since=a", "/items");
+    assertThat(result.lastState()).contains("'parent_state':{'parents':{'version':1,'token':'b'}}");
+  }
+
+  @Test
   void aStateOfALaterVersionIsRefused() {
     assertThat(bench.stream(CURSOR).state("{'version':2,'token':'a'}").read().errors().get(0))
         .contains("its version, 2, is unknown");

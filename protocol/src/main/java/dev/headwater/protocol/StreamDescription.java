@@ -1,5 +1,6 @@
 package dev.headwater.protocol;
 
+import dev.headwater.time.DatetimeFormat;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ public record StreamDescription(
     List<List<String>> primaryKey,
     boolean incremental,
     String cursorField,
-    List<String> cursorFormats,
+    List<DatetimeFormat> cursorFormats,
     boolean cursorIsFixed,
     boolean resumable,
     boolean hasFiles) {

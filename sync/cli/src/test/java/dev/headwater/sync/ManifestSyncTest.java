@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.OnBothDatabases;
 import dev.headwater.sync.testing.Result;
+import dev.headwater.sync.testing.ScriptedApi;
+import dev.headwater.sync.testing.ScriptedApi.Answer;
 import dev.headwater.sync.testing.Shop;
 import dev.headwater.sync.testing.Warehouse;
 import dev.headwater.tools.demo.DemoShop;
@@ -20,6 +22,33 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ManifestSyncTest {
   @TempDir Path folder;
+
+  @OnBothDatabases
+  void aChangeAfterTheClocksWentBackWinsThoughItsTimeReadsEarlier(Engine engine)
+      throws IOException {
+    Warehouse warehouse = new Warehouse(engine, folder);
+    try (ScriptedApi api =
+        new ScriptedApi(
+            folder,
+            "primary_key: id",
+            "incremental_sync:",
+            "  {type: DatetimeBasedCursor, cursor_field: at, datetime_format: '%Y-%m-%d %H:%M',",
+            "   start_datetime: '2020-01-01 00:00', timezone: Europe/Berlin}")) {
+      warehouse
+          .sync(
+              api.answers(
+                  Answer.whole("id: 1, at: '2020-10-25 02:50'", "id: 2, at: '2020-10-25 03:10'")))
+          .succeeds();
+      warehouse
+          .sync(
+              api.answers(
+                  Answer.whole("id: 1, at: '2020-10-25 02:10'", "id: 2, at: '2020-10-25 02:30'")))
+          .succeeds();
+    }
+
+    assertThat(warehouse.rows("SELECT id, \"at\" FROM s ORDER BY id"))
+        .containsExactly("1 2020-10-25 02:10", "2 2020-10-25 03:10");
+  }
 
   @OnBothDatabases
   void theDemoShopSyncsTwiceWithItsLateRowsAndExactNumbers(Engine engine) throws IOException {

@@ -11,6 +11,7 @@ import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.SavedState;
+import dev.headwater.time.DatetimeFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +98,7 @@ public final class WriteContext {
   }
 
   /** See {@link Source#cursorFormats}. */
-  public List<String> cursorFormats(StreamId stream) {
+  public List<DatetimeFormat> cursorFormats(StreamId stream) {
     return source.cursorFormats(stream);
   }
 }

@@ -25,6 +25,7 @@ import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.time.DatetimeFormat;
 import dev.headwater.value.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class ManifestSource implements Source {
   private final Progress progress;
   private final Connector connector;
   private final Set<String> withoutWindows = ConcurrentHashMap.newKeySet();
-  private final Map<String, List<String>> cursorFormats = new ConcurrentHashMap<>();
+  private final Map<String, List<DatetimeFormat>> cursorFormats = new ConcurrentHashMap<>();
   private volatile @Nullable Sink sink;
 
   public ManifestSource(ManifestHost host, CheckpointInterval checkpoints, RunContext context) {
@@ -63,7 +64,7 @@ public final class ManifestSource implements Source {
   }
 
   @Override
-  public List<String> cursorFormats(StreamId stream) {
+  public List<DatetimeFormat> cursorFormats(StreamId stream) {
     return cursorFormats.getOrDefault(stream.name(), List.of());
   }
 

@@ -5,6 +5,7 @@ import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.store.ConfigDigest;
+import dev.headwater.time.DatetimeFormat;
 import java.util.List;
 
 /** Where one run's records come from. A rotated config is saved as it arrives. */
@@ -29,7 +30,7 @@ public interface Source extends AutoCloseable {
   }
 
   /** The datetime formats of a discovered stream's cursor; empty if the source does not say. */
-  default List<String> cursorFormats(StreamId stream) {
+  default List<DatetimeFormat> cursorFormats(StreamId stream) {
     return List.of();
   }
 

@@ -12,6 +12,7 @@ import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.time.DatetimeFormat;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -116,7 +117,8 @@ public record ConnectionTables(Database database, String connection, ConnectionS
    * @param cursorFormats the datetime formats of the stream's cursor, if they are known
    * @return how many values did not fit their columns
    */
-  public long normalize(StreamId id, List<String> cursorFormats, Consumer<Warning> warnings) {
+  public long normalize(
+      StreamId id, List<DatetimeFormat> cursorFormats, Consumer<Warning> warnings) {
     if (state.get(id).position().inAttempt()) {
       return 0;
     }

@@ -7,6 +7,7 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.time.DatetimeFormat;
+import dev.headwater.time.WallClock;
 import dev.headwater.value.Json;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
@@ -30,13 +31,13 @@ final class CursorTimes {
 
   private final Database database;
   private final Dialect dialect;
-  private final List<String> declared;
+  private final List<DatetimeFormat> declared;
 
   /** The formats are empty if the source does not say. */
-  CursorTimes(Database database, List<String> formats) {
+  CursorTimes(Database database, List<DatetimeFormat> formats) {
     this.database = database;
     this.dialect = database.dialect();
-    this.declared = formats.stream().distinct().toList();
+    this.declared = formats;
   }
 
   /** Makes {@link #TABLE} for the cursors that a query gives. The caller drops it. */
@@ -66,7 +67,7 @@ final class CursorTimes {
     OffsetDateTime now = OffsetDateTime.now(ZoneOffset.UTC);
     List<String> texts = new ArrayList<>();
     if (type != FieldType.TIMESTAMP_WITH_TIMEZONE && type != FieldType.TIMESTAMP_WITHOUT_TIMEZONE) {
-      declared.forEach(format -> texts.add(DatetimeFormat.of(format).formatInstant(now)));
+      declared.forEach(format -> texts.add(format.formatInstant(now)));
     }
     texts.add(now.toInstant().toString());
     texts.add(now.toLocalDate().toString());
@@ -78,7 +79,7 @@ final class CursorTimes {
 
   private void translate(List<String> cursors) {
     List<DatetimeFormat> formats =
-        (declared.isEmpty() ? unmistakable() : declared.stream()).map(DatetimeFormat::of).toList();
+        declared.isEmpty() ? unmistakable().map(DatetimeFormat::of).toList() : declared;
     List<String> readable = new ArrayList<>();
     List<String> instants = new ArrayList<>();
     for (String cursor : cursors) {
@@ -101,7 +102,9 @@ final class CursorTimes {
         time = format.tryParse(new BigDecimal(cursor));
       }
       if (time != null) {
-        return time;
+        // The times of an hour that the clocks repeat have no order, so they all count as one.
+        WallClock clock = format.wallClock();
+        return clock == null || format.hasZone() ? time : clock.safeStart(clock.firstShowing(time));
       }
     }
     return null;
@@ -111,9 +114,11 @@ final class CursorTimes {
    * The usual formats need no trip through Java, since SQL puts their cursors in the same order.
    */
   private String isBeyondSql() {
+    List<String> patterns = declared.stream().map(DatetimeFormat::pattern).distinct().toList();
     boolean agrees =
-        declared.stream().allMatch(format -> format.matches(ISO))
-            || (declared.size() == 1 && declared.get(0).matches(EPOCH));
+        declared.stream()
+                .allMatch(format -> format.pattern().matches(ISO) && format.wallClock() == null)
+            || (patterns.size() == 1 && patterns.get(0).matches(EPOCH));
     return agrees
         ? "NOT %s AND %s IS NULL"
             .formatted(

@@ -7,6 +7,7 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.time.DatetimeFormat;
 import java.util.List;
 
 /**
@@ -25,7 +26,7 @@ final class Deduplication {
   private final CursorTimes times;
   private final String fields;
 
-  Deduplication(StreamTables tables, List<String> cursorFormats) {
+  Deduplication(StreamTables tables, List<DatetimeFormat> cursorFormats) {
     this.database = tables.database();
     this.tables = tables;
     times = new CursorTimes(database, cursorFormats);

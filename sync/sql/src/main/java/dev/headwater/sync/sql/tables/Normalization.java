@@ -6,19 +6,21 @@ import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.time.DatetimeFormat;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Gives a stream's typed tables its layout, and the raw rows that they lack. */
 final class Normalization {
   private final Database database;
-  private final List<String> cursorFormats;
+  private final List<DatetimeFormat> cursorFormats;
   private final Consumer<Warning> warnings;
   private StreamTables tables;
   private List<StreamLayout.Column> changed = List.of();
   private boolean settlesEveryKey;
 
-  Normalization(StreamTables tables, List<String> cursorFormats, Consumer<Warning> warnings) {
+  Normalization(
+      StreamTables tables, List<DatetimeFormat> cursorFormats, Consumer<Warning> warnings) {
     this.database = tables.database();
     this.tables = tables;
     this.cursorFormats = cursorFormats;
