@@ -8,6 +8,7 @@ import { fieldsOf, typeName, type Catalog, type Shape } from "./catalog";
 const ISO = "%Y-%m-%dT%H:%M:%SZ";
 const secret = (title: string): JsonObject => ({ type: "string", title, airbyte_secret: true });
 const config = (key: string) => `{{ config['${key}'] }}`;
+const optional = (key: string) => `{{ config.get('${key}', '') }}`;
 
 export function requestOption(field_name: string, inject_into = "request_parameter"): JsonObject {
   return { type: "RequestOption", inject_into, field_name };
@@ -34,6 +35,8 @@ const INPUTS: Record<string, JsonObject> = {
   secret_access_key: secret("Secret access key"),
   consumer_key: secret("Consumer key"),
   consumer_secret: secret("Consumer secret"),
+  oauth_token: secret("Token"),
+  oauth_token_secret: secret("Token secret"),
   client_certificate: { ...secret("Client certificate"), multiline: true },
   client_key: { ...secret("Client certificate's private key"), multiline: true },
   start_date: {
@@ -60,7 +63,12 @@ const STARTERS: Record<string, JsonObject> = {
     region: "us-east-1",
     service: "s3",
   },
-  OAuth1Authenticator: { consumer_key: config("consumer_key"), consumer_secret: config("consumer_secret") },
+  OAuth1Authenticator: {
+    consumer_key: config("consumer_key"),
+    consumer_secret: config("consumer_secret"),
+    token: optional("oauth_token"),
+    token_secret: optional("oauth_token_secret"),
+  },
   ClientCertificate: { certificate: config("client_certificate"), private_key: config("client_key") },
   ScalarExtractor: { value_field: "id" },
   MapExtractor: { key_field: "id" },
@@ -94,8 +102,13 @@ export function starter(
   const first = Object.entries({ ...objectOr(skeleton), ...STARTERS[type] });
   const value = { ...Object.fromEntries(first.filter(([key]) => !fromParameters.includes(key))), ...kept };
   const written = JSON.stringify(value);
-  const used = Object.entries(INPUTS).filter(([key]) => written.includes(config(key)));
-  return { value, inputs: used.flatMap(([key, input]) => addInput(manifest, key, input, true)) };
+  const used = Object.entries(INPUTS).filter(
+    ([key]) => written.includes(config(key)) || written.includes(optional(key)),
+  );
+  return {
+    value,
+    inputs: used.flatMap(([key, input]) => addInput(manifest, key, input, written.includes(config(key)))),
+  };
 }
 
 /** Those of a component's fields that are set, as they are written. */

@@ -62,6 +62,8 @@ export class Authorizer {
     if (!isLatest()) return;
     this.status.update({ attempt: { ...attempt, ...status } });
     if (status.outcome === "FAILED") return toastError(`Authorization failed. ${status.message}`);
+    // Earlier results were made with other credentials.
+    this.environments.status.update({ edits: this.environments.status.get().edits + 1 });
     toast(`Authorized in the environment ${environment}.`);
     await this.environments.refresh().catch(toastError);
   }

@@ -9,34 +9,41 @@ import { Section } from "../Section";
 import { Values } from "../ValuesForm";
 import { Authorize } from "./Authorize";
 
-/** An API has one way in, so a first authenticator goes into the definition that the requester builds on. */
-function holderOf(manifest: Manifest, requester: Path): Path {
+/** An API has one way in, so a first authenticator or certificate goes into the definition that the requester builds on. */
+function holderOf(manifest: Manifest, requester: Path, field: string): Path {
   const written = manifest.placeAt(requester)?.slot.value;
   const base = written?.kind === "map" ? written.slots.find(({ key }) => key === "$ref")?.value : undefined;
   const definition = base?.kind === "scalar" && base.text.slice(2).split("/");
-  const unset = !manifest.has([...requester, "authenticator"]);
+  const unset = !manifest.has([...requester, field]);
   return unset && definition && manifest.nodeAt(definition)?.kind === "map" ? definition : requester;
 }
 
 export function Authentication({ requester }: { requester: Path }) {
   const { session, manifest } = useForm();
   const path = [...requester, "authenticator"];
-  const used = inputsUsed(manifest, path);
+  const certificate = [...requester, "client_certificate"];
+  const used = new Set([...inputsUsed(manifest, path), ...inputsUsed(manifest, certificate)]);
+  const object = session.catalog.component("HttpRequester");
   const inputs = manifest.keys(INPUTS).filter((key) => used.has(key));
   return (
     <Section
       icon={KeyRound}
       title="Authentication"
-      summary={kindAt(manifest, path)}
+      summary={kindAt(manifest, path) ?? kindAt(manifest, certificate)}
       off="None"
-      covers={[path]}
+      covers={[path, certificate]}
     >
       <FieldOf
-        path={holderOf(manifest, requester)}
-        object={session.catalog.component("HttpRequester")}
+        path={holderOf(manifest, requester, "authenticator")}
+        object={object}
         name="authenticator"
         label="Sign in with"
         none="No authentication"
+      />
+      <FieldOf
+        path={holderOf(manifest, requester, "client_certificate")}
+        object={object}
+        name="client_certificate"
       />
       {inputs.length > 0 && (
         <div className="item stack padded" role="group" aria-label="Your test values">

@@ -89,7 +89,11 @@ function PlainStream({ path }: { path: Path }) {
       <Marks paths={simple || job ? [path, retrieverPath] : [path]} />
       {simple ? (
         <>
-          <Request path={requester} startsOpen elsewhere={["authenticator", "error_handler"]} />
+          <Request
+            path={requester}
+            startsOpen
+            elsewhere={["authenticator", "client_certificate", "error_handler"]}
+          />
           <Authentication requester={requester} />
           <Records path={path} stream={stream} retriever={retriever} />
           <Pagination path={[...retrieverPath, "paginator"]} />

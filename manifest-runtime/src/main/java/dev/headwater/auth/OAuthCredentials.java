@@ -234,7 +234,12 @@ final class OAuthCredentials implements Credentials {
       return;
     }
     boolean kept = run.rotations().keeper().keep(sent, successor);
-    if (!kept && updater == null && !run.isConfigStandIn()) {
+    if (updater != null || run.isConfigStandIn()) {
+      return;
+    }
+    if (kept) {
+      run.listener().tokenKept(spec.location());
+    } else {
       run.warnOnce(
           spec.location()
               + ": the provider sent a new refresh token, which is not saved; if the old one stops working, take it from the config and add \"refresh_token_updater\"");

@@ -96,6 +96,11 @@ record Broadcast(Listener first, Listener second) implements Listener {
   }
 
   @Override
+  public void tokenKept(Location authenticator) {
+    each(listener -> listener.tokenKept(authenticator));
+  }
+
+  @Override
   public void configChanged(Map<String, @Nullable Object> config) {
     each(listener -> listener.configChanged(config));
   }

@@ -70,6 +70,9 @@ public interface Listener {
    */
   default void configWillChange(List<String> token) {}
 
+  /** The keeper has stored a new refresh token, which this authenticator would itself have lost. */
+  default void tokenKept(Location authenticator) {}
+
   default void configChanged(Map<String, @Nullable Object> config) {}
 
   /** The stream is empty if the problem is not one stream's. */

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
       RunEvent.LimitEvent.class,
       RunEvent.DoubtEvent.class,
       RunEvent.WarningEvent.class,
+      RunEvent.RotationEvent.class,
       RunEvent.WaitEvent.class,
       RunEvent.ReplayEvent.class,
       RunEvent.FailureEvent.class,
@@ -192,6 +193,13 @@ public sealed interface RunEvent {
       @Schema(description = "The stream, if it is one stream's.") @Nullable String stream,
       @Schema(description = "What happened, masked, without the place.") String message,
       @Schema(description = "The place at fault.") @Nullable Position position)
+      implements RunEvent {}
+
+  @JsonTypeName("rotation")
+  @Schema(
+      description =
+          "A new refresh token is stored, though its authenticator has no refresh_token_updater.")
+  record RotationEvent(@Schema(description = "The authenticator.") Position position)
       implements RunEvent {}
 
   @JsonTypeName("wait")

@@ -82,6 +82,11 @@ final class RunReporter implements Listener {
   }
 
   @Override
+  public void tokenKept(Location authenticator) {
+    output.event(new RunEvent.RotationEvent(file.position(authenticator)));
+  }
+
+  @Override
   public void estimated(String stream, long records) {
     output.event(new RunEvent.EstimateEvent(stream, records));
   }

@@ -77,6 +77,16 @@ class CodeFlowTest {
   }
 
   @Test
+  void theTemplateOfDynamicStreamsCanBeAuthorized() {
+    String manifest =
+        "dynamic_streams: [{stream_template: {retriever: {requester: {authenticator: {%s}}}}}]"
+            .formatted(OAUTH);
+
+    assertThat(flow(manifest, "dynamic_streams/0/stream_template").consentUrl())
+        .startsWith("http://localhost/consent?");
+  }
+
+  @Test
   void anUpdatersPlacesGetTheTokensTooAndTheNextReadRefreshes() {
     CodeFlow flow = flow(stream(OAUTH + ", refresh_token_updater: {}"), 0);
 
@@ -111,6 +121,7 @@ class CodeFlowTest {
           u={{ (client_id_value ~ ':x') | b64encode }} => u=YXBwOng=
           u={{ 'abc' | codechallengeS256 }} => u=ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0=
           u={{ {{client_id_value}}/x | urlEncoder }} => u=app%2Fx
+          u={{{{ 'abc' }} | codeChallengeS256}}&{{ {{shop}} }} => u=ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0&main
           {% if shop == 'main' %}u={{ shop | upper }}{% endif %} => u=MAIN
           u={{ nothing }}{{ nothing | default('d') }} => u=d
           u={{ client_secret_value }}{{ client_secret }}{{ api_key }} => u=
@@ -246,10 +257,13 @@ class CodeFlowTest {
   }
 
   private CodeFlow flow(String manifest, int stream) {
+    return flow(manifest, "streams/" + stream);
+  }
+
+  private CodeFlow flow(String manifest, String stream) {
     Secrets secrets = new Secrets();
     secrets.add("hidden-key");
-    List<String> path =
-        List.of("streams", String.valueOf(stream), "retriever", "requester", "authenticator");
+    List<String> path = List.of((stream + "/retriever/requester/authenticator").split("/"));
     return new CodeFlow(
         new Inspection(Documents.parse(manifest, "manifest.yaml"), Map.of(), broken -> {}),
         config,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunApi.TestReadRequest;
+import dev.headwater.server.api.RunEvent.RotationEvent;
 import dev.headwater.server.api.RunEvent.StartedEvent;
 import dev.headwater.server.api.SyncApi.SyncRequest;
 import dev.headwater.server.api.SyncApi.SyncView;
@@ -67,7 +68,9 @@ class RotationIT {
   void everyKindOfRunKeepsTheNewToken(String updater) throws Exception {
     Project project = project(updater);
 
-    assertThat(project.read().ended(RunOutcome.COMPLETE).text()).doesNotContain("r3fresh");
+    Run read = project.read().ended(RunOutcome.COMPLETE);
+    assertThat(read.text()).doesNotContain("r3fresh");
+    assertThat(read.all(RotationEvent.class).isEmpty()).isEqualTo(!updater.isEmpty());
     project.run("check").ended(RunOutcome.COMPLETE);
     ide.post(project.route("/audit"), new AuditRequest(project.text(), null, null, 50))
         .as(AuditReport.class);
