@@ -1,72 +1,79 @@
 package dev.headwater.tools.draft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.headwater.http.Redirects;
-import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
-import dev.headwater.run.Exchange;
+import dev.headwater.time.Ticker;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.infer.SchemaInference;
+import dev.headwater.tools.draft.StreamProposals.Applied;
+import dev.headwater.tools.draft.probe.Page;
 import dev.headwater.value.Json;
 import java.io.IOException;
-import java.io.InputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
-import org.jspecify.annotations.Nullable;
 
-/** One request with its response, and the connectors that can be proposed from them. */
+/** What a request and the probes that followed it have shown, and the connectors that can be proposed from that. */
 public final class ApiSample {
-  private static final int MAX_RESPONSE_MB = 8;
   private static final int SHOWN_RECORDS = 5;
 
   private final PastedRequest pasted;
-  private final Headers headers;
-  private final int status;
-  private final List<String> notes = new ArrayList<>();
-  private final @Nullable Object body;
+  private final Page answer;
+  private final StreamProposals proposals;
+  private final List<String> notes;
 
-  /** Takes what it needs from the response, which may be closed afterwards. */
-  public ApiSample(PastedRequest pasted, Response response) {
+  private ApiSample(PastedRequest pasted, Page answer, StreamProposals proposals, List<String> notes) {
     this.pasted = pasted;
-    headers = response.headers();
-    status = response.status();
-    body = read(response, notes);
+    this.answer = answer;
+    this.proposals = proposals;
+    this.notes = notes;
   }
 
   /**
-   * Sends the request, and then the probes.
+   * Sends the request, and then the probes. An interruption during the probes ends them, and the
+   * sample has what was known by then.
    *
-   * @param listener hears of each request when its answer has come
+   * @param listener hears of each request when its answer has come, on another thread
    * @throws IOException if the user's own request gets no response
    */
   public static ApiSample take(
       PastedRequest pasted, Transport transport, ProbeOptions options, Consumer<Probe> listener)
       throws IOException {
-    long start = System.nanoTime();
-    try (Response response =
-        new Redirects(transport, pasted.secrets()::occurIn).send(pasted.request())) {
-      Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-      listener.accept(
-          new Probe(0, "Your request", new Exchange(pasted.request(), response, "", elapsed)));
-      return new ApiSample(pasted, response);
+    return take(pasted, transport, options, listener, Ticker.SYSTEM);
+  }
+
+  static ApiSample take(
+      PastedRequest pasted, Transport network, ProbeOptions options, Consumer<Probe> listener, Ticker ticker)
+      throws IOException {
+    ProbeTransport transport = new ProbeTransport(network, options.maxProbes(), listener, ticker);
+    EngineReader reader =
+        new EngineReader(
+            (manifest, stream) -> {
+              manifest.requester.put("url_base", originOf(pasted));
+              pasted.describe(manifest, stream);
+              pasted.authentications(200, null).get(0).effect().accept(manifest, stream);
+            },
+            transport);
+    Page answer = reader.sendOwnRequest();
+    boolean tooLarge = transport.wasTooLarge();
+    StreamProposals proposals = new StreamProposals(answer, reader, pasted.resource(), Map.of(), options.repeatPost());
+    transport.close();
+    List<String> notes = new ArrayList<>(pasted.notes());
+    if (!proposals.isReadable()) {
+      notes.add(whyNoRecords(answer.status(), tooLarge));
     }
+    return new ApiSample(pasted, answer, proposals, notes);
   }
 
   /** The status of the answer to the user's own request. */
   public int status() {
-    return status;
+    return answer.status();
   }
 
-  /** Whether probes were held back, since the request is a POST that may change something. */
+  /** Whether the request is a POST that may change something, which the user has not agreed to repeat. */
   public boolean needsConsent() {
-    return false;
+    return proposals.needsConsent();
   }
 
   /**
@@ -75,65 +82,45 @@ public final class ApiSample {
    * @param movingOrigin a server whose address changes, and so belongs in an input
    */
   public ProposedConnector propose(Choices choices, String movingOrigin) {
-    return propose(
-        choices.proposals(), choices.streamName(), choices.cursorParameter(), movingOrigin);
-  }
-
-  /**
-   * Proposes a connector.
-   *
-   * @param choices the id of a proposal by topic. Where none applies, the likeliest is taken
-   * @param streamName empty to take it from the URL
-   * @param cursorParameter the query parameter that takes the cursor, or empty to guess it
-   * @param movingOrigin a server whose address changes, and so belongs in an input
-   */
-  public ProposedConnector propose(
-      Map<Topic, String> choices, String streamName, String cursorParameter, String movingOrigin) {
     String name =
-        ManifestDraft.identifier(
-            streamName, ManifestDraft.identifier(pasted.resource(), "records"));
-    HttpUrl url = pasted.request().url();
-    String origin = url.newBuilder().encodedPath("/").query(null).toString().replaceFirst("/$", "");
-    ManifestDraft manifest = new ManifestDraft("Reads " + url.host() + ".");
+        ManifestDraft.identifier(choices.streamName(), ManifestDraft.identifier(pasted.resource(), "records"));
+    String host = pasted.request().url().host();
+    String origin = originOf(pasted);
+    ManifestDraft manifest = new ManifestDraft("Reads " + host + ".");
     manifest.requester.put(
-        "url_base",
-        origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
+        "url_base", origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
     StreamDraft stream = manifest.addStream(name);
     pasted.describe(manifest, stream);
-
-    List<RecordPath> places = RecordPath.propose(body, pasted.resource());
-    List<Candidate> paths = places.stream().map(RecordPath::candidate).toList();
-    RecordPath place = places.get(indexOf(choices.get(Topic.RECORD_PATH), paths));
-    boolean linked = String.join(",", headers.values("Link")).matches("(?i).*rel=\"?next\\b.*");
-    EndpointFacts facts = EndpointFacts.of(pasted.parameters(), body, place, linked);
-
-    List<Question> questions = new ArrayList<>();
-    for (Topic topic : Topic.values()) {
-      List<Candidate> candidates =
-          switch (topic) {
-            case RECORD_PATH -> paths;
-            case PAGINATOR -> new Paginators(facts).propose();
-            case PRIMARY_KEY -> PrimaryKeys.propose(place.records(), pasted.resource());
-            case CURSOR -> new Cursors(facts, cursorParameter.strip()).propose();
-            case AUTHENTICATION -> pasted.authentications(status, headers.get("WWW-Authenticate"));
-          };
-      Candidate chosen = candidates.get(indexOf(choices.get(topic), candidates));
-      chosen.effect().accept(manifest, stream);
-      questions.add(
-          new Question(topic, chosen.id(), candidates.stream().map(Candidate::describe).toList()));
-    }
-    SchemaInference schema = new SchemaInference();
-    place.records().forEach(schema::add);
-    stream.schema = schema.schema();
+    Applied applied = proposals.apply(choices, manifest, stream);
+    List<Question> questions = new ArrayList<>(applied.questions());
+    questions.add(authenticate(choices, manifest, stream));
+    List<String> allNotes = new ArrayList<>(notes);
+    allNotes.addAll(applied.notes());
     return new ProposedConnector(
-        siteName(url.host(), name),
+        siteName(host, name),
         name,
         manifest.text(),
         questions,
-        place.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(),
+        applied.records().stream().limit(SHOWN_RECORDS).map(Json::print).toList(),
         manifest.values,
         manifest.secretInputs,
-        List.copyOf(notes));
+        allNotes);
+  }
+
+  private Question authenticate(Choices choices, ManifestDraft manifest, StreamDraft stream) {
+    List<Candidate> candidates = pasted.authentications(answer.status(), answer.headers().get("WWW-Authenticate"));
+    Candidate chosen =
+        candidates.stream()
+            .filter(candidate -> candidate.id().equals(choices.proposals().get(Topic.AUTHENTICATION)))
+            .findFirst()
+            .orElse(candidates.get(0));
+    chosen.effect().accept(manifest, stream);
+    return new Question(Topic.AUTHENTICATION, chosen.id(), candidates.stream().map(Candidate::describe).toList());
+  }
+
+  private static String originOf(PastedRequest pasted) {
+    HttpUrl root = pasted.request().url().newBuilder().encodedPath("/").query(null).build();
+    return root.toString().replaceFirst("/$", "");
   }
 
   private static String siteName(String host, String otherwise) {
@@ -142,31 +129,14 @@ public final class ApiSample {
         : host.replaceFirst("^(api|www|app)\\.(?=.*\\.)", "").replaceFirst("\\.[^.]*$", "");
   }
 
-  private static int indexOf(@Nullable String id, List<Candidate> candidates) {
-    return Math.max(0, candidates.stream().map(Candidate::id).toList().indexOf(id));
-  }
-
-  private static @Nullable Object read(Response response, List<String> notes) {
-    if (!response.isOk()) {
-      boolean refused = response.status() == 401 || response.status() == 403;
-      notes.add(
-          "The API answered "
-              + response.status()
-              + ", so there are no records to learn from. "
-              + (refused ? "Paste a cURL command with working credentials." : "Check the URL."));
-    } else if (response.body().bytes().size() > MAX_RESPONSE_MB << 20) {
-      notes.add(
-          "The response has more than "
-              + MAX_RESPONSE_MB
-              + " MB. Ask for a smaller page to get proposals.");
-    } else {
-      try (InputStream text = response.body().utf8().open()) {
-        return Json.parse(new String(text.readAllBytes(), UTF_8));
-      } catch (IOException notJson) {
-        notes.add(
-            "The response is not JSON. If it is CSV, XML or JSON Lines, choose that decoder in the editor.");
-      }
+  private static String whyNoRecords(int status, boolean tooLarge) {
+    if (status >= 400) {
+      boolean refused = status == 401 || status == 403;
+      return "The API answered " + status + ", so there are no records to learn from. "
+          + (refused ? "Paste a cURL command with working credentials." : "Check the URL.");
     }
-    return null;
+    return tooLarge
+        ? "The response has more than " + ProbeTransport.MAX_RESPONSE_MB + " MB. Ask for a smaller page to get proposals."
+        : "The response is not JSON, JSON Lines, CSV or XML, so no records were found in it.";
   }
 }

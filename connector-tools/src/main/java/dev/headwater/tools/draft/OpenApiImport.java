@@ -11,6 +11,8 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.secret.SecretNames;
 import dev.headwater.tools.draft.YamlWriter.Commented;
+import dev.headwater.tools.draft.plan.RecordSource;
+import dev.headwater.tools.draft.probe.RecordSources;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,7 +68,7 @@ public final class OpenApiImport {
   public List<Endpoint> endpoints() {
     List<Endpoint> endpoints = new ArrayList<>();
     for (Get get : operations.values()) {
-      RecordPath place = RecordPath.propose(schemas.example(get.schema()), get.name()).get(0);
+      RecordSource place = RecordSources.in(schemas.example(get.schema()), get.name()).get(0).source();
       endpoints.add(new Endpoint(get.path(), get.summary(), get.name(), place.isList()));
     }
     return endpoints;
@@ -138,18 +140,11 @@ public final class OpenApiImport {
       }
     }
     Object example = schemas.example(get.schema());
-    RecordPath place = RecordPath.propose(example, get.name()).get(0);
-    EndpointFacts facts = EndpointFacts.of(query, example, place, get.linksToNext());
-    Candidate paginator = new Paginators(facts).propose().get(0);
-    Candidate key = PrimaryKeys.propose(place.records(), get.name()).get(0);
-    Candidate cursor = new Cursors(facts, "").propose().get(0);
-    // Without a parameter for it, a cursor saves nothing, and its format here is only a guess.
-    for (Candidate candidate : List.of(place.candidate(), paginator, key, cursor)) {
-      if (!candidate.id().endsWith(":client")) {
-        candidate.effect().accept(manifest, stream);
-      }
-    }
-    stream.schema = schemas.recordSchema(get.schema(), place.path());
+    StreamProposals.Applied applied =
+        StreamProposals.described(example, get.linksToNext(), get.name(), query).apply(Choices.NONE, manifest, stream);
+    RecordSource place = applied.plan().records();
+    ProposedConnector.Proposal paginator = applied.questions().get(1).proposals().get(0);
+    stream.schema = schemas.recordSchema(get.schema(), place.path().stream().map(String::valueOf).toList());
     addRequired(get, manifest, stream);
     if (!isSet(get.schema())) {
       notes.add(
@@ -175,7 +170,7 @@ public final class OpenApiImport {
       String place = parameter.path("in").asText();
       if (parameter.path("required").booleanValue()
           && place.matches("query|header")
-          && !stream.isTakenOver(name)) {
+          && !stream.takenOver.contains(name)) {
         String input = manifest.input(name, SecretNames.mayBeSecretInRequest(name), null);
         (place.equals("query") ? stream.query : stream.headers)
             .put(YamlWriter.literal(name), input);

@@ -1,0 +1,149 @@
+package dev.headwater.tools.draft.probe;
+
+import dev.headwater.tools.draft.plan.Field;
+import dev.headwater.tools.draft.plan.Field.Origin;
+import dev.headwater.tools.draft.plan.Paging;
+import dev.headwater.tools.draft.plan.Paging.Bound;
+import dev.headwater.tools.draft.plan.Paging.Token;
+import dev.headwater.tools.draft.plan.Slot;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Paging by a value of the last record, from which the next request goes on. */
+record Keysets(Experiment experiment) {
+  private static final int MAX_TRIED = 3;
+  private static final List<String> ONWARDS =
+      List.of("starting after", "after", "start after", "marker", "cursor", "last", "from", "start");
+
+  /** The key, and the fields that the list is in the order of. Those with a slot come first. */
+  List<Field> fields() {
+    List<Map<String, @Nullable Object>> records = experiment.prober().sample().page().records();
+    List<String> key = experiment.prober().rows().key();
+    Stream<List<String>> ordered =
+        Rows.fieldsOf(records).stream()
+            .filter(
+                path -> {
+                  List<@Nullable Object> column = Rows.column(records, path);
+                  boolean isCursor = Names.TOKEN.fits(path.get(path.size() - 1)) && Rows.isUnique(column);
+                  return isCursor || (records.size() > 2 && Rows.direction(column) != 0 && Rows.isUnique(column));
+                });
+    return Stream.concat(Stream.of(key).filter(path -> !path.isEmpty()), ordered)
+        .distinct()
+        .map(path -> new Field(Origin.LAST_RECORD, path))
+        .filter(field -> !String.valueOf(experiment.envelope().get(field)).matches(".*\\s\\D.*"))
+        .sorted(Comparator.comparing(field -> likelySlots(field).isEmpty()))
+        .limit(MAX_TRIED)
+        .toList();
+  }
+
+  /** Whether the request or the response names a parameter for this field. */
+  boolean isSuggested(Field field) {
+    return !likelySlots(field).isEmpty() && !isTime(field);
+  }
+
+  Paging guess(Field field) {
+    Slot slot =
+        Stream.concat(likelySlots(field).stream(), otherSlots(field).stream())
+            .findFirst()
+            .orElseGet(() -> experiment.parameters().named("starting_after"));
+    return new Tokens(experiment).paging(field, slot, Bound.EXCLUSIVE);
+  }
+
+  @Nullable Trial test(Field field) {
+    Object value = Objects.requireNonNull(experiment.envelope().get(field));
+    Tokens tokens = new Tokens(experiment);
+    Trial found =
+        new NameSearch<>(
+                experiment.prober(),
+                experiment.question(value, "Page 2, with " + field + " sent as"),
+                (slot, walk) -> walk.failed() ? null : tokens.confirm(field, slot, walk))
+            .among(likelySlots(field), otherSlots(field));
+    boolean skipsTies =
+        found != null
+            && isTime(field)
+            && found.paging().step() instanceof Token token
+            && token.bound() == Bound.EXCLUSIVE;
+    return found != null && skipsTies
+        ? found.doubted("records that share a time at the end of a page may be skipped")
+        : found;
+  }
+
+  private boolean isTime(Field field) {
+    return Times.formatOf(experiment.envelope().get(field)) != null
+        && !field.path().equals(experiment.prober().rows().key());
+  }
+
+  /** The request's own slots that hold such a value, and the names under which the response echoes one. */
+  private List<Slot> likelySlots(Field field) {
+    Object last = experiment.envelope().get(field);
+    Object first = Rows.valueOf(experiment.basis().page().records().get(0), field.path());
+    Stream<Slot> own =
+        experiment.ownSlots().stream().filter(slot -> takes(slot, experiment.parameters().get(slot), field));
+    List<String> names = new ArrayList<>();
+    experiment
+        .envelope()
+        .values()
+        .forEach(
+            (echo, value) -> {
+              if (Rows.count(value) != 1 && (isSame(value, first) || isSame(value, last))) {
+                names.add(echo.lastName());
+              }
+            });
+    experiment
+        .envelope()
+        .linkedParameters()
+        .forEach(
+            (name, value) -> {
+              if (isSame(value, last)) {
+                names.add(name);
+              }
+            });
+    experiment.prober().declared().keySet().stream()
+        .filter(name -> Names.snakeCase(name).matches("starting_after|(after|since|max)_id") && !isTime(field))
+        .forEach(names::add);
+    return Stream.concat(own, experiment.slotsFor(names).stream()).limit(2).toList();
+  }
+
+  private boolean takes(Slot slot, @Nullable Object own, Field field) {
+    String name = slot.lastName();
+    if (isTime(field)) {
+      return Times.formatLike(own) != null && !name.contains("version");
+    }
+    boolean isNumber = Rows.count(experiment.envelope().get(field)) >= 0;
+    boolean isBound = Names.NEXT.fits(name) || Names.snakeCase(name).matches("(since|min|max|before|from)_.*");
+    return !Names.PAGE.fits(name)
+        && Times.formatLike(own) == null
+        && (own == null || own.equals("") || (isNumber && Rows.count(own) >= 0 && (Rows.count(own) == 0 || isBound)));
+  }
+
+  private List<Slot> otherSlots(Field field) {
+    String name = Names.snakeCase(field.lastName());
+    List<Map<String, @Nullable Object>> records = experiment.prober().sample().page().records();
+    boolean falls = Rows.direction(Rows.column(records, field.path())) < 0;
+    List<String> phrases = new ArrayList<>(isTime(field) ? List.of() : ONWARDS);
+    for (String word : falls ? List.of("max", "before", "until", "end") : List.of("since", "after", "min", "from", "last", "start")) {
+      phrases.add(word + " " + (isTime(field) ? "time" : name));
+      phrases.add(word);
+    }
+    List<String> names = new ArrayList<>(experiment.spelled(phrases));
+    names.add(field.lastName() + (falls ? "_lt" : "_gt"));
+    names.add(field.lastName() + (falls ? "[lt]" : "[gt]"));
+    names.addAll(experiment.inFamilyOfSize("after"));
+    // A response that echoes its request has an empty field under the parameter's name.
+    experiment.envelope().bodyFields().stream()
+        .filter(echo -> experiment.envelope().get(echo) == null || Rows.count(experiment.envelope().get(echo)) == 0)
+        .forEach(echo -> names.add(echo.lastName()));
+    List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
+    slots.remove(experiment.size());
+    return slots;
+  }
+
+  private static boolean isSame(@Nullable Object value, @Nullable Object other) {
+    return value != null && String.valueOf(value).equals(String.valueOf(other));
+  }
+}

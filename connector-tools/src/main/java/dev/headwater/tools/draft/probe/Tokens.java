@@ -1,0 +1,229 @@
+package dev.headwater.tools.draft.probe;
+
+import dev.headwater.tools.draft.plan.Field;
+import dev.headwater.tools.draft.plan.Field.Origin;
+import dev.headwater.tools.draft.plan.Paging;
+import dev.headwater.tools.draft.plan.Paging.Bound;
+import dev.headwater.tools.draft.plan.Paging.Token;
+import dev.headwater.tools.draft.plan.Slot;
+import dev.headwater.value.NestedValues;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Paging by a value of the response that the next request sends back. */
+record Tokens(Experiment experiment) {
+  private static final int LIKELY = 4;
+  private static final int POSSIBLE = 2;
+  private static final int MAX_TRIED = 2;
+  private static final String QUALIFIERS = "x|next|end|last|new";
+  private static final List<String> USUAL =
+      List.of(
+          "cursor", "after", "page token", "next token", "start cursor", "starting after", "since",
+          "continuation", "marker", "pagination token", "next", "start", "from", "offset", "page");
+
+  /** The fields that look like a token, or else those that merely could be one. */
+  List<Field> fields(boolean likely) {
+    return experiment.envelope().values().keySet().stream()
+        .filter(field -> likely ? score(field) >= LIKELY : score(field) >= POSSIBLE && score(field) < LIKELY)
+        .sorted(Comparator.comparingInt(field -> -score(field)))
+        .limit(MAX_TRIED)
+        .toList();
+  }
+
+  /** A token is opaque, or names the page's last record, and changes with the page. */
+  private int score(Field field) {
+    Envelope envelope = experiment.envelope();
+    Object value = envelope.get(field);
+    String name = field.name();
+    boolean named = Names.NEXT.fits(name);
+    if (!envelope.has(field)
+        || value instanceof Boolean
+        || String.valueOf(value).matches("(?s)true|false|.*\\s.*\\s.*\\s.*")
+        || envelope.urlIn(field) != null
+        || Names.BACKWARDS.fits(name)
+        || Names.TOTAL.fits(name)
+        || (!named && (Names.VOLATILE.fits(name) || Names.PAGE.fits(name)))) {
+      return 0;
+    }
+    boolean compared = experiment.basis().page().size() < experiment.prober().sample().page().size();
+    boolean changes = compared && !Objects.equals(value, experiment.prober().sample().envelope().get(field));
+    boolean isPageSize = Rows.count(value) == experiment.basis().page().size();
+    if ((compared && !changes && !named && !isOpaque(value)) || (isPageSize && !named)) {
+      return 0;
+    }
+    List<Map<String, @Nullable Object>> records = experiment.basis().page().records();
+    boolean namesLast = Rows.count(value) != 1 && holds(records.get(records.size() - 1), value) && !holds(records.get(0), value);
+    return (named ? 4 : 0)
+        + (Names.TOKEN.fits(name) ? 2 : 0)
+        + (isOpaque(value) ? 2 : 0)
+        + (changes ? 2 : compared && !named ? -2 : 0)
+        + (namesLast ? 2 : 0);
+  }
+
+  /** The paging that the names suggest, without a probe. */
+  Paging guess(Field field) {
+    List<Slot> slots = Stream.concat(likelySlots(field).stream(), otherSlots(field).stream()).toList();
+    return paging(field, slots.isEmpty() ? experiment.parameters().named("cursor") : slots.get(0), Bound.EXCLUSIVE);
+  }
+
+  Trial test(Field field) {
+    Object token = Objects.requireNonNull(experiment.envelope().get(field));
+    NameSearch<Trial> search =
+        new NameSearch<>(
+            experiment.prober(),
+            experiment.question(token, "Page 2, with " + field + " sent as"),
+            (slot, walk) -> confirm(field, slot, walk));
+    Trial found = search.among(likelySlots(field), otherSlots(field));
+    if (found != null) {
+      return found;
+    }
+    return search.wasCutShort()
+        ? new Trial(guess(field), Trial.Result.UNTESTED, experiment.prober().whyStopped(), Walk.NOT_SENT)
+        : Trial.refuted(guess(field), "no parameter that was tried takes " + field + " to the next page");
+  }
+
+  /** Checks a slot that a token, or the last record's key, had an effect in. */
+  @Nullable Trial confirm(Field field, Slot slot, Walk walk) {
+    String purpose = "Page 2, with " + field + " sent as " + slot;
+    Page answer = walk.first();
+    if (answer == null) {
+      Paging alone = experiment.withoutFilters(paging(field, slot, Bound.EXCLUSIVE));
+      Page refusal = walk.refusal();
+      boolean mayBlameFilters =
+          refusal != null
+              && !alone.firstPageOnly().isEmpty()
+              && (alone.firstPageOnly().stream().anyMatch(refusal.text()::contains)
+                  || !Boolean.TRUE.equals(experiment.prober().refusals().strict()));
+      Trial trial = mayBlameFilters ? experiment.test(alone, true, purpose + " alone") : null;
+      return trial != null && trial.result() == Trial.Result.PROVEN ? trial : null;
+    }
+    Trial trial = experiment.test(paging(field, slot, boundFor(field, answer)), keepsOrder(field), purpose);
+    return trial.holds() ? trial : null;
+  }
+
+  /** An API that includes the record that the token names is asked from the next whole number. */
+  private Bound boundFor(Field field, Page answer) {
+    Rows rows = experiment.prober().rows();
+    Page page = experiment.basis().page();
+    if (!rows.idsOf(answer).contains(rows.idsOf(page).get(page.size() - 1))) {
+      return Bound.EXCLUSIVE;
+    }
+    Object token = experiment.envelope().get(field);
+    int direction =
+        Rows.fieldsOf(page.records()).stream()
+            .map(path -> Rows.column(page.records(), path))
+            .filter(column -> String.valueOf(column.get(column.size() - 1)).equals(String.valueOf(token)))
+            .mapToInt(Rows::direction)
+            .findFirst()
+            .orElse(0);
+    boolean isTime = Times.formatOf(token) != null && !Names.snakeCase(field.lastName()).endsWith("id");
+    if (direction == 0 || isTime || !String.valueOf(token).matches("[1-9]\\d*")) {
+      return Bound.REPEATS;
+    }
+    return direction > 0 ? Bound.ADD_ONE : Bound.SUBTRACT_ONE;
+  }
+
+  /** An API vouches for its own opaque token, and one with several shards mixes its order. */
+  private boolean keepsOrder(Field field) {
+    Object token = experiment.envelope().get(field);
+    List<Map<String, @Nullable Object>> sample = experiment.prober().sample().page().records();
+    return field.origin() == Origin.LAST_RECORD
+        || !isOpaque(token)
+        || sample.stream()
+            .filter(record -> !experiment.prober().rows().idsOf(experiment.basis().page()).contains(experiment.prober().rows().idOf(record)))
+            .anyMatch(record -> holds(record, token));
+  }
+
+  /** The request's own value stays for the first page, unless it is some later page's token. */
+  Paging paging(Field field, Slot slot, Bound bound) {
+    Object own = experiment.basis().plan().settings().getOrDefault(slot, experiment.parameters().get(slot));
+    boolean keeps = own != null && !own.equals("") && !isOpaque(own) && !(own instanceof List<?>);
+    return Paging.of(new Token(field, slot, keeps ? own : null, bound));
+  }
+
+  private List<Slot> likelySlots(Field field) {
+    Object token = experiment.envelope().get(field);
+    Parameters parameters = experiment.parameters();
+    List<Slot> own =
+        experiment.ownSlots().stream()
+            .filter(slot -> mayTake(slot, parameters.get(slot), token))
+            .sorted(Comparator.comparing(slot -> !isRelated(slot.lastName(), field)))
+            .limit(MAX_TRIED)
+            .toList();
+    return Stream.concat(own.stream(), otherSlots(field).stream().limit(1)).toList();
+  }
+
+  private static boolean mayTake(Slot slot, @Nullable Object own, @Nullable Object token) {
+    String name = slot.lastName();
+    boolean isNumber = Rows.count(token) >= 0;
+    if (slot.span() != null && !isNumber) {
+      return false;
+    } else if (own == null || String.valueOf(own).matches("|\\*|-1")) {
+      return !Names.TIME.fits(name);
+    } else if (Rows.count(own) == 0 || (Rows.count(own) == 1 && Names.PAGE.fits(name))) {
+      return isNumber || !(Names.PAGE.fits(name) || Names.OFFSET.fits(name));
+    }
+    return (isOpaque(own) && isOpaque(token) && String.valueOf(own).regionMatches(0, String.valueOf(token), 0, 2))
+        || (Times.formatLike(own) != null && Objects.equals(Times.formatLike(own), Times.formatOf(token)));
+  }
+
+  /** The names that the response and the description give, then the field's own, then usual ones. */
+  private List<Slot> otherSlots(Field field) {
+    List<String> given = new ArrayList<>(experiment.prober().declared().keySet());
+    given.addAll(experiment.envelope().linkedParameters().keySet());
+    List<String> names = new ArrayList<>(given.stream().filter(name -> isRelated(name, field)).toList());
+    String own = field.lastName().replaceFirst("^@", "");
+    List<String> words = new ArrayList<>(Names.words(own));
+    words.removeIf(word -> word.matches(QUALIFIERS));
+    String stem = String.join(" ", words);
+    if (!words.isEmpty()) {
+      names.addAll(experiment.inFamilyOfSize(words.get(words.size() - 1)).stream().filter(name -> name.matches(".*\\W.*")).toList());
+      names.addAll(experiment.spelled(List.of(stem)));
+      names.addAll(Names.spellings(stem, List.of(own)));
+    }
+    // A response that echoes its request has an empty field under the parameter's name.
+    experiment.envelope().bodyFields().stream()
+        .filter(other -> !experiment.envelope().has(other) && !(experiment.envelope().get(other) instanceof Boolean))
+        .filter(other -> !Names.BACKWARDS.fits(other.name()))
+        .forEach(other -> names.add(other.lastName()));
+    if (field.origin() == Origin.BODY) {
+      names.add(own);
+    }
+    names.addAll(experiment.spelled(Stream.of(own, "page " + stem, "start " + stem, "after " + stem, "since " + stem, "from " + stem).toList()));
+    names.addAll(given);
+    names.addAll(experiment.inFamilyOfSize("token", "cursor", "after"));
+    names.addAll(experiment.spelled(USUAL));
+    List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
+    if (field.origin() == Origin.HEADER) {
+      slots.add(Math.min(1, slots.size()), Slot.of(Slot.Place.HEADER, own));
+      slots.add(Slot.of(Slot.Place.HEADER, own.replaceFirst("(?i)next-?(?=.)", "")));
+    }
+    slots.remove(experiment.size());
+    return slots;
+  }
+
+  private static boolean isRelated(String parameter, Field field) {
+    return Names.NEXT.fits(parameter)
+        || Names.TOKEN.fits(parameter)
+        || (!Collections.disjoint(Names.words(parameter), Names.words(field.lastName())) && !Names.SIZE.fits(parameter));
+  }
+
+  static boolean isOpaque(@Nullable Object value) {
+    return value instanceof String text
+        && text.matches("[\\w+/=.:~|%-]{8,}")
+        && text.matches(".*(\\d|[a-z][A-Z]|=).*")
+        && Rows.count(text) < 0
+        && Times.formatOf(text) == null;
+  }
+
+  static boolean holds(Map<String, @Nullable Object> record, @Nullable Object value) {
+    return NestedValues.flatten(record).values().stream()
+        .anyMatch(own -> String.valueOf(own).equals(String.valueOf(value)));
+  }
+}
