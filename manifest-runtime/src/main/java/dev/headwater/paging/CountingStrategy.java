@@ -31,7 +31,8 @@ interface CountingStrategy extends PaginationStrategy {
     PageResult following = new PageResult.NextPage(after((Long) token, page.size()));
     Template stop = stopCondition();
     if (stop != null) {
-      return stop.test(page.shownTo(scope, stop), false)
+      return stop.test(
+              page.shownTo(scope, stop).with("next_page_token", Paginator.variable(token)), false)
           ? new PageResult.LastPage("stop_condition was true")
           : following;
     }

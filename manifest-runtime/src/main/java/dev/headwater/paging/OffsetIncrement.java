@@ -3,6 +3,7 @@ package dev.headwater.paging;
 import static dev.headwater.template.Variable.HEADERS;
 import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
 import static dev.headwater.template.Variable.LAST_RECORD;
+import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
 import static dev.headwater.template.Variable.RESPONSE;
 
 import dev.headwater.manifest.Component;
@@ -21,7 +22,7 @@ record OffsetIncrement(
             value = CountingStrategy.STOP_CONDITION,
             extension = true,
             takesParameter = false,
-            sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
+            sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE, NEXT_PAGE_TOKEN})
         @Nullable Template stopCondition)
     implements CountingStrategy {
   @Override

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import okhttp3.HttpUrl;
 
-/** What a request and the probes that followed it have shown, and the connectors that can be proposed from that. */
+/**
+ * What a request and the probes that followed it have shown, and the connectors that can be
+ * proposed from that.
+ */
 public final class ApiSample {
   private static final int SHOWN_RECORDS = 5;
 
@@ -23,7 +26,8 @@ public final class ApiSample {
   private final StreamProposals proposals;
   private final List<String> notes;
 
-  private ApiSample(PastedRequest pasted, Page answer, StreamProposals proposals, List<String> notes) {
+  private ApiSample(
+      PastedRequest pasted, Page answer, StreamProposals proposals, List<String> notes) {
     this.pasted = pasted;
     this.answer = answer;
     this.proposals = proposals;
@@ -44,7 +48,11 @@ public final class ApiSample {
   }
 
   static ApiSample take(
-      PastedRequest pasted, Transport network, ProbeOptions options, Consumer<Probe> listener, Ticker ticker)
+      PastedRequest pasted,
+      Transport network,
+      ProbeOptions options,
+      Consumer<Probe> listener,
+      Ticker ticker)
       throws IOException {
     ProbeTransport transport = new ProbeTransport(network, options.maxProbes(), listener, ticker);
     EngineReader reader =
@@ -57,7 +65,8 @@ public final class ApiSample {
             transport);
     Page answer = reader.sendOwnRequest();
     boolean tooLarge = transport.wasTooLarge();
-    StreamProposals proposals = new StreamProposals(answer, reader, pasted.resource(), Map.of(), options.repeatPost());
+    StreamProposals proposals =
+        new StreamProposals(answer, reader, pasted.resource(), Map.of(), options.repeatPost());
     transport.close();
     List<String> notes = new ArrayList<>(pasted.notes());
     if (!proposals.isReadable()) {
@@ -66,12 +75,40 @@ public final class ApiSample {
     return new ApiSample(pasted, answer, proposals, notes);
   }
 
+  /** Learns from a response that the caller has fetched, without probes. */
+  public ApiSample(PastedRequest pasted, dev.headwater.http.Response response) {
+    this.pasted = pasted;
+    answer =
+        new Page(
+            response.request(),
+            response.status(),
+            response.headers(),
+            response.body().preview(8 << 20),
+            List.of());
+    proposals =
+        new StreamProposals(
+            answer,
+            dev.headwater.tools.draft.probe.PlanReader.offline("probing is turned off"),
+            pasted.resource(),
+            Map.of(),
+            false);
+    notes = pasted.notes();
+  }
+
+  public ProposedConnector propose(
+      Map<Topic, String> chosen, String streamName, String cursorParameter, String movingOrigin) {
+    return propose(new Choices(chosen, streamName, cursorParameter, "", ""), movingOrigin);
+  }
+
   /** The status of the answer to the user's own request. */
   public int status() {
     return answer.status();
   }
 
-  /** Whether the request is a POST that may change something, which the user has not agreed to repeat. */
+  /**
+   * Whether the request is a POST that may change something, which the user has not agreed to
+   * repeat.
+   */
   public boolean needsConsent() {
     return proposals.needsConsent();
   }
@@ -83,12 +120,14 @@ public final class ApiSample {
    */
   public ProposedConnector propose(Choices choices, String movingOrigin) {
     String name =
-        ManifestDraft.identifier(choices.streamName(), ManifestDraft.identifier(pasted.resource(), "records"));
+        ManifestDraft.identifier(
+            choices.streamName(), ManifestDraft.identifier(pasted.resource(), "records"));
     String host = pasted.request().url().host();
     String origin = originOf(pasted);
     ManifestDraft manifest = new ManifestDraft("Reads " + host + ".");
     manifest.requester.put(
-        "url_base", origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
+        "url_base",
+        origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
     StreamDraft stream = manifest.addStream(name);
     pasted.describe(manifest, stream);
     Applied applied = proposals.apply(choices, manifest, stream);
@@ -108,14 +147,17 @@ public final class ApiSample {
   }
 
   private Question authenticate(Choices choices, ManifestDraft manifest, StreamDraft stream) {
-    List<Candidate> candidates = pasted.authentications(answer.status(), answer.headers().get("WWW-Authenticate"));
+    List<Candidate> candidates =
+        pasted.authentications(answer.status(), answer.headers().get("WWW-Authenticate"));
     Candidate chosen =
         candidates.stream()
-            .filter(candidate -> candidate.id().equals(choices.proposals().get(Topic.AUTHENTICATION)))
+            .filter(
+                candidate -> candidate.id().equals(choices.proposals().get(Topic.AUTHENTICATION)))
             .findFirst()
             .orElse(candidates.get(0));
     chosen.effect().accept(manifest, stream);
-    return new Question(Topic.AUTHENTICATION, chosen.id(), candidates.stream().map(Candidate::describe).toList());
+    return new Question(
+        Topic.AUTHENTICATION, chosen.id(), candidates.stream().map(Candidate::describe).toList());
   }
 
   private static String originOf(PastedRequest pasted) {
@@ -132,11 +174,15 @@ public final class ApiSample {
   private static String whyNoRecords(int status, boolean tooLarge) {
     if (status >= 400) {
       boolean refused = status == 401 || status == 403;
-      return "The API answered " + status + ", so there are no records to learn from. "
+      return "The API answered "
+          + status
+          + ", so there are no records to learn from. "
           + (refused ? "Paste a cURL command with working credentials." : "Check the URL.");
     }
     return tooLarge
-        ? "The response has more than " + ProbeTransport.MAX_RESPONSE_MB + " MB. Ask for a smaller page to get proposals."
+        ? "The response has more than "
+            + ProbeTransport.MAX_RESPONSE_MB
+            + " MB. Ask for a smaller page to get proposals."
         : "The response is not JSON, JSON Lines, CSV or XML, so no records were found in it.";
   }
 }

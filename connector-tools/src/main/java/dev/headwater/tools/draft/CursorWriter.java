@@ -38,9 +38,17 @@ record CursorWriter(ManifestDraft manifest, StreamDraft stream, RequestEdits req
         ofType("DatetimeBasedCursor")
             .with("cursor_field", YamlWriter.literal(field))
             .with("datetime_format", format)
-            .with("cursor_datetime_formats", time.formats().equals(List.of(format)) ? null : time.formats())
-            .with("start_datetime", manifest.startDate(time.start().truncatedTo(ChronoUnit.SECONDS).toString()))
-            .with("lookback_window", new Commented("Reads this much again, for rows that the API lists late.", iso(time.lookback())));
+            .with(
+                "cursor_datetime_formats",
+                time.formats().equals(List.of(format)) ? null : time.formats())
+            .with(
+                "start_datetime",
+                manifest.startDate(time.start().truncatedTo(ChronoUnit.SECONDS).toString()))
+            .with(
+                "lookback_window",
+                new Commented(
+                    "Reads this much again, for rows that the API lists late.",
+                    iso(time.lookback())));
     if (windows != null) {
       cursor.with("step", iso(windows.length())).with("cursor_granularity", iso(windows.gap()));
     }
@@ -77,8 +85,11 @@ record CursorWriter(ManifestDraft manifest, StreamDraft stream, RequestEdits req
   }
 
   private void compute(Slot slot, String time) {
-    boolean staysText = slot.place() == Slot.Place.JSON && slot.span() == null && request.written(slot) instanceof String;
-    request.compute(slot, staysText ? time + " | string" : time);
+    boolean staysText =
+        slot.place() == Slot.Place.JSON
+            && slot.span() == null
+            && request.written(slot) instanceof String;
+    request.compute(slot, staysText ? time + " | tojson" : time);
   }
 
   private void writeToken(SyncToken token) {
@@ -88,12 +99,16 @@ record CursorWriter(ManifestDraft manifest, StreamDraft stream, RequestEdits req
         ofType("TokenCursor")
             .with("token", template(Expressions.of(token.source())))
             .with("start_token", first == null ? null : YamlWriter.literal(first.toString()))
-            .with("token_option", target == null ? ofType("RequestPath") : request.takeOver(target));
-    stream.cursor = new Commented("Resumes from the " + token.source().name() + " of the last read.", cursor);
+            .with(
+                "token_option", target == null ? ofType("RequestPath") : request.takeOver(target));
+    stream.cursor =
+        new Commented("Resumes from the " + token.source().name() + " of the last read.", cursor);
     if (!token.deletedFlag().isEmpty()) {
       String condition = template("record.get(" + Python.repr(token.deletedFlag()) + ")");
       stream.transformations =
-          new Commented("A sync removes the rows that this marks.", List.of(ofType("MarkDeleted").with("condition", condition)));
+          new Commented(
+              "A sync removes the rows that this marks.",
+              List.of(ofType("MarkDeleted").with("condition", condition)));
     }
   }
 

@@ -30,7 +30,9 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tries a plan by writing it as a manifest and reading with that, so what works here works later. */
+/**
+ * Tries a plan by writing it as a manifest and reading with that, so what works here works later.
+ */
 final class EngineReader implements PlanReader {
   private static final String STREAM = "probe";
 
@@ -39,7 +41,9 @@ final class EngineReader implements PlanReader {
   private final RequestEdits unchanged;
   private @Nullable Problem problem;
 
-  /** Takes what writes the request into a stream, with its base URL, credentials and test values. */
+  /**
+   * Takes what writes the request into a stream, with its base URL, credentials and test values.
+   */
   EngineReader(BiConsumer<ManifestDraft, StreamDraft> request, ProbeTransport transport) {
     this.request = request;
     this.transport = transport;
@@ -88,7 +92,8 @@ final class EngineReader implements PlanReader {
   }
 
   private Outcome run(ManifestDraft manifest, int pages, Listener listener) {
-    Node.Mapping config = (Node.Mapping) Documents.parseJson(Json.print(manifest.values), "config", 1);
+    Node.Mapping config =
+        (Node.Mapping) Documents.parseJson(Json.print(manifest.values), "config", 1);
     try (Connector connector =
         Connector.builder(Manifest.load(Documents.parse(manifest.text(), "draft")))
             .config(config)

@@ -16,7 +16,9 @@ import dev.headwater.value.Json;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** How the parts of a plan are shown to the user: an id to choose by, a label, and names to fill in. */
+/**
+ * How the parts of a plan are shown to the user: an id to choose by, a label, and names to fill in.
+ */
 final class Labels {
   static final String NONE = "none";
 
@@ -69,7 +71,9 @@ final class Labels {
           ? "Count pages in " + counter.target() + ", from " + counter.start()
           : "Skip the records read so far with " + counter.target();
     } else if (paging.step() instanceof Link link) {
-      return "Follow " + (link.source().equals(Field.NEXT_LINK) ? "" : "the URL in ") + link.source();
+      return "Follow "
+          + (link.source().equals(Field.NEXT_LINK) ? "" : "the URL in ")
+          + link.source();
     } else if (paging.step() instanceof Token token) {
       return "Send " + token.source() + " back as " + token.target();
     }
@@ -80,7 +84,9 @@ final class Labels {
     if (paging.step() instanceof Counter counter) {
       return List.of(new Blank(Name.PAGE_PARAMETER, counter.target().name()));
     } else if (paging.step() instanceof Token token) {
-      return List.of(new Blank(Name.PAGE_FIELD, token.source().name()), new Blank(Name.PAGE_PARAMETER, token.target().name()));
+      return List.of(
+          new Blank(Name.PAGE_FIELD, token.source().name()),
+          new Blank(Name.PAGE_PARAMETER, token.target().name()));
     }
     return paging.step() instanceof Link link && !link.source().equals(Field.NEXT_LINK)
         ? List.of(new Blank(Name.PAGE_FIELD, link.source().name()))

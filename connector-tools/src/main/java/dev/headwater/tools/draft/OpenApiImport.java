@@ -68,7 +68,8 @@ public final class OpenApiImport {
   public List<Endpoint> endpoints() {
     List<Endpoint> endpoints = new ArrayList<>();
     for (Get get : operations.values()) {
-      RecordSource place = RecordSources.in(schemas.example(get.schema()), get.name()).get(0).source();
+      RecordSource place =
+          RecordSources.in(schemas.example(get.schema()), get.name()).get(0).source();
       endpoints.add(new Endpoint(get.path(), get.summary(), get.name(), place.isList()));
     }
     return endpoints;
@@ -141,10 +142,12 @@ public final class OpenApiImport {
     }
     Object example = schemas.example(get.schema());
     StreamProposals.Applied applied =
-        StreamProposals.described(example, get.linksToNext(), get.name(), query).apply(Choices.NONE, manifest, stream);
+        StreamProposals.described(example, get.linksToNext(), get.name(), query)
+            .apply(Choices.NONE, manifest, stream);
     RecordSource place = applied.plan().records();
     ProposedConnector.Proposal paginator = applied.questions().get(1).proposals().get(0);
-    stream.schema = schemas.recordSchema(get.schema(), place.path().stream().map(String::valueOf).toList());
+    stream.schema =
+        schemas.recordSchema(get.schema(), place.path().stream().map(String::valueOf).toList());
     addRequired(get, manifest, stream);
     if (!isSet(get.schema())) {
       notes.add(

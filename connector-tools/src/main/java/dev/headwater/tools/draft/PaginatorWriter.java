@@ -12,8 +12,8 @@ import dev.headwater.tools.draft.plan.Paging.Flag;
 import dev.headwater.tools.draft.plan.Paging.LastToken;
 import dev.headwater.tools.draft.plan.Paging.Link;
 import dev.headwater.tools.draft.plan.Paging.OnePage;
-import dev.headwater.tools.draft.plan.Paging.PageCount;
 import dev.headwater.tools.draft.plan.Paging.Token;
+import dev.headwater.tools.draft.plan.Paging.Total;
 import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.value.Python;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,9 @@ record PaginatorWriter(Paging paging, RequestEdits request, boolean cursorStarts
       addToken(token, paginator);
     } else if (paging.step() instanceof Link link) {
       String url = Expressions.of(link.source());
-      paginator.with("pagination_strategy", byToken(url, link.source())).with("page_token_option", ofType("RequestPath"));
+      paginator
+          .with("pagination_strategy", byToken(url, link.source()))
+          .with("page_token_option", ofType("RequestPath"));
     }
     return new Commented(Labels.of(paging) + ".", paginator);
   }
@@ -54,7 +56,9 @@ record PaginatorWriter(Paging paging, RequestEdits request, boolean cursorStarts
             ? ofType("PageIncrement").with("start_from_page", counter.start())
             : ofType("OffsetIncrement");
     String stop = stopCondition(null);
-    strategy.with("inject_on_first_request", true).with("stop_condition", stop == null ? null : template(stop));
+    strategy
+        .with("inject_on_first_request", true)
+        .with("stop_condition", stop == null ? null : template(stop));
     paginator.with("pagination_strategy", strategy);
     if (slot.isPlain() && !isShifted) {
       paginator.with("page_token_option", request.takeOver(slot));
@@ -76,7 +80,9 @@ record PaginatorWriter(Paging paging, RequestEdits request, boolean cursorStarts
     if (token.target().isPlain() && first == null) {
       paginator.with("page_token_option", request.takeOver(token.target()));
     } else {
-      request.compute(token.target(), TOKEN + " if next_page_token else " + Python.repr(first == null ? "" : first));
+      request.compute(
+          token.target(),
+          TOKEN + " if next_page_token else " + Python.repr(first == null ? "" : first));
     }
   }
 
@@ -100,9 +106,13 @@ record PaginatorWriter(Paging paging, RequestEdits request, boolean cursorStarts
         return more ? "not " + value : value + " is true";
       }
       return value + " != " + Python.repr(flag.whileMore());
-    } else if (end instanceof PageCount count && paging.step() instanceof Counter counter) {
-      return "%s | int%s >= %s | int"
-          .formatted(Expressions.of(count.current()), counter.start() == 0 ? " + 1" : "", Expressions.of(count.total()));
+    } else if (end instanceof Total total && paging.step() instanceof Counter counter) {
+      String pages = counter.start() == 0 ? " + 1" : "";
+      return "%s%s >= (%s | int) > 0"
+          .formatted(
+              TOKEN,
+              counter.countsPages() ? pages : " + last_page_size",
+              Expressions.of(total.field()));
     } else if (end instanceof LastToken last && source != null) {
       return Expressions.of(source) + " == " + Python.repr(last.token());
     }

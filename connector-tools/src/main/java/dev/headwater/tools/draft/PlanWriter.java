@@ -12,7 +12,9 @@ import dev.headwater.value.Python;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a plan into a stream that holds the user's request. Probes and proposals both come here. */
+/**
+ * Writes a plan into a stream that holds the user's request. Probes and proposals both come here.
+ */
 final class PlanWriter {
   private PlanWriter() {}
 
@@ -33,6 +35,14 @@ final class PlanWriter {
                 || paging.firstPageOnly().contains(start.name())
                 || (sharesSlot && plan.cursor() instanceof Cursor.Time));
     request.finish(paging.firstPageOnly());
+    boolean pagesInBody = isInBody(paging.target());
+    if (!isInBody(start) && !(pagesInBody && paging.step() instanceof Paging.Counter)) {
+      request.keepEmptyBody(pagesInBody);
+    }
+  }
+
+  private static boolean isInBody(@Nullable Slot slot) {
+    return slot != null && slot.place() == Slot.Place.JSON;
   }
 
   private static @Nullable Slot startOf(Cursor cursor) {
@@ -58,14 +68,25 @@ final class PlanWriter {
           case TABLE -> "TableExtractor";
         };
     stream.extractor = ofType(type).with("field_path", pathOf(records.path()));
-    YamlObject owner = records.format() == Format.CSV && stream.decoder != null ? stream.decoder : stream.extractor;
-    records.options().forEach((name, value) -> owner.put(name, name.endsWith("_path") ? pathOf((List<?>) value) : value));
+    YamlObject owner =
+        records.format() == Format.CSV && stream.decoder != null
+            ? stream.decoder
+            : stream.extractor;
+    records
+        .options()
+        .forEach(
+            (name, value) ->
+                owner.put(name, name.endsWith("_path") ? pathOf((List<?>) value) : value));
   }
 
   /** A key that spells a number needs quotes, or it would be a list index. */
   private static List<Object> pathOf(List<?> steps) {
     return steps.stream()
-        .<Object>map(step -> step instanceof String key ? YamlWriter.literal(key.matches("-?\\d+") ? Python.repr(key) : key) : step)
+        .<Object>map(
+            step ->
+                step instanceof String key
+                    ? YamlWriter.literal(key.matches("-?\\d+") ? Python.repr(key) : key)
+                    : step)
         .toList();
   }
 }

@@ -89,7 +89,10 @@ final class ProbeTransport implements Transport {
   }
 
   synchronized String whyStopped() {
-    String spent = maxProbes == 0 ? "probing is turned off" : "the limit of " + maxProbes + " probes left none for it";
+    String spent =
+        maxProbes == 0
+            ? "probing is turned off"
+            : "the limit of " + maxProbes + " probes left none for it";
     return Objects.requireNonNullElse(stopped, spent);
   }
 
@@ -152,12 +155,15 @@ final class ProbeTransport implements Transport {
     int number = admit();
     long sentAt = ticker.nanos();
     try (Response response = network.send(request)) {
-      listener.accept(new Probe(number, purpose, new Exchange(request, response, "", ticker.since(sentAt))));
+      listener.accept(
+          new Probe(number, purpose, new Exchange(request, response, "", ticker.since(sentAt))));
       return new Page(request, response.status(), response.headers(), textOf(response), List.of());
     } catch (IOException | Failure | Cancelled broken) {
       giveUp(broken);
       if (number > 0) {
-        listener.accept(new Probe(number, purpose, new Exchange(request, null, "no response", ticker.since(sentAt))));
+        listener.accept(
+            new Probe(
+                number, purpose, new Exchange(request, null, "no response", ticker.since(sentAt))));
       }
       throw new Cancelled();
     }
@@ -165,7 +171,10 @@ final class ProbeTransport implements Transport {
 
   private synchronized void giveUp(Exception broken) {
     fault = broken;
-    stop(broken instanceof Failure refused ? "a probe was refused: " + refused.reason() : "probing was stopped");
+    stop(
+        broken instanceof Failure refused
+            ? "a probe was refused: " + refused.reason()
+            : "probing was stopped");
   }
 
   /** Empty if the body is too large or is no text. */
@@ -184,7 +193,9 @@ final class ProbeTransport implements Transport {
 
   private static boolean isRateLimit(Page page) {
     boolean isSpent = "0".equals(page.headers().get("X-RateLimit-Remaining"));
-    return page.status() == 429 || (page.status() >= 400 && page.headers().get("Retry-After") != null) || (page.status() == 403 && isSpent);
+    return page.status() == 429
+        || (page.status() >= 400 && page.headers().get("Retry-After") != null)
+        || (page.status() == 403 && isSpent);
   }
 
   /** Waits as long as the API asks, unless that is too long. Returns whether to ask again. */
@@ -194,7 +205,9 @@ final class ProbeTransport implements Transport {
     Duration wait = Ticker.seconds(asked == null ? Math.scalb(2.0, rateLimits) : asked);
     rateLimits++;
     waited = waited.plus(wait);
-    if (waited.compareTo(MAX_WAITING) > 0 || probesLeft() == 0 || (asked == null && page.status() != 429)) {
+    if (waited.compareTo(MAX_WAITING) > 0
+        || probesLeft() == 0
+        || (asked == null && page.status() != 429)) {
       stop("the API asked for fewer requests");
       return false;
     }
@@ -205,13 +218,24 @@ final class ProbeTransport implements Transport {
   /** Equal for requests that differ only in the order of their parts. */
   private static List<Object> keyOf(Request request) {
     Map<String, Object> query = new TreeMap<>();
-    request.url().queryParameterNames().forEach(name -> query.put(name, request.url().queryParameterValues(name)));
+    request
+        .url()
+        .queryParameterNames()
+        .forEach(name -> query.put(name, request.url().queryParameterValues(name)));
     Object body;
     try {
-      body = request.body().startsWith("{") ? Json.parse(request.body()) : Set.copyOf(Arrays.asList(request.body().split("&", -1)));
+      body =
+          request.body().startsWith("{")
+              ? Json.parse(request.body())
+              : Set.copyOf(Arrays.asList(request.body().split("&", -1)));
     } catch (JsonProcessingException notJson) {
       body = request.body();
     }
-    return Arrays.asList(request.method(), request.url().newBuilder().query(null).build(), query, request.headers().toMultimap(), body);
+    return Arrays.asList(
+        request.method(),
+        request.url().newBuilder().query(null).build(),
+        query,
+        request.headers().toMultimap(),
+        body);
   }
 }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -30,8 +31,20 @@ final class RequestEdits {
   private final StreamDraft stream;
   private final Map<Slot, Map<Span, Piece>> spans = new HashMap<>();
 
+  private final boolean postsJson;
+
   RequestEdits(StreamDraft stream) {
     this.stream = stream;
+    boolean declaresJson =
+        stream.headers.entrySet().stream()
+            .anyMatch(
+                header ->
+                    header.getKey().equalsIgnoreCase("Content-Type")
+                        && String.valueOf(header.getValue()).contains("json"));
+    postsJson =
+        "POST".equals(stream.requester.get("http_method"))
+            && !stream.requester.containsKey("request_body_data")
+            && (declaresJson || !stream.jsonBody.isEmpty());
   }
 
   /** What the manifest has in a slot's parameter. */
@@ -73,7 +86,9 @@ final class RequestEdits {
     }
   }
 
-  /** Hands a plain slot over to a component: it leaves the fixed values, and this option sends it. */
+  /**
+   * Hands a plain slot over to a component: it leaves the fixed values, and this option sends it.
+   */
   YamlObject takeOver(Slot slot) {
     put(slot, null);
     stream.takenOver.add(slot.name());
@@ -88,7 +103,9 @@ final class RequestEdits {
         ? StreamDraft.requestOption(place, slot.name())
         : ofType("RequestOption")
             .with("inject_into", place)
-            .with("field_path", slot.path().stream().map(key -> YamlWriter.literal(key.toString())).toList());
+            .with(
+                "field_path",
+                slot.path().stream().map(key -> YamlWriter.literal(key.toString())).toList());
   }
 
   /** Comes last. Later pages leave out the query parameters with these names. */
@@ -96,9 +113,28 @@ final class RequestEdits {
     spans.forEach((whole, pieces) -> put(whole, splice(whole.place(), pieces)));
     for (String name : firstPageOnly) {
       stream.query.computeIfPresent(
-          YamlWriter.literal(name),
-          (key, value) -> "{% if not next_page_token %}" + Python.str(value) + "{% endif %}");
+          YamlWriter.literal(name), (key, value) -> onFirstPage(Python.str(value)));
     }
+  }
+
+  /**
+   * The engine sends no body for an object without keys, which many APIs refuse.
+   *
+   * @param firstPageOnly whether later pages have a token in their body
+   */
+  void keepEmptyBody(boolean firstPageOnly) {
+    if (postsJson && stream.jsonBody.values().stream().allMatch(Objects::isNull)) {
+      stream.jsonBody.clear();
+      if (stream.headers.keySet().stream().noneMatch("Content-Type"::equalsIgnoreCase)) {
+        stream.headers.put("Content-Type", "application/json");
+      }
+      String body = firstPageOnly ? onFirstPage("{}") : "{}";
+      stream.requester.put("request_body", ofType("RequestBodyPlainText").with("value", body));
+    }
+  }
+
+  private static String onFirstPage(String template) {
+    return "{% if not next_page_token %}" + template + "{% endif %}";
   }
 
   private void addPiece(Slot slot, Span span, Piece piece) {
@@ -132,10 +168,14 @@ final class RequestEdits {
     if (isRetyped(place, text) || pieces.stream().anyMatch(piece -> piece.text().endsWith("{"))) {
       return pieces.stream()
           .map(piece -> piece.isExpression() ? "(" + piece.text() + ")" : Python.repr(piece.text()))
-          .collect(Collectors.joining(" ~ ", "{{ (", ") | string }}"));
+          .collect(Collectors.joining(" ~ ", "{{ (", ") | tojson }}"));
     }
     return pieces.stream()
-        .map(piece -> piece.isExpression() ? "{{ " + piece.text() + " }}" : YamlWriter.literal(piece.text()))
+        .map(
+            piece ->
+                piece.isExpression()
+                    ? "{{ " + piece.text() + " }}"
+                    : YamlWriter.literal(piece.text()))
         .collect(Collectors.joining());
   }
 
@@ -152,13 +192,15 @@ final class RequestEdits {
 
   private void put(Slot slot, @Nullable Object value) {
     Map<String, @Nullable Object> pairs = pairsAt(slot.place());
-    Map<String, @Nullable Object> changed = Values.objectOrEmpty(replaced(pairs, slot.path(), value));
+    Map<String, @Nullable Object> changed =
+        Values.objectOrEmpty(replaced(pairs, slot.path(), value));
     pairs.clear();
     pairs.putAll(changed);
   }
 
   /** A copy with the value at the path. Null removes it, and the objects that this leaves empty. */
-  private static @Nullable Object replaced(@Nullable Object container, List<Object> path, @Nullable Object value) {
+  private static @Nullable Object replaced(
+      @Nullable Object container, List<Object> path, @Nullable Object value) {
     if (path.isEmpty()) {
       return value;
     }
@@ -169,7 +211,8 @@ final class RequestEdits {
       return items;
     }
     Map<String, @Nullable Object> object = new LinkedHashMap<>(Values.objectOrEmpty(container));
-    object.compute(YamlWriter.literal(path.get(0).toString()), (key, inner) -> replaced(inner, rest, value));
+    object.compute(
+        YamlWriter.literal(path.get(0).toString()), (key, inner) -> replaced(inner, rest, value));
     return object.isEmpty() ? null : object;
   }
 

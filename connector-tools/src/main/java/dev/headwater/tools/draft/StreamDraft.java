@@ -27,6 +27,7 @@ final class StreamDraft {
 
   /** The path of the one field that identifies a record, or empty. */
   List<String> primaryKey = List.of();
+
   Map<String, @Nullable Object> schema = schemaOf(Map.of());
   @Nullable Commented paginator;
   @Nullable Commented cursor;
@@ -63,7 +64,9 @@ final class StreamDraft {
             .with(
                 "record_selector", new Commented("Where the records are in a response.", selector))
             .with("paginator", paginator)
-            .with("ignore_stream_slicer_parameters_on_paginated_requests", cursorOnFirstPageOnly ? true : null)
+            .with(
+                "ignore_stream_slicer_parameters_on_paginated_requests",
+                cursorOnFirstPageOnly ? true : null)
             .with("partition_router", router);
     List<?> key = primaryKey.size() > 1 ? List.of(primaryKey) : primaryKey;
     YamlObject loader = ofType("InlineSchemaLoader").with("schema", referenceTo("schemas/" + name));

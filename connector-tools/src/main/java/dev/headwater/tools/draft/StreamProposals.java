@@ -28,7 +28,9 @@ import java.util.function.Function;
 import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** The proposals for one endpoint's records, paging, key and cursor, and the stream that they make. */
+/**
+ * The proposals for one endpoint's records, paging, key and cursor, and the stream that they make.
+ */
 final class StreamProposals {
   /**
    * What has been written into a stream.
@@ -36,7 +38,10 @@ final class StreamProposals {
    * @param records those of the chosen source that the responses held
    */
   record Applied(
-      Plan plan, List<Question> questions, List<Map<String, @Nullable Object>> records, List<String> notes) {}
+      Plan plan,
+      List<Question> questions,
+      List<Map<String, @Nullable Object>> records,
+      List<String> notes) {}
 
   private final Page page;
   private final PlanReader reader;
@@ -55,28 +60,51 @@ final class StreamProposals {
    *     empty text
    * @param repeatPost whether a POST that may change something may be repeated
    */
-  StreamProposals(Page page, PlanReader reader, String resource, Map<String, String> declared, boolean repeatPost) {
+  StreamProposals(
+      Page page,
+      PlanReader reader,
+      String resource,
+      Map<String, String> declared,
+      boolean repeatPost) {
     this.page = page;
     this.reader = reader;
     this.resource = resource;
     this.declared = declared;
-    List<Found> found = new ArrayList<>(page.status() < 400 ? RecordSources.in(page, resource) : List.of());
+    List<Found> found =
+        new ArrayList<>(page.status() < 400 ? RecordSources.in(page, resource) : List.of());
     if (!found.isEmpty()) {
       // The engine reads the answer again from memory, and its records are the ones that count.
       List<Page> read = reader.read(Plan.of(found.get(0).source()), 1, "Your request").pages();
       read.forEach(again -> found.set(0, new Found(found.get(0).source(), again.records())));
     }
     readable = !found.isEmpty();
-    sources = readable ? List.copyOf(found) : List.of(new Found(RecordSource.WHOLE_RESPONSE, List.of()));
+    sources =
+        readable ? List.copyOf(found) : List.of(new Found(RecordSource.WHOLE_RESPONSE, List.of()));
     needsConsent = !repeatPost && !Posts.isSafeToRepeat(page, sources.get(0).source());
-    survey = surveyOf(sources.get(0), needsConsent ? reader.halted("this POST may change something, so it was not repeated") : reader);
+    survey =
+        surveyOf(
+            sources.get(0),
+            needsConsent
+                ? reader.halted("this POST may change something, so it was not repeated")
+                : reader);
   }
 
   /** For an endpoint that is known only from an example of its response. */
-  static StreamProposals described(@Nullable Object example, boolean linksToNext, String resource, Map<String, String> declared) {
+  static StreamProposals described(
+      @Nullable Object example,
+      boolean linksToNext,
+      String resource,
+      Map<String, String> declared) {
     Headers headers = linksToNext ? Headers.of("Link", "<?next>; rel=\"next\"") : Headers.of();
-    Page page = new Page(new Request("GET", Urls.PLACEHOLDER, Headers.of(), ""), 200, headers, Json.print(example), List.of());
-    return new StreamProposals(page, PlanReader.offline("no request was sent"), resource, declared, false);
+    Page page =
+        new Page(
+            new Request("GET", Urls.PLACEHOLDER, Headers.of(), ""),
+            200,
+            headers,
+            Json.print(example),
+            List.of());
+    return new StreamProposals(
+        page, PlanReader.offline("no request was sent"), resource, declared, false);
   }
 
   /** Whether the response is in a format that holds records. */
@@ -88,7 +116,9 @@ final class StreamProposals {
     return needsConsent;
   }
 
-  /** Writes the chosen proposals, and the schema of the records, into a stream that has the request. */
+  /**
+   * Writes the chosen proposals, and the schema of the records, into a stream that has the request.
+   */
   Applied apply(Choices choices, ManifestDraft manifest, StreamDraft stream) {
     List<Question> questions = new ArrayList<>();
     Asker asker = new Asker(choices, questions);
@@ -98,7 +128,10 @@ final class StreamProposals {
             sources.stream().map(StreamProposals::weigh).toList(),
             found -> new Shown(Labels.idOf(found.source()), Labels.of(found.source()), List.of()),
             finding -> finding);
-    Survey chosen = source.equals(sources.get(0)) ? survey : surveyOf(source, reader.halted("the probes went to other records"));
+    Survey chosen =
+        source.equals(sources.get(0))
+            ? survey
+            : surveyOf(source, reader.halted("the probes went to other records"));
     boolean keepsPaging = !chosen.equals(survey) && pagesAlike(source.source());
     Survey paged = keepsPaging ? survey : chosen;
     Paging paging =
@@ -106,8 +139,12 @@ final class StreamProposals {
             Topic.PAGINATOR,
             paged.pagings(),
             value -> new Shown(Labels.idOf(value), Labels.of(value), Labels.blanksOf(value)),
-            finding -> paged.renamed(finding, choices.pageParameter().strip(), choices.pageField().strip()));
-    List<String> key = asker.ask(Topic.PRIMARY_KEY, chosen.primaryKeys(), StreamProposals::showKey, finding -> finding);
+            finding ->
+                paged.renamed(
+                    finding, choices.pageParameter().strip(), choices.pageField().strip()));
+    List<String> key =
+        asker.ask(
+            Topic.PRIMARY_KEY, chosen.primaryKeys(), StreamProposals::showKey, finding -> finding);
     Cursor cursor =
         asker.ask(
             Topic.CURSOR,
@@ -130,7 +167,8 @@ final class StreamProposals {
   }
 
   private Survey surveyOf(Found found, PlanReader through) {
-    return new Survey(through, found.source(), page.withRecords(found.records()), resource, declared);
+    return new Survey(
+        through, found.source(), page.withRecords(found.records()), resource, declared);
   }
 
   private static Finding<Found> weigh(Found found) {
@@ -140,19 +178,28 @@ final class StreamProposals {
     }
     return count == 0
         ? new Finding<>(found, false, "it is a list, though an empty one")
-        : new Finding<>(found, true, "the response has " + count + (count == 1 ? " record" : " records") + " there");
+        : new Finding<>(
+            found,
+            true,
+            "the response has " + count + (count == 1 ? " record" : " records") + " there");
   }
 
   private static Shown showKey(List<String> path) {
     String name = String.join(".", path);
-    return path.isEmpty() ? new Shown(Labels.NONE, "No primary key", List.of()) : new Shown("field:" + name, name, List.of());
+    return path.isEmpty()
+        ? new Shown(Labels.NONE, "No primary key", List.of())
+        : new Shown("field:" + name, name, List.of());
   }
 
   private record Shown(String id, String label, List<Blank> blanks) {}
 
   /** Turns findings into a question, and answers it by the user's choice or with the first. */
   private record Asker(Choices choices, List<Question> questions) {
-    <T> T ask(Topic topic, List<Finding<T>> findings, Function<T, Shown> show, Function<Finding<T>, Finding<T>> fillIn) {
+    <T> T ask(
+        Topic topic,
+        List<Finding<T>> findings,
+        Function<T, Shown> show,
+        Function<Finding<T>, Finding<T>> fillIn) {
       Map<String, Finding<T>> byId = new LinkedHashMap<>();
       findings.forEach(finding -> byId.putIfAbsent(show.apply(finding.value()).id(), finding));
       String wanted = choices.proposals().getOrDefault(topic, "");
@@ -163,7 +210,9 @@ final class StreamProposals {
       byId.forEach(
           (each, finding) -> {
             Shown shown = show.apply(finding.value());
-            proposals.add(new Proposal(each, shown.label(), finding.evidence(), finding.proven(), shown.blanks()));
+            proposals.add(
+                new Proposal(
+                    each, shown.label(), finding.evidence(), finding.proven(), shown.blanks()));
           });
       questions.add(new Question(topic, id, proposals));
       return chosen.value();

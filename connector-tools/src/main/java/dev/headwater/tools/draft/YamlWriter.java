@@ -1,19 +1,14 @@
 package dev.headwater.tools.draft;
 
-import dev.headwater.value.Json;
+import dev.headwater.tools.yaml.InlineYaml;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the few shapes of YAML that a new manifest needs, with comments. */
 final class YamlWriter {
-  private static final Pattern PLAIN =
-      Pattern.compile(
-          "(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_/$][\\w./$-]*( [\\w./$-]+)*");
   private static final int MAX_FLOW_WIDTH = 90;
 
   private YamlWriter() {}
@@ -47,7 +42,7 @@ final class YamlWriter {
             .append('\n');
         value = commented.value();
       }
-      text.append(start).append(scalar(entry.getKey())).append(':');
+      text.append(start).append(InlineYaml.of(entry.getKey())).append(':');
       entry(value, indent + "  ", text);
       start = indent;
     }
@@ -60,7 +55,7 @@ final class YamlWriter {
     boolean fieldSchema =
         object.get("type") instanceof List<?>
             && !object.containsKey("properties")
-            && flow(value).length() <= MAX_FLOW_WIDTH;
+            && InlineYaml.of(value).length() <= MAX_FLOW_WIDTH;
     if (!object.isEmpty() && !fieldSchema) {
       block(object, indent, indent, text.append('\n'));
     } else if (!items.isEmpty()
@@ -68,28 +63,7 @@ final class YamlWriter {
       text.append('\n');
       items.forEach(item -> block(Values.objectOrEmpty(item), indent + "- ", indent + "  ", text));
     } else {
-      text.append(' ').append(flow(value)).append('\n');
+      text.append(' ').append(InlineYaml.of(value)).append('\n');
     }
-  }
-
-  private static String flow(@Nullable Object value) {
-    if (value instanceof Map<?, ?> object) {
-      return object.entrySet().stream()
-          .map(entry -> scalar(entry.getKey()) + ": " + flow(entry.getValue()))
-          .collect(Collectors.joining(", ", "{", "}"));
-    }
-    return value instanceof List<?> list
-        ? list.stream().map(YamlWriter::flow).collect(Collectors.joining(", ", "[", "]"))
-        : scalar(value);
-  }
-
-  private static String scalar(@Nullable Object value) {
-    if (value instanceof String text && PLAIN.matcher(text).matches()) {
-      return text;
-    }
-    // YAML refuses some characters that JSON leaves as they are, and folds lines at others.
-    return Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]")
-        .matcher(Json.print(value))
-        .replaceAll(odd -> "\\\\u%04x".formatted((int) odd.group().charAt(0)));
   }
 }

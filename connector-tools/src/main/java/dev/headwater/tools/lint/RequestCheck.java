@@ -66,7 +66,8 @@ record RequestCheck(Inspection manifest, Findings findings) {
     ComponentNode cursor = stream.cursor();
     OptionTarget token =
         targetOf(stream.component().child("retriever", "paginator", "page_token_option"));
-    if (retriever == null || cursor == null || token == null) {
+    // A feed pages by the very token that it resumes from, and the engine lets the newer one win.
+    if (retriever == null || cursor == null || token == null || cursor.is("TokenCursor")) {
       return;
     }
     if (!retriever.isTrue("ignore_stream_slicer_parameters_on_paginated_requests")) {

@@ -111,8 +111,8 @@ class OpenApiImportTest {
     assertThat(api.calls()).isEmpty();
     assertThat(generated.notes())
         .containsExactly(
-            "pets: Send next_cursor back as cursor. The response has next_cursor. The request takes cursor.",
-            "pets_visits: One page only. Neither the request nor the response mentions pages. Check the API's documentation if you expect more records.",
+            "pets: Send next_cursor back as cursor. Not proven: the response has next_cursor, but no request was sent.",
+            "pets_visits: One page only. Not proven: no paging was found, since no request was sent. A read warns when its response looks like a full page.",
             "The reference "
                 + api.url()
                 + "/elsewhere.yaml is not in this file, and was not loaded.");

@@ -69,8 +69,8 @@ public record Paging(Step step, End end, Set<String> firstPageOnly, boolean refu
   /** A field no longer has the value that says that more follows. */
   public record Flag(Field field, Object whileMore) implements End {}
 
-  /** The response numbers its page, from the counter's start, and counts all pages. */
-  public record PageCount(Field current, Field total) implements End {}
+  /** A field says how many there are of what the counter counts. */
+  public record Total(Field field) implements End {}
 
   /** The token is one that stands for the end, such as -1. */
   public record LastToken(Object token) implements End {}

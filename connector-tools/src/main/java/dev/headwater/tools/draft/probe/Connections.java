@@ -25,7 +25,10 @@ record Connections(Prober prober) {
   @Nullable Paging prepare() {
     GraphQlQuery query = GraphQlQuery.in(prober.sample().page().request());
     List<Object> path = prober.sample().plan().records().path();
-    Paged paged = query == null || !prober.parameters().has(GraphQlQuery.TEXT) ? null : query.paged(path, "String");
+    Paged paged =
+        query == null || !prober.parameters().has(GraphQlQuery.TEXT)
+            ? null
+            : query.paged(path, "String");
     if (query == null || paged == null) {
       return null;
     }
@@ -44,7 +47,9 @@ record Connections(Prober prober) {
     } else {
       prober.restartFrom(new Basis(planFor(paged), first));
     }
-    Token token = new Token(fieldOf(paged, paged.direction().cursor), variableOf(paged), null, Bound.EXCLUSIVE);
+    Token token =
+        new Token(
+            fieldOf(paged, paged.direction().cursor), variableOf(paged), null, Bound.EXCLUSIVE);
     return Paging.of(token).with(new Flag(fieldOf(paged, paged.direction().flag), true));
   }
 
@@ -54,7 +59,9 @@ record Connections(Prober prober) {
 
   private Plan planFor(Paged paged) {
     Plan plan = prober.sample().plan().with(GraphQlQuery.TEXT, paged.text());
-    return prober.parameters().get(variableOf(paged)) == null ? plan : plan.with(variableOf(paged), null);
+    return prober.parameters().get(variableOf(paged)) == null
+        ? plan
+        : plan.with(variableOf(paged), null);
   }
 
   private static Slot variableOf(Paged paged) {

@@ -18,26 +18,42 @@ record Counters(Experiment experiment) {
   private static final long SECOND = 2;
   private static final List<String> USUAL =
       List.of(
-          "page", "offset", "skip", "start", "page number", "page no", "page num", "page index", "from",
-          "start index", "start at", "current page", "p");
+          "page",
+          "offset",
+          "skip",
+          "start",
+          "page number",
+          "page no",
+          "page num",
+          "page index",
+          "from",
+          "start index",
+          "start at",
+          "current page",
+          "p");
 
   /** The paging that the request, the response or the description names, if one does. */
   @Nullable Paging guess() {
     return likelySlots().stream()
         .filter(Counters::isNamed)
         .findFirst()
-        .map(slot -> Paging.of(new Counter(slot, Names.PAGE.fits(slot.lastName()), guessStart(slot))))
+        .map(
+            slot ->
+                Paging.of(new Counter(slot, Names.PAGE.fits(slot.lastName()), guessStart(slot))))
         .orElse(null);
   }
 
   @Nullable Trial test() {
-    List<String> names = new ArrayList<>(experiment.inFamilyOfSize("number", "offset", "page", "skip", "start", "index"));
+    List<String> names =
+        new ArrayList<>(
+            experiment.inFamilyOfSize("number", "offset", "page", "skip", "start", "index"));
     names.addAll(experiment.spelled(USUAL));
     echoes().forEach(echo -> names.addAll(experiment.spelled(List.of(nameIn(echo)))));
     List<Slot> others = new ArrayList<>(experiment.slotsFor(names));
     others.remove(experiment.size());
     List<Slot> likely = likelySlots();
-    return new NameSearch<>(experiment.prober(), experiment.question(SECOND, "Page 2, with a 2 in"), this::confirm)
+    return new NameSearch<>(
+            experiment.prober(), experiment.question(SECOND, "Page 2, with a 2 in"), this::confirm)
         .among(likely.isEmpty() ? others.stream().limit(1).toList() : likely, others);
   }
 
@@ -45,19 +61,34 @@ record Counters(Experiment experiment) {
     Parameters parameters = experiment.parameters();
     Stream<Slot> own =
         experiment.ownSlots().stream()
-            .filter(slot -> Rows.count(parameters.get(slot)) == 0 || Rows.count(parameters.get(slot)) == 1 || (isNamed(slot) && Rows.count(parameters.get(slot)) > 1 && Times.formatLike(parameters.get(slot)) == null))
+            .filter(
+                slot ->
+                    Rows.count(parameters.get(slot)) == 0
+                        || Rows.count(parameters.get(slot)) == 1
+                        || (isNamed(slot)
+                            && Rows.count(parameters.get(slot)) > 1
+                            && Times.formatLike(parameters.get(slot)) == null))
             .filter(slot -> !Names.snakeCase(slot.lastName()).matches("(.*_)?(id|version|v)"));
     List<String> names = new ArrayList<>();
-    experiment.prober().declared().forEach((name, example) -> {
-      if ((Names.PAGE.fits(name) || Names.OFFSET.fits(name)) && example.matches("\\d{0,2}")) {
-        names.add(name);
-      }
-    });
-    experiment.envelope().linkedParameters().forEach((name, value) -> {
-      if (Rows.count(value) >= 0 && !Names.SIZE.fits(name)) {
-        names.add(name);
-      }
-    });
+    experiment
+        .prober()
+        .declared()
+        .forEach(
+            (name, example) -> {
+              if ((Names.PAGE.fits(name) || Names.OFFSET.fits(name))
+                  && example.matches("\\d{0,2}")) {
+                names.add(name);
+              }
+            });
+    experiment
+        .envelope()
+        .linkedParameters()
+        .forEach(
+            (name, value) -> {
+              if (Rows.count(value) >= 0 && !Names.SIZE.fits(name)) {
+                names.add(name);
+              }
+            });
     echoes().stream().map(Counters::nameIn).forEach(names::add);
     if (experiment.envelope().values().keySet().stream().anyMatch(Counters::countsPages)) {
       names.add("page");
@@ -74,7 +105,8 @@ record Counters(Experiment experiment) {
   private List<Field> echoes() {
     Envelope envelope = experiment.envelope();
     return envelope.values().keySet().stream()
-        .filter(field -> Rows.count(envelope.get(field)) == 0 || Rows.count(envelope.get(field)) == 1)
+        .filter(
+            field -> Rows.count(envelope.get(field)) == 0 || Rows.count(envelope.get(field)) == 1)
         .filter(field -> !Names.TOTAL.fits(field.lastName()) && !countsPages(field))
         .filter(field -> !field.lastName().matches("(?i)status|code|ok|success|error.*|age"))
         .toList();
@@ -85,7 +117,9 @@ record Counters(Experiment experiment) {
   }
 
   private static String nameIn(Field echo) {
-    return echo.lastName().replaceFirst("(?i)^(x-(pagination-)?|@)?(current[_-]?(?=.))?", "").replaceFirst("^Page$", "page");
+    return echo.lastName()
+        .replaceFirst("(?i)^(x-(pagination-)?|@)?(current[_-]?(?=.))?", "")
+        .replaceFirst("^Page$", "page");
   }
 
   private long guessStart(Slot slot) {
@@ -93,7 +127,10 @@ record Counters(Experiment experiment) {
         Rows.count(experiment.parameters().get(slot)) == 0
             || "0".equals(experiment.prober().declared().get(slot.name()))
             || echoes().stream()
-                .anyMatch(echo -> nameIn(echo).equals(slot.lastName()) && Rows.count(experiment.envelope().get(echo)) == 0);
+                .anyMatch(
+                    echo ->
+                        nameIn(echo).equals(slot.lastName())
+                            && Rows.count(experiment.envelope().get(echo)) == 0);
     return fromZero || !Names.PAGE.fits(slot.lastName()) ? 0 : 1;
   }
 
@@ -104,10 +141,18 @@ record Counters(Experiment experiment) {
     }
     List<String> sample = experiment.prober().rows().idsOf(experiment.prober().sample().page());
     Page answer = walk.first();
-    int place = answer == null || answer.size() == 0 ? -1 : sample.indexOf(experiment.prober().rows().idsOf(answer).get(0));
+    int place =
+        answer == null || answer.size() == 0
+            ? -1
+            : sample.indexOf(experiment.prober().rows().idsOf(answer).get(0));
     int size = experiment.basis().page().size();
     List<Counter> counters =
-        new ArrayList<>(List.of(new Counter(slot, true, 1), new Counter(slot, true, 0), new Counter(slot, false, 0), new Counter(slot, false, 1)));
+        new ArrayList<>(
+            List.of(
+                new Counter(slot, true, 1),
+                new Counter(slot, true, 0),
+                new Counter(slot, false, 0),
+                new Counter(slot, false, 1)));
     if (size == 1 && Names.OFFSET.fits(slot.lastName())) {
       counters.sort(Comparator.comparing(Counter::countsPages));
     }
@@ -115,9 +160,19 @@ record Counters(Experiment experiment) {
     for (Counter counter : counters) {
       long expected = (SECOND - counter.start()) * (counter.countsPages() ? size : 1);
       if (!comparable || place == (expected < sample.size() ? expected : -1)) {
-        Trial trial = experiment.test(Paging.of(counter), true, "Pages 1 and 2, counted in " + slot + " from " + counter.start());
+        Trial trial =
+            experiment.test(
+                Paging.of(counter),
+                true,
+                "Pages 1 and 2, counted in " + slot + " from " + counter.start());
         Page first = trial.walk().first();
-        if (trial.holds() && first != null && experiment.prober().rows().idsOf(first).contains(experiment.prober().rows().idsOf(experiment.basis().page()).get(0))) {
+        if (trial.holds()
+            && first != null
+            && experiment
+                .prober()
+                .rows()
+                .idsOf(first)
+                .contains(experiment.prober().rows().idsOf(experiment.basis().page()).get(0))) {
           return weigh(trial, counter);
         }
       }
@@ -134,17 +189,25 @@ record Counters(Experiment experiment) {
     } else if (experiment.showsGaps() || !counter.countsPages()) {
       return trial;
     }
-    boolean full = trial.result() == Trial.Result.PROVEN && PageSizes.isRound(size) && trial.walk().last().size() <= size;
+    boolean full =
+        trial.result() == Trial.Result.PROVEN
+            && PageSizes.isRound(size)
+            && trial.walk().last().size() <= size;
     if (!isNamed(slot) && !full) {
       return null;
     }
-    Trial fromStart = counter.start() == 1 && experiment.parameters().has(slot) ? fromZero(trial, slot) : trial;
-    return isNamed(slot) ? fromStart : fromStart.doubted("nothing shows that " + slot + " counts pages");
+    Trial fromStart =
+        counter.start() == 1 && experiment.parameters().has(slot) ? fromZero(trial, slot) : trial;
+    return isNamed(slot)
+        ? fromStart
+        : fromStart.doubted("nothing shows that " + slot + " counts pages");
   }
 
   /** The user's own 1 may have been the second page. */
   private Trial fromZero(Trial fromOne, Slot slot) {
-    Trial trial = experiment.test(Paging.of(new Counter(slot, true, 0)), false, "Whether " + slot + " has a page 0");
+    Trial trial =
+        experiment.test(
+            Paging.of(new Counter(slot, true, 0)), false, "Whether " + slot + " has a page 0");
     return trial.result() == Trial.Result.PROVEN ? trial : fromOne;
   }
 

@@ -33,7 +33,10 @@ final class CursorSearch {
     this.paging = paging;
     fields = TimeField.in(prober.rows());
     range = new TimeRange(prober);
-    whyNone = fields.isEmpty() ? "the records have no time to resume from" : "no filter on the time of change was found";
+    whyNone =
+        fields.isEmpty()
+            ? "the records have no time to resume from"
+            : "no filter on the time of change was found";
   }
 
   /** Sends its probes. Takes the last page of the list, if one has been read. */
@@ -48,7 +51,8 @@ final class CursorSearch {
       searchFilter(new FilterSearch(prober, complete, paging.value()), complete.get(0));
     }
     if (chosen != null && prober.rows().key().isEmpty()) {
-      reject(chosen, "without a primary key, the records that a cursor reads again would be doubled");
+      reject(
+          chosen, "without a primary key, the records that a cursor reads again would be doubled");
     } else if (chosen != null) {
       rehearse(chosen);
     }
@@ -62,14 +66,24 @@ final class CursorSearch {
   List<Finding<Cursor>> list(String parameter) {
     List<Finding<Cursor>> findings = new ArrayList<>();
     Slot named = parameter.isEmpty() ? null : prober.parameters().named(parameter);
-    boolean isOwn = chosen != null && chosen.value() instanceof Time time && time.filter() != null && time.filter().slot().equals(named);
+    boolean isOwn =
+        chosen != null
+            && chosen.value() instanceof Time time
+            && time.filter() != null
+            && time.filter().slot().equals(named);
     if (chosen != null && (named == null || isOwn)) {
       findings.add(chosen);
     } else if (named != null && !fields.isEmpty()) {
-      findings.add(byHand(fields.get(0), named, "you named the parameter, and no probe has tried it"));
+      findings.add(
+          byHand(fields.get(0), named, "you named the parameter, and no probe has tried it"));
     }
     Cursor everything = new Cursor.None(range.isLimited() ? null : range.movingEnd());
-    findings.add(Finding.unproven(everything, chosen == null ? whyNone + ". Reading everything misses nothing" : "it misses nothing, but is the slowest"));
+    findings.add(
+        Finding.unproven(
+            everything,
+            chosen == null
+                ? whyNone + ". Reading everything misses nothing"
+                : "it misses nothing, but is the slowest"));
     if (chosen != null && !findings.contains(chosen)) {
       findings.add(chosen);
     }
@@ -77,11 +91,19 @@ final class CursorSearch {
       findings.add(rejected);
     }
     for (TimeField field : fields) {
-      if (!Times.isEpoch(field.formats().get(0)) || Names.TIME.fits(field.name()) || field.isNamedForChange()) {
-        String meaning = field.isNamedForChange() ? "" : field.name() + " may not move when a record changes, and ";
+      if (!Times.isEpoch(field.formats().get(0))
+          || Names.TIME.fits(field.name())
+          || field.isNamedForChange()) {
+        String meaning =
+            field.isNamedForChange()
+                ? ""
+                : field.name() + " may not move when a record changes, and ";
         Slot slot = named != null ? named : guessedSlot(field);
-        findings.add(byHand(field, slot, meaning + "no probe has shown that " + slot + " filters by it"));
-        findings.add(Finding.unproven(cursor(field, null, null, null), meaning + "every read still fetches all pages"));
+        findings.add(
+            byHand(field, slot, meaning + "no probe has shown that " + slot + " filters by it"));
+        findings.add(
+            Finding.unproven(
+                cursor(field, null, null, null), meaning + "every read still fetches all pages"));
       }
     }
     return findings;
@@ -97,7 +119,9 @@ final class CursorSearch {
         return;
       }
     }
-    boolean tracksChanges = likeliest.isNamedForChange() || fields.stream().anyMatch(other -> likeliest.follows(other, prober.rows().all()));
+    boolean tracksChanges =
+        likeliest.isNamedForChange()
+            || fields.stream().anyMatch(other -> likeliest.follows(other, prober.rows().all()));
     if (chosen == null && tracksChanges && !prober.rows().key().isEmpty()) {
       if (prober.spareProbes() > 0) {
         Effect effect = search.elsewhere();
@@ -105,7 +129,9 @@ final class CursorSearch {
           weigh(effect);
         }
       } else {
-        prober.parameters().added(search.givenNames(), null).stream().findFirst().ifPresent(slot -> trustName(slot, likeliest));
+        prober.parameters().added(search.givenNames(), null).stream()
+            .findFirst()
+            .ifPresent(slot -> trustName(slot, likeliest));
       }
     }
   }
@@ -113,7 +139,16 @@ final class CursorSearch {
   /** Without a probe, only a parameter and a field that both speak of changes are safe to pair. */
   private void trustName(Slot slot, TimeField field) {
     if (Names.CHANGE.fits(slot.name()) && field.isNamedForChange()) {
-      chosen = byHand(field, slot, "the names " + slot + " and " + field.name() + " suggest it, but " + prober.whyStopped());
+      chosen =
+          byHand(
+              field,
+              slot,
+              "the names "
+                  + slot
+                  + " and "
+                  + field.name()
+                  + " suggest it, but "
+                  + prober.whyStopped());
     } else {
       whyNone = "it is not known by which time " + slot + " filters, since " + prober.whyStopped();
     }
@@ -126,16 +161,32 @@ final class CursorSearch {
     }
     TimeField field = effect.fields().get(0);
     Slot slot = effect.filter().slot();
-    Windows windows = range.starts().contains(slot) ? range.windows(slot, field, !Boolean.FALSE.equals(effect.exclusive())) : null;
+    Windows windows =
+        range.starts().contains(slot)
+            ? range.windows(slot, field, !Boolean.FALSE.equals(effect.exclusive()))
+            : null;
     Cursor cursor = cursor(field, effect.filter(), effect.exclusive(), windows);
     String reason = effect.reason() + ", going by " + field.name() + boundOf(effect);
     String risk = riskOf(effect, field);
     if (risk != null) {
       reject(Finding.unproven(cursor, risk), risk);
     } else if (effect.fields().size() > 1 && !Names.CHANGE.fits(slot.name())) {
-      chosen = Finding.unproven(cursor, effect.reason() + ", but no record shows whether by " + field.name() + " or by " + effect.fields().get(1).name());
+      chosen =
+          Finding.unproven(
+              cursor,
+              effect.reason()
+                  + ", but no record shows whether by "
+                  + field.name()
+                  + " or by "
+                  + effect.fields().get(1).name());
     } else {
-      chosen = Finding.proven(cursor, reason + (field.isNamedForChange() ? "" : ". An edit is read only if it moves that time"));
+      chosen =
+          Finding.proven(
+              cursor,
+              reason
+                  + (field.isNamedForChange()
+                      ? ""
+                      : ". An edit is read only if it moves that time"));
     }
   }
 
@@ -143,25 +194,47 @@ final class CursorSearch {
     if (effect.exclusive() == null) {
       return "";
     }
-    return effect.exclusive() ? ". The bound is exclusive, which the lookback makes up for" : ". The bound is inclusive";
+    return effect.exclusive()
+        ? ". The bound is exclusive, which the lookback makes up for"
+        : ". The bound is inclusive";
   }
 
   /** Why a filter that is obeyed could still miss changes, or null if nothing suggests that. */
   private @Nullable String riskOf(Effect effect, TimeField field) {
     Slot slot = effect.filter().slot();
     if (Names.CHANGE.fits(slot.name()) && !Names.CREATION.fits(slot.name())) {
-      return fields.stream().anyMatch(TimeField::isNamedForChange) && !field.isNamedForChange() ? missesEdits(slot, field) : null;
+      return fields.stream().anyMatch(TimeField::isNamedForChange) && !field.isNamedForChange()
+          ? missesEdits(slot, field)
+          : null;
     }
     Instant own = range.timeIn(slot);
-    if (own != null && field.valuesIn(prober.rows().all()).stream().allMatch(time -> time.isBefore(own.plus(Duration.ofDays(1))))) {
+    if (own != null
+        && field.valuesIn(prober.rows().all()).stream()
+            .allMatch(time -> time.isBefore(own.plus(Duration.ofDays(1))))) {
       return "no record is much later than " + slot + ", which may thus pick a single day";
     }
     boolean isLog = Names.LOG.fits(prober.resource());
     if (field.isNamedForChange()) {
-      boolean unsure = effect.fields().size() > 1 && (Names.CREATION.fits(slot.name()) ? !isLog : prober.rows().all().size() < CONVINCING_ROWS);
-      return unsure ? "no record shows whether " + slot + " filters by " + field.name() + " or by " + effect.fields().get(1).name() : null;
+      boolean unsure =
+          effect.fields().size() > 1
+              && (Names.CREATION.fits(slot.name())
+                  ? !isLog
+                  : own == null || prober.rows().all().size() < CONVINCING_ROWS);
+      return unsure
+          ? "no record shows whether "
+              + slot
+              + " filters by "
+              + field.name()
+              + " or by "
+              + effect.fields().get(1).name()
+          : null;
     }
-    boolean hasLater = fields.stream().anyMatch(other -> other.isNamedForChange() || (other.complete() && other.follows(field, prober.rows().all())));
+    boolean hasLater =
+        fields.stream()
+            .anyMatch(
+                other ->
+                    other.isNamedForChange()
+                        || (other.complete() && other.follows(field, prober.rows().all())));
     boolean isCreation = Names.CREATION.fits(field.name()) || Names.CREATION.fits(slot.name());
     return hasLater || (isCreation && !isLog) ? missesEdits(slot, field) : null;
   }
@@ -172,10 +245,18 @@ final class CursorSearch {
 
   /** Reads with the whole plan, since a cursor changes the request that paging was proven with. */
   private void rehearse(Finding<Cursor> finding) {
-    Walk walk = prober.read(prober.sample().plan().with(paging.value()).with(finding.value()), 2, "The connector as it is proposed");
+    Walk walk =
+        prober.read(
+            prober.sample().plan().with(paging.value()).with(finding.value()),
+            2,
+            "The connector as it is proposed");
     Page first = walk.first();
-    boolean losesRows = first != null && first.size() < prober.sample().page().size() && !range.isLimited();
-    boolean breaksPaging = paging.proven() && Trial.judge(prober, paging.value(), walk, false).result() == Trial.Result.REFUTED && !range.isLimited();
+    boolean losesRows =
+        first != null && first.size() < prober.sample().page().size() && !range.isLimited();
+    boolean breaksPaging =
+        paging.proven()
+            && Trial.judge(prober, paging.value(), walk, false).result() == Trial.Result.REFUTED
+            && !range.isLimited();
     if (walk.pages().isEmpty() && walk.failed()) {
       reject(finding, "to the cursor's first request, " + walk.failure());
     } else if (losesRows || breaksPaging) {
@@ -190,7 +271,10 @@ final class CursorSearch {
   }
 
   private Finding<Cursor> byHand(TimeField field, Slot slot, String reason) {
-    Object example = prober.parameters().has(slot) ? prober.parameters().get(slot) : prober.declared().get(slot.name());
+    Object example =
+        prober.parameters().has(slot)
+            ? prober.parameters().get(slot)
+            : prober.declared().get(slot.name());
     String format = Objects.requireNonNullElse(Times.formatLike(example), field.formats().get(0));
     return Finding.unproven(cursor(field, new TimeSlot(slot, format), null, null), reason);
   }
@@ -202,7 +286,11 @@ final class CursorSearch {
         : range.starts().get(0);
   }
 
-  private Cursor cursor(TimeField field, @Nullable TimeSlot filter, @Nullable Boolean exclusive, @Nullable Windows windows) {
+  private Cursor cursor(
+      TimeField field,
+      @Nullable TimeSlot filter,
+      @Nullable Boolean exclusive,
+      @Nullable Windows windows) {
     Instant own = filter == null ? null : range.timeIn(filter.slot());
     boolean hasOlder = field.valuesIn(prober.rows().all()).stream().anyMatch(USUAL_START::isAfter);
     Instant start = Objects.requireNonNullElse(own, hasOlder ? Instant.EPOCH : USUAL_START);
@@ -213,6 +301,7 @@ final class CursorSearch {
     } else if (Times.lacksZone(format) || Times.lacksZone(field.formats().get(0))) {
       lookback = Duration.ofDays(1);
     }
-    return new Time(field.path(), field.formats(), start, lookback, filter, range.movingEnd(), windows);
+    return new Time(
+        field.path(), field.formats(), start, lookback, filter, range.movingEnd(), windows);
   }
 }

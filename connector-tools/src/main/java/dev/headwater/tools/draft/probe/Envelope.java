@@ -75,13 +75,17 @@ final class Envelope {
     return isUrl && values.get(field) != null ? page.request().url().resolve(text) : null;
   }
 
-  /** The query parameters that the response's links to its own endpoint have, with a value of each. */
+  /**
+   * The query parameters that the response's links to its own endpoint have, with a value of each.
+   */
   Map<String, String> linkedParameters() {
     Map<String, String> parameters = new LinkedHashMap<>();
     for (HttpUrl link : links) {
       if (link.encodedPath().equals(page.request().url().encodedPath())) {
         link.queryParameterNames()
-            .forEach(name -> parameters.putIfAbsent(name, Objects.toString(link.queryParameter(name), "")));
+            .forEach(
+                name ->
+                    parameters.putIfAbsent(name, Objects.toString(link.queryParameter(name), "")));
       }
     }
     return parameters;

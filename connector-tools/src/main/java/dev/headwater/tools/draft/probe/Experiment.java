@@ -28,7 +28,10 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
   /** Whether the sample holds the records that follow this page. */
   boolean showsGaps() {
     return basis.page().size() < prober.sample().page().size()
-        && prober.rows().idsOf(basis.page()).contains(prober.rows().idsOf(prober.sample().page()).get(0));
+        && prober
+            .rows()
+            .idsOf(basis.page())
+            .contains(prober.rows().idsOf(prober.sample().page()).get(0));
   }
 
   Trial test(Paging paging, boolean keepsOrder, String purpose) {
@@ -38,7 +41,8 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
   /** Asks for what follows. A page that still has the first record has not moved. */
   Question question(Object value, String purpose) {
     String first = prober.rows().idsOf(basis.page()).get(0);
-    return new Question(basis.plan(), value, page -> prober.rows().idsOf(page).contains(first), size, purpose);
+    return new Question(
+        basis.plan(), value, page -> prober.rows().idsOf(page).contains(first), size, purpose);
   }
 
   /** The request's own slots that could take a position. */
@@ -50,12 +54,14 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
   Paging withoutFilters(Paging paging) {
     Set<String> filters =
         parameters().where(slot -> slot.place() == Slot.Place.QUERY && slot.span() == null).stream()
-            .filter(slot -> !slot.equals(paging.target()) && (paging.target() == null || !slot.equals(size)))
+            .filter(
+                slot ->
+                    !slot.equals(paging.target())
+                        && (paging.target() == null || !slot.equals(size)))
             .map(Slot::name)
             .collect(Collectors.toSet());
     return new Paging(paging.step(), paging.end(), filters, true);
   }
-
 
   List<Slot> slotsFor(List<String> names) {
     return parameters().added(names, size);
@@ -71,9 +77,14 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
     if (stem.isEmpty() || stem.matches("(?i)(per|max|results_?per|items_?per).?")) {
       return List.of();
     }
-    boolean capital = Character.isUpperCase(name.charAt(Math.min(stem.length(), name.length() - 1)));
+    boolean capital =
+        Character.isUpperCase(name.charAt(Math.min(stem.length(), name.length() - 1)));
     return Stream.of(words)
-        .map(word -> stem + (capital ? StringUtils.capitalize(word) : word) + (name.endsWith("]") ? "]" : ""))
+        .map(
+            word ->
+                stem
+                    + (capital ? StringUtils.capitalize(word) : word)
+                    + (name.endsWith("]") ? "]" : ""))
         .toList();
   }
 

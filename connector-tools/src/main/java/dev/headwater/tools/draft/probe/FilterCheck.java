@@ -26,7 +26,8 @@ final class FilterCheck {
    * @param exclusive whether a record at the bound itself was left out, or null if none lay there
    * @param reason a clause that says what came back
    */
-  record Effect(TimeSlot filter, List<TimeField> fields, @Nullable Boolean exclusive, String reason) {}
+  record Effect(
+      TimeSlot filter, List<TimeField> fields, @Nullable Boolean exclusive, String reason) {}
 
   private final Prober prober;
   private final List<TimeField> fields;
@@ -69,25 +70,37 @@ final class FilterCheck {
             "Whether a later time in " + slot + " leaves out older records");
     Page answer = walk.first();
     if (answer == null) {
-      return walk.failed() ? new Effect(filter, List.of(), null, "to a later " + slot + ", " + walk.failure()) : null;
+      return walk.failed()
+          ? new Effect(filter, List.of(), null, "to a later " + slot + ", " + walk.failure())
+          : null;
     }
     Set<String> ids = new HashSet<>(prober.rows().idsOf(answer));
-    Predicate<Map<String, @Nullable Object>> kept = record -> ids.contains(prober.rows().idOf(record));
+    Predicate<Map<String, @Nullable Object>> kept =
+        record -> ids.contains(prober.rows().idOf(record));
     long dropped = sample.stream().filter(kept.negate()).count();
     if (dropped == 0) {
-      return new Effect(filter, List.of(), null, "a later " + slot + " changed nothing, so the API does not obey it");
+      return new Effect(
+          filter,
+          List.of(),
+          null,
+          "a later " + slot + " changed nothing, so the API does not obey it");
     }
     List<TimeField> explaining = explaining(slot, answer, kept);
     if (explaining.isEmpty()) {
       return new Effect(filter, List.of(), null, slot + " filters by none of the records' times");
     }
     List<Map<String, @Nullable Object>> atBound =
-        sample.stream().filter(record -> bound.equals(truncated(explaining.get(0).of(record)))).toList();
-    String reason = "a later %s left out the %d older of %d records".formatted(slot, dropped, sample.size());
-    return new Effect(filter, explaining, atBound.isEmpty() ? null : !atBound.stream().allMatch(kept), reason);
+        sample.stream()
+            .filter(record -> bound.equals(truncated(explaining.get(0).of(record))))
+            .toList();
+    String reason =
+        "a later %s left out the %d older of %d records".formatted(slot, dropped, sample.size());
+    return new Effect(
+        filter, explaining, atBound.isEmpty() ? null : !atBound.stream().allMatch(kept), reason);
   }
 
-  private List<TimeField> explaining(Slot slot, Page answer, Predicate<Map<String, @Nullable Object>> kept) {
+  private List<TimeField> explaining(
+      Slot slot, Page answer, Predicate<Map<String, @Nullable Object>> kept) {
     Predicate<TimeField> dropsOld =
         field ->
             sample.stream().anyMatch(record -> isBefore(field, record, bound))
@@ -103,7 +116,8 @@ final class FilterCheck {
       return List.of(possible.get(possible.size() - 1));
     }
     // Asking for what changed since the newest creation misses nothing.
-    boolean hidesChanges = Names.CHANGE.fits(slot.name()) && fields.stream().noneMatch(TimeField::isNamedForChange);
+    boolean hidesChanges =
+        Names.CHANGE.fits(slot.name()) && fields.stream().noneMatch(TimeField::isNamedForChange);
     return hidesChanges ? fields.stream().filter(keepsNew).limit(1).toList() : List.of();
   }
 
@@ -119,14 +133,21 @@ final class FilterCheck {
     }
     times.addAll(times.stream().map(time -> truncated(time.minus(slack.multipliedBy(2)))).toList());
     Instant beyondAll = truncated(own.get(own.size() - 1).plus(slack.multipliedBy(3)));
-    List<List<@Nullable Instant>> columns = fields.stream().map(field -> sample.stream().map(field::of).toList()).toList();
+    List<List<@Nullable Instant>> columns =
+        fields.stream().map(field -> sample.stream().map(field::of).toList()).toList();
     return times.stream()
         .filter(time -> own.get(0).isBefore(time.minus(slack)))
-        .min(Comparator.comparingLong(time -> -columns.stream().filter(column -> differ(columns.get(0), column, time)).count()))
+        .min(
+            Comparator.comparingLong(
+                time ->
+                    -columns.stream()
+                        .filter(column -> differ(columns.get(0), column, time))
+                        .count()))
         .orElse(beyondAll);
   }
 
-  private boolean differ(List<@Nullable Instant> left, List<@Nullable Instant> right, Instant time) {
+  private boolean differ(
+      List<@Nullable Instant> left, List<@Nullable Instant> right, Instant time) {
     for (int row = 0; row < left.size(); row++) {
       if (sideOf(left.get(row), time) * sideOf(right.get(row), time) < 0) {
         return true;
@@ -152,6 +173,8 @@ final class FilterCheck {
   }
 
   private Instant truncated(@Nullable Instant time) {
-    return time == null ? Instant.EPOCH : Objects.requireNonNullElse(Times.instant(Times.print(time, format)), time);
+    return time == null
+        ? Instant.EPOCH
+        : Objects.requireNonNullElse(Times.instant(Times.print(time, format)), time);
   }
 }

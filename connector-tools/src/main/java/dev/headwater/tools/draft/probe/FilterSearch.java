@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Looks for a parameter by which the API filters on time, and for the format that it takes. */
 record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
   private static final List<String> USUAL =
-      List.of("updated since", "since", "modified since", "updated after", "modified after", "changed since");
+      List.of(
+          "updated since",
+          "since",
+          "modified since",
+          "updated after",
+          "modified after",
+          "changed since");
   private static final int MAX_FORMATS = 3;
 
   /** Tries the request's own format first. Null if no probe was left. */
@@ -30,9 +36,19 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
     String format = ownFormat();
     FilterCheck check = new FilterCheck(prober, fields, format);
     Question question =
-        new Question(prober.sample().plan(), check.value(), check::isIgnored, null, "Only newer records, with");
+        new Question(
+            prober.sample().plan(),
+            check.value(),
+            check::isIgnored,
+            null,
+            "Only newer records, with");
     Parameters parameters = prober.parameters();
-    List<Slot> likely = new ArrayList<>(parameters.where(slot -> suggestsFilter(slot.name()) && String.valueOf(parameters.get(slot)).matches("null|0|")));
+    List<Slot> likely =
+        new ArrayList<>(
+            parameters.where(
+                slot ->
+                    suggestsFilter(slot.name())
+                        && String.valueOf(parameters.get(slot)).matches("null|0|")));
     likely.addAll(parameters.added(givenNames(), null));
     likely.remove(paging.target());
     List<Slot> others = new ArrayList<>(parameters.added(guessedNames(), null));
@@ -43,17 +59,24 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
             question,
             (slot, walk) -> {
               Effect effect = walk.failed() ? null : check.run(slot);
-              boolean worthAnother = likely.contains(slot) || !Boolean.TRUE.equals(prober.refusals().strict());
-              return effect != null && !effect.fields().isEmpty() ? effect : worthAnother ? inOtherFormat(slot, format) : null;
+              boolean worthAnother =
+                  likely.contains(slot) || !Boolean.TRUE.equals(prober.refusals().strict());
+              return effect != null && !effect.fields().isEmpty()
+                  ? effect
+                  : worthAnother ? inOtherFormat(slot, format) : null;
             })
-        .among(likely.stream().filter(slot -> slot.span() == null).limit(2).toList(), takesArguments ? List.of() : others);
+        .among(
+            likely.stream().filter(slot -> slot.span() == null).limit(2).toList(),
+            takesArguments ? List.of() : others);
   }
 
   /** The parameters that the description, the response and the refusals name for a time. */
   List<String> givenNames() {
     Envelope envelope = prober.sample().envelope();
-    Stream<String> echoed = envelope.bodyFields().stream().filter(field -> !envelope.has(field)).map(Field::lastName);
-    return Stream.of(prober.declared().keySet().stream(), echoed, prober.refusals().named().stream())
+    Stream<String> echoed =
+        envelope.bodyFields().stream().filter(field -> !envelope.has(field)).map(Field::lastName);
+    return Stream.of(
+            prober.declared().keySet().stream(), echoed, prober.refusals().named().stream())
         .flatMap(names -> names)
         .filter(FilterSearch::suggestsFilter)
         .sorted((left, right) -> Boolean.compare(Names.CHANGE.fits(right), Names.CHANGE.fits(left)))
@@ -70,7 +93,15 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
     List<String> path = fields.get(0).path();
     String field = path.get(path.size() - 1);
     String stem = Names.snakeCase(field).replaceFirst("_(at|on|date|time)$", "");
-    List<String> phrases = new ArrayList<>(List.of(stem + " since", stem + " after", field + " min", field + " gte", field + " from", "min " + field));
+    List<String> phrases =
+        new ArrayList<>(
+            List.of(
+                stem + " since",
+                stem + " after",
+                field + " min",
+                field + " gte",
+                field + " from",
+                "min " + field));
     phrases.addAll(USUAL);
     List<String> names = new ArrayList<>();
     phrases.forEach(phrase -> names.addAll(Names.spellings(phrase, prober.ownNames())));
@@ -80,9 +111,14 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
 
   private @Nullable Effect inOtherFormat(Slot slot, String tried) {
     List<String> formats =
-        Stream.of(ownFormat(), Times.ISO, "%s", "%Y-%m-%d").filter(format -> !format.equals(tried)).distinct().limit(MAX_FORMATS).toList();
+        Stream.of(ownFormat(), Times.ISO, "%s", "%Y-%m-%d")
+            .filter(format -> !format.equals(tried))
+            .distinct()
+            .limit(MAX_FORMATS)
+            .toList();
     for (String format : formats) {
-      Effect effect = prober.spareProbes() == 0 ? null : new FilterCheck(prober, fields, format).run(slot);
+      Effect effect =
+          prober.spareProbes() == 0 ? null : new FilterCheck(prober, fields, format).run(slot);
       if (effect != null && !effect.fields().isEmpty()) {
         return effect;
       }

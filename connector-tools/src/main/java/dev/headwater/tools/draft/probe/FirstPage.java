@@ -18,7 +18,10 @@ record FirstPage(Prober prober) {
     for (Slot slot : parameters.where(slot -> Times.formatLike(parameters.get(slot)) == null)) {
       Object value = parameters.get(slot);
       boolean isCount = Counters.isNamed(slot) && Rows.count(value) > 1;
-      boolean isToken = Names.snakeCase(slot.lastName()).matches(TOKEN_NAMES) && value instanceof String text && text.length() > 2;
+      boolean isToken =
+          Names.snakeCase(slot.lastName()).matches(TOKEN_NAMES)
+              && value instanceof String text
+              && text.length() > 2;
       if (isCount || isToken) {
         rewind(slot, isCount);
         return slot;
@@ -54,7 +57,11 @@ record FirstPage(Prober prober) {
     }
     Parameters parameters = prober.parameters();
     List<Slot> numbers =
-        parameters.where(slot -> !slot.equals(small.slot()) && Rows.count(parameters.get(slot)) >= 1 && Rows.count(parameters.get(slot)) < 1_000);
+        parameters.where(
+            slot ->
+                !slot.equals(small.slot())
+                    && Rows.count(parameters.get(slot)) >= 1
+                    && Rows.count(parameters.get(slot)) < 1_000);
     for (Slot slot : numbers.stream().limit(2).toList()) {
       for (long start = 0; start <= 1 && start < Rows.count(parameters.get(slot)); start++) {
         Basis first = startingAt(prober.sample().plan(), slot, start);
@@ -70,7 +77,8 @@ record FirstPage(Prober prober) {
 
   private @Nullable Basis startingAt(Plan plan, Slot slot, long start) {
     return prober.firstPage(
-        plan.with(slot, prober.parameters().typed(slot, start)), "The first page, with " + slot + " set to " + start);
+        plan.with(slot, prober.parameters().typed(slot, start)),
+        "The first page, with " + slot + " set to " + start);
   }
 
   private boolean startAlike(Basis small, Basis full) {

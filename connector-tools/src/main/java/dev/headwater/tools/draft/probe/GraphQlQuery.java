@@ -97,7 +97,11 @@ final class GraphQlQuery {
   /** The keys below "data" of the field that takes a list's arguments. */
   static List<String> listingPath(List<Object> recordPath) {
     List<String> keys =
-        recordPath.stream().skip(1).map(String::valueOf).takeWhile(key -> !key.equals("*")).toList();
+        recordPath.stream()
+            .skip(1)
+            .map(String::valueOf)
+            .takeWhile(key -> !key.equals("*"))
+            .toList();
     return isConnection(keys) ? keys.subList(0, keys.size() - 1) : keys;
   }
 
@@ -111,7 +115,8 @@ final class GraphQlQuery {
     for (int length = path.size(); length > 0; length--) {
       Field field = find(operation.getSelectionSet(), path.subList(0, length));
       if (field != null && !field.getArguments().isEmpty()) {
-        int start = offsetOf(Objects.requireNonNull(field.getArguments().get(0).getSourceLocation()));
+        int start =
+            offsetOf(Objects.requireNonNull(field.getArguments().get(0).getSourceLocation()));
         return new Slot(TEXT.place(), TEXT.path(), new Span("", text, start, start));
       }
     }
@@ -128,7 +133,8 @@ final class GraphQlQuery {
         || fieldsOf(selected).noneMatch(inner -> inner.getName().matches("edges|nodes"))) {
       return null;
     }
-    Direction direction = argument(field, "last").isPresent() ? Direction.BACKWARD : Direction.FORWARD;
+    Direction direction =
+        argument(field, "last").isPresent() ? Direction.BACKWARD : Direction.FORWARD;
     List<String> pageInfo = new ArrayList<>(List.of("data"));
     pageInfo.addAll(path);
     pageInfo.add("pageInfo");
@@ -205,7 +211,8 @@ final class GraphQlQuery {
 
   private String freeVariable(String wanted) {
     boolean taken =
-        operation.getVariableDefinitions().stream().anyMatch(known -> known.getName().equals(wanted));
+        operation.getVariableDefinitions().stream()
+            .anyMatch(known -> known.getName().equals(wanted));
     return taken ? freeVariable(wanted + "Cursor") : wanted;
   }
 
@@ -217,7 +224,11 @@ final class GraphQlQuery {
     return fieldsOf(selected)
         .filter(field -> field.getResultKey().equals(path.get(0)))
         .filter(field -> path.size() == 1 || field.getSelectionSet() != null)
-        .map(field -> path.size() == 1 ? field : find(field.getSelectionSet(), path.subList(1, path.size())))
+        .map(
+            field ->
+                path.size() == 1
+                    ? field
+                    : find(field.getSelectionSet(), path.subList(1, path.size())))
         .filter(Objects::nonNull)
         .findFirst()
         .orElse(null);
@@ -226,9 +237,12 @@ final class GraphQlQuery {
   /** The API has answered this query, so its fragments form no cycle. */
   private Stream<Field> fieldsOf(SelectionSet selected) {
     Stream<SelectionSet> inline =
-        selected.getSelectionsOfType(InlineFragment.class).stream().map(InlineFragment::getSelectionSet);
+        selected.getSelectionsOfType(InlineFragment.class).stream()
+            .map(InlineFragment::getSelectionSet);
     List<String> spread =
-        selected.getSelectionsOfType(FragmentSpread.class).stream().map(FragmentSpread::getName).toList();
+        selected.getSelectionsOfType(FragmentSpread.class).stream()
+            .map(FragmentSpread::getName)
+            .toList();
     Stream<SelectionSet> named =
         document.getDefinitionsOfType(FragmentDefinition.class).stream()
             .filter(fragment -> spread.contains(fragment.getName()))

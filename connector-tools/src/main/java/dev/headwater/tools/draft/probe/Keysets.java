@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 record Keysets(Experiment experiment) {
   private static final int MAX_TRIED = 3;
   private static final List<String> ONWARDS =
-      List.of("starting after", "after", "start after", "marker", "cursor", "last", "from", "start");
+      List.of(
+          "starting after", "after", "start after", "marker", "cursor", "last", "from", "start");
 
   /** The key, and the fields that the list is in the order of. Those with a slot come first. */
   List<Field> fields() {
@@ -29,8 +30,12 @@ record Keysets(Experiment experiment) {
             .filter(
                 path -> {
                   List<@Nullable Object> column = Rows.column(records, path);
-                  boolean isCursor = Names.TOKEN.fits(path.get(path.size() - 1)) && Rows.isUnique(column);
-                  return isCursor || (records.size() > 2 && Rows.direction(column) != 0 && Rows.isUnique(column));
+                  boolean isCursor =
+                      Names.TOKEN.fits(path.get(path.size() - 1)) && Rows.isUnique(column);
+                  return isCursor
+                      || (records.size() > 2
+                          && Rows.direction(column) != 0
+                          && Rows.isUnique(column));
                 });
     return Stream.concat(Stream.of(key).filter(path -> !path.isEmpty()), ordered)
         .distinct()
@@ -78,12 +83,16 @@ record Keysets(Experiment experiment) {
         && !field.path().equals(experiment.prober().rows().key());
   }
 
-  /** The request's own slots that hold such a value, and the names under which the response echoes one. */
+  /**
+   * The request's own slots that hold such a value, and the names under which the response echoes
+   * one.
+   */
   private List<Slot> likelySlots(Field field) {
     Object last = experiment.envelope().get(field);
     Object first = Rows.valueOf(experiment.basis().page().records().get(0), field.path());
     Stream<Slot> own =
-        experiment.ownSlots().stream().filter(slot -> takes(slot, experiment.parameters().get(slot), field));
+        experiment.ownSlots().stream()
+            .filter(slot -> takes(slot, experiment.parameters().get(slot), field));
     List<String> names = new ArrayList<>();
     experiment
         .envelope()
@@ -104,7 +113,10 @@ record Keysets(Experiment experiment) {
               }
             });
     experiment.prober().declared().keySet().stream()
-        .filter(name -> Names.snakeCase(name).matches("starting_after|(after|since|max)_id") && !isTime(field))
+        .filter(
+            name ->
+                Names.snakeCase(name).matches("starting_after|(after|since|max)_id")
+                    && !isTime(field))
         .forEach(names::add);
     return Stream.concat(own, experiment.slotsFor(names).stream()).limit(2).toList();
   }
@@ -115,10 +127,13 @@ record Keysets(Experiment experiment) {
       return Times.formatLike(own) != null && !name.contains("version");
     }
     boolean isNumber = Rows.count(experiment.envelope().get(field)) >= 0;
-    boolean isBound = Names.NEXT.fits(name) || Names.snakeCase(name).matches("(since|min|max|before|from)_.*");
+    boolean isBound =
+        Names.NEXT.fits(name) || Names.snakeCase(name).matches("(since|min|max|before|from)_.*");
     return !Names.PAGE.fits(name)
         && Times.formatLike(own) == null
-        && (own == null || own.equals("") || (isNumber && Rows.count(own) >= 0 && (Rows.count(own) == 0 || isBound)));
+        && (own == null
+            || own.equals("")
+            || (isNumber && Rows.count(own) >= 0 && (Rows.count(own) == 0 || isBound)));
   }
 
   private List<Slot> otherSlots(Field field) {
@@ -126,9 +141,13 @@ record Keysets(Experiment experiment) {
     List<Map<String, @Nullable Object>> records = experiment.prober().sample().page().records();
     boolean falls = Rows.direction(Rows.column(records, field.path())) < 0;
     List<String> phrases = new ArrayList<>(isTime(field) ? List.of() : ONWARDS);
-    for (String word : falls ? List.of("max", "before", "until", "end") : List.of("since", "after", "min", "from", "last", "start")) {
+    for (String word :
+        falls
+            ? List.of("max", "before", "until", "end")
+            : List.of("since", "after", "min", "from", "last", "start")) {
       phrases.add(word + " " + (isTime(field) ? "time" : name));
       phrases.add(word);
+      phrases.add(word + (isTime(field) ? " date" : " id"));
     }
     List<String> names = new ArrayList<>(experiment.spelled(phrases));
     names.add(field.lastName() + (falls ? "_lt" : "_gt"));
@@ -136,7 +155,10 @@ record Keysets(Experiment experiment) {
     names.addAll(experiment.inFamilyOfSize("after"));
     // A response that echoes its request has an empty field under the parameter's name.
     experiment.envelope().bodyFields().stream()
-        .filter(echo -> experiment.envelope().get(echo) == null || Rows.count(experiment.envelope().get(echo)) == 0)
+        .filter(
+            echo ->
+                experiment.envelope().get(echo) == null
+                    || Rows.count(experiment.envelope().get(echo)) == 0)
         .forEach(echo -> names.add(echo.lastName()));
     List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
     slots.remove(experiment.size());

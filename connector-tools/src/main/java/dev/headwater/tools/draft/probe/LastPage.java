@@ -10,8 +10,8 @@ import dev.headwater.tools.draft.plan.Paging.Flag;
 import dev.headwater.tools.draft.plan.Paging.LastToken;
 import dev.headwater.tools.draft.plan.Paging.Link;
 import dev.headwater.tools.draft.plan.Paging.NothingFollows;
-import dev.headwater.tools.draft.plan.Paging.PageCount;
 import dev.headwater.tools.draft.plan.Paging.Token;
+import dev.headwater.tools.draft.plan.Paging.Total;
 import dev.headwater.tools.draft.plan.Plan;
 import dev.headwater.tools.draft.plan.Slot;
 import java.util.HashSet;
@@ -49,18 +49,25 @@ final class LastPage {
     if (paging.step() instanceof Counter counter) {
       return afterCounter(counter);
     }
-    Field source = paging.step() instanceof Token token ? token.source() : ((Link) paging.step()).source();
+    Field source =
+        paging.step() instanceof Token token ? token.source() : ((Link) paging.step()).source();
     Flag flag = paging.end() instanceof Flag known ? known : flag();
     if (flag != null) {
       return conclude(paging.with(flag), walk(paging.with(flag), 2));
     }
     boolean repeats = paging.step() instanceof Token token && token.bound() == Bound.REPEATS;
     Paging untilEmpty = paging.with(new FewerThan(repeats ? 2 : 1));
-    boolean linksToLast = Objects.toString(prober.sample().page().headers().get("Link"), "").matches(".*rel=\"?last.*");
-    Walk walk = walk(untilEmpty, linksToLast ? 2 : Math.max(2, Math.min(MAX_PAGES, prober.spareProbes())));
+    boolean linksToLast =
+        Objects.toString(prober.sample().page().headers().get("Link"), "")
+            .matches(".*rel=\"?last.*");
+    Walk walk =
+        walk(untilEmpty, linksToLast ? 2 : Math.max(2, Math.min(MAX_PAGES, prober.spareProbes())));
     End end = endPastLastPage(walk, source);
     if (end == null) {
-      end = source.origin() == Field.Origin.LAST_RECORD || outlivesRecords(walk, source) ? untilEmpty.end() : new NothingFollows();
+      end =
+          source.origin() == Field.Origin.LAST_RECORD || outlivesRecords(walk, source)
+              ? untilEmpty.end()
+              : new NothingFollows();
     }
     return conclude(paging.with(end), walk);
   }
@@ -113,7 +120,10 @@ final class LastPage {
     Paging paging = found.paging();
     Plan plan = prober.sample().plan();
     // Asking for exactly as many as came shows a cap, also at an API that skips as many as asked.
-    Plan exact = size != null && asked > full ? plan.with(size, prober.parameters().typed(size, (long) full)) : plan;
+    Plan exact =
+        size != null && asked > full
+            ? plan.with(size, prober.parameters().typed(size, (long) full))
+            : plan;
     Walk walk = prober.read(exact.with(paging), 2, "Page 2, at the full size");
     boolean pageIsFull = walk.pages().size() > 1 && walk.last().size() > 0;
     if (pageIsFull) {
@@ -121,10 +131,13 @@ final class LastPage {
     }
     Slot slot = counter.target();
     Object far = prober.parameters().typed(slot, counter.countsPages() ? FAR_PAGE : FAR_OFFSET);
-    Walk beyond = prober.read(prober.sample().plan().with(slot, far), 1, "What the API answers past the last page");
+    Walk beyond =
+        prober.read(
+            prober.sample().plan().with(slot, far), 1, "What the API answers past the last page");
     Page page = beyond.first();
     boolean endsEmpty = !beyond.failed() && (page == null || page.size() == 0);
-    return conclude(endsEmpty ? paging : paging.with(endWithoutEmptyPage(counter, walk, pageIsFull)), walk);
+    return conclude(
+        endsEmpty ? paging : paging.with(endWithoutEmptyPage(counter, walk, pageIsFull)), walk);
   }
 
   private End endWithoutEmptyPage(Counter counter, Walk walk, boolean pageIsFull) {
@@ -132,17 +145,19 @@ final class LastPage {
     if (flag != null) {
       return flag;
     }
-    List<Page> pages = found.walk().pages();
-    Envelope first = envelopeOf(pages.get(0));
-    Envelope second = envelopeOf(pages.get(pages.size() - 1));
-    Field total = first.values().keySet().stream().filter(field -> Counters.countsPages(field) && Rows.count(first.get(field)) > 0).findFirst().orElse(null);
-    Field current =
+    Envelope first = envelopeOf(found.walk().pages().get(0));
+    Field total =
         first.values().keySet().stream()
-            .filter(field -> Rows.count(first.get(field)) == counter.start() && Rows.count(second.get(field)) == counter.start() + 1)
+            .filter(
+                field -> counter.countsPages() ? Counters.countsPages(field) : countsRecords(field))
+            .filter(
+                field ->
+                    Rows.count(first.get(field))
+                        >= (counter.countsPages() ? found.walk().pages().size() : full))
             .findFirst()
             .orElse(null);
-    if (counter.countsPages() && total != null && current != null) {
-      return new PageCount(current, total);
+    if (total != null) {
+      return new Total(total);
     } else if (pageIsFull) {
       return new FewerThan(walk.pages().get(0).size());
     } else if (size == null) {
@@ -154,32 +169,51 @@ final class LastPage {
     return new FewerThan(known);
   }
 
+  private static boolean countsRecords(Field field) {
+    return Names.words(field.lastName()).contains("total") && !Counters.countsPages(field);
+  }
+
   private Ended conclude(Paging paging, Walk walk) {
     Trial trial = Trial.judge(prober, paging, walk, false);
     List<Page> pages = freshPages(walk);
     boolean whole = walk.ending() == Walk.Ending.LAST_PAGE;
     Page last = whole ? walk.last() : null;
-    boolean stopsBefore = paging.end() instanceof LastToken || (paging.end() instanceof FewerThan fewer && fewer.records() > 2);
+    boolean stopsBefore =
+        paging.end() instanceof LastToken
+            || (paging.end() instanceof FewerThan fewer && fewer.records() > 2);
     if (trial.result() == Trial.Result.REFUTED && !(stopsBefore && pages.size() == 1)) {
-      return new Ended(Finding.unproven(paging, "at the request's own page size, " + trial.reason()), null);
+      return new Ended(
+          Finding.unproven(paging, "at the request's own page size, " + trial.reason()), null);
     } else if (found.result() != Trial.Result.PROVEN) {
       return new Ended(Finding.unproven(paging, found.reason()), last);
     } else if (trial.result() != Trial.Result.PROVEN) {
-      String cap = trial.result() == Trial.Result.PLAUSIBLE ? ". All %d fit in the request's own page, so its limit was not reached".formatted(full) : "";
-      return new Ended(Finding.proven(paging, (size == null ? "" : "with a smaller " + size + ", ") + found.reason() + cap), last);
+      String cap =
+          trial.result() == Trial.Result.PLAUSIBLE
+              ? ". All %d fit in the request's own page, so its limit was not reached"
+                  .formatted(full)
+              : "";
+      return new Ended(
+          Finding.proven(
+              paging, (size == null ? "" : "with a smaller " + size + ", ") + found.reason() + cap),
+          last);
     }
     StringBuilder reason = new StringBuilder(trial.reason());
     if (whole) {
-      reason.append(", and paging ended after ").append(pages.stream().mapToInt(Page::size).sum()).append(" records");
+      reason
+          .append(", and paging ended after ")
+          .append(pages.stream().mapToInt(Page::size).sum())
+          .append(" records");
     }
     if (asked > full) {
-      reason.append(". The API gives at most %d a page, though %s asked for %d".formatted(full, size, asked));
+      reason.append(
+          ". The API gives at most %d a page, though %s asked for %d".formatted(full, size, asked));
     }
     if (paging.refusesFilters()) {
       reason.append(". Later pages refuse the request's filters, so only the first has them");
     }
     if (paging.step() instanceof Token token && token.bound() == Bound.REPEATS) {
-      reason.append(". Each page starts with the last record of the one before, which thus comes twice");
+      reason.append(
+          ". Each page starts with the last record of the one before, which thus comes twice");
     }
     return new Ended(Finding.proven(paging, reason.toString()), last);
   }
@@ -193,7 +227,8 @@ final class LastPage {
   }
 
   private Walk walk(Paging paging, int pages) {
-    return prober.read(prober.sample().plan().with(paging), pages, "The next page, to see how paging ends");
+    return prober.read(
+        prober.sample().plan().with(paging), pages, "The next page, to see how paging ends");
   }
 
   private Envelope envelopeOf(Page page) {

@@ -47,7 +47,11 @@ record Links(Experiment experiment) {
     Set<String> replaced =
         asked.queryParameterNames().stream()
             .filter(name -> link != null && link.queryParameter(name) != null)
-            .filter(name -> link != null && !link.queryParameterValues(name).equals(asked.queryParameterValues(name)))
+            .filter(
+                name ->
+                    link != null
+                        && !link.queryParameterValues(name)
+                            .equals(asked.queryParameterValues(name)))
             .collect(Collectors.toSet());
     return new Paging(new Link(field), new NothingFollows(), replaced, false);
   }
@@ -57,17 +61,30 @@ record Links(Experiment experiment) {
     HttpUrl link = experiment.envelope().urlIn(field);
     HttpUrl asked = request().url();
     if (link == null || !link.resolve("/").equals(asked.resolve("/"))) {
-      return new Trial(paging, Trial.Result.UNTESTED, "it leads to another server, which probes never call", Walk.NOT_SENT);
-    } else if (!request().method().equals("GET") && !link.encodedPath().equals(asked.encodedPath())) {
-      return new Trial(paging, Trial.Result.UNTESTED, "it leads to another path, to which probes never post", Walk.NOT_SENT);
+      return new Trial(
+          paging,
+          Trial.Result.UNTESTED,
+          "it leads to another server, which probes never call",
+          Walk.NOT_SENT);
+    } else if (!request().method().equals("GET")
+        && !link.encodedPath().equals(asked.encodedPath())) {
+      return new Trial(
+          paging,
+          Trial.Result.UNTESTED,
+          "it leads to another path, to which probes never post",
+          Walk.NOT_SENT);
     }
     Trial trial = experiment.test(paging, true, "Page 2, from " + field);
     Page refusal = trial.walk().refusal();
     boolean addsFilters = !link.queryParameterNames().containsAll(asked.queryParameterNames());
-    if (trial.result() != Trial.Result.REFUTED || !addsFilters || (refusal != null && refusal.status() == 404)) {
+    if (trial.result() != Trial.Result.REFUTED
+        || !addsFilters
+        || (refusal != null && refusal.status() == 404)) {
       return trial;
     }
-    Trial alone = experiment.test(experiment.withoutFilters(paging), true, "Page 2, from " + field + " alone");
+    Trial alone =
+        experiment.test(
+            experiment.withoutFilters(paging), true, "Page 2, from " + field + " alone");
     return alone.holds() ? alone : trial;
   }
 

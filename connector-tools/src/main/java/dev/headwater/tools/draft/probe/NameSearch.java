@@ -34,7 +34,11 @@ final class NameSearch<T> {
    * @param neighbor a slot beside which new ones belong
    */
   record Question(
-      Plan plan, Object value, Predicate<Page> isIgnored, @Nullable Slot neighbor, String purpose) {}
+      Plan plan,
+      Object value,
+      Predicate<Page> isIgnored,
+      @Nullable Slot neighbor,
+      String purpose) {}
 
   private final Prober prober;
   private final Question question;
@@ -117,7 +121,8 @@ final class NameSearch<T> {
     Walk walk =
         prober.spareProbes() == 0
             ? Walk.NOT_SENT
-            : prober.read(question.plan().with(values), 1, question.purpose() + " " + listed(slots));
+            : prober.read(
+                question.plan().with(values), 1, question.purpose() + " " + listed(slots));
     cutShort |= walk.ending() == Walk.Ending.OUT_OF_PROBES;
     return cutShort ? null : walk;
   }
@@ -135,7 +140,8 @@ final class NameSearch<T> {
       Slot unknown = prober.parameters().named(UNKNOWN_NAME);
       Page refusal =
           prober
-              .read(question.plan().with(unknown, "1"), 1, "Whether an unknown parameter is refused")
+              .read(
+                  question.plan().with(unknown, "1"), 1, "Whether an unknown parameter is refused")
               .refusal();
       refusals.setStrict(refusal != null);
       if (refusal != null) {
@@ -155,7 +161,8 @@ final class NameSearch<T> {
   }
 
   private List<Slot> namedByApi() {
-    List<Slot> slots = new ArrayList<>(prober.parameters().added(prober.refusals().named(), question.neighbor()));
+    List<Slot> slots =
+        new ArrayList<>(prober.parameters().added(prober.refusals().named(), question.neighbor()));
     slots.removeAll(question.plan().settings().keySet());
     return slots;
   }

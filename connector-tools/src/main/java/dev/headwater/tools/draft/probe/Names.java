@@ -19,7 +19,7 @@ enum Names {
   VOLATILE(
       "request|trace|_ray_|etag|cookie|_rate|correlation|_took_|elapsed|runtime|duration|nonce"
           + "|_date_|expire|_content_|csrf|xsrf|_cache|_via_|_amz|timing|_server|_modified_$"),
-  PAGE("_page_?(number|num|no|index)?_$|_p_$|_pg_$"),
+  PAGE("(?<!_per)_page_?(number|num|no|index)?_$|_p_$|_pg_$"),
   OFFSET("offset_$|skip_$|_start_?(at|index|position|row|record)?_$|_from_$"),
   SIZE("limit|size|_per_?page|_count_$|_max_?(?!id)|_top_$|_take_$|_first_$|_rows_$|_num_$|_n_$"),
   TOTAL("total|_pages_|remaining|pending"),
@@ -32,7 +32,8 @@ enum Names {
   SYNC("_changes?_|_sync|delta|_seq_|_sequence_"),
   DELETED("^_(is_)?(deleted|removed)_$"),
   /** A list whose rows never change. */
-  LOG("_(events?|logs?|audits?|histor(y|ies)|activit(y|ies)|changes|changelogs?|clicks|opens|bounces|views|visits|trails?)_");
+  LOG(
+      "_(events?|logs?|audits?|histor(y|ies)|activit(y|ies)|changes|changelogs?|clicks|opens|bounces|views|visits|trails?)_");
 
   private final Pattern pattern;
 

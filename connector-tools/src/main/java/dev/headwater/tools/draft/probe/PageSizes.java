@@ -18,7 +18,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class PageSizes {
   private static final List<String> USUAL =
-      List.of("limit", "per page", "page size", "size", "count", "max results", "first", "take", "rows", "top");
+      List.of(
+          "limit",
+          "per page",
+          "page size",
+          "size",
+          "count",
+          "max results",
+          "first",
+          "take",
+          "rows",
+          "top");
   private static final List<Long> COMMON_SIZES =
       List.of(10L, 20L, 25L, 30L, 50L, 100L, 200L, 250L, 500L, 1_000L, 2_000L, 5_000L, 10_000L);
 
@@ -52,11 +62,16 @@ final class PageSizes {
   /** The request's numbers that may be a page size, the likeliest first. */
   List<Slot> inRequest() {
     Parameters parameters = prober.parameters();
-    return parameters
-        .where(slot -> Rows.count(parameters.get(slot)) >= Math.max(2, full))
-        .stream()
-        .filter(slot -> Names.SIZE.fits(slot.lastName()) || isRound(Rows.count(parameters.get(slot))) || Rows.count(parameters.get(slot)) == full)
-        .filter(slot -> Rows.count(parameters.get(slot)) <= 100_000 && !Names.snakeCase(slot.lastName()).matches("(.*_)?id"))
+    return parameters.where(slot -> Rows.count(parameters.get(slot)) >= Math.max(2, full)).stream()
+        .filter(
+            slot ->
+                Names.SIZE.fits(slot.lastName())
+                    || isRound(Rows.count(parameters.get(slot)))
+                    || Rows.count(parameters.get(slot)) == full)
+        .filter(
+            slot ->
+                Rows.count(parameters.get(slot)) <= 100_000
+                    && !Names.snakeCase(slot.lastName()).matches("(.*_)?id"))
         .sorted(
             Comparator.comparing((Slot slot) -> !Names.SIZE.fits(slot.lastName()))
                 .thenComparing(slot -> Rows.count(parameters.get(slot)) != full))
@@ -66,7 +81,8 @@ final class PageSizes {
 
   /** The numbers of records at which a response to an unpaged request may have been cut off. */
   List<Long> suspicious() {
-    LongStream asked = inRequest().stream().mapToLong(slot -> Rows.count(prober.parameters().get(slot)));
+    LongStream asked =
+        inRequest().stream().mapToLong(slot -> Rows.count(prober.parameters().get(slot)));
     long most = asked.max().orElse(Long.MAX_VALUE);
     List<Long> sizes = new ArrayList<>(COMMON_SIZES);
     if (isRound(full) || prober.sample().envelope().saysMore()) {
@@ -94,7 +110,9 @@ final class PageSizes {
     return page == null || page.size() != size
         ? null
         : new SmallPage(
-            slot, new Basis(prober.sample().plan().with(slot, prober.parameters().typed(slot, size)), page));
+            slot,
+            new Basis(
+                prober.sample().plan().with(slot, prober.parameters().typed(slot, size)), page));
   }
 
   private Walk ask(Slot slot, long size) {
@@ -107,12 +125,17 @@ final class PageSizes {
   /** Each name gets another size, so that the size of the answer tells which one counts. */
   private @Nullable SmallPage search() {
     List<Slot> slots = prober.parameters().added(names(), null);
-    if (slots.size() + 2 <= full && prober.refusals().strict() == null && prober.spareProbes() > 0) {
+    if (slots.size() + 2 <= full
+        && prober.refusals().strict() == null
+        && prober.spareProbes() > 0) {
       Map<Slot, Object> sizes = new LinkedHashMap<>();
       slots.forEach(slot -> sizes.put(slot, prober.parameters().typed(slot, sizes.size() + 2L)));
       Page page =
           prober
-              .read(prober.sample().plan().with(sizes), 1, "A smaller page, with " + NameSearch.listed(slots))
+              .read(
+                  prober.sample().plan().with(sizes),
+                  1,
+                  "A smaller page, with " + NameSearch.listed(slots))
               .first();
       if (page != null && page.size() >= full) {
         return null;
@@ -121,7 +144,12 @@ final class PageSizes {
       }
     }
     Question question =
-        new Question(prober.sample().plan(), small, page -> page.size() >= full, null, "A smaller page, with");
+        new Question(
+            prober.sample().plan(),
+            small,
+            page -> page.size() >= full,
+            null,
+            "A smaller page, with");
     return new NameSearch<>(prober, question, (slot, walk) -> walk.failed() ? null : shrink(slot))
         .among(List.of(), slots);
   }
@@ -143,7 +171,9 @@ final class PageSizes {
     for (Field field : envelope.values().keySet()) {
       long value = Rows.count(envelope.get(field));
       String name = field.lastName().replaceFirst("(?i)^x-(pagination-)?|^@", "");
-      if ((value == full || (value > full && isRound(value))) && !Names.TOTAL.fits(name) && !Names.NEXT.fits(name)) {
+      if ((value == full || (value > full && isRound(value)))
+          && !Names.TOTAL.fits(name)
+          && !Names.NEXT.fits(name)) {
         names.add(name);
         names.addAll(Names.spellings(name, own));
       }

@@ -31,7 +31,11 @@ final class PagingChoices {
     this.prober = prober;
     this.trials = trials;
     this.searched = searched;
-    experiment = new Experiment(prober, prober.sample(), new PageSizes(prober).inRequest().stream().findFirst().orElse(null));
+    experiment =
+        new Experiment(
+            prober,
+            prober.sample(),
+            new PageSizes(prober).inRequest().stream().findFirst().orElse(null));
   }
 
   List<Finding<Paging>> list(@Nullable Finding<Paging> found) {
@@ -49,7 +53,9 @@ final class PagingChoices {
       findings.addAll(guesses());
     }
     findings.add(onePage(isList, found != null));
-    trials.stream().filter(trial -> trial.result() == Trial.Result.REFUTED).forEach(trial -> findings.add(trial.finding().with(ended(trial.paging()))));
+    trials.stream()
+        .filter(trial -> trial.result() == Trial.Result.REFUTED)
+        .forEach(trial -> findings.add(trial.finding().with(ended(trial.paging()))));
     everyKind().forEach(paging -> findings.add(Finding.unproven(ended(paging), BY_HAND)));
     return findings;
   }
@@ -59,20 +65,30 @@ final class PagingChoices {
     Paging paging = finding.value();
     Paging.Step step = paging.step();
     if (step instanceof Counter counter) {
-      step = new Counter(slotNamed(parameter, counter.target()), counter.countsPages(), counter.start());
+      step =
+          new Counter(
+              slotNamed(parameter, counter.target()), counter.countsPages(), counter.start());
     } else if (step instanceof Link link) {
       step = new Link(fieldNamed(field, link.source()));
     } else if (step instanceof Token token) {
       Slot target = slotNamed(parameter, token.target());
-      step = new Token(fieldNamed(field, token.source()), target, target.equals(token.target()) ? token.first() : null, token.bound());
+      step =
+          new Token(
+              fieldNamed(field, token.source()),
+              target,
+              target.equals(token.target()) ? token.first() : null,
+              token.bound());
     }
     return step.equals(paging.step())
         ? finding
-        : Finding.unproven(ended(Paging.of(step)), "you chose these names, and no probe has tried them");
+        : Finding.unproven(
+            ended(Paging.of(step)), "you chose these names, and no probe has tried them");
   }
 
   private Slot slotNamed(String name, Slot otherwise) {
-    return name.isEmpty() || name.equals(otherwise.name()) ? otherwise : prober.parameters().named(name);
+    return name.isEmpty() || name.equals(otherwise.name())
+        ? otherwise
+        : prober.parameters().named(name);
   }
 
   private static Field fieldNamed(String name, Field otherwise) {
@@ -80,19 +96,30 @@ final class PagingChoices {
       return otherwise;
     }
     Origin origin = otherwise.origin() == Origin.LINK_LIST ? Origin.BODY : otherwise.origin();
-    return new Field(origin, origin == Origin.HEADER ? List.of(name) : List.of(name.split("\\.", -1)));
+    return new Field(
+        origin, origin == Origin.HEADER ? List.of(name) : List.of(name.split("\\.", -1)));
   }
 
   private List<Finding<Paging>> guesses() {
     List<Finding<Paging>> guesses = new ArrayList<>();
     Envelope envelope = experiment.envelope();
     Tokens tokens = new Tokens(experiment);
-    String unfilled = searched ? "all records fit in one page, so %s is empty" : "the response has %s, but " + prober.whyStopped();
+    String unfilled =
+        searched
+            ? "all records fit in one page, so %s is empty"
+            : "the response has %s, but " + prober.whyStopped();
     for (Field field : envelope.values().keySet()) {
       boolean isEmpty = envelope.get(field) == null || "".equals(envelope.get(field));
-      if (isEmpty && Names.NEXT.fits(field.name()) && trials.stream().noneMatch(trial -> field.equals(sourceOf(trial.paging())))) {
-        boolean isUrl = Names.snakeCase(field.lastName()).matches("next|.*(url|uri|link|href)") && prober.declared().keySet().stream().noneMatch(Names.TOKEN::fits);
-        guesses.add(Finding.unproven(ended(isUrl ? Paging.of(new Link(field)) : tokens.guess(field)), unfilled.formatted(field)));
+      if (isEmpty
+          && Names.NEXT.fits(field.name())
+          && trials.stream().noneMatch(trial -> field.equals(sourceOf(trial.paging())))) {
+        boolean isUrl =
+            Names.snakeCase(field.lastName()).matches("next|.*(url|uri|link|href)")
+                && prober.declared().keySet().stream().noneMatch(Names.TOKEN::fits);
+        guesses.add(
+            Finding.unproven(
+                ended(isUrl ? Paging.of(new Link(field)) : tokens.guess(field)),
+                unfilled.formatted(field)));
       }
     }
     if (searched) {
@@ -101,12 +128,21 @@ final class PagingChoices {
     Paging counter = new Counters(experiment).guess();
     Keysets keysets = new Keysets(experiment);
     if (counter != null) {
-      guesses.add(Finding.unproven(counter, "the name " + counter.target() + " suggests it, but " + prober.whyStopped()));
+      guesses.add(
+          Finding.unproven(
+              counter,
+              "the name " + counter.target() + " suggests it, but " + prober.whyStopped()));
     } else if (prober.sample().page().size() > 0) {
       keysets.fields().stream()
-          .filter(field -> keysets.isSuggested(field) || (envelope.flag() != null && guesses.isEmpty()))
+          .filter(
+              field -> keysets.isSuggested(field) || (envelope.flag() != null && guesses.isEmpty()))
           .limit(1)
-          .forEach(field -> guesses.add(Finding.unproven(ended(keysets.guess(field)), "the response has no token, and " + prober.whyStopped())));
+          .forEach(
+              field ->
+                  guesses.add(
+                      Finding.unproven(
+                          ended(keysets.guess(field)),
+                          "the response has no token, and " + prober.whyStopped())));
     }
     return guesses;
   }
@@ -118,7 +154,7 @@ final class PagingChoices {
     String reason = "no parameter that was tried gave a second page";
     if (pagingFound) {
       reason = "this reads only the first response";
-    } else if (prober.sample().page().size() < 2) {
+    } else if (prober.sample().page().size() < 2 && prober.spareProbes() > 0) {
       reason = "the response has too few records to try paging with";
     } else if (!searched) {
       reason = "no paging was found, since " + prober.whyStopped();
@@ -126,7 +162,9 @@ final class PagingChoices {
     if (!pagingFound && experiment.envelope().saysMore()) {
       reason += ", though the response says that more follows";
     }
-    return Finding.unproven(Paging.of(new OnePage(new PageSizes(prober).suspicious())), reason + ". A read warns when its response looks like a full page");
+    return Finding.unproven(
+        Paging.of(new OnePage(new PageSizes(prober).suspicious())),
+        reason + ". A read warns when its response looks like a full page");
   }
 
   private List<Paging> everyKind() {
@@ -134,18 +172,28 @@ final class PagingChoices {
     Paging guess = new Counters(experiment).guess();
     Counter named = guess != null && guess.step() instanceof Counter counter ? counter : null;
     Slot page = named != null && named.countsPages() ? named.target() : parameters.named("page");
-    Slot offset = named != null && !named.countsPages() ? named.target() : parameters.named("offset");
+    Slot offset =
+        named != null && !named.countsPages() ? named.target() : parameters.named("offset");
     List<String> key = prober.rows().key().isEmpty() ? List.of("id") : prober.rows().key();
     Tokens tokens = new Tokens(experiment);
     return List.of(
         new Links(experiment).paging(Field.NEXT_LINK),
         Paging.of(new Link(new Field(Origin.BODY, List.of("next")))),
-        tokens.paging(new Field(Origin.BODY, List.of("next_cursor")), parameters.named("cursor"), Bound.EXCLUSIVE),
-        tokens.paging(new Field(Origin.HEADER, List.of("X-Next-Cursor")), parameters.named("cursor"), Bound.EXCLUSIVE),
+        tokens.paging(
+            new Field(Origin.BODY, List.of("next_cursor")),
+            parameters.named("cursor"),
+            Bound.EXCLUSIVE),
+        tokens.paging(
+            new Field(Origin.HEADER, List.of("X-Next-Cursor")),
+            parameters.named("cursor"),
+            Bound.EXCLUSIVE),
         Paging.of(new Counter(page, true, 1)),
         Paging.of(new Counter(page, true, 0)),
         Paging.of(new Counter(offset, false, 0)),
-        tokens.paging(new Field(Origin.LAST_RECORD, key), parameters.named("starting_after"), Bound.EXCLUSIVE));
+        tokens.paging(
+            new Field(Origin.LAST_RECORD, key),
+            parameters.named("starting_after"),
+            Bound.EXCLUSIVE));
   }
 
   /** The end that the names suggest, for paging whose last page no probe has seen. */

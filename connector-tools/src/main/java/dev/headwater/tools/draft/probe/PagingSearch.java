@@ -45,7 +45,10 @@ final class PagingSearch {
     }
     Slot target = found == null ? null : found.paging().target();
     // A filter can be named like a position, and only paging by it shows that it is one.
-    if (position != null && target != null && !target.equals(position) && !Counters.isNamed(position)) {
+    if (position != null
+        && target != null
+        && !target.equals(position)
+        && !Counters.isNamed(position)) {
       prober.restartFrom(pasted);
     }
     return new Outcome(found, List.copyOf(trials), size);
@@ -54,15 +57,19 @@ final class PagingSearch {
   private Trial testConnection(Paging paging) {
     Experiment whole = new Experiment(prober, prober.sample(), null);
     Trial trial = whole.test(paging, false, "Page 2, after the cursor of pageInfo");
-    SmallPage small = trial.result() == Trial.Result.PLAUSIBLE ? new PageSizes(prober).find() : null;
+    SmallPage small =
+        trial.result() == Trial.Result.PLAUSIBLE ? new PageSizes(prober).find() : null;
     return small == null
         ? trial
-        : new Experiment(prober, small.basis(), small.slot()).test(paging, true, "Page 2, after the cursor of pageInfo");
+        : new Experiment(prober, small.basis(), small.slot())
+            .test(paging, true, "Page 2, after the cursor of pageInfo");
   }
 
   private void search() {
     Links offered = new Links(new Experiment(prober, prober.sample(), null));
-    offered.fields().stream().filter(Links::isNamed).forEach(field -> attempt(field, () -> offered.test(field)));
+    offered.fields().stream()
+        .filter(Links::isNamed)
+        .forEach(field -> attempt(field, () -> offered.test(field)));
     if (found != null) {
       dropLimitOnTotal();
       return;
@@ -90,7 +97,10 @@ final class PagingSearch {
     Keysets keysets = new Keysets(best);
     Counters counters = new Counters(best);
     if (counters.guess() == null) {
-      keysets.fields().stream().filter(keysets::isSuggested).limit(1).forEach(field -> attempt(field, () -> keysets.test(field)));
+      keysets.fields().stream()
+          .filter(keysets::isSuggested)
+          .limit(1)
+          .forEach(field -> attempt(field, () -> keysets.test(field)));
     }
     attempt(counters::test);
     keysets.fields().stream().limit(1).forEach(field -> attempt(field, () -> keysets.test(field)));
@@ -112,13 +122,18 @@ final class PagingSearch {
     int full = prober.sample().page().size();
     if (found == null
         || !(found.paging().step() instanceof Paging.Link link)
-        || sizes.inRequest().stream().noneMatch(slot -> Rows.count(prober.parameters().get(slot)) > full)) {
+        || sizes.inRequest().stream()
+            .noneMatch(slot -> Rows.count(prober.parameters().get(slot)) > full)) {
       return;
     }
     SmallPage small = sizes.find();
     size = small == null ? null : small.slot();
-    if (small != null && small.slot().span() == null && !small.basis().envelope().has(link.source())) {
-      Basis unlimited = prober.firstPage(prober.sample().plan().with(small.slot(), null), "The list without " + size);
+    if (small != null
+        && small.slot().span() == null
+        && !small.basis().envelope().has(link.source())) {
+      Basis unlimited =
+          prober.firstPage(
+              prober.sample().plan().with(small.slot(), null), "The list without " + size);
       if (unlimited != null) {
         prober.restartFrom(unlimited);
         size = null;

@@ -44,7 +44,8 @@ final class Parameters {
     Object json = Page.jsonIn(request.body());
     String type = Objects.toString(request.headers().get("Content-Type"), "");
     boolean isPost = request.method().equals("POST");
-    if (json instanceof Map<?, ?> || (isPost && request.body().isEmpty() && type.contains("json"))) {
+    if (json instanceof Map<?, ?>
+        || (isPost && request.body().isEmpty() && type.contains("json"))) {
       home = Place.JSON;
       Values.objectOrEmpty(json).forEach((key, value) -> addJson(List.of(key), value));
     } else if (type.contains("x-www-form-urlencoded") && !request.body().isEmpty()) {
@@ -163,7 +164,9 @@ final class Parameters {
     if (value instanceof String text && Times.formatLike(text) == null) {
       for (Matcher time = Times.IN_TEXT.matcher(text); time.find(); ) {
         Matcher name = BEFORE_TIME.matcher(StringUtils.right(text.substring(0, time.start()), 60));
-        addSpan(slot, new Span(name.find() ? name.group(1) : "the time", text, time.start(), time.end()));
+        addSpan(
+            slot,
+            new Span(name.find() ? name.group(1) : "the time", text, time.start(), time.end()));
       }
       for (Matcher number = NAMED_NUMBER.matcher(text); number.find(); ) {
         addSpan(slot, new Span(number.group(1), text, number.start(2), number.end(2)));
@@ -173,6 +176,7 @@ final class Parameters {
 
   private void addSpan(Slot whole, Span span) {
     values.put(
-        new Slot(whole.place(), whole.path(), span), span.text().substring(span.start(), span.end()));
+        new Slot(whole.place(), whole.path(), span),
+        span.text().substring(span.start(), span.end()));
   }
 }

@@ -14,7 +14,9 @@ public interface PlanReader {
   /** Why no probe is left, as a clause such as "probing is turned off". */
   String whyStopped();
 
-  /** Whether the user's request fixes this value, which then is neither a credential nor an input. */
+  /**
+   * Whether the user's request fixes this value, which then is neither a credential nor an input.
+   */
   boolean isConstant(Slot slot);
 
   /** A reader for the same request that sends nothing, for a reason given as a clause. */

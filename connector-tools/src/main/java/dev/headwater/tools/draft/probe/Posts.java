@@ -31,8 +31,12 @@ public final class Posts {
     List<String> verbs = verbsOf(request, parameters);
     boolean changesRows =
         parameters.values().values().stream()
-            .anyMatch(value -> String.valueOf(value).matches("(?is)\\s*(insert|update|delete|merge)\\s.*"));
-    if (answer.status() != 200 || changesRows || verbs.stream().anyMatch(word -> word.matches(WRITES))) {
+            .anyMatch(
+                value ->
+                    String.valueOf(value).matches("(?is)\\s*(insert|update|delete|merge)\\s.*"));
+    if (answer.status() != 200
+        || changesRows
+        || verbs.stream().anyMatch(word -> word.matches(WRITES))) {
       return false;
     }
     return verbs.stream().anyMatch(word -> word.matches(READS))
@@ -49,8 +53,10 @@ public final class Posts {
 
   /** The words of the path's last step, and of the method that a remote call names. */
   private static List<String> verbsOf(Request request, Parameters parameters) {
-    List<String> steps = request.url().pathSegments().stream().filter(step -> !step.isEmpty()).toList();
-    List<String> words = new ArrayList<>(steps.isEmpty() ? List.of() : Names.words(steps.get(steps.size() - 1)));
+    List<String> steps =
+        request.url().pathSegments().stream().filter(step -> !step.isEmpty()).toList();
+    List<String> words =
+        new ArrayList<>(steps.isEmpty() ? List.of() : Names.words(steps.get(steps.size() - 1)));
     parameters
         .where(slot -> slot.name().matches("(?i)method|action|operation|op|command"))
         .forEach(slot -> words.addAll(Names.words(String.valueOf(parameters.get(slot)))));

@@ -62,7 +62,8 @@ final class PrimaryKeys {
 
   /** The id in an object such as owner is another thing's, however unique it is here. */
   private static boolean isWrapper(String key, List<Map<String, @Nullable Object>> records) {
-    return key.matches("(?i)_?(sys|meta|metadata|attributes|properties|fields|data|node|id)")
+    return key.matches(
+            "(?i)_?(sys|meta|metadata|attributes|properties|fields|data|node|resource|item|id)")
         || records.get(0).size() == 1;
   }
 
@@ -77,7 +78,8 @@ final class PrimaryKeys {
       return Likeness.OWN_ID;
     } else if (Times.formatOf(column.get(0)) != null && !name.endsWith("id")) {
       return Likeness.OTHER;
-    } else if (name.matches("(.*_)?(u?u?id|key|sku|code|number|no|ref|sha|digest|hash)")) {
+    } else if (name.matches(
+        "(.*_)?(u?u?id|key|sku|code|number|no|ref|sha|digest|hash|url|uri|href)")) {
       return Likeness.NAMED_LIKE_ID;
     }
     boolean serial =
@@ -85,9 +87,10 @@ final class PrimaryKeys {
             && Rows.direction(column) != 0;
     boolean coded =
         column.stream()
-            .allMatch(
-                value -> String.valueOf(value).matches("[\\w:-]{6,}") && Rows.count(value) < 0)
-            && column.stream().filter(value -> String.valueOf(value).matches(".*\\d.*")).count() * 10
+                .allMatch(
+                    value -> String.valueOf(value).matches("[\\w:-]{6,}") && Rows.count(value) < 0)
+            && column.stream().filter(value -> String.valueOf(value).matches(".*\\d.*")).count()
+                    * 10
                 >= column.size() * 9L;
     return serial || coded ? Likeness.SHAPED_LIKE_ID : Likeness.OTHER;
   }

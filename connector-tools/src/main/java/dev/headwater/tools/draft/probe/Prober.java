@@ -110,7 +110,8 @@ final class Prober {
   private static Parameters parametersOf(Basis basis, PlanReader reader) {
     GraphQlQuery query = GraphQlQuery.in(basis.page().request());
     boolean editable = query != null && reader.isConstant(GraphQlQuery.TEXT);
-    Slot arguments = editable && query != null ? query.argumentSlot(basis.plan().records().path()) : null;
+    Slot arguments =
+        editable && query != null ? query.argumentSlot(basis.plan().records().path()) : null;
     return new Parameters(basis.page().request(), reader::isConstant, arguments);
   }
 }

@@ -48,7 +48,8 @@ public final class RecordSources {
     String type = Objects.toString(page.headers().get("Content-Type"), "");
     Object document = page.document();
     boolean isXml = page.text().stripLeading().startsWith("<");
-    boolean declaresLines = type.matches("(?i).*(ndjson|json-?l).*") && document instanceof Map<?, ?>;
+    boolean declaresLines =
+        type.matches("(?i).*(ndjson|json-?l).*") && document instanceof Map<?, ?>;
     if (isXml && (document == null || Values.objectOrEmpty(document).containsKey("html"))) {
       return List.of();
     } else if (document == null || declaresLines) {
@@ -106,9 +107,15 @@ public final class RecordSources {
     int score = bonus + scoreOf(path, all.size());
     if (all.stream().allMatch(Map.class::isInstance)) {
       List<Map<String, @Nullable Object>> records = objects(all);
-      if (!all.isEmpty() && records.stream().allMatch(edge -> edge.get("node") instanceof Map<?, ?>)) {
+      if (!all.isEmpty()
+          && records.stream().allMatch(edge -> edge.get("node") instanceof Map<?, ?>)) {
         List<Object> toNodes = longer(longer(path, "*"), "node");
-        add(Shape.LIST, toNodes, Map.of(), objects(Rows.column(records, List.of("node"))), score + 1);
+        add(
+            Shape.LIST,
+            toNodes,
+            Map.of(),
+            objects(Rows.column(records, List.of("node"))),
+            score + 1);
       }
       add(Shape.LIST, toItems, Map.of(), records, all.isEmpty() ? score - NAMED + 1 : score);
       if (!items.isEmpty() && !spread) {
@@ -116,7 +123,8 @@ public final class RecordSources {
       }
     } else if (all.stream().allMatch(List.class::isInstance)) {
       addTable(all, path, toItems, score);
-    } else if (all.stream().noneMatch(item -> item instanceof Map<?, ?> || item instanceof List<?>)) {
+    } else if (all.stream()
+        .noneMatch(item -> item instanceof Map<?, ?> || item instanceof List<?>)) {
       List<Map<String, @Nullable Object>> records =
           all.stream().map(item -> Values.objectOf("id", item)).toList();
       boolean unique = Rows.isUnique(all);
@@ -134,14 +142,17 @@ public final class RecordSources {
   }
 
   /** A single item without an id, around a list of its own, is a wrapper and not a record. */
-  private void searchGroups(List<Map<String, @Nullable Object>> groups, List<Object> path, int score) {
+  private void searchGroups(
+      List<Map<String, @Nullable Object>> groups, List<Object> path, int score) {
     Map<String, @Nullable Object> first = groups.get(0);
     boolean isWrapper =
-        groups.size() == 1 && first.keySet().stream().noneMatch(key -> key.matches("(?i)_?id|.*uid"));
+        groups.size() == 1
+            && first.keySet().stream().noneMatch(key -> key.matches("(?i)_?id|.*uid"));
     first.forEach(
         (key, inner) -> {
           List<@Nullable Object> items = Values.listOrEmpty(inner);
-          if (items.stream().anyMatch(item -> item instanceof Map<?, ?> || item instanceof List<?>)) {
+          if (items.stream()
+              .anyMatch(item -> item instanceof Map<?, ?> || item instanceof List<?>)) {
             int bonus = isWrapper && items.size() > 1 ? Math.max(0, score) : -3 * NAMED;
             search(inner, longer(longer(path, "*"), key), bonus);
           }
@@ -153,7 +164,8 @@ public final class RecordSources {
     List<Map<String, @Nullable Object>> inner = objects(values);
     boolean ofObjects = !values.isEmpty() && inner.stream().noneMatch(Map::isEmpty);
     boolean keysAreIds =
-        object.keySet().stream().filter(key -> key.matches(".*\\d.*")).count() * 10 >= object.size() * 9L
+        object.keySet().stream().filter(key -> key.matches(".*\\d.*")).count() * 10
+                >= object.size() * 9L
             || object.entrySet().stream().allMatch(RecordSources::repeatsItsKey);
     boolean alike =
         ofObjects
@@ -170,7 +182,9 @@ public final class RecordSources {
     for (Map.Entry<String, @Nullable Object> entry : object.entrySet()) {
       Map<String, @Nullable Object> record = Values.objectOf(name, entry.getKey());
       record.putAll(
-          ofObjects ? Values.objectOrEmpty(entry.getValue()) : Values.objectOf("value", entry.getValue()));
+          ofObjects
+              ? Values.objectOrEmpty(entry.getValue())
+              : Values.objectOf("value", entry.getValue()));
       records.add(record);
     }
     int score = bonus + scoreOf(path, records.size());
@@ -186,7 +200,8 @@ public final class RecordSources {
     return records.stream().anyMatch(record -> record.containsKey(name));
   }
 
-  private void addTable(List<@Nullable Object> rows, List<Object> path, List<Object> toRows, int score) {
+  private void addTable(
+      List<@Nullable Object> rows, List<Object> path, List<Object> toRows, int score) {
     List<@Nullable Object> first = Values.listOrEmpty(rows.get(0));
     List<Object> parent = path.subList(0, Math.max(0, path.size() - 1));
     List<Object> columns = findColumns(FieldPath.of(parent).first(document), parent, first.size());
@@ -244,7 +259,8 @@ public final class RecordSources {
   }
 
   private int scoreOf(List<Object> path, int records) {
-    String name = path.isEmpty() ? "data" : Names.snakeCase(String.valueOf(path.get(path.size() - 1)));
+    String name =
+        path.isEmpty() ? "data" : Names.snakeCase(String.valueOf(path.get(path.size() - 1)));
     int byName = 0;
     if (name.equals(resource)) {
       byName = NAMED + 1_000;
@@ -262,7 +278,8 @@ public final class RecordSources {
       Map<String, Object> options,
       List<Map<String, @Nullable Object>> records,
       int score) {
-    ranked.add(new Ranked(new Found(new RecordSource(format, shape, path, options), records), score));
+    ranked.add(
+        new Ranked(new Found(new RecordSource(format, shape, path, options), records), score));
   }
 
   private static List<Map<String, @Nullable Object>> objects(Collection<@Nullable Object> values) {

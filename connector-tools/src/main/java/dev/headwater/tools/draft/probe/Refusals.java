@@ -19,7 +19,8 @@ final class Refusals {
   private static final Pattern WORD = Pattern.compile("(?<![\\w$-])" + NAME);
   private static final Pattern BEFORE_NAME =
       Pattern.compile("(?s).*([,'\"`]\\s*|(:|\\b(mean|use|try|or|and))\\s+)");
-  private static final Pattern AFTER_NAME = Pattern.compile("(?s)(\\s*[,'\"`?.;)]|\\s+(or|and|instead)\\b|\\s*$).*");
+  private static final Pattern AFTER_NAME =
+      Pattern.compile("(?s)(\\s*[,'\"`?.;)]|\\s+(or|and|instead)\\b|\\s*$).*");
 
   private final Set<String> named = new LinkedHashSet<>();
   private @Nullable Boolean strict;
@@ -49,7 +50,9 @@ final class Refusals {
     if (document == null) {
       messages.add(refusal.text().stripLeading().startsWith("<") ? "" : refusal.text());
     } else {
-      Scalars.forEach(document, (key, value) -> messages.add(isListOfNames(key) ? "'" + value + "'" : value.toString()));
+      Scalars.forEach(
+          document,
+          (key, value) -> messages.add(isListOfNames(key) ? "'" + value + "'" : value.toString()));
     }
     Set<String> found = new LinkedHashSet<>();
     messages.forEach(message -> collect(StringUtils.left(message, MAX_MESSAGE), found));

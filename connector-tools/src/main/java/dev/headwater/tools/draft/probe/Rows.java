@@ -33,9 +33,12 @@ final class Rows {
     }
   }
 
-  /** A page on which the sample's key came twice rules that key out, which {@link #all} would hide. */
+  /**
+   * A page on which the sample's key came twice rules that key out, which {@link #all} would hide.
+   */
   List<Finding<List<String>>> keys(String resource) {
-    return PrimaryKeys.propose(key.isEmpty() || repeatsKey.isEmpty() ? all() : repeatsKey, resource);
+    return PrimaryKeys.propose(
+        key.isEmpty() || repeatsKey.isEmpty() ? all() : repeatsKey, resource);
   }
 
   List<Map<String, @Nullable Object>> all() {

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What probing has found out about one list of records. Each list of findings has the best first. */
+/**
+ * What probing has found out about one list of records. Each list of findings has the best first.
+ */
 public final class Survey {
   // The probes that searching leaves for reading to the last page and for the cursor.
   private static final int AFTER_PAGING_SEARCH = 7;
@@ -30,12 +32,20 @@ public final class Survey {
    * @param declared the parameters that a description of the API names, each with an example or
    *     empty text
    */
-  public Survey(PlanReader reader, RecordSource source, Page sample, String resource, Map<String, String> declared) {
+  public Survey(
+      PlanReader reader,
+      RecordSource source,
+      Page sample,
+      String resource,
+      Map<String, String> declared) {
     prober = new Prober(reader, new Basis(Plan.of(source), sample), resource, declared);
     prober.reserve(AFTER_PAGING_SEARCH);
     PagingSearch.Outcome outcome =
-        source.isList() ? new PagingSearch(prober).run() : new PagingSearch.Outcome(null, List.of(), null);
-    choices = new PagingChoices(prober, outcome.trials(), prober.spareProbes() > 0 && sample.size() > 1);
+        source.isList()
+            ? new PagingSearch(prober).run()
+            : new PagingSearch.Outcome(null, List.of(), null);
+    choices =
+        new PagingChoices(prober, outcome.trials(), prober.spareProbes() > 0 && sample.size() > 1);
     prober.reserve(AFTER_LAST_PAGE);
     Trial found = outcome.found();
     Ended ended = found == null ? null : new LastPage(prober, found, outcome.size()).find();
@@ -47,7 +57,9 @@ public final class Survey {
     }
   }
 
-  /** The user's request with the changes that every proposal needs, but without paging or cursor. */
+  /**
+   * The user's request with the changes that every proposal needs, but without paging or cursor.
+   */
   public Plan plan() {
     return prober.sample().plan();
   }

@@ -26,8 +26,13 @@ record SyncTokens(Prober prober, Finding<Paging> paging, @Nullable Page last) {
     }
     Basis end = new Basis(prober.sample().plan(), last);
     return end.envelope().values().keySet().stream()
-        .filter(field -> Names.snakeCase(field.lastName()).matches(".*(sync|delta).*") && end.envelope().has(field))
-        .filter(field -> Tokens.isOpaque(end.envelope().get(field)) || end.envelope().urlIn(field) != null)
+        .filter(
+            field ->
+                Names.snakeCase(field.lastName()).matches(".*(sync|delta).*")
+                    && end.envelope().has(field))
+        .filter(
+            field ->
+                Tokens.isOpaque(end.envelope().get(field)) || end.envelope().urlIn(field) != null)
         .findFirst()
         .map(field -> besidePaging(field, end))
         .orElse(null);
@@ -36,16 +41,23 @@ record SyncTokens(Prober prober, Finding<Paging> paging, @Nullable Page last) {
   /** A change feed pages by the token that it resumes from. */
   private @Nullable Finding<Cursor> inFeed(Token token) {
     List<String> steps = prober.sample().page().request().url().pathSegments();
-    boolean named = Names.SYNC.fits(steps.get(steps.size() - 1)) || Names.snakeCase(token.source().lastName() + "_" + token.target().lastName()).matches(".*(sync|delta).*");
-    if (!named || token.source().origin() == Field.Origin.LAST_RECORD || token.bound() != Paging.Bound.EXCLUSIVE) {
+    boolean named =
+        Names.SYNC.fits(steps.get(steps.size() - 1))
+            || Names.snakeCase(token.source().lastName() + "_" + token.target().lastName())
+                .matches(".*(sync|delta).*");
+    if (!named
+        || token.source().origin() == Field.Origin.LAST_RECORD
+        || token.bound() != Paging.Bound.EXCLUSIVE) {
       return null;
     }
     Cursor cursor = new SyncToken(token.source(), token.target(), token.first(), deletedFlag());
     if (last == null) {
-      return Finding.unproven(cursor, "this looks like a feed of changes, but no probe reached its end");
+      return Finding.unproven(
+          cursor, "this looks like a feed of changes, but no probe reached its end");
     }
     return new Basis(prober.sample().plan(), last).envelope().has(token.source())
-        ? Finding.proven(cursor, "the feed's last page still gives " + token.source() + " to go on from")
+        ? Finding.proven(
+            cursor, "the feed's last page still gives " + token.source() + " to go on from")
         : null;
   }
 
@@ -54,20 +66,36 @@ record SyncTokens(Prober prober, Finding<Paging> paging, @Nullable Page last) {
     HttpUrl link = end.envelope().urlIn(field);
     if (link != null) {
       return paging.value().step() instanceof Link || paging.value().target() == null
-          ? Finding.unproven(new SyncToken(field, null, null, deletedFlag()), "the last page has " + field + ", but no probe has followed it")
+          ? Finding.unproven(
+              new SyncToken(field, null, null, deletedFlag()),
+              "the last page has " + field + ", but no probe has followed it")
           : null;
     }
     Experiment experiment = new Experiment(prober, end, null);
     int all = prober.sample().page().size();
     Question question =
-        new Question(end.plan(), Objects.requireNonNull(end.envelope().get(field)), page -> page.size() >= all, null, "Only changes, with " + field + " sent as");
+        new Question(
+            end.plan(),
+            Objects.requireNonNull(end.envelope().get(field)),
+            page -> page.size() >= all,
+            null,
+            "Only changes, with " + field + " sent as");
     Slot named = Objects.requireNonNull(new Tokens(experiment).guess(field).target());
     Slot slot =
-        new NameSearch<Slot>(prober, question, (found, walk) -> walk.failed() || found.equals(paging.value().target()) ? null : found)
-            .among(List.of(named), experiment.slotsFor(experiment.spelled(List.of(field.lastName(), "sync token", "since"))));
+        new NameSearch<Slot>(
+                prober,
+                question,
+                (found, walk) ->
+                    walk.failed() || found.equals(paging.value().target()) ? null : found)
+            .among(
+                List.of(named),
+                experiment.slotsFor(
+                    experiment.spelled(List.of(field.lastName(), "sync token", "since"))));
     return slot == null
         ? null
-        : Finding.proven(new SyncToken(field, slot, null, deletedFlag()), "sending " + field + " as " + slot + " left out the records read before");
+        : Finding.proven(
+            new SyncToken(field, slot, null, deletedFlag()),
+            "sending " + field + " as " + slot + " left out the records read before");
   }
 
   /** Feeds mark only the deleted rows, so a sample without one still gets the usual flag. */

@@ -34,7 +34,11 @@ final class TextFormats {
     }
     // Quoted cells may hold delimiters and line breaks, and only their digits matter here.
     List<String> lines =
-        QUOTED.matcher(start).replaceAll(cell -> cell.group().replaceAll("[^\\w.:/+-]", "")).lines().toList();
+        QUOTED
+            .matcher(start)
+            .replaceAll(cell -> cell.group().replaceAll("[^\\w.:/+-]", ""))
+            .lines()
+            .toList();
     boolean declared = contentType.matches("(?i).*(csv|tab-separated).*");
     return Stream.of(",", ";", "\t", "|")
         .map(delimiter -> split(lines, delimiter))
@@ -63,13 +67,18 @@ final class TextFormats {
 
   /** The table's width is the most common one, and lines before its first are a preamble. */
   private static Split split(List<String> lines, String delimiter) {
-    List<Integer> widths = lines.stream().map(line -> StringUtils.countMatches(line, delimiter) + 1).toList();
+    List<Integer> widths =
+        lines.stream().map(line -> StringUtils.countMatches(line, delimiter) + 1).toList();
     return widths.stream()
         .filter(width -> width > 1)
         .distinct()
         .map(
             width ->
-                new Split(delimiter, widths.indexOf(width), width, widths.stream().filter(width::equals).count()))
+                new Split(
+                    delimiter,
+                    widths.indexOf(width),
+                    width,
+                    widths.stream().filter(width::equals).count()))
         .max(Comparator.comparingLong(Split::rows))
         .orElse(new Split(delimiter, 0, 1, 0));
   }

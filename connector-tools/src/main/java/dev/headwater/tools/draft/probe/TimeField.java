@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param complete whether every record has a time in it
  */
 record TimeField(List<String> path, List<String> formats, boolean complete) {
-  private static final List<String> RFC_3339 = List.of("%Y-%m-%dT%H:%M:%S%z", "%Y-%m-%dT%H:%M:%S.%f%z");
+  private static final List<String> RFC_3339 =
+      List.of("%Y-%m-%dT%H:%M:%S%z", "%Y-%m-%dT%H:%M:%S.%f%z");
   private static final int MAX_FIELDS = 8;
 
   /** The time of change first, if a name or the values show which that is. */
@@ -23,10 +24,15 @@ record TimeField(List<String> path, List<String> formats, boolean complete) {
     List<TimeField> fields = new ArrayList<>();
     for (List<String> path : Rows.fieldsOf(records)) {
       List<Object> values = new ArrayList<>();
-      Rows.column(records, path).stream().filter(value -> value != null && !value.equals("")).forEach(values::add);
+      Rows.column(records, path).stream()
+          .filter(value -> value != null && !value.equals(""))
+          .forEach(values::add);
       boolean isId = path.equals(rows.key()) && !Names.TIME.fits(path.get(path.size() - 1));
-      if (!isId && !values.isEmpty() && values.stream().allMatch(value -> Times.formatOf(value) != null)) {
-        List<String> formats = new ArrayList<>(values.stream().map(Times::formatOf).distinct().toList());
+      if (!isId
+          && !values.isEmpty()
+          && values.stream().allMatch(value -> Times.formatOf(value) != null)) {
+        List<String> formats =
+            new ArrayList<>(values.stream().map(Times::formatOf).distinct().toList());
         // A few records do not show whether other times have a fraction or an offset.
         if (records.size() == 1 && formats.get(0).matches(".*T.*(Z|%z)")) {
           RFC_3339.stream().filter(format -> !formats.contains(format)).forEach(formats::add);
@@ -40,7 +46,8 @@ record TimeField(List<String> path, List<String> formats, boolean complete) {
             Comparator.comparing((TimeField field) -> !field.complete())
                 .thenComparing(field -> !field.isNamedForChange())
                 .thenComparing(field -> field.path().size())
-                .thenComparing(field -> all.stream().anyMatch(other -> other.follows(field, records))))
+                .thenComparing(
+                    field -> all.stream().anyMatch(other -> other.follows(field, records))))
         .limit(MAX_FIELDS)
         .toList();
   }

@@ -24,14 +24,20 @@ final class TimeRange {
   TimeRange(Prober prober) {
     this.prober = prober;
     List<Slot> times =
-        prober.parameters().where(slot -> timeIn(slot) != null && !slot.name().matches("(?i).*version.*|.*id|_?v|_"));
+        prober
+            .parameters()
+            .where(
+                slot -> timeIn(slot) != null && !slot.name().matches("(?i).*version.*|.*id|_?v|_"));
     Slot latest = times.stream().max(Comparator.comparing(this::requireTime)).orElse(null);
-    Slot named = times.stream().filter(slot -> Names.UPPER_BOUND.fits(slot.name())).findFirst().orElse(null);
+    Slot named =
+        times.stream().filter(slot -> Names.UPPER_BOUND.fits(slot.name())).findFirst().orElse(null);
     end = named != null || times.size() != 2 || !isAfterAllRecords(latest) ? named : latest;
     starts =
         times.stream()
             .filter(slot -> !slot.equals(end))
-            .sorted(Comparator.comparing((Slot slot) -> !Names.CHANGE.fits(slot.name())).thenComparing(slot -> Names.CREATION.fits(slot.name())))
+            .sorted(
+                Comparator.comparing((Slot slot) -> !Names.CHANGE.fits(slot.name()))
+                    .thenComparing(slot -> Names.CREATION.fits(slot.name())))
             .toList();
   }
 
@@ -65,38 +71,55 @@ final class TimeRange {
     }
     Plan plan = prober.sample().plan();
     // Rows that change during a read leave a closed range, and counted pages then skip others.
-    if (paging.step() instanceof Paging.Counter && end.span() == null && prober.firstPage(plan.with(end, null), "The list without " + end) != null) {
+    if (paging.step() instanceof Paging.Counter
+        && end.span() == null
+        && prober.firstPage(plan.with(end, null), "The list without " + end) != null) {
       prober.assume(plan.with(end, null));
       return "The connector leaves out " + end + ", so that it also reads later records.";
     }
     movingEnd = new TimeSlot(end, formatOf(end));
     isLimited = ask(Instant.now(), "Whether " + end + " may be now").failed();
     return isLimited
-        ? "The API refuses a range that lasts until now. Only a cursor can read past " + end + ", in windows."
-        : "The connector sends the time of each read as " + end + ", so that it also reads later records.";
+        ? "The API refuses a range that lasts until now. Only a cursor can read past "
+            + end
+            + ", in windows."
+        : "The connector sends the time of each read as "
+            + end
+            + ", so that it also reads later records.";
   }
 
-  /** Windows as long as the request's own range, which meet exactly however the API reads their bounds. */
+  /**
+   * Windows as long as the request's own range, which meet exactly however the API reads their
+   * bounds.
+   */
   @Nullable Windows windows(Slot start, TimeField field, boolean startIsExclusive) {
     if (!isLimited || end == null) {
       return null;
     }
     Map<String, @Nullable Object> oldest =
         prober.sample().page().records().stream()
-            .min(Comparator.comparing(record -> Objects.requireNonNullElse(field.of(record), Instant.MAX)))
+            .min(
+                Comparator.comparing(
+                    record -> Objects.requireNonNullElse(field.of(record), Instant.MAX)))
             .orElseThrow();
-    Page page = ask(Objects.requireNonNull(field.of(oldest)), "Whether " + end + " includes its own time").first();
-    boolean endIsInclusive = page != null && prober.rows().idsOf(page).contains(prober.rows().idOf(oldest));
+    Page page =
+        ask(Objects.requireNonNull(field.of(oldest)), "Whether " + end + " includes its own time")
+            .first();
+    boolean endIsInclusive =
+        page != null && prober.rows().idsOf(page).contains(prober.rows().idOf(oldest));
     Duration unit = Times.unitOf(formatOf(start));
     Duration length = Duration.between(requireTime(start), requireTime(end));
-    return new Windows(length.compareTo(unit) < 0 ? unit : length, endIsInclusive && !startIsExclusive ? unit : Duration.ZERO);
+    return new Windows(
+        length.compareTo(unit) < 0 ? unit : length,
+        endIsInclusive && !startIsExclusive ? unit : Duration.ZERO);
   }
 
   private Walk ask(Instant time, String purpose) {
     Slot slot = Objects.requireNonNull(end);
     String text = Times.print(time, formatOf(slot));
     Object value = Rows.count(text) >= 0 ? (Object) Rows.count(text) : text;
-    return prober.read(prober.sample().plan().with(slot, prober.parameters().typed(slot, value)), 1, purpose);
+    return prober.read(
+        prober.sample().plan().with(slot, prober.parameters().typed(slot, value)), 1, purpose);
   }
 
   private Instant requireTime(Slot slot) {
@@ -108,6 +131,11 @@ final class TimeRange {
     return slot != null
         && TimeField.in(prober.rows()).stream()
             .map(field -> field.valuesIn(records))
-            .anyMatch(times -> !times.isEmpty() && times.stream().allMatch(time -> time.isBefore(requireTime(slot).plus(Duration.ofDays(1)))));
+            .anyMatch(
+                times ->
+                    !times.isEmpty()
+                        && times.stream()
+                            .allMatch(
+                                time -> time.isBefore(requireTime(slot).plus(Duration.ofDays(1)))));
   }
 }

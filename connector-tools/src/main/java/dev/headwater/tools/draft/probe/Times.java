@@ -16,8 +16,8 @@ final class Times {
   /** A time within a longer text, such as a filter expression. */
   static final Pattern IN_TEXT =
       Pattern.compile(
-          "(?<![\\w.])(\\d{4}[-/]\\d\\d[-/]\\d\\d([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:?\\d\\d)?)?"
-              + "|1\\d{9}(\\d{3})?)(?![\\w.:])");
+          "(?<![\\d.])(\\d{4}[-/]\\d\\d[-/]\\d\\d([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:?\\d\\d)?)?"
+              + "|(?<!\\w)1\\d{9}(\\d{3})?)(?![\\w.:])");
 
   static final String ISO = "%Y-%m-%dT%H:%M:%SZ";
   private static final List<DatetimeFormat> RARER =
@@ -65,7 +65,8 @@ final class Times {
     if (format == null) {
       return null;
     }
-    String exact = text.matches(".*:\\d\\d\\.\\d{3}(\\D.*)?") ? format.replace("%f", "%_ms") : format;
+    String exact =
+        text.matches(".*:\\d\\d\\.\\d{3}(\\D.*)?") ? format.replace("%f", "%_ms") : format;
     return text.matches(".*[+-]\\d\\d:\\d\\d") ? exact.replace("%z", "+00:00") : exact;
   }
 

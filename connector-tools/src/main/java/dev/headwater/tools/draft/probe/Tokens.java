@@ -24,13 +24,28 @@ record Tokens(Experiment experiment) {
   private static final String QUALIFIERS = "x|next|end|last|new";
   private static final List<String> USUAL =
       List.of(
-          "cursor", "after", "page token", "next token", "start cursor", "starting after", "since",
-          "continuation", "marker", "pagination token", "next", "start", "from", "offset", "page");
+          "cursor",
+          "after",
+          "page token",
+          "next token",
+          "start cursor",
+          "starting after",
+          "since",
+          "continuation",
+          "marker",
+          "pagination token",
+          "next",
+          "start",
+          "from",
+          "offset",
+          "page");
 
   /** The fields that look like a token, or else those that merely could be one. */
   List<Field> fields(boolean likely) {
     return experiment.envelope().values().keySet().stream()
-        .filter(field -> likely ? score(field) >= LIKELY : score(field) >= POSSIBLE && score(field) < LIKELY)
+        .filter(
+            field ->
+                likely ? score(field) >= LIKELY : score(field) >= POSSIBLE && score(field) < LIKELY)
         .sorted(Comparator.comparingInt(field -> -score(field)))
         .limit(MAX_TRIED)
         .toList();
@@ -51,14 +66,19 @@ record Tokens(Experiment experiment) {
         || (!named && (Names.VOLATILE.fits(name) || Names.PAGE.fits(name)))) {
       return 0;
     }
-    boolean compared = experiment.basis().page().size() < experiment.prober().sample().page().size();
-    boolean changes = compared && !Objects.equals(value, experiment.prober().sample().envelope().get(field));
+    boolean compared =
+        experiment.basis().page().size() < experiment.prober().sample().page().size();
+    boolean changes =
+        compared && !Objects.equals(value, experiment.prober().sample().envelope().get(field));
     boolean isPageSize = Rows.count(value) == experiment.basis().page().size();
     if ((compared && !changes && !named && !isOpaque(value)) || (isPageSize && !named)) {
       return 0;
     }
     List<Map<String, @Nullable Object>> records = experiment.basis().page().records();
-    boolean namesLast = Rows.count(value) != 1 && holds(records.get(records.size() - 1), value) && !holds(records.get(0), value);
+    boolean namesLast =
+        Rows.count(value) != 1
+            && holds(records.get(records.size() - 1), value)
+            && !holds(records.get(0), value);
     return (named ? 4 : 0)
         + (Names.TOKEN.fits(name) ? 2 : 0)
         + (isOpaque(value) ? 2 : 0)
@@ -68,8 +88,12 @@ record Tokens(Experiment experiment) {
 
   /** The paging that the names suggest, without a probe. */
   Paging guess(Field field) {
-    List<Slot> slots = Stream.concat(likelySlots(field).stream(), otherSlots(field).stream()).toList();
-    return paging(field, slots.isEmpty() ? experiment.parameters().named("cursor") : slots.get(0), Bound.EXCLUSIVE);
+    List<Slot> slots =
+        Stream.concat(likelySlots(field).stream(), otherSlots(field).stream()).toList();
+    return paging(
+        field,
+        slots.isEmpty() ? experiment.parameters().named("cursor") : slots.get(0),
+        Bound.EXCLUSIVE);
   }
 
   Trial test(Field field) {
@@ -84,8 +108,10 @@ record Tokens(Experiment experiment) {
       return found;
     }
     return search.wasCutShort()
-        ? new Trial(guess(field), Trial.Result.UNTESTED, experiment.prober().whyStopped(), Walk.NOT_SENT)
-        : Trial.refuted(guess(field), "no parameter that was tried takes " + field + " to the next page");
+        ? new Trial(
+            guess(field), Trial.Result.UNTESTED, experiment.prober().whyStopped(), Walk.NOT_SENT)
+        : Trial.refuted(
+            guess(field), "no parameter that was tried takes " + field + " to the next page");
   }
 
   /** Checks a slot that a token, or the last record's key, had an effect in. */
@@ -103,7 +129,8 @@ record Tokens(Experiment experiment) {
       Trial trial = mayBlameFilters ? experiment.test(alone, true, purpose + " alone") : null;
       return trial != null && trial.result() == Trial.Result.PROVEN ? trial : null;
     }
-    Trial trial = experiment.test(paging(field, slot, boundFor(field, answer)), keepsOrder(field), purpose);
+    Trial trial =
+        experiment.test(paging(field, slot, boundFor(field, answer)), keepsOrder(field), purpose);
     return trial.holds() ? trial : null;
   }
 
@@ -118,11 +145,14 @@ record Tokens(Experiment experiment) {
     int direction =
         Rows.fieldsOf(page.records()).stream()
             .map(path -> Rows.column(page.records(), path))
-            .filter(column -> String.valueOf(column.get(column.size() - 1)).equals(String.valueOf(token)))
+            .filter(
+                column ->
+                    String.valueOf(column.get(column.size() - 1)).equals(String.valueOf(token)))
             .mapToInt(Rows::direction)
             .findFirst()
             .orElse(0);
-    boolean isTime = Times.formatOf(token) != null && !Names.snakeCase(field.lastName()).endsWith("id");
+    boolean isTime =
+        Times.formatOf(token) != null && !Names.snakeCase(field.lastName()).endsWith("id");
     if (direction == 0 || isTime || !String.valueOf(token).matches("[1-9]\\d*")) {
       return Bound.REPEATS;
     }
@@ -136,13 +166,20 @@ record Tokens(Experiment experiment) {
     return field.origin() == Origin.LAST_RECORD
         || !isOpaque(token)
         || sample.stream()
-            .filter(record -> !experiment.prober().rows().idsOf(experiment.basis().page()).contains(experiment.prober().rows().idOf(record)))
+            .filter(
+                record ->
+                    !experiment
+                        .prober()
+                        .rows()
+                        .idsOf(experiment.basis().page())
+                        .contains(experiment.prober().rows().idOf(record)))
             .anyMatch(record -> holds(record, token));
   }
 
   /** The request's own value stays for the first page, unless it is some later page's token. */
   Paging paging(Field field, Slot slot, Bound bound) {
-    Object own = experiment.basis().plan().settings().getOrDefault(slot, experiment.parameters().get(slot));
+    Object own =
+        experiment.basis().plan().settings().getOrDefault(slot, experiment.parameters().get(slot));
     boolean keeps = own != null && !own.equals("") && !isOpaque(own) && !(own instanceof List<?>);
     return Paging.of(new Token(field, slot, keeps ? own : null, bound));
   }
@@ -169,33 +206,54 @@ record Tokens(Experiment experiment) {
     } else if (Rows.count(own) == 0 || (Rows.count(own) == 1 && Names.PAGE.fits(name))) {
       return isNumber || !(Names.PAGE.fits(name) || Names.OFFSET.fits(name));
     }
-    return (isOpaque(own) && isOpaque(token) && String.valueOf(own).regionMatches(0, String.valueOf(token), 0, 2))
-        || (Times.formatLike(own) != null && Objects.equals(Times.formatLike(own), Times.formatOf(token)));
+    return (isOpaque(own)
+            && isOpaque(token)
+            && String.valueOf(own).regionMatches(0, String.valueOf(token), 0, 2))
+        || (Times.formatLike(own) != null
+            && Objects.equals(Times.formatLike(own), Times.formatOf(token)));
   }
 
-  /** The names that the response and the description give, then the field's own, then usual ones. */
+  /**
+   * The names that the response and the description give, then the field's own, then usual ones.
+   */
   private List<Slot> otherSlots(Field field) {
     List<String> given = new ArrayList<>(experiment.prober().declared().keySet());
     given.addAll(experiment.envelope().linkedParameters().keySet());
-    List<String> names = new ArrayList<>(given.stream().filter(name -> isRelated(name, field)).toList());
+    List<String> names =
+        new ArrayList<>(given.stream().filter(name -> isRelated(name, field)).toList());
     String own = field.lastName().replaceFirst("^@", "");
     List<String> words = new ArrayList<>(Names.words(own));
     words.removeIf(word -> word.matches(QUALIFIERS));
     String stem = String.join(" ", words);
     if (!words.isEmpty()) {
-      names.addAll(experiment.inFamilyOfSize(words.get(words.size() - 1)).stream().filter(name -> name.matches(".*\\W.*")).toList());
+      names.addAll(
+          experiment.inFamilyOfSize(words.get(words.size() - 1)).stream()
+              .filter(name -> name.matches(".*\\W.*"))
+              .toList());
       names.addAll(experiment.spelled(List.of(stem)));
       names.addAll(Names.spellings(stem, List.of(own)));
     }
     // A response that echoes its request has an empty field under the parameter's name.
     experiment.envelope().bodyFields().stream()
-        .filter(other -> !experiment.envelope().has(other) && !(experiment.envelope().get(other) instanceof Boolean))
+        .filter(
+            other ->
+                !experiment.envelope().has(other)
+                    && !(experiment.envelope().get(other) instanceof Boolean))
         .filter(other -> !Names.BACKWARDS.fits(other.name()))
         .forEach(other -> names.add(other.lastName()));
     if (field.origin() == Origin.BODY) {
       names.add(own);
     }
-    names.addAll(experiment.spelled(Stream.of(own, "page " + stem, "start " + stem, "after " + stem, "since " + stem, "from " + stem).toList()));
+    names.addAll(
+        experiment.spelled(
+            Stream.of(
+                    own,
+                    "page " + stem,
+                    "start " + stem,
+                    "after " + stem,
+                    "since " + stem,
+                    "from " + stem)
+                .toList()));
     names.addAll(given);
     names.addAll(experiment.inFamilyOfSize("token", "cursor", "after"));
     names.addAll(experiment.spelled(USUAL));
@@ -211,7 +269,8 @@ record Tokens(Experiment experiment) {
   private static boolean isRelated(String parameter, Field field) {
     return Names.NEXT.fits(parameter)
         || Names.TOKEN.fits(parameter)
-        || (!Collections.disjoint(Names.words(parameter), Names.words(field.lastName())) && !Names.SIZE.fits(parameter));
+        || (!Collections.disjoint(Names.words(parameter), Names.words(field.lastName()))
+            && !Names.SIZE.fits(parameter));
   }
 
   static boolean isOpaque(@Nullable Object value) {

@@ -59,16 +59,26 @@ record Trial(Paging paging, Result result, String reason, Walk walk) {
       return new Trial(paging, Result.REFUTED, "page 2 skipped records that follow page 1", walk);
     }
     String reason = "page 2 gave %d new %s".formatted(fresh, rows.noun(fresh));
-    return new Trial(paging, Result.PROVEN, reason + (keepsOrder && comparable ? " and left no gap" : ""), walk);
+    return new Trial(
+        paging, Result.PROVEN, reason + (keepsOrder && comparable ? " and left no gap" : ""), walk);
   }
 
-  private static Trial withoutSecondPage(Prober prober, Paging paging, Walk walk, boolean hasSample) {
+  private static Trial withoutSecondPage(
+      Prober prober, Paging paging, Walk walk, boolean hasSample) {
     Page refusal = walk.refusal();
-    boolean pastTheEnd = !walk.failed() || (refusal != null && refusal.status() == 404 && paging.target() != null);
+    boolean pastTheEnd =
+        !walk.failed() || (refusal != null && refusal.status() == 404 && paging.target() != null);
     if (pastTheEnd && hasSample && !prober.sample().envelope().saysMore()) {
-      return new Trial(paging, Result.PLAUSIBLE, "all records fit in one page, so there was no second to try", walk);
+      return new Trial(
+          paging,
+          Result.PLAUSIBLE,
+          "all records fit in one page, so there was no second to try",
+          walk);
     }
-    String reason = walk.failed() ? "for page 2, " + walk.failure() : "page 2 was empty, though there are more records";
+    String reason =
+        walk.failed()
+            ? "for page 2, " + walk.failure()
+            : "page 2 was empty, though there are more records";
     return new Trial(paging, Result.REFUTED, reason, walk);
   }
 
