@@ -141,12 +141,9 @@ public final class Execution {
     }
     if (outcome == RunOutcome.CANCELLED) {
       String limit = run.exceededLimit();
-      timeline.cutShort(
-          run.isStoppedByWait()
-              ? "a wait would have outlasted the run"
-              : requireNonNullElse(limit, "the run was cancelled"));
+      timeline.cutShort(requireNonNullElse(limit, "the run was cancelled"));
       if (limit != null) {
-        String cure = run.isStoppedByWait() ? "try again later" : "lower its limits";
+        String cure = run.isStoppedForNow() ? "try again later" : "lower its limits";
         String message =
             "%s; %s, or run it with the command line".formatted(input.file().shorten(limit), cure);
         output.event(new RunEvent.FailureEvent(null, message, null, null));

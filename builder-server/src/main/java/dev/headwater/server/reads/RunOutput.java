@@ -11,12 +11,14 @@ import dev.headwater.server.runs.ActiveRun;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Passes on what a run reports until it has finished, and stops a run that reports too much. */
 final class RunOutput {
   private static final int MAX_MB = 128;
+  private static final int LARGE_RECORD = 1 << 20;
 
   private final ActiveRun run;
   private final Secrets secrets;
@@ -45,6 +47,12 @@ final class RunOutput {
   }
 
   synchronized void message(Message message) {
+    if (message instanceof Message.RecordMessage record) {
+      long size = textIn(record.data());
+      if (size > LARGE_RECORD) {
+        run.requireRoomFor(size);
+      }
+    }
     Message shown = masked(message);
     event(describe(shown));
     if (!finished) {
@@ -102,6 +110,16 @@ final class RunOutput {
       return 2 * sizeOf(exchange.http().requestBody()) + sizeOf(exchange.http().responseBody());
     }
     return 0;
+  }
+
+  /** About how long a value's JSON is, without writing it. */
+  private static long textIn(@Nullable Object value) {
+    if (value instanceof Map<?, ?> object) {
+      return textIn(object.keySet()) + textIn(object.values());
+    } else if (value instanceof Collection<?> items) {
+      return items.stream().mapToLong(RunOutput::textIn).sum();
+    }
+    return value instanceof String text ? text.length() + 3 : 8;
   }
 
   private static long sizeOf(@Nullable BodyText body) {

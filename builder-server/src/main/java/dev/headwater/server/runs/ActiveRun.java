@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,17 +43,24 @@ public final class ActiveRun implements Transport, AutoCloseable {
   private final Cancellation worker = new Cancellation();
   private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
   private final RunTicker ticker;
+  private final RecordMemory memory;
   private volatile TokenKeeper tokens = TokenKeeper.none();
   private volatile @Nullable String exceededLimit;
-  private volatile boolean stoppedByWait;
+  private volatile boolean stoppedForNow;
 
   ActiveRun(
-      String id, Path downloads, OutboundCheck outbound, Duration timeLimit, Runnable release) {
+      String id,
+      Path downloads,
+      OutboundCheck outbound,
+      Duration timeLimit,
+      RecordMemory memory,
+      Runnable release) {
     this.id = id;
     this.downloads = downloads;
     this.outbound = outbound;
+    this.memory = memory;
     this.release = release;
-    ticker = new RunTicker(timeLimit, this::stopBeforeWait);
+    ticker = new RunTicker(timeLimit, this::stopForNow);
     network = new Network(NetworkSettings.of(System.getenv()).checking(outbound::checkAddress));
   }
 
@@ -89,9 +97,9 @@ public final class ActiveRun implements Transport, AutoCloseable {
     return exceededLimit;
   }
 
-  /** Whether that was a wait which would have outlasted the run. */
-  public boolean isStoppedByWait() {
-    return stoppedByWait;
+  /** Whether that was a passing cause, such as a long wait, and not the size of the run. */
+  public boolean isStoppedForNow() {
+    return stoppedForNow;
   }
 
   /** What the run's waits go by. */
@@ -104,8 +112,20 @@ public final class ActiveRun implements Transport, AutoCloseable {
     ticker.observe(observer);
   }
 
-  private void stopBeforeWait(String reason) {
-    stoppedByWait = true;
+  /**
+   * Stops the run, rather than exhaust the heap, if other runs leave no room for a large record.
+   */
+  public void requireRoomFor(long characters) {
+    if (!memory.claim(id, characters)) {
+      stopForNow(
+          "the server has no memory for a record of %s while other runs hold large ones"
+              .formatted(FileUtils.byteCountToDisplaySize(characters)));
+      throw new Cancelled();
+    }
+  }
+
+  private void stopForNow(String reason) {
+    stoppedForNow = true;
     stop(reason);
   }
 

@@ -39,6 +39,7 @@ public final class RunPool {
   private final OutboundCheck outbound;
   private final ScheduledExecutorService executor;
   private final Map<String, ActiveRun> active = new ConcurrentHashMap<>();
+  private final RecordMemory memory = new RecordMemory();
 
   RunPool(
       ServerSettings settings,
@@ -70,12 +71,15 @@ public final class RunPool {
             files.downloads(id),
             outbound,
             settings.runTimeLimit(),
+            memory,
             () -> {
               deadline.cancel(false);
               active.remove(id);
+              memory.close(id);
               files.deleteDownloads(id);
             });
     active.put(id, run);
+    memory.open(id);
     return run;
   }
 

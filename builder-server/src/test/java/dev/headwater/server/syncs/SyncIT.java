@@ -127,6 +127,17 @@ class SyncIT {
   }
 
   @Test
+  void aWaitThatOutlastsASyncEndsIt() throws InterruptedException {
+    api.on("/items", Reply.status(429, "slow").header("Retry-After", "900"));
+    Project project = Project.create(Ide.local(), Project.itemsManifest(api, SCHEMA));
+    start(project);
+
+    assertThat(awaitEnd(project).messages())
+        .extracting(SyncMessage::text)
+        .anyMatch(text -> text.contains("would outlast"));
+  }
+
+  @Test
   void aSharedServersSyncKeepsToItsAddressRule() throws InterruptedException {
     api.on("/items", Reply.json("{'data': []}"));
     Project project = Project.create(Ide.shared(), Project.itemsManifest(api, SCHEMA));
