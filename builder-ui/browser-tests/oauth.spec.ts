@@ -136,6 +136,12 @@ test("a refusal shows in the IDE, and a second read waits for the first one's to
   await expect(ide.outcome).toContainText("Complete");
   expect(provider.refused).toBe(0);
   expect((await stored(ide)).refresh_token).toBe(`refresh-${provider.issued}`);
+
+  await ide.button("Make the connector save it").click();
+  await expect(page.getByLabel(SAVES_TOKENS)).toBeChecked();
+  await ide.read();
+  await expect(ide.results).not.toContainText("would lose it");
+  expect(provider.refused).toBe(0);
 });
 
 test("Authorize is for the open stream, and an updater that misses its input is mended", async ({
@@ -176,6 +182,39 @@ test("Authorize is for the open stream, and an updater that misses its input is 
     second_token: `refresh-${provider.issued}`,
   });
   expect(await stored(ide)).not.toHaveProperty("credentials");
+});
+
+test("signing and client certificates take their secrets from inputs", async ({ ide, page, serve }) => {
+  const signatures: string[] = [];
+  const url = await serve((request, response) => {
+    signatures.push(request.headers.authorization ?? "");
+    reply(response, { items: [{ id: 1 }] });
+  });
+  await ide.open(itemsManifest(url));
+  const section = await ide.section("Authentication");
+  const values = page.getByRole("group", { name: "Your test values" });
+  const enter = async (label: RegExp, value: string) => {
+    await values.getByLabel(label).fill(value);
+    await values.getByLabel(label).press("Enter");
+  };
+
+  await ide.choose("Sign in with", "OAuth 1.0 (Headwater only)");
+  await enter(/^Consumer key/, "the-consumer");
+  await enter(/^Consumer secret/, "the-secret");
+  await ide.read();
+  await enter(/^Token\s*$/, "the-token");
+  await ide.read();
+  await page.getByRole("combobox", { name: "Sign in with" }).selectOption("AwsSigV4Authenticator");
+  await enter(/^Access key ID/, "the-key");
+  await enter(/^Secret access key/, "the-secret");
+  await ide.read();
+
+  expect(signatures[0]).toContain('oauth_consumer_key="the-consumer"');
+  expect(signatures[0]).not.toContain("oauth_token=");
+  expect(signatures[1]).toContain('oauth_token="the-token"');
+  expect(signatures[2]).toContain("AWS4-HMAC-SHA256 Credential=the-key/");
+  await section.getByLabel("Use client certificate").check();
+  await expect(values).toContainText("Client certificate's private key");
 });
 
 test("a connector for a real Gitea signs in through its OAuth2 provider", async ({

@@ -10,10 +10,12 @@ import { useSession } from "../session/session";
 import { Button, Notice } from "../ui/controls";
 import { useField } from "../values/store";
 import { count, sentence, someOf } from "../values/words";
+import { RotationNotice } from "./RotationNotice";
 
 /** Why a run is waiting or may lack rows: its failures, its doubts and the limits that it reached. */
 export function Notices({ run }: { run: Run }) {
-  if (run.failures.length + run.doubts.length + run.limits.length === 0 && !run.wait) return null;
+  if (run.failures.length + run.doubts.length + run.limits.length === 0 && !run.wait && !run.rotated)
+    return null;
   const failures = new Map<string, Failure[]>();
   for (const failure of run.failures) {
     const place = `${failure.spot?.offset} ${failure.stream}`;
@@ -29,6 +31,7 @@ export function Notices({ run }: { run: Run }) {
         <InDoubt key={index} run={run} doubt={doubt} />
       ))}
       {run.limits.length > 0 && <Limited run={run} />}
+      {run.rotated && <RotationNotice authenticator={run.rotated} />}
     </div>
   );
 }

@@ -75,6 +75,8 @@ export class Run {
   cancelling = false;
   /** The wait under way, which ends at a time of `performance.now`. */
   wait?: { cause: string; until: number };
+  /** An authenticator whose new refresh token only the IDE has kept. */
+  rotated?: Spot;
   /** What answers in place of the API, if it is offline. */
   replaying?: string;
   /** The latest request, while neither a page nor a failure has come of it. */
@@ -231,6 +233,8 @@ export class Run {
       }
       case "warning":
         return this.addWarning(event);
+      case "rotation":
+        return (this.rotated = this.locate(event.position));
       case "wait":
         return (this.wait = { cause: event.cause, until: performance.now() + event.durationMs });
       case "replay":
