@@ -40,6 +40,8 @@ test("a toast undoes its own edit, and a refusal names what refers to the value"
   await ide.section("Records");
   await ide.button("Remove id from Primary key").click();
   await expect(page.getByText(/is used by spare \(line \d+\)/)).toBeVisible();
+  await removeStream(ide, "products");
+  await expect(page.getByText(/Its definition stays for the stream reviews \(line \d+\)/)).toBeVisible();
 });
 
 test("a double click acts once, though another button takes the place of the first", async ({ ide }) => {
@@ -50,6 +52,24 @@ test("a double click acts once, though another button takes the place of the fir
   await ide.button(/^Remove b from/).click();
   await ide.button(/^Undo \(/).dblclick();
   await expect.poll(() => ide.onDisk()).toContain("field_path: [a, b, c]");
+});
+
+test("a double click applies a quick fix once", async ({ ide }) => {
+  await ide.open(DEMO_MANIFEST.replace("        lookback_window: PT1H\n", ""));
+  const section = await ide.section("Incremental sync");
+  await section.getByRole("button", { name: "Add lookback_window: PT1H" }).dblclick();
+  await ide.saved();
+  expect((await ide.onDisk()).match(/lookback_window/g)).toHaveLength(1);
+});
+
+test("a button whose request is under way takes no second click", async ({ ide, page, server }) => {
+  await ide.open();
+  await page.goto(`${server.url}#/`);
+  let requests = 0;
+  await page.route("**/api/connectors", () => void requests++);
+  await ide.button("Add the demo shop").dblclick();
+  await expect(ide.button("Add the demo shop")).toBeDisabled();
+  await expect.poll(() => requests).toBe(1);
 });
 
 test("the selection stays with its stream when the list changes, over a rename and a reload", async ({

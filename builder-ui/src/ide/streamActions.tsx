@@ -1,7 +1,9 @@
 import { Copy, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { definitionOf } from "../manifest/identity";
 import type { Manifest, Stream } from "../manifest/manifest";
 import type { Operation } from "../manifest/operations";
+import { describeReferrers, referencesInto } from "../manifest/references";
 import {
   addStream,
   blankStream,
@@ -13,7 +15,7 @@ import {
 import { useSession, type Session } from "../session/session";
 import { Checkbox, Labelled } from "../ui/controls";
 import { MenuItem, NameDialog, Popover } from "../ui/overlays";
-import { attempt } from "../ui/toasts";
+import { attempt, toast } from "../ui/toasts";
 import { unusedName } from "../values/words";
 
 const HINT = "It becomes the name of a table.";
@@ -24,6 +26,17 @@ function introduce(session: Session, name: string, operations: (manifest: Manife
   if (streamNames(manifest).includes(name)) throw new Error(`There is already a stream named ${name}.`);
   session.document.edit(operations(manifest));
   session.open("stream", streamNames(session.document.readable()).indexOf(name));
+}
+
+function remove(session: Session, stream: Stream): void {
+  const before = session.document.readable();
+  const reference = definitionOf(before, stream);
+  if (!session.edit(removeStream(before, stream))) return;
+  const after = session.document.readable();
+  const kept = reference === undefined ? undefined : after.lookUp(reference)?.slot.value;
+  const referrers = kept ? referencesInto(after, kept) : [];
+  const note = referrers.length > 0 ? ` Its definition stays for ${describeReferrers(after, referrers)}.` : "";
+  toast(`Removed ${stream.name}.${note}`, session.undoAction());
 }
 
 export function AddStream({ onClose }: { onClose: () => void }) {
@@ -60,10 +73,6 @@ export function StreamMenu({ stream }: { stream: Stream }) {
   const session = useSession();
   const [asking, setAsking] = useState<"rename" | "duplicate">();
   const dialog = { hint: HINT, onClose: () => setAsking(undefined) };
-  const remove = () =>
-    attempt(() =>
-      session.editWithUndo(removeStream(session.document.readable(), stream), `Removed ${stream.name}.`),
-    );
   return (
     <>
       <Popover label={`Actions for the stream ${stream.name}`} trigger={<Ellipsis />}>
@@ -74,7 +83,7 @@ export function StreamMenu({ stream }: { stream: Stream }) {
           Duplicate…
         </MenuItem>
         <hr />
-        <MenuItem icon={Trash2} danger onClick={remove}>
+        <MenuItem icon={Trash2} danger onClick={() => attempt(() => remove(session, stream))}>
           Remove
         </MenuItem>
       </Popover>

@@ -18,7 +18,7 @@ export function sameStream(before: Manifest, stream: Stream, after: Manifest): S
 }
 
 /** The reference to a stream, unless that goes by its position. */
-function definitionOf(manifest: Manifest, { path }: Stream): string | undefined {
+export function definitionOf(manifest: Manifest, { path }: Stream): string | undefined {
   const node = manifest.nodeAt(path);
   return node && manifest.placeOf(node)?.parent.kind === "map" ? manifest.referenceTo(node) : undefined;
 }

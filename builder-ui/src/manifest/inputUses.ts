@@ -21,7 +21,12 @@ export interface InputUse {
 /** The uses in some slots, by default all: in templates, in config paths and in the check's overrides. */
 export function inputUses(manifest: Manifest, places = placesUnder(manifest.root)): InputUse[] {
   const inRules = new Set(placesReached(manifest, RULES).map(({ slot }) => slot));
-  const uses = places.flatMap((place): InputUse[] => {
+  const mayName = ({ slot }: Place) =>
+    inRules.has(slot) ||
+    slot.key.includes("config") ||
+    CONFIG_PATH.test(slot.key) ||
+    (slot.value.kind === "scalar" && slot.value.text.includes("config"));
+  const uses = places.filter(mayName).flatMap((place): InputUse[] => {
     const { key, value } = place.slot;
     const inTemplate = (part: InputUse["part"], text: string) =>
       configReads(text).map((read) => ({ ...read, place, part }));

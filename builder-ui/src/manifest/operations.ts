@@ -42,8 +42,14 @@ function narrow(text: string, change: Change): Change {
 /** What operations make of a manifest. Throws if they would leave a reference dangling. */
 export function perform(manifest: Manifest, operations: readonly Operation[]): ReturnType<typeof compose> {
   const result = compose(manifest, operations);
-  checkReferences(manifest, result.manifest);
+  // Typing, which must stay quick in a large manifest, takes nothing away that could be referred to.
+  if (!changesOf(result.changes).every((change) => isInScalar(manifest, change))) checkReferences(manifest, result.manifest);
   return result;
+}
+
+function isInScalar(manifest: Manifest, { from, to }: Change): boolean {
+  const node = manifest.placesAround(from).at(-1)?.slot.value;
+  return node?.kind === "scalar" && node.from <= from && to <= node.to;
 }
 
 export function applyAll(manifest: Manifest, operations: readonly Operation[]): Manifest {

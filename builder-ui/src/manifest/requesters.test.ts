@@ -45,3 +45,9 @@ test.each<[JsonObject, JsonObject]>([
 ])("a new stream takes the base of %j", (stream, base) => {
   expect(added([stream], "/users")).toEqual({ type: "HttpRequester", ...base, path: "/users" });
 });
+
+test("a first listed stream takes the base of a dynamic one", () => {
+  const dynamic_streams = [{ stream_template: withRequester({ url: "https://a.test/v1/name" }) }];
+  const stream = blankStream(Manifest.parse(JSON.stringify({ dynamic_streams })), "new", "/users");
+  expect(stream).toMatchObject(withRequester({ url: "https://a.test/v1/users" }));
+});

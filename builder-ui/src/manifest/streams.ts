@@ -20,7 +20,8 @@ export function readablePath(manifest: Manifest, stream: Path): Path {
 
 /** A requester that reaches the API as the first stream does. */
 function requesterFor(manifest: Manifest, address: string): JsonObject {
-  const requesters = manifest.streams.flatMap(({ path }) =>
+  const templates = manifest.keys(DYNAMIC).map((index) => [...DYNAMIC, index, "stream_template"]);
+  const requesters = [...manifest.streams.map(({ path }) => path), ...templates].flatMap((path) =>
     ["requester", "creation_requester"].map((key) => [...readablePath(manifest, path), "retriever", key]),
   );
   return requesterLike(

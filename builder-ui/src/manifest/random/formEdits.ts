@@ -1,4 +1,5 @@
 import { typeName, type Catalog } from "../../schema/catalog";
+import { choosePaging, isPreset, PRESETS } from "../../schema/paging";
 import { switchTo } from "../../schema/starters";
 import { sameJson } from "../../values/json";
 import { INPUTS, removeInput } from "../inputs";
@@ -67,6 +68,11 @@ export function formEdit(
   const edits: (() => FormEdit | undefined)[] = [
     changeType,
     changeType,
+    () =>
+      onField("change the paging of", fields.filter((path) => path.at(-1) === "paginator" && manifest.has(path)), (path) => ({
+        operations: () => choosePaging(manifest, path, dice.pick(Object.keys(PRESETS).filter(isPreset)) ?? "token"),
+        drops: (after) => changedUnder(manifest, after, path),
+      })),
     () => ({ title: `rename ${stream.name}`, operations: () => renameStream(manifest, stream, name) }),
     () => ({ title: `duplicate ${stream.name}`, operations: () => duplicateStream(manifest, stream, name) }),
     () =>
