@@ -29,6 +29,29 @@ test("a change from outside is announced, and undo leaves it alone", async ({ id
   await expect(page.locator(".cm-activeLine")).toContainText("/theirs");
 });
 
+test("after taking the version on disk, undo brings back what was typed in YAML and keeps the rest", async ({
+  ide,
+  page,
+}) => {
+  await ide.open();
+  await page.route("**/manifest", (route) =>
+    route.request().method() === "PUT" ? route.abort() : route.continue(),
+  );
+  await ide.show("YAML");
+  await ide.yaml.press("ControlOrMeta+Home");
+  await page.keyboard.insertText("# Mine\n");
+  const theirs = DEMO_MANIFEST.replace("path: /customers", "path: /theirs");
+  await writeFile(ide.path(), theirs);
+  await ide.button("Compare and resolve").click();
+  await page.unroute("**/manifest");
+  await ide.button("Use the version on disk").click();
+  await expect(ide.yaml).not.toContainText("# Mine");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(() => ide.onDisk()).toBe("# Mine\n" + theirs);
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect.poll(() => ide.onDisk()).toBe(theirs);
+});
+
 test("a toast undoes its own edit, and a refusal names what refers to the value", async ({ ide, page }) => {
   const manifest = DEMO_MANIFEST + 'spare: "#/definitions/streams/orders/primary_key/0"\n';
   await ide.open(manifest);

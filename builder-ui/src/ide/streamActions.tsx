@@ -35,7 +35,8 @@ function remove(session: Session, stream: Stream): void {
   const after = session.document.readable();
   const kept = reference === undefined ? undefined : after.lookUp(reference)?.slot.value;
   const referrers = kept ? referencesInto(after, kept) : [];
-  const note = referrers.length > 0 ? ` Its definition stays for ${describeReferrers(after, referrers)}.` : "";
+  const note =
+    referrers.length > 0 ? ` Its definition stays for ${describeReferrers(after, referrers)}.` : "";
   toast(`Removed ${stream.name}.${note}`, session.undoAction());
 }
 

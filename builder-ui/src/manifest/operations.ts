@@ -43,7 +43,8 @@ function narrow(text: string, change: Change): Change {
 export function perform(manifest: Manifest, operations: readonly Operation[]): ReturnType<typeof compose> {
   const result = compose(manifest, operations);
   // Typing, which must stay quick in a large manifest, takes nothing away that could be referred to.
-  if (!changesOf(result.changes).every((change) => isInScalar(manifest, change))) checkReferences(manifest, result.manifest);
+  if (!changesOf(result.changes).every((change) => isInScalar(manifest, change)))
+    checkReferences(manifest, result.manifest);
   return result;
 }
 

@@ -69,10 +69,15 @@ export function formEdit(
     changeType,
     changeType,
     () =>
-      onField("change the paging of", fields.filter((path) => path.at(-1) === "paginator" && manifest.has(path)), (path) => ({
-        operations: () => choosePaging(manifest, path, dice.pick(Object.keys(PRESETS).filter(isPreset)) ?? "token"),
-        drops: (after) => changedUnder(manifest, after, path),
-      })),
+      onField(
+        "change the paging of",
+        fields.filter((path) => path.at(-1) === "paginator" && manifest.has(path)),
+        (path) => ({
+          operations: () =>
+            choosePaging(manifest, path, dice.pick(Object.keys(PRESETS).filter(isPreset)) ?? "token"),
+          drops: (after) => changedUnder(manifest, after, path),
+        }),
+      ),
     () => ({ title: `rename ${stream.name}`, operations: () => renameStream(manifest, stream, name) }),
     () => ({ title: `duplicate ${stream.name}`, operations: () => duplicateStream(manifest, stream, name) }),
     () =>
