@@ -6,7 +6,8 @@ import { migrateTargets } from "./publish/target";
 import { SessionContext } from "./session/session";
 import { goTo, Workspace } from "./session/workspace";
 import { Start } from "./start/Start";
-import { Button, Empty, Toasts } from "./ui/controls";
+import { Button, Empty } from "./ui/controls";
+import { ToastList } from "./ui/ToastList";
 import { TopBar } from "./ui/TopBar";
 import { useStore } from "./values/store";
 import { messageOf } from "./values/words";
@@ -122,7 +123,7 @@ export function App() {
           </Boundary>
         )}
       </Loaded>
-      <Toasts />
+      <ToastList />
     </>
   );
 }

@@ -1,12 +1,4 @@
-import {
-  CircleAlert,
-  CircleCheck,
-  Info,
-  LoaderCircle,
-  TriangleAlert,
-  X,
-  type LucideIcon,
-} from "lucide-react";
+import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from "lucide-react";
 import {
   useId,
   useRef,
@@ -17,9 +9,8 @@ import {
   type ReactNode,
 } from "react";
 import { flushSync } from "react-dom";
-import { useStore } from "../values/store";
 import { messageOf } from "../values/words";
-import { dismiss, toastError, toasts, type Toast } from "./toasts";
+import { toastError } from "./toasts";
 
 type PressProps = Omit<ComponentProps<"button">, "onClick"> & {
   /** If it returns a promise, the button is busy until that settles, and a failure is shown. */
@@ -86,7 +77,7 @@ export function Spinner() {
   return <LoaderCircle className="spin" />;
 }
 
-const TONES = { info: Info, success: CircleCheck, warning: TriangleAlert, error: CircleAlert };
+export const TONES = { info: Info, success: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
 export function Notice({
   tone,
@@ -277,37 +268,4 @@ export function useTask() {
       .finally(() => (running.current = false));
   };
   return { busy, run, failure: error !== undefined && <Notice tone="error">{error}</Notice> };
-}
-
-function ToastView({ toast }: { toast: Toast }) {
-  const { message, tone, action } = toast;
-  const Icon = TONES[tone];
-  return (
-    <div className={`toast ${tone}`}>
-      <Icon />
-      <span>{message}</span>
-      {action && (
-        <Button
-          small
-          onClick={() => {
-            dismiss(toast);
-            return action.run();
-          }}
-        >
-          {action.label}
-        </Button>
-      )}
-      <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
-    </div>
-  );
-}
-
-export function Toasts() {
-  return (
-    <div className="toasts" aria-live="polite">
-      {useStore(toasts).shown.map((toast) => (
-        <ToastView key={toast.message} toast={toast} />
-      ))}
-    </div>
-  );
 }
