@@ -49,7 +49,10 @@ export function templateNames(session: Session): TemplateNames {
     if (!stream || path.length > 0) return [];
     if (variable === "headers") return http?.responseHeaders.map(({ name }) => name) ?? [];
     if (variable === "parameters") return manifest.keys([...stream.path, "$parameters"]);
-    const window = manifest.has([...stream.path, "incremental_sync"]) ? ["start_time", "end_time"] : [];
+    const cursor = [...stream.path, "incremental_sync"];
+    const bounds =
+      manifest.textAt([...cursor, "type"]) === "TokenCursor" ? ["token"] : ["start_time", "end_time"];
+    const window = manifest.has(cursor) ? bounds : [];
     const partition = partitionFields(manifest, [...stream.path, "retriever", "partition_router"]);
     return /^stream_(slice|partition|interval)$/.test(variable) ? [...partition, ...window] : [];
   };
