@@ -2,7 +2,8 @@ import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { scopeAt } from "../editor/scope";
 import { set } from "../manifest/operations";
-import { isObject, sameJson, type Json } from "../values/json";
+import { sameJson, type Json } from "../values/json";
+import { needsBlock } from "../yaml/scalars";
 import { InYaml } from "./collections";
 import { useForm, type FieldProps } from "./form";
 import { Frame } from "./Frame";
@@ -10,8 +11,6 @@ import { isBrokenJson, kindOfValue, textOfValue, valueOfText } from "./jsonValue
 import { TextInput } from "./TextInput";
 
 const LONGEST_INLINE = 400;
-
-const isNested = (value: Json) => Array.isArray(value) || isObject(value);
 
 /** A value of any JSON type, typed as JSON or as bare text. It says which type it has. */
 export function JsonValueField(props: FieldProps) {
@@ -23,16 +22,17 @@ export function JsonValueField(props: FieldProps) {
   const [typed, setTyped] = useState<{ text: string; value: Json }>();
   const text = typed && sameJson(typed.value, value) ? typed.text : textOfValue(value, templated);
   const [multiline] = useState(path.at(-1) === "query" || text.includes("\n"));
-  if (isNested(value) && !typed && text.length > LONGEST_INLINE) return <InYaml path={path} />;
+  const nested = needsBlock(value);
+  if (nested && !typed && text.length > LONGEST_INLINE) return <InYaml path={path} />;
 
   const change = (next: string) => {
     // Half-typed JSON must not replace an object, whose comments would go with it.
-    const read = isNested(value) && isBrokenJson(next) ? value : valueOfText(next, templated);
+    const read = nested && isBrokenJson(next) ? value : valueOfText(next, templated);
     setTyped({ text: next, value: read });
     if (read !== value) session.edit([set(path, read)], true);
   };
   const kind = kindOfValue(value, templated);
-  const broken = !multiline && kind !== "template" && isBrokenJson(text);
+  const broken = (nested || !multiline) && isBrokenJson(text);
   return (
     <Frame {...props}>
       <div className="typed-value">
@@ -53,7 +53,7 @@ export function JsonValueField(props: FieldProps) {
       {broken && (
         <p className="mark warning">
           <TriangleAlert />
-          {isNested(value)
+          {nested
             ? "This is not valid JSON, so the last valid value stays."
             : "This is not valid JSON."}
         </p>

@@ -18,10 +18,11 @@ test.each([
 
 test("text that spells another type is shown in quotes", () => {
   expect(textOfValue("true", true)).toBe('"true"');
+  expect(textOfValue({ a: [1, "x,\ny"], b: {} }, true)).toBe(String.raw`{"a": [1, "x,\ny"], "b": {}}`);
   for (const text of ["42", "true", '"quoted"', "[]", "plain"])
     expect(valueOfText(textOfValue(text, false), false)).toBe(text);
 });
 
 test("a template is not broken JSON", () => {
-  expect(['{"a": ', "{{ x }}", "{% if x %}", "[1]"].map(isBrokenJson)).toEqual([true, false, false, false]);
+  expect(['{"a": ', "{{ x }}", '{"a": {{ x }} }', "[1]"].map(isBrokenJson)).toEqual([true, false, false, false]);
 });

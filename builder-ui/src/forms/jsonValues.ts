@@ -1,4 +1,4 @@
-import { display, isNumber, numberOrText, printJson, tryParseJson, type Json } from "../values/json";
+import { indentJson, isNumber, numberOrText, printJson, tryParseJson, type Json } from "../values/json";
 
 const TEMPLATE = /\{[{%]/;
 
@@ -14,7 +14,7 @@ export function valueOfText(text: string, templated: boolean): Json {
 
 /** The text that {@link valueOfText} reads back as a value which is sent alike. */
 export function textOfValue(value: Json, templated: boolean): string {
-  if (typeof value !== "string") return display(value);
+  if (typeof value !== "string") return indentJson(printJson(value)).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
   const read = valueOfText(value, templated);
   const staysText = !templated || read === null || typeof read === "boolean";
   return read !== value && staysText ? printJson(value) : value;
@@ -22,7 +22,7 @@ export function textOfValue(value: Json, templated: boolean): string {
 
 /** Whether text sets out to be an object or a list, and is neither that nor a template. */
 export function isBrokenJson(text: string): boolean {
-  return /^\s*(\[|\{(?![{%]))/.test(text) && tryParseJson(text) === undefined;
+  return /^\s*[[{]/.test(text) && !TEMPLATE.test(text) && tryParseJson(text) === undefined;
 }
 
 /** What a value is sent as, in a word. */

@@ -38,7 +38,7 @@ function byPageInfo(connection: readonly string[]): JsonObject {
 
 // No page size: one that the API does not keep to would make the first page look like the last.
 const byPageNumber = (first: number): Omit<Preset, "label"> => ({
-  hint: `The first page is ${first}, and each request asks for the next.`,
+  hint: "Each request asks for the page after the last.",
   tokenLabel: "Send the page number as",
   strategy: () => ({ type: "PageIncrement", start_from_page: first }),
   option: requestOption("page"),

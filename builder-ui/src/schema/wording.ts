@@ -72,6 +72,10 @@ const WORDING: Record<string, Wording> = {
   LegacySessionTokenAuthenticator: { label: "Session token (older form)" },
   SelectiveAuthenticator: { label: "One of several, chosen by an input" },
   HttpRequester: { label: "HTTP request" },
+  RequestBodyJsonObject: { label: "JSON", main: { value: "Fields" } },
+  RequestBodyGraphQL: { label: "GraphQL query", main: { value: "Fields" } },
+  RequestBodyUrlEncodedForm: { label: "Form", main: { value: "Fields" } },
+  RequestBodyPlainText: { label: "Plain text", main: { value: "Text" } },
   SimpleRetriever: { label: "Requests that list the records" },
   AsyncRetriever: { label: "A job that is created, polled and downloaded" },
   HttpComponentsResolver: {

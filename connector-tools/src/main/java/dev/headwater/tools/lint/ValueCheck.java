@@ -86,7 +86,7 @@ record ValueCheck(Inspection manifest, Findings findings) {
         Range range = RANGES.get(field);
         if (range != null) {
           checkNumbers(component, field, range);
-        } else if (field.matches(".*date(time)?_formats?")) {
+        } else if (field.matches(".*datetime_formats?")) {
           component.items(field).forEach(format -> checkFormat(field, format));
         }
       }
