@@ -140,3 +140,43 @@ test("long names leave every action of the top bar in sight", async ({ ide, page
   expect(await bar.evaluate(({ scrollWidth }) => scrollWidth)).toBe(1280);
   await expect(bar.getByRole("button").last()).toBeInViewport({ ratio: 1 });
 });
+
+test("records of other shapes, a sync token and deletions are set up in the form", async ({ ide, serve, page }) => {
+  const asked: string[] = [];
+  let items: unknown = [7];
+  const url = await serve((request, response) => {
+    asked.push(urlOf(request).search);
+    reply(response, { items, sync_token: "t1" });
+  });
+  const rows = ide.results.getByRole("table").getByRole("row");
+  await ide.open(itemsManifest(url));
+  await ide.section("Records");
+  await ide.choose("The records are", "A list of plain values, such as ids (Headwater only)");
+  await ide.read();
+  await expect(rows).toHaveText(["#id", "17"]);
+
+  items = [["id", "name"], [7, "Ada"]];
+  await ide.choose("The records are", "Rows of cells, with the columns named apart (Headwater only)");
+  await ide.read();
+  await expect(rows).toHaveText(["#idname", "17Ada"]);
+
+  items = { u7: { deleted: true } };
+  await ide.choose("The records are", "An object with one key for each record (Headwater only)");
+  await ide.section("Incremental sync");
+  await ide.choose("Read only what is new", "By a token that the API hands out (Headwater only)");
+  await ide.field("Token for the first sync").fill("start");
+  await ide.section("Transformations");
+  await ide.button("Add to Steps").click();
+  await ide.button(/^Mark as deleted/).click();
+  await ide.read();
+  await expect(rows.first()).toContainText("_ab_cdc_deleted_at");
+  await expect(rows.last()).toContainText("u7");
+  expect(asked.at(-1)).toBe("?sync_token=start");
+
+  await ide.section("Authentication");
+  await page.getByLabel("Use client certificate").check();
+  await expect(page.getByRole("group", { name: "Your test values" })).toContainText("private key");
+  await page.getByLabel("Use client certificate").uncheck();
+  await ide.saved();
+  expect(await ide.onDisk()).not.toContain("client_key");
+});
