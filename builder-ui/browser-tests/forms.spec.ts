@@ -141,7 +141,11 @@ test("long names leave every action of the top bar in sight", async ({ ide, page
   await expect(bar.getByRole("button").last()).toBeInViewport({ ratio: 1 });
 });
 
-test("records of other shapes, a sync token and deletions are set up in the form", async ({ ide, serve, page }) => {
+test("records of other shapes, a sync token and deletions are set up in the form", async ({
+  ide,
+  serve,
+  page,
+}) => {
   const asked: string[] = [];
   let items: unknown = [7];
   const url = await serve((request, response) => {
@@ -155,7 +159,10 @@ test("records of other shapes, a sync token and deletions are set up in the form
   await ide.read();
   await expect(rows).toHaveText(["#id", "17"]);
 
-  items = [["id", "name"], [7, "Ada"]];
+  items = [
+    ["id", "name"],
+    [7, "Ada"],
+  ];
   await ide.choose("The records are", "Rows of cells, with the columns named apart (Headwater only)");
   await ide.read();
   await expect(rows).toHaveText(["#idname", "17Ada"]);

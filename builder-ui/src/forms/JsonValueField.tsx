@@ -53,9 +53,7 @@ export function JsonValueField(props: FieldProps) {
       {broken && (
         <p className="mark warning">
           <TriangleAlert />
-          {nested
-            ? "This is not valid JSON, so the last valid value stays."
-            : "This is not valid JSON."}
+          {nested ? "This is not valid JSON, so the last valid value stays." : "This is not valid JSON."}
         </p>
       )}
     </Frame>

@@ -24,5 +24,10 @@ test("text that spells another type is shown in quotes", () => {
 });
 
 test("a template is not broken JSON", () => {
-  expect(['{"a": ', "{{ x }}", '{"a": {{ x }} }', "[1]"].map(isBrokenJson)).toEqual([true, false, false, false]);
+  expect(['{"a": ', "{{ x }}", '{"a": {{ x }} }', "[1]"].map(isBrokenJson)).toEqual([
+    true,
+    false,
+    false,
+    false,
+  ]);
 });

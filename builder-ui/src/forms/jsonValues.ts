@@ -14,7 +14,8 @@ export function valueOfText(text: string, templated: boolean): Json {
 
 /** The text that {@link valueOfText} reads back as a value which is sent alike. */
 export function textOfValue(value: Json, templated: boolean): string {
-  if (typeof value !== "string") return indentJson(printJson(value)).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
+  if (typeof value !== "string")
+    return indentJson(printJson(value)).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
   const read = valueOfText(value, templated);
   const staysText = !templated || read === null || typeof read === "boolean";
   return read !== value && staysText ? printJson(value) : value;

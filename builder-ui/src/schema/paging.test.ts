@@ -4,7 +4,15 @@ import { Manifest } from "../manifest/manifest";
 import { applyAll } from "../manifest/operations";
 import { objectOr, printJson } from "../values/json";
 import { readLookup, writeLookup } from "./lookups";
-import { choosePaging, isPreset, moveTokenSource, presetOf, PRESETS, type PresetName } from "./paging";
+import {
+  choosePaging,
+  isPreset,
+  moveTokenSource,
+  presetOf,
+  PRESETS,
+  sendsTokenTwice,
+  type PresetName,
+} from "./paging";
 
 const NAMES = Object.keys(PRESETS).filter(isPreset);
 const RETRIEVER = ["streams", 0, "retriever"];
@@ -53,6 +61,12 @@ describe("choosing", () => {
       readLookup(graphql.textAt([...PAGINATOR, "pagination_strategy", "cursor_value"]))?.keys.join(),
     ).toBe("data,orders,pageInfo,endCursor");
     expect(graphql.textAt([...RETRIEVER, "requester", "http_method"])).toBe("POST");
+  });
+
+  test("a token that a template of the request still sends is noticed", () => {
+    const before = NONE.withText(NONE.text.replace("shop.test", "shop.test/{{ next_page_token }}"));
+    const manifests = [before, choose(before, "page"), choose(NONE, "page")];
+    expect(manifests.map((manifest) => sendsTokenTwice(manifest, PAGINATOR))).toEqual([false, true, false]);
   });
 
   test("another stream is not left with a new strategy and its old option", () => {

@@ -198,6 +198,15 @@ export function choosePaging(manifest: Manifest, paginator: Path, name: PresetNa
   ];
 }
 
+/** Whether the request's own templates send the token as well as the paginator, as they may after a change of kind. */
+export function sendsTokenTwice(manifest: Manifest, paginator: Path): boolean {
+  const requester = manifest.value([...paginator.slice(0, -1), "requester"]);
+  return (
+    manifest.has([...paginator, "page_token_option"]) &&
+    /\{[{%][^}]*\bnext_page_token\b/.test(display(requester))
+  );
+}
+
 /** Where the token comes from, if its template is a plain lookup. For GraphQL that is the connection. */
 export function tokenSource(manifest: Manifest, paginator: Path): Lookup | undefined {
   const lookup = readLookup(manifest.textAt(strategyField(manifest, paginator, "cursor_value")));

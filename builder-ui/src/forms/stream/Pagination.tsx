@@ -8,12 +8,13 @@ import {
   moveTokenSource,
   presetOf,
   PRESETS,
+  sendsTokenTwice,
   tokenSource,
   type Preset,
 } from "../../schema/paging";
 import { switchTo } from "../../schema/starters";
 import { labelOf } from "../../schema/wording";
-import { CommitInput, Labelled } from "../../ui/controls";
+import { CommitInput, Labelled, Notice } from "../../ui/controls";
 import { FieldOf, Fields, Rest } from "../Field";
 import { useForm, type FieldProps } from "../form";
 import { Frame, Marks } from "../Frame";
@@ -70,6 +71,12 @@ export function PagingField({ path, label }: Pick<FieldProps, "path" | "label">)
         label={preset?.tokenLabel ?? "Send the token as"}
         hint=""
       />
+      {sendsTokenTwice(manifest, path) && (
+        <Notice tone="warning">
+          A template under Request sends <code>next_page_token</code> too. Remove it there, or choose Not sent
+          above.
+        </Notice>
+      )}
       <Fields path={strategyPath} object={strategy} />
       <FieldOf path={path} object={paginator} name="page_size_option" label="Send the page size as" hint="" />
       <Rest

@@ -83,7 +83,7 @@ record ValueCheck(Inspection manifest, Findings findings) {
         continue;
       }
       for (String field : component.fieldNames()) {
-        Range range = RANGES.get(field);
+        Range range = rangeOf(component, field);
         if (range != null) {
           checkNumbers(component, field, range);
         } else if (field.matches(".*datetime_formats?")) {
@@ -91,6 +91,14 @@ record ValueCheck(Inspection manifest, Findings findings) {
         }
       }
     }
+  }
+
+  /** A page size of 0 that is not sent only means that no page counts as short. */
+  private static @Nullable Range rangeOf(ComponentNode component, String field) {
+    ComponentNode paginator = component.parent();
+    boolean unsent =
+        field.equals("page_size") && paginator != null && paginator.get("page_size_option") == null;
+    return unsent && component.text(field).equals("0") ? null : RANGES.get(field);
   }
 
   private void checkNumbers(ComponentNode component, String field, Range range) {

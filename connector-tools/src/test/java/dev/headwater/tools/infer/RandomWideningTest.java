@@ -53,9 +53,19 @@ class RandomWideningTest {
                     items: {enum: [1,
                       2]} # eight
       """;
-  private static final List<String> KEYS = List.of("a", "b", "price", "c: #", "no", "<<", "é\n", "1");
+  private static final List<String> KEYS =
+      List.of("a", "b", "price", "c: #", "no", "<<", "é\n", "1");
   private static final List<@Nullable Object> SCALARS =
-      Arrays.asList(null, true, 1L, 1L << 60, new Decimal("1.50"), "", "#/x", "2024-01-01", "2024-01-01T00:00:00Z");
+      Arrays.asList(
+          null,
+          true,
+          1L,
+          1L << 60,
+          new Decimal("1.50"),
+          "",
+          "#/x",
+          "2024-01-01",
+          "2024-01-01T00:00:00Z");
 
   @Test
   void aWidenedSchemaHoldsTheRecordsAndKeepsItsComments() {
@@ -71,12 +81,15 @@ class RandomWideningTest {
         Node document = Manifests.resolve(Documents.parse(text, "m.yaml"));
         Node schema = Objects.requireNonNull(document.at("/streams/0/schema_loader/schema"));
         assertThat(update.compare("items", records)).as(context).noneMatch(ComparedField::differs);
-        assertThat(SchemaValidation.allows(records, Values.objectOf("items", schema.value()), schema.location()))
+        assertThat(
+                SchemaValidation.allows(
+                    records, Values.objectOf("items", schema.value()), schema.location()))
             .as(context)
             .isTrue();
         assertThat(text)
             .as(context)
-            .contains("# one", "# two", "# three", "# four", "# five", "# six", "# seven", "# eight")
+            .contains(
+                "# one", "# two", "# three", "# four", "# five", "# six", "# seven", "# eight")
             .contains("$ref: \"#/definitions/part\"", "<<: *part", "Folded # text\n");
       }
     }

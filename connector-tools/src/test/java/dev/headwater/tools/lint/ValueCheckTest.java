@@ -3,6 +3,7 @@ package dev.headwater.tools.lint;
 import static dev.headwater.tools.lint.Sample.CLEAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +22,12 @@ class ValueCheckTest {
   @ValueSource(strings = {"'50'", "\"{{ config['base_url'] }}\"", "\"{{ 10 * 5 }}\""})
   void textAndTemplatesThatMayGiveOnePass(String size) {
     assertThat(CLEAN.with("page_size: 3", "page_size: " + size).lint()).isEmpty();
+  }
+
+  @Test
+  void aPageSizeOfZeroWorksIfItIsNotSent() {
+    assertThat(CLEAN.without("page_size_option").with("page_size: 3", "page_size: 0").lint())
+        .noneMatch(finding -> finding.contains("invalid"));
   }
 
   @ParameterizedTest
