@@ -6,6 +6,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/overlays.css";
 import "./styles/pages.css";
+import "./styles/drafting.css";
 import "./styles/ide.css";
 import "./styles/forms.css";
 import "./styles/code.css";

@@ -3,160 +3,57 @@ import { useRef, useState } from "react";
 import { answer, server, type Api } from "../api/client";
 import { BodyView, Status } from "../results/Exchange";
 import type { Workspace } from "../session/workspace";
-import { Button, CommitInput, Labelled, Notice, Tabs, useTask } from "../ui/controls";
-import { someOf } from "../values/words";
+import { Button, CommitInput, Notice, Tabs, useTask } from "../ui/controls";
+import { useStore } from "../values/store";
+import { count, messageOf, someOf } from "../values/words";
+import { drafting } from "./drafting";
+import { ProbeList, Progress } from "./Probes";
+import { Question } from "./Question";
 import { SignIn } from "./SignIn";
 
-const TOPICS: Record<Api["Topic"], string> = {
-  RECORD_PATH: "Where the records are",
-  PAGINATOR: "Pagination",
-  PRIMARY_KEY: "Primary key",
-  CURSOR: "Incremental sync",
-  AUTHENTICATION: "Authentication",
-};
-
-const PREVIEWS = [
-  { key: "response", label: "Response" },
-  { key: "manifest", label: "Manifest" },
-] as const;
-
-/** The proposals made from one response, each with its evidence, for the user to confirm or change. */
-export function DraftReview({
-  workspace,
-  first,
-  command,
-  onDraft,
-  onBack,
-}: {
-  workspace: Workspace;
-  first: Api["Draft"];
-  command: string;
-  onDraft: (draft: Api["Draft"]) => void;
-  onBack: () => void;
-}) {
+/** The proposals of a draft, each with its evidence, for the user to confirm or change. */
+export function DraftReview({ workspace, first }: { workspace: Workspace; first: Api["Draft"] }) {
+  const { request, sent } = useStore(drafting.status);
   const [draft, setDraft] = useState(first);
   const [decided, setDecided] = useState<Api["DraftChoices"]>({ choices: [] });
   const [name, setName] = useState(first.suggestedName);
-  const [preview, setPreview] = useState<"response" | "manifest">("response");
-  const [unfolded, setUnfolded] = useState<Api["Topic"][]>([]);
   const latest = useRef(Promise.resolve(first));
-  const [revising, creating] = [useTask(), useTask()];
+  const [revisionFailure, setRevisionFailure] = useState<string>();
+  const creating = useTask();
 
   const decide = (changes: Partial<Api["DraftChoices"]>) => {
     const body = { ...decided, ...changes };
     setDecided(body);
+    setRevisionFailure(undefined);
     const revise = () =>
       answer(server.POST("/api/drafts/{id}", { params: { path: { id: first.id } }, body }));
-    const revised = (latest.current = latest.current.then(revise, revise));
-    revising.run(async () => setDraft(await revised));
+    latest.current = latest.current.then(revise, revise);
+    latest.current.then(setDraft, (failure: unknown) => setRevisionFailure(messageOf(failure)));
   };
+  const { status = 0 } = draft.http;
+  const refused = status === 401 || status === 403 || (request.login !== undefined && status >= 400);
   const create = async () => {
     await workspace.create({ name, text: (await latest.current).text, draft: draft.id });
-    (await workspace.session(name)).test();
+    drafting.status.update({ draft: undefined, used: true });
+    if (!draft.needsConsent) (await workspace.session(name)).test();
   };
-  const picked = ({ topic, chosen, proposals }: Api["Question"]) =>
-    decided.choices.find(
-      (choice) => choice.topic === topic && proposals.some(({ id }) => id === choice.proposal),
-    )?.proposal ?? chosen;
-  const refused = draft.http.status === 401 || draft.http.status === 403;
 
   return (
     <main className="review">
       <div className="review-choices stack">
-        <div>
-          <h1>{refused ? "The API wants credentials" : "Here is what the response suggests"}</h1>
-          <p className="lead">
-            {refused
-              ? `It answered ${draft.http.status}, so there are no records to learn from yet.`
-              : "Check each choice against its evidence, then create the connector."}
-          </p>
-        </div>
-        {refused && <SignIn command={command} onDraft={onDraft} />}
-        {(refused ? [] : draft.notes).map((note) => (
-          <Notice key={note} tone="warning">
-            {note}
-          </Notice>
-        ))}
+        {refused ? <Refusal draft={draft} /> : <Findings draft={draft} />}
+        <Progress />
         {(refused ? [] : draft.questions).map((question) => (
-          <div
-            key={question.topic}
-            className="question"
-            role="radiogroup"
-            aria-label={TOPICS[question.topic]}
-          >
-            <h2>{TOPICS[question.topic]}</h2>
-            <div className="proposals">
-              {question.proposals
-                .filter(({ id }) => unfolded.includes(question.topic) || id === picked(question))
-                .map(({ id, label, evidence }) => (
-                  <label key={id} className="proposal">
-                    <input
-                      type="radio"
-                      name={question.topic}
-                      checked={picked(question) === id}
-                      onChange={() =>
-                        decide({
-                          choices: [
-                            ...decided.choices.filter(({ topic }) => topic !== question.topic),
-                            { topic: question.topic, proposal: id },
-                          ],
-                        })
-                      }
-                    />
-                    <span>
-                      {label}
-                      <small>{evidence}</small>
-                    </span>
-                  </label>
-                ))}
-              {!unfolded.includes(question.topic) && question.proposals.length > 1 && (
-                <button
-                  type="button"
-                  className="link change"
-                  aria-label={`Other choices for ${TOPICS[question.topic]}`}
-                  onClick={() => setUnfolded([...unfolded, question.topic])}
-                >
-                  Change
-                </button>
-              )}
-              {question.topic === "CURSOR" &&
-                unfolded.includes("CURSOR") &&
-                draft.text.includes("incremental_sync:") && (
-                  <Labelled
-                    label="Query parameter for the start time"
-                    hint="Only if the API's documentation names another than the one above."
-                  >
-                    {(id) => (
-                      <CommitInput
-                        id={id}
-                        className="code"
-                        value={decided.cursorParameter ?? ""}
-                        onCommit={(text) => decide({ cursorParameter: text.trim() || undefined })}
-                      />
-                    )}
-                  </Labelled>
-                )}
-              {question.topic === "AUTHENTICATION" && draft.secretInputs.length > 0 && (
-                <p className="hint">
-                  <Lock /> Kept out of the manifest, as secret inputs: {someOf(draft.secretInputs, 6)}.
-                </p>
-              )}
-            </div>
-          </div>
+          <Question key={question.topic} question={question} decided={decided} onDecide={decide}>
+            {question.topic === "AUTHENTICATION" && draft.secretInputs.length > 0 && (
+              <p className="hint">
+                <Lock /> Kept out of the manifest, as secret inputs: {someOf(draft.secretInputs, 6)}.
+              </p>
+            )}
+          </Question>
         ))}
       </div>
-      <section className="review-preview" aria-label="Preview">
-        <div className="row review-request">
-          <Status http={draft.http} />
-          <code className="clip grow" title={draft.http.url}>
-            {draft.http.method} {draft.http.url}
-          </code>
-        </div>
-        <Tabs label="Preview" tabs={PREVIEWS} chosen={preview} onChoose={setPreview} />
-        <div className="scroll padded" tabIndex={0}>
-          {preview === "response" ? <BodyView body={draft.http.responseBody} /> : <pre>{draft.text}</pre>}
-        </div>
-      </section>
+      <Preview draft={draft} />
       <form
         className="review-footer"
         onSubmit={(event) => {
@@ -164,10 +61,12 @@ export function DraftReview({
           creating.run(create);
         }}
       >
-        <Button icon={ArrowLeft} onClick={onBack}>
+        <Button icon={ArrowLeft} onClick={() => history.back()}>
           Back
         </Button>
-        <div className="grow">{revising.failure || creating.failure}</div>
+        <div className="grow">
+          {revisionFailure ? <Notice tone="error">{revisionFailure}</Notice> : creating.failure}
+        </div>
         <label className="row">
           Stream
           <CommitInput
@@ -186,10 +85,111 @@ export function DraftReview({
             onChange={({ target }) => setName(target.value)}
           />
         </label>
-        <Button type="submit" look={refused ? undefined : "primary"} icon={Play} busy={creating.busy}>
-          Create and test
+        <Button
+          type="submit"
+          look={refused ? undefined : "primary"}
+          icon={draft.needsConsent ? undefined : Play}
+          busy={creating.busy}
+          disabled={sent !== undefined}
+        >
+          {draft.needsConsent ? "Create" : "Create and test"}
         </Button>
       </form>
     </main>
+  );
+}
+
+function Refusal({ draft }: { draft: Api["Draft"] }) {
+  const { status } = draft.http;
+  return (
+    <>
+      <div>
+        <h1>{draft.hadCredentials ? "The API refused the credential" : "The API wants credentials"}</h1>
+        <p className="lead">It answered {status}, so there are no records to learn from yet.</p>
+      </div>
+      {draft.hadCredentials && (
+        <Notice tone="error">
+          {status === 403
+            ? "The credential was refused. It may lack the permission for this URL."
+            : "The credential was refused. It may be mistyped or expired, or belong in another place."}{" "}
+          The API's own words are under Response.
+        </Notice>
+      )}
+      <SignIn draft={draft} />
+    </>
+  );
+}
+
+function Findings({ draft: { questions, notes, probes, needsConsent, http } }: { draft: Api["Draft"] }) {
+  const { request } = useStore(drafting.status);
+  const probing = useTask();
+  const open = questions.filter(
+    ({ chosen, proposals }) => !proposals.find(({ id }) => id === chosen)?.proven,
+  );
+  const probe = (label: string, changes: Partial<Api["DraftRequest"]>) => (
+    <Button small busy={probing.busy} onClick={() => probing.run(() => drafting.send(changes))}>
+      {label}
+    </Button>
+  );
+  const limit = request.maxProbes || undefined;
+  return (
+    <>
+      <div>
+        <h1>Here is how to read this API</h1>
+        <p className="lead">
+          {probes.length === 0 ? "From your request alone, " : `After ${count(probes.length, "probe")}, `}
+          {open.length === 0
+            ? "every choice is proven."
+            : `${count(open.length, "choice is", "choices are")} not proven. Check the reason, and change what you know better.`}
+        </p>
+      </div>
+      {needsConsent ? (
+        <Notice
+          tone="warning"
+          actions={probe("It only reads: repeat it", { repeatPost: true, maxProbes: limit })}
+        >
+          This POST does not look like a query, so it was sent only once. Probes and test reads would send it
+          again. Go on only if it changes nothing.
+        </Notice>
+      ) : (
+        request.maxProbes === 0 &&
+        (http.status ?? 0) < 300 && (
+          <Notice tone="info" actions={probe("Probe now", { maxProbes: undefined })}>
+            Probing is off.
+          </Notice>
+        )
+      )}
+      {probing.failure}
+      {notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+function Preview({ draft: { http, probes, text } }: { draft: Api["Draft"] }) {
+  const tabs = [
+    { key: "response", label: "Response" },
+    { key: "probes", label: "Probes", badge: probes.length },
+    { key: "manifest", label: "Manifest" },
+  ] as const;
+  const [tab, setTab] = useState<(typeof tabs)[number]["key"]>("response");
+  return (
+    <section className="review-preview" aria-label="Preview">
+      <div className="row review-request">
+        <Status http={http} />
+        <code className="clip grow" title={http.url}>
+          {http.method} {http.url}
+        </code>
+      </div>
+      <Tabs label="Preview" tabs={tabs} chosen={tab} onChoose={setTab} />
+      <div className="scroll padded" tabIndex={0}>
+        {tab === "response" && <BodyView body={http.responseBody} />}
+        {tab === "probes" && <ProbeList probes={probes} />}
+        {tab === "manifest" && <pre>{text}</pre>}
+      </div>
+    </section>
   );
 }

@@ -1,27 +1,32 @@
 import { useState } from "react";
-import { answer, server, type Api } from "../api/client";
+import type { Api } from "../api/client";
 import { Labelled } from "../ui/controls";
-import { withCredential, type Credential } from "./credentials";
+import { drafting } from "./drafting";
 import { StartForm } from "./parts";
 
-const KINDS: Record<Credential["kind"], { label: string; name?: string; secret: string }> = {
-  bearer: { label: "Bearer token", secret: "Token" },
-  header: { label: "API key in a header", name: "Header", secret: "Key" },
-  basic: { label: "User name and password", name: "User name", secret: "Password" },
+type Login = Api["Login"];
+
+const METHODS: Record<Login["method"], { label: string; name?: string; usual?: string; secret: string }> = {
+  BEARER: { label: "Bearer token", secret: "Token" },
+  HEADER: { label: "API key in a header", name: "Header", usual: "X-API-Key", secret: "Key" },
+  QUERY: { label: "API key in the URL", name: "Parameter", usual: "api_key", secret: "Key" },
+  BASIC: { label: "User name and password", name: "User name", secret: "Password" },
 };
 
-/** Sends a request that was refused for want of credentials again, with some. */
-export function SignIn({ command, onDraft }: { command: string; onDraft: (draft: Api["Draft"]) => void }) {
-  const [credential, setCredential] = useState<Credential>({ kind: "bearer", name: "", secret: "" });
-  const labels = KINDS[credential.kind];
-  const send = async () => {
-    const secret = credential.secret.trim();
-    const body = { command: withCredential(command, { ...credential, secret }) };
-    const draft = await answer(server.POST("/api/drafts", { body }));
-    const exposed = draft.secretInputs.length === 0 && draft.text.includes(secret);
-    const note = `${credential.name} does not look like a credential, so its value is in the manifest. Move it into a secret input.`;
-    onDraft(exposed ? { ...draft, notes: [note, ...draft.notes] } : draft);
-  };
+/** An empty login of the kind that the command used, or that the API asked for. */
+function loginLike({ questions }: Api["Draft"]): Login {
+  const chosen = questions.find(({ topic }) => topic === "AUTHENTICATION")?.chosen ?? "";
+  const [, kind = "", name = ""] = /^(\w+):?(.*)/.exec(chosen) ?? [];
+  const method = kind.toUpperCase();
+  return { method: method in METHODS ? (method as Login["method"]) : "BEARER", name, secret: "" };
+}
+
+/** Sends a refused request again, with a credential in place of the one that it had. */
+export function SignIn({ draft }: { draft: Api["Draft"] }) {
+  const [login, setLogin] = useState(() => drafting.status.get().request.login ?? loginLike(draft));
+  const labels = METHODS[login.method];
+  const send = () =>
+    drafting.send({ login: { ...login, name: login.name.trim(), secret: login.secret.trim() } });
   const input = (key: "name" | "secret", label: string) => (
     <Labelled label={label}>
       {(id) => (
@@ -30,15 +35,16 @@ export function SignIn({ command, onDraft }: { command: string; onDraft: (draft:
           className="code"
           type={key === "secret" ? "password" : "text"}
           autoComplete="off"
-          required={credential.kind !== "basic" || key === "name"}
-          value={credential[key]}
-          onChange={({ target }) => setCredential({ ...credential, [key]: target.value })}
+          autoFocus={key === "secret"}
+          required={login.method !== "BASIC" || key === "name"}
+          value={login[key]}
+          onChange={({ target }) => setLogin({ ...login, [key]: target.value })}
         />
       )}
     </Labelled>
   );
-  const choose = (kind: Credential["kind"]) =>
-    setCredential({ ...credential, kind, name: kind === "header" ? "X-API-Key" : "" });
+  const choose = (method: Login["method"]) =>
+    setLogin({ ...login, method, name: METHODS[method].usual ?? "" });
   return (
     <StartForm
       submit="Send it again"
@@ -50,11 +56,11 @@ export function SignIn({ command, onDraft }: { command: string; onDraft: (draft:
           {(id) => (
             <select
               id={id}
-              value={credential.kind}
-              onChange={({ target }) => choose(target.value as Credential["kind"])}
+              value={login.method}
+              onChange={({ target }) => choose(target.value as Login["method"])}
             >
-              {Object.entries(KINDS).map(([kind, { label }]) => (
-                <option key={kind} value={kind}>
+              {Object.entries(METHODS).map(([method, { label }]) => (
+                <option key={method} value={method}>
                   {label}
                 </option>
               ))}

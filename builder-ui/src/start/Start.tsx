@@ -1,35 +1,59 @@
 import { FileCode, FileJson, FilePlus, Terminal } from "lucide-react";
-import { useState } from "react";
-import type { Api } from "../api/client";
+import { useEffect, useState } from "react";
 import type { Workspace } from "../session/workspace";
 import { TopBar } from "../ui/TopBar";
+import { useField } from "../values/store";
+import { drafting } from "./drafting";
 import { DraftReview } from "./DraftReview";
-import { FromBlank, FromManifest, FromRequest } from "./sources";
+import { FromBlank, FromManifest } from "./sources";
 import { FromOpenApi } from "./FromOpenApi";
+import { FromRequest } from "./FromRequest";
 
 const WAYS = [
-  { key: "request", icon: Terminal, title: "URL or cURL", text: "Learn it from one request" },
+  { key: "request", icon: Terminal, title: "URL or cURL", text: "Start from one request" },
   { key: "openapi", icon: FileJson, title: "OpenAPI", text: "Pick endpoints from a file" },
   { key: "manifest", icon: FileCode, title: "Import", text: "Bring an existing manifest" },
   { key: "blank", icon: FilePlus, title: "Blank", text: "Fill in the forms yourself" },
 ] as const;
 
+type Step = "form" | "review";
+
+function stepInHistory(): Step | undefined {
+  return (history.state as { step?: Step } | null)?.step;
+}
+
+/** The review is an entry in the browser's history, so that its Back button leads to the form too. */
+function useStep(): [Step | undefined, () => void] {
+  const [step, setStep] = useState(stepInHistory);
+  useEffect(() => {
+    // A command that has become a connector is offered again only to a user who comes back to it.
+    if (stepInHistory() === undefined && drafting.status.get().used) drafting.setCommand("");
+    const follow = () => {
+      drafting.abandon();
+      setStep(stepInHistory());
+    };
+    addEventListener("popstate", follow);
+    return () => removeEventListener("popstate", follow);
+  }, []);
+  const review = () => {
+    if (stepInHistory() !== "review") {
+      history.replaceState({ step: "form" }, "");
+      history.pushState({ step: "review" }, "");
+    }
+    setStep("review");
+  };
+  return [step, review];
+}
+
 export function Start({ workspace }: { workspace: Workspace }) {
   const [way, setWay] = useState<(typeof WAYS)[number]["key"]>("request");
-  const [command, setCommand] = useState("");
-  const [draft, setDraft] = useState<Api["Draft"]>();
+  const [step, review] = useStep();
+  const draft = useField(drafting.status, "draft");
   return (
     <>
       <TopBar />
-      {draft ? (
-        <DraftReview
-          key={draft.id}
-          workspace={workspace}
-          first={draft}
-          command={command}
-          onDraft={setDraft}
-          onBack={() => setDraft(undefined)}
-        />
+      {draft && step === "review" ? (
+        <DraftReview key={draft.id} workspace={workspace} first={draft} />
       ) : (
         <main className="page">
           <div className="page-content stack">
@@ -47,14 +71,7 @@ export function Start({ workspace }: { workspace: Workspace }) {
                 </label>
               ))}
             </div>
-            {way === "request" && (
-              <FromRequest
-                workspace={workspace}
-                command={command}
-                onCommand={setCommand}
-                onDraft={setDraft}
-              />
-            )}
+            {way === "request" && <FromRequest workspace={workspace} onDraft={review} />}
             {way === "openapi" && <FromOpenApi workspace={workspace} />}
             {way === "manifest" && <FromManifest workspace={workspace} />}
             {way === "blank" && <FromBlank workspace={workspace} />}

@@ -61,7 +61,7 @@ export function FilePicker({
   onFile,
 }: {
   label: string;
-  accept: string;
+  accept?: string;
   onFile: (file: File) => Promise<void>;
 }) {
   const { run, failure } = useTask();

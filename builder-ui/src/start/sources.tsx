@@ -1,42 +1,10 @@
 import { useState } from "react";
-import { answer, server, type Api } from "../api/client";
 import type { Workspace } from "../session/workspace";
 import { readText } from "../ui/browser";
 import { CodeArea } from "../ui/controls";
 import { unusedName } from "../values/words";
 import { connectorNameOf, isZip } from "./files";
 import { FilePicker, NameField, StartForm } from "./parts";
-
-interface RequestProps {
-  workspace: Workspace;
-  command: string;
-  onCommand: (command: string) => void;
-  onDraft: (draft: Api["Draft"]) => void;
-}
-
-export function FromRequest({ workspace, command, onCommand, onDraft }: RequestProps) {
-  const demo = (
-    <button type="button" className="link" onClick={() => onCommand(workspace.view.get().demo.curl)}>
-      No API at hand? Use the demo shop
-    </button>
-  );
-  return (
-    <StartForm
-      submit="Send the request"
-      aside={demo}
-      onSubmit={async () => onDraft(await answer(server.POST("/api/drafts", { body: { command } })))}
-    >
-      <CodeArea
-        label="URL or cURL command"
-        hint="Headwater sends it once and proposes how to read the API. Credentials in it become secret inputs and stay out of the manifest."
-        autoFocus
-        placeholder={"curl https://api.example.com/v1/orders \\\n  -H 'Authorization: Bearer …'"}
-        value={command}
-        onChange={onCommand}
-      />
-    </StartForm>
-  );
-}
 
 export function FromManifest({ workspace }: { workspace: Workspace }) {
   const [name, setName] = useState(() => unusedName("imported", workspace.names, "-"));

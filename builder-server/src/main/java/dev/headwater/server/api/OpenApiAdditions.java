@@ -3,6 +3,8 @@ package dev.headwater.server.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.headwater.tools.curl.Placeholder;
+import dev.headwater.tools.draft.Login;
 import dev.headwater.tools.draft.OpenApiImport;
 import dev.headwater.tools.draft.ProposedConnector;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
@@ -50,7 +52,8 @@ public final class OpenApiAdditions implements OASFilter {
   @Override
   public void filterOpenAPI(OpenAPI api) {
     Map<String, Schema> schemas = api.getComponents().getSchemas();
-    List<Class<?>> types = new ArrayList<>(List.of(ApiError.class, Position.class));
+    List<Class<?>> types =
+        new ArrayList<>(List.of(ApiError.class, Position.class, Login.class, Placeholder.class));
     for (Class<?> group :
         List.of(
             WorkspaceApi.class,
@@ -58,6 +61,7 @@ public final class OpenApiAdditions implements OASFilter {
             SchemaApi.class,
             RunApi.class,
             DraftApi.class,
+            DraftEvent.class,
             ProposedConnector.class,
             OpenApiImport.class,
             SyncApi.class,
@@ -74,8 +78,13 @@ public final class OpenApiAdditions implements OASFilter {
             .forEach(field -> schema.addRequired(field.getName()));
       }
     }
+    addTags(RunEvent.class, schemas);
+    addTags(DraftEvent.class, schemas);
+  }
+
+  private static void addTags(Class<?> events, Map<String, Schema> schemas) {
     Discriminator discriminator = OASFactory.createDiscriminator().propertyName("type");
-    for (Class<?> event : RunEvent.class.getPermittedSubclasses()) {
+    for (Class<?> event : events.getPermittedSubclasses()) {
       String tag = event.getAnnotation(JsonTypeName.class).value();
       schemaOf(event, schemas)
           .addRequired("type")
@@ -84,7 +93,7 @@ public final class OpenApiAdditions implements OASFilter {
               OASFactory.createSchema().addType(Schema.SchemaType.STRING).addEnumeration(tag));
       discriminator.addMapping(tag, SCHEMAS + event.getSimpleName());
     }
-    schemaOf(RunEvent.class, schemas).discriminator(discriminator).setType(null);
+    schemaOf(events, schemas).discriminator(discriminator).setType(null);
   }
 
   private static Schema schemaOf(Class<?> type, Map<String, Schema> schemas) {

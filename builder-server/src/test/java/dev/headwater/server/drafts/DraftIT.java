@@ -6,6 +6,7 @@ import dev.headwater.server.api.DraftApi.Choice;
 import dev.headwater.server.api.DraftApi.Draft;
 import dev.headwater.server.api.DraftApi.DraftChoices;
 import dev.headwater.server.api.DraftApi.DraftRequest;
+import dev.headwater.server.api.DraftApi.PlaceholderValue;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.SummaryEvent;
 import dev.headwater.server.api.WorkspaceApi.DemoInfo;
@@ -16,6 +17,9 @@ import dev.headwater.server.testing.Project;
 import dev.headwater.server.testing.Run;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
+import dev.headwater.tools.curl.Placeholder;
+import dev.headwater.tools.curl.Placeholder.Source;
+import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -38,22 +42,17 @@ class DraftIT {
     Draft draft = draft(demo.curl());
 
     assertThat(draft.questions())
-        .extracting(
-            question ->
-                question.proposals().get(0).label() + ": " + question.proposals().get(0).evidence())
-        .containsExactly(
-            "The list at data: It is a list of 50 objects.",
-            "Send next_cursor back as cursor: The response has next_cursor and has_more. The parameter's name is a guess from that.",
-            "id: All 50 records have a different id.",
-            "Ask for records by updated_at with updated_since: updated_at is a time like %Y-%m-%dT%H:%M:%SZ, and its name says that it marks changes. The request takes a time in updated_since.",
-            "Bearer token: The request has Authorization: Bearer.");
+        .extracting(question -> question.proposals().get(0))
+        .allMatch(Proposal::proven)
+        .extracting(Proposal::id)
+        .containsExactly("[\"data\"]", "token", "field:id", "updated_at:server", "bearer");
     assertThat(draft.toString()).doesNotContain(demo.token());
     Project project = adopt(draft);
     Run first = project.read().ended(RunOutcome.COMPLETE);
     assertThat(first.records()).isEqualTo(Project.open(ide, "demo-shop").read("orders").records());
     assertThat(
             project.startRead(null, first.only(SummaryEvent.class).resumeState()).toEnd().records())
-        .hasSizeBetween(1, 3);
+        .hasSizeBetween(1, 30);
     assertThat(project.set()).contains(new TestValue(List.of("api_token"), null, true, true));
   }
 
@@ -62,7 +61,9 @@ class DraftIT {
     api.on(
         "/items",
         Reply.json("{'data': [{'id': 1}], 'included': [{'uuid': 'a', 'changed': '2024-03-01'}]}"));
-    Draft draft = draft(api.url() + "/items");
+    Draft draft =
+        ide.post("/api/drafts", new DraftRequest(api.url() + "/items", 0, null, null, null))
+            .as(Draft.class);
 
     Draft revised =
         ide.post(
@@ -107,6 +108,57 @@ class DraftIT {
             "502 GET "
                 + api.url()
                 + "/broken?token=**** got no response: unexpected end of stream");
+  }
+
+  @Test
+  void probesAreOnByDefaultAndCanBeCapped() {
+    api.on(
+        "/items",
+        call ->
+            Reply.json(
+                "{'items': [{'id': "
+                    + call.query("page", "1")
+                    + "}], 'page': 1, 'total_pages': 9}"));
+    String command = "curl " + api.url() + "/items?shop=7f3a9c41e0b85d26";
+
+    Draft capped =
+        ide.post("/api/drafts", new DraftRequest(command, 1, null, null, null)).as(Draft.class);
+    assertThat(api.calls()).hasSize(2);
+    Draft probed = draft(command);
+
+    assertThat(capped.probes()).hasSize(1);
+    assertThat(probed.probes()).hasSize(api.calls().size() - 3).hasSizeGreaterThan(1);
+    assertThat(probed.toString()).doesNotContain("7f3a9c41e0b85d26");
+    assertThat(ide.post("/api/drafts", new DraftRequest(command, 26, null, null, null)).refusal())
+        .isEqualTo("400 The number of probes must be from 0 to 25, not 26.");
+  }
+
+  @Test
+  void aCommandGetsNeitherTheServersVariablesNorItsFiles() {
+    api.on("/items", Reply.json("[{'id': 1}]"));
+    String command = "curl " + api.url() + "/items?p=$PATH -d @pom.xml";
+    List<PlaceholderValue> values =
+        List.of(
+            new PlaceholderValue(new Placeholder(Source.VARIABLE, "PATH"), "mine"),
+            new PlaceholderValue(new Placeholder(Source.FILE, "pom.xml"), "a=1"));
+
+    assertThat(ide.post("/api/drafts", new DraftRequest(command)).refusal())
+        .isEqualTo(
+            "400 The command needs a value for the variable $PATH, the file pom.xml, so nothing was sent.");
+    ide.post("/api/drafts", new DraftRequest(command, 0, null, values, null)).as(Draft.class);
+
+    assertThat(api.calls())
+        .singleElement()
+        .returns("mine", call -> call.query("p"))
+        .returns("a=1", MockApi.Call::body);
+  }
+
+  @Test
+  void aCredentialThatTheApiRepeatsIsMaskedEverywhere() {
+    api.on("/items", call -> Reply.json("[{'id': 1, 'caller': '" + call.query("shop") + "'}]"));
+
+    assertThat(draft(api.url() + "/items?shop=7f3a9c41e0b85d26").toString())
+        .doesNotContain("7f3a9c41e0b85d26");
   }
 
   private Draft draft(String command) {

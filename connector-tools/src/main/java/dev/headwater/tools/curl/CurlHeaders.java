@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
 /** A command's headers: those of -H, and those that other options imply unless -H names them. */
@@ -14,7 +15,7 @@ final class CurlHeaders {
   // rest belong to one request of a browser.
   private static final Pattern NOT_COPIED =
       Pattern.compile(
-          "host|content-length|transfer-encoding|connection|expect|accept-encoding|te|proxy-.*"
+          "content-length|transfer-encoding|connection|expect|accept-encoding|te|proxy-.*"
               + "|if-none-match|if-modified-since"
               + "|sec-.*|priority|alt-used|traceparent|tracestate|sentry-trace|baggage|postman-token");
 
@@ -42,10 +43,15 @@ final class CurlHeaders {
     return removed == null || removed.value().isEmpty() ? null : removed.value();
   }
 
-  Headers build() {
+  /** A Host header stays only if it names another host than the URL does. */
+  Headers build(HttpUrl url) {
     Map<String, Header> all = new LinkedHashMap<>(given);
     implied.forEach(all::putIfAbsent);
     all.keySet().removeIf(key -> key.isEmpty() || NOT_COPIED.matcher(key).matches());
+    Header host = all.get("host");
+    if (host != null && host.value().replaceFirst(":\\d+$", "").equalsIgnoreCase(url.host())) {
+      all.remove("host");
+    }
     Headers.Builder headers = new Headers.Builder();
     all.values().stream()
         .filter(header -> !header.value().isEmpty())

@@ -77,7 +77,7 @@ final class CurlParser {
         new Request(
             method,
             url.newBuilder().username("").password("").build(),
-            headers.build(),
+            headers.build(url),
             requireNonNullElse(data, ""));
     return new CurlCommand(
         request, signature, certificate, placeholders.variables(), List.copyOf(notes));

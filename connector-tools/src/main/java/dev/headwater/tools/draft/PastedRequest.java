@@ -11,6 +11,7 @@ import dev.headwater.tools.curl.CurlCommand.AwsSignature;
 import dev.headwater.tools.curl.CurlCommand.ClientCertificate;
 import dev.headwater.tools.draft.Credentials.Evidence;
 import dev.headwater.value.Json;
+import dev.headwater.value.NestedValues;
 import dev.headwater.value.Scalars;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
@@ -94,15 +95,13 @@ public final class PastedRequest {
       notes.add(
           "The OAuth 1 signature in the command fits only this one request. Choose OAuth 1 in the editor.");
     }
-    return notes;
-  }
-
-  Map<String, String> parameters() {
-    Map<String, String> parameters = new LinkedHashMap<>();
-    List.of(query, form, json)
+    // GraphQL takes a variable that is left out for null.
+    NestedValues.flatten(json).entrySet().stream()
+        .filter(field -> field.getValue() == null && !(json.get("query") instanceof String))
+        .map(field -> String.join(".", field.getKey()))
         .forEach(
-            part -> part.forEach((name, value) -> parameters.put(name, String.valueOf(value))));
-    return parameters;
+            field -> notes.add("A connector leaves out " + field + ", which is null in the body."));
+    return notes;
   }
 
   /** The last step of the path that is a word, such as orders. */

@@ -71,7 +71,9 @@ final class RequestTemplates {
   private @Nullable Object value(@Nullable Object value, Predicate<@Nullable Object> retyped) {
     if (value instanceof String text) {
       Object literal = TemplateLanguage.literal(text);
-      if (text.equals(literal) || !retyped.test(literal)) {
+      if (text.isEmpty() && retyped.test(null)) {
+        return "''";
+      } else if (text.equals(literal) || !retyped.test(literal)) {
         return text(text);
       }
       return credentials.containsKey(text) ? "'" + input(text) + "'" : text(Python.repr(text));

@@ -90,7 +90,8 @@ class CredentialsTest {
         "URL?pageToken=RANDOM&starting_after=cus_RANDOM&startkey=RANDOM&max-keys=30&sort_key=created_at",
         "URL?$filter=ModifiedOn%20ge%202024-01-01T00:00:00Z&keyword=sneakers&max_tokens=100&author=someone",
         "URL -H 'Notion-Version: 2022-06-28' -H 'X-Zone: Europe/Berlin' -H 'X-Env: prod' -A 'Mozilla/5.0 Gecko/20100101'",
-        "URL -H 'Content-Type: application/vnd.api+json' -d '{\"bookmark\": \"RANDOM\", \"zip\": \"10115\"}'",
+        "URL -H 'Content-Type: application/vnd.api+json' -d '{\"bookmark\": \"RANDOM\", \"zip\": \"10115\", \"path\": \"\"}'",
+        "URL -H 'Host: other.test' -d 'q=a+b&tag=1&tag=2'",
         "URL --json '{\"query\": \"{ a(after: \\\"RANDOM\\\") { sha256Hash customField10Value } }\"}'"
       })
   void ordinaryValuesStayInTheManifest(String arguments) throws IOException {
@@ -147,6 +148,23 @@ class CredentialsTest {
                     .toList())
         .containsIgnoringCase(sent);
     assertThat(draft.text()).doesNotContainPattern("\\bword\\b");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      -k                                             | always checks the server's certificate
+      -H 'Authorization: AWS4-HMAC-SHA256 Signature=1' | Use --aws-sigv4
+      --json '{"selector": {"deleted": null}}'       | leaves out selector.deleted
+      """)
+  void whatAConnectorSendsDifferentlyIsNoted(String arguments, String note) {
+    assertThat(PastedRequest.parse("curl https://a.test " + arguments).notes())
+        .singleElement()
+        .asString()
+        .contains(note);
   }
 
   @Test

@@ -119,6 +119,17 @@ class DraftCommandTest {
   }
 
   @Test
+  void aPostThatMayWriteIsRepeatedOnlyWithConsent() {
+    String post = command(TOKEN) + " --json '{\"customer\": \"Ada\"}'";
+
+    assertThat(draft("--curl", post).out()).contains("--repeat-post");
+    assertThat(api.calls()).hasSize(1);
+    assertThat(draft("--curl", post, "--force", "--repeat-post").out())
+        .doesNotContain("--repeat-post");
+    assertThat(api.calls()).hasSizeGreaterThan(2);
+  }
+
+  @Test
   void draftsFromAnOpenApiFileOrUrl() throws IOException {
     String description =
         """
