@@ -76,8 +76,8 @@ test("a blank connector is filled in through the forms alone", async ({ ide, pag
   await ide.choose("Sign in with", "OAuth 2.0");
   await ide.choose("Sign in with", "Bearer token");
   await page.getByRole("group", { name: "Your test values" }).getByLabel("API token").fill(server.demo.token);
-  await ide.read();
-  await ide.button("Use as records").click();
+  await ide.read("In doubt");
+  await ide.button("Set the path to data").click();
   await expect(ide.results.getByText("20 records")).toBeVisible();
 
   await ide.section("Pagination");
