@@ -20,7 +20,8 @@ test("a tab follows its connector through renames, and never writes to a new one
   await expect(page.getByText(`${ide.name} is now named ${second}.`)).toBeVisible();
 
   // From here on, this tab hears of no change.
-  await page.route("**/api/workspace", () => {});
+  let deaf = true;
+  await page.route("**/api/workspace", (route) => (deaf ? route.abort() : route.continue()));
   await rename(ide.path(`../${second}`), ide.path(`../${third}`));
   await mkdir(ide.path(`../${second}`));
   await writeFile(ide.path(`../${second}/manifest.yaml`), DEMO_MANIFEST);
@@ -28,7 +29,7 @@ test("a tab follows its connector through renames, and never writes to a new one
   await expect.poll(() => ide.onDisk(`../${third}/manifest.yaml`)).toContain("path: /sales");
   expect(await ide.onDisk(`../${second}/manifest.yaml`)).toBe(DEMO_MANIFEST);
 
-  await page.unrouteAll();
+  deaf = false;
   await page.reload();
   await expect(ide.button(`Actions for ${third}`)).toBeVisible();
 });

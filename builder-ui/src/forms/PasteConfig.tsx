@@ -3,15 +3,15 @@ import { useState } from "react";
 import { useSession } from "../session/session";
 import { Button, CodeArea } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
-import { isObject, printJson, tryParseJson } from "../values/json";
+import { printJson } from "../values/json";
+import { readPastedConfig } from "./pastedConfig";
 
 /** Takes all the test values at once, from a config that the user already has. */
 export function PasteConfig() {
   const { environments } = useSession();
   const [text, setText] = useState<string>();
   const store = () => {
-    const config = tryParseJson(text?.trim() ?? "");
-    if (!isObject(config)) throw new Error('This is not a JSON object, such as {"api_key": "…"}.');
+    const config = readPastedConfig(text ?? "");
     return environments.change(
       Object.entries(config).map(([key, value]) => ({ path: [key], json: printJson(value) })),
     );

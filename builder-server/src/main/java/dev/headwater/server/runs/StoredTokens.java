@@ -3,8 +3,10 @@ package dev.headwater.server.runs;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
+import dev.headwater.server.api.ApiException;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.tokens.TokenHistory;
 import dev.headwater.tokens.TokenKeeper;
@@ -25,9 +27,7 @@ record StoredTokens(Environments environments, String connector, String environm
 
   /** Takes turns with the environment's other runs, and stores each refresh token that rotates. */
   TokenKeeper newKeeper() {
-    return new TokenKeeper(
-        HISTORIES.getUnchecked(environment),
-        (spent, successor) -> environments.replaceToken(connector, environment, spent, successor));
+    return new TokenKeeper(HISTORIES.getUnchecked(environment), this::replace);
   }
 
   /** Stores what a refresh_token_updater changes in a config. */
@@ -59,7 +59,24 @@ record StoredTokens(Environments environments, String connector, String environm
         .removeIf(
             leaf -> !tokens.contains(leaf.getKey()) && DatetimeFormats.of(leaf.getValue()) == null);
     if (!tokens.isEmpty()) {
-      environments.store(connector, environment, changed, tokens);
+      try {
+        environments.store(connector, environment, changed, tokens);
+      } catch (ApiException refused) {
+        throw unsaved(refused);
+      }
     }
+  }
+
+  private boolean replace(String spent, String successor) {
+    try {
+      return environments.replaceToken(connector, environment, spent, successor);
+    } catch (ApiException refused) {
+      throw unsaved(refused);
+    }
+  }
+
+  /** The engine takes anything but a failure for a fault of its own. */
+  private static Failure unsaved(ApiException refused) {
+    return Failure.config(null, "the new token could not be saved. " + refused.getMessage());
   }
 }
