@@ -172,9 +172,7 @@ final class ProbeTransport implements Transport {
   private synchronized void giveUp(Exception broken) {
     fault = broken;
     stop(
-        broken instanceof Failure refused
-            ? "a probe was refused: " + refused.reason()
-            : "probing was stopped");
+        "probing was stopped");
   }
 
   /** Empty if the body is too large or is no text. */

@@ -9,16 +9,20 @@ import java.util.List;
 import java.util.Map;
 
 final class Drafts {
-  // Only an author who knows the API can settle these findings.
-  private static final List<String> EXPECTED = List.of("no-lookback", "no-schema");
+  // A response without records gives no schema, and only an author can ask the API for an order.
+  private static final List<String> EXPECTED = List.of("no-schema", "unordered-pages");
 
   private Drafts() {}
 
   /** Fails unless the manifest passes lint and its read succeeds. */
   static Reading lintAndRead(
       Path folder, String manifest, Map<String, ?> config, String... arguments) {
+    lint(manifest);
+    return Reading.of(folder, manifest, config, arguments);
+  }
+
+  static void lint(String manifest) {
     assertThat(new Linter(false, Map.of()).lint(manifest, "manifest.yaml").findings())
         .allMatch(finding -> EXPECTED.contains(finding.rule().id()));
-    return Reading.of(folder, manifest, config, arguments);
   }
 }

@@ -41,8 +41,9 @@ public record Paging(Step step, End end, Set<String> firstPageOnly, boolean refu
    * A value from one response that the next request sends back.
    *
    * @param first what the first request sends, if anything
+   * @param quoted whether it is text that spells a number, and must stay text in a JSON body
    */
-  public record Token(Field source, Slot target, @Nullable Object first, Bound bound)
+  public record Token(Field source, Slot target, @Nullable Object first, Bound bound, boolean quoted)
       implements Step {}
 
   /** What to do about an API that starts the next page with the record that a token names. */

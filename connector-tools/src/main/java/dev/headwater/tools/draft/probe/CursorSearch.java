@@ -10,6 +10,9 @@ import dev.headwater.tools.draft.probe.FilterCheck.Effect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import com.google.common.collect.Comparators;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Proposes how to read only what has changed. When in doubt, it proposes to read everything. */
 final class CursorSearch {
   private static final Instant USUAL_START = Instant.parse("2000-01-01T00:00:00Z");
-  private static final int CONVINCING_ROWS = 20;
+  private static final Duration WHOLE_HISTORY = Duration.ofDays(36_500);
+ private static final int CONVINCING_ROWS = 20;
 
   private final Prober prober;
   private final Finding<Paging> paging;
@@ -168,8 +172,10 @@ final class CursorSearch {
     Cursor cursor = cursor(field, effect.filter(), effect.exclusive(), windows);
     String reason = effect.reason() + ", going by " + field.name() + boundOf(effect);
     String risk = riskOf(effect, field);
-    if (risk != null) {
-      reject(Finding.unproven(cursor, risk), risk);
+    if (risk != null && windows != null && cursor instanceof Time time) {
+      Cursor whole = new Time(time.field(), time.formats(), time.start(), WHOLE_HISTORY, time.filter(), time.end(), windows);
+      chosen = Finding.unproven(whole, risk + ". The API wants windows, so every read goes through all of them");
+    } else if (risk != null) { reject(Finding.unproven(cursor, risk), risk);
     } else if (effect.fields().size() > 1 && !Names.CHANGE.fits(slot.name())) {
       chosen =
           Finding.unproven(
@@ -202,10 +208,14 @@ final class CursorSearch {
   /** Why a filter that is obeyed could still miss changes, or null if nothing suggests that. */
   private @Nullable String riskOf(Effect effect, TimeField field) {
     Slot slot = effect.filter().slot();
-    if (Names.CHANGE.fits(slot.name()) && !Names.CREATION.fits(slot.name())) {
-      return fields.stream().anyMatch(TimeField::isNamedForChange) && !field.isNamedForChange()
-          ? missesEdits(slot, field)
-          : null;
+    List<Map<String, @Nullable Object>> records = prober.rows().all();
+    boolean hasLater =
+        !field.isNamedForChange()
+            && fields.stream().anyMatch(other -> other.isNamedForChange() || (other.complete() && other.follows(field, records)));
+    if (hasLater) {
+      return missesEdits(slot, field);
+    } else if (Names.CHANGE.fits(slot.name()) && !Names.CREATION.fits(slot.name())) {
+      return null;
     }
     Instant own = range.timeIn(slot);
     if (own != null
@@ -229,14 +239,22 @@ final class CursorSearch {
               + effect.fields().get(1).name()
           : null;
     }
-    boolean hasLater =
-        fields.stream()
-            .anyMatch(
-                other ->
-                    other.isNamedForChange()
-                        || (other.complete() && other.follows(field, prober.rows().all())));
-    boolean isCreation = Names.CREATION.fits(field.name()) || Names.CREATION.fits(slot.name());
-    return hasLater || (isCreation && !isLog) ? missesEdits(slot, field) : null;
+    if (Names.CREATION.fits(field.name()) || Names.CREATION.fits(slot.name())) {
+      return isLog ? null : missesEdits(slot, field);
+    }
+    String path = prober.sample().page().request().url().encodedPath();
+    boolean neverChanges = Names.LOG.fits(path) || Names.HAPPENINGS.fits(path);
+    return neverChanges || !risesWithCreation(field) ? null : missesEdits(slot, field);
+  }
+
+  /** A time of creation is in the order of the list and of serial ids, while edits upset that order. */
+  private boolean risesWithCreation(TimeField field) {
+    List<Map<String, @Nullable Object>> records = prober.sample().page().records();
+    List<Instant> times = field.valuesIn(records);
+    boolean inOrder = Comparators.isInOrder(times, Comparator.naturalOrder()) || Comparators.isInOrder(times, Comparator.reverseOrder());
+    List<@Nullable Object> ids = Rows.column(records, prober.rows().key());
+    boolean serial = ids.stream().allMatch(id -> Rows.count(id) >= 0);
+    return inOrder && !(serial && Rows.direction(ids) == 0);
   }
 
   private static String missesEdits(Slot slot, TimeField field) {

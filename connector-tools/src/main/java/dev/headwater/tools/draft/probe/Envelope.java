@@ -51,6 +51,14 @@ final class Envelope {
     return Collections.unmodifiableMap(values);
   }
 
+  /** A response that echoes its request has an empty field under a missing parameter's name. */
+  List<String> emptyFields() {
+    return bodyFields().stream()
+        .filter(field -> !has(field) && !(get(field) instanceof Boolean) && !Names.BACKWARDS.fits(field.name()))
+        .map(Field::lastName)
+        .toList();
+  }
+
   List<Field> bodyFields() {
     return values.keySet().stream().filter(field -> field.origin() == Origin.BODY).toList();
   }

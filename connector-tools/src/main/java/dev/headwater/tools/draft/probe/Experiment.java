@@ -6,6 +6,7 @@ import dev.headwater.tools.draft.probe.NameSearch.Question;
 import dev.headwater.tools.draft.probe.Prober.Basis;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -50,15 +51,15 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
     return parameters().where(slot -> !slot.equals(size));
   }
 
-  /** The same paging, with nothing but its position and size in the query of later pages. */
-  Paging withoutFilters(Paging paging) {
+  /** The same paging, with these parameters only in the query of the first page. Its position and size stay. */
+  Paging withoutFilters(Paging paging, Predicate<Slot> isFilter) {
     Set<String> filters =
         parameters().where(slot -> slot.place() == Slot.Place.QUERY && slot.span() == null).stream()
             .filter(
                 slot ->
                     !slot.equals(paging.target())
                         && (paging.target() == null || !slot.equals(size)))
-            .map(Slot::name)
+            .filter(isFilter).map(Slot::name)
             .collect(Collectors.toSet());
     return new Paging(paging.step(), paging.end(), filters, true);
   }

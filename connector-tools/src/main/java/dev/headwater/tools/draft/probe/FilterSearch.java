@@ -72,9 +72,7 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
 
   /** The parameters that the description, the response and the refusals name for a time. */
   List<String> givenNames() {
-    Envelope envelope = prober.sample().envelope();
-    Stream<String> echoed =
-        envelope.bodyFields().stream().filter(field -> !envelope.has(field)).map(Field::lastName);
+    Stream<String> echoed = prober.sample().envelope().emptyFields().stream();
     return Stream.of(
             prober.declared().keySet().stream(), echoed, prober.refusals().named().stream())
         .flatMap(names -> names)

@@ -126,14 +126,20 @@ record Keysets(Experiment experiment) {
     if (isTime(field)) {
       return Times.formatLike(own) != null && !name.contains("version");
     }
-    boolean isNumber = Rows.count(experiment.envelope().get(field)) >= 0;
-    boolean isBound =
-        Names.NEXT.fits(name) || Names.snakeCase(name).matches("(since|min|max|before|from)_.*");
-    return !Names.PAGE.fits(name)
-        && Times.formatLike(own) == null
-        && (own == null
-            || own.equals("")
-            || (isNumber && Rows.count(own) >= 0 && (Rows.count(own) == 0 || isBound)));
+    if (Names.PAGE.fits(name) || Times.formatLike(own) != null) {
+      return false;
+    } else if (own == null || own.equals("")) {
+      return true;
+    }
+    List<@Nullable Object> column = Rows.column(experiment.prober().sample().page().records(), field.path());
+    long bound = Rows.count(own);
+    long first = Rows.count(column.get(0));
+    if (bound < 0 || first < 0) {
+      return Tokens.isOpaque(own) && own.toString().length() == String.valueOf(column.get(0)).length();
+    }
+    // A bound lies just outside the list, at the end where it starts.
+    int direction = Rows.direction(column);
+    return bound == 0 || (direction != 0 && (first - bound) * direction >= 0);
   }
 
   private List<Slot> otherSlots(Field field) {
@@ -153,13 +159,7 @@ record Keysets(Experiment experiment) {
     names.add(field.lastName() + (falls ? "_lt" : "_gt"));
     names.add(field.lastName() + (falls ? "[lt]" : "[gt]"));
     names.addAll(experiment.inFamilyOfSize("after"));
-    // A response that echoes its request has an empty field under the parameter's name.
-    experiment.envelope().bodyFields().stream()
-        .filter(
-            echo ->
-                experiment.envelope().get(echo) == null
-                    || Rows.count(experiment.envelope().get(echo)) == 0)
-        .forEach(echo -> names.add(echo.lastName()));
+    names.addAll(experiment.envelope().emptyFields());
     List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
     slots.remove(experiment.size());
     return slots;

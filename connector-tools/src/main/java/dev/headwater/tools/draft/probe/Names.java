@@ -33,7 +33,9 @@ enum Names {
   DELETED("^_(is_)?(deleted|removed)_$"),
   /** A list whose rows never change. */
   LOG(
-      "_(events?|logs?|audits?|histor(y|ies)|activit(y|ies)|changes|changelogs?|clicks|opens|bounces|views|visits|trails?)_");
+      "_(events?|logs?|audits?|histor(y|ies)|activit(y|ies)|changes|changelogs?|clicks|opens|bounces|views|visits|trails?)_"),
+  /** A list of things that happened, each at one time. */
+  HAPPENINGS("_(messages|transactions|readings|measurements|metrics|samples|trades|calls|timeline|stream|feed|ledger|journal|entries)_");
 
   private final Pattern pattern;
 

@@ -80,12 +80,12 @@ final class PageSizes {
   }
 
   /** The numbers of records at which a response to an unpaged request may have been cut off. */
-  List<Long> suspicious() {
+  List<Long> suspicious(boolean hasSignsOfMore) {
     LongStream asked =
         inRequest().stream().mapToLong(slot -> Rows.count(prober.parameters().get(slot)));
     long most = asked.max().orElse(Long.MAX_VALUE);
     List<Long> sizes = new ArrayList<>(COMMON_SIZES);
-    if (isRound(full) || prober.sample().envelope().saysMore()) {
+    if (isRound(full) || hasSignsOfMore) {
       sizes.add((long) full);
     }
     if (most < Long.MAX_VALUE) {
@@ -95,7 +95,7 @@ final class PageSizes {
   }
 
   static boolean isRound(long count) {
-    return count >= 10 && (count % 5 == 0 || Long.bitCount(count) == 1);
+    return count >= 10 && (count % 5 == 0 || count % 12 == 0 || Long.bitCount(count) == 1);
   }
 
   /** Some APIs take only certain sizes, or none below ten. */

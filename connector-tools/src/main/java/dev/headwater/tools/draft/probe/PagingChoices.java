@@ -25,12 +25,15 @@ final class PagingChoices {
   private final Experiment experiment;
   private final List<Trial> trials;
   private final boolean searched;
+  private final String whyUntried;
 
-  /** Also takes whether the search ran to its end, so that what it did not find is ruled out. */
-  PagingChoices(Prober prober, List<Trial> trials, boolean searched) {
+  /** Comes right after the search, to see whether that ran to its end. */
+  PagingChoices(Prober prober, List<Trial> trials) {
     this.prober = prober;
     this.trials = trials;
-    this.searched = searched;
+    boolean hadProbes = prober.spareProbes() > 0;
+ searched = hadProbes && prober.sample().page().size() > 1;
+ whyUntried = hadProbes ? "the response has too few records to try paging with" : prober.whyStopped();
     experiment =
         new Experiment(
             prober,
@@ -77,7 +80,7 @@ final class PagingChoices {
               fieldNamed(field, token.source()),
               target,
               target.equals(token.target()) ? token.first() : null,
-              token.bound());
+              token.bound(), token.quoted());
     }
     return step.equals(paging.step())
         ? finding
@@ -107,7 +110,7 @@ final class PagingChoices {
     String unfilled =
         searched
             ? "all records fit in one page, so %s is empty"
-            : "the response has %s, but " + prober.whyStopped();
+            : "the response has %s, but " + whyUntried;
     for (Field field : envelope.values().keySet()) {
       boolean isEmpty = envelope.get(field) == null || "".equals(envelope.get(field));
       if (isEmpty
@@ -131,7 +134,7 @@ final class PagingChoices {
       guesses.add(
           Finding.unproven(
               counter,
-              "the name " + counter.target() + " suggests it, but " + prober.whyStopped()));
+              "the name " + counter.target() + " suggests it, but " + whyUntried));
     } else if (prober.sample().page().size() > 0) {
       keysets.fields().stream()
           .filter(
@@ -142,7 +145,7 @@ final class PagingChoices {
                   guesses.add(
                       Finding.unproven(
                           ended(keysets.guess(field)),
-                          "the response has no token, and " + prober.whyStopped())));
+                          "the response has no token, and " + whyUntried)));
     }
     return guesses;
   }
@@ -154,16 +157,15 @@ final class PagingChoices {
     String reason = "no parameter that was tried gave a second page";
     if (pagingFound) {
       reason = "this reads only the first response";
-    } else if (prober.sample().page().size() < 2 && prober.spareProbes() > 0) {
-      reason = "the response has too few records to try paging with";
+    
     } else if (!searched) {
-      reason = "no paging was found, since " + prober.whyStopped();
+      reason = "no paging was found, since " + whyUntried;
     }
     if (!pagingFound && experiment.envelope().saysMore()) {
       reason += ", though the response says that more follows";
     }
     return Finding.unproven(
-        Paging.of(new OnePage(new PageSizes(prober).suspicious())),
+        Paging.of(new OnePage(new PageSizes(prober).suspicious(!trials.isEmpty() || experiment.envelope().saysMore()))),
         reason + ". A read warns when its response looks like a full page");
   }
 

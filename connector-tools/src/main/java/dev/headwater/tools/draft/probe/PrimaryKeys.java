@@ -63,7 +63,7 @@ final class PrimaryKeys {
   /** The id in an object such as owner is another thing's, however unique it is here. */
   private static boolean isWrapper(String key, List<Map<String, @Nullable Object>> records) {
     return key.matches(
-            "(?i)_?(sys|meta|metadata|attributes|properties|fields|data|node|resource|item|id)")
+            "(?i)_?(sys|meta|metadata|attributes|properties|fields|data|node|resource|header|item|id)")
         || records.get(0).size() == 1;
   }
 
@@ -73,7 +73,7 @@ final class PrimaryKeys {
     String own = Names.snakeCase(resource).replaceFirst("ies$", "y").replaceFirst("s$", "");
     if (name.equals("id")) {
       return path.size() == 1 ? Likeness.ID : Likeness.OWN_ID;
-    } else if (name.matches("u?uid|guid|gid|sid|key|pk")
+    } else if (name.matches("u?uid|identifier|guid|gid|sid|key|pk")
         || name.replace("_", "").equals(own.replace("_", "") + "id")) {
       return Likeness.OWN_ID;
     } else if (Times.formatOf(column.get(0)) != null && !name.endsWith("id")) {

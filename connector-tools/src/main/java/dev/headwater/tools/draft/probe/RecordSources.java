@@ -35,9 +35,12 @@ public final class RecordSources {
   private final @Nullable Object document;
   private final Format format;
   private final String resource;
+ private final List<Long> asked;
   private final List<Ranked> ranked = new ArrayList<>();
 
-  private RecordSources(@Nullable Object document, Format format, String resource) {
+  /** Also takes the numbers in the request, one of which may be the size of the wanted list. */
+  private RecordSources(@Nullable Object document, Format format, String resource, List<Long> asked) {
+    this.asked = asked;
     this.document = document;
     this.format = format;
     this.resource = Names.snakeCase(resource);
@@ -57,12 +60,13 @@ public final class RecordSources {
           .map(source -> new Found(source, List.of()))
           .toList();
     }
-    return new RecordSources(document, isXml ? Format.XML : Format.JSON, resource).propose();
+    List<Long> asked = new Parameters(page.request(), slot -> true, null).values().values().stream().map(Rows::count).toList();
+ return new RecordSources(document, isXml ? Format.XML : Format.JSON, resource, asked).propose();
   }
 
   /** The same for a JSON value. */
   public static List<Found> in(@Nullable Object json, String resource) {
-    return new RecordSources(json, Format.JSON, resource).propose();
+    return new RecordSources(json, Format.JSON, resource, List.of()).propose();
   }
 
   private List<Found> propose() {
@@ -269,7 +273,8 @@ public final class RecordSources {
     } else if (name.matches(USUAL)) {
       byName = NAMED;
     }
-    return byName + Math.min(records, 900);
+    int bySize = records > 4 && asked.contains((long) records) ? NAMED : 0;
+ return byName + bySize + Math.min(records, 900);
   }
 
   private void add(

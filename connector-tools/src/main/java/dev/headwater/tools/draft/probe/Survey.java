@@ -45,7 +45,7 @@ public final class Survey {
             ? new PagingSearch(prober).run()
             : new PagingSearch.Outcome(null, List.of(), null);
     choices =
-        new PagingChoices(prober, outcome.trials(), prober.spareProbes() > 0 && sample.size() > 1);
+        new PagingChoices(prober, outcome.trials());
     prober.reserve(AFTER_LAST_PAGE);
     Trial found = outcome.found();
     Ended ended = found == null ? null : new LastPage(prober, found, outcome.size()).find();

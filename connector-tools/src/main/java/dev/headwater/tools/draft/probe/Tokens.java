@@ -21,24 +21,6 @@ record Tokens(Experiment experiment) {
   private static final int LIKELY = 4;
   private static final int POSSIBLE = 2;
   private static final int MAX_TRIED = 2;
-  private static final String QUALIFIERS = "x|next|end|last|new";
-  private static final List<String> USUAL =
-      List.of(
-          "cursor",
-          "after",
-          "page token",
-          "next token",
-          "start cursor",
-          "starting after",
-          "since",
-          "continuation",
-          "marker",
-          "pagination token",
-          "next",
-          "start",
-          "from",
-          "offset",
-          "page");
 
   /** The fields that look like a token, or else those that merely could be one. */
   List<Field> fields(boolean likely) {
@@ -70,7 +52,7 @@ record Tokens(Experiment experiment) {
         experiment.basis().page().size() < experiment.prober().sample().page().size();
     boolean changes =
         compared && !Objects.equals(value, experiment.prober().sample().envelope().get(field));
-    boolean isPageSize = Rows.count(value) == experiment.basis().page().size();
+    boolean isPageSize = Rows.count(value) == experiment.basis().page().size() && (Names.SIZE.fits(name) || (experiment.size() != null && name.endsWith(experiment.size().lastName())));
     if ((compared && !changes && !named && !isOpaque(value)) || (isPageSize && !named)) {
       return 0;
     }
@@ -119,19 +101,25 @@ record Tokens(Experiment experiment) {
     String purpose = "Page 2, with " + field + " sent as " + slot;
     Page answer = walk.first();
     if (answer == null) {
-      Paging alone = experiment.withoutFilters(paging(field, slot, Bound.EXCLUSIVE));
-      Page refusal = walk.refusal();
-      boolean mayBlameFilters =
-          refusal != null
-              && !alone.firstPageOnly().isEmpty()
-              && (alone.firstPageOnly().stream().anyMatch(refusal.text()::contains)
-                  || !Boolean.TRUE.equals(experiment.prober().refusals().strict()));
-      Trial trial = mayBlameFilters ? experiment.test(alone, true, purpose + " alone") : null;
-      return trial != null && trial.result() == Trial.Result.PROVEN ? trial : null;
+      return walk.refusal() == null ? null : withoutFilters(paging(field, slot, Bound.EXCLUSIVE), walk.refusal(), purpose);
     }
     Trial trial =
         experiment.test(paging(field, slot, boundFor(field, answer)), keepsOrder(field), purpose);
     return trial.holds() ? trial : null;
+  }
+
+  /** A token often stands for the whole query, and the API then refuses all filters or those on time. */
+  private @Nullable Trial withoutFilters(Paging paging, Page refusal, String purpose) {
+    Paging alone = experiment.withoutFilters(paging, slot -> true);
+    Paging timeless = experiment.withoutFilters(paging, slot -> Times.formatLike(experiment.parameters().get(slot)) != null);
+    boolean blamesFilter = alone.firstPageOnly().stream().anyMatch(refusal.text()::contains);
+    boolean isUnknownName = Boolean.TRUE.equals(experiment.prober().refusals().strict()) && !blamesFilter;
+    return Stream.of(alone, timeless)
+        .filter(variant -> !isUnknownName && !variant.firstPageOnly().isEmpty())
+        .map(variant -> experiment.test(variant, true, purpose + ", without the filters"))
+        .filter(trial -> trial.result() == Trial.Result.PROVEN)
+        .findFirst()
+        .orElse(null);
   }
 
   /** An API that includes the record that the token names is asked from the next whole number. */
@@ -181,7 +169,8 @@ record Tokens(Experiment experiment) {
     Object own =
         experiment.basis().plan().settings().getOrDefault(slot, experiment.parameters().get(slot));
     boolean keeps = own != null && !own.equals("") && !isOpaque(own) && !(own instanceof List<?>);
-    return Paging.of(new Token(field, slot, keeps ? own : null, bound));
+    boolean quoted = slot.place() == Slot.Place.JSON && slot.span() == null && !(own instanceof Number) && experiment.envelope().get(field) instanceof String text && Rows.count(text) >= 0;
+    return Paging.of(new Token(field, slot, keeps ? own : null, bound, quoted));
   }
 
   private List<Slot> likelySlots(Field field) {
@@ -190,7 +179,7 @@ record Tokens(Experiment experiment) {
     List<Slot> own =
         experiment.ownSlots().stream()
             .filter(slot -> mayTake(slot, parameters.get(slot), token))
-            .sorted(Comparator.comparing(slot -> !isRelated(slot.lastName(), field)))
+            .sorted(Comparator.comparing(slot -> !TokenNames.isRelated(slot.lastName(), field)))
             .limit(MAX_TRIED)
             .toList();
     return Stream.concat(own.stream(), otherSlots(field).stream().limit(1)).toList();
@@ -213,64 +202,8 @@ record Tokens(Experiment experiment) {
             && Objects.equals(Times.formatLike(own), Times.formatOf(token)));
   }
 
-  /**
-   * The names that the response and the description give, then the field's own, then usual ones.
-   */
   private List<Slot> otherSlots(Field field) {
-    List<String> given = new ArrayList<>(experiment.prober().declared().keySet());
-    given.addAll(experiment.envelope().linkedParameters().keySet());
-    List<String> names =
-        new ArrayList<>(given.stream().filter(name -> isRelated(name, field)).toList());
-    String own = field.lastName().replaceFirst("^@", "");
-    List<String> words = new ArrayList<>(Names.words(own));
-    words.removeIf(word -> word.matches(QUALIFIERS));
-    String stem = String.join(" ", words);
-    if (!words.isEmpty()) {
-      names.addAll(
-          experiment.inFamilyOfSize(words.get(words.size() - 1)).stream()
-              .filter(name -> name.matches(".*\\W.*"))
-              .toList());
-      names.addAll(experiment.spelled(List.of(stem)));
-      names.addAll(Names.spellings(stem, List.of(own)));
-    }
-    // A response that echoes its request has an empty field under the parameter's name.
-    experiment.envelope().bodyFields().stream()
-        .filter(
-            other ->
-                !experiment.envelope().has(other)
-                    && !(experiment.envelope().get(other) instanceof Boolean))
-        .filter(other -> !Names.BACKWARDS.fits(other.name()))
-        .forEach(other -> names.add(other.lastName()));
-    if (field.origin() == Origin.BODY) {
-      names.add(own);
-    }
-    names.addAll(
-        experiment.spelled(
-            Stream.of(
-                    own,
-                    "page " + stem,
-                    "start " + stem,
-                    "after " + stem,
-                    "since " + stem,
-                    "from " + stem)
-                .toList()));
-    names.addAll(given);
-    names.addAll(experiment.inFamilyOfSize("token", "cursor", "after"));
-    names.addAll(experiment.spelled(USUAL));
-    List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
-    if (field.origin() == Origin.HEADER) {
-      slots.add(Math.min(1, slots.size()), Slot.of(Slot.Place.HEADER, own));
-      slots.add(Slot.of(Slot.Place.HEADER, own.replaceFirst("(?i)next-?(?=.)", "")));
-    }
-    slots.remove(experiment.size());
-    return slots;
-  }
-
-  private static boolean isRelated(String parameter, Field field) {
-    return Names.NEXT.fits(parameter)
-        || Names.TOKEN.fits(parameter)
-        || (!Collections.disjoint(Names.words(parameter), Names.words(field.lastName()))
-            && !Names.SIZE.fits(parameter));
+    return new TokenNames(experiment, field).slots();
   }
 
   static boolean isOpaque(@Nullable Object value) {
