@@ -121,7 +121,7 @@ public final class ApiSample {
   public ProposedConnector propose(Choices choices, String movingOrigin) {
     String name =
         ManifestDraft.identifier(
-            choices.streamName(), ManifestDraft.identifier(pasted.resource(), "records"));
+            choices.streamName(), ManifestDraft.identifier(proposals.resource(), "records"));
     String host = pasted.request().url().host();
     String origin = originOf(pasted);
     ManifestDraft manifest = new ManifestDraft("Reads " + host + ".");

@@ -89,10 +89,10 @@ final class ProbeTransport implements Transport {
   }
 
   synchronized String whyStopped() {
-    String spent =
-        maxProbes == 0
-            ? "probing is turned off"
-            : "the limit of " + maxProbes + " probes left none for it";
+    if (stopped == null && probesLeft() > 0 && fault != null) {
+ return "a probe got no response";
+ }
+ String spent = maxProbes == 0 ? "probing is turned off" : "the limit of " + maxProbes + " probes left none for it";
     return Objects.requireNonNullElse(stopped, spent);
   }
 
@@ -170,9 +170,11 @@ final class ProbeTransport implements Transport {
   }
 
   private synchronized void giveUp(Exception broken) {
+    // A server may drop the connection over one parameter that it does not expect.
+    if (fault != null || !(broken instanceof IOException)) {
+      stop("probing was stopped");
+    }
     fault = broken;
-    stop(
-        "probing was stopped");
   }
 
   /** Empty if the body is too large or is no text. */

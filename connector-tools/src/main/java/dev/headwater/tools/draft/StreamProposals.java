@@ -112,7 +112,11 @@ final class StreamProposals {
     return readable;
   }
 
-  boolean needsConsent() {
+  String resource() {
+ return survey.resource();
+ }
+
+ boolean needsConsent() {
     return needsConsent;
   }
 

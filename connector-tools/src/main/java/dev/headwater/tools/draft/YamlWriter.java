@@ -5,11 +5,14 @@ import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the few shapes of YAML that a new manifest needs, with comments. */
 final class YamlWriter {
-  private static final int MAX_FLOW_WIDTH = 90;
+  // Text that a block scalar gives back exactly.
+ private static final Pattern LINES = Pattern.compile("[!-~][ -~\\n]*+");
+ private static final int MAX_FLOW_WIDTH = 90;
 
   private YamlWriter() {}
 
@@ -56,7 +59,10 @@ final class YamlWriter {
         object.get("type") instanceof List<?>
             && !object.containsKey("properties")
             && InlineYaml.of(value).length() <= MAX_FLOW_WIDTH;
-    if (!object.isEmpty() && !fieldSchema) {
+    if (value instanceof String lines && LINES.matcher(lines).matches() && lines.contains("\n") && !lines.endsWith("\n")) {
+      text.append(" |-\n");
+      lines.lines().forEach(line -> text.append(line.isEmpty() ? "" : indent).append(line).append('\n'));
+    } else if (!object.isEmpty() && !fieldSchema) {
       block(object, indent, indent, text.append('\n'));
     } else if (!items.isEmpty()
         && items.stream().noneMatch(item -> Values.objectOrEmpty(item).isEmpty())) {

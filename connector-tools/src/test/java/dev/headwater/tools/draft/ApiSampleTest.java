@@ -159,7 +159,7 @@ class ApiSampleTest {
       """)
   void aPostThatMayChangeSomethingIsRepeatedOnlyOnConsent(String path, String body, boolean asks) {
     servePages();
-    String command = "curl URL" + path + "?page=1 --json '" + body + "'";
+    String command = "curl URL" + path + " --json '" + body + "'";
 
     assertThat(library.sample(command, ProbeOptions.DEFAULT).needsConsent()).isEqualTo(asks);
     assertThat(library.api.takeCalls().size() == 1).isEqualTo(asks);

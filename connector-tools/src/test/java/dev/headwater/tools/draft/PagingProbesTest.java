@@ -212,16 +212,19 @@ class PagingProbesTest {
     library.serve(
         call -> {
           String text = String.valueOf(bodyOf(call).get("query"));
-          if (text.contains("$after:String")) {
+          if (text.contains("$after: String")) {
             return Reply.status(400, "{\"errors\": [{\"message\": \"used in position expecting type \\\"Cursor\\\".\"}]}");
           }
           Object after = Values.objectOrEmpty(bodyOf(call).get("variables")).get("after");
-          int start = text.contains("after:$after") ? positionOf(after) : 0;
+          int start = text.contains("after: $after") ? positionOf(after) : 0;
           String info = ", 'pageInfo': {'hasNextPage': %s, 'endCursor': %s}".formatted(start + 12 < books.size(), library.tokenAt(start + 12));
           return Reply.json("{'data': {'shelf': {'all': {'nodes': %s%s}}}}".formatted(json(slice(books, start, 12)), text.contains("endCursor") ? info : ""));
         });
 
-    assertProven("curl URL/graphql --json '{\"query\": \"" + query + "\"}'", "Send data.shelf.all.pageInfo.endCursor back as variables.after");
+    String command = "curl URL/graphql --json '{\"query\": \"" + query + "\"}'";
+
+    assertProven(command, "Send data.shelf.all.pageInfo.endCursor back as variables.after");
+    assertThat(library.draft(command).text()).contains("name: books", "query: |-");
   }
 
   @Test

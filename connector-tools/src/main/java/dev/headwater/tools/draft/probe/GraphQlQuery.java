@@ -105,6 +105,13 @@ final class GraphQlQuery {
     return isConnection(keys) ? keys.subList(0, keys.size() - 1) : keys;
   }
 
+  /** What the listing field calls its records, as products for allProducts, or null if there is none. */
+  @Nullable String resourceAt(List<Object> recordPath) {
+    List<String> path = listingPath(recordPath);
+    Field field = path.isEmpty() ? null : find(operation.getSelectionSet(), path);
+    return field == null ? null : field.getName().replaceAll("^all(?=[A-Z])|(?<=.)(Connection|Collection)$", "");
+  }
+
   private static boolean isConnection(List<String> keys) {
     return keys.size() > 1 && keys.get(keys.size() - 1).matches("edges|nodes");
   }
@@ -206,7 +213,7 @@ final class GraphQlQuery {
                 : TraversalControl.CONTINUE;
           }
         };
-    return AstPrinter.printAstCompact(new AstTransformer().transform(document, visitor));
+    return AstPrinter.printAst(new AstTransformer().transform(document, visitor)).strip();
   }
 
   private String freeVariable(String wanted) {

@@ -68,12 +68,13 @@ record Keysets(Experiment experiment) {
                 experiment.question(value, "Page 2, with " + field + " sent as"),
                 (slot, walk) -> walk.failed() ? null : tokens.confirm(field, slot, walk))
             .among(likelySlots(field), otherSlots(field));
-    boolean skipsTies =
-        found != null
-            && isTime(field)
-            && found.paging().step() instanceof Token token
-            && token.bound() == Bound.EXCLUSIVE;
-    return found != null && skipsTies
+    if (found == null || !(found.paging().step() instanceof Token token)) {
+      return null;
+    } else if (found.result() != Trial.Result.PROVEN) {
+      // Without a second page, a filter on time passes for paging, and a repeat is all that it adds.
+      return isTime(field) || token.bound() == Bound.REPEATS ? null : found;
+    }
+    return isTime(field) && token.bound() == Bound.EXCLUSIVE
         ? found.doubted("records that share a time at the end of a page may be skipped")
         : found;
   }
@@ -124,7 +125,7 @@ record Keysets(Experiment experiment) {
   private boolean takes(Slot slot, @Nullable Object own, Field field) {
     String name = slot.lastName();
     if (isTime(field)) {
-      return Times.formatLike(own) != null && !name.contains("version");
+      return Objects.equals(Times.formatOf(own), Times.formatOf(experiment.envelope().get(field))) && !name.contains("version");
     }
     if (Names.PAGE.fits(name) || Times.formatLike(own) != null) {
       return false;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class NameSearch<T> {
   private static final String UNKNOWN_NAME = "headwater_probe";
   private static final int MAX_ADDED_CHARACTERS = 4_000;
-  private static final int GUESSES_AT_A_STRICT_API = 4;
+  private static final int GUESSES_AT_A_STRICT_API = 6;
   private static final int SHOWN_NAMES = 3;
 
   /**

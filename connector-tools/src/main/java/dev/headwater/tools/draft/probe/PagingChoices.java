@@ -145,7 +145,7 @@ final class PagingChoices {
                   guesses.add(
                       Finding.unproven(
                           ended(keysets.guess(field)),
-                          "the response has no token, and " + whyUntried)));
+                          "the records suggest it, but " + whyUntried)));
     }
     return guesses;
   }

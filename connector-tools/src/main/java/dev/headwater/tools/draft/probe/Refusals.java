@@ -56,7 +56,8 @@ final class Refusals {
     }
     Set<String> found = new LinkedHashSet<>();
     messages.forEach(message -> collect(StringUtils.left(message, MAX_MESSAGE), found));
-    boolean blamed = found.remove(refused) || refusal.text().contains(refused);
+    found.removeIf(name -> name.equals(refused) || name.endsWith("." + refused));
+ boolean blamed = refusal.text().contains(refused);
     if (blamed && strict == null && found.size() > 2) {
       strict = true;
     }

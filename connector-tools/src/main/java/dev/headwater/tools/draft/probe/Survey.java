@@ -38,7 +38,9 @@ public final class Survey {
       Page sample,
       String resource,
       Map<String, String> declared) {
-    prober = new Prober(reader, new Basis(Plan.of(source), sample), resource, declared);
+    GraphQlQuery query = GraphQlQuery.in(sample.request());
+    String listed = query == null ? null : query.resourceAt(source.path());
+    prober = new Prober(reader, new Basis(Plan.of(source), sample), listed == null ? resource : listed, declared);
     prober.reserve(AFTER_PAGING_SEARCH);
     PagingSearch.Outcome outcome =
         source.isList()
@@ -62,6 +64,11 @@ public final class Survey {
    */
   public Plan plan() {
     return prober.sample().plan();
+  }
+
+  /** What the records are called, which a GraphQL query knows better than its URL. */
+  public String resource() {
+    return prober.resource();
   }
 
   /** The different records of all the responses. */

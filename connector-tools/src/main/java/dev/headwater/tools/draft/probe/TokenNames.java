@@ -28,9 +28,10 @@ record TokenNames(Experiment experiment, Field field) {
     if (field.origin() == Origin.BODY) {
       names.add(own);
     }
-    names.addAll(experiment.inFamilyOfSize(own, "token", "cursor", "after"));
+    
     names.addAll(experiment.spelled(Stream.concat(Stream.of(own), variants(words).stream()).toList()));
     names.addAll(given);
+ names.addAll(experiment.inFamilyOfSize("token", "cursor", "after", own));
     names.addAll(experiment.spelled(USUAL));
     List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
     if (field.origin() == Origin.HEADER) {
@@ -65,7 +66,7 @@ record TokenNames(Experiment experiment, Field field) {
     }
     if (!words.isEmpty()) {
       variants.add(words.get(0));
-      Stream.of("page", "start", "after", "since", "from").forEach(word -> variants.add(word + " " + String.join(" ", words)));
+      Stream.of("start", "page", "after", "since", "from").forEach(word -> variants.add(word + " " + String.join(" ", words)));
     }
     return variants;
   }
