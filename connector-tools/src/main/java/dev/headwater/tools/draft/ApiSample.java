@@ -75,31 +75,6 @@ public final class ApiSample {
     return new ApiSample(pasted, answer, proposals, notes);
   }
 
-  /** Learns from a response that the caller has fetched, without probes. */
-  public ApiSample(PastedRequest pasted, dev.headwater.http.Response response) {
-    this.pasted = pasted;
-    answer =
-        new Page(
-            response.request(),
-            response.status(),
-            response.headers(),
-            response.body().preview(8 << 20),
-            List.of());
-    proposals =
-        new StreamProposals(
-            answer,
-            dev.headwater.tools.draft.probe.PlanReader.offline("probing is turned off"),
-            pasted.resource(),
-            Map.of(),
-            false);
-    notes = pasted.notes();
-  }
-
-  public ProposedConnector propose(
-      Map<Topic, String> chosen, String streamName, String cursorParameter, String movingOrigin) {
-    return propose(new Choices(chosen, streamName, cursorParameter, "", ""), movingOrigin);
-  }
-
   /** The status of the answer to the user's own request. */
   public int status() {
     return answer.status();

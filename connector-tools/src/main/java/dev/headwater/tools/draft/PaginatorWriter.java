@@ -79,7 +79,8 @@ record PaginatorWriter(Paging paging, RequestEdits request, boolean cursorStarts
     Object first = cursorStartsIt ? null : token.first();
     if (token.quoted()) {
       String start = first == null ? "''" : Python.repr(first) + " | tojson";
-      request.compute(token.target(), "(" + TOKEN + " ~ '') | tojson if next_page_token else " + start);
+      request.compute(
+          token.target(), "(" + TOKEN + " ~ '') | tojson if next_page_token else " + start);
     } else if (token.target().isPlain() && first == null) {
       paginator.with("page_token_option", request.takeOver(token.target()));
     } else {

@@ -90,9 +90,12 @@ final class ProbeTransport implements Transport {
 
   synchronized String whyStopped() {
     if (stopped == null && probesLeft() > 0 && fault != null) {
- return "a probe got no response";
- }
- String spent = maxProbes == 0 ? "probing is turned off" : "the limit of " + maxProbes + " probes left none for it";
+      return "a probe got no response";
+    }
+    String spent =
+        maxProbes == 0
+            ? "probing is turned off"
+            : "the limit of " + maxProbes + " probes left none for it";
     return Objects.requireNonNullElse(stopped, spent);
   }
 

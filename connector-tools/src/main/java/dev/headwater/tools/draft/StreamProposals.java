@@ -113,10 +113,10 @@ final class StreamProposals {
   }
 
   String resource() {
- return survey.resource();
- }
+    return survey.resource();
+  }
 
- boolean needsConsent() {
+  boolean needsConsent() {
     return needsConsent;
   }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes the few shapes of YAML that a new manifest needs, with comments. */
 final class YamlWriter {
   // Text that a block scalar gives back exactly.
- private static final Pattern LINES = Pattern.compile("[!-~][ -~\\n]*+");
- private static final int MAX_FLOW_WIDTH = 90;
+  private static final Pattern LINES = Pattern.compile("[!-~][ -~\\n]*+");
+  private static final int MAX_FLOW_WIDTH = 90;
 
   private YamlWriter() {}
 
@@ -59,9 +59,14 @@ final class YamlWriter {
         object.get("type") instanceof List<?>
             && !object.containsKey("properties")
             && InlineYaml.of(value).length() <= MAX_FLOW_WIDTH;
-    if (value instanceof String lines && LINES.matcher(lines).matches() && lines.contains("\n") && !lines.endsWith("\n")) {
+    if (value instanceof String lines
+        && LINES.matcher(lines).matches()
+        && lines.contains("\n")
+        && !lines.endsWith("\n")) {
       text.append(" |-\n");
-      lines.lines().forEach(line -> text.append(line.isEmpty() ? "" : indent).append(line).append('\n'));
+      lines
+          .lines()
+          .forEach(line -> text.append(line.isEmpty() ? "" : indent).append(line).append('\n'));
     } else if (!object.isEmpty() && !fieldSchema) {
       block(object, indent, indent, text.append('\n'));
     } else if (!items.isEmpty()

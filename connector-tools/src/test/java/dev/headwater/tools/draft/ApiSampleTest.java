@@ -4,35 +4,19 @@ import static dev.headwater.tools.draft.Library.chosen;
 import static dev.headwater.tools.draft.Library.join;
 import static dev.headwater.tools.draft.Library.json;
 import static dev.headwater.tools.draft.Library.number;
-import static dev.headwater.tools.draft.Library.positionOf;
 import static dev.headwater.tools.draft.Library.slice;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.document.Documents;
 import dev.headwater.testkit.MockApi.Call;
-import dev.headwater.testkit.MockApi.Fault;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.draft.Library.Book;
 import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.testing.Reading;
 import dev.headwater.value.Json;
-import dev.headwater.value.Values;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,8 +50,15 @@ class ApiSampleTest {
     library.serve(
         call -> {
           List<Book> page = slice(books, number(call, "offset", 0), number(call, "limit", 20));
-          String rows = join(page, book -> row.replace("ID", "" + book.id()).replace("TITLE", book.title()), between, "", "");
-          return new Reply(200, body.replace("ROWS", rows).translateEscapes().getBytes(StandardCharsets.UTF_8));
+          String rows =
+              join(
+                  page,
+                  book -> row.replace("ID", "" + book.id()).replace("TITLE", book.title()),
+                  between,
+                  "",
+                  "");
+          return new Reply(
+              200, body.replace("ROWS", rows).translateEscapes().getBytes(StandardCharsets.UTF_8));
         });
 
     ProposedConnector draft = library.draft("URL/books?limit=12");
@@ -81,30 +72,40 @@ class ApiSampleTest {
   void aListOfScalarsGivesARecordForEach() {
     library.serve(call -> Reply.json("{'ok': true, 'isbns': ['a1', 'b2', 'c3']}"));
 
-    assertThat(Library.read(folder, library.draft("URL/books")).values("books", "id")).containsExactly("a1", "b2", "c3");
+    assertThat(Library.read(folder, library.draft("URL/books")).values("books", "id"))
+        .containsExactly("a1", "b2", "c3");
   }
 
   @Test
   void aFieldThatIsUniqueInAFewRecordsIsNoKey() {
     library.serve(call -> Reply.json("[{'author_id': 1}, {'author_id': 2}]"));
 
-    assertThat(Library.question(library.draft("URL/books"), Topic.PRIMARY_KEY).proposals()).map(Proposal::id).containsExactly("none", "field:author_id");
+    assertThat(Library.question(library.draft("URL/books"), Topic.PRIMARY_KEY).proposals())
+        .map(Proposal::id)
+        .containsExactly("none", "field:author_id");
   }
 
   @Test
   void textThatLooksLikeSyntaxOrNumbersIsSentAsItWas() {
     library.serve(call -> Reply.json("{'a: b # {{c}}': [{'id': 1, 'no': null}]}"));
-    String body = "{\"zip\":\"10115\",\"flag\":\"True\",\"n\":7310000000000005391,\"none\":{},\"filter\":{\"type\":\"x\"}}";
+    String body =
+        "{\"zip\":\"10115\",\"flag\":\"True\",\"n\":7310000000000005391,\"none\":{},\"filter\":{\"type\":\"x\"}}";
 
     ProposedConnector draft =
-        library.draft("curl 'URL/books?q=%7B%7B7*7%7D%7D&ref=%23/x&zip=007&on=true&tag=a&tag=b&v=1.10&l=[1,2]' -H 'X-Note: {% raw' --json '" + body + "'");
+        library.draft(
+            "curl 'URL/books?q=%7B%7B7*7%7D%7D&ref=%23/x&zip=007&on=true&tag=a&tag=b&v=1.10&l=[1,2]' -H 'X-Note: {% raw' --json '"
+                + body
+                + "'");
     Call first = library.api.takeCalls().get(0);
 
-    assertThat(Library.read(folder, draft).records("books")).map(Json::print).containsExactly("{\"id\":1,\"no\":null}");
+    assertThat(Library.read(folder, draft).records("books"))
+        .map(Json::print)
+        .containsExactly("{\"id\":1,\"no\":null}");
     assertThat(List.of(first, library.api.takeCalls().get(0)))
         .allSatisfy(
             call -> {
-              assertThat(call.url().query()).isEqualTo("q={{7*7}}&ref=#/x&zip=007&on=true&tag=a&tag=b&v=1.10&l=[1,2]");
+              assertThat(call.url().query())
+                  .isEqualTo("q={{7*7}}&ref=#/x&zip=007&on=true&tag=a&tag=b&v=1.10&l=[1,2]");
               assertThat(call.headers().get("X-Note")).isEqualTo("{% raw");
               assertThat(call.body()).isEqualTo(body);
             });
@@ -112,15 +113,19 @@ class ApiSampleTest {
 
   @Test
   void anAnswerWithoutRecordsIsExplainedAndNotProbed() {
-    library.api.on("/locked", call -> Reply.status(401, "{}").header("WWW-Authenticate", "Basic realm=x"));
+    library.api.on(
+        "/locked", call -> Reply.status(401, "{}").header("WWW-Authenticate", "Basic realm=x"));
     library.api.on("/page", Reply.json("<html><p>a</p><p>b</p></html>"));
 
     ProposedConnector locked = library.draft("URL/locked");
 
     assertThat(locked.notes())
-        .containsExactly("The API answered 401, so there are no records to learn from. Paste a cURL command with working credentials.");
+        .containsExactly(
+            "The API answered 401, so there are no records to learn from. Paste a cURL command with working credentials.");
     assertThat(chosen(locked, Topic.AUTHENTICATION).id()).isEqualTo("basic");
-    assertThat(library.draft("URL/page").notes()).containsExactly("The response is not JSON, JSON Lines, CSV or XML, so no records were found in it.");
+    assertThat(library.draft("URL/page").notes())
+        .containsExactly(
+            "The response is not JSON, JSON Lines, CSV or XML, so no records were found in it.");
     assertThat(library.api.calls()).hasSize(2);
   }
 
@@ -131,7 +136,9 @@ class ApiSampleTest {
 
     library.sample("URL/books", new ProbeOptions(limit, false));
 
-    assertThat(library.api.calls()).hasSizeBetween(Math.min(limit + 1, 2), limit + 1).hasSameSizeAs(library.probes);
+    assertThat(library.api.calls())
+        .hasSizeBetween(Math.min(limit + 1, 2), limit + 1)
+        .hasSameSizeAs(library.probes);
     assertThat(library.probes).map(Probe::number).isSorted().doesNotHaveDuplicates().startsWith(0);
   }
 
@@ -139,9 +146,11 @@ class ApiSampleTest {
   void withoutProbesPagingIsGuessedAndSaysSo() {
     servePages();
 
-    ProposedConnector draft = library.sample("URL/books?page=2", new ProbeOptions(0, false)).propose(Choices.NONE, "");
+    ProposedConnector draft =
+        library.sample("URL/books?page=2", new ProbeOptions(0, false)).propose(Choices.NONE, "");
 
-    assertThat(chosen(draft, Topic.PAGINATOR).evidence()).isEqualTo("Not proven: the name page suggests it, but probing is turned off.");
+    assertThat(chosen(draft, Topic.PAGINATOR).evidence())
+        .isEqualTo("Not proven: the name page suggests it, but probing is turned off.");
     library.assertReadsAll(folder, draft);
   }
 
@@ -184,14 +193,20 @@ class ApiSampleTest {
   @Test
   void aLinkToAnotherServerIsNotProbed() {
     try (Library other = new Library()) {
-      library.serve(call -> Reply.json("{'books': %s, 'next': '%s/books?at=1'}".formatted(json(books), other.api.url())));
+      library.serve(
+          call ->
+              Reply.json(
+                  "{'books': %s, 'next': '%s/books?at=1'}"
+                      .formatted(json(books), other.api.url())));
 
-      assertThat(chosen(library.draft("URL/books"), Topic.PAGINATOR).evidence()).isEqualTo("Not proven: it leads to another server, which probes never call.");
+      assertThat(chosen(library.draft("URL/books"), Topic.PAGINATOR).evidence())
+          .isEqualTo("Not proven: it leads to another server, which probes never call.");
       assertThat(other.api.calls()).isEmpty();
     }
   }
 
   private void servePages() {
-    library.serve(call -> Reply.json(json(slice(books, Math.max(0, number(call, "page", 1) - 1L) * 20, 20))));
+    library.serve(
+        call -> Reply.json(json(slice(books, Math.max(0, number(call, "page", 1) - 1L) * 20, 20))));
   }
 }

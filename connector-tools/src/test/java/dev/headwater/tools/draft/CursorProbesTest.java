@@ -1,44 +1,28 @@
 package dev.headwater.tools.draft;
 
 import static dev.headwater.tools.draft.Library.chosen;
-import static dev.headwater.tools.draft.Library.join;
 import static dev.headwater.tools.draft.Library.json;
 import static dev.headwater.tools.draft.Library.number;
 import static dev.headwater.tools.draft.Library.positionOf;
 import static dev.headwater.tools.draft.Library.slice;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.document.Documents;
 import dev.headwater.testkit.MockApi.Call;
-import dev.headwater.testkit.MockApi.Fault;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.draft.Library.Book;
-import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.testing.Reading;
-import dev.headwater.value.Json;
-import dev.headwater.value.Values;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drafts from an API that may filter, and resumes with the draft after a book was edited. */
 class CursorProbesTest {
@@ -51,11 +35,15 @@ class CursorProbesTest {
   @ParameterizedTest
   @CsvSource({"0, The bound is inclusive", "1, The bound is exclusive"})
   void anObeyedFilterIsPairedWithTheFieldThatItLooksAt(int beyond, String evidence) {
-    serve(call -> book -> !book.touched().isBefore(timeIn(call.query("fresher", "")).plusSeconds(beyond)));
+    serve(
+        call ->
+            book ->
+                !book.touched().isBefore(timeIn(call.query("fresher", "")).plusSeconds(beyond)));
 
     ProposedConnector draft = library.draft(SINCE);
 
-    assertThat(chosen(draft, Topic.CURSOR).label()).isEqualTo("Ask for records by touched with fresher");
+    assertThat(chosen(draft, Topic.CURSOR).label())
+        .isEqualTo("Ask for records by touched with fresher");
     assertThat(chosen(draft, Topic.CURSOR).evidence()).startsWith("Proven: ").contains(evidence);
     assertThat(resume(draft)).hasSizeLessThan(5);
   }
@@ -74,7 +62,8 @@ class CursorProbesTest {
 
     ProposedConnector draft = library.draft(SINCE.replace("fresher", name));
 
-    assertThat(chosen(draft, Topic.CURSOR).evidence()).isEqualTo("Not proven: " + reason + ". Reading everything misses nothing.");
+    assertThat(chosen(draft, Topic.CURSOR).evidence())
+        .isEqualTo("Not proven: " + reason + ". Reading everything misses nothing.");
     assertThat(resume(draft)).hasSameSizeAs(books);
   }
 
@@ -84,7 +73,11 @@ class CursorProbesTest {
         call -> {
           String since = call.query("touched_since", "0");
           return since.matches("\\d+")
-              ? Reply.json(json(books.stream().filter(book -> book.touched().getEpochSecond() >= Long.parseLong(since)).toList()))
+              ? Reply.json(
+                  json(
+                      books.stream()
+                          .filter(book -> book.touched().getEpochSecond() >= Long.parseLong(since))
+                          .toList()))
               : Reply.status(400, "{}");
         });
 
@@ -96,9 +89,16 @@ class CursorProbesTest {
 
   @Test
   void aTimeInsideAnExpressionIsReplaced() {
-    serve(call -> book -> book.touched().isAfter(timeIn(call.query("where", "").replaceAll("touched gt '|' and lent", ""))));
+    serve(
+        call ->
+            book ->
+                book.touched()
+                    .isAfter(
+                        timeIn(call.query("where", "").replaceAll("touched gt '|' and lent", ""))));
 
-    assertThat(resume(library.draft("URL/books?where=touched+gt+%272020-01-01T00:00:00Z%27+and+lent"))).hasSizeLessThan(5);
+    assertThat(
+            resume(library.draft("URL/books?where=touched+gt+%272020-01-01T00:00:00Z%27+and+lent")))
+        .hasSizeLessThan(5);
   }
 
   @Test
@@ -109,12 +109,18 @@ class CursorProbesTest {
           Instant until = timeIn(call.query("until", "") + "T00:00:00Z");
           return Duration.between(from, until).toDays() > 200
               ? Reply.status(400, "{}")
-              : Reply.json(json(books.stream().filter(book -> !book.touched().isBefore(from) && book.touched().isBefore(until)).toList()));
+              : Reply.json(
+                  json(
+                      books.stream()
+                          .filter(
+                              book ->
+                                  !book.touched().isBefore(from) && book.touched().isBefore(until))
+                          .toList()));
         });
 
-    ProposedConnector draft = library.draft("URL/books?from=2023-01-01&until=2023-06-01");
+    ProposedConnector draft = library.draft("URL/books?from=2023-01-01&until=2023-06-20");
 
-    assertThat(draft.text()).contains("step: P151D");
+    assertThat(draft.text()).contains("step: P170D");
     assertThat(resume(draft)).hasSizeLessThan(5);
   }
 
@@ -125,14 +131,16 @@ class CursorProbesTest {
           int start = positionOf(call.query("since"));
           List<Book> page = slice(books, start, number(call, "limit", 100));
           String results = json(page).replace("'id': 806,", "'id': 806, 'deleted': true,");
-          return Reply.json("{'results': %s, 'last_seq': 'tk%x'}".formatted(results, 0xabc000 + start + page.size()));
+          return Reply.json(
+              "{'results': %s, 'last_seq': 'tk%x'}"
+                  .formatted(results, 0xabc000 + start + page.size()));
         });
     ProposedConnector draft = library.draft("URL/books/_changes");
     String state = library.assertReadsAll(folder, draft).savedIn(folder);
     library.growTo(55);
 
     assertThat(Library.read(folder, draft, "--state", state).records(draft.streamName()))
-        .map(record -> record.get("id") + " " + record.containsKey("_ab_cdc_deleted_at"))
+        .map(record -> record.get("id") + " " + (record.get("_ab_cdc_deleted_at") != null))
         .containsExactly("806 true", "808 false");
   }
 
@@ -142,7 +150,14 @@ class CursorProbesTest {
     ProbeOptions off = new ProbeOptions(0, false);
 
     assertThat(Stream.of("fresher", "modified_after"))
-        .map(name -> chosen(library.sample(SINCE.replace("fresher", name), off).propose(Choices.NONE, ""), Topic.CURSOR).evidence())
+        .map(
+            name ->
+                chosen(
+                        library
+                            .sample(SINCE.replace("fresher", name), off)
+                            .propose(Choices.NONE, ""),
+                        Topic.CURSOR)
+                    .evidence())
         .containsExactly(
             "Not proven: it is not known by which time fresher filters, since probing is turned off. Reading everything misses nothing.",
             "Not proven: the names modified_after and updated_at suggest it, but probing is turned off.");

@@ -35,7 +35,8 @@ final class Library implements AutoCloseable {
     }
 
     String json() {
-      return "{'id': %d, 'title': '%s', 'shelved': '%s', 'touched': '%s'}".formatted(id, title(), shelved, touched);
+      return "{'id': %d, 'title': '%s', 'shelved': '%s', 'touched': '%s'}"
+          .formatted(id, title(), shelved, touched);
     }
   }
 
@@ -51,7 +52,8 @@ final class Library implements AutoCloseable {
   void growTo(int count) {
     for (int number = books.size(); number < count; number++) {
       Instant shelved = OPENED.plus(Duration.ofDays(3L * number));
-      books.add(new Book(700 + 2 * number, shelved, shelved.plus(Duration.ofDays(number * 17L % 40))));
+      books.add(
+          new Book(700 + 2 * number, shelved, shelved.plus(Duration.ofDays(number * 17L % 40))));
     }
   }
 
@@ -67,7 +69,8 @@ final class Library implements AutoCloseable {
     return join(page, Book::json, ", ", "[", "]");
   }
 
-  static String join(List<Book> page, Function<Book, String> write, String between, String before, String after) {
+  static String join(
+      List<Book> page, Function<Book, String> write, String between, String before, String after) {
     return page.stream().map(write).collect(Collectors.joining(between, before, after));
   }
 
@@ -77,7 +80,9 @@ final class Library implements AutoCloseable {
 
   /** An opaque token for a position, as JSON: null at the end of the list. */
   String tokenAt(int position) {
-    return position < books.size() ? "'tk" + Integer.toHexString(0xabc000 + position) + "'" : "null";
+    return position < books.size()
+        ? "'tk" + Integer.toHexString(0xabc000 + position) + "'"
+        : "null";
   }
 
   static int positionOf(Object token) {
@@ -100,7 +105,12 @@ final class Library implements AutoCloseable {
           }
         };
     try (Network network = new Network(NetworkSettings.of(Map.of()))) {
-      return ApiSample.take(PastedRequest.parse(command.replace("URL", api.url())), network, options, probes::add, ticker);
+      return ApiSample.take(
+          PastedRequest.parse(command.replace("URL", api.url())),
+          network,
+          options,
+          probes::add,
+          ticker);
     } catch (IOException failed) {
       throw new UncheckedIOException(failed);
     }
@@ -118,18 +128,26 @@ final class Library implements AutoCloseable {
   Reading assertReadsAll(Path folder, ProposedConnector draft) {
     Reading reading = read(folder, draft);
     List<String> titles = new ArrayList<>(reading.values(draft.streamName(), "title"));
-    assertThat(titles).as(draft.text()).containsExactlyInAnyOrderElementsOf(books.stream().map(Book::title).toList());
+    assertThat(titles)
+        .as(draft.text())
+        .containsExactlyInAnyOrderElementsOf(books.stream().map(Book::title).toList());
     assertThat(reading.out()).doesNotContain("\"WARN\"");
     return reading;
   }
 
   static Question question(ProposedConnector draft, Topic topic) {
-    return draft.questions().stream().filter(question -> question.topic() == topic).findFirst().orElseThrow();
+    return draft.questions().stream()
+        .filter(question -> question.topic() == topic)
+        .findFirst()
+        .orElseThrow();
   }
 
   static Proposal chosen(ProposedConnector draft, Topic topic) {
     Question question = question(draft, topic);
-    return question.proposals().stream().filter(proposal -> proposal.id().equals(question.chosen())).findFirst().orElseThrow();
+    return question.proposals().stream()
+        .filter(proposal -> proposal.id().equals(question.chosen()))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Override

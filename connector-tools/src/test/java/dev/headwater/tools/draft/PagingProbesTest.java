@@ -1,7 +1,6 @@
 package dev.headwater.tools.draft;
 
 import static dev.headwater.tools.draft.Library.chosen;
-import static dev.headwater.tools.draft.Library.join;
 import static dev.headwater.tools.draft.Library.json;
 import static dev.headwater.tools.draft.Library.number;
 import static dev.headwater.tools.draft.Library.positionOf;
@@ -10,29 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.document.Documents;
 import dev.headwater.testkit.MockApi.Call;
-import dev.headwater.testkit.MockApi.Fault;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.draft.Library.Book;
 import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.testing.Reading;
-import dev.headwater.value.Json;
 import dev.headwater.value.Values;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,7 +52,8 @@ class PagingProbesTest {
         call -> {
           int count = number(call, size, 20);
           long skipped = Math.max(0, number(call, position, start) - start) * (pages ? count : 1L);
-          return Reply.json(json(number(call, "shelf", 1) == 1 ? slice(books, skipped, count) : List.of()));
+          return Reply.json(
+              json(number(call, "shelf", 1) == 1 ? slice(books, skipped, count) : List.of()));
         });
 
     assertProven("URL/books" + query, label);
@@ -78,11 +64,13 @@ class PagingProbesTest {
     library.serve(
         call -> {
           int asked = number(call, "size", 10);
-          return Reply.json(json(slice(books, (number(call, "page", 1) - 1L) * asked, Math.min(asked, 15))));
+          return Reply.json(
+              json(slice(books, (number(call, "page", 1) - 1L) * asked, Math.min(asked, 15))));
         });
 
     assertThat(assertProven("URL/books?size=500", "Count pages in page, from 1"))
-        .isEqualTo("Proven: page 2 gave 15 new ids. The API gives at most 15 a page, though size asked for 500.");
+        .isEqualTo(
+            "Proven: page 2 gave 15 new ids. The API gives at most 15 a page, though size asked for 500.");
   }
 
   @ParameterizedTest
@@ -92,7 +80,9 @@ class PagingProbesTest {
     library.serve(
         call -> {
           List<Book> page = slice(books, (number(call, "page", 1) - 1L) * 20, 20);
-          return page.isEmpty() ? Reply.status(400, "{}") : Reply.json(json(page)).header(header, "3");
+          return page.isEmpty()
+              ? Reply.status(400, "{}")
+              : Reply.json(json(page)).header(header, "3");
         });
 
     assertProven("URL/books", "Count pages in page, from 1");
@@ -104,7 +94,8 @@ class PagingProbesTest {
         call -> {
           int start = positionOf(call.query("ribbon"));
           int size = number(call, "armful", 10);
-          String more = start + size < books.size() ? ", 'ribbon': " + library.tokenAt(start + size) : "";
+          String more =
+              start + size < books.size() ? ", 'ribbon': " + library.tokenAt(start + size) : "";
           return Reply.json("{'found': " + json(slice(books, start, size)) + more + "}");
         });
     ProposedConnector draft = library.draft("URL/books?armful=60");
@@ -120,11 +111,14 @@ class PagingProbesTest {
     library.serve(
         call -> {
           if (!Set.of("lot", "order", "pickup").containsAll(call.url().queryParameterNames())) {
-            return Reply.status(400, "{\"message\": \"Unknown parameter. Use lot, order or pickup.\"}");
+            return Reply.status(
+                400, "{\"message\": \"Unknown parameter. Use lot, order or pickup.\"}");
           }
           int start = positionOf(call.query("pickup"));
           int size = number(call, "lot", 10);
-          return Reply.json("{'books': %s, 'stub': %s}".formatted(json(slice(books, start, size)), library.tokenAt(start + size)));
+          return Reply.json(
+              "{'books': %s, 'stub': %s}"
+                  .formatted(json(slice(books, start, size)), library.tokenAt(start + size)));
         });
 
     assertProven("URL/books?lot=12", "Send stub back as pickup");
@@ -140,7 +134,7 @@ class PagingProbesTest {
               .header("Acme-Place", library.tokenAt(start + 20).replace("'", ""));
         });
 
-    assertProven("URL/books", "Send the header Acme-Place back as place");
+    assertProven("URL/books", "Send the header Acme-place back as place");
   }
 
   @Test
@@ -152,10 +146,13 @@ class PagingProbesTest {
             return Reply.status(400, "{}");
           }
           Reply reply = Reply.json(json(slice(books, start, 20)));
-          return start + 20 < books.size() ? reply.header("Link", "</books?at=" + (start + 20) + ">; rel=\"next\"") : reply;
+          return start + 20 < books.size()
+              ? reply.header("Link", "</books?at=" + (start + 20) + ">; rel=\"next\"")
+              : reply;
         });
 
-    assertThat(assertProven("URL/books?genre=all", "Follow the Link header")).contains("Later pages refuse the request's filters");
+    assertThat(assertProven("URL/books?genre=all", "Follow the Link header"))
+        .contains("Later pages refuse the request's filters");
   }
 
   @Test
@@ -165,7 +162,8 @@ class PagingProbesTest {
           List<Book> all = slice(books, 0, number(call, "top", 1_000));
           int start = number(call, "at", 0);
           String next = start + 15 < all.size() ? "'/books?at=" + (start + 15) + "'" : "null";
-          return Reply.json("{'value': %s, 'next': %s}".formatted(json(slice(all, start, 15)), next));
+          return Reply.json(
+              "{'value': %s, 'next': %s}".formatted(json(slice(all, start, 15)), next));
         });
 
     assertProven("URL/books?top=30", "Follow the URL in next");
@@ -179,7 +177,9 @@ class PagingProbesTest {
             Reply.json(
                 json(
                     slice(
-                        books.stream().filter(book -> book.id() >= number(call, "floor", 0) + beyond).toList(),
+                        books.stream()
+                            .filter(book -> book.id() >= number(call, "floor", 0) + beyond)
+                            .toList(),
                         0,
                         number(call, "lot", 10)))));
 
@@ -196,7 +196,8 @@ class PagingProbesTest {
           }
           int start = positionOf(bodyOf(call).get("mark"));
           List<Book> page = slice(books, start, 12);
-          return Reply.json("{'docs': %s, 'mark': 'tk%x'}".formatted(json(page), 0xabc000 + start + page.size()));
+          return Reply.json(
+              "{'docs': %s, 'mark': 'tk%x'}".formatted(json(page), 0xabc000 + start + page.size()));
         });
 
     assertProven("curl URL/books/find --json '" + query + "'", "Send mark back as mark");
@@ -213,12 +214,19 @@ class PagingProbesTest {
         call -> {
           String text = String.valueOf(bodyOf(call).get("query"));
           if (text.contains("$after: String")) {
-            return Reply.status(400, "{\"errors\": [{\"message\": \"used in position expecting type \\\"Cursor\\\".\"}]}");
+            return Reply.status(
+                400,
+                "{\"errors\": [{\"message\": \"used in position expecting type \\\"Cursor\\\".\"}]}");
           }
           Object after = Values.objectOrEmpty(bodyOf(call).get("variables")).get("after");
           int start = text.contains("after: $after") ? positionOf(after) : 0;
-          String info = ", 'pageInfo': {'hasNextPage': %s, 'endCursor': %s}".formatted(start + 12 < books.size(), library.tokenAt(start + 12));
-          return Reply.json("{'data': {'shelf': {'all': {'nodes': %s%s}}}}".formatted(json(slice(books, start, 12)), text.contains("endCursor") ? info : ""));
+          String info =
+              ", 'pageInfo': {'hasNextPage': %s, 'endCursor': %s}"
+                  .formatted(start + 12 < books.size(), library.tokenAt(start + 12));
+          return Reply.json(
+              "{'data': {'shelf': {'all': {'nodes': %s%s}}}}"
+                  .formatted(
+                      json(slice(books, start, 12)), text.contains("endCursor") ? info : ""));
         });
 
     String command = "curl URL/graphql --json '{\"query\": \"" + query + "\"}'";
@@ -232,10 +240,12 @@ class PagingProbesTest {
     library.serve(
         call -> {
           String[] words = call.query("q", "").split(" ", -1);
-          return Reply.json(json(slice(books, Long.parseLong(words[4]), Integer.parseInt(words[2]))));
+          return Reply.json(
+              json(slice(books, Long.parseLong(words[4]), Integer.parseInt(words[2]))));
         });
 
-    assertProven("URL/books?q=books+LIMIT+12+OFFSET+0", "Skip the records read so far with OFFSET in q");
+    assertProven(
+        "URL/books?q=books+LIMIT+12+OFFSET+0", "Skip the records read so far with OFFSET in q");
   }
 
   @Test
@@ -244,10 +254,12 @@ class PagingProbesTest {
     ProposedConnector draft = library.draft("URL/books");
 
     assertThat(chosen(draft, Topic.PAGINATOR).evidence())
-        .isEqualTo("Not proven: no parameter that was tried gave a second page. A read warns when its response looks like a full page.");
+        .isEqualTo(
+            "Not proven: no parameter that was tried gave a second page. A read warns when its response looks like a full page.");
     library.assertReadsAll(folder, draft);
     library.growTo(120);
-    assertThat(Library.read(folder, draft).out()).contains("its 100 records may be a full page, as full_page_sizes says");
+    assertThat(Library.read(folder, draft).out())
+        .contains("its 100 records may be a full page, as full_page_sizes says");
   }
 
   @Test
@@ -255,20 +267,30 @@ class PagingProbesTest {
     library.serve(
         call -> {
           int start = positionOf(call.query("zz"));
-          return Reply.json("{'books': %s, 'a': {'b': %s}}".formatted(json(slice(books, start, 20)), library.tokenAt(start + 20)));
+          return Reply.json(
+              "{'books': %s, 'a': {'b': %s}}"
+                  .formatted(json(slice(books, start, 20)), library.tokenAt(start + 20)));
         });
     ApiSample sample = library.sample("URL/books", ProbeOptions.DEFAULT);
     library.api.takeCalls();
 
-    ProposedConnector draft = sample.propose(new Choices(Map.of(Topic.PAGINATOR, "token"), "", "", "zz", "a.b"), "");
+    ProposedConnector draft =
+        sample.propose(new Choices(Map.of(Topic.PAGINATOR, "token"), "", "", "zz", "a.b"), "");
 
     assertThat(library.api.takeCalls()).isEmpty();
-    assertThat(chosen(draft, Topic.PAGINATOR).evidence()).isEqualTo("Not proven: you chose these names, and no probe has tried them.");
+    assertThat(chosen(draft, Topic.PAGINATOR).evidence())
+        .isEqualTo("Not proven: you chose these names, and no probe has tried them.");
     library.assertReadsAll(folder, draft);
     assertThat(Library.question(draft, Topic.PAGINATOR).proposals())
         .map(Proposal::id)
-        .containsExactlyInAnyOrder("link", "url", "token", "header-token", "page", "page-0", "offset", "last-id", "none")
-        .allSatisfy(id -> Drafts.lint(sample.propose(new Choices(Map.of(Topic.PAGINATOR, id), "", "", "", ""), "").text()));
+        .containsExactlyInAnyOrder(
+            "link", "url", "token", "header-token", "page", "page-0", "offset", "last-id", "none")
+        .allSatisfy(
+            id ->
+                Drafts.lint(
+                    sample
+                        .propose(new Choices(Map.of(Topic.PAGINATOR, id), "", "", "", ""), "")
+                        .text()));
   }
 
   /** Returns the evidence. */

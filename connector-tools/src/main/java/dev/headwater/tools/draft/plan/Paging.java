@@ -43,7 +43,8 @@ public record Paging(Step step, End end, Set<String> firstPageOnly, boolean refu
    * @param first what the first request sends, if anything
    * @param quoted whether it is text that spells a number, and must stay text in a JSON body
    */
-  public record Token(Field source, Slot target, @Nullable Object first, Bound bound, boolean quoted)
+  public record Token(
+      Field source, Slot target, @Nullable Object first, Bound bound, boolean quoted)
       implements Step {}
 
   /** What to do about an API that starts the next page with the record that a token names. */

@@ -49,7 +49,11 @@ record Connections(Prober prober) {
     }
     Token token =
         new Token(
-            fieldOf(paged, paged.direction().cursor), variableOf(paged), null, Bound.EXCLUSIVE, false);
+            fieldOf(paged, paged.direction().cursor),
+            variableOf(paged),
+            null,
+            Bound.EXCLUSIVE,
+            false);
     return Paging.of(token).with(new Flag(fieldOf(paged, paged.direction().flag), true));
   }
 

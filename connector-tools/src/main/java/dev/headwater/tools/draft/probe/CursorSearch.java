@@ -1,5 +1,6 @@
 package dev.headwater.tools.draft.probe;
 
+import com.google.common.collect.Comparators;
 import dev.headwater.tools.draft.plan.Cursor;
 import dev.headwater.tools.draft.plan.Cursor.Time;
 import dev.headwater.tools.draft.plan.Cursor.TimeSlot;
@@ -10,10 +11,9 @@ import dev.headwater.tools.draft.probe.FilterCheck.Effect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import com.google.common.collect.Comparators;
 import java.util.Comparator;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class CursorSearch {
   private static final Instant USUAL_START = Instant.parse("2000-01-01T00:00:00Z");
   private static final Duration WHOLE_HISTORY = Duration.ofDays(36_500);
- private static final int CONVINCING_ROWS = 20;
+  private static final int CONVINCING_ROWS = 20;
 
   private final Prober prober;
   private final Finding<Paging> paging;
@@ -173,9 +173,20 @@ final class CursorSearch {
     String reason = effect.reason() + ", going by " + field.name() + boundOf(effect);
     String risk = riskOf(effect, field);
     if (risk != null && windows != null && cursor instanceof Time time) {
-      Cursor whole = new Time(time.field(), time.formats(), time.start(), WHOLE_HISTORY, time.filter(), time.end(), windows);
-      chosen = Finding.unproven(whole, risk + ". The API wants windows, so every read goes through all of them");
-    } else if (risk != null) { reject(Finding.unproven(cursor, risk), risk);
+      Cursor whole =
+          new Time(
+              time.field(),
+              time.formats(),
+              time.start(),
+              WHOLE_HISTORY,
+              time.filter(),
+              time.end(),
+              windows);
+      chosen =
+          Finding.unproven(
+              whole, risk + ". The API wants windows, so every read goes through all of them");
+    } else if (risk != null) {
+      reject(Finding.unproven(cursor, risk), risk);
     } else if (effect.fields().size() > 1 && !Names.CHANGE.fits(slot.name())) {
       chosen =
           Finding.unproven(
@@ -211,7 +222,11 @@ final class CursorSearch {
     List<Map<String, @Nullable Object>> records = prober.rows().all();
     boolean hasLater =
         !field.isNamedForChange()
-            && fields.stream().anyMatch(other -> other.isNamedForChange() || (other.complete() && other.follows(field, records)));
+            && fields.stream()
+                .anyMatch(
+                    other ->
+                        other.isNamedForChange()
+                            || (other.complete() && other.follows(field, records)));
     if (hasLater) {
       return missesEdits(slot, field);
     } else if (Names.CHANGE.fits(slot.name()) && !Names.CREATION.fits(slot.name())) {
@@ -247,11 +262,15 @@ final class CursorSearch {
     return neverChanges || !risesWithCreation(field) ? null : missesEdits(slot, field);
   }
 
-  /** A time of creation is in the order of the list and of serial ids, while edits upset that order. */
+  /**
+   * A time of creation is in the order of the list and of serial ids, while edits upset that order.
+   */
   private boolean risesWithCreation(TimeField field) {
     List<Map<String, @Nullable Object>> records = prober.sample().page().records();
     List<Instant> times = field.valuesIn(records);
-    boolean inOrder = Comparators.isInOrder(times, Comparator.naturalOrder()) || Comparators.isInOrder(times, Comparator.reverseOrder());
+    boolean inOrder =
+        Comparators.isInOrder(times, Comparator.naturalOrder())
+            || Comparators.isInOrder(times, Comparator.reverseOrder());
     List<@Nullable Object> ids = Rows.column(records, prober.rows().key());
     boolean serial = ids.stream().allMatch(id -> Rows.count(id) >= 0);
     return inOrder && !(serial && Rows.direction(ids) == 0);

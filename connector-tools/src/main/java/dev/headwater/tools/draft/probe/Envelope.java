@@ -54,7 +54,11 @@ final class Envelope {
   /** A response that echoes its request has an empty field under a missing parameter's name. */
   List<String> emptyFields() {
     return bodyFields().stream()
-        .filter(field -> !has(field) && !(get(field) instanceof Boolean) && !Names.BACKWARDS.fits(field.name()))
+        .filter(
+            field ->
+                !has(field)
+                    && !(get(field) instanceof Boolean)
+                    && !Names.BACKWARDS.fits(field.name()))
         .map(Field::lastName)
         .toList();
   }

@@ -51,7 +51,10 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
     return parameters().where(slot -> !slot.equals(size));
   }
 
-  /** The same paging, with these parameters only in the query of the first page. Its position and size stay. */
+  /**
+   * The same paging, with these parameters only in the query of the first page. Its position and
+   * size stay.
+   */
   Paging withoutFilters(Paging paging, Predicate<Slot> isFilter) {
     Set<String> filters =
         parameters().where(slot -> slot.place() == Slot.Place.QUERY && slot.span() == null).stream()
@@ -59,7 +62,8 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
                 slot ->
                     !slot.equals(paging.target())
                         && (paging.target() == null || !slot.equals(size)))
-            .filter(isFilter).map(Slot::name)
+            .filter(isFilter)
+            .map(Slot::name)
             .collect(Collectors.toSet());
     return new Paging(paging.step(), paging.end(), filters, true);
   }

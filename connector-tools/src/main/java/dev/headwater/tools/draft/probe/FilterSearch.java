@@ -1,6 +1,5 @@
 package dev.headwater.tools.draft.probe;
 
-import dev.headwater.tools.draft.plan.Field;
 import dev.headwater.tools.draft.plan.Paging;
 import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.tools.draft.probe.FilterCheck.Effect;

@@ -105,11 +105,16 @@ final class GraphQlQuery {
     return isConnection(keys) ? keys.subList(0, keys.size() - 1) : keys;
   }
 
-  /** What the listing field calls its records, as products for allProducts, or null if there is none. */
+  /**
+   * What the listing field calls its records, as products for allProducts, or null if there is
+   * none.
+   */
   @Nullable String resourceAt(List<Object> recordPath) {
     List<String> path = listingPath(recordPath);
     Field field = path.isEmpty() ? null : find(operation.getSelectionSet(), path);
-    return field == null ? null : field.getName().replaceAll("^all(?=[A-Z])|(?<=.)(Connection|Collection)$", "");
+    return field == null
+        ? null
+        : field.getName().replaceAll("^all(?=[A-Z])|(?<=.)(Connection|Collection)$", "");
   }
 
   private static boolean isConnection(List<String> keys) {

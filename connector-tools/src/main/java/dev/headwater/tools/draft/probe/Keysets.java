@@ -71,12 +71,38 @@ record Keysets(Experiment experiment) {
     if (found == null || !(found.paging().step() instanceof Token token)) {
       return null;
     } else if (found.result() != Trial.Result.PROVEN) {
-      // Without a second page, a filter on time passes for paging, and a repeat is all that it adds.
-      return isTime(field) || token.bound() == Bound.REPEATS ? null : found;
+      // Without a second page, a filter on time passes for paging, and a repeat is all that it
+      // adds.
+      return !isTime(field) && token.bound() != Bound.REPEATS && continuesFromMiddle(token)
+          ? found
+          : null;
     }
     return isTime(field) && token.bound() == Bound.EXCLUSIVE
         ? found.doubted("records that share a time at the end of a page may be skipped")
         : found;
+  }
+
+  /**
+   * Any filter gives an empty page for a value that it does not know, but only a bound does this.
+   */
+  private boolean continuesFromMiddle(Token token) {
+    Page page = experiment.basis().page();
+    if (page.size() < 3) {
+      return false;
+    }
+    int middle = page.size() / 2;
+    Object value =
+        Objects.requireNonNull(Rows.valueOf(page.records().get(middle), token.source().path()));
+    Prober prober = experiment.prober();
+    Prober.Basis rest =
+        prober.firstPage(
+            experiment
+                .basis()
+                .plan()
+                .with(token.target(), experiment.parameters().typed(token.target(), value)),
+            "Whether " + token.target() + " goes on from a record in the middle");
+    return rest != null
+        && prober.rows().idsOf(rest.page()).contains(prober.rows().idsOf(page).get(middle + 1));
   }
 
   private boolean isTime(Field field) {
@@ -125,18 +151,21 @@ record Keysets(Experiment experiment) {
   private boolean takes(Slot slot, @Nullable Object own, Field field) {
     String name = slot.lastName();
     if (isTime(field)) {
-      return Objects.equals(Times.formatOf(own), Times.formatOf(experiment.envelope().get(field))) && !name.contains("version");
+      return Objects.equals(Times.formatOf(own), Times.formatOf(experiment.envelope().get(field)))
+          && !name.contains("version");
     }
     if (Names.PAGE.fits(name) || Times.formatLike(own) != null) {
       return false;
     } else if (own == null || own.equals("")) {
       return true;
     }
-    List<@Nullable Object> column = Rows.column(experiment.prober().sample().page().records(), field.path());
+    List<@Nullable Object> column =
+        Rows.column(experiment.prober().sample().page().records(), field.path());
     long bound = Rows.count(own);
     long first = Rows.count(column.get(0));
     if (bound < 0 || first < 0) {
-      return Tokens.isOpaque(own) && own.toString().length() == String.valueOf(column.get(0)).length();
+      return Tokens.isOpaque(own)
+          && own.toString().length() == String.valueOf(column.get(0)).length();
     }
     // A bound lies just outside the list, at the end where it starts.
     int direction = Rows.direction(column);

@@ -84,7 +84,9 @@ record Links(Experiment experiment) {
     }
     Trial alone =
         experiment.test(
-            experiment.withoutFilters(paging, slot -> true), true, "Page 2, from " + field + " alone");
+            experiment.withoutFilters(paging, slot -> true),
+            true,
+            "Page 2, from " + field + " alone");
     return alone.holds() ? alone : trial;
   }
 

@@ -95,7 +95,10 @@ final class PageSizes {
   }
 
   static boolean isRound(long count) {
-    return count >= 10 && (count % 5 == 0 || count % 12 == 0 || Long.bitCount(count) == 1);
+    boolean usual =
+        count < 100 ? count % 10 == 0 || count % 25 == 0 || count == 15 : count % 50 == 0;
+    boolean dozens = count <= 48 && count % 12 == 0;
+    return count >= 10 && (usual || dozens || Long.bitCount(count) == 1);
   }
 
   /** Some APIs take only certain sizes, or none below ten. */

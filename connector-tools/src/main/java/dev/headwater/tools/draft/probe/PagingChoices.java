@@ -32,8 +32,9 @@ final class PagingChoices {
     this.prober = prober;
     this.trials = trials;
     boolean hadProbes = prober.spareProbes() > 0;
- searched = hadProbes && prober.sample().page().size() > 1;
- whyUntried = hadProbes ? "the response has too few records to try paging with" : prober.whyStopped();
+    searched = hadProbes && prober.sample().page().size() > 1;
+    whyUntried =
+        hadProbes ? "the response has too few records to try paging with" : prober.whyStopped();
     experiment =
         new Experiment(
             prober,
@@ -80,7 +81,8 @@ final class PagingChoices {
               fieldNamed(field, token.source()),
               target,
               target.equals(token.target()) ? token.first() : null,
-              token.bound(), token.quoted());
+              token.bound(),
+              token.quoted());
     }
     return step.equals(paging.step())
         ? finding
@@ -133,8 +135,7 @@ final class PagingChoices {
     if (counter != null) {
       guesses.add(
           Finding.unproven(
-              counter,
-              "the name " + counter.target() + " suggests it, but " + whyUntried));
+              counter, "the name " + counter.target() + " suggests it, but " + whyUntried));
     } else if (prober.sample().page().size() > 0) {
       keysets.fields().stream()
           .filter(
@@ -157,7 +158,7 @@ final class PagingChoices {
     String reason = "no parameter that was tried gave a second page";
     if (pagingFound) {
       reason = "this reads only the first response";
-    
+
     } else if (!searched) {
       reason = "no paging was found, since " + whyUntried;
     }
@@ -165,7 +166,10 @@ final class PagingChoices {
       reason += ", though the response says that more follows";
     }
     return Finding.unproven(
-        Paging.of(new OnePage(new PageSizes(prober).suspicious(!trials.isEmpty() || experiment.envelope().saysMore()))),
+        Paging.of(
+            new OnePage(
+                new PageSizes(prober)
+                    .suspicious(!trials.isEmpty() || experiment.envelope().saysMore()))),
         reason + ". A read warns when its response looks like a full page");
   }
 

@@ -40,7 +40,7 @@ final class PagingSearch {
     if (connection != null) {
       attempt(() -> testConnection(connection));
     }
-    if (prober.sample().page().size() > 0) {
+    if (found == null && prober.sample().page().size() > 0) {
       search();
     }
     Slot target = found == null ? null : found.paging().target();
@@ -148,10 +148,19 @@ final class PagingSearch {
   }
 
   private void attempt(Supplier<@Nullable Trial> test) {
-    Trial trial = found == null ? test.get() : null;
+    Trial trial = isSettled() ? null : test.get();
     if (trial != null) {
       trials.add(trial);
-      found = trial.holds() ? trial : null;
+      if (trial.result() == Trial.Result.PROVEN || (found == null && trial.holds())) {
+        found = trial;
+      }
     }
+  }
+
+  /** A page that looks full may have a second one that the paging found so far did not reach. */
+  private boolean isSettled() {
+    return found != null
+        && (found.walk().pages().stream().filter(page -> page.size() > 0).count() > 1
+            || !PageSizes.isRound(prober.sample().page().size()));
   }
 }

@@ -35,11 +35,12 @@ public final class RecordSources {
   private final @Nullable Object document;
   private final Format format;
   private final String resource;
- private final List<Long> asked;
+  private final List<Long> asked;
   private final List<Ranked> ranked = new ArrayList<>();
 
   /** Also takes the numbers in the request, one of which may be the size of the wanted list. */
-  private RecordSources(@Nullable Object document, Format format, String resource, List<Long> asked) {
+  private RecordSources(
+      @Nullable Object document, Format format, String resource, List<Long> asked) {
     this.asked = asked;
     this.document = document;
     this.format = format;
@@ -60,8 +61,10 @@ public final class RecordSources {
           .map(source -> new Found(source, List.of()))
           .toList();
     }
-    List<Long> asked = new Parameters(page.request(), slot -> true, null).values().values().stream().map(Rows::count).toList();
- return new RecordSources(document, isXml ? Format.XML : Format.JSON, resource, asked).propose();
+    List<Long> asked =
+        new Parameters(page.request(), slot -> true, null)
+            .values().values().stream().map(Rows::count).toList();
+    return new RecordSources(document, isXml ? Format.XML : Format.JSON, resource, asked).propose();
   }
 
   /** The same for a JSON value. */
@@ -274,7 +277,7 @@ public final class RecordSources {
       byName = NAMED;
     }
     int bySize = records > 4 && asked.contains((long) records) ? NAMED : 0;
- return byName + bySize + Math.min(records, 900);
+    return byName + bySize + Math.min(records, 900);
   }
 
   private void add(

@@ -57,7 +57,7 @@ final class Refusals {
     Set<String> found = new LinkedHashSet<>();
     messages.forEach(message -> collect(StringUtils.left(message, MAX_MESSAGE), found));
     found.removeIf(name -> name.equals(refused) || name.endsWith("." + refused));
- boolean blamed = refusal.text().contains(refused);
+    boolean blamed = refusal.text().contains(refused);
     if (blamed && strict == null && found.size() > 2) {
       strict = true;
     }

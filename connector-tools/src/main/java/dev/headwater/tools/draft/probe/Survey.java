@@ -40,14 +40,18 @@ public final class Survey {
       Map<String, String> declared) {
     GraphQlQuery query = GraphQlQuery.in(sample.request());
     String listed = query == null ? null : query.resourceAt(source.path());
-    prober = new Prober(reader, new Basis(Plan.of(source), sample), listed == null ? resource : listed, declared);
+    prober =
+        new Prober(
+            reader,
+            new Basis(Plan.of(source), sample),
+            listed == null ? resource : listed,
+            declared);
     prober.reserve(AFTER_PAGING_SEARCH);
     PagingSearch.Outcome outcome =
         source.isList()
             ? new PagingSearch(prober).run()
             : new PagingSearch.Outcome(null, List.of(), null);
-    choices =
-        new PagingChoices(prober, outcome.trials());
+    choices = new PagingChoices(prober, outcome.trials());
     prober.reserve(AFTER_LAST_PAGE);
     Trial found = outcome.found();
     Ended ended = found == null ? null : new LastPage(prober, found, outcome.size()).find();

@@ -13,25 +13,42 @@ record TokenNames(Experiment experiment, Field field) {
   private static final String QUALIFIERS = "x|next|end|last|new";
   private static final List<String> USUAL =
       List.of(
-          "cursor", "after", "page token", "next token", "start cursor", "starting after", "since",
-          "continuation", "marker", "pagination token", "token", "next", "start", "from", "offset", "page");
+          "cursor",
+          "after",
+          "page token",
+          "next token",
+          "start cursor",
+          "starting after",
+          "since",
+          "continuation",
+          "marker",
+          "pagination token",
+          "token",
+          "next",
+          "start",
+          "from",
+          "offset",
+          "page");
 
   /** Those that the API names, then those made from the field's name, then the usual ones. */
   List<Slot> slots() {
     List<String> given = new ArrayList<>(experiment.prober().declared().keySet());
     given.addAll(experiment.envelope().linkedParameters().keySet());
-    List<String> names = new ArrayList<>(given.stream().filter(name -> isRelated(name, field)).toList());
+    List<String> names =
+        new ArrayList<>(given.stream().filter(name -> isRelated(name, field)).toList());
     String own = field.lastName().replaceFirst("^@", "");
-    List<String> words = Names.words(own).stream().filter(word -> !word.matches(QUALIFIERS)).toList();
+    List<String> words =
+        Names.words(own).stream().filter(word -> !word.matches(QUALIFIERS)).toList();
     names.addAll(words.isEmpty() ? List.of("cursor") : sameNames(words, own));
     names.addAll(experiment.envelope().emptyFields());
     if (field.origin() == Origin.BODY) {
       names.add(own);
     }
-    
-    names.addAll(experiment.spelled(Stream.concat(Stream.of(own), variants(words).stream()).toList()));
+
+    names.addAll(
+        experiment.spelled(Stream.concat(Stream.of(own), variants(words).stream()).toList()));
     names.addAll(given);
- names.addAll(experiment.inFamilyOfSize("token", "cursor", "after", own));
+    names.addAll(experiment.inFamilyOfSize("token", "cursor", "after", own));
     names.addAll(experiment.spelled(USUAL));
     List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
     if (field.origin() == Origin.HEADER) {
@@ -45,13 +62,16 @@ record TokenNames(Experiment experiment, Field field) {
   static boolean isRelated(String parameter, Field field) {
     return Names.NEXT.fits(parameter)
         || Names.TOKEN.fits(parameter)
-        || (!Collections.disjoint(Names.words(parameter), Names.words(field.lastName())) && !Names.SIZE.fits(parameter));
+        || (!Collections.disjoint(Names.words(parameter), Names.words(field.lastName()))
+            && !Names.SIZE.fits(parameter));
   }
 
   /** The field's name without a word such as "next", spelled as the API might spell it. */
   private List<String> sameNames(List<String> words, String own) {
     List<String> names = new ArrayList<>();
-    experiment.inFamilyOfSize(words.get(words.size() - 1)).stream().filter(name -> name.matches(".*\\W.*")).forEach(names::add);
+    experiment.inFamilyOfSize(words.get(words.size() - 1)).stream()
+        .filter(name -> name.matches(".*\\W.*"))
+        .forEach(names::add);
     String stem = String.join(" ", words);
     names.addAll(experiment.spelled(List.of(stem)));
     names.addAll(Names.spellings(stem, List.of(own)));
@@ -66,7 +86,8 @@ record TokenNames(Experiment experiment, Field field) {
     }
     if (!words.isEmpty()) {
       variants.add(words.get(0));
-      Stream.of("start", "page", "after", "since", "from").forEach(word -> variants.add(word + " " + String.join(" ", words)));
+      Stream.of("start", "page", "after", "since", "from")
+          .forEach(word -> variants.add(word + " " + String.join(" ", words)));
     }
     return variants;
   }

@@ -7,8 +7,6 @@ import dev.headwater.tools.draft.plan.Paging.Bound;
 import dev.headwater.tools.draft.plan.Paging.Token;
 import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.value.NestedValues;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +50,10 @@ record Tokens(Experiment experiment) {
         experiment.basis().page().size() < experiment.prober().sample().page().size();
     boolean changes =
         compared && !Objects.equals(value, experiment.prober().sample().envelope().get(field));
-    boolean isPageSize = Rows.count(value) == experiment.basis().page().size() && (Names.SIZE.fits(name) || (experiment.size() != null && name.endsWith(experiment.size().lastName())));
+    boolean isPageSize =
+        Rows.count(value) == experiment.basis().page().size()
+            && (Names.SIZE.fits(name)
+                || (experiment.size() != null && name.endsWith(experiment.size().lastName())));
     if ((compared && !changes && !named && !isOpaque(value)) || (isPageSize && !named)) {
       return 0;
     }
@@ -101,19 +102,27 @@ record Tokens(Experiment experiment) {
     String purpose = "Page 2, with " + field + " sent as " + slot;
     Page answer = walk.first();
     if (answer == null) {
-      return walk.refusal() == null ? null : withoutFilters(paging(field, slot, Bound.EXCLUSIVE), walk.refusal(), purpose);
+      return walk.refusal() == null
+          ? null
+          : withoutFilters(paging(field, slot, Bound.EXCLUSIVE), walk.refusal(), purpose);
     }
     Trial trial =
         experiment.test(paging(field, slot, boundFor(field, answer)), keepsOrder(field), purpose);
     return trial.holds() ? trial : null;
   }
 
-  /** A token often stands for the whole query, and the API then refuses all filters or those on time. */
+  /**
+   * A token often stands for the whole query, and the API then refuses all filters or those on
+   * time.
+   */
   private @Nullable Trial withoutFilters(Paging paging, Page refusal, String purpose) {
     Paging alone = experiment.withoutFilters(paging, slot -> true);
-    Paging timeless = experiment.withoutFilters(paging, slot -> Times.formatLike(experiment.parameters().get(slot)) != null);
+    Paging timeless =
+        experiment.withoutFilters(
+            paging, slot -> Times.formatLike(experiment.parameters().get(slot)) != null);
     boolean blamesFilter = alone.firstPageOnly().stream().anyMatch(refusal.text()::contains);
-    boolean isUnknownName = Boolean.TRUE.equals(experiment.prober().refusals().strict()) && !blamesFilter;
+    boolean isUnknownName =
+        Boolean.TRUE.equals(experiment.prober().refusals().strict()) && !blamesFilter;
     return Stream.of(alone, timeless)
         .filter(variant -> !isUnknownName && !variant.firstPageOnly().isEmpty())
         .map(variant -> experiment.test(variant, true, purpose + ", without the filters"))
@@ -169,7 +178,12 @@ record Tokens(Experiment experiment) {
     Object own =
         experiment.basis().plan().settings().getOrDefault(slot, experiment.parameters().get(slot));
     boolean keeps = own != null && !own.equals("") && !isOpaque(own) && !(own instanceof List<?>);
-    boolean quoted = slot.place() == Slot.Place.JSON && slot.span() == null && !(own instanceof Number) && experiment.envelope().get(field) instanceof String text && Rows.count(text) >= 0;
+    boolean quoted =
+        slot.place() == Slot.Place.JSON
+            && slot.span() == null
+            && !(own instanceof Number)
+            && experiment.envelope().get(field) instanceof String text
+            && Rows.count(text) >= 0;
     return Paging.of(new Token(field, slot, keeps ? own : null, bound, quoted));
   }
 
