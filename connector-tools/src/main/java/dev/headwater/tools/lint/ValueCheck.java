@@ -86,10 +86,9 @@ record ValueCheck(Inspection manifest, Findings findings) {
         Range range = rangeOf(component, field);
         if (range != null) {
           checkNumbers(component, field, range);
-        } else if (field.matches(".*datetime_formats?")) {
-          component.items(field).forEach(format -> checkFormat(field, format));
         }
       }
+      new FormatCheck(component, findings).run();
     }
   }
 
@@ -115,17 +114,6 @@ record ValueCheck(Inspection manifest, Findings findings) {
             value.location(),
             "\"%s\" must be %s, not \"%s\"".formatted(field, range.words, text));
       }
-    }
-  }
-
-  /** Without a directive, a format such as YYYY-MM-DD is sent letter for letter. */
-  private void checkFormat(String field, Node format) {
-    String text = Nodes.textOf(format);
-    if (!text.isBlank() && !text.contains("%") && !text.contains("{{")) {
-      findings.add(
-          Rule.INVALID,
-          format.location(),
-          "\"%s\" must be a format such as %%Y-%%m-%%d or %%s, not \"%s\"".formatted(field, text));
     }
   }
 }

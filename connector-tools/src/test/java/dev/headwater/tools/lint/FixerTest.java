@@ -49,7 +49,7 @@ class FixerTest {
         CLEAN
             .windows("P1D")
             .plus(
-                "  - {$ref: \"#/streams/0\", name: days, incremental_sync: {$ref: \"#/streams/0/incremental_sync\", datetime_format: \"%Y-%m-%d\"}}");
+                "  - {$ref: \"#/streams/0\", name: days, incremental_sync: {$ref: \"#/streams/0/incremental_sync\", datetime_format: \"%Y-%m-%d\", start_datetime: \"2026-01-01\"}}");
 
     assertThat(shared.findings(false)).map(Finding::rule).containsExactly(Rule.COARSE_GRANULARITY);
     assertThat(shared.fixed()).isEqualTo(shared);

@@ -138,14 +138,14 @@ class RulesTest {
                   .with("name: orders", "name: order_events")),
           new Pair(
               "30:24 zoneless-format: \"" + ZONELESS + "\" has a time of day but no zone",
-              CLEAN.with(FORMAT, ZONELESS),
-              CLEAN.with(FORMAT, ZONELESS).with("PT1H", "P1D")),
+              CLEAN.with(FORMAT, ZONELESS).with("T00:00:00Z", " 00:00:00"),
+              CLEAN.with(FORMAT, ZONELESS).with("T00:00:00Z", " 00:00:00").with("PT1H", "P1D")),
           new Pair(
               "34:27 coarse-granularity: this is coarser than the PT1S that \""
                   + FORMAT
                   + "\" can write",
               CLEAN.windows("P1D"),
-              CLEAN.windows("P1D").with(FORMAT, "%Y-%m-%d")),
+              CLEAN.windows("P1D").with(FORMAT, "%Y-%m-%d").with("T00:00:00Z", "")),
           new Pair(
               "34:27 fine-granularity: this is finer than the PT1S that \""
                   + FORMAT

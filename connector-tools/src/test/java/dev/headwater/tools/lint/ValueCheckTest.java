@@ -54,4 +54,24 @@ class ValueCheckTest {
         .asString()
         .endsWith("must be a format such as %Y-%m-%d or %s, not \"" + format + "\"");
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "2026-01-01T00:00:00Z"   | yesterday                                     | "start_datetime" must be a datetime in the format %Y-%m-%dT%H:%M:%SZ, not "yesterday"
+          "2026-01-01T00:00:00Z"   | {datetime: 1.2.2026, datetime_format: "%d/%m/%Y"} | "datetime" must be a datetime in the format %d/%m/%Y, not "1.2.2026"
+          {{ config['base_url'] }} | shop.test                                     | "url" must be a URL that starts with https:// or http://, not "shop.test/orders"
+          request_parameters: {status: all} | error_handler: {backoff_strategies: [{type: WaitTimeFromHeader, header: x, regex: "("}]} | "regex" must be a regular expression, not "("
+          """)
+  void textThatIsWrittenOutHasItsFormat(String old, String replacement, String message) {
+    assertThat(CLEAN.with(old, replacement).lint()).anyMatch(finding -> finding.endsWith(message));
+  }
+
+  @Test
+  void aStepGoesForward() {
+    assertThat(CLEAN.windows("PT1S").with("P7D", "-P7D").lint())
+        .anyMatch(finding -> finding.endsWith("\"step\" must be positive, not \"-P7D\""));
+  }
 }
