@@ -31,7 +31,8 @@ public final class Template {
     VALUE_OR_NULL,
     TEXT_OR_LIST,
     EVALUATED,
-    CONDITION
+    CONDITION,
+    STRICT_CONDITION
   }
 
   private final String source;
@@ -92,9 +93,12 @@ public final class Template {
     return read(scope, Conversion.EVALUATED);
   }
 
-  /** As {@link #test}, but a type error fails, for a condition that must not be true by mistake. */
+  /**
+   * For a condition that must not be true by mistake. Unlike in {@link #test}, None is false, and a
+   * type error fails.
+   */
   public boolean holds(Scope scope) {
-    return Python.truthy(readOr(false, scope, Conversion.CONDITION));
+    return Python.truthy(readOr(false, scope, Conversion.STRICT_CONDITION));
   }
 
   /** A type error counts as true, because published connectors stop paging that way. */
@@ -102,18 +106,18 @@ public final class Template {
     return test(scope, true);
   }
 
-  /** A type error draws one warning, and counts as the given answer. */
-  public boolean test(Scope scope, boolean onTypeError) {
+  /** None and a type error count as the given answer, and the error draws one warning. */
+  public boolean test(Scope scope, boolean inDoubt) {
     try {
-      return holds(scope);
+      return inDoubt ? Python.truthy(readOr(false, scope, Conversion.CONDITION)) : holds(scope);
     } catch (TemplateException failure) {
       if (!failure.isTypeError()) {
         throw failure;
       }
       if (!warned.getAndSet(true)) {
-        scope.warn(failure.getMessage() + "; the condition counts as " + onTypeError);
+        scope.warn(failure.getMessage() + "; the condition counts as " + inDoubt);
       }
-      return onTypeError;
+      return inDoubt;
     }
   }
 
@@ -278,6 +282,7 @@ public final class Template {
       case VALUE_OR_NULL -> text.isEmpty() ? null : Retyping.value(text);
       case TEXT_OR_LIST -> text.isEmpty() ? null : Retyping.textOrList(text);
       case CONDITION -> Retyping.isTrue(text);
+      case STRICT_CONDITION -> Retyping.value(text) != null && Retyping.isTrue(text);
     };
   }
 }

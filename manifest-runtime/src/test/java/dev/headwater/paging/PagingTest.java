@@ -90,6 +90,21 @@ class PagingTest {
   }
 
   @Test
+  void aFlagThatThePageLacksDoesNotEndOffsets() {
+    bench.api.on(
+        "/items", Reply.json("{'data':[{'id':1}]}"), Reply.json("{'data':[{'id':2}],'last':true}"));
+    bench.retriever(
+        """
+        paginator:
+          type: DefaultPaginator
+          page_token_option: {inject_into: request_parameter, field_name: offset}
+          pagination_strategy: {type: OffsetIncrement, stop_condition: "{{ response.get('last') }}"}
+        """);
+
+    assertThat(bench.read().succeeded().ids()).containsExactly("1", "2");
+  }
+
+  @Test
   void offsetAdvancesByTheRecordsReceivedUntilAShortPage() {
     bench.api.on(
         "/items",

@@ -251,6 +251,18 @@ class TokenCursorTest {
   }
 
   @Test
+  void aRecordWhoseFlagIsMissingOrNullIsNotDeleted() {
+    bench.api.on(
+        "/items",
+        Reply.json("{'data':[{'id':1},{'id':2,'gone':null},{'id':3,'gone':'false'},{'id':4,'gone':'2026-01-01'}]}"));
+    bench.stream("transformations: [{type: MarkDeleted, condition: \"{{ record.get('gone') }}\"}]");
+
+    assertThat(bench.read().succeeded().records())
+        .map(record -> record.contains("_ab_cdc_deleted_at"))
+        .containsExactly(false, false, false, true);
+  }
+
+  @Test
   void aConditionThatCannotBeWorkedOutDeletesNothing() {
     bench.api.on("/items", page(1, "'n':0"));
     Result result =
