@@ -254,7 +254,8 @@ class TokenCursorTest {
   void aRecordWhoseFlagIsMissingOrNullIsNotDeleted() {
     bench.api.on(
         "/items",
-        Reply.json("{'data':[{'id':1},{'id':2,'gone':null},{'id':3,'gone':'false'},{'id':4,'gone':'2026-01-01'}]}"));
+        Reply.json(
+            "{'data':[{'id':1},{'id':2,'gone':null},{'id':3,'gone':'false'},{'id':4,'gone':'2026-01-01'}]}"));
     bench.stream("transformations: [{type: MarkDeleted, condition: \"{{ record.get('gone') }}\"}]");
 
     assertThat(bench.read().succeeded().records())
