@@ -184,6 +184,31 @@ test("Authorize is for the open stream, and an updater that misses its input is 
   expect(await stored(ide)).not.toHaveProperty("credentials");
 });
 
+test("the result reaches a user who has left the form, and client credentials need no token", async ({
+  ide,
+  page,
+  serve,
+}) => {
+  const provider = new Provider();
+  let release = () => {};
+  provider.held = new Promise<void>((resolve) => (release = resolve));
+  await buildFromForms(ide, settingsFor(await serve(provider.listener)));
+  await page.getByLabel(SAVES_TOKENS).check();
+  await ide.button("Authorize").click();
+  await expect(panel(page)).toContainText("Give your consent");
+  await ide.button("Settings").click();
+  release();
+  await expect(page.getByText('The tokens are stored in the environment "default".')).toBeVisible();
+
+  await ide.button("items").click();
+  await ide.section("Authentication");
+  await ide.field("Grant type").fill("client_credentials");
+  await ide.button("Remove it").click();
+  await expect(panel(page)).toHaveCount(0);
+  await ide.saved();
+  expect(await ide.onDisk()).not.toMatch(/refresh_token|access_token/);
+});
+
 test("signing and client certificates take their secrets from inputs", async ({ ide, page, serve }) => {
   const signatures: string[] = [];
   const url = await serve((request, response) => {

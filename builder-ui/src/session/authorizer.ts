@@ -20,6 +20,7 @@ export interface Attempt extends Status {
 /** Runs OAuth's code flow, and follows the latest attempt whichever page is open meanwhile. */
 export class Authorizer {
   readonly status = new Store<{ attempt?: Attempt }>({});
+  private viewers = 0;
 
   constructor(
     private readonly connector: string,
@@ -44,6 +45,12 @@ export class Authorizer {
     void this.follow(attempt, label);
   }
 
+  /** Says that a form shows the attempt, until the returned function is called. No toast is needed then. */
+  view(): () => void {
+    this.viewers++;
+    return () => this.viewers--;
+  }
+
   forget(): void {
     this.status.update({ attempt: undefined });
   }
@@ -61,10 +68,13 @@ export class Authorizer {
     }
     if (!isLatest()) return;
     this.status.update({ attempt: { ...attempt, ...status } });
-    if (status.outcome === "FAILED") return toastError(`Authorization failed. ${status.message}`);
+    if (status.outcome === "FAILED") {
+      if (this.viewers === 0) toastError(`Authorization failed. ${status.message}`);
+      return;
+    }
     // Earlier results were made with other credentials.
     this.environments.status.update({ edits: this.environments.status.get().edits + 1 });
-    toast(`Authorized in the environment ${environment}.`);
+    if (this.viewers === 0) toast(`Authorized. The tokens are stored in the environment "${environment}".`);
     await this.environments.refresh().catch(toastError);
   }
 }

@@ -1,4 +1,5 @@
 import { ExternalLink } from "lucide-react";
+import { useEffect } from "react";
 import { inputsUsed } from "../../manifest/inputUses";
 import type { Manifest, Path } from "../../manifest/manifest";
 import { usesRefreshToken } from "../../manifest/oauth";
@@ -38,7 +39,7 @@ export function Authorize({ path }: { path: Path }) {
         <strong>Get a token</strong>
         <p className="hint">
           {declared
-            ? "The spec's advanced_auth names the consent page. Enter the client ID and secret, "
+            ? "The spec's advanced_auth names the consent page. Enter the client ID and secret under Test values, "
             : "Enter the consent page and the client ID and secret above, "}
           and register <code>{location.origin}/api/oauth/callback</code> with the provider as the redirect
           URI.
@@ -56,6 +57,8 @@ export function Authorize({ path }: { path: Path }) {
 }
 
 function Result({ attempt: { outcome, message, started } }: { attempt: Attempt }) {
+  const { authorizer } = useForm().session;
+  useEffect(() => authorizer.view(), [authorizer]);
   if (outcome === "AUTHORIZED") return <Notice tone="success">Authorized. {message}</Notice>;
   if (outcome === "FAILED") return <Notice tone="error">Authorization failed. {message}</Notice>;
   return (

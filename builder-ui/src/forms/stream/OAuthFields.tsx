@@ -18,6 +18,8 @@ export function OAuthFields({ path, object }: { path: Path; object: Shape }) {
   const { session, manifest } = useForm();
   const needless = usesRefreshToken(manifest, path) ? [] : FOR_A_USER;
   const token = [...path, "refresh_token"];
+  const removeToken = () =>
+    session.edit([remove(token), remove([...path, UPDATER]), ...dropAbandonedInputs(manifest)]);
   return (
     <>
       <Fields path={path} object={object} omit={needless.filter((name) => !manifest.has([...path, name]))} />
@@ -25,7 +27,7 @@ export function OAuthFields({ path, object }: { path: Path; object: Shape }) {
         <Notice
           tone="info"
           actions={
-            <Button small onClick={() => session.edit([remove(token), ...dropAbandonedInputs(manifest)])}>
+            <Button small onClick={removeToken}>
               Remove it
             </Button>
           }
