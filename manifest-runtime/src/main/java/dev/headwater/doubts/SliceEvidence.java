@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the pages of one slice, and doubts it where they speak against a whole read. */
 public final class SliceEvidence {
+  // A smaller page may match a number in its request by chance.
+  private static final int SMALLEST_FULL_PAGE = 5;
   private static final String STEADY_ORDER =
       "page by a token or by the last key, or have the API sort by a field that never changes";
 
@@ -155,7 +157,7 @@ public final class SliceEvidence {
         sign = sign.or(() -> signs.pageCount(pages));
         if (firstTotal == null && expected.readsOneList()) {
           sign = sign.or(() -> signs.countBeyondFullPage(inLatestPage, records));
-          if (expected.paging() == Paging.NONE) {
+          if (expected.paging() == Paging.NONE && inLatestPage >= SMALLEST_FULL_PAGE) {
             sign = sign.or(() -> signs.fullPage(inLatestPage));
           }
         }
@@ -173,22 +175,17 @@ public final class SliceEvidence {
             "take the token from response rather than last_record");
       }
     }
-    if (sign.isEmpty() && records == 0 && expected.paging() == Paging.NONE) {
-      // The page may be empty because the API filters after it has cut its pages.
+    if (sign.isEmpty() && expected.paging() == Paging.NONE) {
       weak()
           .suspect(
               context.origin(),
               Doubt.Code.MORE_PAGES,
               expected.paginator(),
               () ->
-                  signs
-                      .linkOrToken(token)
+                  weakSign(signs)
                       .map(
-                          next ->
-                              new Grounds(
-                                  ended + ", but " + next.label() + " names a next page",
-                                  pagingCure(),
-                                  pagingRemedy)));
+                          found ->
+                              new Grounds(ended + ", but " + found, pagingCure(), pagingRemedy)));
     }
     sign.ifPresent(
         found -> doubtPaging(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
@@ -238,6 +235,16 @@ public final class SliceEvidence {
           "%s went from %s to %s".formatted(total.label(), firstTotal.records(), total.records()),
           STEADY_ORDER);
     }
+  }
+
+  /** An only page may be empty because the API filters after it has cut its pages. */
+  private Optional<String> weakSign(NextPageSigns signs) {
+    if (records == 0) {
+      return signs.linkOrToken(null).map(next -> next.label() + " names a next page");
+    }
+    return firstTotal == null && expected.readsOneList()
+        ? signs.fullPage(records)
+        : Optional.empty();
   }
 
   private @Nullable Remedy pagingRemedy(NextPageSigns signs, @Nullable Object token) {

@@ -73,6 +73,13 @@ class HintsAndRemediesTest {
   }
 
   @Test
+  void aTinyFullPageIsOnlyHintedAt() {
+    bench.api.on("/items", page("", 1, 2));
+    assertThat(codes(bench.requester("request_parameters: {size: '2'}").read())).isEmpty();
+    assertThat(heard()).map(Doubt::code).containsExactly(Doubt.Code.MORE_PAGES);
+  }
+
+  @Test
   void aCheckHintsAtAWrongPath() {
     bench.api.on("/items", Reply.json("{'rows':[{'id':1}]}"));
     assertThat(bench.retriever("").run("check").warnings()).isEmpty();
@@ -159,11 +166,11 @@ class HintsAndRemediesTest {
       quoteCharacter = '`',
       textBlock =
           """
-          {query: '{ data(first: 3) { id } }'} | 3  |                 | more-pages
-          {query: '{ data(first: 4) { id } }'} | 3  |                 |
+          {query: '{ data(first: 6) { id } }'} | 6  |                 | more-pages
+          {query: '{ data(first: 7) { id } }'} | 6  |                 |
           {query: '{ data(first: 1) { id } }'} | 1  |                 |
-          {limit: 3}                           | 3  | 'next':null     |
-          {limit: 3}                           | 3  | 'bookmark':'g1' | more-pages
+          {limit: 6}                           | 6  | 'next':null     |
+          {limit: 6}                           | 6  | 'bookmark':'g1' | more-pages
           {limit: 50}                          | 25 | 'bookmark':'g1' |
           {selector: all}                      | 25 | 'bookmark':'g1' | more-pages
           {selector: all}                      | 17 | 'bookmark':'g1' |
