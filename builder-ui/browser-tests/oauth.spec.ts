@@ -239,7 +239,7 @@ test("signing and client certificates take their secrets from inputs", async ({ 
   expect(signatures[1]).toContain('oauth_token="the-token"');
   expect(signatures[2]).toContain("AWS4-HMAC-SHA256 Credential=the-key/");
   await section.getByLabel("Use client certificate").check();
-  await expect(values).toContainText("Client certificate's private key");
+  await expect(page.getByRole("group", { name: "Your certificate" })).toContainText("private key");
 });
 
 test("a connector for a real Gitea signs in through its OAuth2 provider", async ({

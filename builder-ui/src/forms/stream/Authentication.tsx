@@ -22,9 +22,7 @@ export function Authentication({ requester }: { requester: Path }) {
   const { session, manifest } = useForm();
   const path = [...requester, "authenticator"];
   const certificate = [...requester, "client_certificate"];
-  const used = new Set([...inputsUsed(manifest, path), ...inputsUsed(manifest, certificate)]);
   const object = session.catalog.component("HttpRequester");
-  const inputs = manifest.keys(INPUTS).filter((key) => used.has(key));
   return (
     <Section
       icon={KeyRound}
@@ -40,21 +38,31 @@ export function Authentication({ requester }: { requester: Path }) {
         label="Sign in with"
         none="No authentication"
       />
+      <ValuesFor path={path} title="Your test values" />
+      <Authorize key={path.join("/")} path={path} />
       <FieldOf
         path={holderOf(manifest, requester, "client_certificate")}
         object={object}
         name="client_certificate"
       />
-      {inputs.length > 0 && (
-        <div className="item stack padded" role="group" aria-label="Your test values">
-          <div>
-            <strong>Your test values</strong>
-            <p className="hint">They stay on this machine, outside the manifest.</p>
-          </div>
-          <Values only={inputs} />
-        </div>
-      )}
-      <Authorize key={path.join("/")} path={path} />
+      <ValuesFor path={certificate} title="Your certificate" />
     </Section>
+  );
+}
+
+/** The test values of the inputs that are named under a path. */
+function ValuesFor({ path, title }: { path: Path; title: string }) {
+  const { manifest } = useForm();
+  const used = inputsUsed(manifest, path);
+  const inputs = manifest.keys(INPUTS).filter((key) => used.has(key));
+  if (inputs.length === 0) return null;
+  return (
+    <div className="item stack padded" role="group" aria-label={title}>
+      <div>
+        <strong>{title}</strong>
+        <p className="hint">What you enter here stays on this machine, outside the manifest.</p>
+      </div>
+      <Values only={inputs} />
+    </div>
   );
 }
