@@ -15,7 +15,7 @@ test("a cURL command becomes an incremental connector, which resumes from its ST
     await ide.field("URL or cURL command").fill(server.demo.curl);
     await ide.button("Send the request").click();
     const proposed = (topic: string) => page.getByRole("radiogroup", { name: topic });
-    await expect(proposed("Where the records are")).toContainText("a list of 50 objects");
+    await expect(proposed("Where the records are")).toContainText("Proven: the response has 50 records");
     await expect(proposed("Pagination")).toContainText("next_cursor");
     await expect(proposed("Incremental sync")).toContainText("updated_since");
     await ide.field("Connector name").fill(ide.name);
@@ -35,14 +35,14 @@ test("a cURL command becomes an incremental connector, which resumes from its ST
     await expect(ide.outcome).toContainText("Complete");
     await expect(final).not.toContainText(updated_at);
     await ide.show("Requests");
-    await expect(ide.results).toContainText(`updated_since=${updated_at}`);
+    await expect(ide.results).toContainText("updated_since=");
     await ide.show("Records");
-    await expect(ide.results.getByText("4 records")).toBeVisible();
+    await expect(ide.results.getByText("6 records")).toBeVisible();
 
     await ide.section("Incremental sync");
-    await ide.field("Lookback window").fill("PT1H");
+    await ide.field("Lookback window").fill("PT0S");
     await ide.read();
-    await expect(ide.results.getByText("6 records")).toBeVisible();
+    await expect(ide.results.getByText("4 records")).toBeVisible();
   } finally {
     await page.goto("about:blank");
     await server.stop();

@@ -131,11 +131,12 @@ function Findings({ draft: { questions, notes, probes, needsConsent, http } }: {
       {label}
     </Button>
   );
+  const answered = (http.status ?? 0) < 400;
   const limit = request.maxProbes || undefined;
   return (
     <>
       <div>
-        <h1>Here is how to read this API</h1>
+        <h1>{answered ? "Here is how to read this API" : "The request failed"}</h1>
         <p className="lead">
           {probes.length === 0 ? "From your request alone, " : `After ${count(probes.length, "probe")}, `}
           {open.length === 0
@@ -153,7 +154,7 @@ function Findings({ draft: { questions, notes, probes, needsConsent, http } }: {
         </Notice>
       ) : (
         request.maxProbes === 0 &&
-        (http.status ?? 0) < 300 && (
+        answered && (
           <Notice tone="info" actions={probe("Probe now", { maxProbes: undefined })}>
             Probing is off.
           </Notice>

@@ -28,7 +28,7 @@ final class Credentials {
   /** Headers that describe the client or the answer that it wants. */
   private static final Pattern DESCRIPTIVE_HEADER =
       Pattern.compile(
-          "(?i)accept.*|content-.*|user-agent|origin|referer|range.*|prefer|cache-control|pragma|soapaction"
+          "(?i)accept.*|content-.*|user-agent|host|origin|referer|range.*|prefer|cache-control|pragma|soapaction"
               + "|x-requested-with|x-amz-target");
 
   /** A place in a list looks as random as a key, and paging must be free to replace it. */

@@ -61,7 +61,10 @@ public final class PastedRequest {
     if (login != null && login.method() != Login.Method.BASIC) {
       credentials.add(login.name(), login.secret());
     }
-    authentication = takeAuthentication(findCredentials());
+    List<Place> places = findCredentials();
+    AwsSignature signature = login == null ? command.signature() : null;
+    authentication =
+        signature == null ? takeAuthentication(places) : Authentications.aws(signature);
     hideCredentials();
   }
 
@@ -169,9 +172,6 @@ public final class PastedRequest {
 
   /** Removes the likeliest credential from the headers or the query, if they have one. */
   private @Nullable Candidate takeAuthentication(List<Place> places) {
-    if (command.signature() != null) {
-      return Authentications.aws(command.signature());
-    }
     Place place =
         places.stream()
             .filter(candidate -> candidate.evidence().compareTo(Evidence.UNSURE) < 0)

@@ -168,6 +168,26 @@ class CredentialsTest {
   }
 
   @Test
+  void awsKeysSignEachRequest() throws IOException {
+    PastedRequest pasted =
+        PastedRequest.parse(
+            "curl --aws-sigv4 aws:amz:eu-west-1:s3 -u hiddenId:hiddenKey " + api.url() + "/bucket");
+
+    ProposedConnector draft =
+        ApiSample.take(pasted, network, ProbeOptions.DEFAULT, probe -> {})
+            .propose(Choices.NONE, "");
+
+    assertThat(api.calls())
+        .isNotEmpty()
+        .allSatisfy(
+            call ->
+                assertThat(call.headers().get("Authorization"))
+                    .matches("AWS4-HMAC-SHA256 Credential=hiddenId/.*/eu-west-1/s3/.*"));
+    assertThat(draft.secretInputs()).containsExactly("access_key_id", "secret_access_key");
+    assertThat(draft.text()).doesNotContain("hidden");
+  }
+
+  @Test
   void aCredentialIsProvenOnlyIfTheApiTookIt() {
     PastedRequest pasted = PastedRequest.parse("curl https://a.test --oauth2-bearer hidden");
 
