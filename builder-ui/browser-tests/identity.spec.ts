@@ -41,7 +41,9 @@ test("a tab keeps its edits when its connector is trashed or replaced elsewhere"
   await expect(page.getByText("This connector was moved to the trash.")).toBeVisible();
   await ide.field("Path").fill("/sales");
   await expect(page.getByLabel("Save status")).toHaveText("Not saved");
+  await expect(ide.editor).toContainText("could not be checked");
   await ide.button("Restore it").click();
+  await expect(ide.editor).toContainText("No problems");
   await expect.poll(() => ide.onDisk().catch(() => "")).toContain("path: /sales");
 
   await rename(ide.path(""), ide.path("../.replaced-" + ide.name));

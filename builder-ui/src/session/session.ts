@@ -33,6 +33,7 @@ export class Session {
   readonly validation = new Store<{ marks: Mark[]; checked: boolean }>({ marks: [], checked: false });
   private timer?: ReturnType<typeof setTimeout>;
   private validating = false;
+  private validationFailed = false;
 
   constructor(
     /** Routes take it in place of the name, which may change or pass to another connector. */
@@ -134,8 +135,10 @@ export class Session {
 
   hear(change: Api["WorkspaceChange"]): void {
     const mine = change.connectorId === this.id;
-    if (change.kind === "READY" || (mine && change.kind === "MANIFEST"))
+    if (change.kind === "READY" || (mine && change.kind === "MANIFEST")) {
       void this.autosave.refresh(change.version);
+      if (this.validationFailed) this.validateSoon();
+    }
     // If this fails, the connector or the server is gone, which the autosave reports.
     if (change.kind === "READY" || (mine && change.kind === "ENVIRONMENTS"))
       this.environments.refresh().catch(() => undefined);
@@ -175,6 +178,7 @@ export class Session {
   private async validate(): Promise<void> {
     if (this.validating) return this.validateSoon();
     this.validating = true;
+    this.validationFailed = false;
     const { text, manifest } = this.document;
     const locate = locator(text, manifest);
     const marks = await answer(
@@ -190,9 +194,10 @@ export class Session {
           spot: locate(position),
           fix: fix ? { ...fix, text } : undefined,
         })),
-      (error: unknown): Mark[] => [
-        { severity: "warning", message: `The manifest could not be checked. ${messageOf(error)}` },
-      ],
+      (error: unknown): Mark[] => {
+        this.validationFailed = true;
+        return [{ severity: "warning", message: `The manifest could not be checked. ${messageOf(error)}` }];
+      },
     );
     this.validating = false;
     if (text === this.document.text) this.validation.update({ marks, checked: true });

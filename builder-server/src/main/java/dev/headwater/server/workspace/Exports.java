@@ -8,6 +8,7 @@ import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,11 @@ record Exports(Disk disk, Workspace workspace, ManifestStore manifests) {
     Path folder = workspace.folder(connector);
     InputSpec spec = InputSpec.of(workspace.file(connector), manifests.read(connector).text());
     try {
-      Set<List<String>> onceSecret = new SecretFiles(disk, folder).addSecretPaths(Set.of());
+      // The IDE stores nothing in a linked folder, though its secrets must stay out all the same.
+      Set<List<String>> onceSecret =
+          Files.isSymbolicLink(folder.resolve(Workspace.SECRETS))
+              ? Set.of()
+              : new SecretFiles(disk, folder).addSecretPaths(Set.of());
       return TestSecrets.beside(folder, config -> secretsIn(config, spec, onceSecret));
     } catch (Failure unreadable) {
       throw ApiException.invalid(workspace.file(connector).messageOf(unreadable) + ".");

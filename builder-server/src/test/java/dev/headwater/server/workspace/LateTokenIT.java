@@ -2,6 +2,8 @@ package dev.headwater.server.workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.server.api.RunApi.Authorization;
+import dev.headwater.server.api.RunApi.AuthorizationRequest;
 import dev.headwater.server.api.RunApi.TestReadRequest;
 import dev.headwater.server.api.WorkspaceApi.DeletedConnector;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
@@ -15,6 +17,7 @@ import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import okhttp3.HttpUrl;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -81,6 +84,21 @@ class LateTokenIT {
     assertThat(run.text())
         .contains("the new token could not be saved")
         .doesNotContain("unexpectedly");
+  }
+
+  @Test
+  void aPendingAuthorizationFollowsARename() {
+    api.on("/token", Reply.json("{'access_token': 'acc3ss', 'refresh_token': 'r3fresh-new'}"));
+    ide.post(project.route("/environments"), new NewEnvironment("staging", null));
+    var request = new AuthorizationRequest(project.text(), "staging", api.url(), null);
+    String consent = ide.post(project.route("/authorize"), request).as(Authorization.class).url();
+
+    ide.post(project.route("/rename"), new NewName(moved.name()));
+    createNamesake();
+    ide.get("/api/oauth/callback?code=c0de&state=" + HttpUrl.get(consent).queryParameter("state"));
+
+    assertThat(moved.file("secrets/staging.json")).content().contains("r3fresh-new");
+    assertThat(project.file("secrets/staging.json")).content().doesNotContain("r3fresh");
   }
 
   private Run awaitTokenCall() throws InterruptedException {
