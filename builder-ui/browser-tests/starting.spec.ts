@@ -77,7 +77,7 @@ test("a blank connector is filled in through the forms alone", async ({ ide, pag
   await ide.choose("Sign in with", "Bearer token");
   await page.getByRole("group", { name: "Your test values" }).getByLabel("API token").fill(server.demo.token);
   await ide.read("In doubt");
-  await ide.button("Set the path to data").click();
+  await ide.button("Set the path to results").click();
   await expect(ide.results.getByText("20 records")).toBeVisible();
 
   await ide.section("Pagination");
