@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -191,7 +192,27 @@ class ApiSampleTest {
   }
 
   @Test
-  void aLinkToAnotherServerIsNotProbed() {
+  void anInterruptionEndsTheProbesAndKeepsWhatIsKnown() {
+    Thread drafting = Thread.currentThread();
+    CountDownLatch never = new CountDownLatch(1);
+    library.serve(
+        call -> {
+          Reply reply = Reply.json(json(slice(books, 0, 20)));
+          if (call.url().querySize() > 1) {
+            drafting.interrupt();
+            return reply.after(never);
+          }
+          return reply;
+        });
+
+    ProposedConnector draft = library.draft("URL/books?page=1");
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(chosen(draft, Topic.PAGINATOR).evidence()).isEqualTo("Not proven: the name page suggests it, but probing was stopped.");
+    assertThat(library.api.calls()).hasSize(2);
+  }
+
+  @Test void aLinkToAnotherServerIsNotProbed() {
     try (Library other = new Library()) {
       library.serve(
           call ->

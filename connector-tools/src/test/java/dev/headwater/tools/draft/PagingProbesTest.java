@@ -43,6 +43,7 @@ class PagingProbesTest {
       ?lot=12&leaf=3        | lot      | leaf   | true  | 1 | Count pages in leaf, from 1
       ?lot=12&page=0        | lot      | page   | false | 0 | Skip the records read so far with page
       ?lot=12&at=1          | lot      | at     | false | 1 | Skip the records read so far with at
+      ?at[size]=12          | at[size] | at[page] | true | 1 | Count pages in at[page], from 1
       ?shelf=1              | limit    | skip   | false | 0 | Skip the records read so far with skip
       ?shelf=1              | hidden   | page   | true  | 1 | Count pages in page, from 1
       """)

@@ -257,7 +257,7 @@ final class CursorSearch {
     if (Names.CREATION.fits(field.name()) || Names.CREATION.fits(slot.name())) {
       return isLog ? null : missesEdits(slot, field);
     }
-    String path = prober.sample().page().request().url().encodedPath();
+    String path = prober.sample().page().request().url().encodedPath() + prober.sample().plan().records().path();
     boolean neverChanges = Names.LOG.fits(path) || Names.HAPPENINGS.fits(path);
     return neverChanges || !risesWithCreation(field) ? null : missesEdits(slot, field);
   }

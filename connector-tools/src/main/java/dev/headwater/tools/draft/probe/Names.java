@@ -36,7 +36,7 @@ enum Names {
       "_(events?|logs?|audits?|histor(y|ies)|activit(y|ies)|changes|changelogs?|clicks|opens|bounces|views|visits|trails?)_"),
   /** A list of things that happened, each at one time. */
   HAPPENINGS(
-      "_(messages|transactions|readings|measurements|metrics|samples|trades|calls|timeline|stream|feed|ledger|journal|entries)_");
+      "_(messages|transactions|readings|measurements|metrics|samples|trades|calls|timeline|stream|feed|ledgers?|journal|entries)_");
 
   private final Pattern pattern;
 

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Parameters {
   private static final Pattern NAMED_NUMBER =
       Pattern.compile("([A-Za-z_]\\w*+)[\"']?(?:\\s*+[:=]\\s*+|\\s++)(\\d{1,7})(?![\\w.:/-])");
-  private static final Pattern BEFORE_TIME = Pattern.compile("([\\w.]+\\W{0,6}\\w*)\\W*$");
+  private static final Pattern NESTED_NAME = Pattern.compile("(.+[\\[.])\\w+(]?)");
+ private static final Pattern BEFORE_TIME = Pattern.compile("([\\w.]+\\W{0,6}\\w*)\\W*$");
 
   private final Map<Slot, @Nullable Object> values = new LinkedHashMap<>();
   private final Set<Slot> credentials = new HashSet<>();
@@ -110,7 +111,7 @@ final class Parameters {
         }
       } else if (neighbor != null && neighbor.isPlain() && neighbor.place() != Place.HEADER) {
         List<Object> around = neighbor.path().subList(0, neighbor.path().size() - 1);
-        slots.add(new Slot(neighbor.place(), longer(around, name), null));
+        slots.add(new Slot(neighbor.place(), longer(around, besideIn(neighbor.lastName(), name)), null));
         slots.add(Slot.of(neighbor.place(), name));
       } else {
         slots.add(Slot.of(home, name));
@@ -124,6 +125,12 @@ final class Parameters {
     boolean keepsType =
         slot.place() == Place.JSON && slot.span() == null && !(get(slot) instanceof String);
     return keepsType ? value : String.valueOf(value);
+  }
+
+  /** A query writes a nested name as page[size] or page.size. */
+  private static String besideIn(String neighbor, String name) {
+    Matcher nested = NESTED_NAME.matcher(neighbor);
+    return nested.matches() && name.matches("\\w+") ? nested.group(1) + name + nested.group(2) : name;
   }
 
   private boolean isFree(Slot slot) {

@@ -42,8 +42,7 @@ record Tokens(Experiment experiment) {
         || String.valueOf(value).matches("(?s)true|false|.*\\s.*\\s.*\\s.*")
         || envelope.urlIn(field) != null
         || Names.BACKWARDS.fits(name)
-        || Names.TOTAL.fits(name)
-        || (!named && (Names.VOLATILE.fits(name) || Names.PAGE.fits(name)))) {
+        || Names.TOTAL.fits(field.lastName()) || Counters.countsPages(field) || (!named && (Names.VOLATILE.fits(field.lastName()) || Names.PAGE.fits(name)))) {
       return 0;
     }
     boolean compared =
