@@ -208,11 +208,13 @@ class ApiSampleTest {
     ProposedConnector draft = library.draft("URL/books?page=1");
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(chosen(draft, Topic.PAGINATOR).evidence()).isEqualTo("Not proven: the name page suggests it, but probing was stopped.");
+    assertThat(chosen(draft, Topic.PAGINATOR).evidence())
+        .isEqualTo("Not proven: the name page suggests it, but probing was stopped.");
     assertThat(library.api.calls()).hasSize(2);
   }
 
-  @Test void aLinkToAnotherServerIsNotProbed() {
+  @Test
+  void aLinkToAnotherServerIsNotProbed() {
     try (Library other = new Library()) {
       library.serve(
           call ->
@@ -228,6 +230,9 @@ class ApiSampleTest {
 
   private void servePages() {
     library.serve(
-        call -> Reply.json(json(slice(books, Math.max(0, number(call, "page", 1) - 1L) * 20, 20))));
+        call ->
+            Reply.json(json(slice(books, Math.max(0, number(call, "page", 1) - 1L) * 20, 20)))
+                .header("Keep-Alive", "timeout=5")
+                .header("X-Build", "a1b2c3d4e5"));
   }
 }

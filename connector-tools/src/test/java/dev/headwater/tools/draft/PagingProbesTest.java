@@ -237,6 +237,23 @@ class PagingProbesTest {
   }
 
   @Test
+  void aTokenThatLeadsBackToTheStartEndsAtTheFlagThatTurns() {
+    library.growTo(60);
+    library.serve(
+        call -> {
+          int start = positionOf(call.query("cursor"));
+          return Reply.json(
+              "{'books': %s, 'cursor': %s, 'spent': %s}"
+                  .formatted(
+                      json(slice(books, start, 20)),
+                      library.tokenAt((start + 20) % 60),
+                      start == 40));
+        });
+
+    assertProven("URL/books", "Send cursor back as cursor");
+  }
+
+  @Test
   void anOffsetInsideAStatementIsFound() {
     library.serve(
         call -> {

@@ -1,6 +1,5 @@
 package dev.headwater.tools.draft.probe;
 
-import com.google.common.collect.Comparators;
 import dev.headwater.tools.draft.plan.Cursor;
 import dev.headwater.tools.draft.plan.Cursor.Time;
 import dev.headwater.tools.draft.plan.Cursor.TimeSlot;
@@ -11,9 +10,7 @@ import dev.headwater.tools.draft.probe.FilterCheck.Effect;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class CursorSearch {
   private static final Instant USUAL_START = Instant.parse("2000-01-01T00:00:00Z");
   private static final Duration WHOLE_HISTORY = Duration.ofDays(36_500);
-  private static final int CONVINCING_ROWS = 20;
 
   private final Prober prober;
   private final Finding<Paging> paging;
@@ -171,7 +167,7 @@ final class CursorSearch {
             : null;
     Cursor cursor = cursor(field, effect.filter(), effect.exclusive(), windows);
     String reason = effect.reason() + ", going by " + field.name() + boundOf(effect);
-    String risk = riskOf(effect, field);
+    String risk = new FilterRisk(prober, fields, range).of(effect, field);
     if (risk != null && windows != null && cursor instanceof Time time) {
       Cursor whole =
           new Time(
@@ -214,70 +210,6 @@ final class CursorSearch {
     return effect.exclusive()
         ? ". The bound is exclusive, which the lookback makes up for"
         : ". The bound is inclusive";
-  }
-
-  /** Why a filter that is obeyed could still miss changes, or null if nothing suggests that. */
-  private @Nullable String riskOf(Effect effect, TimeField field) {
-    Slot slot = effect.filter().slot();
-    List<Map<String, @Nullable Object>> records = prober.rows().all();
-    boolean hasLater =
-        !field.isNamedForChange()
-            && fields.stream()
-                .anyMatch(
-                    other ->
-                        other.isNamedForChange()
-                            || (other.complete() && other.follows(field, records)));
-    if (hasLater) {
-      return missesEdits(slot, field);
-    } else if (Names.CHANGE.fits(slot.name()) && !Names.CREATION.fits(slot.name())) {
-      return null;
-    }
-    Instant own = range.timeIn(slot);
-    if (own != null
-        && field.valuesIn(prober.rows().all()).stream()
-            .allMatch(time -> time.isBefore(own.plus(Duration.ofDays(1))))) {
-      return "no record is much later than " + slot + ", which may thus pick a single day";
-    }
-    boolean isLog = Names.LOG.fits(prober.resource());
-    if (field.isNamedForChange()) {
-      boolean unsure =
-          effect.fields().size() > 1
-              && (Names.CREATION.fits(slot.name())
-                  ? !isLog
-                  : own == null || prober.rows().all().size() < CONVINCING_ROWS);
-      return unsure
-          ? "no record shows whether "
-              + slot
-              + " filters by "
-              + field.name()
-              + " or by "
-              + effect.fields().get(1).name()
-          : null;
-    }
-    if (Names.CREATION.fits(field.name()) || Names.CREATION.fits(slot.name())) {
-      return isLog ? null : missesEdits(slot, field);
-    }
-    String path = prober.sample().page().request().url().encodedPath() + prober.sample().plan().records().path();
-    boolean neverChanges = Names.LOG.fits(path) || Names.HAPPENINGS.fits(path);
-    return neverChanges || !risesWithCreation(field) ? null : missesEdits(slot, field);
-  }
-
-  /**
-   * A time of creation is in the order of the list and of serial ids, while edits upset that order.
-   */
-  private boolean risesWithCreation(TimeField field) {
-    List<Map<String, @Nullable Object>> records = prober.sample().page().records();
-    List<Instant> times = field.valuesIn(records);
-    boolean inOrder =
-        Comparators.isInOrder(times, Comparator.naturalOrder())
-            || Comparators.isInOrder(times, Comparator.reverseOrder());
-    List<@Nullable Object> ids = Rows.column(records, prober.rows().key());
-    boolean serial = ids.stream().allMatch(id -> Rows.count(id) >= 0);
-    return inOrder && !(serial && Rows.direction(ids) == 0);
-  }
-
-  private static String missesEdits(Slot slot, TimeField field) {
-    return slot + " filters by " + field.name() + ", so it would miss edits to older records";
   }
 
   /** Reads with the whole plan, since a cursor changes the request that paging was proven with. */
@@ -332,13 +264,22 @@ final class CursorSearch {
     boolean hasOlder = field.valuesIn(prober.rows().all()).stream().anyMatch(USUAL_START::isAfter);
     Instant start = Objects.requireNonNullElse(own, hasOlder ? Instant.EPOCH : USUAL_START);
     String format = filter == null ? field.formats().get(0) : filter.format();
-    Duration lookback = Duration.ofHours(1);
-    if (Times.unitOf(format).toDays() > 0) {
-      lookback = Duration.ofDays(Boolean.FALSE.equals(exclusive) ? 1 : 2);
-    } else if (Times.lacksZone(format) || Times.lacksZone(field.formats().get(0))) {
-      lookback = Duration.ofDays(1);
-    }
     return new Time(
-        field.path(), field.formats(), start, lookback, filter, range.movingEnd(), windows);
+        field.path(),
+        field.formats(),
+        start,
+        lookbackFor(format, field, exclusive),
+        filter,
+        range.movingEnd(),
+        windows);
+  }
+
+  /** A bound that seems exclusive may really be compared by day, or in a zone of the API's own. */
+  private static Duration lookbackFor(String format, TimeField field, @Nullable Boolean exclusive) {
+    if (Times.unitOf(format).toDays() > 0) {
+      return Duration.ofDays(Boolean.FALSE.equals(exclusive) ? 1 : 2);
+    }
+    boolean vague = Times.lacksZone(format) || Times.lacksZone(field.formats().get(0));
+    return vague || Boolean.TRUE.equals(exclusive) ? Duration.ofDays(1) : Duration.ofHours(1);
   }
 }

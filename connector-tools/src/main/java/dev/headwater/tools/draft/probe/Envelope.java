@@ -40,7 +40,9 @@ final class Envelope {
       collect(Values.objectOrEmpty(page.document()), List.of());
     }
     for (String name : page.headers().names()) {
-      if (!name.equalsIgnoreCase("Link") && !Names.VOLATILE.fits(name)) {
+      if (!name.equalsIgnoreCase("Link")
+          && !Names.VOLATILE.fits(name)
+          && !Names.STANDARD_HEADER.fits(name)) {
         values.put(new Field(Origin.HEADER, List.of(name)), page.headers().get(name));
       }
     }

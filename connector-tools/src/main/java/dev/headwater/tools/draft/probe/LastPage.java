@@ -16,6 +16,7 @@ import dev.headwater.tools.draft.plan.Plan;
 import dev.headwater.tools.draft.plan.Slot;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,10 @@ final class LastPage {
       return null;
     }
     Page last = pages.get(pages.size() - 1);
+    Flag turned = turnsOnLastPage(pages);
+    if (turned != null) {
+      return turned;
+    }
     Object token = envelopeOf(last).get(source);
     if (token != null
         && source.origin() != Field.Origin.LAST_RECORD
@@ -96,6 +101,21 @@ final class LastPage {
       return new LastToken(token);
     }
     return last.size() < pages.get(0).size() ? new FewerThan(pages.get(0).size()) : null;
+  }
+
+  /** A flag of any name that has one value on every page but the last. */
+  private @Nullable Flag turnsOnLastPage(List<Page> pages) {
+    List<Envelope> before =
+        pages.subList(0, pages.size() - 1).stream().map(this::envelopeOf).toList();
+    for (Map.Entry<Field, @Nullable Object> entry :
+        envelopeOf(pages.get(pages.size() - 1)).values().entrySet()) {
+      if (entry.getValue() instanceof Boolean atEnd
+          && !before.isEmpty()
+          && before.stream().allMatch(page -> Objects.equals(page.get(entry.getKey()), !atEnd))) {
+        return new Flag(entry.getKey(), !atEnd);
+      }
+    }
+    return null;
   }
 
   /** Whether there is still a token when the records have run out, as a feed or a bookmark has. */

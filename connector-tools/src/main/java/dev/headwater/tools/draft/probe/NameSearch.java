@@ -44,6 +44,7 @@ final class NameSearch<T> {
   private final Question question;
   private final BiFunction<Slot, Walk, @Nullable T> confirm;
   private final Set<Slot> tried = new HashSet<>();
+  private final Set<Slot> answered = new HashSet<>();
   private @Nullable T found;
   private boolean cutShort;
 
@@ -71,6 +72,10 @@ final class NameSearch<T> {
       }
     }
     return found;
+  }
+
+  boolean hasTried(Slot slot) {
+    return answered.contains(slot);
   }
 
   /** Whether the budget ended the search. */
@@ -124,7 +129,11 @@ final class NameSearch<T> {
             : prober.read(
                 question.plan().with(values), 1, question.purpose() + " " + listed(slots));
     cutShort |= walk.ending() == Walk.Ending.OUT_OF_PROBES;
-    return cutShort ? null : walk;
+    if (cutShort) {
+      return null;
+    }
+    answered.addAll(slots);
+    return walk;
   }
 
   static String listed(List<Slot> slots) {

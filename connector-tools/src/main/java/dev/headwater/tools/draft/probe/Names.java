@@ -19,6 +19,10 @@ enum Names {
   VOLATILE(
       "request|trace|_ray_|etag|cookie|_rate|correlation|_took_|elapsed|runtime|duration|nonce"
           + "|_date_|expire|_content_|csrf|xsrf|_cache|_via_|_amz|timing|_server|_modified_$"),
+  /** A header of HTTP itself, or of the servers and proxies in between. */
+  STANDARD_HEADER(
+      "^_(keep_alive|connection|vary|allow|age|location|pragma|alt_svc|nel|report_to|transfer_encoding|accept|access_control|cf|strict_transport)_"
+          + "|_(policy|options|powered_by|served_by|protection|version)_$"),
   PAGE("(?<!_per)_page_?(number|num|no|index)?_$|_p_$|_pg_$"),
   OFFSET("offset_$|skip_$|_start_?(at|index|position|row|record)?_$|_from_$"),
   SIZE("limit|size|_per_?page|_count_$|_max_?(?!id)|_top_$|_take_$|_first_$|_rows_$|_num_$|_n_$"),

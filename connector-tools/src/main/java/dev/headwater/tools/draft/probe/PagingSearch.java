@@ -87,7 +87,8 @@ final class PagingSearch {
       Links links = new Links(experiment);
       links.fields().forEach(field -> attempt(field, () -> links.test(field)));
     }
-    tryTokens(best, true);
+    Tokens tokens = new Tokens(best);
+    tryTokens(tokens, tokens.fields(true).stream().filter(Tokens::isNamed).toList());
     if (experiments.size() > 1) {
       Tokens onlyInSample = new Tokens(experiments.get(1));
       onlyInSample.fields(true).stream()
@@ -103,14 +104,17 @@ final class PagingSearch {
           .forEach(field -> attempt(field, () -> keysets.test(field)));
     }
     attempt(counters::test);
+    tryTokens(tokens, tokens.fields(true));
+    tokens.fields(true).stream()
+        .limit(1)
+        .forEach(field -> attempt(() -> tokens.testAsPosition(field)));
     keysets.fields().stream().limit(1).forEach(field -> attempt(field, () -> keysets.test(field)));
-    tryTokens(best, false);
+    tryTokens(tokens, tokens.fields(false));
     keysets.fields().forEach(field -> attempt(field, () -> keysets.test(field)));
   }
 
-  private void tryTokens(Experiment experiment, boolean likely) {
-    Tokens tokens = new Tokens(experiment);
-    tokens.fields(likely).forEach(field -> attempt(field, () -> tokens.test(field)));
+  private void tryTokens(Tokens tokens, List<Field> fields) {
+    fields.forEach(field -> attempt(field, () -> tokens.test(field)));
   }
 
   /**

@@ -29,7 +29,7 @@ final class Parameters {
   private static final Pattern NAMED_NUMBER =
       Pattern.compile("([A-Za-z_]\\w*+)[\"']?(?:\\s*+[:=]\\s*+|\\s++)(\\d{1,7})(?![\\w.:/-])");
   private static final Pattern NESTED_NAME = Pattern.compile("(.+[\\[.])\\w+(]?)");
- private static final Pattern BEFORE_TIME = Pattern.compile("([\\w.]+\\W{0,6}\\w*)\\W*$");
+  private static final Pattern BEFORE_TIME = Pattern.compile("([\\w.]+\\W{0,6}\\w*)\\W*$");
 
   private final Map<Slot, @Nullable Object> values = new LinkedHashMap<>();
   private final Set<Slot> credentials = new HashSet<>();
@@ -111,13 +111,18 @@ final class Parameters {
         }
       } else if (neighbor != null && neighbor.isPlain() && neighbor.place() != Place.HEADER) {
         List<Object> around = neighbor.path().subList(0, neighbor.path().size() - 1);
-        slots.add(new Slot(neighbor.place(), longer(around, besideIn(neighbor.lastName(), name)), null));
+        slots.add(
+            new Slot(neighbor.place(), longer(around, besideIn(neighbor.lastName(), name)), null));
         slots.add(Slot.of(neighbor.place(), name));
       } else {
         slots.add(Slot.of(home, name));
       }
     }
     return slots.stream().filter(this::isFree).distinct().toList();
+  }
+
+  List<Slot> addedToQuery(List<String> names) {
+    return names.stream().map(name -> Slot.of(Place.QUERY, name)).filter(this::isFree).toList();
   }
 
   /** A value as this slot takes it: JSON has types, and everything else is text. */
@@ -130,7 +135,9 @@ final class Parameters {
   /** A query writes a nested name as page[size] or page.size. */
   private static String besideIn(String neighbor, String name) {
     Matcher nested = NESTED_NAME.matcher(neighbor);
-    return nested.matches() && name.matches("\\w+") ? nested.group(1) + name + nested.group(2) : name;
+    return nested.matches() && name.matches("\\w+")
+        ? nested.group(1) + name + nested.group(2)
+        : name;
   }
 
   private boolean isFree(Slot slot) {

@@ -24,11 +24,10 @@ record TokenNames(Experiment experiment, Field field) {
           "marker",
           "pagination token",
           "token",
-          "next",
-          "start",
-          "from",
-          "offset",
-          "page");
+          "next");
+
+  /** Most APIs read these as numbers and refuse a token, and each refusal costs probes. */
+  static final List<String> USUALLY_NUMBERS = List.of("start", "page", "from", "offset");
 
   /** Those that the API names, then those made from the field's name, then the usual ones. */
   List<Slot> slots() {
@@ -51,6 +50,8 @@ record TokenNames(Experiment experiment, Field field) {
     names.addAll(experiment.inFamilyOfSize("token", "cursor", "after", own));
     names.addAll(experiment.spelled(USUAL));
     List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
+    // A POST may take its query in the body and its position in the URL.
+    slots.addAll(experiment.parameters().addedToQuery(names.subList(0, 1)));
     if (field.origin() == Origin.HEADER) {
       slots.add(Math.min(1, slots.size()), Slot.of(Slot.Place.HEADER, own));
       slots.add(Slot.of(Slot.Place.HEADER, own.replaceFirst("(?i)next-?(?=.)", "")));

@@ -42,7 +42,9 @@ record Tokens(Experiment experiment) {
         || String.valueOf(value).matches("(?s)true|false|.*\\s.*\\s.*\\s.*")
         || envelope.urlIn(field) != null
         || Names.BACKWARDS.fits(name)
-        || Names.TOTAL.fits(field.lastName()) || Counters.countsPages(field) || (!named && (Names.VOLATILE.fits(field.lastName()) || Names.PAGE.fits(name)))) {
+        || Names.TOTAL.fits(field.lastName())
+        || Counters.countsPages(field)
+        || (!named && (Names.VOLATILE.fits(field.lastName()) || Names.PAGE.fits(name)))) {
       return 0;
     }
     boolean compared =
@@ -53,7 +55,8 @@ record Tokens(Experiment experiment) {
         Rows.count(value) == experiment.basis().page().size()
             && (Names.SIZE.fits(name)
                 || (experiment.size() != null && name.endsWith(experiment.size().lastName())));
-    if ((compared && !changes && !named && !isOpaque(value)) || (isPageSize && !named)) {
+    if ((compared && !changes && !isOpaque(value) && (!named || Times.formatOf(value) != null))
+        || (isPageSize && !named)) {
       return 0;
     }
     List<Map<String, @Nullable Object>> records = experiment.basis().page().records();
@@ -79,21 +82,39 @@ record Tokens(Experiment experiment) {
   }
 
   Trial test(Field field) {
-    Object token = Objects.requireNonNull(experiment.envelope().get(field));
-    NameSearch<Trial> search =
-        new NameSearch<>(
-            experiment.prober(),
-            experiment.question(token, "Page 2, with " + field + " sent as"),
-            (slot, walk) -> confirm(field, slot, walk));
+    NameSearch<Trial> search = searchFor(field);
     Trial found = search.among(likelySlots(field), otherSlots(field));
     if (found != null) {
       return found;
     }
-    return search.wasCutShort()
-        ? new Trial(
-            guess(field), Trial.Result.UNTESTED, experiment.prober().whyStopped(), Walk.NOT_SENT)
-        : Trial.refuted(
-            guess(field), "no parameter that was tried takes " + field + " to the next page");
+    Paging guess = guess(field);
+    if (!search.wasCutShort()) {
+      return Trial.refuted(
+          guess, "no parameter that was tried takes " + field + " to the next page");
+    }
+    boolean mayStand = isNamed(field) && !search.hasTried(Objects.requireNonNull(guess.target()));
+    return new Trial(
+        guess,
+        mayStand ? Trial.Result.UNTESTED : Trial.Result.REFUTED,
+        experiment.prober().whyStopped(),
+        Walk.NOT_SENT);
+  }
+
+  /** Tries the names that are left once no page number or offset has been found. */
+  @Nullable Trial testAsPosition(Field field) {
+    return searchFor(field).among(List.of(), experiment.slotsFor(TokenNames.USUALLY_NUMBERS));
+  }
+
+  static boolean isNamed(Field field) {
+    return Names.NEXT.fits(field.name()) || Names.TOKEN.fits(field.name());
+  }
+
+  private NameSearch<Trial> searchFor(Field field) {
+    Object token = Objects.requireNonNull(experiment.envelope().get(field));
+    return new NameSearch<>(
+        experiment.prober(),
+        experiment.question(token, "Page 2, with " + field + " sent as"),
+        (slot, walk) -> confirm(field, slot, walk));
   }
 
   /** Checks a slot that a token, or the last record's key, had an effect in. */
