@@ -42,7 +42,7 @@ test("probes are shown, paging is chosen by hand, and either Back keeps the comm
 
   await ide.button("Other choices for Pagination").click();
   await paging
-    .getByRole("radio", { name: /offset/i })
+    .getByRole("radio", { name: /^Offset:/ })
     .last()
     .check();
   await paging.getByRole("textbox").fill("skip_rows");

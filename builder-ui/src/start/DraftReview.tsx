@@ -7,6 +7,7 @@ import { Button, CommitInput, Notice, Tabs, useTask } from "../ui/controls";
 import { useStore } from "../values/store";
 import { count, messageOf, someOf } from "../values/words";
 import { drafting } from "./drafting";
+import { withPagingKinds } from "./pagingKinds";
 import { ProbeList, Progress } from "./Probes";
 import { Question } from "./Question";
 import { SignIn } from "./SignIn";
@@ -43,7 +44,7 @@ export function DraftReview({ workspace, first }: { workspace: Workspace; first:
       <div className="review-choices stack">
         {refused ? <Refusal draft={draft} /> : <Findings draft={draft} />}
         <Progress />
-        {(refused ? [] : draft.questions).map((question) => (
+        {(refused ? [] : draft.questions.map(withPagingKinds)).map((question) => (
           <Question key={question.topic} question={question} decided={decided} onDecide={decide}>
             {question.topic === "AUTHENTICATION" && draft.secretInputs.length > 0 && (
               <p className="hint">
