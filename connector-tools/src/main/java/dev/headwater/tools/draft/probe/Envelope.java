@@ -1,8 +1,8 @@
 package dev.headwater.tools.draft.probe;
 
-import dev.headwater.decoding.HeaderView;
 import dev.headwater.http.Body;
 import dev.headwater.http.Response;
+import dev.headwater.inspect.Responses;
 import dev.headwater.tools.draft.plan.Field;
 import dev.headwater.tools.draft.plan.Field.Origin;
 import dev.headwater.tools.draft.plan.Paging.Flag;
@@ -33,7 +33,7 @@ final class Envelope {
     this.page = page;
     recordPath = records.path().stream().map(String::valueOf).toList();
     Response response = new Response(page.request(), page.status(), page.headers(), Body.of(""));
-    Values.objectOrEmpty(HeaderView.withLinks(response).get("link"))
+    Responses.links(response)
         .forEach((relation, link) -> addHeaderLink(relation, Values.objectOrEmpty(link)));
     boolean isDocument = records.format() == Format.JSON || records.format() == Format.XML;
     if (isDocument && !recordPath.isEmpty()) {

@@ -1,9 +1,8 @@
 package dev.headwater.tools.draft.probe;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.headwater.decoding.Decoder;
-import dev.headwater.http.Body;
 import dev.headwater.http.Request;
+import dev.headwater.inspect.Responses;
 import dev.headwater.value.Json;
 import java.io.IOException;
 import java.util.List;
@@ -29,8 +28,8 @@ public record Page(
   /** The body as one JSON or XML document, or null if it is neither. */
   @Nullable Object document() {
     if (text.stripLeading().startsWith("<")) {
-      try (Body body = Body.of(text)) {
-        return Decoder.xml().view(body);
+      try {
+        return Responses.xml(text);
       } catch (IOException notXml) {
         return null;
       }
