@@ -183,7 +183,6 @@
                     <include>com/google/api/client/http/HttpRequestInitializer*</include>
                     <include>com/google/api/client/util/Base64*</include>
                     <include>com/google/api/client/util/Preconditions*</include>
-                    <include>com/google/api/client/util/SecurityUtils*</include>
                     <include>com/google/api/client/util/StringUtils*</include>
                     <include>com/google/api/client/util/escape/*</include>
                   </includes>

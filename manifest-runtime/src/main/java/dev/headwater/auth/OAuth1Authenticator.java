@@ -18,12 +18,12 @@ import java.util.function.Supplier;
 record OAuth1Authenticator(
     Location location,
     @Field("The consumer key, which names the application.") Template consumerKey,
-    @Field(value = "The consumer secret. RSA-SHA1 needs none.", orElse = "")
+    @Field(value = "The consumer secret. The RSA methods need none.", orElse = "")
         Template consumerSecret,
     @Field(value = "The access token, if the API has issued one.", orElse = "") Template token,
     @Field(value = "The access token's secret.", orElse = "") Template tokenSecret,
     @Field(value = "How to sign.", orElse = "HMAC-SHA1") SignatureMethod signatureMethod,
-    @Field(value = "For RSA-SHA1, the private key as PEM.", orElse = "") Template privateKey,
+    @Field(value = "For the RSA methods, the private key as PEM.", orElse = "") Template privateKey,
     @Field(value = "Decrypts the private key.", orElse = "") Template passphrase,
     @Field(value = "The realm, which some APIs want the account's id in.", orElse = "")
         Template realm)
@@ -33,6 +33,7 @@ record OAuth1Authenticator(
     HMAC_SHA1,
     HMAC_SHA256,
     RSA_SHA1,
+    RSA_SHA256,
     PLAINTEXT;
 
     @Override
@@ -44,7 +45,7 @@ record OAuth1Authenticator(
   @Override
   public Credentials open(Context context, Template baseUrl) {
     Run run = context.run();
-    boolean rsa = signatureMethod == SignatureMethod.RSA_SHA1;
+    boolean rsa = signatureMethod == SignatureMethod.RSA_SHA1 || signatureMethod == SignatureMethod.RSA_SHA256;
     // Decrypting a key is slow, and a replay, which never signs, has none.
     Supplier<PrivateKey> key =
         new Lazy<>(() -> PemKeys.privateKey(privateKey, passphrase, context));

@@ -1,20 +1,22 @@
 package dev.headwater.auth;
 
 import static com.google.api.client.auth.oauth.OAuthParameters.escape;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.api.client.auth.oauth.OAuthHmacSha256Signer;
 import com.google.api.client.auth.oauth.OAuthHmacSigner;
 import com.google.api.client.auth.oauth.OAuthParameters;
-import com.google.api.client.auth.oauth.OAuthRsaSigner;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Request;
 import dev.headwater.http.Signer;
 import dev.headwater.requests.RequestParts;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
+import java.security.Signature;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -73,19 +75,20 @@ record OAuth1Signer(
         signer.setTokenSecret(tokenSecret);
         yield signer.computeSignature(text);
       }
-      case RSA_SHA1 -> {
-        OAuthRsaSigner signer = new OAuthRsaSigner();
-        signer.privateKey = privateKey.get();
-        yield signer.computeSignature(text);
-      }
+      case RSA_SHA1 -> rsa("SHA1withRSA", text);
+      case RSA_SHA256 -> rsa("SHA256withRSA", text);
       case PLAINTEXT -> escape(consumerSecret) + "&" + escape(tokenSecret);
     };
   }
 
-  /**
-   * The library's own spells the path anew and drops a repeated pair, so it may not be what is
-   * sent.
-   */
+  private String rsa(String algorithm, String text) throws GeneralSecurityException {
+    Signature signer = Signature.getInstance(algorithm);
+    signer.initSign(privateKey.get());
+    signer.update(text.getBytes(UTF_8));
+    return Base64.getEncoder().encodeToString(signer.sign());
+  }
+
+  /** The library's base string escapes the path again and drops repeated pairs, so it is not used. */
   private static String baseString(Request request, OAuthParameters oauth) {
     HttpUrl.Builder all = request.url().newBuilder();
     if (String.valueOf(request.headers().get("Content-Type"))

@@ -146,18 +146,19 @@ class SigningTest {
         .contains("oauth_signature=\"" + signature + "\"");
   }
 
-  @Test
-  void oauthSignsWithAnRsaKeyAndLeavesAJsonBodyOut() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"RSA_SHA1, SHA1", "RSA_SHA256, SHA256"})
+  void oauthSignsWithAnRsaKeyAndLeavesAJsonBodyOut(SignatureMethod method, String hash) throws Exception {
     Request signed =
-        oauth(SignatureMethod.RSA_SHA1, "", "", "")
+        oauth(method, "", "", "")
             .sign(request("https://example.com:443/a", "application/json", "{}"), NOW, "n");
     String signature =
         signed.headers().get("Authorization").replaceFirst(".*oauth_signature=\"([^\"]*).*", "$1");
 
-    Signature verifier = Signature.getInstance("SHA1withRSA");
+    Signature verifier = Signature.getInstance(hash + "withRSA");
     verifier.initVerify(TestKeys.pair("RSA").getPublic());
     verifier.update(
-        ("POST&https%3A%2F%2Fexample.com%2Fa&oauth_consumer_key%3Dc0nsumer%26oauth_nonce%3Dn%26oauth_signature_method%3DRSA-SHA1"
+        ("POST&https%3A%2F%2Fexample.com%2Fa&oauth_consumer_key%3Dc0nsumer%26oauth_nonce%3Dn%26oauth_signature_method%3DRSA-" + hash
                 + "%26oauth_timestamp%3D1772366400%26oauth_version%3D1.0")
             .getBytes(UTF_8));
     assertThat(verifier.verify(Base64.getDecoder().decode(URLDecoder.decode(signature, UTF_8))))
