@@ -45,7 +45,9 @@ record OAuth1Authenticator(
   @Override
   public Credentials open(Context context, Template baseUrl) {
     Run run = context.run();
-    boolean rsa = signatureMethod == SignatureMethod.RSA_SHA1 || signatureMethod == SignatureMethod.RSA_SHA256;
+    boolean rsa =
+        signatureMethod == SignatureMethod.RSA_SHA1
+            || signatureMethod == SignatureMethod.RSA_SHA256;
     // Decrypting a key is slow, and a replay, which never signs, has none.
     Supplier<PrivateKey> key =
         new Lazy<>(() -> PemKeys.privateKey(privateKey, passphrase, context));

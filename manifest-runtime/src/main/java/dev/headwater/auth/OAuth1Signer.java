@@ -88,7 +88,9 @@ record OAuth1Signer(
     return Base64.getEncoder().encodeToString(signer.sign());
   }
 
-  /** The library's base string escapes the path again and drops repeated pairs, so it is not used. */
+  /**
+   * The library's base string escapes the path again and drops repeated pairs, so it is not used.
+   */
   private static String baseString(Request request, OAuthParameters oauth) {
     HttpUrl.Builder all = request.url().newBuilder();
     if (String.valueOf(request.headers().get("Content-Type"))

@@ -19,13 +19,17 @@ public record MarkDeleted(
     @Field("A record is deleted when this is true, such as {{ record.get('deleted') }}.")
         Template condition)
     implements Transformation {
-  private static final String FIELD = "_ab_cdc_deleted_at";
+  static final String FIELD = "_ab_cdc_deleted_at";
 
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     if (condition.holds(scope)) {
       record.putIfAbsent(FIELD, scope.clock().instant().truncatedTo(ChronoUnit.SECONDS).toString());
     }
+  }
+
+  public static boolean isMarked(Map<String, @Nullable Object> record) {
+    return record.get(FIELD) != null;
   }
 
   /** Adds the mark to a schema's fields. One that declares none stays open to all. */

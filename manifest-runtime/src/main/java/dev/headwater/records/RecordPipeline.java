@@ -89,8 +89,16 @@ public final class RecordPipeline {
   }
 
   private void transform(Map<String, @Nullable Object> record, Scope scope) {
+    Object deletedAt = null;
     for (Transformation transformation : transformations) {
       transformation.apply(record, scope);
+      if (deletedAt == null && transformation instanceof MarkDeleted) {
+        deletedAt = record.get(MarkDeleted.FIELD);
+      }
+    }
+    // A later step may replace the record or rename its keys, which must not undo a deletion.
+    if (deletedAt != null) {
+      record.put(MarkDeleted.FIELD, deletedAt);
     }
   }
 }

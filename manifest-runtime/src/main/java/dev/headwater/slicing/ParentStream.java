@@ -17,6 +17,11 @@ public interface ParentStream {
 
   boolean isIncremental();
 
+  /**
+   * Whether it has a {@code MarkDeleted}. Without one, a field of the mark's name is plain data.
+   */
+  boolean marksDeletions();
+
   /** Empty if the stream has no cursor, or one that follows no field. */
   String cursorField(Context context);
 

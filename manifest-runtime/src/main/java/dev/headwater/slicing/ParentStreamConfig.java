@@ -6,6 +6,7 @@ import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
+import dev.headwater.records.MarkDeleted;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
@@ -104,7 +105,11 @@ public record ParentStreamConfig(
     Scope scope = context.scope();
     FieldPath key = FieldPath.parse(parentKey.text(scope));
     String field = partitionField.text(scope);
+    boolean marksDeletions = stream.marksDeletions();
     return (parentSlice, record) -> {
+      if (marksDeletions && MarkDeleted.isMarked(record)) {
+        return;
+      }
       Object value = key.first(record);
       if (value == null) {
         scope.warn(

@@ -13,7 +13,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +33,10 @@ final class PartitionedCursor implements Cursor {
 
   private final Map<Map<String, @Nullable Object>, Map<String, @Nullable Object>> cursors;
   private final Set<Map<String, @Nullable Object>> listed = new HashSet<>();
-  private final TreeMap<Long, Unfinished> unfinished = new TreeMap<>();
-  private final TreeMap<Long, Map<String, @Nullable Object>> parentStatesAfter = new TreeMap<>();
-  private long count;
+  private final ParentStates parents;
   private boolean global;
-  private boolean allListed;
   private boolean sawRecord;
   private @Nullable OffsetDateTime newest;
-  private @Nullable Map<String, @Nullable Object> parents;
   private long startedAt;
   private @Nullable Long checkpointedAt;
 
@@ -55,7 +50,7 @@ final class PartitionedCursor implements Cursor {
     this.cursors = new LinkedHashMap<>(saved.cursors());
     this.global = saved.global();
     this.newest = saved.overall();
-    this.parents = saved.parents();
+    this.parents = new ParentStates(saved.parents());
   }
 
   @Override
@@ -67,7 +62,7 @@ final class PartitionedCursor implements Cursor {
     partitions.forEach(
         partition -> readPartition(partition, slices, checkpoints), this::noteParentState);
     synchronized (this) {
-      allListed = true;
+      parents.endListing();
       weighDoubts();
     }
   }
@@ -108,9 +103,7 @@ final class PartitionedCursor implements Cursor {
         global = true;
       }
     }
-    Unfinished entry = new Unfinished(++count, partition, windows);
-    unfinished.put(count, entry);
-    return entry;
+    return new Unfinished(parents.begin(), partition, windows);
   }
 
   /** A migrated state knows a partition only by its value, as text. */
@@ -121,10 +114,8 @@ final class PartitionedCursor implements Cursor {
     return key;
   }
 
-  // The state from before any partition waits for the first, so a read that achieved nothing saves
-  // none.
   private synchronized void noteParentState(Map<String, @Nullable Object> state) {
-    parentStatesAfter.put(Math.max(1, count), state);
+    parents.note(state);
     if (!state.isEmpty()) {
       // A child may have a cursor only so that its parents' states are saved.
       timeline.doubts().expectNoValue();
@@ -140,14 +131,14 @@ final class PartitionedCursor implements Cursor {
     boolean due =
         checkpointedAt == null
             || run.ticker().since(checkpointedAt).compareTo(CHECKPOINT_INTERVAL) >= 0;
-    if (due && !isComplete() && !(global && !Python.truthy(parents))) {
+    if (due && !parents.isComplete() && !(global && !Python.truthy(parents.safe()))) {
       checkpointedAt = run.ticker().nanos();
       checkpoints.accept(state());
     }
   }
 
   private synchronized void settle(Unfinished entry) {
-    if (!entry.windows().isDone() || unfinished.remove(entry.number()) == null) {
+    if (!entry.windows().isDone() || !parents.finish(entry.number())) {
       return;
     }
     OffsetDateTime record = entry.windows().newestRecord();
@@ -161,36 +152,22 @@ final class PartitionedCursor implements Cursor {
     } else {
       newest = Times.later(entry.windows().cursor(), newest);
     }
-    commitParentStates(unfinished.isEmpty() ? count : unfinished.firstKey() - 1);
     weighDoubts();
   }
 
   private void weighDoubts() {
-    if (isComplete()) {
+    if (parents.isComplete()) {
       timeline.doubts().finish();
     }
   }
 
-  private void commitParentStates(long finishedUpTo) {
-    while (!parentStatesAfter.isEmpty() && parentStatesAfter.firstKey() <= finishedUpTo) {
-      parents = parentStatesAfter.pollFirstEntry().getValue();
-    }
-  }
-
-  private boolean isComplete() {
-    return allListed && unfinished.isEmpty();
-  }
-
   @Override
   public synchronized Map<String, @Nullable Object> state() {
-    if (unfinished.isEmpty()) {
-      commitParentStates(allListed ? Long.MAX_VALUE : count);
-    }
-    boolean advance = isComplete() && sawRecord;
+    boolean advance = parents.isComplete() && sawRecord;
     long seconds =
         advance ? run.ticker().since(startedAt).toSeconds() + 1 : saved.lookbackSeconds();
     return new PartitionedState(
-            global, cursors, advance ? newest : saved.overall(), seconds, parents)
+            global, cursors, advance ? newest : saved.overall(), seconds, parents.safe())
         .write(timeline);
   }
 

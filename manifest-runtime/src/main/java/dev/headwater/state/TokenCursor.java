@@ -17,7 +17,6 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Selection;
 import dev.headwater.run.Slice;
 import dev.headwater.slicing.PartitionRouter;
-import dev.headwater.slicing.Partitions;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.template.TemplateException;
@@ -65,11 +64,7 @@ record TokenCursor(
       throw Failure.config(
           location, "a token has no time to backfill by; choose other streams with --stream");
     }
-    Partitions partitions =
-        router == null
-            ? Partitions.WHOLE_STREAM
-            : router.open(context.withDependent(null), Map.of());
-    return new PartitionTokens(this, context, partitions, state);
+    return new PartitionTokens(this, context, router, state);
   }
 
   @Override

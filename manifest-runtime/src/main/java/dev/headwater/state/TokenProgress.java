@@ -9,7 +9,6 @@ import dev.headwater.template.Scope;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +19,7 @@ final class TokenProgress implements SliceProgress {
   private final TokenCursor spec;
   private final Context context;
   private final Slice partition;
-  private final Consumer<Object> onReached;
-  private final Runnable onCheckpoint;
+  private final PartitionTokens.Partition entry;
   private final @Nullable Object firstToken;
   private @Nullable Object start;
   private @Nullable Object latest;
@@ -33,13 +31,11 @@ final class TokenProgress implements SliceProgress {
       Context context,
       Slice partition,
       @Nullable Object saved,
-      Consumer<Object> onReached,
-      Runnable onCheckpoint) {
+      PartitionTokens.Partition entry) {
     this.spec = spec;
     this.context = context;
     this.partition = partition;
-    this.onReached = onReached;
-    this.onCheckpoint = onCheckpoint;
+    this.entry = entry;
     firstToken = spec.firstToken(context.scope());
     start = saved == null ? firstToken : saved;
   }
@@ -65,7 +61,7 @@ final class TokenProgress implements SliceProgress {
           "save only the part of it that changes");
     } else {
       reached = latest;
-      onReached.accept(latest);
+      entry.reach(latest);
     }
   }
 
@@ -96,7 +92,7 @@ final class TokenProgress implements SliceProgress {
   @Override
   public void checkpoint(PagePosition position) {
     if (reached != null) {
-      onCheckpoint.run();
+      entry.checkpoint();
     }
   }
 
@@ -105,10 +101,7 @@ final class TokenProgress implements SliceProgress {
     if (sawRecords && latest == null) {
       doubt("no response gave a token", "check \"token\" against the last response");
     }
-    // Without partitions, the final state follows at once.
-    if (!partition.partition().isEmpty()) {
-      onCheckpoint.run();
-    }
+    entry.finish();
   }
 
   private Slice from(@Nullable Object token) {

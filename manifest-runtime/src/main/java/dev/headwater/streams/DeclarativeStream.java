@@ -87,6 +87,11 @@ record DeclarativeStream(
   }
 
   @Override
+  public boolean marksDeletions() {
+    return transformations.stream().anyMatch(MarkDeleted.class::isInstance);
+  }
+
+  @Override
   public StreamDescription describe(Context context) {
     boolean fixed = incrementalSync != null && !incrementalSync.allowCatalogDefinedCursorField();
     return new StreamDescription(
@@ -159,9 +164,7 @@ record DeclarativeStream(
         schemaLoader == null
             ? context.run().schemaFiles().loadDefault(context.origin().reading(), location)
             : schemaLoader.load(context);
-    return transformations.stream().anyMatch(MarkDeleted.class::isInstance)
-        ? MarkDeleted.declaredIn(schema)
-        : schema;
+    return marksDeletions() ? MarkDeleted.declaredIn(schema) : schema;
   }
 
   @Override

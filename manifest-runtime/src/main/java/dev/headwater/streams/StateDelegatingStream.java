@@ -54,6 +54,11 @@ record StateDelegatingStream(
   }
 
   @Override
+  public boolean marksDeletions() {
+    return fullRefreshStream.marksDeletions() || incrementalStream.marksDeletions();
+  }
+
+  @Override
   public StreamDescription describe(Context context) {
     return fullRefreshStream.describe(context);
   }

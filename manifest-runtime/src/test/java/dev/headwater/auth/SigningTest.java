@@ -148,7 +148,8 @@ class SigningTest {
 
   @ParameterizedTest
   @CsvSource({"RSA_SHA1, SHA1", "RSA_SHA256, SHA256"})
-  void oauthSignsWithAnRsaKeyAndLeavesAJsonBodyOut(SignatureMethod method, String hash) throws Exception {
+  void oauthSignsWithAnRsaKeyAndLeavesAJsonBodyOut(SignatureMethod method, String hash)
+      throws Exception {
     Request signed =
         oauth(method, "", "", "")
             .sign(request("https://example.com:443/a", "application/json", "{}"), NOW, "n");
@@ -158,7 +159,8 @@ class SigningTest {
     Signature verifier = Signature.getInstance(hash + "withRSA");
     verifier.initVerify(TestKeys.pair("RSA").getPublic());
     verifier.update(
-        ("POST&https%3A%2F%2Fexample.com%2Fa&oauth_consumer_key%3Dc0nsumer%26oauth_nonce%3Dn%26oauth_signature_method%3DRSA-" + hash
+        ("POST&https%3A%2F%2Fexample.com%2Fa&oauth_consumer_key%3Dc0nsumer%26oauth_nonce%3Dn%26oauth_signature_method%3DRSA-"
+                + hash
                 + "%26oauth_timestamp%3D1772366400%26oauth_version%3D1.0")
             .getBytes(UTF_8));
     assertThat(verifier.verify(Base64.getDecoder().decode(URLDecoder.decode(signature, UTF_8))))

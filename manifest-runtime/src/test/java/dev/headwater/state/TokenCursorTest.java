@@ -39,6 +39,23 @@ class TokenCursorTest {
     return Reply.json("{'data':[{'id':" + id + "}]," + rest + "}");
   }
 
+  /** The retriever of a child whose parent has these fields. */
+  private static String under(String parent) {
+    return """
+        record_selector: {extractor: {field_path: [data]}}
+        partition_router:
+          type: SubstreamPartitionRouter
+          parent_stream_configs:
+            - parent_key: id
+              partition_field: p
+              incremental_dependency: true
+              stream:
+                name: parents
+                retriever: {requester: {url: API/parents}, record_selector: {extractor: {field_path: [data]}}}
+        """
+        + parent.indent(8);
+  }
+
   @Test
   void aFeedResumesFromItsTokenAndCheckpointsAtEachPage() {
     bench.api.on(
@@ -194,30 +211,79 @@ class TokenCursorTest {
   @Test
   void aChildVisitsOnlyTheParentsThatAFeedNamesSinceItsToken() {
     bench.api.on("/parents", page(7, "'seq':'b'")).on("/items", page(1, "'n':0"));
-    String router =
-        """
-        partition_router:
-          type: SubstreamPartitionRouter
-          parent_stream_configs:
-            - parent_key: id
-              partition_field: p
-              incremental_dependency: true
-              stream:
-                name: parents
-                retriever: {requester: {url: API/parents}, record_selector: {extractor: {field_path: [data]}}}
-        """
-            + CURSOR.indent(8);
     String cursor =
         "incremental_sync: {type: DatetimeBasedCursor, cursor_field: at, datetime_format: '%s', start_datetime: '0'}";
 
     Result result =
-        bench.stream("", router + "record_selector: {extractor: {field_path: [data]}}", cursor, "")
+        bench.stream("", under(CURSOR), cursor, "")
             .state("{'states':[],'parent_state':{'parents':{'token':'a'}}}")
             .read();
 
     assertThat(result.succeeded().warnings()).isEmpty();
     assertThat(bench.api.targets()).containsExactly("/parents?since=a", "/items");
     assertThat(result.lastState()).contains("'parent_state':{'parents':{'version':1,'token':'b'}}");
+  }
+
+  @Test
+  void aChildWithATokenSavesItsParentsStateOnceItsPartitionsAreRead() {
+    bench.api.on("/parents", Reply.json("{'seq':'b','data':[{'id':7},{'id':8}]}"));
+    bench.api.on("/7", page(1, "'seq':'x2'")).on("/8", REFUSAL, page(2, "'seq':'y1'"));
+    bench.stream("url: API/{{ stream_partition.p }}", under(CURSOR), CURSOR, "")
+        .state(
+            "{'states':[{'partition':{'p':7,'parent_slice':{}},'token':'x1'}],'parent_state':{'parents':{'token':'a'}}}");
+
+    Result failed = bench.read();
+    assertThat(bench.api.targets())
+        .containsExactlyInAnyOrder("/parents?since=a", "/7?since=x1", "/8");
+    assertThat(failed.lastState()).contains("'x2'", "'token':'a'");
+    Result whole = bench.read().succeeded();
+    assertThat(whole.warnings()).isEmpty();
+    assertThat(whole.lastState())
+        .contains("'y1'", "'parent_state':{'parents':{'version':1,'token':'b'}}");
+  }
+
+  @Test
+  void aChildWithoutAnyTokenVisitsEveryParent() {
+    bench.api.on("/parents", page(7, "'seq':'b'")).on("/items", page(1, "'seq':'x'"));
+    bench.stream("", under(CURSOR), CURSOR, "")
+        .state("{'states':[],'state':{'at':'5'},'parent_state':{'parents':{'token':'a'}}}");
+
+    bench.read().succeeded();
+
+    assertThat(bench.api.targets()).containsExactly("/parents", "/items");
+  }
+
+  @Test
+  void aParentThatIsMarkedAsDeletedMakesNoPartition() {
+    bench.api.on("/parents", Reply.json("{'seq':'b','data':[{'id':7,'gone':true},{'id':8}]}"));
+    bench.api.on("/7", REFUSAL).on("/8", page(1, "'seq':'x'"));
+    String marking = "transformations: [{type: MarkDeleted, condition: '{{ record.gone }}'}]";
+    bench.stream("url: API/{{ stream_partition.p }}", under(CURSOR + marking), CURSOR, "");
+
+    assertThat(bench.read().succeeded().ids()).containsExactly("1");
+    assertThat(bench.api.targets()).containsExactly("/parents", "/8");
+  }
+
+  @Test
+  void aParentThatOnlyHasAFieldOfTheMarksNameMakesAPartition() {
+    bench.api.on("/parents", Reply.json("{'seq':'b','data':[{'id':7,'_ab_cdc_deleted_at':'x'}]}"));
+    bench.api.on("/items", page(1, "'seq':'x'"));
+
+    assertThat(bench.stream("", under(CURSOR), CURSOR, "").read().ids()).containsExactly("1");
+  }
+
+  @Test
+  void theMarkOutlastsATransformationThatReplacesTheRecord() {
+    bench.api.on("/items", Reply.json("{'data':[{'gone':true,'doc':{'id':1}}]}"));
+    bench.stream(
+        """
+        transformations:
+          - {type: MarkDeleted, condition: "{{ record.gone }}"}
+          - {type: DpathFlattenFields, field_path: [doc], replace_record: true}
+        """);
+
+    assertThat(bench.read().succeeded().records())
+        .containsExactly("{'id':1,'_ab_cdc_deleted_at':'2026-03-01T12:00:00Z'}");
   }
 
   @Test
