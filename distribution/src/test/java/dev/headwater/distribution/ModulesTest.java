@@ -30,6 +30,7 @@ class ModulesTest {
           "run.Doubt",
           "run.Exchange",
           "run.FileRecord",
+          "run.Limit",
           "run.Listener",
           "run.Origin",
           "run.Problem",
