@@ -2,6 +2,7 @@ package dev.headwater.tools.draft;
 
 import static dev.headwater.secret.Secrets.DISTINCTIVE_LENGTH;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.secret.SecretNames;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,8 @@ final class Credentials {
     UNSURE,
     NONE
   }
+
+  private static final int MAX_LENGTH = 16 << 10;
 
   /** Headers that describe the client or the answer that it wants. */
   private static final Pattern DESCRIPTIVE_HEADER =
@@ -55,7 +58,9 @@ final class Credentials {
 
   /** Takes a value that is known to be a credential. */
   void add(String name, String value) {
-    if (!value.isBlank()) {
+    if (value.length() > MAX_LENGTH) {
+      throw Failure.config(null, "A value in the request looks like a credential, but is longer than 16 KB.");
+    } else if (!value.isBlank()) {
       found.putIfAbsent(value, name.replaceFirst("(?i)^x-", ""));
     }
   }

@@ -30,12 +30,13 @@ final class RequestTemplates {
   RequestTemplates(ManifestDraft manifest, Map<String, String> credentials) {
     this.manifest = manifest;
     this.credentials = credentials;
+    // The first branch matches nothing. A pattern of one long text would take minutes to compile.
     anyCredential =
         Pattern.compile(
             credentials.keySet().stream()
                 .sorted(Comparator.comparing(String::length).reversed())
-                .map(RequestTemplates::patternOf)
-                .collect(Collectors.joining("|", credentials.isEmpty() ? "(?!)" : "", "")));
+                .map(credential -> "|" + patternOf(credential))
+                .collect(Collectors.joining("", "(?!)", "")));
   }
 
   /** For a field whose text is sent as it is. */

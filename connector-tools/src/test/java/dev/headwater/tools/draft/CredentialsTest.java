@@ -1,6 +1,7 @@
 package dev.headwater.tools.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headwater.document.Documents;
 import dev.headwater.http.Network;
@@ -185,6 +186,12 @@ class CredentialsTest {
                     .matches("AWS4-HMAC-SHA256 Credential=hiddenId/.*/eu-west-1/s3/.*"));
     assertThat(draft.secretInputs()).containsExactly("access_key_id", "secret_access_key");
     assertThat(draft.text()).doesNotContain("hidden");
+  }
+
+  @Test
+  void aCredentialPastTheLimitIsRefused() {
+    assertThatThrownBy(() -> PastedRequest.parse("curl https://a.test -d a=" + "ab1".repeat(6000)))
+        .hasMessageEndingWith("is longer than 16 KB.");
   }
 
   @Test
