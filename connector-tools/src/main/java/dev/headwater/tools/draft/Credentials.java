@@ -59,7 +59,8 @@ final class Credentials {
   /** Takes a value that is known to be a credential. */
   void add(String name, String value) {
     if (value.length() > MAX_LENGTH) {
-      throw Failure.config(null, "A value in the request looks like a credential, but is longer than 16 KB.");
+      throw Failure.config(
+          null, "A value in the request looks like a credential, but is longer than 16 KB.");
     } else if (!value.isBlank()) {
       found.putIfAbsent(value, name.replaceFirst("(?i)^x-", ""));
     }

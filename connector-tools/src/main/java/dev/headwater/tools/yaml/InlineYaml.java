@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class InlineYaml {
   private static final Pattern PLAIN =
       Pattern.compile(
-          "(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_/$][\\w./$-]*( [\\w./$-]+)*");
+          "(?!(?i:y|n|yes|no|on|off|true|false|null)$)[A-Za-z_/$][\\w./$-]*(?: [\\w./$-]++)*+");
   // YAML refuses some characters that JSON leaves as they are, and folds lines at others.
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");

@@ -195,6 +195,14 @@ class CredentialsTest {
   }
 
   @Test
+  void aLongTextIsNoCredential() throws IOException {
+    String command =
+        "curl " + api.url() + " --json '{\"q\": \"" + "some words ".repeat(10_000) + "more\"}'";
+
+    assertThat(readAsPasted(PastedRequest.parse(command)).secretInputs()).isEmpty();
+  }
+
+  @Test
   void aCredentialIsProvenOnlyIfTheApiTookIt() {
     PastedRequest pasted = PastedRequest.parse("curl https://a.test --oauth2-bearer hidden");
 
