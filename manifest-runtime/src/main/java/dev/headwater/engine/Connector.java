@@ -177,6 +177,7 @@ public final class Connector implements AutoCloseable {
     private @Nullable Path stagingFolder;
     private Secrets secrets = new Secrets();
     private TokenKeeper keeper = TokenKeeper.none();
+    private boolean impatient;
 
     private Builder(Manifest manifest) {
       this.manifest = manifest;
@@ -245,6 +246,15 @@ public final class Connector implements AutoCloseable {
       return this;
     }
 
+    /**
+     * For a test, whose author wants the verdict more than the rows: once a server has stayed down
+     * through one request's retries, later requests get one attempt each until it answers.
+     */
+    public Builder impatient() {
+      this.impatient = true;
+      return this;
+    }
+
     /** Sends no request. */
     public Connector build() {
       return new Connector(this);
@@ -262,7 +272,8 @@ public final class Connector implements AutoCloseable {
           listeners.stream().reduce(Listener::andThen).orElse(new Listener() {}),
           secrets,
           new StagingFolder(staging),
-          keeper);
+          keeper,
+          impatient);
     }
   }
 }

@@ -116,13 +116,13 @@ public final class Retries {
     }
     Outages outages = context.run().outages();
     boolean down = response == null || Outages.meansDown(response.status());
-    if (down && outages.isDown(context.origin(), request)) {
+    if (down && outages.isDown(request)) {
       throw new Failure(
           kind, location, problem + "; the server is still down, so this is not retried");
     }
     if (attempts > retryLimit.getAsLong()) {
       if (down && attempts > 1) {
-        outages.gaveUp(context.origin(), request);
+        outages.gaveUp(request);
       }
       String tries = attempts == 1 ? "" : "; gave up after " + attempts + " attempts";
       throw new Failure(kind, location, problem + tries);

@@ -37,7 +37,7 @@ public final class Run implements AutoCloseable {
   private final NamedHosts namedHosts;
   private final SchemaFiles schemaFiles;
   private final Rotations rotations;
-  private final Outages outages = new Outages();
+  private final Outages outages;
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final boolean configIsStandIn;
@@ -49,6 +49,7 @@ public final class Run implements AutoCloseable {
     this.configIsStandIn = configIsStandIn;
     this.config = new Config(config.value());
     this.doubts = new Doubts(environment.listener(), secrets);
+    this.outages = new Outages(environment.impatient());
     this.tokens = new TokenStore(environment.ticker(), secrets);
     this.rotations = new Rotations(configIsStandIn ? TokenKeeper.none() : environment.keeper());
     this.namedHosts = new NamedHosts(manifest, this.config, environment.clock());
@@ -71,7 +72,8 @@ public final class Run implements AutoCloseable {
             new Listener() {},
             new Secrets(),
             new StagingFolder(""),
-            TokenKeeper.none());
+            TokenKeeper.none(),
+            false);
     return new Run(manifest, new Node.Mapping(Map.of(), Location.of("")), false, environment);
   }
 
@@ -220,6 +222,7 @@ public final class Run implements AutoCloseable {
    *
    * @param clock what templates and cursors see as now
    * @param secrets where the run collects the values to mask
+   * @param impatient whether a server that stays down is waited for only once
    */
   public record Environment(
       Clock clock,
@@ -228,5 +231,6 @@ public final class Run implements AutoCloseable {
       Listener listener,
       Secrets secrets,
       StagingFolder stagingFolder,
-      TokenKeeper keeper) {}
+      TokenKeeper keeper,
+      boolean impatient) {}
 }

@@ -2,9 +2,13 @@ package dev.headwater.retry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.testing.Result;
+import dev.headwater.engine.Connector;
+import dev.headwater.engine.Manifest;
+import dev.headwater.engine.Outcome;
+import dev.headwater.engine.ReadRequest;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -18,22 +22,24 @@ class OutagesTest {
   @AutoClose final Workbench bench = new Workbench();
 
   @Test
-  void aStoppedApiIsWaitedForOnce() {
+  void anOutageCostsTheLaterSlicesOfACommandNoRetry() {
+    bench.api.on("/items", DOWN, DOWN, DOWN, OK, OK);
+    bench.stream("error_handler: {max_retries: 1}", THREE_SLICES, "", ONE_AT_A_TIME);
+    assertThat(bench.read().ids()).containsExactly("1", "1");
+  }
+
+  @Test
+  void anImpatientRunWaitsOnceForAStoppedApi() {
     bench.stream("", THREE_SLICES, "", ONE_AT_A_TIME);
     bench.api.close();
-    Result result = bench.read();
-    assertThat(bench.ticker.secondsSlept()).containsExactly(1.0, 2.0, 4.0, 8.0, 16.0);
-    assertThat(result.errors())
-        .last()
-        .asString()
-        .endsWith("the server is still down, so this is not retried");
+    assertThat(waitsOfAnImpatientRead()).containsExactly(1.0, 2.0, 4.0, 8.0, 16.0);
   }
 
   @Test
   void anApiThatComesBackIsWaitedForAgain() {
     bench.api.on("/items", DOWN, DOWN, OK, DOWN, OK);
     bench.stream("error_handler: {max_retries: 1}", THREE_SLICES, "", ONE_AT_A_TIME);
-    assertThat(bench.read().ids()).containsExactly("1", "1");
+    assertThat(waitsOfAnImpatientRead()).containsExactly(1.0, 1.0);
   }
 
   @Test
@@ -41,6 +47,14 @@ class OutagesTest {
     Reply broken = Reply.status(500, "");
     bench.api.on("/items", broken, broken, broken, OK);
     bench.stream("error_handler: {max_retries: 1}", THREE_SLICES, "", ONE_AT_A_TIME);
-    assertThat(bench.read().ids()).containsExactly("1", "1");
+    assertThat(waitsOfAnImpatientRead()).containsExactly(1.0, 1.0);
+  }
+
+  private List<Double> waitsOfAnImpatientRead() {
+    Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
+    try (Connector connector = Connector.builder(manifest).ticker(bench.ticker).impatient().build()) {
+      assertThat(connector.read(ReadRequest.ALL)).isEqualTo(Outcome.FAILED);
+    }
+    return bench.ticker.secondsSlept();
   }
 }

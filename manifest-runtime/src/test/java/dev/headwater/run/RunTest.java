@@ -36,7 +36,7 @@ class RunTest implements Listener {
               this,
               new Secrets(),
               new StagingFolder(""),
-              TokenKeeper.none()));
+              TokenKeeper.none(), false));
 
   @Test
   void ofTwoTokensThatRotateAtOnceTheLastSavedConfigHasBoth() throws InterruptedException {

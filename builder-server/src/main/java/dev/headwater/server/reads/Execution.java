@@ -165,7 +165,7 @@ public final class Execution {
       if (source != null) {
         output.event(new RunEvent.ReplayEvent(source));
       }
-      Connector.Builder builder = run.connector(input, manifest, config, secrets);
+      Connector.Builder builder = run.connector(input, manifest, config, secrets).impatient();
       listeners.forEach(builder::listener);
       try (Connector connector = recorder.connect(builder, manifest, config, secrets)) {
         return action.apply(connector);

@@ -103,6 +103,7 @@ final class BudgetedReader implements Listener {
           return target.transport().send(request);
         };
     return Connector.builder(manifest)
+        .impatient()
         .config(config)
         .clock(target.clock())
         .ticker(target.ticker())
