@@ -10,10 +10,13 @@ import dev.headwater.run.Doubt;
 import dev.headwater.run.Doubts.Grounds;
 import dev.headwater.value.Json;
 import java.util.Optional;
+import java.util.Set;
 
 /** Weighs the errors that a read goes past: those with a successful status, and those ignored. */
 record ErrorEvidence(ExpectedResponse expected, Context context) {
   private static final int MAX_QUOTE_LENGTH = 500;
+  // No Content and Not Modified.
+  private static final Set<Integer> NOTHING_TO_READ = Set.of(204, 304);
 
   void refuseOtherFormat(Response response) {
     if (expected.format() == BodyFormat.CSV || expected.format() == BodyFormat.XML) {
@@ -42,6 +45,9 @@ record ErrorEvidence(ExpectedResponse expected, Context context) {
   }
 
   void ignored(Response response) {
+    if (NOTHING_TO_READ.contains(response.status())) {
+      return;
+    }
     Grounds grounds =
         new Grounds(
             "%s returned %s, which a response filter ignores, so it gave no records"

@@ -27,19 +27,19 @@ final class Paginators {
   }
 
   /** The paginator for a link, or null if the next page is named by a token. */
-  static @Nullable Remedy byLink(NextPageSigns signs, Fact next) {
+  static @Nullable Remedy byLink(NextPageSigns signs, Fact next, long inPage) {
     String token = NextPageSigns.tokenIn(next.value());
     Map<String, @Nullable Object> path = Values.objectOf("type", "RequestPath");
     if (next.label().equals(ResponseMetadata.LINK_HEADER)) {
       String url = lookUp("headers", List.of("link", "next", "url"));
-      return remedy("Follow the Link header", url, signs, path);
+      return remedy("Follow the Link header", url, stop(signs, url, inPage), path);
     }
     String url = LINK.matcher(token).matches() ? lookUp(signs, next) : null;
-    return url == null ? null : remedy("Follow " + String.join(".", next.keys()), url, signs, path);
+    return url == null ? null : remedy("Follow " + String.join(".", next.keys()), url, stop(signs, url, inPage), path);
   }
 
   /** The paginator for a token whose key tells its parameter, as nextPageToken does pageToken. */
-  static @Nullable Remedy byToken(NextPageSigns signs, Fact next) {
+  static @Nullable Remedy byToken(NextPageSigns signs, Fact next, long inPage) {
     String token = next.value() instanceof Map<?, ?> ? null : lookUp(signs, next);
     if (token == null) {
       return null;
@@ -53,21 +53,30 @@ final class Paginators {
     Map<String, @Nullable Object> option = Values.objectOf("type", "RequestOption");
     option.put("inject_into", inBody ? "body_json" : "request_parameter");
     option.put("field_name", parameter);
-    return remedy("Page by " + key, token, signs, option);
+    return remedy("Page by " + key, token, stop(signs, token, inPage), option);
   }
 
   private static Remedy remedy(
-      String title, String token, NextPageSigns signs, Map<String, @Nullable Object> option) {
+      String title, String token, String stop, Map<String, @Nullable Object> option) {
     Map<String, @Nullable Object> strategy = Values.objectOf("type", "CursorPagination");
     strategy.put("cursor_value", "{{ " + token + " }}");
-    // Many APIs name a next page on the last one too.
-    String more = signs.moreFlag().map(flag -> lookUp(signs, flag)).orElse(null);
-    strategy.put(
-        "stop_condition", more == null ? "{{ last_page_size == 0 }}" : "{{ not " + more + " }}");
+    strategy.put("stop_condition", "{{ " + stop + " }}");
     Map<String, @Nullable Object> paginator = Values.objectOf("type", "DefaultPaginator");
     paginator.put("pagination_strategy", strategy);
     paginator.put("page_token_option", option);
     return new Remedy(title, FIELD, paginator);
+  }
+
+  /**
+   * Many APIs name a next page on the last one too, so a flag or an empty page ends paging. But an
+   * API that has gone on past an empty page can only be followed until it names none.
+   */
+  private static String stop(NextPageSigns signs, String token, long inPage) {
+    return signs
+        .moreFlag()
+        .map(flag -> lookUp(signs, flag))
+        .map(more -> "not " + more)
+        .orElse(inPage == 0 ? "not " + token : "last_page_size == 0");
   }
 
   /** The expression for a fact in the body, or null if no plain keys lead there. */

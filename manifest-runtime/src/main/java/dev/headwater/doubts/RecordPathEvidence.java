@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs whether a stream's record path leads to its records. */
-record RecordPathEvidence(ExpectedResponse expected, List<String> path, Context context) {
+record RecordPathEvidence(ExpectedResponse expected, List<String> path, boolean firstRead, Context context) {
   private static final List<String> FIELD =
       List.of("retriever", "record_selector", "extractor", "field_path");
 
@@ -82,6 +82,10 @@ record RecordPathEvidence(ExpectedResponse expected, List<String> path, Context 
             .formatted(SliceEvidence.nameOf(response), path);
     List<String> empty = MisplacedRecords.findEmpty(sketch).orElse(null);
     if (empty == null) {
+      // A read from a state often finds nothing, and some APIs then leave the list out.
+      if (!firstRead && !expected.hasKey(Values.objectOrEmpty(sketch))) {
+        return Optional.empty();
+      }
       return Optional.of(
           new Grounds(
               evidence,

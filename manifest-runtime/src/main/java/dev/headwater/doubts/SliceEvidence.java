@@ -13,12 +13,11 @@ import dev.headwater.run.Remedy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the pages of one slice, and doubts it where they speak against a whole read. */
 public final class SliceEvidence {
-  // A smaller page may match a number in its request by chance.
-  private static final int SMALLEST_FULL_PAGE = 5;
   private static final String STEADY_ORDER =
       "page by a token or by the last key, or have the API sort by a field that never changes";
 
@@ -26,6 +25,7 @@ public final class SliceEvidence {
   private final Context context;
   private final @Nullable SeenKeys keys;
   private final ErrorEvidence errors;
+  private final @Nullable RecordPathEvidence recordPath;
   private final NestedPages nested = new NestedPages();
   private @Nullable ResponseMetadata latest;
   private @Nullable Remedy pagingRemedy;
@@ -36,10 +36,13 @@ public final class SliceEvidence {
   private long inLatestPage;
   private boolean resumed;
 
-  public SliceEvidence(ExpectedResponse expected, Context context) {
+  /** Takes whether the stream has no saved state. */
+  public SliceEvidence(ExpectedResponse expected, boolean firstRead, Context context) {
     this.expected = expected;
     this.context = context;
     this.errors = new ErrorEvidence(expected, context);
+    List<String> path = expected.path();
+    this.recordPath = path == null ? null : new RecordPathEvidence(expected, path, firstRead, context);
     boolean keyed = expected.paging() == Paging.COUNTED && !expected.primaryKey().isEmpty();
     this.keys = keyed ? new SeenKeys(expected.primaryKey()) : null;
   }
@@ -71,9 +74,8 @@ public final class SliceEvidence {
     ResponseMetadata metadata = new ResponseMetadata(response, expected, found);
     latest = metadata;
     boolean hasError = errors.weigh(metadata, found);
-    List<String> path = expected.path();
-    if (path != null && (found > 0 || !hasError)) {
-      new RecordPathEvidence(expected, path, context).afterRecords(response, found);
+    if (recordPath != null && (found > 0 || !hasError)) {
+      recordPath.afterRecords(response, found);
     }
     // A child may go on from the first page that its parent's record holds.
     if (context.origin().purpose() == Origin.Purpose.RECORDS) {
@@ -157,9 +159,6 @@ public final class SliceEvidence {
         sign = sign.or(() -> signs.pageCount(pages));
         if (firstTotal == null && expected.readsOneList()) {
           sign = sign.or(() -> signs.countBeyondFullPage(inLatestPage, records));
-          if (expected.paging() == Paging.NONE && inLatestPage >= SMALLEST_FULL_PAGE) {
-            sign = sign.or(() -> signs.fullPage(inLatestPage));
-          }
         }
       }
       if (sign.isEmpty() && full) {
@@ -176,16 +175,7 @@ public final class SliceEvidence {
       }
     }
     if (sign.isEmpty() && expected.paging() == Paging.NONE) {
-      weak()
-          .suspect(
-              context.origin(),
-              Doubt.Code.MORE_PAGES,
-              expected.paginator(),
-              () ->
-                  weakSign(signs)
-                      .map(
-                          found ->
-                              new Grounds(ended + ", but " + found, pagingCure(), pagingRemedy)));
+      hintAtMore(() -> weakSign(signs).map(found -> new Grounds(ended + ", but " + found, pagingCure(), pagingRemedy)));
     }
     sign.ifPresent(
         found -> doubtPaging(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
@@ -202,10 +192,11 @@ public final class SliceEvidence {
     }
     String inner = nested.unread();
     if (inner != null) {
-      doubt(
-          Doubt.Code.MORE_PAGES,
+      // The stream's own rows are all there, and another stream may read the rest.
+      Grounds grounds = new Grounds(
           inner + " is true, but that inner list's next page was never asked for",
           "read the inner list as a child stream with a paginator of its own");
+      hintAtMore(() -> Optional.of(grounds));
     }
   }
 
@@ -237,7 +228,10 @@ public final class SliceEvidence {
     }
   }
 
-  /** An only page may be empty because the API filters after it has cut its pages. */
+  /**
+   * An only page may be empty because the API filters after it has cut its pages. It may be full by
+   * chance, or because only the first records are wanted.
+   */
   private Optional<String> weakSign(NextPageSigns signs) {
     if (records == 0) {
       return signs.linkOrToken(null).map(next -> next.label() + " names a next page");
@@ -249,12 +243,12 @@ public final class SliceEvidence {
 
   private @Nullable Remedy pagingRemedy(NextPageSigns signs, @Nullable Object token) {
     Fact next = signs.linkOrToken(token).or(() -> signs.position(token)).orElse(null);
-    Remedy byLink = next == null ? null : Paginators.byLink(signs, next);
+    Remedy byLink = next == null ? null : Paginators.byLink(signs, next, inLatestPage);
     if (byLink != null) {
       return byLink;
     }
     return switch (expected.paging()) {
-      case NONE -> next == null ? null : Paginators.byToken(signs, next);
+      case NONE -> next == null ? null : Paginators.byToken(signs, next, inLatestPage);
       case COUNTED -> pages == 1 && inLatestPage > 0 ? Paginators.pageSize(inLatestPage) : null;
       case BY_TOKEN -> null;
     };
@@ -282,6 +276,10 @@ public final class SliceEvidence {
             code,
             expected.paginator(),
             new Grounds(evidence, cure, pagingRemedy));
+  }
+
+  private void hintAtMore(Supplier<Optional<Grounds>> search) {
+    weak().suspect(context.origin(), Doubt.Code.MORE_PAGES, expected.paginator(), search);
   }
 
   private Doubts.Suspicions weak() {

@@ -16,6 +16,9 @@ import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.value.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import dev.headwater.document.Node;
+import dev.headwater.document.Documents;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -73,10 +76,30 @@ class HintsAndRemediesTest {
   }
 
   @Test
-  void aTinyFullPageIsOnlyHintedAt() {
-    bench.api.on("/items", page("", 1, 2));
-    assertThat(codes(bench.requester("request_parameters: {size: '2'}").read())).isEmpty();
-    assertThat(heard()).map(Doubt::code).containsExactly(Doubt.Code.MORE_PAGES);
+  void thePaginatorForAnEmptyFirstPageGoesPastIt() {
+    Reply empty = page("'next':'/items?p=2'");
+    bench.api.on("/items", call -> call.url().querySize() == 0 ? empty : page("", 1));
+    bench.retriever("");
+    Result cured = bench.retriever("paginator: " + Json.print(heard().get(0).remedy().value())).read();
+    assertThat(cured.ids()).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', quoteCharacter = '`', value = {"{'kind':'list'} | 0", "{'rows':[]} | 1", "{'id':1} | 1"})
+  void fromAStateAListThatIsLeftOutIsNoHint(String body, int hints) {
+    bench.api.on("/items", Reply.json(body));
+    bench.stream(
+        "incremental_sync: {type: DatetimeBasedCursor, datetime_format: '%Y-%m-%d', start_datetime: '2020-01-01', cursor_field: at}");
+    Node state = Documents.parse("at: '2024-01-01'", "state.yaml");
+    assertThat(heard(connector -> connector.read(ReadRequest.ALL.withStates(Map.of("items", state)))))
+        .hasSize(hints);
+  }
+
+  @Test
+  void anIgnoredAnswerThatSaysNothingHasChangedIsNoHint() {
+    bench.api.on("/items", Reply.status(304, ""));
+    bench.requester("error_handler: {response_filters: [{http_codes: [304], action: IGNORE}]}");
+    assertThat(heard()).isEmpty();
   }
 
   @Test
@@ -176,11 +199,11 @@ class HintsAndRemediesTest {
           {selector: all}                      | 17 | 'bookmark':'g1' |
           {selector: all}                      | 25 |                 |
           """)
-  void aFullPageWithNoPaginatorIsDoubted(String body, int size, String members, String code) {
+  void aFullPageWithNoPaginatorIsOnlyHintedAt(String body, int size, String members, String code) {
     bench.api.on(
         "/items", page(members == null ? "" : members, IntStream.range(0, size).toArray()));
     bench.requester("http_method: POST\nrequest_body_json: " + body);
-    assertThat(codes(bench.read())).isEqualTo(code == null ? "" : code);
+    assertOnlyHinted(code);
   }
 
   @ParameterizedTest
@@ -192,10 +215,13 @@ class HintsAndRemediesTest {
             "{'data':[{'id':1,'notes':{'nodes':[],'pageInfo':{'hasNextPage':" + more + "}}}]}"));
     bench.requester(
         "http_method: POST\nrequest_body_json: {query: '{ data { id notes { pageInfo { hasNextPage } } } }'}");
-    Result result = bench.read();
-    assertThat(codes(result)).isEqualTo(code == null ? "" : code);
-    assertThat(result.warnings())
-        .allMatch(warning -> warning.contains("data.*.notes.pageInfo.hasNextPage"));
+    assertOnlyHinted(code);
+    assertThat(heard()).allMatch(hint -> hint.evidence().contains("data.*.notes.pageInfo.hasNextPage"));
+  }
+
+  private void assertOnlyHinted(String code) {
+    assertThat(bench.read("--strict").exit()).isZero();
+    assertThat(heard()).map(hint -> hint.code().toString()).isEqualTo(code == null ? List.of() : List.of(code));
   }
 
   private List<Doubt> heard() {
