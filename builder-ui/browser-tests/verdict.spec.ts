@@ -65,6 +65,21 @@ test("ignored errors and missing keys are doubts, and a false alarm can be dismi
   await ide.button("notes").click();
   await ide.read("In doubt");
   await expect(await ide.section("Records")).toContainText("no value for the primary key");
+  await ide.button("Dismiss").click();
+  await expect(ide.outcome).toContainText("Complete");
+  await expect.poll(() => ide.onDisk()).toContain("key-missing");
+});
+
+test("a warning of the engine and a repeated key are dismissed one by one", async ({ ide, serve }) => {
+  const url = await serve((_, response) => reply(response, { items: [{ id: 1, A: 1, a: 2 }, { id: 1 }] }));
+  await ide.open(itemsManifest(url, "    transformations: [{type: KeysToLower}]\n"));
+  await ide.read("In doubt");
+  await expect(ide.results).toContainText("warning-logged");
+  await ide.button("Dismiss").first().click();
+  await expect(ide.results).not.toContainText("warning-logged");
+  await expect(ide.results).toContainText("key-repeated");
+  await ide.button("Dismiss").click();
+  await expect(ide.outcome).toContainText("Complete");
 });
 
 test("a wait counts down with its cause, and one that outlasts the run ends it", async ({ ide, serve }) => {

@@ -1,9 +1,8 @@
 import { Wrench } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { Api } from "../api/client";
 import { INPUTS } from "../manifest/inputs";
 import type { Operation } from "../manifest/operations";
-import { curing, definitionOf, dismissing, type Doubt } from "../session/doubts";
+import { changesAnything, curing, definitionOf, dismissing, type Doubt } from "../session/doubts";
 import { offsetOf, type Spot } from "../session/marks";
 import type { Failure, Run } from "../session/run";
 import { useSession } from "../session/session";
@@ -92,7 +91,7 @@ function Failed({ run, failure, later }: { run: Run; failure: Failure; later: Fa
 
 function InDoubt({ run, doubt }: { run: Run; doubt: Doubt }) {
   const { runner } = useSession();
-  const { stream, message, advice, event, spot, aboutState } = doubt;
+  const { stream, message, advice, code, subject, spot, aboutState } = doubt;
   const readAfresh = () => {
     runner.clearStates(stream ?? run.stream);
     void runner.start("read", run.stream);
@@ -100,9 +99,9 @@ function InDoubt({ run, doubt }: { run: Run; doubt: Doubt }) {
   return (
     <Notice tone="warning">
       {run.stream === undefined && stream && <strong>{stream}: </strong>}
-      {message} {advice} {event && <code className="whole">{event.code}</code>}
+      {message} {advice} {subject && code && <code className="whole">{code}</code>}
       <div className="row">
-        {event && <Cures run={run} event={event} />}
+        <Cures run={run} doubt={doubt} />
         {aboutState && (
           <Button small onClick={readAfresh}>
             Clear the state
@@ -115,17 +114,17 @@ function InDoubt({ run, doubt }: { run: Run; doubt: Doubt }) {
 }
 
 /** Each edits the manifest, and runs it again to show the effect. */
-function Cures({ run, event: { stream, reading, code, change } }: { run: Run; event: Api["DoubtEvent"] }) {
+function Cures({ run, doubt: { subject, code, change } }: { run: Run; doubt: Doubt }) {
   const session = useSession();
   const manifest = useField(session.document.reading, "manifest");
-  const definition = manifest && definitionOf(manifest, run.subject(stream, reading));
-  if (!definition) return null;
+  const definition = manifest && subject && definitionOf(manifest, subject);
+  if (!definition || !code) return null;
   const apply = (operations: Operation[]) => {
     if (session.edit(operations)) void session.runner.start(run.kind, run.stream);
   };
   return (
     <>
-      {change && (
+      {change && changesAnything(manifest, definition, change) && (
         <Button small icon={Wrench} title={change.value} onClick={() => apply(curing(definition, change))}>
           <span className="clip">{change.title}</span>
         </Button>
@@ -133,8 +132,7 @@ function Cures({ run, event: { stream, reading, code, change } }: { run: Run; ev
       <Button
         small
         look="quiet"
-
-        title={`A false alarm: add ${code} to the dismiss_doubts of ${reading}`}
+        title={`A false alarm: add ${code} to the dismiss_doubts of ${subject.reading}`}
         onClick={() => apply(dismissing(manifest, definition, code))}
       >
         Dismiss

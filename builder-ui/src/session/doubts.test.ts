@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { Api } from "../api/client";
 import { Manifest } from "../manifest/manifest";
 import { applyAll } from "../manifest/operations";
-import { curing, definitionOf, dismissing, placeOf } from "./doubts";
+import { changesAnything, curing, definitionOf, dismissing, placeOf } from "./doubts";
 import { Run } from "./run";
 
 const manifest = Manifest.parse(`definitions:
@@ -47,6 +47,7 @@ test("a cure and a dismissal change only their own stream", () => {
     ["more-pages"],
   ]);
   expect(cured.text).toContain("# shared");
+  expect([0, 1].map((index) => changesAnything(cured, ["streams", index], change))).toEqual([true, false]);
 });
 
 test("a field that is not written is marked by its path", () => {

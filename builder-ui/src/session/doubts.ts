@@ -1,8 +1,7 @@
 import type { Api } from "../api/client";
 import type { Manifest, Path } from "../manifest/manifest";
 import { set, unshare, type Operation } from "../manifest/operations";
-import { listOf, parseJson } from "../values/json";
-import { sentence } from "../values/words";
+import { listOf, parseJson, sameJson } from "../values/json";
 import { spotAt, type Mark, type Spot } from "./marks";
 
 /** A reason why a run's results may not be what they seem. */
@@ -10,8 +9,11 @@ export interface Doubt extends Mark {
   stream?: string;
   /** Whether the state that the read was given had no effect. */
   aboutState?: boolean;
-  /** The engine's own account, if the manifest can dismiss this. */
-  event?: Api["DoubtEvent"];
+  /** What the manifest dismisses it by. */
+  code?: string;
+  /** The stream that a cure or a dismissal changes. */
+  subject?: Subject;
+  change?: Api["FieldChange"];
 }
 
 /** Which stream's definition is meant. */
@@ -39,9 +41,9 @@ const FIELDS: Record<string, Path | undefined> = {
   "cursor-unreadable": ["incremental_sync"],
   NO_WINDOW: ["incremental_sync"],
   NO_PARTITION: ["retriever", "partition_router"],
-  MISSING_PRIMARY_KEY: ["primary_key"],
-  DUPLICATE_PRIMARY_KEY: ["primary_key"],
-  MISSING_CURSOR: ["incremental_sync", "cursor_field"],
+  "key-missing": ["primary_key"],
+  "key-repeated": ["primary_key"],
+  "cursor-missing": ["incremental_sync", "cursor_field"],
 };
 
 const MAX_PARENT_DEPTH = 12;
@@ -89,16 +91,21 @@ export function placeOf(
   return spot ? { spot } : { spot: named ?? spotAt(manifest, definition), unwritten: paths[1] };
 }
 
-export function doubtOf(event: Api["DoubtEvent"], place: Pick<Mark, "spot" | "unwritten">): Doubt {
-  const { stream, evidence, cure } = event;
-  return {
-    severity: "warning",
-    message: sentence(evidence),
-    advice: sentence(cure),
-    stream,
-    event,
-    ...place,
-  };
+/** The engine leaves out the doubts that a stream dismisses. This is for those that the server adds. */
+export function isDismissed(manifest: Manifest | undefined, subject: Subject, code: string): boolean {
+  const definition = manifest && definitionOf(manifest, subject);
+  return definition !== undefined && dismissedBy(manifest, definition).includes(code);
+}
+
+function dismissedBy(manifest: Manifest | undefined, definition: Path) {
+  const path = [...definition, "dismiss_doubts"];
+  return manifest?.has(path) ? listOf(manifest.value(path)) : [];
+}
+
+/** A cure that the stream already has is none. */
+export function changesAnything(manifest: Manifest, definition: Path, change: Api["FieldChange"]): boolean {
+  const path = [...definition, ...change.field];
+  return !manifest.has(path) || !sameJson(manifest.value(path), parseJson(change.value));
 }
 
 /** Makes the change in this stream alone. */
@@ -109,6 +116,6 @@ export function curing(definition: Path, { field, value }: Api["FieldChange"]): 
 
 export function dismissing(manifest: Manifest, definition: Path, code: string): Operation[] {
   const path = [...definition, "dismiss_doubts"];
-  const others = manifest.has(path) ? listOf(manifest.value(path)).filter((other) => other !== code) : [];
+  const others = dismissedBy(manifest, definition).filter((other) => other !== code);
   return [...unshare(path), set(path, [...others, code])];
 }

@@ -5,7 +5,7 @@ import { sameJson } from "../values/json";
 import { Store } from "../values/store";
 import { sentence } from "../values/words";
 import type { Basis } from "./basis";
-import { doubtOf, placeOf, type Doubt, type Subject } from "./doubts";
+import { isDismissed, placeOf, type Doubt, type Subject } from "./doubts";
 import { locator, type Locate, type Mark, type Spot } from "./marks";
 
 /** The fields of a stream that decide what it reads. */
@@ -18,6 +18,15 @@ const READ_BY = [
   "full_refresh_stream",
   "incremental_stream",
 ];
+
+/** The codes that dismiss the server's own findings. The others cannot be false alarms, or are no doubts. */
+const CODES: Partial<Record<Api["WarningKind" | "RunWarningKind"], string>> = {
+  MISSING_PRIMARY_KEY: "key-missing",
+  DUPLICATE_PRIMARY_KEY: "key-repeated",
+  MISSING_CURSOR: "cursor-missing",
+  NOTHING_REQUESTED: "nothing-requested",
+  ENGINE: "warning-logged",
+};
 
 export type RunKind = "read" | "check" | "discover";
 
@@ -159,14 +168,21 @@ export class Run {
     });
   }
 
-  private addWarning({ kind, stream, message, position }: Api["WarningEvent"]): void {
+  private addDoubt({ stream, reading, code, evidence, cure, position, change }: Api["DoubtEvent"]): void {
+    const subject = this.subject(stream, reading);
+    const place = placeOf(this.manifest, subject, code, this.locate(position), change?.field);
+    const words = { message: sentence(evidence), advice: sentence(cure) };
+    this.doubts.push({ severity: "warning", ...words, stream, code, subject, change, ...place });
+  }
+
+  private addWarning({ kind, stream = this.stream, message, position }: Api["WarningEvent"]): void {
     const lacking = this.cursors.some(({ reading }) => reading === stream) ? "NO_WINDOW" : "NO_PARTITION";
     const place =
       kind === "NOTHING_REQUESTED" && stream !== undefined
         ? placeOf(this.manifest, this.subject(stream), lacking, undefined)
         : { spot: this.locate(position) };
     const aboutState = kind === "STATE_UNUSED";
-    this.doubts.push({ severity: "warning", message: sentence(message), stream, aboutState, ...place });
+    this.addFinding({ message: sentence(message), stream, code: CODES[kind], aboutState, ...place });
   }
 
   private addSummary(summary: Api["SummaryEvent"]): void {
@@ -174,13 +190,25 @@ export class Run {
     this.summaries.push(summary);
     this.streams.add(stream);
     const cursorDoubted = this.doubts.some(
-      ({ event }) => event?.code === "cursor-unreadable" && event.reading === stream,
+      ({ code, subject }) => code === "cursor-unreadable" && subject?.reading === stream,
     );
     for (const { kind, message } of warnings) {
-      if (kind === "NO_PRIMARY_KEY" || (kind === "MISSING_CURSOR" && cursorDoubted)) continue;
-      const place = placeOf(this.manifest, this.subject(stream), kind, undefined);
-      this.doubts.push({ severity: "warning", message, stream, ...place });
+      const code = CODES[kind];
+      if (!code || (kind === "MISSING_CURSOR" && cursorDoubted)) continue;
+      this.addFinding({
+        message,
+        stream,
+        code,
+        ...placeOf(this.manifest, this.subject(stream), code, undefined),
+      });
     }
+  }
+
+  private addFinding(finding: Omit<Doubt, "severity" | "subject">): void {
+    const { stream, code } = finding;
+    const subject = stream === undefined ? undefined : this.subject(stream);
+    if (subject && code && isDismissed(this.manifest, subject, code)) return;
+    this.doubts.push({ severity: "warning", subject, ...finding });
   }
 
   private slice(id: number | undefined): Slice {
@@ -220,17 +248,8 @@ export class Run {
         return this.estimates.set(event.stream, event.records);
       case "limit":
         return this.limits.push(event);
-      case "doubt": {
-        const subject = this.subject(event.stream, event.reading);
-        const place = placeOf(
-          this.manifest,
-          subject,
-          event.code,
-          this.locate(event.position),
-          event.change?.field,
-        );
-        return this.doubts.push(doubtOf(event, place));
-      }
+      case "doubt":
+        return this.addDoubt(event);
       case "warning":
         return this.addWarning(event);
       case "rotation":

@@ -35,7 +35,9 @@ final class Paginators {
       return remedy("Follow the Link header", url, stop(signs, url, inPage), path);
     }
     String url = LINK.matcher(token).matches() ? lookUp(signs, next) : null;
-    return url == null ? null : remedy("Follow " + String.join(".", next.keys()), url, stop(signs, url, inPage), path);
+    return url == null
+        ? null
+        : remedy("Follow " + String.join(".", next.keys()), url, stop(signs, url, inPage), path);
   }
 
   /** The paginator for a token whose key tells its parameter, as nextPageToken does pageToken. */

@@ -16,7 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs whether a stream's record path leads to its records. */
-record RecordPathEvidence(ExpectedResponse expected, List<String> path, boolean firstRead, Context context) {
+record RecordPathEvidence(
+    ExpectedResponse expected, List<String> path, boolean firstRead, Context context) {
   private static final List<String> FIELD =
       List.of("retriever", "record_selector", "extractor", "field_path");
 

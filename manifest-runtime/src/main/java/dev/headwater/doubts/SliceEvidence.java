@@ -42,7 +42,8 @@ public final class SliceEvidence {
     this.context = context;
     this.errors = new ErrorEvidence(expected, context);
     List<String> path = expected.path();
-    this.recordPath = path == null ? null : new RecordPathEvidence(expected, path, firstRead, context);
+    this.recordPath =
+        path == null ? null : new RecordPathEvidence(expected, path, firstRead, context);
     boolean keyed = expected.paging() == Paging.COUNTED && !expected.primaryKey().isEmpty();
     this.keys = keyed ? new SeenKeys(expected.primaryKey()) : null;
   }
@@ -175,7 +176,10 @@ public final class SliceEvidence {
       }
     }
     if (sign.isEmpty() && expected.paging() == Paging.NONE) {
-      hintAtMore(() -> weakSign(signs).map(found -> new Grounds(ended + ", but " + found, pagingCure(), pagingRemedy)));
+      hintAtMore(
+          () ->
+              weakSign(signs)
+                  .map(found -> new Grounds(ended + ", but " + found, pagingCure(), pagingRemedy)));
     }
     sign.ifPresent(
         found -> doubtPaging(Doubt.Code.MORE_PAGES, ended + ", but " + found, pagingCure()));
@@ -193,9 +197,10 @@ public final class SliceEvidence {
     String inner = nested.unread();
     if (inner != null) {
       // The stream's own rows are all there, and another stream may read the rest.
-      Grounds grounds = new Grounds(
-          inner + " is true, but that inner list's next page was never asked for",
-          "read the inner list as a child stream with a paginator of its own");
+      Grounds grounds =
+          new Grounds(
+              inner + " is true, but that inner list's next page was never asked for",
+              "read the inner list as a child stream with a paginator of its own");
       hintAtMore(() -> Optional.of(grounds));
     }
   }

@@ -37,7 +37,13 @@ public record Doubt(
     NO_EFFECT,
     RECORDS_WRAPPED,
     ALL_FILTERED,
-    ERROR_IGNORED;
+    ERROR_IGNORED,
+    // Only the IDE looks for the following, but a manifest dismisses them like the others.
+    KEY_MISSING,
+    KEY_REPEATED,
+    CURSOR_MISSING,
+    NOTHING_REQUESTED,
+    WARNING_LOGGED;
 
     /** Whether this read may lack rows. The others only say that later reads will do too much. */
     public boolean questionsRows() {

@@ -37,7 +37,9 @@ final class PageReader {
     guard = new LoopGuard(slice.retriever().location());
     evidence =
         new SliceEvidence(
-            slice.retriever().expectedResponse(slice.settings(), context.scope()), slice.settings().firstRead(), context);
+            slice.retriever().expectedResponse(slice.settings(), context.scope()),
+            slice.settings().firstRead(),
+            context);
   }
 
   PageRecords newRecords() {

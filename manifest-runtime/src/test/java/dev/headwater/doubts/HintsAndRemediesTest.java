@@ -4,6 +4,8 @@ import static dev.headwater.doubts.PagingDoubtsTest.codes;
 import static dev.headwater.doubts.PagingDoubtsTest.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.document.Documents;
+import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.ReadRequest;
@@ -17,8 +19,6 @@ import dev.headwater.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.headwater.document.Node;
-import dev.headwater.document.Documents;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -80,18 +80,23 @@ class HintsAndRemediesTest {
     Reply empty = page("'next':'/items?p=2'");
     bench.api.on("/items", call -> call.url().querySize() == 0 ? empty : page("", 1));
     bench.retriever("");
-    Result cured = bench.retriever("paginator: " + Json.print(heard().get(0).remedy().value())).read();
+    Result cured =
+        bench.retriever("paginator: " + Json.print(heard().get(0).remedy().value())).read();
     assertThat(cured.ids()).containsExactly("1");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', value = {"{'kind':'list'} | 0", "{'rows':[]} | 1", "{'id':1} | 1"})
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {"{'kind':'list'} | 0", "{'rows':[]} | 1", "{'id':1} | 1"})
   void fromAStateAListThatIsLeftOutIsNoHint(String body, int hints) {
     bench.api.on("/items", Reply.json(body));
     bench.stream(
         "incremental_sync: {type: DatetimeBasedCursor, datetime_format: '%Y-%m-%d', start_datetime: '2020-01-01', cursor_field: at}");
     Node state = Documents.parse("at: '2024-01-01'", "state.yaml");
-    assertThat(heard(connector -> connector.read(ReadRequest.ALL.withStates(Map.of("items", state)))))
+    assertThat(
+            heard(connector -> connector.read(ReadRequest.ALL.withStates(Map.of("items", state)))))
         .hasSize(hints);
   }
 
@@ -216,12 +221,15 @@ class HintsAndRemediesTest {
     bench.requester(
         "http_method: POST\nrequest_body_json: {query: '{ data { id notes { pageInfo { hasNextPage } } } }'}");
     assertOnlyHinted(code);
-    assertThat(heard()).allMatch(hint -> hint.evidence().contains("data.*.notes.pageInfo.hasNextPage"));
+    assertThat(heard())
+        .allMatch(hint -> hint.evidence().contains("data.*.notes.pageInfo.hasNextPage"));
   }
 
   private void assertOnlyHinted(String code) {
     assertThat(bench.read("--strict").exit()).isZero();
-    assertThat(heard()).map(hint -> hint.code().toString()).isEqualTo(code == null ? List.of() : List.of(code));
+    assertThat(heard())
+        .map(hint -> hint.code().toString())
+        .isEqualTo(code == null ? List.of() : List.of(code));
   }
 
   private List<Doubt> heard() {

@@ -52,7 +52,8 @@ class OutagesTest {
 
   private List<Double> waitsOfAnImpatientRead() {
     Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
-    try (Connector connector = Connector.builder(manifest).ticker(bench.ticker).impatient().build()) {
+    try (Connector connector =
+        Connector.builder(manifest).ticker(bench.ticker).impatient().build()) {
       assertThat(connector.read(ReadRequest.ALL)).isEqualTo(Outcome.FAILED);
     }
     return bench.ticker.secondsSlept();

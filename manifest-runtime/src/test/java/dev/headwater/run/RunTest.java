@@ -36,7 +36,8 @@ class RunTest implements Listener {
               this,
               new Secrets(),
               new StagingFolder(""),
-              TokenKeeper.none(), false));
+              TokenKeeper.none(),
+              false));
 
   @Test
   void ofTwoTokensThatRotateAtOnceTheLastSavedConfigHasBoth() throws InterruptedException {

@@ -13,6 +13,7 @@ import dev.headwater.tools.infer.SchemaInference;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** What each selected stream's records say about its schema, its key and its cursor. */
 final class StreamSummaries implements Listener {
   private final Map<String, StreamFindings> streams = new LinkedHashMap<>();
-  private final Set<String> sliced = new HashSet<>();
 
   @Override
   public synchronized void planned(
@@ -47,8 +47,17 @@ final class StreamSummaries implements Listener {
 
   @Override
   public synchronized void sliceStarted(Origin origin) {
-    if (origin.purpose() == Origin.Purpose.RECORDS) {
-      sliced.add(origin.stream());
+    StreamFindings findings = streams.get(origin.stream());
+    if (findings != null && origin.purpose() == Origin.Purpose.RECORDS) {
+      findings.sliced = true;
+    }
+  }
+
+  @Override
+  public synchronized void pageRead(Origin origin, long extracted, long kept) {
+    StreamFindings findings = streams.get(origin.stream());
+    if (findings != null && origin.purpose() == Origin.Purpose.PARENT) {
+      findings.recordsByParent.merge(origin.reading(), extracted, Long::sum);
     }
   }
 
@@ -56,7 +65,7 @@ final class StreamSummaries implements Listener {
     streams.forEach(
         (stream, findings) -> {
           boolean resumed = states.isUsedBy(stream);
-          if (findings.complete && !resumed && !sliced.contains(stream)) {
+          if (findings.complete && !resumed && !findings.sliced && !findings.hasEmptyParent()) {
             output.event(
                 new RunEvent.WarningEvent(
                     RunWarningKind.NOTHING_REQUESTED,
@@ -73,17 +82,22 @@ final class StreamSummaries implements Listener {
     private final String cursorField;
     private final SchemaInference schema = new SchemaInference();
     private final Set<String> keys = new HashSet<>();
+    private final Map<String, Long> recordsByParent = new HashMap<>();
     private long records;
     private long withoutKey;
     private long duplicates;
     private long withoutCursor;
     private String firstDuplicate = "";
-
+    private boolean sliced;
     private boolean complete;
 
     StreamFindings(List<List<String>> primaryKey, String cursorField) {
       this.primaryKey = primaryKey;
       this.cursorField = cursorField;
+    }
+
+    boolean hasEmptyParent() {
+      return recordsByParent.containsValue(0L);
     }
 
     void observe(Map<String, @Nullable Object> record) {

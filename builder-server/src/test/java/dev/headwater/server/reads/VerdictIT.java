@@ -92,6 +92,44 @@ class VerdictIT {
   }
 
   @Test
+  void theChildOfAnEmptyParentIsRightlyEmpty() {
+    api.on("/shops", Reply.json("{'data': []}"), ONE);
+    Project project =
+        project(
+            """
+                  partition_router:
+                    type: SubstreamPartitionRouter
+                    parent_stream_configs:
+                      - parent_key: misspelled
+                        partition_field: shop
+                        stream:
+                          name: shops
+                          retriever:
+                            record_selector: {extractor: {field_path: [data]}}
+                            requester: {url: %s/shops}
+            """
+                .formatted(api.url()));
+    assertThat(project.read().ended(RunOutcome.COMPLETE).all(WarningEvent.class)).isEmpty();
+    assertThat(project.read().all(WarningEvent.class))
+        .map(WarningEvent::kind)
+        .contains(RunWarningKind.NOTHING_REQUESTED);
+  }
+
+  @Test
+  void aStoppedApiIsWaitedForInOnlyTheFirstWindow() {
+    api.on("/items", Reply.status(503, ""));
+    Run run =
+        project(
+                """
+                        error_handler: {max_retries: 1}
+                      partition_router: {type: ListPartitionRouter, cursor_field: n, values: [a, b, c]}
+                """)
+            .read();
+    assertThat(run.all(WaitEvent.class)).hasSize(1);
+    assertThat(run.all(FailureEvent.class)).last().asString().contains("the server is still down");
+  }
+
+  @Test
   void offlineOutlastsAFailedReadAndAnswersACheck() {
     api.on("/items", ONE, Reply.status(404, "gone"));
     Project project = project("");
