@@ -23,7 +23,7 @@ class ModulesTest {
   private static final DescribedPredicate<JavaClass> SYNC_CORE = module("sync/core");
   private static final DescribedPredicate<JavaClass> SERVER = module("builder-server");
 
-  /** Mostly what a listener hears. The rest of their package is closed. */
+  /** What a listener hears, or a connector is built with. The rest of their packages is closed. */
   private static final Set<String> SHARED_WITH_SIBLINGS =
       Set.of(
           "run.CursorStart",
@@ -34,9 +34,12 @@ class ModulesTest {
           "run.Listener",
           "run.Origin",
           "run.Problem",
+          "run.Remedy",
           "run.Selection",
           "run.Slice",
-          "run.Threads");
+          "run.Threads",
+          "tokens.TokenHistory",
+          "tokens.TokenKeeper");
 
   private static DescribedPredicate<JavaClass> module(String folder) {
     return describe(

@@ -1,6 +1,8 @@
 package dev.headwater.inspect;
 
+import dev.headwater.config.SchemaValidation;
 import dev.headwater.document.Node;
+import dev.headwater.failure.Location;
 import dev.headwater.manifest.References;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,12 @@ public final class Manifests {
   /** The format's JSON Schema. */
   public static Map<String, Object> jsonSchema() {
     return new ManifestSchema().build();
+  }
+
+  /** Whether a value is valid under a schema of a manifest. Fails if that cannot be used. */
+  public static boolean fits(
+      @Nullable Object value, Map<String, @Nullable Object> schema, Location writtenAt) {
+    return SchemaValidation.allows(value, schema, writtenAt);
   }
 
   /** The document with each reference replaced by what it names. Fails at the first broken one. */

@@ -7,11 +7,13 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.run.SchemaFiles;
 import dev.headwater.schema.JsonSchema;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One use of a DeclarativeStream. */
@@ -99,6 +101,26 @@ public record StreamNode(ComponentNode component) {
     }
     String path = loader.is("JsonFileSchemaLoader") ? loader.constant("file_path", "") : null;
     return path == null ? null : fromFile(path);
+  }
+
+  /**
+   * The schema in the file that a loader names, with the places where its parts are written.
+   *
+   * @param path empty for the stream's default file
+   * @param reader parses a file, and may know texts that are not saved yet
+   */
+  public Node schemaInFile(String path, Location askedAt, Function<Path, Node> reader) {
+    String file = path.isEmpty() ? SchemaFiles.defaultPath(name()) : path;
+    Node schema = SchemaFiles.beside(location(), reader).loadNode(file, askedAt);
+    if (schema == null) {
+      throw Failure.config(askedAt, "the manifest's folder has no schema file " + file);
+    }
+    return schema;
+  }
+
+  /** The same for a stream without a loader, which need not have a file. */
+  public @Nullable Node schemaInDefaultFile(Function<Path, Node> reader) {
+    return SchemaFiles.beside(location(), reader).loadDefaultNode(name(), location());
   }
 
   private Node fromFile(String path) {

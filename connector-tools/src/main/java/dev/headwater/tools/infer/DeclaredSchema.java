@@ -4,9 +4,9 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.StreamNode;
-import dev.headwater.run.SchemaFiles;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.value.Values;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 record DeclaredSchema(
     List<JsonSchema> parts, Function<Map<String, @Nullable Object>, SchemaEdit> writeFirst) {
   /** Throws if the schema is not written anywhere, or cannot be read. */
-  static DeclaredSchema of(StreamNode stream, SchemaFiles files) {
+  static DeclaredSchema of(StreamNode stream, Function<Path, Node> reader) {
     List<ComponentNode> loaders = stream.component().children("schema_loader");
     List<JsonSchema> parts = new ArrayList<>();
     for (ComponentNode loader : loaders) {
       Node schema =
-          loader.is("InlineSchemaLoader") ? loader.get("schema") : fileOf(loader, stream, files);
+          loader.is("InlineSchemaLoader") ? loader.get("schema") : fileOf(loader, stream, reader);
       boolean inFile = !loader.is("InlineSchemaLoader");
       if (schema instanceof Node.Mapping && (inFile || !schema.children().isEmpty())) {
         parts.add(JsonSchema.ofNode(schema));
@@ -36,23 +36,18 @@ record DeclaredSchema(
     if (!loaders.isEmpty()) {
       return new DeclaredSchema(parts, schema -> writeInto(loaders.get(0), schema));
     }
-    Node file = files.loadDefaultNode(stream.name(), stream.location());
+    Node file = stream.schemaInDefaultFile(reader);
     return new DeclaredSchema(
         file == null ? List.of() : List.of(JsonSchema.ofNode(file)),
         schema -> addLoader(stream, schema));
   }
 
-  private static Node fileOf(ComponentNode loader, StreamNode stream, SchemaFiles files) {
+  private static Node fileOf(ComponentNode loader, StreamNode stream, Function<Path, Node> reader) {
     String written = loader.is("JsonFileSchemaLoader") ? loader.constant("file_path", "") : null;
     if (written == null) {
       throw Failure.config(loader.location(), "this stream's schema is only known during a read");
     }
-    String path = written.isEmpty() ? SchemaFiles.defaultPath(stream.name()) : written;
-    Node schema = files.loadNode(path, loader.location());
-    if (schema == null) {
-      throw Failure.config(loader.location(), "the manifest's folder has no schema file " + path);
-    }
-    return schema;
+    return stream.schemaInFile(written, loader.location(), reader);
   }
 
   /** An empty schema is filled where it is, since a reference may lead there. */

@@ -1,8 +1,8 @@
 package dev.headwater.tools.infer;
 
-import dev.headwater.config.SchemaValidation;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.inspect.Manifests;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.schema.JsonSchema;
 import dev.headwater.time.IsoDatetimes;
@@ -224,7 +224,7 @@ final class Misfits {
     Map<String, @Nullable Object> each =
         Values.objectOf("items", Values.objectOf(keyword, limit.value()));
     try {
-      return !SchemaValidation.allows(values, each, limit.location());
+      return !Manifests.fits(values, each, limit.location());
     } catch (Failure malformedKeyword) {
       return false;
     }

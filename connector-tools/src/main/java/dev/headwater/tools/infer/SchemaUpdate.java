@@ -10,7 +10,6 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.StreamNode;
-import dev.headwater.run.SchemaFiles;
 import dev.headwater.tools.lint.Fix;
 import dev.headwater.tools.lint.SourceEdits;
 import dev.headwater.tools.lint.SourceFiles;
@@ -132,12 +131,11 @@ public final class SchemaUpdate {
             broken -> {
               throw broken;
             });
-    SchemaFiles files = SchemaFiles.beside(document.location(), this::parse);
     List<DeclaredSchema> schemas =
         inspection.streams().stream()
             .filter(StreamNode::isEmitted)
             .filter(candidate -> candidate.name().equals(stream))
-            .map(found -> DeclaredSchema.of(found, files))
+            .map(found -> DeclaredSchema.of(found, this::parse))
             .toList();
     if (schemas.isEmpty()) {
       throw Failure.config(null, "the manifest lists no stream \"" + stream + "\" of its own");
