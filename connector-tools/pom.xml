@@ -15,6 +15,7 @@
 
   <properties>
     <main.class>dev.headwater.tools.Tools</main.class>
+    <swagger-parser.version>2.1.49</swagger-parser.version>
   </properties>
 
   <dependencies>
@@ -62,6 +63,49 @@
       <groupId>com.graphql-java</groupId>
       <artifactId>graphql-java</artifactId>
       <version>25.0</version>
+    </dependency>
+    <!-- Only swagger-parser's deserializers are used, so what loads URLs or reads Swagger 1 is left out. -->
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>${swagger-parser.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.swagger.parser.v3</groupId>
+          <artifactId>swagger-parser-safe-url-resolver</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.validation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.xml.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v2-converter</artifactId>
+      <version>${swagger-parser.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.swagger</groupId>
+          <artifactId>swagger-compat-spec-parser</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>swagger-parser-safe-url-resolver</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.validation</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>jakarta.xml.bind</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.google.cloud.tools</groupId>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Cancelled;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Proxy;
@@ -155,8 +156,10 @@ public final class Network implements Transport, AutoCloseable {
         // The socket has the same time-out. OkHttp's own would wake a thread for every 8 KB.
         response.body().source().timeout().clearTimeout();
       }
+      SizeLimit limit = request.sizeLimit();
+      InputStream wire = response.body().byteStream();
       Body content =
-          Body.receive(response.body().byteStream(), received, response.body().contentLength());
+          Body.receive(limit == null ? wire : limit.guard(wire), received, response.body().contentLength());
       return new Response(request, response.code(), received, content);
     } catch (IOException failed) {
       if (closed) {

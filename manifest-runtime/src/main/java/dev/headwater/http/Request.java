@@ -17,25 +17,31 @@ public record Request(
     Headers headers,
     String body,
     @Nullable Signer signer,
-    @Nullable Supplier<ClientIdentity> identity) {
+    @Nullable Supplier<ClientIdentity> identity,
+    @Nullable SizeLimit sizeLimit) {
   public Request(String method, HttpUrl url, Headers headers, String body) {
-    this(method, url, headers, body, null, null);
+    this(method, url, headers, body, null, null, null);
   }
 
   public Request signedBy(Signer other) {
-    return new Request(method, url, headers, body, other, identity);
+    return new Request(method, url, headers, body, other, identity, sizeLimit);
   }
 
   public Request sentAs(Supplier<ClientIdentity> other) {
-    return new Request(method, url, headers, body, signer, other);
+    return new Request(method, url, headers, body, signer, other, sizeLimit);
+  }
+
+  /** Limits the response of a request that is no GET with a body. */
+  public Request limitedTo(SizeLimit limit) {
+    return new Request(method, url, headers, body, signer, identity, limit);
   }
 
   public Request withUrl(HttpUrl replaced) {
-    return new Request(method, replaced, headers, body, signer, identity);
+    return new Request(method, replaced, headers, body, signer, identity, sizeLimit);
   }
 
   public Request withHeaders(Headers replaced) {
-    return new Request(method, url, replaced, body, signer, identity);
+    return new Request(method, url, replaced, body, signer, identity, sizeLimit);
   }
 
   /** Leaves out the headers, the body and any user name and password in the URL. */

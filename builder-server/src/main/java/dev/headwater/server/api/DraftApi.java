@@ -3,7 +3,6 @@ package dev.headwater.server.api;
 import dev.headwater.server.api.RunApi.HttpExchange;
 import dev.headwater.tools.curl.Placeholder;
 import dev.headwater.tools.draft.Login;
-import dev.headwater.tools.draft.OpenApiImport.Endpoint;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import java.util.List;
@@ -98,24 +97,4 @@ public final class DraftApi {
       this(choices, streamName, cursorParameter, null, null);
     }
   }
-
-  @Schema(description = "An OpenAPI 3 file.")
-  public record OpenApiFile(@Schema(description = "Its text, in YAML or JSON.") String document) {}
-
-  @Schema(description = "What an OpenAPI file offers.")
-  public record OpenApiOutline(
-      @Schema(description = "The API's title.") String title,
-      @Schema(description = "A name for the connector that is not taken.") String suggestedName,
-      @Schema(description = "Its first server, if that is an absolute URL.")
-          @Nullable String baseUrl,
-      @Schema(
-              description =
-                  "Its GET operations, which are picked by path. Each has a summary, which may be empty, and the name that its stream gets. Those that list records are worth ticking by default.")
-          List<Endpoint> endpoints) {}
-
-  @Schema(description = "The endpoints to make streams of.")
-  public record OpenApiSelection(
-      @Schema(description = "The OpenAPI file's text.") String document,
-      @Schema(description = "The picked paths.") List<String> paths,
-      @Schema(description = "In place of the file's first server.") @Nullable String baseUrl) {}
 }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.headwater.tools.curl.Placeholder;
 import dev.headwater.tools.draft.Login;
-import dev.headwater.tools.draft.OpenApiImport;
 import dev.headwater.tools.draft.ProposedConnector;
+import dev.headwater.tools.draft.openapi.OpenApiDraft;
+import dev.headwater.tools.draft.openapi.OpenApiImport;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
@@ -53,7 +54,7 @@ public final class OpenApiAdditions implements OASFilter {
   public void filterOpenAPI(OpenAPI api) {
     Map<String, Schema> schemas = api.getComponents().getSchemas();
     List<Class<?>> types =
-        new ArrayList<>(List.of(ApiError.class, Position.class, Login.class, Placeholder.class));
+        new ArrayList<>(List.of(ApiError.class, Position.class, Login.class, Placeholder.class, OpenApiDraft.class, OpenApiImport.Endpoint.class));
     for (Class<?> group :
         List.of(
             WorkspaceApi.class,
@@ -63,7 +64,8 @@ public final class OpenApiAdditions implements OASFilter {
             DraftApi.class,
             DraftEvent.class,
             ProposedConnector.class,
-            OpenApiImport.class,
+            ImportApi.class,
+            OpenApiDraft.class,
             SyncApi.class,
             PublishApi.class,
             TestingApi.class,

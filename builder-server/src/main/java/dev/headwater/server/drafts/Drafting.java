@@ -83,7 +83,7 @@ record Drafting(RunPool pool, Drafts drafts) {
             pasted.secrets(),
             () ->
                 ApiSample.take(
-                    pasted, run, options, probe -> keep.accept(show(probe, pasted.secrets()))));
+                    pasted, run, options, probe -> keep.accept(show(probe, pasted.secrets(), false))));
     return drafts.add(new Drafts.Findings(pasted, sample, List.copyOf(sent)));
   }
 
@@ -102,8 +102,8 @@ record Drafting(RunPool pool, Drafts drafts) {
         Boolean.TRUE.equals(request.repeatPost()));
   }
 
-  private static SentRequest show(Probe probe, Secrets secrets) {
-    HttpExchange http = new ExchangeView(secrets).of(probe.exchange(), false);
+  static SentRequest show(Probe probe, Secrets secrets, boolean isLogin) {
+    HttpExchange http = new ExchangeView(secrets).of(probe.exchange(), isLogin);
     return new SentRequest(
         probe.number(),
         secrets.mask(probe.purpose()),

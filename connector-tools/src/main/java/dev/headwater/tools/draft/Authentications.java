@@ -121,20 +121,6 @@ final class Authentications {
                 .with("inject_into", StreamDraft.requestOption(place, name)));
   }
 
-  static Candidate oauth(String tokenUrl, boolean forUser, String evidence) {
-    return candidate(
-        "oauth",
-        "OAuth 2.0",
-        evidence,
-        manifest ->
-            ofType("OAuthAuthenticator")
-                .with("token_refresh_endpoint", YamlWriter.literal(tokenUrl))
-                .with("client_id", manifest.input("client_id", false, null))
-                .with("client_secret", manifest.input("client_secret", true, null))
-                .with("refresh_token", forUser ? manifest.input("refresh_token", true, null) : null)
-                .with("grant_type", forUser ? null : "client_credentials"));
-  }
-
   static Candidate aws(AwsSignature signature) {
     return candidate(
         "aws-sigv4",

@@ -55,7 +55,7 @@ final class EngineReader implements PlanReader {
 
   /** Sends the request as it is, and returns the answer whatever its status and format. */
   Page sendOwnRequest() throws IOException {
-    read(Plan.of(RecordSource.WHOLE_RESPONSE), 1, "Your request");
+    read(Plan.of(RecordSource.WHOLE_RESPONSE), 1, Probe.OWN_REQUEST);
     Page page = transport.latest();
     Exception fault = transport.fault();
     if (page != null && !Thread.currentThread().isInterrupted()) {

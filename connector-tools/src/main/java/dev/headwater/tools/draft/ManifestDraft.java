@@ -3,6 +3,7 @@ package dev.headwater.tools.draft;
 import static dev.headwater.tools.draft.YamlObject.ofType;
 
 import dev.headwater.tools.draft.YamlWriter.Commented;
+import dev.headwater.tools.draft.plan.RequestPart.Input;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class ManifestDraft {
   }
 
   /** A name such as {@code order_items}, from anything. */
-  static String identifier(String text, String otherwise) {
+  public static String identifier(String text, String otherwise) {
     String name =
         text.replaceAll("([a-z0-9])([A-Z])", "$1_$2")
             .toLowerCase(Locale.ROOT)
@@ -61,15 +62,7 @@ public final class ManifestDraft {
         number++) {
       name = stem + "_" + number;
     }
-    String words =
-        name.replace('_', ' ').replaceAll("\\bapi\\b", "API").replaceAll("\\burl\\b", "URL");
-    YamlObject input =
-        ofType("string")
-            .with("title", StringUtils.capitalize(words))
-            .with("airbyte_secret", secret ? true : null);
-    if (inputs.put(name, input) == null) {
-      required.add(name);
-    }
+    declare(new Input(name, secret, ""));
     if (value != null) {
       values.put(name, value);
     }
@@ -77,6 +70,21 @@ public final class ManifestDraft {
       secretInputs.add(name);
     }
     return "{{ config['" + name + "'] }}";
+  }
+
+  /** Declares a required input under its own name. */
+  void declare(Input input) {
+    String words =
+        input.name().replace('_', ' ').replaceAll("\\bapi\\b", "API").replaceAll("\\burl\\b", "URL");
+    String description = input.description().replaceFirst("^#/", "");
+    YamlObject schema =
+        ofType("string")
+            .with("title", StringUtils.capitalize(words))
+            .with("description", description.isEmpty() ? null : description)
+            .with("airbyte_secret", input.secret() ? true : null);
+    if (inputs.put(input.name(), schema) == null) {
+      required.add(input.name());
+    }
   }
 
   /** Declares the optional input from which cursors start. */

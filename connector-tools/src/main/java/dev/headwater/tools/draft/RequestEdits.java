@@ -91,7 +91,6 @@ final class RequestEdits {
    */
   YamlObject takeOver(Slot slot) {
     put(slot, null);
-    stream.takenOver.add(slot.name());
     String place =
         switch (slot.place()) {
           case QUERY -> "request_parameter";

@@ -4,11 +4,10 @@ import static dev.headwater.tools.draft.YamlObject.ofType;
 import static dev.headwater.tools.draft.YamlObject.referenceTo;
 
 import dev.headwater.tools.draft.YamlWriter.Commented;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One stream of a {@link ManifestDraft}, which the chosen proposals fill in. */
@@ -20,8 +19,8 @@ final class StreamDraft {
   final Map<String, @Nullable Object> jsonBody = new LinkedHashMap<>();
   final Map<String, @Nullable Object> formBody = new LinkedHashMap<>();
 
-  /** The names of the parameters that the paginator or the cursor sends. */
-  final Set<String> takenOver = new HashSet<>();
+  /** The fields that name a record's parents, and so are a part of any primary key. */
+  final List<String> parentKeys = new ArrayList<>();
 
   YamlObject extractor = ofType("DpathExtractor").with("field_path", List.of());
 
@@ -68,14 +67,19 @@ final class StreamDraft {
                 "ignore_stream_slicer_parameters_on_paginated_requests",
                 cursorOnFirstPageOnly ? true : null)
             .with("partition_router", router);
-    List<?> key = primaryKey.size() > 1 ? List.of(primaryKey) : primaryKey;
     YamlObject loader = ofType("InlineSchemaLoader").with("schema", referenceTo("schemas/" + name));
     return ofType("DeclarativeStream")
         .with("name", name)
-        .with("primary_key", primaryKey.isEmpty() ? null : key)
+        .with("primary_key", primaryKey.isEmpty() ? null : key())
         .with("retriever", retriever)
         .with("incremental_sync", cursor)
         .with("transformations", transformations)
         .with("schema_loader", loader);
+  }
+
+  private List<?> key() {
+    List<List<String>> paths = new ArrayList<>(List.of(primaryKey));
+    parentKeys.stream().map(List::of).filter(path -> !path.equals(primaryKey)).forEach(paths::add);
+    return primaryKey.size() > 1 ? paths : paths.stream().map(path -> path.get(0)).toList();
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.TextFiles;
 import dev.headwater.failure.Failure;
-import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.Transport;
 import dev.headwater.secret.Secrets;
@@ -74,17 +73,11 @@ final class CurlSource {
   }
 
   private SentRequest hear(Probe probe) {
-    Request request = probe.exchange().request();
     Response response = probe.exchange().response();
     if (probe.number() == 0 && response != null && !response.isOk()) {
       firstAnswer = secrets.excerpt(response.body().preview(1 << 16), EXCERPT_LENGTH);
     }
-    return new SentRequest(
-        probe.number(),
-        secrets.mask(probe.purpose()),
-        request.method(),
-        secrets.mask(request.url().toString()),
-        response == null ? null : response.status());
+    return SentRequest.of(probe, secrets);
   }
 
   private String refusal(int status) {

@@ -12,6 +12,7 @@ import dev.headwater.schema.JsonSchema;
 import dev.headwater.tools.draft.ProbeOptions;
 import dev.headwater.tools.draft.cli.DraftReport.Decision;
 import dev.headwater.tools.draft.cli.DraftReport.SentRequest;
+import dev.headwater.tools.draft.openapi.OpenApiImport.Selection;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
 import dev.headwater.value.FieldPath;
@@ -53,7 +54,7 @@ public final class DraftCommand implements Callable<Integer> {
       names = "--openapi",
       order = 3,
       paramLabel = "FILE|URL",
-      description = "An OpenAPI description.")
+      description = "A Swagger 2 or OpenAPI 3 description.")
   private @Nullable String openApi;
 
   @Option(
@@ -108,12 +109,19 @@ public final class DraftCommand implements Callable<Integer> {
       names = "--config",
       order = 11,
       paramLabel = "FILE",
-      description = "With --openapi: the test values, as JSON or YAML.")
+      description = "With --openapi: the test values, as JSON or YAML. With them, each endpoint is probed.")
   private @Nullable Path config;
 
   @Option(
-      names = "--format",
+      names = "--auth",
       order = 12,
+      paramLabel = "SCHEME",
+      description = "With --openapi: the security scheme to use. By default the one that the test values fit.")
+  private @Nullable String auth;
+
+  @Option(
+      names = "--format",
+      order = 13,
       paramLabel = "text|json",
       description = "By default text.")
   private Format format = Format.text;
@@ -155,6 +163,8 @@ public final class DraftCommand implements Callable<Integer> {
       throw Failure.config(null, "give one of --curl, --curl-file and --openapi");
     } else if (openApi == null && (!endpoints.isEmpty() || baseUrl != null || config != null)) {
       throw Failure.config(null, "--endpoint, --base-url and --config go with --openapi");
+    } else if (openApi == null && auth != null) {
+      throw Failure.config(null, "--auth goes with --openapi");
     } else if (openApi != null && !stream.isEmpty()) {
       throw Failure.config(null, "--stream goes with a cURL command; use --endpoint");
     }
@@ -170,7 +180,7 @@ public final class DraftCommand implements Callable<Integer> {
               shell.environment(),
               warning -> shell.err().println("warning: " + warning.getMessage()));
       return new OpenApiSource(openApi, transport)
-          .draft(endpoints, baseUrl, values.written().value());
+          .draft(new Selection(endpoints, baseUrl, auth, values.written().value()), config == null ? new ProbeOptions(0, false) : options, this::show);
     }
     String command =
         curl == null || curl.equals("-")

@@ -1,5 +1,9 @@
 package dev.headwater.tools.draft.cli;
 
+import dev.headwater.http.Request;
+import dev.headwater.http.Response;
+import dev.headwater.secret.Secrets;
+import dev.headwater.tools.draft.Probe;
 import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import java.util.List;
@@ -46,6 +50,17 @@ record DraftReport(
    */
   record SentRequest(
       int number, String purpose, String method, String url, @Nullable Integer status) {
+    static SentRequest of(Probe probe, Secrets secrets) {
+      Request request = probe.exchange().request();
+      Response response = probe.exchange().response();
+      return new SentRequest(
+          probe.number(),
+          secrets.mask(probe.purpose()),
+          request.method(),
+          secrets.mask(request.url().toString()),
+          response == null ? null : response.status());
+    }
+
     String line() {
       return "%2d  %s  %s: %s %s\n"
           .formatted(number, status == null ? "---" : status, purpose, method, url);
@@ -55,7 +70,12 @@ record DraftReport(
   /** Without the requests, which are printed as they are sent. */
   String text() {
     StringBuilder text = new StringBuilder(requests.isEmpty() ? "" : "\n");
+    String stream = streams.size() == 1 ? streams.get(0) : "";
     for (Decision decision : decisions) {
+      if (!decision.stream().equals(stream)) {
+        text.append(stream.isEmpty() ? "" : "\n").append(decision.stream()).append(":\n");
+        stream = decision.stream();
+      }
       String topic = decision.topic().replace('_', ' ');
       text.append(
           "%-15s %s\n%15s %s\n".formatted(topic, decision.label(), "", decision.evidence()));
