@@ -5,7 +5,7 @@ import { Checkbox, CodeArea, Labelled, Notice } from "../ui/controls";
 import { useStore } from "../values/store";
 import { drafting, MAX_PROBES } from "./drafting";
 import { FilePicker, StartForm } from "./parts";
-import { Progress } from "./Probes";
+import { MostProbes, Progress } from "./Probes";
 
 export function FromRequest({ workspace, onDraft }: { workspace: Workspace; onDraft: () => void }) {
   const { request, placeholders } = useStore(drafting.status);
@@ -53,7 +53,6 @@ export function FromRequest({ workspace, onDraft }: { workspace: Workspace; onDr
 }
 
 function ProbeLimit({ limit }: { limit: number }) {
-  const limits = Array.from({ length: MAX_PROBES }, (_, index) => MAX_PROBES - index);
   return (
     <div className="row probe-limit">
       <Checkbox
@@ -61,19 +60,7 @@ function ProbeLimit({ limit }: { limit: number }) {
         checked={limit > 0}
         onChange={(on) => drafting.change({ maxProbes: on ? undefined : 0 })}
       />
-      {limit > 0 && (
-        <select
-          aria-label="Most probes"
-          value={limit}
-          onChange={({ target }) => drafting.change({ maxProbes: Number(target.value) })}
-        >
-          {limits.map((most) => (
-            <option key={most} value={most}>
-              at most {most === 1 ? "once" : `${most} times`}
-            </option>
-          ))}
-        </select>
-      )}
+      {limit > 0 && <MostProbes limit={limit} onChange={(maxProbes) => drafting.change({ maxProbes })} />}
     </div>
   );
 }

@@ -20,25 +20,62 @@ function Summary({ request: { purpose, http } }: { request: Api["SentRequest"] }
   );
 }
 
-/** The requests of the draft that is being made, as they are answered. */
+export function MostProbes({ limit, onChange }: { limit: number; onChange: (limit: number) => void }) {
+  const limits = Array.from({ length: MAX_PROBES }, (_, index) => MAX_PROBES - index);
+  return (
+    <select aria-label="Most probes" value={limit} onChange={({ target }) => onChange(Number(target.value))}>
+      {limits.map((most) => (
+        <option key={most} value={most}>
+          at most {most === 1 ? "once" : `${most} times`}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** The progress of the pasted command's draft. */
 export function Progress() {
   const { sent, request } = useStore(drafting.status);
+  if (!sent) return null;
+  return (
+    <RequestsSoFar
+      sent={sent}
+      status={
+        sent.length === 0
+          ? "Waiting for the API's answer"
+          : `Probing: ${sent.at(-1)?.number ?? 0} of at most ${request.maxProbes ?? MAX_PROBES} requests`
+      }
+      stop={sent.length === 0 ? "Cancel" : "Stop probing"}
+      onStop={() => drafting.stop()}
+    />
+  );
+}
+
+/** The requests of the draft that is being made, as they are answered. */
+export function RequestsSoFar({
+  sent,
+  status,
+  stop,
+  onStop,
+}: {
+  sent: Api["SentRequest"][];
+  status: string;
+  stop: string;
+  onStop: () => Promise<void>;
+}) {
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     list.current?.scrollTo({ top: list.current.scrollHeight });
   }, [sent]);
-  if (!sent) return null;
   return (
     <section className="stack progress" aria-label="Requests so far">
       <div className="row">
         <Spinner />
         <span className="grow" role="status">
-          {sent.length === 0
-            ? "Waiting for the API's answer"
-            : `Probing: ${sent.at(-1)?.number ?? 0} of at most ${request.maxProbes ?? MAX_PROBES} requests`}
+          {status}
         </span>
-        <Button small icon={Square} onClick={() => drafting.stop()}>
-          {sent.length === 0 ? "Cancel" : "Stop probing"}
+        <Button small icon={Square} onClick={onStop}>
+          {stop}
         </Button>
       </div>
       <ol className="probes" ref={list}>

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from "react";
 import type { Api } from "../api/client";
 import { CommitInput, Labelled } from "../ui/controls";
 
-const TOPICS: Record<Api["Topic"], string> = {
+export const TOPICS: Record<Api["Topic"], string> = {
   RECORD_PATH: "Where the records are",
   PAGINATOR: "Pagination",
   PRIMARY_KEY: "Primary key",

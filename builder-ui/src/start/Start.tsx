@@ -5,25 +5,28 @@ import { TopBar } from "../ui/TopBar";
 import { useField } from "../values/store";
 import { drafting } from "./drafting";
 import { DraftReview } from "./DraftReview";
+import { EndpointPicker } from "./EndpointPicker";
 import { FromBlank, FromManifest } from "./sources";
 import { FromOpenApi } from "./FromOpenApi";
 import { FromRequest } from "./FromRequest";
+import { importing } from "./importing";
+import { ImportReview } from "./ImportReview";
 
 const WAYS = [
   { key: "request", icon: Terminal, title: "URL or cURL", text: "Start from one request" },
-  { key: "openapi", icon: FileJson, title: "OpenAPI", text: "Pick endpoints from a file" },
+  { key: "openapi", icon: FileJson, title: "OpenAPI", text: "Pick from a file or URL" },
   { key: "manifest", icon: FileCode, title: "Import", text: "Bring an existing manifest" },
   { key: "blank", icon: FilePlus, title: "Blank", text: "Fill in the forms yourself" },
 ] as const;
 
-type Step = "form" | "review";
+type Step = "form" | "review" | "endpoints" | "streams";
 
 function stepInHistory(): Step | undefined {
   return (history.state as { step?: Step } | null)?.step;
 }
 
-/** The review is an entry in the browser's history, so that its Back button leads to the form too. */
-function useStep(): [Step | undefined, () => void] {
+/** Each step is an entry in the browser's history, so that its Back button leads to the one before. */
+function useStep(): [Step | undefined, (next: Step) => void] {
   const [step, setStep] = useState(stepInHistory);
   useEffect(() => {
     // A command that has become a connector is offered again only to a user who comes back to it.
@@ -35,25 +38,33 @@ function useStep(): [Step | undefined, () => void] {
     addEventListener("popstate", follow);
     return () => removeEventListener("popstate", follow);
   }, []);
-  const review = () => {
-    if (stepInHistory() !== "review") {
-      history.replaceState({ step: "form" }, "");
-      history.pushState({ step: "review" }, "");
+  const advance = (next: Step) => {
+    const current = stepInHistory();
+    if (current !== next) {
+      history.replaceState({ step: current ?? "form" }, "");
+      history.pushState({ step: next }, "");
     }
-    setStep("review");
+    setStep(next);
   };
-  return [step, review];
+  return [step, advance];
 }
 
 export function Start({ workspace }: { workspace: Workspace }) {
-  const [way, setWay] = useState<(typeof WAYS)[number]["key"]>("request");
-  const [step, review] = useStep();
+  const [step, advance] = useStep();
+  const isImport = step === "endpoints" || step === "streams";
+  const [way, setWay] = useState<(typeof WAYS)[number]["key"]>(isImport ? "openapi" : "request");
+  const outline = useField(importing.status, "outline");
+  const imported = useField(importing.status, "draft");
   const draft = useField(drafting.status, "draft");
   return (
     <>
       <TopBar />
       {draft && step === "review" ? (
         <DraftReview key={draft.id} workspace={workspace} first={draft} />
+      ) : imported && step === "streams" ? (
+        <ImportReview workspace={workspace} draft={imported} />
+      ) : outline && isImport ? (
+        <EndpointPicker workspace={workspace} outline={outline} onDraft={() => advance("streams")} />
       ) : (
         <main className="page">
           <div className="page-content stack">
@@ -71,8 +82,8 @@ export function Start({ workspace }: { workspace: Workspace }) {
                 </label>
               ))}
             </div>
-            {way === "request" && <FromRequest workspace={workspace} onDraft={review} />}
-            {way === "openapi" && <FromOpenApi workspace={workspace} />}
+            {way === "request" && <FromRequest workspace={workspace} onDraft={() => advance("review")} />}
+            {way === "openapi" && <FromOpenApi onListed={() => advance("endpoints")} />}
             {way === "manifest" && <FromManifest workspace={workspace} />}
             {way === "blank" && <FromBlank workspace={workspace} />}
           </div>

@@ -159,7 +159,8 @@ public final class Network implements Transport, AutoCloseable {
       SizeLimit limit = request.sizeLimit();
       InputStream wire = response.body().byteStream();
       Body content =
-          Body.receive(limit == null ? wire : limit.guard(wire), received, response.body().contentLength());
+          Body.receive(
+              limit == null ? wire : limit.guard(wire), received, response.body().contentLength());
       return new Response(request, response.code(), received, content);
     } catch (IOException failed) {
       if (closed) {

@@ -12,7 +12,8 @@ import org.eclipse.microprofile.openapi.annotations.media.Schema;
 /** One line of a draft's progress. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 @Schema(
-    description = "One line of a draft's progress. The last is drafted, imported, incomplete or failed.",
+    description =
+        "One line of a draft's progress. The last is drafted, imported, incomplete or failed.",
     oneOf = {
       DraftEvent.DraftStartedEvent.class,
       DraftEvent.SentEvent.class,

@@ -54,7 +54,14 @@ public final class OpenApiAdditions implements OASFilter {
   public void filterOpenAPI(OpenAPI api) {
     Map<String, Schema> schemas = api.getComponents().getSchemas();
     List<Class<?>> types =
-        new ArrayList<>(List.of(ApiError.class, Position.class, Login.class, Placeholder.class, OpenApiDraft.class, OpenApiImport.Endpoint.class));
+        new ArrayList<>(
+            List.of(
+                ApiError.class,
+                Position.class,
+                Login.class,
+                Placeholder.class,
+                OpenApiDraft.class,
+                OpenApiImport.Endpoint.class));
     for (Class<?> group :
         List.of(
             WorkspaceApi.class,

@@ -30,11 +30,7 @@ public class DraftRoutes {
   private final ManifestStore manifests;
   private final DemoConnector demo;
 
-  DraftRoutes(
-      Drafting drafting,
-      Drafts drafts,
-      ManifestStore manifests,
-      DemoConnector demo) {
+  DraftRoutes(Drafting drafting, Drafts drafts, ManifestStore manifests, DemoConnector demo) {
     this.drafting = drafting;
     this.drafts = drafts;
     this.manifests = manifests;

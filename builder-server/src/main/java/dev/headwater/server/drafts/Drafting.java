@@ -83,7 +83,10 @@ record Drafting(RunPool pool, Drafts drafts) {
             pasted.secrets(),
             () ->
                 ApiSample.take(
-                    pasted, run, options, probe -> keep.accept(show(probe, pasted.secrets(), false))));
+                    pasted,
+                    run,
+                    options,
+                    probe -> keep.accept(show(probe, pasted.secrets(), false))));
     return drafts.add(new Drafts.Findings(pasted, sample, List.copyOf(sent)));
   }
 

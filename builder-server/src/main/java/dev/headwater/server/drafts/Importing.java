@@ -93,12 +93,14 @@ final class Importing {
     Secrets secrets = new Secrets();
     Consumer<Probe> show =
         probe ->
-            events.accept(new SentEvent(Drafting.show(probe, secrets, EndpointProbes.isLogin(probe))));
+            events.accept(
+                new SentEvent(Drafting.show(probe, secrets, EndpointProbes.isLogin(probe))));
     DraftEvent last;
     try (run) {
       events.accept(new DraftStartedEvent(run.id()));
       run.enter();
-      last = new ImportedEvent(api.draft(selection, new EndpointProbes(run, options, secrets, show)));
+      last =
+          new ImportedEvent(api.draft(selection, new EndpointProbes(run, options, secrets, show)));
     } catch (Failure failed) {
       last = new DraftFailedEvent(secrets.mask(failed.reason()));
     }
@@ -133,6 +135,7 @@ final class Importing {
 
   private static Selection withValues(
       OpenApiSelection selection, Map<String, @Nullable Object> values) {
-    return new Selection(selection.paths(), selection.baseUrl(), selection.authentication(), values);
+    return new Selection(
+        selection.paths(), selection.baseUrl(), selection.authentication(), values);
   }
 }

@@ -52,7 +52,8 @@ class OpenApiIT {
     GeneratedManifest generated =
         ide.post(
                 "/api/openapi/manifest",
-                Map.of("document", PETS, "paths", List.of("/pets"), "baseUrl", "https://other.test"))
+                Map.of(
+                    "document", PETS, "paths", List.of("/pets"), "baseUrl", "https://other.test"))
             .as(GeneratedManifest.class);
 
     assertThat(generated.notes())
@@ -71,13 +72,17 @@ class OpenApiIT {
             .id();
 
     assertThat(
-            ide.post("/api/openapi/manifest", new OpenApiSelection(null, id, List.of("/pets"), null, null))
+            ide.post(
+                    "/api/openapi/manifest",
+                    new OpenApiSelection(null, id, List.of("/pets"), null, null))
                 .as(GeneratedManifest.class)
                 .text())
         .contains("https://pets.test/v1");
     assertThat(api.calls()).hasSize(1);
     assertThat(
-            ide.post("/api/openapi/manifest", new OpenApiSelection(null, "other", List.of("/pets"), null, null))
+            ide.post(
+                    "/api/openapi/manifest",
+                    new OpenApiSelection(null, "other", List.of("/pets"), null, null))
                 .refusal())
         .startsWith("404 ");
   }
@@ -86,7 +91,8 @@ class OpenApiIT {
   void anotherKindOfFileIsRefused() {
     assertThat(ide.post("/api/openapi/endpoints", new OpenApiFile("<html>", null)).refusal())
         .startsWith("400 This is not an OpenAPI description");
-    assertThat(ide.post("/api/openapi/endpoints", new OpenApiFile(null, "file:/api.yaml")).refusal())
+    assertThat(
+            ide.post("/api/openapi/endpoints", new OpenApiFile(null, "file:/api.yaml")).refusal())
         .isEqualTo("400 The URL must start with http:// or https://.");
     assertThat(
             ide.post("/api/openapi/endpoints", new OpenApiFile("openapi: 3.0.0\na: b: c", null))

@@ -3,6 +3,7 @@ package dev.headwater.server.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.server.api.DraftApi.DraftRequest;
+import dev.headwater.server.api.ImportApi.OpenApiFile;
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunEvent.FailureEvent;
 import dev.headwater.server.api.WorkspaceApi.NewConnector;
@@ -112,6 +113,11 @@ class AccessFilterIT {
 
     assertThat(project.read().only(FailureEvent.class).message()).endsWith(refusal);
     assertThat(shared.post("/api/drafts", new DraftRequest(api.url() + "/items")).refusal())
+        .isEqualTo("400 " + refusal);
+    assertThat(
+            shared
+                .post("/api/openapi/endpoints", new OpenApiFile(null, api.url() + "/items"))
+                .refusal())
         .isEqualTo("400 " + refusal);
     assertThat(
             byName

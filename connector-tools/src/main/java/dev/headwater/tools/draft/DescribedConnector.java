@@ -24,7 +24,8 @@ public final class DescribedConnector {
    * @param values what the child's partition holds: that field first, then those of the ancestors
    * @param marksRecords whether the child's records need those values to be told apart
    */
-  public record Parent(String stream, String field, List<ParentValue> values, boolean marksRecords) {}
+  public record Parent(
+      String stream, String field, List<ParentValue> values, boolean marksRecords) {}
 
   private final ManifestDraft manifest;
   private final List<String> names = new ArrayList<>();
@@ -48,7 +49,8 @@ public final class DescribedConnector {
       boolean probed,
       @Nullable Parent parent) {
     StreamDraft stream = manifest.addStream(name);
-    new DescribedRequestWriter(manifest, stream, DescribedRequestWriter::inPartition).write(request);
+    new DescribedRequestWriter(manifest, stream, DescribedRequestWriter::inPartition)
+        .write(request);
     request.inputs().forEach(manifest::declare);
     inputs.addAll(request.inputs());
     sample.writeInto(manifest, stream);
@@ -57,7 +59,8 @@ public final class DescribedConnector {
     Values.objectOrEmpty(stream.schema.get("properties"))
         .forEach(
             (field, seen) -> {
-              boolean showsType = probed && sample.records().stream().anyMatch(record -> record.get(field) != null);
+              boolean showsType =
+                  probed && sample.records().stream().anyMatch(record -> record.get(field) != null);
               if (showsType || !fields.containsKey(field)) {
                 fields.put(field, seen);
               }
@@ -107,7 +110,8 @@ public final class DescribedConnector {
       }
     }
     if (!added.isEmpty()) {
-      List<@Nullable Object> steps = new ArrayList<>(List.of(ofType("AddFields").with("fields", added)));
+      List<@Nullable Object> steps =
+          new ArrayList<>(List.of(ofType("AddFields").with("fields", added)));
       String comment = "Tells which parent a record belongs to.";
       Commented earlier = stream.transformations;
       if (earlier != null) {

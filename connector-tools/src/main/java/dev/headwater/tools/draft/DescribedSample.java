@@ -1,7 +1,7 @@
 package dev.headwater.tools.draft;
 
-import dev.headwater.time.Ticker;
 import dev.headwater.http.Transport;
+import dev.headwater.time.Ticker;
 import dev.headwater.tools.draft.ProposedConnector.Blank;
 import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Question;
@@ -108,7 +108,9 @@ public final class DescribedSample {
     Page page = readerOf(request, probing, parent, transport).sendOwnRequest();
     for (Map<String, Object> other : probing.parents().subList(1, probing.parents().size())) {
       boolean blamesParent = page.status() < 400 || page.status() == 404;
-      if (rowsIn(page) > 1 || !blamesParent || transport.probesLeft() < probing.maxProbes() / 2 + 1) {
+      if (rowsIn(page) > 1
+          || !blamesParent
+          || transport.probesLeft() < probing.maxProbes() / 2 + 1) {
         break;
       }
       EngineReader reader = readerOf(request, probing, other, transport);
@@ -150,7 +152,8 @@ public final class DescribedSample {
     return applied.questions().stream()
         .map(
             question ->
-                new Question(question.topic(), question.chosen(), List.of(chosen(question.topic()))))
+                new Question(
+                    question.topic(), question.chosen(), List.of(chosen(question.topic()))))
         .toList();
   }
 
@@ -186,7 +189,8 @@ public final class DescribedSample {
             .filter(question -> question.topic() == topic)
             .flatMap(
                 question ->
-                    question.proposals().stream().filter(each -> each.id().equals(question.chosen())))
+                    question.proposals().stream()
+                        .filter(each -> each.id().equals(question.chosen())))
             .findFirst()
             .orElseThrow();
     return topic == Topic.PAGINATOR && pagingEvidence != null

@@ -75,7 +75,11 @@ public final class ManifestDraft {
   /** Declares a required input under its own name. */
   void declare(Input input) {
     String words =
-        input.name().replace('_', ' ').replaceAll("\\bapi\\b", "API").replaceAll("\\burl\\b", "URL");
+        input
+            .name()
+            .replace('_', ' ')
+            .replaceAll("\\bapi\\b", "API")
+            .replaceAll("\\burl\\b", "URL");
     String description = input.description().replaceFirst("^#/", "");
     YamlObject schema =
         ofType("string")

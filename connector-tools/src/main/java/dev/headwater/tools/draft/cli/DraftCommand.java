@@ -109,14 +109,16 @@ public final class DraftCommand implements Callable<Integer> {
       names = "--config",
       order = 11,
       paramLabel = "FILE",
-      description = "With --openapi: the test values, as JSON or YAML. With them, each endpoint is probed.")
+      description =
+          "With --openapi: the test values, as JSON or YAML. With them, each endpoint is probed.")
   private @Nullable Path config;
 
   @Option(
       names = "--auth",
       order = 12,
       paramLabel = "SCHEME",
-      description = "With --openapi: the security scheme to use. By default the one that the test values fit.")
+      description =
+          "With --openapi: the security scheme to use. By default the one that the test values fit.")
   private @Nullable String auth;
 
   @Option(
@@ -180,7 +182,10 @@ public final class DraftCommand implements Callable<Integer> {
               shell.environment(),
               warning -> shell.err().println("warning: " + warning.getMessage()));
       return new OpenApiSource(openApi, transport)
-          .draft(new Selection(endpoints, baseUrl, auth, values.written().value()), config == null ? new ProbeOptions(0, false) : options, this::show);
+          .draft(
+              new Selection(endpoints, baseUrl, auth, values.written().value()),
+              config == null ? new ProbeOptions(0, false) : options,
+              this::show);
     }
     String command =
         curl == null || curl.equals("-")

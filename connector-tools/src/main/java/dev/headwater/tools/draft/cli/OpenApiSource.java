@@ -45,20 +45,27 @@ final class OpenApiSource {
         api.draft(
             selection,
             new EndpointProbes(
-                transport, options, secrets, probe -> progress.accept(SentRequest.of(probe, secrets))));
+                transport,
+                options,
+                secrets,
+                probe -> progress.accept(SentRequest.of(probe, secrets))));
     List<Decision> decisions =
         draft.streams().stream()
             .flatMap(
                 stream ->
-                    stream.questions().stream().map(question -> Decision.of(stream.name(), question)))
+                    stream.questions().stream()
+                        .map(question -> Decision.of(stream.name(), question)))
             .toList();
     List<String> notes = new ArrayList<>(draft.allNotes());
     String others =
         draft.authentications().stream()
-            .filter(choice -> !choice.id().equals(draft.authentication()) && !choice.id().equals("none"))
+            .filter(
+                choice ->
+                    !choice.id().equals(draft.authentication()) && !choice.id().equals("none"))
             .map(choice -> choice.id() + " (" + choice.label() + ")")
             .collect(Collectors.joining(", "));
-    if (!others.isEmpty() && draft.streams().stream().noneMatch(OpenApiDraft.ImportedStream::probed)) {
+    if (!others.isEmpty()
+        && draft.streams().stream().noneMatch(OpenApiDraft.ImportedStream::probed)) {
       notes.add("With --auth you can also choose " + others + ".");
     }
     return new Drafted(draft.text(), selection.values(), decisions, false, notes);

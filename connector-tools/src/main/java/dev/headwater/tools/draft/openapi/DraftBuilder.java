@@ -24,7 +24,8 @@ final class DraftBuilder {
   private final @Nullable EndpointProbes probes;
   private final List<ImportedStream> streams = new ArrayList<>();
 
-  DraftBuilder(String title, Map<String, @Nullable Object> values, @Nullable EndpointProbes probes) {
+  DraftBuilder(
+      String title, Map<String, @Nullable Object> values, @Nullable EndpointProbes probes) {
     connector = new DescribedConnector(title);
     this.values = values;
     this.probes = probes;
@@ -53,11 +54,14 @@ final class DraftBuilder {
       notes.add(outcome.note());
     }
     if (!probed && operation.response().equals(Shape.UNKNOWN)) {
-      notes.add("The file does not describe a JSON response. Set the record path after a test read.");
+      notes.add(
+          "The file does not describe a JSON response. Set the record path after a test read.");
     }
     List<Question> questions = new ArrayList<>();
     for (Question question : sample.questions()) {
-      if (source.isList() || question.topic() == Topic.RECORD_PATH || question.topic() == Topic.PRIMARY_KEY) {
+      if (source.isList()
+          || question.topic() == Topic.RECORD_PATH
+          || question.topic() == Topic.PRIMARY_KEY) {
         questions.add(shown(question, probed));
       }
     }
@@ -92,8 +96,11 @@ final class DraftBuilder {
     boolean isOfExample =
         !probed && (question.topic() == Topic.RECORD_PATH || question.topic() == Topic.PRIMARY_KEY);
     String evidence =
-        isOfExample ? "Not proven: it follows from the description alone." : mask(chosen.evidence());
-    return answered(question.topic(), chosen.id(), chosen.label(), evidence, probed && chosen.proven());
+        isOfExample
+            ? "Not proven: it follows from the description alone."
+            : mask(chosen.evidence());
+    return answered(
+        question.topic(), chosen.id(), chosen.label(), evidence, probed && chosen.proven());
   }
 
   private static Question authentication(SecurityChoice choice, int status) {

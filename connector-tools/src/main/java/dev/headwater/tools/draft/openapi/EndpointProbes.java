@@ -24,7 +24,9 @@ import java.util.function.Consumer;
 import okhttp3.Credentials;
 import org.jspecify.annotations.Nullable;
 
-/** Probes the picked endpoints one after another, each as a pasted request is. Parents come first. */
+/**
+ * Probes the picked endpoints one after another, each as a pasted request is. Parents come first.
+ */
 public final class EndpointProbes {
   static final int MAX_ENDPOINTS = 20;
   private static final int MAX_PARENTS = 5;
@@ -107,9 +109,14 @@ public final class EndpointProbes {
   }
 
   private @Nullable String obstacleTo(
-      PlannedStream stream, Map<String, @Nullable Object> values, List<Map<String, Object>> parents) {
+      PlannedStream stream,
+      Map<String, @Nullable Object> values,
+      List<Map<String, Object>> parents) {
     List<String> missing =
-        stream.request().inputs().stream().map(Input::name).filter(name -> values.get(name) == null).toList();
+        stream.request().inputs().stream()
+            .map(Input::name)
+            .filter(name -> values.get(name) == null)
+            .toList();
     Parent parent = stream.parent();
     if (Thread.currentThread().isInterrupted()) {
       return "probing was stopped";
@@ -123,7 +130,9 @@ public final class EndpointProbes {
     } else if (parent != null && parents.isEmpty()) {
       return "no record of " + parent.stream() + " with " + parent.field() + " was seen";
     }
-    return endpoints < MAX_ENDPOINTS ? null : "a draft probes at most " + MAX_ENDPOINTS + " endpoints";
+    return endpoints < MAX_ENDPOINTS
+        ? null
+        : "a draft probes at most " + MAX_ENDPOINTS + " endpoints";
   }
 
   private String whyNoRecords(int status) {
@@ -158,7 +167,8 @@ public final class EndpointProbes {
             record -> {
               Map<String, Object> values = new HashMap<>(above.parent());
               values.put(
-                  parent.values().get(0).name(), Objects.requireNonNull(record.get(parent.field())));
+                  parent.values().get(0).name(),
+                  Objects.requireNonNull(record.get(parent.field())));
               return values;
             })
         .toList();
@@ -166,7 +176,10 @@ public final class EndpointProbes {
 
   private static long childrenIn(Map<String, @Nullable Object> record, String noun) {
     return record.entrySet().stream()
-        .filter(field -> Words.snakeCase(field.getKey()).contains(noun) && !field.getKey().matches("(?i).*id"))
+        .filter(
+            field ->
+                Words.snakeCase(field.getKey()).contains(noun)
+                    && !field.getKey().matches("(?i).*id"))
         .mapToLong(field -> field.getValue() instanceof Number count ? count.longValue() : 0)
         .max()
         .orElse(0);

@@ -36,12 +36,14 @@ record GetOperation(
     Operation get = item.getGet();
     // An operation's parameter replaces its path's.
     Map<String, GetParameter> parameters = new LinkedHashMap<>();
-    for (List<Parameter> written : List.of(orEmpty(item.getParameters()), orEmpty(get.getParameters()))) {
+    for (List<Parameter> written :
+        List.of(orEmpty(item.getParameters()), orEmpty(get.getParameters()))) {
       for (Parameter each : written) {
         Parameter parameter = references.parameter(each);
         if (parameter != null && parameter.getName() != null) {
           parameters.put(
-              parameter.getIn() + " " + parameter.getName(), GetParameter.of(parameter, references));
+              parameter.getIn() + " " + parameter.getName(),
+              GetParameter.of(parameter, references));
         }
       }
     }

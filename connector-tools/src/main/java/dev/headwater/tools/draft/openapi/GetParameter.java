@@ -36,7 +36,9 @@ record GetParameter(
       allowed = schema.getConst() == null ? List.of() : List.of(schema.getConst());
     }
     Object usual =
-        written != null && written.getDefault() != null ? written.getDefault() : schema.getDefault();
+        written != null && written.getDefault() != null
+            ? written.getDefault()
+            : schema.getDefault();
     return new GetParameter(
         parameter.getName(),
         Objects.toString(parameter.getIn(), ""),
@@ -87,7 +89,8 @@ record GetParameter(
 
   /** Empty for what a query cannot hold, and for a time, which the parser has respelled. */
   private static String textOf(@Nullable Object value) {
-    if (value instanceof Iterable<?> items && !(value instanceof JsonNode node && !node.isArray())) {
+    if (value instanceof Iterable<?> items
+        && !(value instanceof JsonNode node && !node.isArray())) {
       return Streams.stream(items).map(GetParameter::textOf).collect(Collectors.joining(","));
     } else if (value instanceof JsonNode node) {
       return node.isNull() ? "" : node.asText();

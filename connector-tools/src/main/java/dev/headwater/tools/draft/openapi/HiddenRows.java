@@ -15,7 +15,8 @@ record HiddenRows(Map<String, String> widened, List<String> notes) {
   private static final String NOT_ABOUT_ROWS =
       "(.*_)?(sort|order|direction|fields?|columns|expand|embed|include|select|format|view|projection"
           + "|detail|details|match|mode|operator|op|per|lang|language|locale)(_.*)?";
-  private static final String ABOUT_ROWS = "(.*_)?(state|status|statuses|filter|scope|visibility|type)";
+  private static final String ABOUT_ROWS =
+      "(.*_)?(state|status|statuses|filter|scope|visibility|type)";
   private static final String PUT_ASIDE =
       "(archived|deleted|inactive|closed|disabled|hidden|completed|cancell?ed|drafts?|expired|trashed|suspended)";
 
@@ -26,10 +27,14 @@ record HiddenRows(Map<String, String> widened, List<String> notes) {
       String name = Words.snakeCase(parameter.name());
       String usual = parameter.usual();
       String all =
-          parameter.allowed().stream().filter(value -> value.matches(EVERYTHING)).findFirst().orElse("");
+          parameter.allowed().stream()
+              .filter(value -> value.matches(EVERYTHING))
+              .findFirst()
+              .orElse("");
       if (usual.matches(EVERYTHING) || name.matches("(sort|order)_.*")) {
         continue;
-      } else if (!all.isEmpty() && !name.matches(NOT_ABOUT_ROWS)) {
+      }
+      if (!all.isEmpty() && !name.matches(NOT_ABOUT_ROWS)) {
         widened.put(parameter.name(), all);
         notes.add(
             "%s, so the stream sends %s=%s."
@@ -55,7 +60,8 @@ record HiddenRows(Map<String, String> widened, List<String> notes) {
         String showing = valueThatShows(name, usual);
         if (!showing.isEmpty()) {
           notes.add(
-              "Rows are left out unless you add the parameter %s=%s.".formatted(parameter.name(), showing));
+              "Rows are left out unless you add the parameter %s=%s."
+                  .formatted(parameter.name(), showing));
         }
       }
     }

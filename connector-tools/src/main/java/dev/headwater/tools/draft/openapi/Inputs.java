@@ -36,7 +36,9 @@ final class Inputs {
     String name = nameOf(parameter, path);
     boolean secret = parameter.isIn("cookie") || SecretNames.mayBeSecretInRequest(parameter.name());
     String choices =
-        parameter.allowed().isEmpty() ? "" : "One of " + String.join(", ", parameter.allowed()) + ". ";
+        parameter.allowed().isEmpty()
+            ? ""
+            : "One of " + String.join(", ", parameter.allowed()) + ". ";
     return of("parameter " + name, name, secret, choices + parameter.description());
   }
 

@@ -54,7 +54,8 @@ public record OpenApiDraft(
       stream.questions().stream()
           .filter(question -> question.topic() == Topic.PAGINATOR)
           .map(question -> question.proposals().get(0))
-          .forEach(paging -> all.add(stream.name() + ": " + paging.label() + ". " + paging.evidence()));
+          .forEach(
+              paging -> all.add(stream.name() + ": " + paging.label() + ". " + paging.evidence()));
     }
     return all;
   }

@@ -88,7 +88,8 @@ public final class OpenApiImport {
   }
 
   public String title() {
-    String title = parsed.api().getInfo() == null ? "" : Words.firstLine(parsed.api().getInfo().getTitle());
+    String title =
+        parsed.api().getInfo() == null ? "" : Words.firstLine(parsed.api().getInfo().getTitle());
     return title.isEmpty() ? "An API" : title;
   }
 
@@ -134,7 +135,11 @@ public final class OpenApiImport {
       notes.addAll(credentials.notes());
       builder.add(
           planner.plan(
-              operation, servers.baseOf(operation, base), choice, credentials, links.of(operation)));
+              operation,
+              servers.baseOf(operation, base),
+              choice,
+              credentials,
+              links.of(operation)));
     }
     if (security.isUndescribed() && security.preferred().schemes().isEmpty()) {
       notes.add("The description has no security scheme. If the API wants a credential, add it.");
@@ -151,7 +156,8 @@ public final class OpenApiImport {
     for (String path : new LinkedHashSet<>(paths)) {
       Entry entry = entries.get(path);
       if (entry == null) {
-        throw Failure.config(null, "The file has no GET operation at " + path + "." + hintFor(path));
+        throw Failure.config(
+            null, "The file has no GET operation at " + path + "." + hintFor(path));
       }
       picked.add(entry.read(references));
     }
@@ -178,7 +184,8 @@ public final class OpenApiImport {
         .limit(MAX_LISTED_REFERENCES)
         .forEach(
             reference ->
-                notes.add("The reference " + reference + " is not in this file, and was not loaded."));
+                notes.add(
+                    "The reference " + reference + " is not in this file, and was not loaded."));
     if (skipped.size() > notes.size()) {
       notes.add("The same holds for " + (skipped.size() - notes.size()) + " more.");
     }

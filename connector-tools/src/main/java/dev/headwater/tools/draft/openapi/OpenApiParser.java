@@ -34,21 +34,32 @@ final class OpenApiParser {
   static Parsed parse(String text, String file) {
     Object value = Documents.parse(text.replaceFirst("^\uFEFF", ""), file).value();
     ObjectNode tree = new ObjectMapper().valueToTree(Values.objectOrEmpty(value));
+    dropInfinities(tree);
     String version = tree.path("openapi").asText();
     if (version.matches("3(\\..*)?")) {
       // The parser knows 3.0 and 3.1, and later versions only add to those.
-      ObjectNode read = withOnlyGets(tree).put("openapi", version.matches("3(\\.0.*)?") ? "3.0.3" : "3.1.0");
+      ObjectNode read =
+          withOnlyGets(tree).put("openapi", version.matches("3(\\.0.*)?") ? "3.0.3" : "3.1.0");
       return new Parsed(
           modelOf(() -> new OpenAPIDeserializer().deserialize(read, null, lenient())), () -> tree);
     } else if (tree.path("swagger").asText().matches("2(\\.0)?")) {
       ObjectNode read = withOnlyGets(tree).put("swagger", "2.0");
       OpenAPI api =
-          modelOf(() -> new SwaggerConverter().convert(new SwaggerDeserializer().deserialize(read)));
+          modelOf(
+              () -> new SwaggerConverter().convert(new SwaggerDeserializer().deserialize(read)));
       return new Parsed(api, Suppliers.memoize(() -> Json.mapper().valueToTree(api)));
     }
     throw Failure.config(
         null,
         "This is not an OpenAPI description: it has neither \"openapi: 3.x\" nor \"swagger: 2.0\".");
+  }
+
+  /** YAML can write a bound such as .inf, which the parser fails on. */
+  private static void dropInfinities(JsonNode node) {
+    if (node instanceof ObjectNode object) {
+      object.removeIf(value -> value.isNumber() && !Double.isFinite(value.doubleValue()));
+    }
+    node.forEach(OpenApiParser::dropInfinities);
   }
 
   /** A mistake in an operation that is never read then costs nothing. */

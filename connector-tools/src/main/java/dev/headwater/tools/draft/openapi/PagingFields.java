@@ -23,7 +23,8 @@ final class PagingFields {
     List<String> fields = new ArrayList<>();
     collect(operation.response(), "", fields);
     // Beside a field for the next page, one under the parameter's own name echoes the request.
-    boolean hasNext = fields.stream().anyMatch(field -> Words.snakeCase(field).matches(PLAINLY_NEXT));
+    boolean hasNext =
+        fields.stream().anyMatch(field -> Words.snakeCase(field).matches(PLAINLY_NEXT));
     List<Match> matches = new ArrayList<>();
     for (String field : fields) {
       String whole = Words.snakeCase(field);
@@ -42,7 +43,8 @@ final class PagingFields {
     }
     return matches.stream()
         .min(
-            Comparator.comparing((Match match) -> !Words.snakeCase(match.parameter()).matches(POSITION))
+            Comparator.comparing(
+                    (Match match) -> !Words.snakeCase(match.parameter()).matches(POSITION))
                 .thenComparing(match -> !match.saysNext()))
         .map(match -> guess.pagedBy(match.field(), match.parameter()))
         .orElse(guess);
@@ -56,7 +58,8 @@ final class PagingFields {
             (name, field) -> {
               if (name.contains(".")) {
                 return;
-              } else if (field.type().equals("string") && !field.format().matches("ur[il].*|date.*")) {
+              } else if (field.type().equals("string")
+                  && !field.format().matches("ur[il].*|date.*")) {
                 paths.add(prefix + name);
               }
               collect(field, prefix + name + ".", paths);

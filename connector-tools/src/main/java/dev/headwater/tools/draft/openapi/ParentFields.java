@@ -35,7 +35,8 @@ final class ParentFields {
               }
             });
     String id = fields.get("id");
-    boolean hasTextId = id != null && record.fields().getOrDefault(id, Shape.UNKNOWN).type().equals("string");
+    boolean hasTextId =
+        id != null && record.fields().getOrDefault(id, Shape.UNKNOWN).type().equals("string");
     boolean wantsHandle = parameter.shape().type().equals("string") && !hasTextId;
     return namesFor(name, noun, wantsHandle).stream()
         .filter(fields::containsKey)
@@ -77,6 +78,7 @@ final class ParentFields {
 
   /** A number can be written where text is wanted, but not the reverse. */
   private static boolean fits(String wanted, String actual) {
-    return actual.matches(wanted.matches("integer|number") ? "integer|number" : "string|integer|number");
+    return actual.matches(
+        wanted.matches("integer|number") ? "integer|number" : "string|integer|number");
   }
 }

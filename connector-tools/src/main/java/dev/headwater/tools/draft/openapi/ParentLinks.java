@@ -27,10 +27,12 @@ final class ParentLinks {
       boolean mayList = source.isList() || operation.response().equals(Shape.UNKNOWN);
       if (mayList && !operation.path().noun().isEmpty()) {
         ApiPath path = operation.path();
-        listings.add(new Listing(operation, path.outline(), path.noun(), recordOf(operation, source)));
+        listings.add(
+            new Listing(operation, path.outline(), path.noun(), recordOf(operation, source)));
       }
     }
-    listings.sort(Comparator.comparing(listing -> listing.operation().path().placeholders().size()));
+    listings.sort(
+        Comparator.comparing(listing -> listing.operation().path().placeholders().size()));
     for (GetOperation operation : picked) {
       ParentLink link = find(operation);
       if (link != null) {
@@ -65,7 +67,8 @@ final class ParentLinks {
   /** The last placeholder is tried first, since its parent supplies those before it. */
   private @Nullable ParentLink find(GetOperation child) {
     List<GetParameter> wanted =
-        new ArrayList<>(Lists.reverse(child.path().placeholders().stream().map(child::placeholder).toList()));
+        new ArrayList<>(
+            Lists.reverse(child.path().placeholders().stream().map(child::placeholder).toList()));
     child.parametersIn("query").stream().filter(GetParameter::required).forEach(wanted::add);
     for (GetParameter parameter : wanted) {
       if (inputs.hasValue(parameter, child.path()) || !parameter.onlyValue().isEmpty()) {
@@ -74,7 +77,8 @@ final class ParentLinks {
       ParentLink named = null;
       for (Listing listing : listings) {
         ParentLink link = link(child, parameter, listing);
-        if (link == null || lineOf(link.parent()).stream().anyMatch(each -> each.name().equals(child.name()))) {
+        if (link == null
+            || lineOf(link.parent()).stream().anyMatch(each -> each.name().equals(child.name()))) {
           continue;
         } else if (link.isNested()) {
           return link;
@@ -109,7 +113,8 @@ final class ParentLinks {
       boolean namesList =
           Words.snakeCase(parameter.name()).matches(listing.noun() + "(_[a-z]+)?")
               && !before.noun().equals(listing.noun());
-      if (!(isTop || namesList) || !listing.operation().path().placeholders().containsAll(earlier)) {
+      if (!(isTop || namesList)
+          || !listing.operation().path().placeholders().containsAll(earlier)) {
         return null;
       }
     }

@@ -39,7 +39,7 @@ final class References {
   }
 
   @Nullable Schema<?> schema(@Nullable Schema<?> given) {
-    return follow(given, Schema.class, Schema::get$ref, "schemas", components.getSchemas());
+    return follow(given, Schema.class, each -> each.get$ref(), "schemas", components.getSchemas());
   }
 
   @Nullable Parameter parameter(@Nullable Parameter given) {

@@ -73,7 +73,8 @@ final class RequestPlanner {
   }
 
   /** Fills in the parameters that the parent and its ancestors give. */
-  private Parent inherit(GetOperation child, ParentLink link, Map<GetParameter, RequestPart> given) {
+  private Parent inherit(
+      GetOperation child, ParentLink link, Map<GetParameter, RequestPart> given) {
     Heritage heritage = Objects.requireNonNull(heritages.get(link.parent().name()));
     List<String> own = child.path().placeholders();
     List<String> theirs = link.parent().path().placeholders();
@@ -98,7 +99,8 @@ final class RequestPlanner {
           filled.get(step),
           new ParentValue(name, link.isText(), 0, filled.size() == 1 ? null : step));
     }
-    List<ParentValue> values = new ArrayList<>(List.of(new ParentValue(name, link.isText(), 0, null)));
+    List<ParentValue> values =
+        new ArrayList<>(List.of(new ParentValue(name, link.isText(), 0, null)));
     heritage.values().forEach(value -> values.add(value.inherited()));
     boolean isParentItself =
         child.path().endsInPlaceholder() && !child.recordSource().isList() && values.size() == 1;
@@ -137,9 +139,13 @@ final class RequestPlanner {
   private static String startOf(GetParameter parameter) {
     String name = Words.snakeCase(parameter.name());
     if (parameter.shape().format().matches("date(-time)?")) {
-      return name.matches("(.*_)?(since|after|from|start|min|gte?)(_.*)?") ? parameter.example() : "";
+      return name.matches("(.*_)?(since|after|from|start|min|gte?)(_.*)?")
+          ? parameter.example()
+          : "";
     } else if (name.matches("limit|count|top|(per_?|page_?)(page|size)|size|max_results")) {
-      return PAGE_SIZE.min(Objects.requireNonNullElse(parameter.maximum(), PAGE_SIZE)).toPlainString();
+      return PAGE_SIZE
+          .min(Objects.requireNonNullElse(parameter.maximum(), PAGE_SIZE))
+          .toPlainString();
     } else if (name.matches("page(_?(number|num|no|index))?")) {
       return Objects.toString(parameter.minimum(), "1");
     }

@@ -77,7 +77,8 @@ final class SchemeCredentials {
                 credential instanceof Credential.ApiKey key
                     ? parameter.isIn(key.inHeader() ? "header" : "query")
                         && key.name().equalsIgnoreCase(parameter.name())
-                    : parameter.isIn("header") && parameter.name().equalsIgnoreCase("Authorization"));
+                    : parameter.isIn("header")
+                        && parameter.name().equalsIgnoreCase("Authorization"));
   }
 
   private void add(Scheme scheme) {
@@ -102,9 +103,11 @@ final class SchemeCredentials {
       case BASIC ->
           credentials.add(
               new Credential.Basic(
-                  secret(scheme, "username", scheme.description()), secret(scheme, "password", "")));
+                  secret(scheme, "username", scheme.description()),
+                  secret(scheme, "password", "")));
       case HEADER, QUERY -> credentials.add(keyOf(scheme));
-      case COOKIE -> cookies.put(scheme.described().getName(), keyInput(scheme, scheme.description()));
+      case COOKIE ->
+          cookies.put(scheme.described().getName(), keyInput(scheme, scheme.description()));
       case CLIENT_CREDENTIALS, REFRESH_TOKEN -> credentials.add(oauthOf(scheme));
       case CERTIFICATE ->
           credentials.add(
@@ -123,7 +126,10 @@ final class SchemeCredentials {
     String word = name.equalsIgnoreCase("Authorization") ? prefixIn(scheme) : "";
     Input key =
         keyInput(
-            scheme, word.isEmpty() ? scheme.description() : "The key alone. It is sent after the word " + word + ".");
+            scheme,
+            word.isEmpty()
+                ? scheme.description()
+                : "The key alone. It is sent after the word " + word + ".");
     if (word.isEmpty()) {
       return new Credential.ApiKey(scheme.kind() == Kind.HEADER, name, "", key);
     }
@@ -144,7 +150,11 @@ final class SchemeCredentials {
 
   private Input keyInput(Scheme scheme, String description) {
     String own = Words.snakeCase(scheme.described().getName()).replaceFirst("^x_", "");
-    return inputs.of("key " + scheme.name(), hasOneKey && !inputs.isTaken("api_key") ? "api_key" : own, true, description);
+    return inputs.of(
+        "key " + scheme.name(),
+        hasOneKey && !inputs.isTaken("api_key") ? "api_key" : own,
+        true,
+        description);
   }
 
   private Credential oauthOf(Scheme scheme) {

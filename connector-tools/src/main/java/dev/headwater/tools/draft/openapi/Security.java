@@ -90,7 +90,8 @@ final class Security {
   }
 
   private List<SecurityChoice> alternativesOf(GetOperation operation) {
-    List<SecurityRequirement> required = operation.security() == null ? usual : operation.security();
+    List<SecurityRequirement> required =
+        operation.security() == null ? usual : operation.security();
     return required.isEmpty() || isUndescribed()
         ? List.of(SecurityChoice.NONE)
         : required.stream().map(each -> SecurityChoice.of(each, references)).toList();

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** One of the alternatives that let a request in: the schemes that it must satisfy together. */
 record SecurityChoice(List<Scheme> schemes) {
   static final SecurityChoice NONE = new SecurityChoice(List.of());
+
   /** For a description that does not say how its API is entered. */
   static final SecurityChoice BEARER =
-      new SecurityChoice(List.of(new Scheme("bearer", Kind.BEARER, new SecurityScheme(), List.of())));
+      new SecurityChoice(
+          List.of(new Scheme("bearer", Kind.BEARER, new SecurityScheme(), List.of())));
 
   /** From the simplest to set up and the safest, to the least so. */
   enum Kind {
@@ -63,7 +65,8 @@ record SecurityChoice(List<Scheme> schemes) {
       boolean doubtful =
           description().toLowerCase(Locale.ROOT).contains("deprecated")
               || (isKey() && !SecretNames.mayBeSecretInRequest(described.getName()));
-      return kind.ordinal() + (doubtful ? Kind.values().length : 0);
+      List<Kind> kinds = List.of(Kind.values());
+      return kinds.indexOf(kind) + (doubtful ? kinds.size() : 0);
     }
   }
 
@@ -73,7 +76,8 @@ record SecurityChoice(List<Scheme> schemes) {
         (name, scopes) -> {
           SecurityScheme scheme =
               Objects.requireNonNullElseGet(references.scheme(name), SecurityScheme::new);
-          schemes.add(new Scheme(name, kindOf(scheme), scheme, scopes == null ? List.of() : scopes));
+          schemes.add(
+              new Scheme(name, kindOf(scheme), scheme, scopes == null ? List.of() : scopes));
         });
     return new SecurityChoice(schemes);
   }

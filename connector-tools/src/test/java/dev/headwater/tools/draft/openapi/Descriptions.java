@@ -35,7 +35,9 @@ final class Descriptions {
   }
 
   static String objectOf(String fields) {
-    return "{type: object, properties: {" + fields.replaceAll("(\\w+):(\\w+)", "$1: {type: $2},") + "}}";
+    return "{type: object, properties: {"
+        + fields.replaceAll("(\\w+):(\\w+)", "$1: {type: $2},")
+        + "}}";
   }
 
   static Selection picking(Map<String, ?> values, String... paths) {

@@ -3,13 +3,10 @@ package dev.headwater.tools.draft.openapi;
 import static dev.headwater.tools.draft.openapi.Descriptions.chosen;
 import static dev.headwater.tools.draft.openapi.Descriptions.draft;
 import static dev.headwater.tools.draft.openapi.Descriptions.get;
-import static dev.headwater.tools.draft.openapi.Descriptions.inputsOf;
 import static dev.headwater.tools.draft.openapi.Descriptions.lintAndRead;
 import static dev.headwater.tools.draft.openapi.Descriptions.listOf;
-import static dev.headwater.tools.draft.openapi.Descriptions.objectOf;
 import static dev.headwater.tools.draft.openapi.Descriptions.picking;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
@@ -19,29 +16,22 @@ import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.draft.ProbeOptions;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.draft.openapi.OpenApiDraft.ImportedStream;
-import dev.headwater.tools.draft.openapi.OpenApiDraft.RequiredInput;
-import dev.headwater.tools.draft.openapi.OpenApiImport.Endpoint;
-import dev.headwater.tools.draft.openapi.OpenApiImport.Selection;
 import dev.headwater.tools.testing.Reading;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import okhttp3.HttpUrl;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class EndpointProbesTest {
-  private static final String BEARER = "components: {securitySchemes: {key: {type: http, scheme: bearer}}}";
+  private static final String BEARER =
+      "components: {securitySchemes: {key: {type: http, scheme: bearer}}}";
   private static final Map<String, String> TOKEN = Map.of("api_token", "s3cret-token");
   private static final String NOTES = "/pets/{id}/notes";
 
@@ -55,13 +45,15 @@ class EndpointProbesTest {
   void probesCorrectTheDescriptionAlsoForAChild() {
     api.on("/pets", call -> pageFromZero(call, 25));
     IntStream.rangeClosed(1, 25)
-        .forEach(id -> api.on("/pets/" + id + "/notes", call -> pageFromZero(call, id == 2 ? 23 : 0)));
+        .forEach(
+            id -> api.on("/pets/" + id + "/notes", call -> pageFromZero(call, id == 2 ? 23 : 0)));
 
     OpenApiDraft draft = probe(pets(BEARER), TOKEN, 25, "/pets", NOTES);
 
     assertThat(purposes).hasSameSizeAs(api.calls()).contains("pets: The first page");
     for (int stream = 0; stream < 2; stream++) {
-      assertThat(chosen(draft, stream, Topic.PAGINATOR).label()).isEqualTo("Count pages in page, from 0");
+      assertThat(chosen(draft, stream, Topic.PAGINATOR).label())
+          .isEqualTo("Count pages in page, from 0");
       assertThat(chosen(draft, stream, Topic.PAGINATOR).proven()).isTrue();
     }
     assertThat(draft.text()).doesNotContain("s3cret");
@@ -95,13 +87,16 @@ class EndpointProbesTest {
   @Test
   void aDescribedTokenIsKeptWhenAllRowsFitInOnePage() {
     api.on("/pets", Reply.json("{'pets': [{'id': 1}, {'id': 2}]}"));
-    String response = "{properties: {next_cursor: {type: string}, pets: " + listOf("id:integer") + "}}";
+    String response =
+        "{properties: {next_cursor: {type: string}, pets: " + listOf("id:integer") + "}}";
     String keys = "parameters: [{name: cursor, in: query, schema: {type: string}}],";
 
-    OpenApiDraft draft = probe(Descriptions.of(api.url(), "", get("/pets", keys, response)), Map.of(), 25, "/pets");
+    OpenApiDraft draft =
+        probe(Descriptions.of(api.url(), "", get("/pets", keys, response)), Map.of(), 25, "/pets");
 
     assertThat(draft.streams().get(0).probed()).isTrue();
-    assertThat(chosen(draft, 0, Topic.PAGINATOR).label()).isEqualTo("Send next_cursor back as cursor");
+    assertThat(chosen(draft, 0, Topic.PAGINATOR).label())
+        .isEqualTo("Send next_cursor back as cursor");
     assertThat(chosen(draft, 0, Topic.PAGINATOR).proven()).isFalse();
   }
 
@@ -111,9 +106,15 @@ class EndpointProbesTest {
     api.on("/pets", call -> pageFromZero(call, 25));
     String oauth =
         "components: {securitySchemes: {oauth: {type: oauth2, flows: {%s: {tokenUrl: /token, scopes: {}}}}}}";
-    Map<String, String> values = Map.of("client_id", "me", "client_secret", "s3cret", "refresh_token", "r-1");
+    Map<String, String> values =
+        Map.of("client_id", "me", "client_secret", "s3cret", "refresh_token", "r-1");
 
-    assertThat(probe(pets(oauth.formatted("authorizationCode")), values, 25, "/pets").streams().get(0).probed()).isFalse();
+    assertThat(
+            probe(pets(oauth.formatted("authorizationCode")), values, 25, "/pets")
+                .streams()
+                .get(0)
+                .probed())
+        .isFalse();
     assertThat(api.calls()).isEmpty();
 
     OpenApiDraft draft = probe(pets(oauth.formatted("clientCredentials")), values, 25, "/pets");
@@ -127,7 +128,10 @@ class EndpointProbesTest {
     String keys =
         "parameters: [{name: page, in: query, schema: {type: integer}}, {name: size, in: query, schema: {type: integer}}],";
     return Descriptions.of(
-        api.url(), security, get("/pets", keys, listOf("id:integer")), get(NOTES, keys, listOf("id:integer")));
+        api.url(),
+        security,
+        get("/pets", keys, listOf("id:integer")),
+        get(NOTES, keys, listOf("id:integer")));
   }
 
   private static Reply pageFromZero(Call call, int rows) {
@@ -140,10 +144,15 @@ class EndpointProbesTest {
             .collect(Collectors.joining(",", "[", "]")));
   }
 
-  private OpenApiDraft probe(String description, Map<String, ?> values, int limit, String... paths) {
+  private OpenApiDraft probe(
+      String description, Map<String, ?> values, int limit, String... paths) {
     return OpenApiImport.parse(description, "api.yaml")
         .draft(
             picking(values, paths),
-            new EndpointProbes(network, new ProbeOptions(limit, false), secrets, probe -> purposes.add(probe.purpose())));
+            new EndpointProbes(
+                network,
+                new ProbeOptions(limit, false),
+                secrets,
+                probe -> purposes.add(probe.purpose())));
   }
 }

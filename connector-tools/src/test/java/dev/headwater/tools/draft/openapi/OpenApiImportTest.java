@@ -13,13 +13,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headwater.http.Network;
 import dev.headwater.http.NetworkSettings;
-import dev.headwater.secret.Secrets;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
-import dev.headwater.tools.draft.ProbeOptions;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.draft.openapi.OpenApiDraft.ImportedStream;
 import dev.headwater.tools.draft.openapi.OpenApiDraft.RequiredInput;
 import dev.headwater.tools.draft.openapi.OpenApiImport.Endpoint;
 import dev.headwater.tools.draft.openapi.OpenApiImport.Selection;
@@ -27,11 +24,8 @@ import dev.headwater.tools.testing.Reading;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import okhttp3.HttpUrl;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -110,7 +104,8 @@ class OpenApiImportTest {
     assertThat(file.server()).isEqualTo(api.url() + "/v1");
     assertThat(file.endpoints())
         .containsExactly(
-            new Endpoint("/pets", "List pets", "pets", true), new Endpoint("/status", "", "status", false));
+            new Endpoint("/pets", "List pets", "pets", true),
+            new Endpoint("/status", "", "status", false));
   }
 
   @ParameterizedTest
@@ -128,7 +123,8 @@ class OpenApiImportTest {
 
     assertThat(api.calls()).isEmpty();
     assertThat(draft.inputs())
-        .containsExactly(new RequiredInput("api_key", true, ""), new RequiredInput("shelter", false, ""));
+        .containsExactly(
+            new RequiredInput("api_key", true, ""), new RequiredInput("shelter", false, ""));
     Reading reading = lintAndRead(folder, draft, Map.of("api_key", "s3cret", "shelter", "north"));
     assertThat(reading.lastState("pets")).isEqualTo(Map.of("updated_at", "2024-02-01T00:00:00Z"));
     Call second = api.calls().get(1);
@@ -140,9 +136,11 @@ class OpenApiImportTest {
   @Test
   void swagger2IsFetchedAndItsBasePathStartsFromItsUrl() throws IOException {
     api.on("/docs/swagger.yaml", Reply.status(200, SWAGGER));
-    api.on("/v1/pets", call -> Reply.json(call.query("page", "1").equals("1") ? "[{'id': 1}]" : "[]"));
+    api.on(
+        "/v1/pets", call -> Reply.json(call.query("page", "1").equals("1") ? "[{'id': 1}]" : "[]"));
 
-    OpenApiDraft draft = fetch("/docs/swagger.yaml?token=abc").draft(picking(Map.of(), "/pets"), null);
+    OpenApiDraft draft =
+        fetch("/docs/swagger.yaml?token=abc").draft(picking(Map.of(), "/pets"), null);
 
     api.takeCalls();
     Reading reading = lintAndRead(folder, draft, Map.of("username", "ann", "password", "s3cret"));
@@ -191,14 +189,17 @@ class OpenApiImportTest {
     assertThat(api.calls()).isEmpty();
     assertThat(draft.text()).doesNotContain("leaked");
     assertThat(draft.notes())
-        .contains("The reference " + api.url() + "/pet.json is not in this file, and was not loaded.");
+        .contains(
+            "The reference " + api.url() + "/pet.json is not in this file, and was not loaded.");
   }
 
   @Test
   void aReferenceMayPointIntoAList() {
     String file =
         PETS.formatted(api.url())
-            .replace("items: {$ref: \"#/components/schemas/Pet", "items: {$ref: \"#/components/schemas/Pet/allOf/0");
+            .replace(
+                "items: {$ref: \"#/components/schemas/Pet",
+                "items: {$ref: \"#/components/schemas/Pet/allOf/0");
 
     OpenApiDraft draft = draft(file, "/pets");
 
@@ -211,7 +212,8 @@ class OpenApiImportTest {
     String items =
         "{properties: {id: {type: [integer, 'null']}, tag: {anyOf: [{type: string}, {type: 'null'}]}}}";
     String file =
-        Descriptions.of(api.url(), "", get("/pets", "", "{type: [array, 'null'], items: " + items + "}"));
+        Descriptions.of(
+            api.url(), "", get("/pets", "", "{type: [array, 'null'], items: " + items + "}"));
 
     assertThat(draft(file.replace("3.0.3", "3.1.1"), "/pets").text())
         .containsPattern("id: \\{type: \\[integer, .?null")
@@ -225,8 +227,10 @@ class OpenApiImportTest {
     "after, next_cursor:string next_after:string, next_after",
     "cursor, cursor:string next_token:string, next_token"
   })
-  void theFieldNamedLikeThePagingParameterIsSentBack(String parameter, String fields, String wanted) {
-    String response = "{allOf: [%s, {properties: {items: %s}}]}".formatted(objectOf(fields), listOf("id:string"));
+  void theFieldNamedLikeThePagingParameterIsSentBack(
+      String parameter, String fields, String wanted) {
+    String response =
+        "{allOf: [%s, {properties: {items: %s}}]}".formatted(objectOf(fields), listOf("id:string"));
     String keys =
         "parameters: [{name: syncToken, in: query, schema: {type: string}}, {name: %s, in: query, schema: {type: string}}],"
             .formatted(parameter);
@@ -234,9 +238,11 @@ class OpenApiImportTest {
       keys = keys.replace("syncToken", "q");
     }
 
-    OpenApiDraft draft = draft(Descriptions.of(api.url(), "", get("/pets", keys, response)), "/pets");
+    OpenApiDraft draft =
+        draft(Descriptions.of(api.url(), "", get("/pets", keys, response)), "/pets");
 
-    assertThat(chosen(draft, 0, Topic.PAGINATOR).label()).isEqualTo("Send " + wanted + " back as " + parameter);
+    assertThat(chosen(draft, 0, Topic.PAGINATOR).label())
+        .isEqualTo("Send " + wanted + " back as " + parameter);
   }
 
   @ParameterizedTest
@@ -254,7 +260,8 @@ class OpenApiImportTest {
   void aDefaultThatHidesRowsIsPointedOut(String name, String schema, String note) {
     String keys = "parameters: [{name: %s, in: query, schema: {%s}}],".formatted(name, schema);
 
-    OpenApiDraft draft = draft(Descriptions.of(api.url(), "", get("/pets", keys, listOf("id:integer"))), "/pets");
+    OpenApiDraft draft =
+        draft(Descriptions.of(api.url(), "", get("/pets", keys, listOf("id:integer"))), "/pets");
 
     assertThat(draft.streams().get(0).notes()).isEqualTo(note == null ? List.of() : List.of(note));
   }
@@ -267,9 +274,12 @@ class OpenApiImportTest {
 
     assertThatThrownBy(() -> fetch("/large")).hasMessage("The response is larger than 16 MB.");
     assertThatThrownBy(() -> fetch("/page")).hasMessageContaining("is a web page");
-    assertThatThrownBy(() -> fetch("/private?token=abc")).hasMessage(api.url() + "/private answered 403.");
-    assertThatThrownBy(() -> draft("a: b")).hasMessageStartingWith("This is not an OpenAPI description");
-    assertThatThrownBy(() -> draft("openapi: 3.1.0")).hasMessage("The description has no GET operation.");
+    assertThatThrownBy(() -> fetch("/private?token=abc"))
+        .hasMessage(api.url() + "/private answered 403.");
+    assertThatThrownBy(() -> draft("a: b"))
+        .hasMessageStartingWith("This is not an OpenAPI description");
+    assertThatThrownBy(() -> draft("openapi: 3.1.0"))
+        .hasMessage("The description has no GET operation.");
     assertThatThrownBy(() -> draft(SWAGGER, "/v1/pets"))
         .hasMessage("The file has no GET operation at /v1/pets. Did you mean /pets?");
   }

@@ -1,44 +1,24 @@
 package dev.headwater.tools.draft.openapi;
 
-import static dev.headwater.tools.draft.openapi.Descriptions.chosen;
 import static dev.headwater.tools.draft.openapi.Descriptions.draft;
 import static dev.headwater.tools.draft.openapi.Descriptions.get;
 import static dev.headwater.tools.draft.openapi.Descriptions.inputsOf;
 import static dev.headwater.tools.draft.openapi.Descriptions.lintAndRead;
 import static dev.headwater.tools.draft.openapi.Descriptions.listOf;
-import static dev.headwater.tools.draft.openapi.Descriptions.objectOf;
 import static dev.headwater.tools.draft.openapi.Descriptions.picking;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headwater.http.Network;
-import dev.headwater.http.NetworkSettings;
-import dev.headwater.secret.Secrets;
 import dev.headwater.testkit.MockApi;
-import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
-import dev.headwater.tools.draft.ProbeOptions;
-import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.tools.draft.openapi.OpenApiDraft.ImportedStream;
-import dev.headwater.tools.draft.openapi.OpenApiDraft.RequiredInput;
-import dev.headwater.tools.draft.openapi.OpenApiImport.Endpoint;
-import dev.headwater.tools.draft.openapi.OpenApiImport.Selection;
-import dev.headwater.tools.testing.Reading;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import okhttp3.HttpUrl;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ParentLinksTest {
   @AutoClose private final MockApi api = new MockApi();
@@ -58,11 +38,18 @@ class ParentLinksTest {
     "orders, order_number, integer, id:integer number:string,",
     "posts, permalink, string, id:integer title:string,"
   })
-  void theFieldIsFoundByNameAndType(String list, String name, String type, String fields, String wanted) {
+  void theFieldIsFoundByNameAndType(
+      String list, String name, String type, String fields, String wanted) {
     String child = "/%s/{%s}/notes".formatted(list, name);
-    String keys = "parameters: [{name: %s, in: path, required: true, schema: {type: %s}}],".formatted(name, type);
+    String keys =
+        "parameters: [{name: %s, in: path, required: true, schema: {type: %s}}],"
+            .formatted(name, type);
     String file =
-        Descriptions.of(api.url(), "", get("/" + list, "", listOf(fields)), get(child, keys, listOf("id:integer")));
+        Descriptions.of(
+            api.url(),
+            "",
+            get("/" + list, "", listOf(fields)),
+            get(child, keys, listOf("id:integer")));
 
     OpenApiDraft draft = draft(file, child, "/" + list);
 
@@ -85,7 +72,9 @@ class ParentLinksTest {
             get(comments, "", listOf("id:integer")),
             get(issues, "", listOf("id:integer number:integer")),
             get("/user/repos", "", listOf("id:integer full_name:string")));
-    api.on("/user/repos", Reply.json("[{'id': 1, 'full_name': 'ann/a#b'}, {'id': 2, 'full_name': 'bob/007'}]"));
+    api.on(
+        "/user/repos",
+        Reply.json("[{'id': 1, 'full_name': 'ann/a#b'}, {'id': 2, 'full_name': 'bob/007'}]"));
     for (String repo : List.of("ann/a%23b", "bob/007")) {
       api.on("/repos/" + repo + "/issues", Reply.json("[{'id': 70, 'number': 7}]"));
       api.on("/repos/" + repo + "/issues/7/comments", Reply.json("[{'id': 1}]"));
@@ -96,8 +85,8 @@ class ParentLinksTest {
     assertThat(draft.text()).contains("primary_key: [id, issue_number, repo_full_name]");
     assertThat(lintAndRead(folder, draft, Map.of()).records("repos_issues_comments"))
         .containsExactlyInAnyOrder(
-            Map.of("id", 1, "issue_number", 7, "repo_full_name", "ann/a#b"),
-            Map.of("id", 1, "issue_number", 7, "repo_full_name", "bob/007"));
+            Map.of("id", 1L, "issue_number", 7L, "repo_full_name", "ann/a#b"),
+            Map.of("id", 1L, "issue_number", 7L, "repo_full_name", "bob/007"));
   }
 
   @Test
@@ -108,11 +97,16 @@ class ParentLinksTest {
             "",
             get("/teams/{team}/projects", "", listOf("id:integer")),
             get("/projects/{id}/tasks", "", listOf("id:integer")),
-            get("/times", "parameters: [{name: task_id, in: query, required: true, schema: {type: integer}}],", listOf("id:integer")));
+            get(
+                "/times",
+                "parameters: [{name: task_id, in: query, required: true, schema: {type: integer}}],",
+                listOf("id:integer")));
 
     OpenApiDraft draft = draft(file, "/times", "/projects/{id}/tasks", "/teams/{team}/projects");
 
-    assertThat(draft.streams()).extracting(ImportedStream::parent).containsExactly(null, "teams_projects", "projects_tasks");
+    assertThat(draft.streams())
+        .extracting(ImportedStream::parent)
+        .containsExactly(null, "teams_projects", "projects_tasks");
     assertThat(inputsOf(draft)).containsExactly("team");
   }
 

@@ -1,43 +1,26 @@
 package dev.headwater.tools.draft.openapi;
 
-import static dev.headwater.tools.draft.openapi.Descriptions.chosen;
 import static dev.headwater.tools.draft.openapi.Descriptions.draft;
 import static dev.headwater.tools.draft.openapi.Descriptions.get;
 import static dev.headwater.tools.draft.openapi.Descriptions.inputsOf;
 import static dev.headwater.tools.draft.openapi.Descriptions.lintAndRead;
 import static dev.headwater.tools.draft.openapi.Descriptions.listOf;
-import static dev.headwater.tools.draft.openapi.Descriptions.objectOf;
 import static dev.headwater.tools.draft.openapi.Descriptions.picking;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headwater.http.Network;
-import dev.headwater.http.NetworkSettings;
-import dev.headwater.secret.Secrets;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
-import dev.headwater.tools.draft.ProbeOptions;
-import dev.headwater.tools.draft.ProposedConnector.Topic;
-import dev.headwater.tools.draft.openapi.OpenApiDraft.ImportedStream;
 import dev.headwater.tools.draft.openapi.OpenApiDraft.RequiredInput;
-import dev.headwater.tools.draft.openapi.OpenApiImport.Endpoint;
 import dev.headwater.tools.draft.openapi.OpenApiImport.Selection;
-import dev.headwater.tools.testing.Reading;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import okhttp3.HttpUrl;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecurityTest {
@@ -63,7 +46,8 @@ class SecurityTest {
     OpenApiDraft draft = draft(describe("[{key: [], app: [], session: [], bearer: []}]"), "/a");
 
     assertThat(draft.inputs()).hasSize(4).allMatch(RequiredInput::secret);
-    lintAndRead(folder, draft, Map.of("api_token", "t-1", "api_key", "k-1", "app_id", "a-1", "sid", "s-1"));
+    lintAndRead(
+        folder, draft, Map.of("api_token", "t-1", "api_key", "k-1", "app_id", "a-1", "sid", "s-1"));
     Call call = api.calls().get(0);
     assertThat(call.headers().get("Authorization")).isEqualTo("Bearer t-1");
     assertThat(call.headers().get("X-Api-Key")).isEqualTo("k-1");
@@ -91,14 +75,19 @@ class SecurityTest {
 
   @Test
   void theAlternativeIsTheUsersOrFitsTheValuesOrIsTheLikeliest() {
-    OpenApiImport file = OpenApiImport.parse(describe("[{}, {sudo: []}, {basic: []}, {word: []}]"), "api.yaml");
+    OpenApiImport file =
+        OpenApiImport.parse(describe("[{}, {sudo: []}, {basic: []}, {word: []}]"), "api.yaml");
 
     assertThat(file.draft(picking(Map.of(), "/a"), null).authentication()).isEqualTo("word");
-    assertThat(file.draft(picking(Map.of("username", "ann", "password", ""), "/a"), null).authentication())
+    assertThat(
+            file.draft(picking(Map.of("username", "ann", "password", ""), "/a"), null)
+                .authentication())
         .isEqualTo("basic");
-    assertThat(file.draft(new Selection(List.of("/a"), null, "none", Map.of()), null).inputs()).isEmpty();
+    assertThat(file.draft(new Selection(List.of("/a"), null, "none", Map.of()), null).inputs())
+        .isEmpty();
     assertThatThrownBy(() -> file.draft(new Selection(List.of("/a"), null, "key", Map.of()), null))
-        .hasMessage("The picked endpoints have no authentication \"key\". They have word, basic, sudo, none.");
+        .hasMessage(
+            "The picked endpoints have no authentication \"key\". They have word, basic, sudo, none.");
   }
 
   @ParameterizedTest
@@ -107,7 +96,10 @@ class SecurityTest {
     Map<String, String> values = Map.of("api_key", key);
 
     lintAndRead(
-        folder, OpenApiImport.parse(describe("[{word: []}]"), "api.yaml").draft(picking(values, "/a"), null), values);
+        folder,
+        OpenApiImport.parse(describe("[{word: []}]"), "api.yaml")
+            .draft(picking(values, "/a"), null),
+        values);
 
     assertThat(api.calls().get(0).headers().get("Authorization")).isEqualTo("token k-1");
   }
@@ -117,7 +109,10 @@ class SecurityTest {
     String file = Descriptions.of(api.url(), "", get("/a", "", LIST));
 
     assertThat(draft(file, "/a").notes()).singleElement().asString().contains("no security scheme");
-    assertThat(inputsOf(OpenApiImport.parse(file, "api.yaml").draft(picking(Map.of("api_token", "t"), "/a"), null)))
+    assertThat(
+            inputsOf(
+                OpenApiImport.parse(file, "api.yaml")
+                    .draft(picking(Map.of("api_token", "t"), "/a"), null)))
         .containsExactly("api_token");
   }
 
