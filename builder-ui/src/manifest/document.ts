@@ -13,7 +13,7 @@ import { decode, encode, type Encoding } from "../yaml/encoding";
 import { lineChanges } from "../yaml/lines";
 import { reparse } from "../yaml/reparse";
 import { parseTree, type Parsed, type SyntaxProblem } from "../yaml/tree";
-import { History, type Step } from "./history";
+import { History, textBefore, type Step } from "./history";
 import { looseEnds } from "./looseEnds";
 import { Manifest } from "./manifest";
 import { perform, type Operation } from "./operations";
@@ -124,17 +124,20 @@ export class ManifestDocument {
     return this.history.done.at(-1);
   }
 
-  /** Takes back a step, unless that has been done. If later changes stand in the way, it throws and drops the step. */
-  undo(step = this.lastStep): void {
-    if (step && this.history.done.includes(step)) this.reverse(step, "undone");
+  /**
+   * Takes back a step, unless that has been done, and returns where the first change is.
+   * If later changes stand in the way, it throws and drops the step.
+   */
+  undo(step = this.lastStep): number | undefined {
+    return step && this.history.done.includes(step) ? this.reverse(step, "undone") : undefined;
   }
 
-  redo(): void {
+  redo(): number | undefined {
     const step = this.history.undone.at(-1);
-    if (step) this.reverse(step, "redone");
+    return step && this.reverse(step, "redone");
   }
 
-  private reverse(step: Step, verb: string): void {
+  private reverse(step: Step, verb: string): number {
     const changes = this.history.reversal(step);
     const current = this.history.isCurrent(step);
     const obstacle = !changes ? "its lines have changed since" : !current && this.harmOf(step, changes);
@@ -147,6 +150,7 @@ export class ManifestDocument {
     this.history.reversed(step, changes, this.state.selection);
     this.dispatch([this.state.update({ changes, selection, scrollIntoView: true })]);
     this.parse();
+    return firstOffset(changes);
   }
 
   /** What taking back a step would break that is whole now, and was before the step. */
@@ -154,7 +158,7 @@ export class ManifestDocument {
     const endsOf = (doc: Text) => looseEnds(doc.toString(), this.reading.get().manifest);
     const ends = endsOf(changes.apply(this.state.doc));
     if (ends.length === 0) return undefined;
-    const known = [...endsOf(this.state.doc), ...endsOf(step.inverse.apply(step.version.doc))];
+    const known = [...endsOf(this.state.doc), ...endsOf(textBefore(step))];
     const harm = ends.find((end) => !known.includes(end));
     return harm && `after the changes made since, it would leave ${harm}`;
   }

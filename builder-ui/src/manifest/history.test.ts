@@ -87,3 +87,23 @@ test("an earlier step is undone by itself, and only once", () => {
   document.undo();
   expect(document.file).toBe(list(stream("b"), stream("c")));
 });
+
+function orders<Item>(items: readonly Item[]): Item[][] {
+  if (items.length < 2) return [[...items]];
+  return items.flatMap((item, index) => orders(items.toSpliced(index, 1)).map((rest) => [item, ...rest]));
+}
+
+test("neighbours come back to their places, in whichever order they are removed and restored", () => {
+  const text = list(...["a", "b", "c", "d", "e"].map((name) => stream(name)));
+  for (const removals of orders(["b", "c", "d"])) {
+    for (const undoings of orders(removals)) {
+      const document = new ManifestDocument(text);
+      const steps = removals.map((name) => {
+        document.edit([remove(document.readable().streams.find((other) => other.name === name)?.path ?? [])]);
+        return document.lastStep;
+      });
+      for (const name of undoings) document.undo(steps[removals.indexOf(name)]);
+      expect(document.file, `${removals.join()} then ${undoings.join()}`).toBe(text);
+    }
+  }
+});

@@ -1,4 +1,4 @@
-import type { ChangeSet, EditorSelection, Text } from "@codemirror/state";
+import { ChangeSet, type EditorSelection, type Text } from "@codemirror/state";
 import { rebase } from "../yaml/rebase";
 
 const MAX_STEPS = 500;
@@ -7,7 +7,8 @@ const TYPING_GAP_MS = 500;
 /** Versions link forward only, so those before the oldest step are collected. */
 interface Version {
   doc: Text;
-  next?: { changes: ChangeSet; version: Version };
+  /** `restores` is the text that an undone or redone step had started from. */
+  next?: { changes: ChangeSet; version: Version; restores?: Text };
 }
 
 /** One of this tab's own edits. It stays the same object through undo and redo. */
@@ -30,9 +31,9 @@ export class History {
   }
 
   /** Notes a change that is not this tab's to undo. */
-  pass(changes: ChangeSet): void {
+  pass(changes: ChangeSet, restores?: Text): void {
     const version = { doc: changes.apply(this.latest.doc) };
-    this.latest.next = { changes, version };
+    this.latest.next = { changes, version, restores };
     this.latest = version;
     this.typedAt = -Infinity;
   }
@@ -62,10 +63,17 @@ export class History {
   /** The changes that take a step back now, unless a later change is in their way. */
   reversal(step: Step): ChangeSet | undefined {
     if (this.isCurrent(step)) return step.inverse;
-    let since: ChangeSet | undefined;
-    for (let { next } = step.version; next; next = next.version.next)
-      since = since?.compose(next.changes) ?? next.changes;
-    return since && rebase(step.version.doc.toString(), step.inverse, since);
+    const earlier = [textBefore(step).toString()];
+    let moved: ChangeSet | undefined = step.inverse;
+    let since = ChangeSet.empty(step.version.doc.length);
+    for (let version = step.version; version.next; version = version.next.version) {
+      const { changes, restores } = version.next;
+      if (restores) earlier.push(restores.toString());
+      moved &&= rebase(version.doc.toString(), moved, changes, earlier);
+      since = since.compose(changes);
+    }
+    // One by one, the changes keep the lines' order. Together, those that were taken back are out of the way.
+    return moved ?? rebase(step.version.doc.toString(), step.inverse, since, earlier);
   }
 
   /** Notes that a step was undone or redone by these changes. */
@@ -73,7 +81,7 @@ export class History {
     const other = this.done.includes(step) ? this.undone : this.done;
     const inverse = changes.invert(this.latest.doc);
     this.forget(step);
-    this.pass(changes);
+    this.pass(changes, textBefore(step));
     other.push(Object.assign(step, { version: this.latest, inverse, selection }));
   }
 
@@ -81,6 +89,10 @@ export class History {
     for (const steps of [this.done, this.undone])
       if (steps.includes(step)) steps.splice(steps.indexOf(step), 1);
   }
+}
+
+export function textBefore(step: Step): Text {
+  return step.inverse.apply(step.version.doc);
 }
 
 function touch(one: ChangeSet, other: ChangeSet): boolean {

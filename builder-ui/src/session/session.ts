@@ -1,12 +1,12 @@
 import { createContext, useContext } from "react";
 import { about, answer, server, type Api } from "../api/client";
 import { ManifestDocument } from "../manifest/document";
-import type { Step } from "../manifest/history";
 import type { Path, Stream } from "../manifest/manifest";
 import type { Operation } from "../manifest/operations";
 import { DYNAMIC } from "../manifest/streams";
 import type { Catalog } from "../schema/catalog";
-import { attempt, toast, toastError, type ToastAction } from "../ui/toasts";
+import { announce, attempt, toast, toastError, type ToastAction } from "../ui/toasts";
+import { sameJson } from "../values/json";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
 import { Authorizer } from "./authorizer";
@@ -81,15 +81,15 @@ export class Session {
   /** A toast's button that undoes the edit just made, whatever follows it. */
   undoAction(): ToastAction {
     const step = this.document.lastStep;
-    return { label: "Undo", run: () => step && this.undo(step) };
+    return { label: "Undo", run: () => step && attempt(() => this.document.undo(step)) };
   }
 
-  undo(step?: Step): void {
-    attempt(() => this.document.undo(step));
+  undo(): void {
+    this.reverse("Undid", () => this.document.undo());
   }
 
   redo(): void {
-    attempt(() => this.document.redo());
+    this.reverse("Redid", () => this.document.redo());
   }
 
   /** The finding goes at once, so that it cannot be fixed again before the next check. */
@@ -149,6 +149,22 @@ export class Session {
     this.authorizer.forget();
     this.runner.cancel();
     clearTimeout(this.timer);
+  }
+
+  /** One history serves all pages, so a step may change what is out of sight. */
+  private reverse(verb: string, action: () => number | undefined): void {
+    const shown = () => {
+      const path = this.view.get().mode === "form" ? this.pagePath() : undefined;
+      return path && this.document.manifest?.value(path);
+    };
+    attempt(() => {
+      const [before, offset] = [shown(), action()];
+      if (offset === undefined || before === undefined || !sameJson(before, shown())) return;
+      announce(`${verb} an edit that this page does not show.`, {
+        label: "Show",
+        run: () => this.view.update({ mode: "yaml", reveal: { offset } }),
+      });
+    });
   }
 
   /** The selected stream can also change under the user, as when it is renamed or removed. */

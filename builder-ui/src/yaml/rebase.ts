@@ -7,19 +7,26 @@ import { lineEnd, lineStart } from "./tree";
 /**
  * Moves `own`, a change to `base`, onto the text that `other` makes of `base`. There is no result if both
  * change one line, or if lines of one would end up in, or lose, a block of the other.
+ * Lines that both put in one place get the order that they had in one of the `earlier` texts.
  */
-export function rebase(base: string, own: ChangeSet, other: ChangeSet): ChangeSet | undefined {
+export function rebase(base: string, own: ChangeSet, other: ChangeSet, earlier: readonly string[]): ChangeSet | undefined {
   const theirs = byLine(base, other);
   const moved: Change[] = [];
   for (const mine of byLine(base, own)) {
     let shift = 0;
     for (const change of theirs) {
+      if (precedes(base, mine, change) && earlier.some((text) => holdsInOrder(text, mine, change))) continue;
       if (precedes(base, change, mine)) shift += change.insert.length - (change.to - change.from);
       else if (!precedes(base, mine, change)) return undefined;
     }
     moved.push({ ...mine, from: mine.from + shift, to: mine.to + shift });
   }
   return ChangeSet.of(moved, other.newLength, "\n");
+}
+
+function holdsInOrder(text: string, first: Change, second: Change): boolean {
+  const start = text.indexOf(first.insert);
+  return start >= 0 && start < text.indexOf(second.insert);
 }
 
 /** Whether a change lies before another and is independent of it. */
