@@ -1,12 +1,13 @@
 /** A template that only looks a value up, such as `{{ response['meta'].get('next') }}`. */
 export interface Lookup {
   variable: string;
+  /** A whole number is a position in a list. */
   keys: string[];
 }
 
 const QUOTED = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
 const STEP = new RegExp(
-  String.raw`\.get\(\s*(${QUOTED})\s*(?:,\s*(?:\{\}|\[\]|''|""|[Nn]one|[Ff]alse)\s*)?\)|\[\s*(${QUOTED})\s*\]|\.([A-Za-z_]\w*)|\s+or\s+\{\}\s*\)`,
+  String.raw`\.get\(\s*(${QUOTED})\s*(?:,\s*(?:\{\}|\[\]|''|""|[Nn]one|[Ff]alse)\s*)?\)|\[\s*(${QUOTED})\s*\]|\[(-?\d+)\]|\.([A-Za-z_]\w*)|\s+or\s+(?:\{\}|\[\])\s*\)`,
   "gy",
 );
 
@@ -17,7 +18,7 @@ export function readLookup(template: string, negated = false): Lookup | undefine
   const whole = steps.map(([step]) => step).join("") === rest;
   if (variable === undefined || !whole || negated !== (not !== undefined)) return undefined;
   const keys = steps.flatMap(
-    ([, got, indexed, name]) => name ?? (got ?? indexed)?.slice(1, -1).replace(/\\(.)/g, "$1") ?? [],
+    ([, got, indexed, position, name]) => position ?? name ?? (got ?? indexed)?.slice(1, -1).replace(/\\(.)/g, "$1") ?? [],
   );
   return { variable, keys };
 }
@@ -26,7 +27,9 @@ export function readLookup(template: string, negated = false): Lookup | undefine
 export function writeLookup({ variable, keys }: Lookup, negated = false): string {
   const expression = keys.reduce(
     (outer, key, index) =>
-      `${index === 0 ? outer : `(${outer} or {})`}.get('${key.replace(/['\\]/g, "\\$&")}')`,
+      /^-?(0|[1-9]\d*)$/.test(key)
+        ? `(${outer} or [])[${key}]`
+        : `${index === 0 ? outer : `(${outer} or {})`}.get('${key.replace(/['\\]/g, "\\$&")}')`,
     variable,
   );
   return `{{ ${negated ? "not " : ""}${expression} }}`;

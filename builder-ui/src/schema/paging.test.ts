@@ -83,6 +83,18 @@ describe("choosing", () => {
     expect(presetOf(after, PAGINATOR)).toBe("link");
     expect(after.value(["streams", 1])).toEqual(before.value(["streams", 1]));
   });
+
+  test("a stream that goes on with GET is not given a token in the body", () => {
+    const stream = (name: string) => `
+  - name: ${name}
+    retriever: {requester: {path: /${name}}, paginator: {$ref: "#/paged"}}`;
+    const before = Manifest.parse(
+      `paged:\n  pagination_strategy: {type: OffsetIncrement}\n  page_token_option: {field_name: x}\nstreams:${stream("a")}${stream("b")}\n`,
+    );
+    const after = choose(before, "bookmark");
+    expect(presetOf(after, PAGINATOR)).toBe("bookmark");
+    expect(after.value(["streams", 1])).toEqual(before.value(["streams", 1]));
+  });
 });
 
 describe("recognising", () => {
@@ -95,6 +107,10 @@ describe("recognising", () => {
     ["response['data'][-1]['id']", "", QUERY, "keyset"],
     ["response.seq", "not last_record", QUERY, "feed"],
     ["response.bookmark", "", "{inject_into: body_json, field_name: x}", "bookmark"],
+    ["response.paging.endCursor", "", QUERY, "token"],
+    ["response['headers']['next']", "", QUERY, "token"],
+    ["response.meta.last_record", "", QUERY, "token"],
+    ["response.links[-1].href", "", "{type: RequestPath}", "url"],
     ["response.offset + 10", "", QUERY, undefined],
   ])("%s", (token, stop, option, name) => {
     const strategy = `{type: CursorPagination, cursor_value: "{{ ${token} }}", stop_condition: "{{ ${stop} }}"}`;
@@ -120,6 +136,12 @@ describe("the path of the token", () => {
 
   test("any key stays text", () => {
     const lookup = { variable: "response", keys: ["@odata.next", "it's \\", "}} or {})"] };
+    expect(readLookup(writeLookup(lookup))).toEqual(lookup);
+  });
+
+  test("a number is a position in a list", () => {
+    const lookup = { variable: "response", keys: ["links", "0", "href"] };
+    expect(writeLookup(lookup)).toBe("{{ ((response.get('links') or [])[0] or {}).get('href') }}");
     expect(readLookup(writeLookup(lookup))).toEqual(lookup);
   });
 

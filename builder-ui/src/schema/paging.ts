@@ -152,10 +152,12 @@ export function presetOf(manifest: Manifest, paginator: Path): PresetName | unde
 
   const [token, stop] = [text("cursor_value"), text("stop_condition")];
   const option = (name: string) => manifest.textAt([...paginator, "page_token_option", name]);
-  if (/\bheaders\b/.test(token)) return /['".]link\b(?!-)/i.test(token) ? "link" : "header";
-  if (/\bendCursor\b/.test(token)) return "graphql";
-  if (/\blast_record\b|\[-1\]/.test(token)) return "keyset";
+  const reads = (variable: string) => new RegExp(`(?<![\\w.'"])${variable}\\b`).test(token);
+  if (reads("headers")) return /['".]link\b(?!-)/i.test(token) ? "link" : "header";
+  if (/\bpageInfo\b.*\bendCursor\b/.test(token)) return "graphql";
+  if (reads("last_record")) return "keyset";
   if (option("type") === "RequestPath") return "url";
+  if (token.includes("[-1]")) return "keyset";
   if (readLookup(token)?.variable !== "response") return undefined;
   if (option("inject_into") === "body_json") return "bookmark";
   const endsEmpty =
@@ -184,9 +186,9 @@ export function choosePaging(manifest: Manifest, paginator: Path, name: PresetNa
   if (fresh.type === "PageIncrement" && manifest.textAt([...strategyPath, "type"]) === fresh.type)
     return [set([...strategyPath, "start_from_page"], fresh.start_from_page ?? 0)];
 
-  // A strategy and its option only work as a pair, so no other stream may be left with one of them.
+  // A strategy, its option and a POST only work together, so no other stream may be left with some of them.
   const users = (path: Path) => manifest.usersOf(manifest.placeAt(path)?.slot.value).join();
-  const apart = users(strategyPath) !== users(optionPath);
+  const apart = needsPost || users(strategyPath) !== users(optionPath);
   return [
     ...(apart ? [...unshare(strategyPath), ...unshare(optionPath)] : []),
     replace(strategyPath, {
