@@ -8,6 +8,8 @@ test.each([
   ['{"a": [true, null]}', '{"a":[true,null]}', "object"],
   ["[]", "[]", "list"],
   ["null", "null", "left out"],
+  ["", '""', "left out"],
+  ['{"zip": ["12", 12]}', String.raw`{"zip":["\"12\"",12]}`, "object"],
   ["007", '"007"', "text"],
   ['"42"', String.raw`"\"42\""`, "text"],
   ["{{ config.x }}", '"{{ config.x }}"', "template"],
@@ -30,4 +32,14 @@ test("a template is not broken JSON", () => {
     false,
     false,
   ]);
+});
+
+test("an object is broken although one of its values is a template", () => {
+  expect(isBrokenJson('{"a": "{{ x }}", "b": }')).toBe(true);
+});
+
+test("the values inside an object are shown as they are sent", () => {
+  expect(textOfValue({ a: "12", b: '"12"', c: "True", d: "true" }, true)).toBe(
+    '{"a": 12, "b": "12", "c": true, "d": "true"}',
+  );
 });

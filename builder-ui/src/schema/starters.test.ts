@@ -28,3 +28,14 @@ test("a first value does not hide the parameter that fills its field", () => {
   const after = applyAll(before, switchTo(catalog, before, ["cursor"], shape));
   expect(after.textAt(after.effective(["cursor", "cursor_field"]))).toBe("seen");
 });
+
+test.each([
+  ["{type: RequestBodyJsonObject, value: {a: b}}", "RequestBodyUrlEncodedForm", { a: "b" }],
+  ["{type: RequestBodyJsonObject, value: {a: b}}", "RequestBodyPlainText", ""],
+  ['{type: RequestBodyPlainText, value: ""}', "RequestBodyJsonObject", {}],
+  ["{type: RequestBodyPlainText, value: abc}", "RequestBodyGraphQL", { query: "" }],
+])("%s as %s has a value that its form can edit", (body, type, value) => {
+  const before = Manifest.parse(`body: ${body}\n`);
+  const after = applyAll(before, switchTo(catalog, before, ["body"], catalog.component(type) ?? {}));
+  expect(after.value(["body"])).toEqual({ type, value });
+});

@@ -3,7 +3,7 @@ import { inputsUsed } from "../manifest/inputUses";
 import type { Manifest, Path } from "../manifest/manifest";
 import { asWritten, replace, type Operation } from "../manifest/operations";
 import { objectOr, sameJson, type Json, type JsonObject } from "../values/json";
-import { fieldsOf, typeName, type Catalog, type Shape } from "./catalog";
+import { allows, fieldsOf, typeName, type Catalog, type Shape } from "./catalog";
 
 const ISO = "%Y-%m-%dT%H:%M:%SZ";
 const secret = (title: string): JsonObject => ({ type: "string", title, airbyte_secret: true });
@@ -121,10 +121,21 @@ export function writtenFields(manifest: Manifest, path: Path, keys: readonly str
   );
 }
 
-/** Makes a field another component, which keeps its parameters and the fields that both have. */
+/** Whether a value is worth keeping in a field of this shape. Two components may mean different things by one name. */
+function fits(catalog: Catalog, manifest: Manifest, path: Path, shape: Shape | undefined): boolean {
+  const node = manifest.nodeAt(path);
+  const alternatives = catalog.alternatives(shape);
+  const takes = (type: string) => alternatives.some((inner) => inner.type === undefined || allows(inner, type));
+  if (node?.kind === "map") return takes("object");
+  if (node?.kind === "list") return takes("array");
+  return manifest.textAt(path) !== "" && ["string", "number", "integer", "boolean"].some(takes);
+}
+
+/** Makes a field another component, which keeps its parameters and the fields that suit both. */
 export function switchTo(catalog: Catalog, manifest: Manifest, path: Path, shape: Shape): Operation[] {
   const fields = fieldsOf(shape).map(([key]) => key);
-  const kept = writtenFields(manifest, path, [...fields, "$parameters"]);
+  const fitting = fields.filter((key) => fits(catalog, manifest, [...path, key], shape.properties?.[key]));
+  const kept = writtenFields(manifest, path, [...fitting, "$parameters"]);
   const fromParameters = fields.filter((key) => manifest.parameterFor([...path, key]));
   const { value, inputs } = starter(catalog, manifest, shape, kept, fromParameters);
   return [replace(path, value), ...inputs, ...dropAbandonedInputs(manifest)];
