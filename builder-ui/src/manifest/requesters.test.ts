@@ -51,3 +51,19 @@ test("a first listed stream takes the base of a dynamic one", () => {
   const stream = blankStream(Manifest.parse(JSON.stringify({ dynamic_streams })), "new", "/users");
   expect(stream).toMatchObject(withRequester({ url: "https://a.test/v1/users" }));
 });
+
+test("a new stream takes the headers and a key in the query, but nothing that is about one endpoint", () => {
+  const spec = { connection_specification: { properties: { key: { airbyte_secret: true }, state: {} } } };
+  const requester = {
+    url: "https://a.test/orders",
+    request_headers: { "X-Version": "3", "X-Shop": "{{ stream_partition.id }}" },
+    request_parameters: { key: "{{ config.key }}", state: "{{ config.state }}", sort: "id" },
+  };
+  const manifest = Manifest.parse(JSON.stringify({ spec, streams: [withRequester(requester)] }));
+  expect(objectOr(blankStream(manifest, "new", "/users").retriever).requester).toEqual({
+    type: "HttpRequester",
+    url: "https://a.test/users",
+    request_headers: { "X-Version": "3" },
+    request_parameters: { key: "{{ config.key }}" },
+  });
+});

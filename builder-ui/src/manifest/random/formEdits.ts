@@ -2,11 +2,11 @@ import { typeName, type Catalog } from "../../schema/catalog";
 import { choosePaging, isPreset, PRESETS } from "../../schema/paging";
 import { switchTo } from "../../schema/starters";
 import { sameJson } from "../../values/json";
-import { INPUTS, removeInput } from "../inputs";
+import { INPUTS, makeSecret, removeInput } from "../inputs";
 import type { Manifest, Path } from "../manifest";
 import { moveUp, prune, remove, rename, unshare, type Operation } from "../operations";
 import { renameInput } from "../renameInput";
-import { duplicateStream, removeStream, renameStream } from "../streams";
+import { addStream, blankStream, duplicateStream, removeStream, renameStream } from "../streams";
 import type { Dice } from "./dice";
 
 export interface FormEdit {
@@ -104,6 +104,15 @@ export function formEdit(
             operations: () => removeInput(input),
             drops: () => [[...INPUTS, input]],
           },
+    () =>
+      input === undefined
+        ? undefined
+        : {
+            title: `make the input ${input} secret`,
+            operations: () => makeSecret(manifest, input),
+            drops: () => ["default", "examples"].map((key) => [...INPUTS, input, key]),
+          },
+    () => ({ title: "add a stream", operations: () => addStream(manifest, name, blankStream(manifest, name, "/new")) }),
     () => onField("remove", fields, (path) => ({ operations: () => [remove(path)], drops: () => [path] })),
     () =>
       onField("prune", fields, (path) => ({
