@@ -72,9 +72,9 @@ test("a body keeps its types, a default is sent, and a typed value outlives a re
   await page.keyboard.type("false");
   await ide.field("Value of filter").fill('{"tags": ');
   await expect(ide.editor).toContainText("the last valid value stays");
-  await ide.field("Value of filter").fill('{"tags": [], "paid": true}');
+  await ide.field("Value of filter").fill('{"tags": [], "paid": true, "zip": "12"}');
   await ide.read();
-  expect(bodies).toEqual([{ open: false, filter: { tags: [], paid: true }, size: 50 }]);
+  expect(bodies).toEqual([{ open: false, filter: { tags: [], paid: true, zip: "12" }, size: 50 }]);
 
   await ide.saved();
   await ide.button(/^Test values/).click();
@@ -83,7 +83,9 @@ test("a body keeps its types, a default is sent, and a typed value outlives a re
   await page.reload();
   await expect(page.getByLabel("Size")).toHaveValue("7");
   await page.getByLabel("Key").pressSequentially("typed-secret");
+  await page.addInitScript(() => (window.name = JSON.stringify([sessionStorage, localStorage])));
   await page.reload();
+  expect(await page.evaluate(() => window.name)).toMatch(/^(?!.*typed-secret).*headwater\.view/);
   await expect(page.getByPlaceholder("Stored. Type to replace it.")).toBeVisible();
   expect(JSON.parse(await ide.onDisk("secrets/config.json"))).toEqual({ size: 7, key: "typed-secret" });
 });
@@ -170,6 +172,8 @@ test("records of other shapes, a sync token and deletions are set up in the form
   items = { u7: { deleted: true } };
   await ide.choose("The records are", "An object with one key for each record (Headwater only)");
   await ide.section("Incremental sync");
+  await ide.choose("Read only what is new", "By date and time");
+  await expect(page.getByRole("group", { name: "Test values for the cursor" })).toContainText("Start date");
   await ide.choose("Read only what is new", "By a token that the API hands out (Headwater only)");
   await ide.field("Token for the first sync").fill("start");
   await ide.section("Transformations");
@@ -182,7 +186,7 @@ test("records of other shapes, a sync token and deletions are set up in the form
 
   await ide.section("Authentication");
   await page.getByLabel("Use client certificate").check();
-  await expect(page.getByRole("group", { name: "Your test values" })).toContainText("private key");
+  await expect(page.getByRole("group", { name: "Your certificate" })).toContainText("private key");
   await page.getByLabel("Use client certificate").uncheck();
   await ide.saved();
   expect(await ide.onDisk()).not.toContain("client_key");

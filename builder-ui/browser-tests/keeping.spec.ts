@@ -210,3 +210,37 @@ test("Secret moves a default to the test values, and is not ticked for the next 
   await ide.saved();
   expect(await ide.onDisk()).not.toContain("north-7");
 });
+
+test("Secret asks before it drops a default that no environment takes", async ({ ide, page }) => {
+  await ide.open();
+  await ide.button("Inputs").click();
+  const input = await ide.section("Shop URL");
+  await ide.field("Default").fill("http://localhost/only-here");
+  await input.getByLabel("Secret").click();
+  await expect(page.getByRole("dialog")).toContainText("only-here");
+  await ide.button("Cancel").click();
+  await expect(ide.field("Default")).toContainText("only-here");
+  await input.getByLabel("Secret").click();
+  await ide.button("Drop it").click();
+  await expect(input.getByLabel("Secret")).toBeChecked();
+  await ide.saved();
+  expect(await ide.onDisk()).not.toContain("only-here");
+});
+
+test("an undo says when it changes another stream, and Escape adds no name", async ({ ide, page }) => {
+  await ide.open();
+  const notice = page.getByText(/an edit that this page does not show/);
+  await ide.button("Add to Headers").click();
+  await page.keyboard.type("X-Half");
+  await page.keyboard.press("Escape");
+  await expect(ide.button(/^Undo \(/)).toBeDisabled();
+  await ide.field("Path").fill("/mine");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(ide.field("Path")).toHaveText("/orders");
+  await expect(notice).toBeHidden();
+  await ide.button("customers").click();
+  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await expect(notice).toContainText("Redid");
+  await ide.button("Show").click();
+  await expect(page.locator(".cm-activeLine")).toContainText("/mine");
+});

@@ -1,5 +1,5 @@
 import { INPUTS } from "../manifest/inputs";
-import type { Manifest, Path } from "../manifest/manifest";
+import { partitionKeys } from "../schema/parents";
 import type { Session } from "../session/session";
 import { objectOr, tryParseJson, type Json } from "../values/json";
 import type { TemplateNames } from "./templates";
@@ -25,17 +25,6 @@ export function recordFields(
   return [...new Set([...keysAt(tryParseJson(record ?? ""), path), ...declared])];
 }
 
-function partitionFields(manifest: Manifest, router: Path): string[] {
-  const under = (list: Path) => manifest.keys(list).map((index) => [...list, index]);
-  return (manifest.nodeAt(router)?.kind === "list" ? under(router) : [router])
-    .flatMap((one) => [
-      [...one, "cursor_field"],
-      ...under([...one, "parent_stream_configs"]).map((parent) => [...parent, "partition_field"]),
-    ])
-    .map((path) => manifest.textAt(path))
-    .filter((name) => name !== "");
-}
-
 export function templateNames(session: Session): TemplateNames {
   const keysOf = (variable: string, path: readonly string[]): string[] => {
     const { manifest } = session.document.reading.get();
@@ -46,15 +35,19 @@ export function templateNames(session: Session): TemplateNames {
     if (variable === "record" || variable === "last_record") return recordFields(session, stream, path);
     const http = session.runner.lastRead(stream?.name)?.lastExchange?.http;
     if (variable === "response") return keysAt(tryParseJson(http?.responseBody?.text ?? ""), path);
-    if (!stream || path.length > 0) return [];
+    if (!stream) return [];
+    const partition = partitionKeys(manifest, [...stream.path, "retriever"])
+      .filter((keys) => path.every((key, index) => keys[index] === key))
+      .flatMap((keys) => keys[path.length] ?? []);
+    const inPartition = /^stream_(slice|partition|interval)$/.test(variable);
+    if (path.length > 0) return inPartition ? [...new Set(partition)] : [];
     if (variable === "headers") return http?.responseHeaders.map(({ name }) => name) ?? [];
     if (variable === "parameters") return manifest.keys([...stream.path, "$parameters"]);
     const cursor = [...stream.path, "incremental_sync"];
     const bounds =
       manifest.textAt([...cursor, "type"]) === "TokenCursor" ? ["token"] : ["start_time", "end_time"];
     const window = manifest.has(cursor) ? bounds : [];
-    const partition = partitionFields(manifest, [...stream.path, "retriever", "partition_router"]);
-    return /^stream_(slice|partition|interval)$/.test(variable) ? [...partition, ...window] : [];
+    return inPartition ? [...new Set(partition), ...window] : [];
   };
   return { vocabulary: session.vocabulary, keysOf };
 }

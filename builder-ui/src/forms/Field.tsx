@@ -125,7 +125,7 @@ function ObjectField(props: FieldProps & { none?: string }) {
       <Frame {...props} nested={nested}>
         {!required && (
           <Checkbox
-            label={`Use ${label.charAt(0).toLowerCase() + label.slice(1)}`}
+            label={`Use ${label.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase())}`}
             checked={kind !== undefined}
             onChange={toggle}
           />

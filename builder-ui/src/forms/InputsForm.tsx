@@ -1,12 +1,13 @@
 import { Braces, Lock, Plus, Trash2, Type } from "lucide-react";
 import { useMemo, useState } from "react";
-import { addInput, INPUTS, requiredInputs, setRequired } from "../manifest/inputs";
+import { addInput, INPUTS, makeSecret, requiredInputs, setRequired } from "../manifest/inputs";
 import { inputUses } from "../manifest/inputUses";
 import { remove } from "../manifest/operations";
 import { Button, Checkbox, CommitInput, Empty, Labelled, Notice } from "../ui/controls";
-import { NameDialog } from "../ui/overlays";
+import { Dialog, NameDialog } from "../ui/overlays";
 import { useRowKeys } from "../ui/rowKeys";
-import { attempt } from "../ui/toasts";
+import { attempt, toastError } from "../ui/toasts";
+import { display } from "../values/json";
 import { count, humanize } from "../values/words";
 import { InYaml } from "./collections";
 import { useForm } from "./form";
@@ -88,6 +89,12 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
   const required = requiredInputs(manifest).includes(name);
   const field = (key: string, label: string) => ({ path: [...path, key], label, shape: { type: "string" } });
   const renameTo = (key: string) => void attempt(() => changeKey(session, name, key.trim()));
+  const [concealing, setConcealing] = useState<"storing" | "asking">();
+  const conceal = async () => {
+    setConcealing("storing");
+    const unplaced = await markSecret(session, name).then((done) => !done, toastError);
+    setConcealing(unplaced ? "asking" : undefined);
+  };
   const summary = [name, required ? "required" : "optional", secret && "secret"].filter(Boolean).join(" · ");
   return (
     <Section
@@ -120,11 +127,9 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
         />
         <Checkbox
           label="Secret"
-          checked={secret}
+          checked={secret || concealing !== undefined}
           onChange={(checked) =>
-            checked
-              ? void markSecret(session, manifest, name)
-              : session.edit([remove([...path, "airbyte_secret"])])
+            checked ? void conceal() : session.edit([remove([...path, "airbyte_secret"])])
           }
         />
       </div>
@@ -132,7 +137,7 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
         <Notice
           tone="warning"
           actions={
-            <Button small onClick={() => markSecret(session, manifest, name)}>
+            <Button small onClick={conceal}>
               Move it to the test values
             </Button>
           }
@@ -160,6 +165,21 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
           Remove this input
         </Button>
       </div>
+      {concealing === "asking" && (
+        <Dialog
+          title={`Drop the default of ${name}?`}
+          submit="Drop it"
+          danger
+          onSubmit={() => session.edit(makeSecret(manifest, name))}
+          onClose={() => setConcealing(undefined)}
+        >
+          <p>
+            A secret&apos;s default cannot stay in the manifest, and every environment has a value of its own.
+            Copy it now if you still need it.
+          </p>
+          <code>{display(manifest.value([...path, "default"]))}</code>
+        </Dialog>
+      )}
     </Section>
   );
 }

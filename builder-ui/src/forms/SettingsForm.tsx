@@ -18,6 +18,14 @@ const ELSEWHERE = [
   "metadata",
 ];
 
+const TITLES: Record<string, string> = {
+  api_budget: "Rate limits",
+  concurrency_level: "Concurrency",
+  max_concurrent_async_job_count: "Jobs at a time",
+};
+
+const titleOf = (name: string) => TITLES[name] ?? humanize(name);
+
 /** What belongs to the connector as a whole. */
 export function SettingsForm() {
   const { session, manifest } = useForm();
@@ -55,12 +63,12 @@ export function SettingsForm() {
           <Section
             key={name}
             icon={Settings2}
-            title={humanize(name)}
+            title={titleOf(name)}
             summary={manifest.has([name]) ? "Set" : undefined}
             off="Not set"
             covers={[[name]]}
           >
-            <FieldOf path={[]} object={root} name={name} />
+            <FieldOf path={[]} object={root} name={name} label={titleOf(name)} />
           </Section>
         ))}
     </>

@@ -129,6 +129,9 @@ export function MapField(props: FieldProps & { entry?: Shape }) {
     if (keys.includes(key)) toastError(`${label} already has ${key}.`);
     return key !== "" && !keys.includes(key);
   };
+  const renameTo = (key: string, to: string) => {
+    if (to !== key && isFree(to)) session.edit([rename([...path, key], to)]);
+  };
   const value = (key: string) => {
     const here = [...path, key];
     if (entry && !entry.type) return <Field path={here} shape={entry} label={key} bare required />;
@@ -145,7 +148,7 @@ export function MapField(props: FieldProps & { entry?: Shape }) {
         className="code"
         aria-label={`Name of ${key}`}
         value={key}
-        onCommit={(to) => void (isFree(to) && session.edit([rename([...path, key], to)]))}
+        onCommit={(to) => renameTo(key, to.trim())}
       />
       {value(key)}
       <IconButton
@@ -171,7 +174,10 @@ export function MapField(props: FieldProps & { entry?: Shape }) {
         placeholder="Name"
         autoFocus
         onBlur={({ target }) => add(target.value.trim(), target.closest(".field"))}
-        onKeyDown={({ key, currentTarget }) => (key === "Enter" || key === "Escape") && currentTarget.blur()}
+        onKeyDown={({ key, currentTarget }) => {
+          if (key === "Escape") currentTarget.value = "";
+          if (key === "Enter" || key === "Escape") currentTarget.blur();
+        }}
       />
     </div>
   ) : (

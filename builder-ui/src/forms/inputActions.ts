@@ -3,9 +3,9 @@ import { inputUses, type InputUse } from "../manifest/inputUses";
 import type { Manifest } from "../manifest/manifest";
 import { environmentLabel } from "../session/environments";
 import type { Session } from "../session/session";
-import { announce, toast, toastError } from "../ui/toasts";
+import { announce, toast } from "../ui/toasts";
 import { printJson } from "../values/json";
-import { messageOf, someOf } from "../values/words";
+import { someOf } from "../values/words";
 import { lineNumber } from "../yaml/tree";
 
 export function checkKey(key: string, taken: readonly string[]): void {
@@ -40,21 +40,22 @@ export function dropInput(session: Session, name: string): void {
   toast(`Removed the input ${name}.${warning}`, session.undoAction());
 }
 
-/** A default becomes the test value of every environment that relied on it. */
-export async function markSecret(session: Session, manifest: Manifest, name: string): Promise<void> {
-  const fallback = manifest.value([...INPUTS, name, "default"]);
-  if (!session.edit(makeSecret(manifest, name)) || fallback == null) return;
-  const undo = session.undoAction();
-  try {
-    const filled = await session.environments.fill([name], printJson(fallback));
-    toast(
-      filled.length > 0
-        ? `Moved the default of ${name} out of the manifest, to the test values of ${someOf(filled.map(environmentLabel))}.`
-        : `Removed the default of ${name} from the manifest. Every environment has its own value.`,
-      undo,
-    );
-  } catch (error) {
-    undo.run();
-    toastError(`${name} was not made secret, as its default could not be stored. ${messageOf(error)}`);
+/**
+ * A default becomes the test value of every environment that relied on it, before it leaves the manifest.
+ * If none did, it would be kept nowhere, so nothing is changed and the result is false.
+ */
+export async function markSecret(session: Session, name: string): Promise<boolean> {
+  const { document, environments } = session;
+  const fallback = document.readable().value([...INPUTS, name, "default"]) ?? "";
+  if (fallback === "") {
+    session.edit(makeSecret(document.readable(), name));
+    return true;
   }
+  const filled = await environments.fill(name, printJson(fallback));
+  if (filled.length === 0) return false;
+  session.editWithUndo(
+    makeSecret(document.readable(), name),
+    `Moved the default of ${name} out of the manifest, to the test values of ${someOf(filled.map(environmentLabel))}.`,
+  );
+  return true;
 }

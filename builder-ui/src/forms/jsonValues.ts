@@ -1,4 +1,12 @@
-import { indentJson, isNumber, isObject, numberOrText, printJson, tryParseJson, type Json } from "../values/json";
+import {
+  indentJson,
+  isNumber,
+  isObject,
+  numberOrText,
+  printJson,
+  tryParseJson,
+  type Json,
+} from "../values/json";
 
 const TEMPLATE = /\{[{%]/;
 
@@ -31,7 +39,10 @@ function mapTexts(value: Json, change: (text: string) => Json): Json {
 /** The text that {@link valueOfText} reads back as a value which is sent alike. */
 export function textOfValue(value: Json, templated: boolean): string {
   if (typeof value !== "string")
-    return indentJson(printJson(templated ? mapTexts(value, sentAs) : value)).replace(/(,?)\n */g, (_, comma) => (comma ? ", " : ""));
+    return indentJson(printJson(templated ? mapTexts(value, sentAs) : value)).replace(
+      /(,?)\n */g,
+      (_, comma) => (comma ? ", " : ""),
+    );
   const read = valueOfText(value, templated);
   const staysText = !templated || read === null || typeof read === "boolean";
   return read !== value && staysText ? printJson(value) : value;

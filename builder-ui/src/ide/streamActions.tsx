@@ -50,7 +50,10 @@ export function AddStream({ onClose }: { onClose: () => void }) {
     );
   return (
     <NameDialog title="Add a stream" submit="Add" initial="" hint={HINT} onSubmit={add} onClose={onClose}>
-      <Labelled label="Path or URL" hint="It takes its base URL, authentication and headers from the first stream.">
+      <Labelled
+        label="Path or URL"
+        hint="It takes its base URL, authentication and headers from the first stream."
+      >
         {(id) => (
           <input
             id={id}

@@ -55,7 +55,9 @@ export function requesterLike(manifest: Manifest, requesters: readonly Path[], a
 }
 
 function readsSecret(manifest: Manifest, path: Path): boolean {
-  return [...inputsUsed(manifest, path)].some((key) => manifest.value([...INPUTS, key, "airbyte_secret"]) === true);
+  return [...inputsUsed(manifest, path)].some(
+    (key) => manifest.value([...INPUTS, key, "airbyte_secret"]) === true,
+  );
 }
 
 /** The steps of the first URL that other endpoints of its API share. */

@@ -18,7 +18,8 @@ export function readLookup(template: string, negated = false): Lookup | undefine
   const whole = steps.map(([step]) => step).join("") === rest;
   if (variable === undefined || !whole || negated !== (not !== undefined)) return undefined;
   const keys = steps.flatMap(
-    ([, got, indexed, position, name]) => position ?? name ?? (got ?? indexed)?.slice(1, -1).replace(/\\(.)/g, "$1") ?? [],
+    ([, got, indexed, position, name]) =>
+      position ?? name ?? (got ?? indexed)?.slice(1, -1).replace(/\\(.)/g, "$1") ?? [],
   );
   return { variable, keys };
 }

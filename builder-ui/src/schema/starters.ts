@@ -125,7 +125,8 @@ export function writtenFields(manifest: Manifest, path: Path, keys: readonly str
 function fits(catalog: Catalog, manifest: Manifest, path: Path, shape: Shape | undefined): boolean {
   const node = manifest.nodeAt(path);
   const alternatives = catalog.alternatives(shape);
-  const takes = (type: string) => alternatives.some((inner) => inner.type === undefined || allows(inner, type));
+  const takes = (type: string) =>
+    alternatives.some((inner) => inner.type === undefined || allows(inner, type));
   if (node?.kind === "map") return takes("object");
   if (node?.kind === "list") return takes("array");
   return manifest.textAt(path) !== "" && ["string", "number", "integer", "boolean"].some(takes);

@@ -195,6 +195,12 @@ const WORDING: Record<string, Wording> = {
   MinMaxDatetime: {
     label: "A datetime with its own format or bounds",
     main: { datetime: "Datetime", datetime_format: "Its format" },
+    help: {
+      datetime_format: {
+        hint: "How the datetime and its bounds are written.",
+        placeholder: "The cursor's format",
+      },
+    },
   },
   SubstreamPartitionRouter: {
     label: "Each record of a parent stream",
@@ -228,6 +234,10 @@ const WORDING: Record<string, Wording> = {
     label: "Rule",
     main: { http_codes: "Status codes", predicate: "Or when", action: "Action", error_message: "Message" },
   },
+  HTTPAPIBudget: { label: "Rate limits", main: { policies: "Limits" } },
+  MovingWindowCallRatePolicy: { label: "So many calls in any stretch of time" },
+  FixedWindowCallRatePolicy: { label: "So many calls until a reset" },
+  UnlimitedCallRatePolicy: { label: "No limit for some requests" },
   CheckStream: { label: "Read a stream", main: { stream_names: "Streams to try" } },
 };
 
@@ -273,6 +283,7 @@ const DATETIME_FORMATS = [
 export const SUGGESTIONS: Record<string, readonly string[]> = {
   datetime_format: DATETIME_FORMATS,
   cursor_datetime_formats: DATETIME_FORMATS,
+  interval: ["PT1S", "PT1M", "PT1H"],
   step: ["P1D", "P7D", "P1M", "P1Y", "PT1H"],
   lookback_window: ["PT1H", "P1D", "P7D"],
   cursor_granularity: ["PT1S", "PT0.001S", "PT0.000001S", "P1D"],

@@ -96,15 +96,15 @@ export class Environments {
     await this.refresh();
   }
 
-  /** Stores a value in every environment that has none at its path, and returns their names. */
-  fill(path: string[], json: string): Promise<string[]> {
+  /** Stores an input's value in every environment that has none, and returns their names. */
+  fill(key: string, json: string): Promise<string[]> {
     return this.inTurn(async () => {
       const filled = [];
       for (const name of this.status.get().names) {
         const environment = this.idOf(name);
         const values = await this.fetchValues(environment, []);
-        if (values.some((value) => path.every((key, index) => value.path[index] === key))) continue;
-        await this.fetchValues(environment, [{ path, json }]);
+        if (values.some(({ path }) => path[0] === key)) continue;
+        await this.fetchValues(environment, [{ path: [key], json }]);
         filled.push(name);
       }
       return filled;

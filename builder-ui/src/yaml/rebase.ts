@@ -9,7 +9,12 @@ import { lineEnd, lineStart } from "./tree";
  * change one line, or if lines of one would end up in, or lose, a block of the other.
  * Lines that both put in one place get the order that they had in one of the `earlier` texts.
  */
-export function rebase(base: string, own: ChangeSet, other: ChangeSet, earlier: readonly string[]): ChangeSet | undefined {
+export function rebase(
+  base: string,
+  own: ChangeSet,
+  other: ChangeSet,
+  earlier: readonly string[],
+): ChangeSet | undefined {
   const theirs = byLine(base, other);
   const moved: Change[] = [];
   for (const mine of byLine(base, own)) {

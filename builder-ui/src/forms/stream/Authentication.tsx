@@ -1,13 +1,11 @@
 import { KeyRound } from "lucide-react";
-import { inputsUsed } from "../../manifest/inputUses";
-import { INPUTS } from "../../manifest/inputs";
 import type { Manifest, Path } from "../../manifest/manifest";
 import { kindAt } from "../../schema/wording";
 import { FieldOf } from "../Field";
 import { useForm } from "../form";
 import { Section } from "../Section";
-import { Values } from "../ValuesForm";
 import { Authorize } from "./Authorize";
+import { ValuesFor } from "./ValuesFor";
 
 /** An API has one way in, so a first authenticator or certificate goes into the definition that the requester builds on. */
 function holderOf(manifest: Manifest, requester: Path, field: string): Path {
@@ -47,22 +45,5 @@ export function Authentication({ requester }: { requester: Path }) {
       />
       <ValuesFor path={certificate} title="Your certificate" />
     </Section>
-  );
-}
-
-/** The test values of the inputs that are named under a path. */
-function ValuesFor({ path, title }: { path: Path; title: string }) {
-  const { manifest } = useForm();
-  const used = inputsUsed(manifest, path);
-  const inputs = manifest.keys(INPUTS).filter((key) => used.has(key));
-  if (inputs.length === 0) return null;
-  return (
-    <div className="item stack padded" role="group" aria-label={title}>
-      <div>
-        <strong>{title}</strong>
-        <p className="hint">What you enter here stays on this machine, outside the manifest.</p>
-      </div>
-      <Values only={inputs} />
-    </div>
   );
 }

@@ -10,6 +10,7 @@ import { FieldOf } from "../Field";
 import { useForm } from "../form";
 import { Section } from "../Section";
 import { CopyFrom } from "./CopyFrom";
+import { ValuesFor } from "./ValuesFor";
 
 export function Incremental({ stream }: { stream: Path }) {
   const { session, manifest } = useForm();
@@ -33,6 +34,7 @@ export function Incremental({ stream }: { stream: Path }) {
         label="Read only what is new"
         none="No, read everything each time"
       />
+      <ValuesFor path={path} title="Test values for the cursor" />
       <CopyFrom path={path} />
     </Section>
   );

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import type { Path, Stream } from "../../manifest/manifest";
 import { replace } from "../../manifest/operations";
 import type { Shape } from "../../schema/catalog";
-import { possibleParents } from "../../schema/parents";
+import { partitionKeys, possibleParents } from "../../schema/parents";
 import { MenuItem, Popover } from "../../ui/overlays";
 import { display, listOf } from "../../values/json";
 import { FieldOf } from "../Field";
@@ -12,9 +12,9 @@ export function Partitions({ path, retriever }: { path: Path; retriever?: Shape 
   const { session, manifest } = useForm();
   const router = [...path, "partition_router"];
   const others = manifest.has(router) ? [] : possibleParents(manifest, router);
-  const field =
-    manifest.textAt([...router, "parent_stream_configs", 0, "partition_field"]) ||
-    manifest.textAt([...router, "cursor_field"]);
+  const templates = partitionKeys(manifest, path).map(
+    (keys) => `{{ stream_partition${keys.map((key) => `['${key}']`).join("")} }}`,
+  );
   const adopt = (parent: Stream) => {
     const node = manifest.nodeAt(parent.path);
     if (!node) return;
@@ -45,11 +45,15 @@ export function Partitions({ path, retriever }: { path: Path; retriever?: Shape 
           </Popover>
         </div>
       )}
-      {field !== "" && (
-        <p className="hint">
-          Write <code className="token-template">{`{{ stream_partition['${field}'] }}`}</code> in the request
-          where the value belongs.
-        </p>
+      {templates.length > 0 && (
+        <div className="hint">
+          Write {templates.length > 1 ? "these" : "this"} in the request, where the value belongs:
+          {templates.map((template, index) => (
+            <div key={index}>
+              <code className="token-template">{template}</code>
+            </div>
+          ))}
+        </div>
       )}
       <FieldOf
         path={path}

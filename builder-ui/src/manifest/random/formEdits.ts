@@ -112,7 +112,10 @@ export function formEdit(
             operations: () => makeSecret(manifest, input),
             drops: () => ["default", "examples"].map((key) => [...INPUTS, input, key]),
           },
-    () => ({ title: "add a stream", operations: () => addStream(manifest, name, blankStream(manifest, name, "/new")) }),
+    () => ({
+      title: "add a stream",
+      operations: () => addStream(manifest, name, blankStream(manifest, name, "/new")),
+    }),
     () => onField("remove", fields, (path) => ({ operations: () => [remove(path)], drops: () => [path] })),
     () =>
       onField("prune", fields, (path) => ({
