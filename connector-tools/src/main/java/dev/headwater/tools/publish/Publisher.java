@@ -91,7 +91,7 @@ public final class Publisher {
 
     // Someone else may have published this version while it was being built.
     String tag = image.getQualifier();
-    if (target != null && Version.parse(tag) != null && target.tags().contains(tag)) {
+    if (target != null && Version.isFixed(tag) && target.tags().contains(tag)) {
       requireForce("another version");
     }
     listener.started(target == null ? "Writing " + tar : "Pushing to " + image.getRegistry());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param previous the version that users would come from
  * @param diff against that version; null if there is none, or its manifest cannot be read
  * @param suggested the first free version that is honest about the changes
- * @param taken whether this version is published already
+ * @param taken whether this version is published already, and is none that moves
  * @param breaking whether it has a breaking change without a major step
  * @param contents a hash of the connector's files
  */

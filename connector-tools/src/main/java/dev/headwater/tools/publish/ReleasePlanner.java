@@ -35,11 +35,11 @@ final class ReleasePlanner {
             .toList();
     List<String> tags = published.stream().map(Version::tag).toList();
     Version version = Version.parse(tag);
-    Version previous =
-        published.stream().filter(earlier -> precedes(earlier, version)).findFirst().orElse(null);
+    Version previous = Version.previous(tag, published);
+    boolean replaces = Version.isFixed(tag) && tags.contains(tag);
     if (previous == null) {
       return new ReleasePlan(
-          tags, null, null, null, tags.contains(tag), false, List.of(), connector.hash());
+          tags, null, null, null, replaces, false, List.of(), connector.hash());
     }
     List<String> warnings = new ArrayList<>();
     Outline earlier = outline == null ? null : outlineOf(repository, previous.tag(), warnings);
@@ -62,15 +62,10 @@ final class ReleasePlanner {
         previous.tag(),
         diff,
         suggested,
-        tags.contains(tag),
+        replaces,
         breaking,
         warnings,
         connector.hash());
-  }
-
-  /** A release that is replaced precedes itself: its users get the change too. */
-  private static boolean precedes(Version earlier, @Nullable Version version) {
-    return earlier.released() && (version == null || Version.RANK.compare(earlier, version) <= 0);
   }
 
   private static @Nullable Outline outlineOf(

@@ -232,6 +232,17 @@ class PublishIT {
   }
 
   @Test
+  void aShortVersionMovesFreelyUnlessThatBreaksItsUsers() throws Exception {
+    String image = registry.address() + "/team/moving:v1";
+    succeeded(publish(WITHOUT_TOTAL, image));
+
+    assertThat(succeeded(publish(SHOP, image)).out())
+        .startsWith("Changes since v1, which make a minor step");
+    assertThat(publish(WITHOUT_TOTAL, image).err())
+        .startsWith("error: this breaks the users of v1, and v1 is no major step");
+  }
+
+  @Test
   void aVersionThatAppearsDuringTheBuildIsNotReplaced() throws Exception {
     String image = registry.address() + "/team/raced:1.0.0";
     Publication slow =
