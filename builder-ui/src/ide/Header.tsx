@@ -155,7 +155,11 @@ function EnvironmentMenu() {
           onSubmit={() => environments.delete(chosen)}
           onClose={close}
         >
-          <p>Its test values, its secrets and the rows that it synced are deleted for good.</p>
+          <p>Its test values and secrets are deleted for good.</p>
+          <p>
+            Any rows that it synced leave the IDE. Their database is kept in the connector's folder, under{" "}
+            <code>.sync/orphaned</code>.
+          </p>
         </Dialog>
       )}
     </>

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Which environments a connector has. Each owns an id and a database, which end with it. */
+/** Which environments a connector has. Each has an id and a database, which pass to no other. */
 @Singleton
 record EnvironmentList(Disk disk, Workspace workspace, Identities identities, RunFiles runFiles) {
   private static final String DEFAULT_LABEL = "default";
@@ -52,7 +52,7 @@ record EnvironmentList(Disk disk, Workspace workspace, Identities identities, Ru
                 "The default environment cannot be deleted. Remove its values instead.");
           }
           new SecretFiles(disk, folder).delete(name);
-          runFiles.deleteDatabase(folder, name);
+          runFiles.setDatabaseAside(folder, name);
           return of(connector);
         });
   }

@@ -40,7 +40,7 @@ public class EnvironmentRoutes {
 
   @DELETE
   @Path("connectors/{name}/environments/{environment}")
-  @Operation(summary = "Delete an environment and its synced rows for good")
+  @Operation(summary = "Delete an environment, and set its synced database aside")
   public EnvironmentNames deleteEnvironment(@RestPath String name, @RestPath String environment) {
     return databases.whileClosed(
         environments.idOf(name, environment), () -> list.delete(name, environment));

@@ -24,12 +24,6 @@ public record RunFiles(Disk disk, Workspace workspace) {
     disk.locked(() -> disk.privateFolder(disk.at(workspace.folder(connector), DATABASES)));
   }
 
-  void deleteDatabase(Path connector, String environment) throws IOException {
-    for (Path file : databaseFiles(connector, environment)) {
-      Files.delete(file);
-    }
-  }
-
   /** Keeps the rows of an environment that is gone, where no other of its name will find them. */
   void setDatabaseAside(Path connector, String environment) throws IOException {
     Path folder = disk.at(connector, DATABASES + "/orphaned/" + System.currentTimeMillis());
