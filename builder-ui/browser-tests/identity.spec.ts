@@ -79,6 +79,23 @@ test("the chosen environment outlasts a reload, and nothing runs once it is gone
   await ide.read();
 });
 
+test("a secret in the manifest stops both exports, and only the manifest's can go on", async ({
+  ide,
+  page,
+}) => {
+  const manifest = `# Try it with sk-4f9a1c7e2b6d.\n${DEMO_MANIFEST}`;
+  const refusal = "line 1 of manifest.yaml holds a secret: api_token in secrets/config.json";
+  await ide.open(manifest, { api_token: "sk-4f9a1c7e2b6d" });
+  await act(ide, ide.name, "Export the folder, without secrets");
+  await expect(page.getByText(refusal)).toBeVisible();
+
+  await act(ide, ide.name, "Export the manifest");
+  await expect(page.getByRole("dialog")).toContainText(refusal);
+  const download = page.waitForEvent("download");
+  await ide.button("Export anyway").click();
+  expect(await readFile(await (await download).path(), "utf8")).toBe(manifest);
+});
+
 test("an image that was remembered by name stays with its connector", async ({ ide, page }) => {
   await ide.open();
   await page.evaluate((name) => {

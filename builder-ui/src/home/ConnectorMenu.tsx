@@ -1,10 +1,11 @@
 import { Copy, FileArchive, FileDown, Pencil, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { about, answer, server } from "../api/client";
 import type { Workspace } from "../session/workspace";
 import { download } from "../ui/browser";
-import { MenuItem, NameDialog, Popover } from "../ui/overlays";
+import { Dialog, MenuItem, NameDialog, Popover } from "../ui/overlays";
 import { toastError } from "../ui/toasts";
-import { unusedName } from "../values/words";
+import { messageOf, unusedName } from "../values/words";
 import { DuplicateWarning } from "./CopiedTokenWarning";
 
 export const NAME_HINT = "The name of its folder: letters, digits, dots, dashes and underscores.";
@@ -25,8 +26,15 @@ export function ConnectorMenu({
 }) {
   const [asking, setAsking] = useState<"rename" | "duplicate">();
   const dialog = { hint: NAME_HINT, onClose: () => setAsking(undefined) };
-  const exportManifest = async () =>
-    download(`${name}.yaml`, new Blob([(await workspace.session(id)).document.file]));
+  const [refused, setRefused] = useState<{ reason: string; save: () => void }>();
+  const exportManifest = async () => {
+    const text = (await workspace.session(id)).document.file;
+    const save = () => download(`${name}.yaml`, new Blob([text]));
+    await answer(server.POST("/api/connectors/{name}/check-export", { ...about(id), body: { text } })).then(
+      save,
+      (error: unknown) => setRefused({ reason: messageOf(error), save }),
+    );
+  };
   const exportArchive = async () => download(`${name}.zip`, await workspace.archive(id));
   return (
     <>
@@ -49,6 +57,17 @@ export function ConnectorMenu({
           Move to the trash
         </MenuItem>
       </Popover>
+      {refused && (
+        <Dialog
+          title="This manifest may give away a secret"
+          submit="Export anyway"
+          danger
+          onSubmit={refused.save}
+          onClose={() => setRefused(undefined)}
+        >
+          <p>{refused.reason}</p>
+        </Dialog>
+      )}
       {asking === "rename" && (
         <NameDialog
           {...dialog}

@@ -1,5 +1,7 @@
 package dev.headwater.server.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.server.api.ApiException;
@@ -23,22 +25,36 @@ record Exports(Disk disk, Workspace workspace, ManifestStore manifests) {
     return disk.locked(
         () -> {
           Map<String, byte[]> files = workspace.filesOf(connector, Archives::isShared);
-          TestSecrets secrets = secretsOf(connector);
-          for (Map.Entry<String, byte[]> file : files.entrySet()) {
-            TestSecrets.Leak leak = secrets.findIn(file.getKey(), file.getValue());
-            if (leak != null) {
-              throw ApiException.invalid(
-                  "Nothing was exported, because %s holds the secret %s. Remove it from there, or take it from an input."
-                      .formatted(describe(leak.place()), leak.origin()));
-            }
-          }
+          refuseSecrets(files, secretsOf(connector, manifests.read(connector).text()));
           return Archives.pack(workspace.nameOf(connector), files);
         });
   }
 
-  private TestSecrets secretsOf(String connector) throws IOException {
+  /** Refuses a text as an export would, though it need not be saved. */
+  void check(String connector, String text) {
+    disk.locked(
+        () -> {
+          refuseSecrets(
+              Map.of(Workspace.MANIFEST, text.getBytes(UTF_8)), secretsOf(connector, text));
+          return text;
+        });
+  }
+
+  private static void refuseSecrets(Map<String, byte[]> files, TestSecrets secrets)
+      throws IOException {
+    for (Map.Entry<String, byte[]> file : files.entrySet()) {
+      TestSecrets.Leak leak = secrets.findIn(file.getKey(), file.getValue());
+      if (leak != null) {
+        throw ApiException.invalid(
+            "Nothing was exported, because %s holds a secret: %s. Remove it from there, or take it from an input."
+                .formatted(describe(leak.place()), leak.origin()));
+      }
+    }
+  }
+
+  private TestSecrets secretsOf(String connector, String manifest) throws IOException {
     Path folder = workspace.folder(connector);
-    InputSpec spec = InputSpec.of(workspace.file(connector), manifests.read(connector).text());
+    InputSpec spec = InputSpec.of(workspace.file(connector), manifest);
     try {
       // The IDE stores nothing in a linked folder, though its secrets must stay out all the same.
       Set<List<String>> onceSecret =

@@ -1,6 +1,7 @@
 package dev.headwater.server.workspace;
 
 import dev.headwater.server.api.ApiError;
+import dev.headwater.server.api.EditingApi.UnsavedText;
 import dev.headwater.server.api.RunApi.ReadLimits;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.DeletedConnector;
@@ -99,6 +100,13 @@ public class WorkspaceRoutes {
         .header(
             "Content-Disposition", "attachment; filename=\"" + workspace.nameOf(name) + ".zip\"")
         .build();
+  }
+
+  @POST
+  @Path("connectors/{name}/check-export")
+  @Operation(summary = "Refuse a manifest that holds one of the connector's stored secrets")
+  public void checkExport(@RestPath String name, UnsavedText manifest) {
+    exports.check(name, manifest.text());
   }
 
   @POST

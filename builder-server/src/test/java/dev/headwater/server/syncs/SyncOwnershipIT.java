@@ -70,7 +70,9 @@ class SyncOwnershipIT {
 
     assertBlank(view(project, "staging"));
     try (Stream<Path> files = Files.walk(project.file(".sync"))) {
-      assertThat(files.filter(file -> file.endsWith("staging.duckdb"))).singleElement().matches(file -> file.startsWith(project.file(".sync/orphaned")));
+      assertThat(files.filter(file -> file.endsWith("staging.duckdb")))
+          .singleElement()
+          .matches(file -> file.startsWith(project.file(".sync/orphaned")));
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.server.api.EditingApi.UnsavedText;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.IdeResponse;
@@ -44,7 +45,7 @@ class ArchivesIT {
 
     assertThat(export().refusal())
         .isEqualTo(
-            "400 Nothing was exported, because line 2 of %s holds the secret pin in secrets/staging.json. Remove it from there, or take it from an input.",
+            "400 Nothing was exported, because line 2 of %s holds a secret: pin in secrets/staging.json. Remove it from there, or take it from an input.",
             file);
   }
 
@@ -56,6 +57,16 @@ class ArchivesIT {
     assertThat(export().refusal()).contains("line 1 of notes holds");
     Files.write(project.file("notes"), zip(SECRET, "old/config"));
     assertThat(export().refusal()).contains("line 1 of notes!old/config holds");
+  }
+
+  @Test
+  void aManifestThatIsNotSavedCanBeChecked() {
+    project.set("pin", SECRET);
+    String route = project.route("/check-export");
+
+    assertThat(ide.post(route, new UnsavedText(SPEC)).status()).isEqualTo(204);
+    assertThat(ide.post(route, new UnsavedText(SPEC + "# " + SECRET)).refusal())
+        .contains("line 2 of manifest.yaml holds a secret: pin in secrets/config.json");
   }
 
   @Test

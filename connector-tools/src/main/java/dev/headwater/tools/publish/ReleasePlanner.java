@@ -38,8 +38,7 @@ final class ReleasePlanner {
     Version previous = Version.previous(tag, published);
     boolean replaces = Version.isFixed(tag) && tags.contains(tag);
     if (previous == null) {
-      return new ReleasePlan(
-          tags, null, null, null, replaces, false, List.of(), connector.hash());
+      return new ReleasePlan(tags, null, null, null, replaces, false, List.of(), connector.hash());
     }
     List<String> warnings = new ArrayList<>();
     Outline earlier = outline == null ? null : outlineOf(repository, previous.tag(), warnings);
@@ -58,14 +57,7 @@ final class ReleasePlanner {
     }
     boolean breaking = needed == Step.MAJOR && taken != Step.MAJOR;
     return new ReleasePlan(
-        tags,
-        previous.tag(),
-        diff,
-        suggested,
-        replaces,
-        breaking,
-        warnings,
-        connector.hash());
+        tags, previous.tag(), diff, suggested, replaces, breaking, warnings, connector.hash());
   }
 
   private static @Nullable Outline outlineOf(
