@@ -118,7 +118,8 @@ record PagingCheck(StreamAudit audit) {
   }
 
   static @Nullable Conclusion repeats(StreamAudit audit, ObservedRead read, Variant variant) {
-    List<Row> repeated = repeatedIn(read).isEmpty() ? List.of() : repeatedIn(audit.read(variant));
+    boolean feed = audit.definition().hasTokenCursor();
+    List<Row> repeated = repeatedIn(read, feed).isEmpty() ? List.of() : repeatedIn(audit.read(variant), feed);
     return repeated.isEmpty()
         ? null
         : Conclusion.failed(
@@ -128,13 +129,20 @@ record PagingCheck(StreamAudit audit) {
             "Check whether the API counts from 0 or from 1, and whether a token's own record is included.");
   }
 
-  /** Those with a key that an earlier page of their slice had too. */
-  private static List<Row> repeatedIn(ObservedRead read) {
-    Map<List<Object>, Integer> firstPages = new HashMap<>();
+  /**
+   * Those that an earlier page of their slice had too. In a feed of changes, a record may change
+   * back, so only its latest version counts.
+   */
+  private static List<Row> repeatedIn(ObservedRead read, boolean feed) {
+    Map<List<Object>, Row> earlier = new HashMap<>();
     List<Row> repeated = new ArrayList<>();
     for (Row row : read.rows()) {
-      Integer page = firstPages.putIfAbsent(List.of(row.slice(), row.content()), row.page());
-      if (row.keyed() && page != null && page != row.page()) {
+      Row first =
+          earlier.merge(
+              List.of(row.slice(), feed ? row.key() : row.content()),
+              row,
+              (before, now) -> before.content() == now.content() ? before : now);
+      if (row.keyed() && first.page() != row.page()) {
         repeated.add(row);
       }
     }

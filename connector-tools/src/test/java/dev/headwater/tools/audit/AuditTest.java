@@ -113,6 +113,37 @@ class AuditTest {
   }
 
   @Test
+  void aFeedMayChangeARecordBackButMustNotRepeatAChange() throws IOException {
+    String manifest =
+        ONE_REQUEST
+            + """
+                  paginator:
+                    type: DefaultPaginator
+                    page_token_option: {inject_into: request_parameter, field_name: since}
+                    pagination_strategy: {type: CursorPagination, cursor_value: "{{ response.seq }}", stop_condition: "{{ not response.data }}"}
+                incremental_sync: {type: TokenCursor, token: "{{ response.seq }}", token_option: {inject_into: request_parameter, field_name: since}}
+              """;
+
+    serveFeed("open", "closed", "open");
+    assertThat(audit(manifest).out()).doesNotContain("failed  ");
+    serveFeed("open", "closed", "closed");
+    assertThat(audit(manifest).out()).contains("paging repeats 1 record");
+  }
+
+  /** Serves the versions of one record, each in a page of its own. */
+  private void serveFeed(String... versions) {
+    api.on(
+        "/entries",
+        call -> {
+          int since = call.query("since") == null ? 0 : Integer.parseInt(call.query("since"));
+          return Reply.json(
+              since == versions.length
+                  ? "{'seq':%d,'data':[]}".formatted(since)
+                  : "{'seq':%d,'data':[{'id':1,'is':'%s'}]}".formatted(since + 1, versions[since]));
+        });
+  }
+
+  @Test
   void aCursorInAnotherZoneIsAuditedInThatZone() throws IOException {
     assertClean(MANIFEST + WINDOWS + LOOKBACK + "    timezone: America/Chicago\n");
   }
