@@ -62,6 +62,10 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
           "StreamGroup",
           "TypesMap");
 
+  /** Headwater's own fields that a read cannot ignore without harm. */
+  private static final Set<String> CHANGE_THE_RECORDS =
+      Set.of("timezone", "stop_condition", "skip_rows", "column_names");
+
   private static final Pattern LIKE_A_SCHEME =
       Pattern.compile("(?s)/*(?!https?:)[A-Za-z][A-Za-z0-9+.-]*:.*");
   private static final Pattern TIMESTAMP_OF_NOW =
@@ -105,11 +109,17 @@ record RefusalCheck(Inspection manifest, SourceMap source, Findings findings) {
           Rule.PORTABLE_EXTENSION, component.location(), component.type() + " is Headwater's own");
     }
     for (String field : component.extensionFieldNames()) {
-      if (component.get(field) != null) {
+      if (component.get(field) == null) {
+        continue;
+      }
+      String own = "\"" + field + "\" is Headwater's own";
+      if (CHANGE_THE_RECORDS.contains(field)) {
         findings.add(
-            Rule.PORTABLE_IGNORED,
+            Rule.PORTABLE_DATA_LOSS,
             component.locationOf(field),
-            "\"" + field + "\" is Headwater's own");
+            own + ", so Airbyte's runtime may read other records; do without it");
+      } else {
+        findings.add(Rule.PORTABLE_IGNORED, component.locationOf(field), own);
       }
     }
   }

@@ -72,7 +72,17 @@ class AdditionsTest {
   void anAdditionIsNamedOnlyAsNotPortable(String name, Sample sample) {
     assertThat(sample.lint()).isEmpty();
     assertThat(Sample.describe(sample.findings(true)))
-        .anySatisfy(finding -> assertThat(finding).contains(name).endsWith("is Headwater's own"));
+        .anySatisfy(finding -> assertThat(finding).contains(name, "is Headwater's own"));
+  }
+
+  @Test
+  void aFieldThatChangesTheRecordsIsMoreThanANote() {
+    Sample sample = CLEAN.before("record_selector", "decoder: {type: CsvDecoder, skip_rows: 1}");
+
+    assertThat(Sample.describe(sample.findings(true)))
+        .singleElement()
+        .asString()
+        .contains("portable-data-loss: \"skip_rows\"");
   }
 
   @Test
