@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-@Component("Reads CSV with a header row. Each row is a document whose values are text.")
+@Component("Reads CSV, by default with a header row. Each row is a document whose values are text.")
 record CsvDecoder(
     Location location,
     @Field(value = CharsetNames.FIELD, orElse = "utf-8") String encoding,
@@ -72,7 +72,7 @@ record CsvDecoder(
   }
 
   private List<String> warnOfFaults(List<String> header, Scope scope) {
-    if (header.size() == 1 && header.get(0).matches("(?s).+[,;|\t].+")) {
+    if (header.size() == 1 && CsvRows.holdsDelimiter(header.get(0))) {
       scope.warn(
           "%s: the CSV has only one column, whose name holds another delimiter; set \"delimiter\" to the one that the file uses"
               .formatted(location));

@@ -84,6 +84,11 @@ public final class CsvRows {
     return text;
   }
 
+  /** Whether a cell looks like a whole row that was not split. */
+  static boolean holdsDelimiter(String cell) {
+    return cell.matches("(?s).+[,;|\t].+");
+  }
+
   private static void requireText(String start) throws IOException {
     if (HTML.matcher(start).lookingAt()) {
       throw new IOException("it is an HTML page, not CSV");
@@ -128,6 +133,9 @@ public final class CsvRows {
       if (names.isEmpty()) {
         names = naming.apply(row.toList());
         return;
+      } else if (row.size() == 1 && names.size() > 1 && holdsDelimiter(row.get(0))) {
+        throw new IOException(
+            "row 1 of the CSV has one cell, which holds another delimiter; check \"delimiter\" and \"skip_rows\"");
       }
     }
     if (row.size() > names.size()) {

@@ -3,6 +3,7 @@ package dev.headwater.records;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
+import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
@@ -11,6 +12,7 @@ import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,13 @@ record ScalarExtractor(
   }
 
   private void emit(@Nullable Object found, Consumer<@Nullable Object> sink) {
-    if (found != null) {
+    if (found instanceof Map<?, ?> entries) {
+      if (!entries.isEmpty()) {
+        throw Failure.system(
+            location,
+            "\"field_path\" must lead to a list, but it leads to an object; add the list's key, or use MapExtractor");
+      }
+    } else if (found != null) {
       for (Object value : found instanceof List<?> items ? items : List.of(found)) {
         sink.accept(Values.objectOf(valueField, Values.copy(value)));
       }

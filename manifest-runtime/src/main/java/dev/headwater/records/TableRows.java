@@ -32,6 +32,11 @@ final class TableRows {
           "a row must be a list of cells, but \"field_path\" leads to " + Values.kindOf(row));
     }
     if (names == null) {
+      if (!cells.isEmpty() && cells.stream().noneMatch(String.class::isInstance)) {
+        throw Failure.system(
+            location,
+            "the first row holds no text, so it cannot name the columns; set \"columns_path\" or \"column_names\"");
+      }
       names = namesIn(cells);
       return;
     }

@@ -44,6 +44,8 @@ class CsvLayoutTest {
   void whatWouldLoseOrInventACellFails() {
     assertThat(read("column_names: [id]", "1,x\n").errors().get(0))
         .contains("row 1 of the CSV has 2 cells");
+    assertThat(read("column_names: [id, n]", "1;x\n").errors().get(0))
+        .contains("holds another delimiter");
     assertThat(read("column_names: [id]", "<html>\n").errors().get(0)).contains("an HTML page");
     assertThat(read("skip_rows: 1", "<!doctype html>\n<p>\nSign in\n").errors().get(0))
         .contains("an HTML page");

@@ -41,6 +41,14 @@ class ShapedRecordsTest {
   }
 
   @Test
+  void aForgottenPathFailsRatherThanMakingWrongRecords() {
+    assertThat(read("{type: ScalarExtractor}", "{'ids':[1,2]}").errors().get(0))
+        .contains("must lead to a list, but it leads to an object");
+    assertThat(read("{type: TableExtractor}", "[[1,2],[3,4]]").errors().get(0))
+        .contains("the first row holds no text");
+  }
+
+  @Test
   void anObjectsEntriesKeepTheirKeys() {
     assertThat(
             records(
