@@ -219,10 +219,10 @@
     retriever:
       requester: {url: API/items}  # not probed
       record_selector: {extractor: {field_path: [data]}}
-    transformations: [{type: MarkDeleted, condition: "False"}]
+    transformations: [{type: MarkDeleted, condition: "{{ false }}"}]
     incremental_sync:
       type: TokenCursor
-      token: a
+      token: "{{ 'a' }}"
       start_token: b
       token_option: {inject_into: header, field_name: from}
 

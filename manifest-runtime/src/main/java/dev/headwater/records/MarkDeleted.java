@@ -1,5 +1,6 @@
 package dev.headwater.records;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
@@ -20,6 +21,14 @@ public record MarkDeleted(
         Template condition)
     implements Transformation {
   static final String FIELD = "_ab_cdc_deleted_at";
+
+  public MarkDeleted {
+    if (condition.isConstant()) {
+      throw Failure.config(
+          condition.location(),
+          "\"condition\" must be a template, such as {{ record.get('deleted') }}");
+    }
+  }
 
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {

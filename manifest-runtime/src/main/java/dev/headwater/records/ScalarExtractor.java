@@ -1,9 +1,9 @@
 package dev.headwater.records;
 
 import dev.headwater.decoding.Decoder;
+import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
-import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;

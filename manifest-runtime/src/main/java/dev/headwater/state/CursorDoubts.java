@@ -2,6 +2,7 @@ package dev.headwater.state;
 
 import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
+import dev.headwater.records.MarkDeleted;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Doubts.Grounds;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Doubts a cursor that cannot move: one whose values do not parse, or that no record has. Some
- * records without a value, among others that have one, are ordinary.
+ * records without a value, among others that have one, are ordinary, as are deletions that hold
+ * only a key.
  */
 final class CursorDoubts {
   // A read that a limit cuts short never finishes, so this many in a row are proof enough.
@@ -86,7 +88,7 @@ final class CursorDoubts {
           "the \"%s\" of a record of %s, %s, %s, so such records do not move the state"
               .formatted(field.name(), context.origin().reading(), shown, mismatch),
           cure.apply(value));
-    } else if (!fieldIsRight) {
+    } else if (!fieldIsRight && !MarkDeleted.isMarked(record)) {
       countWithoutValue(record);
     }
   }

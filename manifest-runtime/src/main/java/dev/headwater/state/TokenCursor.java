@@ -47,6 +47,13 @@ record TokenCursor(
   /** The token's key in a slice and in a state. */
   static final String KEY = "token";
 
+  TokenCursor {
+    if (token.isConstant()) {
+      throw Failure.config(
+          token.location(), "\"token\" must be a template, such as {{ response.next_sync_token }}");
+    }
+  }
+
   @Override
   public String fieldName(Context context) {
     return "";

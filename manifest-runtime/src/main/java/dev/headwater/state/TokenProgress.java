@@ -8,6 +8,7 @@ import dev.headwater.run.Slice;
 import dev.headwater.template.Scope;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -104,8 +105,9 @@ final class TokenProgress implements SliceProgress {
     entry.finish();
   }
 
+  /** Without a token, {@code stream_slice.token} prints nothing, where null would print "None". */
   private Slice from(@Nullable Object token) {
-    return partition.withWindow(Values.objectOf(TokenCursor.KEY, token));
+    return partition.withWindow(token == null ? Map.of() : Values.objectOf(TokenCursor.KEY, token));
   }
 
   private void doubt(String evidence, String cure) {

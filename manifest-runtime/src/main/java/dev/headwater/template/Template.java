@@ -94,8 +94,8 @@ public final class Template {
   }
 
   /**
-   * For a condition that must not be true by mistake. Unlike in {@link #test}, None is false, and a
-   * type error fails.
+   * For a condition that must not be true by mistake. Unlike in {@link #test}, None and words such
+   * as "no" are false, while a type error or stray text fails.
    */
   public boolean holds(Scope scope) {
     return Python.truthy(readOr(false, scope, Conversion.STRICT_CONDITION));
@@ -267,6 +267,8 @@ public final class Template {
       if (whole && !(value instanceof String) && PlainData.survivesPrinting(value)) {
         return PlainData.copy(value);
       }
+    } else if (conversion == Conversion.STRICT_CONDITION && output.isOneValue()) {
+      return StrictConditions.isTrueValue(output.text());
     } else if (conversion == Conversion.CONDITION && output.isExactlyOneValue()) {
       if (value instanceof Boolean || value instanceof Iterable || value instanceof Map) {
         return value instanceof View || Python.truthy(value);
@@ -282,7 +284,7 @@ public final class Template {
       case VALUE_OR_NULL -> text.isEmpty() ? null : Retyping.value(text);
       case TEXT_OR_LIST -> text.isEmpty() ? null : Retyping.textOrList(text);
       case CONDITION -> Retyping.isTrue(text);
-      case STRICT_CONDITION -> Retyping.value(text) != null && Retyping.isTrue(text);
+      case STRICT_CONDITION -> StrictConditions.isTrueText(text);
     };
   }
 }

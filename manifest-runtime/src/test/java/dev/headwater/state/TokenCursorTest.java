@@ -1,12 +1,16 @@
 package dev.headwater.state;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
 import dev.headwater.testkit.MockApi.Reply;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TokenCursorTest {
   private static final String CURSOR =
@@ -327,6 +331,66 @@ class TokenCursorTest {
     assertThat(bench.read().succeeded().records())
         .map(record -> record.contains("_ab_cdc_deleted_at"))
         .containsExactly(false, false, false, true);
+  }
+
+  @Test
+  void aFlagThatSpellsNoInAnyWayIsNotDeleted() {
+    String flags =
+        Stream.of("FALSE", "no", "N", "f", "null", "0000-00-00 00:00:00", " ", "TRUE", "Y")
+            .map("{'gone':'%s'}"::formatted)
+            .collect(joining(","));
+    bench.api.on("/items", Reply.json("{'data':[" + flags + "]}"));
+    bench.stream("transformations: [{type: MarkDeleted, condition: '{{ record.gone }}'}]");
+
+    assertThat(bench.read().succeeded().records())
+        .filteredOn(record -> record.contains("_ab_cdc_deleted_at"))
+        .map(record -> record.replaceFirst(",.*", "}"))
+        .containsExactly("{'gone':'TRUE'}", "{'gone':'Y'}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "record.gone == true, must be a template",
+    "{{ record.gone }} == true, put all of it inside one {{ }}"
+  })
+  void aComparisonOutsideTheBracesDeletesNothing(String condition, String error) {
+    bench.api.on("/items", page(1, "'n':0"));
+    Result result =
+        bench.stream("transformations: [{type: MarkDeleted, condition: '" + condition + "'}]")
+            .read();
+
+    assertThat(result.records()).isEmpty();
+    assertThat(result.errors().get(0)).contains(error);
+  }
+
+  @Test
+  void deletionsThatHoldOnlyAKeyRaiseNoDoubtAboutTheCursorField() {
+    bench.api.on("/items", Reply.json("{'data':[{'id':1,'gone':true}]}"));
+    bench.stream(
+        """
+        transformations: [{type: MarkDeleted, condition: "{% if record.gone %} true {% endif %}"}]
+        incremental_sync: {type: DatetimeBasedCursor, cursor_field: at, datetime_format: "%s", start_datetime: "0"}
+        """);
+
+    assertThat(bench.read().succeeded().warnings()).isEmpty();
+  }
+
+  @Test
+  void aTokenWithoutBracesIsRefused() {
+    assertThat(bench.stream(CURSOR.replace("{{ response.seq }}", "seq")).read().errors().get(0))
+        .contains("\"token\" must be a template");
+  }
+
+  @Test
+  void aTemplatePrintsNothingForTheTokenOfAFirstRead() {
+    bench.api.on("/items", page(1, "'seq':'b'"));
+    String cursor = "incremental_sync: {type: TokenCursor, token: '{{ response.seq }}'}";
+
+    bench.stream("url: API/items?since={{ stream_slice.token }}", "", cursor, "")
+        .read()
+        .succeeded();
+
+    assertThat(bench.api.targets()).containsExactly("/items?since=");
   }
 
   @Test

@@ -119,7 +119,8 @@ record PagingCheck(StreamAudit audit) {
 
   static @Nullable Conclusion repeats(StreamAudit audit, ObservedRead read, Variant variant) {
     boolean feed = audit.definition().hasTokenCursor();
-    List<Row> repeated = repeatedIn(read, feed).isEmpty() ? List.of() : repeatedIn(audit.read(variant), feed);
+    List<Row> repeated =
+        repeatedIn(read, feed).isEmpty() ? List.of() : repeatedIn(audit.read(variant), feed);
     return repeated.isEmpty()
         ? null
         : Conclusion.failed(
