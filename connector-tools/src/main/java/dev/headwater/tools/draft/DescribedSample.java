@@ -2,37 +2,43 @@ package dev.headwater.tools.draft;
 
 import dev.headwater.http.Transport;
 import dev.headwater.time.Ticker;
-import dev.headwater.tools.draft.ProposedConnector.Blank;
 import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.tools.draft.StreamProposals.Applied;
+import dev.headwater.tools.draft.plan.DescribedPaging;
+import dev.headwater.tools.draft.plan.DescribedPaging.Kind;
 import dev.headwater.tools.draft.plan.DescribedRequest;
 import dev.headwater.tools.draft.plan.Plan;
 import dev.headwater.tools.draft.plan.RecordSource;
 import dev.headwater.tools.draft.probe.Page;
 import dev.headwater.tools.draft.probe.RecordSources;
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a described endpoint: from the description alone, or from probes too. */
 public final class DescribedSample {
-  private static final List<String> SAFE_TO_ASSUME = List.of("link", "url", "token");
+  // These end by themselves if a response has no link or token.
+  private static final Set<Kind> SAFE_TO_ASSUME = Set.of(Kind.LINK_HEADER, Kind.URL, Kind.TOKEN);
 
   /**
    * What a description says of an endpoint.
    *
    * @param example a value that fits the response's schema
+   * @param isSingle whether the response is one record, whatever lists it holds
    * @param parameters those of the query, each with an example or empty text
    */
   public record Description(
       String resource,
       @Nullable Object example,
-      boolean linksToNext,
-      Map<String, String> parameters) {}
+      boolean isSingle,
+      Map<String, String> parameters,
+      DescribedPaging paging) {}
 
   /**
    * What the probes are sent with.
@@ -58,19 +64,14 @@ public final class DescribedSample {
 
   private final Description description;
   private final StreamProposals proposals;
-  private final Choices choices;
-  private final @Nullable String pagingEvidence;
+  private final boolean pagesAsDescribed;
   private final Applied applied;
 
   private DescribedSample(
-      Description description,
-      StreamProposals proposals,
-      Choices choices,
-      @Nullable String pagingEvidence) {
+      Description description, StreamProposals proposals, boolean pagesAsDescribed) {
     this.description = description;
     this.proposals = proposals;
-    this.choices = choices;
-    this.pagingEvidence = pagingEvidence;
+    this.pagesAsDescribed = pagesAsDescribed;
     ManifestDraft scratch = new ManifestDraft("");
     applied = writeInto(scratch, scratch.addStream(description.resource()));
   }
@@ -80,19 +81,10 @@ public final class DescribedSample {
     StreamProposals proposals =
         StreamProposals.described(
             description.example(),
-            description.linksToNext(),
+            description.paging().kind() == Kind.LINK_HEADER,
             description.resource(),
             description.parameters());
-    return new DescribedSample(description, proposals, Choices.NONE, null);
-  }
-
-  /** The same, but with paging that sends a field of the response back as a parameter. */
-  public DescribedSample pagedBy(String field, String parameter) {
-    Choices wanted = new Choices(Map.of(Topic.PAGINATOR, "token"), "", "", parameter, field);
-    String evidence =
-        "Not proven: the response's %s is named like the parameter %s, but no request was sent."
-            .formatted(field, parameter);
-    return new DescribedSample(description, proposals, wanted, evidence);
+    return new DescribedSample(description, proposals, true);
   }
 
   /**
@@ -129,9 +121,9 @@ public final class DescribedSample {
             description.parameters(),
             false);
     transport.close();
-    DescribedSample sample = new DescribedSample(description, found, Choices.NONE, null);
+    DescribedSample sample = new DescribedSample(description, found, false);
     return new Probed(
-        page.status(), sample.records().isEmpty() ? null : sample.orPagedLike(this), parent);
+        page.status(), sample.records().isEmpty() ? null : sample.orPagedAsDescribed(), parent);
   }
 
   public RecordSource recordSource() {
@@ -158,29 +150,42 @@ public final class DescribedSample {
   }
 
   Applied writeInto(ManifestDraft manifest, StreamDraft stream) {
-    return proposals.apply(choices, manifest, stream);
+    Map<Topic, String> wanted = new EnumMap<>(Topic.class);
+    if (description.isSingle()) {
+      wanted.put(Topic.RECORD_PATH, Labels.idOf(RecordSource.WHOLE_RESPONSE));
+    }
+    if (!pagesAsDescribed) {
+      return proposals.apply(new Choices(wanted, "", "", "", ""), manifest, stream);
+    }
+    DescribedPaging paging = description.paging();
+    wanted.put(Topic.PAGINATOR, idOf(paging.kind()));
+    return proposals.apply(
+        new Choices(wanted, "", "", paging.parameter(), paging.field()), manifest, stream);
   }
 
-  /** A list that fits in one page may show no token or link, though a longer one will have it. */
-  private DescribedSample orPagedLike(DescribedSample described) {
-    Proposal guess = described.chosen(Topic.PAGINATOR);
-    if (!recordSource().isList()
-        || !chosen(Topic.PAGINATOR).id().equals(Labels.NONE)
-        || !SAFE_TO_ASSUME.contains(guess.id())) {
-      return this;
-    }
-    Choices wanted =
-        new Choices(
-            Map.of(Topic.PAGINATOR, guess.id()),
-            "",
-            "",
-            nameIn(guess, Blank.Name.PAGE_PARAMETER),
-            nameIn(guess, Blank.Name.PAGE_FIELD));
-    return new DescribedSample(
-        description,
-        proposals,
-        wanted,
-        "Not proven: the description has it, but no probe reached a second page.");
+  /** A list that fits in one page may show no paging, though a longer one will need it. */
+  private DescribedSample orPagedAsDescribed() {
+    Kind described = description.paging().kind();
+    Proposal found = chosen(Topic.PAGINATOR);
+    boolean isOpen =
+        records().size() < 2
+            || (found.id().equals(Labels.NONE) && SAFE_TO_ASSUME.contains(described));
+    return recordSource().isList() && described != Kind.NONE && !found.proven() && isOpen
+        ? new DescribedSample(description, proposals, true)
+        : this;
+  }
+
+  private static String idOf(Kind kind) {
+    return switch (kind) {
+      case NONE -> Labels.NONE;
+      case LINK_HEADER -> "link";
+      case URL -> "url";
+      case TOKEN -> "token";
+      case LAST_RECORD -> "last-id";
+      case PAGE -> "page";
+      case PAGE_FROM_0 -> "page-0";
+      case OFFSET -> "offset";
+    };
   }
 
   private Proposal chosen(Topic topic) {
@@ -193,8 +198,10 @@ public final class DescribedSample {
                         .filter(each -> each.id().equals(question.chosen())))
             .findFirst()
             .orElseThrow();
-    return topic == Topic.PAGINATOR && pagingEvidence != null
-        ? new Proposal(chosen.id(), chosen.label(), pagingEvidence, false, chosen.asks())
+    String evidence =
+        "Not proven: " + description.paging().reason() + ". No probe has seen a second page.";
+    return topic == Topic.PAGINATOR && pagesAsDescribed
+        ? new Proposal(chosen.id(), chosen.label(), evidence, false, chosen.asks())
         : chosen;
   }
 
@@ -209,14 +216,6 @@ public final class DescribedSample {
     return source.isList() && source.format() == RecordSource.Format.JSON
         ? found.get(0).records().size()
         : Integer.MAX_VALUE;
-  }
-
-  private static String nameIn(Proposal proposal, Blank.Name name) {
-    return proposal.asks().stream()
-        .filter(blank -> blank.name() == name)
-        .map(Blank::value)
-        .findFirst()
-        .orElse("");
   }
 
   /** The parent's values go in as test values, which no probe changes. */

@@ -33,8 +33,7 @@ final class DraftBuilder {
 
   void add(PlannedStream stream) {
     GetOperation operation = stream.operation();
-    DescribedSample guess =
-        PagingFields.apply(operation, DescribedSample.guess(operation.description()));
+    DescribedSample guess = DescribedSample.guess(operation.description());
     Outcome outcome = probes == null ? Outcome.NOT_WANTED : probes.probe(stream, guess, values);
     boolean probed = outcome.sample() != null;
     DescribedSample sample = Objects.requireNonNullElse(outcome.sample(), guess);

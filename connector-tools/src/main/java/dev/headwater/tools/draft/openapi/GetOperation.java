@@ -1,8 +1,8 @@
 package dev.headwater.tools.draft.openapi;
 
 import dev.headwater.tools.draft.DescribedSample;
+import dev.headwater.tools.draft.plan.DescribedPaging;
 import dev.headwater.tools.draft.plan.RecordSource;
-import dev.headwater.tools.draft.probe.RecordSources;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.PathItem;
 import io.swagger.v3.oas.models.media.Schema;
@@ -30,8 +30,11 @@ record GetOperation(
     List<GetParameter> parameters,
     boolean linksToNext,
     Shape response,
+    RecordSource recordSource,
     @Nullable List<SecurityRequirement> security,
     List<Server> servers) {
+  private static final String PAGING = "(?i).*(page|limit|offset|cursor|skip).*";
+
   static GetOperation of(ApiPath path, String name, PathItem item, References references) {
     Operation get = item.getGet();
     // An operation's parameter replaces its path's.
@@ -49,13 +52,21 @@ record GetOperation(
     }
     ApiResponse response =
         Objects.requireNonNullElseGet(references.response(successOf(get)), ApiResponse::new);
+    boolean linksToNext =
+        response.getHeaders() != null
+            && response.getHeaders().keySet().stream().anyMatch("Link"::equalsIgnoreCase);
+    boolean isPaged =
+        linksToNext
+            || parameters.values().stream()
+                .anyMatch(each -> each.isIn("query") && each.name().matches(PAGING));
+    Shape shape = Shapes.of(jsonIn(response), references);
     return new GetOperation(
         path,
         name,
         List.copyOf(parameters.values()),
-        response.getHeaders() != null
-            && response.getHeaders().keySet().stream().anyMatch("Link"::equalsIgnoreCase),
-        Shapes.of(jsonIn(response), references),
+        linksToNext,
+        shape,
+        RecordPlaces.find(path, name, shape, isPaged),
         get.getSecurity(),
         orEmpty(get.getServers() == null ? item.getServers() : get.getServers()));
   }
@@ -71,14 +82,23 @@ record GetOperation(
         .orElseGet(() -> GetParameter.undeclared(placeholder));
   }
 
-  RecordSource recordSource() {
-    return RecordSources.in(response.example(), name).get(0).source();
-  }
-
   DescribedSample.Description description() {
     Map<String, String> query = new LinkedHashMap<>();
     parametersIn("query").forEach(parameter -> query.put(parameter.name(), parameter.example()));
-    return new DescribedSample.Description(name, response.example(), linksToNext, query);
+    boolean isSingle = !recordSource.isList() && !response.fields().isEmpty();
+    return new DescribedSample.Description(
+        name,
+        isSingle ? response.flat().example() : response.example(),
+        isSingle,
+        query,
+        recordSource.isList()
+            ? new PagingRules(
+                    parametersIn("query"),
+                    linksToNext,
+                    response,
+                    response.recordAt(recordSource.path()))
+                .find()
+            : new DescribedPaging(DescribedPaging.Kind.NONE, "", "", "the response is no list"));
   }
 
   /** The lowest status of success. The default response counts only where it is the only one. */

@@ -72,7 +72,7 @@ record GetParameter(
     } else if (minimum != null && minimum.signum() == 0) {
       return "0";
     }
-    return shape.example() instanceof String text ? text : "";
+    return shape.format().startsWith("date") && shape.example() instanceof String time ? time : "";
   }
 
   /** Generators wrap a list of values in allOf, or in anyOf beside null. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class OpenApiImport {
   private static final int MAX_LISTED_REFERENCES = 5;
 
-  /** A GET operation, and the name that its stream would get. */
+  /** A GET operation, and the name of its stream, which is numbered if two picked ones share it. */
   public record Endpoint(String path, String summary, String streamName, boolean listsRecords) {}
 
   /**
@@ -43,11 +43,7 @@ public final class OpenApiImport {
     }
   }
 
-  private record Entry(ApiPath path, String name, PathItem item) {
-    GetOperation read(References references) {
-      return GetOperation.of(path, name, item, references);
-    }
-  }
+  private record Entry(ApiPath path, PathItem item) {}
 
   private final OpenApiParser.Parsed parsed;
   private final Servers servers;
@@ -59,16 +55,13 @@ public final class OpenApiImport {
     OpenAPI api = parsed.api();
     servers = new Servers(Objects.requireNonNullElse(api.getServers(), List.of()), location);
     References references = new References(parsed);
-    Set<String> names = new HashSet<>();
+
     Objects.requireNonNullElseGet(api.getPaths(), Paths::new)
         .forEach(
             (written, given) -> {
               PathItem item = references.pathItem(given);
               if (item != null && item.getGet() != null) {
-                ApiPath path = new ApiPath(written);
-                String name = Words.unused(path.streamName(), names::contains);
-                names.add(name);
-                entries.put(written, new Entry(path, name, item));
+                entries.put(written, new Entry(new ApiPath(written), item));
               }
             });
     skippedPaths = references.skipped();
@@ -106,8 +99,11 @@ public final class OpenApiImport {
                 new Endpoint(
                     entry.path().text(),
                     Words.firstLine(entry.item().getGet().getSummary()),
-                    entry.name(),
-                    entry.read(references).recordSource().isList()))
+                    entry.path().streamName(),
+                    GetOperation.of(
+                            entry.path(), entry.path().streamName(), entry.item(), references)
+                        .recordSource()
+                        .isList()))
         .toList();
   }
 
@@ -153,13 +149,16 @@ public final class OpenApiImport {
       throw Failure.config(null, "Pick at least one endpoint.");
     }
     List<GetOperation> picked = new ArrayList<>();
+    Set<String> names = new HashSet<>();
     for (String path : new LinkedHashSet<>(paths)) {
       Entry entry = entries.get(path);
       if (entry == null) {
         throw Failure.config(
             null, "The file has no GET operation at " + path + "." + hintFor(path));
       }
-      picked.add(entry.read(references));
+      String name = Words.unused(entry.path().streamName(), names::contains);
+      names.add(name);
+      picked.add(GetOperation.of(entry.path(), name, entry.item(), references));
     }
     return picked;
   }

@@ -34,9 +34,11 @@ final class ParentFields {
                 fields.putIfAbsent(Words.snakeCase(field), field);
               }
             });
-    String id = fields.get("id");
     boolean hasTextId =
-        id != null && record.fields().getOrDefault(id, Shape.UNKNOWN).type().equals("string");
+        record.fields().entrySet().stream()
+            .anyMatch(
+                field ->
+                    field.getKey().matches("[gs]?id") && field.getValue().type().equals("string"));
     boolean wantsHandle = parameter.shape().type().equals("string") && !hasTextId;
     return namesFor(name, noun, wantsHandle).stream()
         .filter(fields::containsKey)
@@ -49,7 +51,7 @@ final class ParentFields {
   private static List<String> namesFor(String name, String noun, boolean wantsHandle) {
     List<String> names = new ArrayList<>(List.of(name, noun + "_" + name));
     String rest = name.replaceFirst("^" + noun + "_?", "");
-    if (rest.isEmpty() || rest.equals("owner")) {
+    if (rest.isEmpty() || (rest.equals("owner") && noun.matches("user|org(anization)?"))) {
       // The parameter is named after the thing itself, as in /customers/{customer}.
       names.addAll(wantsHandle ? HANDLES : IDS);
       names.addAll(wantsHandle ? IDS : NUMBERS);

@@ -1,5 +1,6 @@
 package dev.headwater.tools.draft.openapi;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.headwater.tools.draft.plan.RecordSource;
 import java.util.ArrayList;
@@ -14,7 +15,33 @@ import org.jspecify.annotations.Nullable;
 final class ParentLinks {
   private static final String PAIR_FIELD = "full_name";
 
-  private record Listing(GetOperation operation, String outline, String noun, Shape record) {}
+  private record Listing(
+      GetOperation operation,
+      String outline,
+      String noun,
+      List<String> placeholders,
+      Shape record) {}
+
+  /** A parameter, and what the path before it says. */
+  private record Need(
+      GetOperation child,
+      GetParameter parameter,
+      String name,
+      String outline,
+      List<String> nouns,
+      List<String> earlier) {
+    static Need of(GetOperation child, GetParameter parameter) {
+      ApiPath before =
+          parameter.isIn("path") ? child.path().before(parameter.name()) : child.path();
+      return new Need(
+          child,
+          parameter,
+          Words.snakeCase(parameter.name()),
+          before.outline(),
+          before.nouns(),
+          before.placeholders());
+    }
+  }
 
   private final Inputs inputs;
   private final List<Listing> listings = new ArrayList<>();
@@ -28,11 +55,15 @@ final class ParentLinks {
       if (mayList && !operation.path().noun().isEmpty()) {
         ApiPath path = operation.path();
         listings.add(
-            new Listing(operation, path.outline(), path.noun(), recordOf(operation, source)));
+            new Listing(
+                operation,
+                path.outline(),
+                path.noun(),
+                path.placeholders(),
+                recordOf(operation, source)));
       }
     }
-    listings.sort(
-        Comparator.comparing(listing -> listing.operation().path().placeholders().size()));
+    listings.sort(Comparator.comparing(listing -> listing.placeholders().size()));
     for (GetOperation operation : picked) {
       ParentLink link = find(operation);
       if (link != null) {
@@ -74,9 +105,10 @@ final class ParentLinks {
       if (inputs.hasValue(parameter, child.path()) || !parameter.onlyValue().isEmpty()) {
         continue;
       }
+      Need need = Need.of(child, parameter);
       ParentLink named = null;
       for (Listing listing : listings) {
-        ParentLink link = link(child, parameter, listing);
+        ParentLink link = link(need, listing);
         if (link == null
             || lineOf(link.parent()).stream().anyMatch(each -> each.name().equals(child.name()))) {
           continue;
@@ -92,31 +124,29 @@ final class ParentLinks {
     return null;
   }
 
-  private static @Nullable ParentLink link(
-      GetOperation child, GetParameter parameter, Listing listing) {
-    ApiPath before = parameter.isIn("path") ? child.path().before(parameter.name()) : child.path();
-    List<String> earlier = before.placeholders();
-    boolean isNested = parameter.isIn("path") && before.outline().equals(listing.outline());
-    if (!isNested) {
-      // An id at the top of a path is unique in the whole API, so any list of such things has it.
-      boolean isTop = parameter.isIn("path") && before.nouns().equals(List.of(listing.noun()));
-      if (isTop && earlier.size() == 1 && before.endsInPlaceholder()) {
-        return listing.record().fields().containsKey(PAIR_FIELD)
-            ? new ParentLink(
-                listing.operation(),
-                List.of(child.placeholder(earlier.get(0)), parameter),
-                PAIR_FIELD,
-                true,
-                false)
-            : null;
-      }
-      boolean namesList =
-          Words.snakeCase(parameter.name()).matches(listing.noun() + "(_[a-z]+)?")
-              && !before.noun().equals(listing.noun());
-      if (!(isTop || namesList)
-          || !listing.operation().path().placeholders().containsAll(earlier)) {
-        return null;
-      }
+  private static @Nullable ParentLink link(Need need, Listing listing) {
+    GetParameter parameter = need.parameter();
+    List<String> earlier = need.earlier();
+    boolean inPath = parameter.isIn("path");
+    boolean isNested = inPath && need.outline().equals(listing.outline());
+    // An id at the top of a path is unique in the whole API, so any list of such things has it.
+    boolean isTop = inPath && need.nouns().equals(List.of(listing.noun()));
+    boolean isNestedPair = inPath && need.outline().equals(listing.outline() + "/{}");
+    if (!isNested
+        && (isNestedPair || (isTop && earlier.size() == 1 && need.outline().endsWith("{}")))) {
+      GetParameter first = need.child().placeholder(earlier.get(earlier.size() - 1));
+      return listing.record().fields().containsKey(PAIR_FIELD)
+          ? new ParentLink(
+              listing.operation(), List.of(first, parameter), PAIR_FIELD, true, isNestedPair)
+          : null;
+    }
+    // The comments under pulls are not those under issues, though both have a comment_id.
+    boolean namesList =
+        need.name().startsWith(listing.noun())
+            && need.name().matches(listing.noun() + "(_[a-z]+)?")
+            && !listing.noun().equals(Iterables.getLast(need.nouns(), ""));
+    if (!isNested && !((isTop || namesList) && listing.placeholders().containsAll(earlier))) {
+      return null;
     }
     String field = ParentFields.find(parameter, listing.noun(), listing.record());
     if (field == null) {

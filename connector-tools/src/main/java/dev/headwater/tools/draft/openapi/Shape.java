@@ -32,10 +32,17 @@ record Shape(String type, String format, Map<String, Shape> fields, @Nullable Sh
             case "date-time" -> "2000-01-01T00:00:00Z";
             case "date" -> "2000-01-01";
             case "uri", "url" -> "https://example.com/";
-            default -> "";
+            default -> "text";
           };
       default -> null;
     };
+  }
+
+  /** The same without the fields that are lists or objects. */
+  Shape flat() {
+    Map<String, Shape> plain = new LinkedHashMap<>(fields);
+    plain.values().removeIf(field -> field.type.matches("array|object"));
+    return new Shape(type, format, plain, items);
   }
 
   /** The shape of one record, given the path of their list. */

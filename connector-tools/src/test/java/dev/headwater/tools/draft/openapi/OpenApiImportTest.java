@@ -266,6 +266,47 @@ class OpenApiImportTest {
     assertThat(draft.streams().get(0).notes()).isEqualTo(note == null ? List.of() : List.of(note));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "starting_after:string, has_more:boolean, Send the last record's id back as starting_after",
+    "after:string before:string, has_more:boolean, Send the last record's id back as after",
+    "after:string before:string, total:integer, One page only",
+    "page:string, next_page:string, Send next_page back as page",
+    "page:integer, total:integer, 'Count pages in page, from 1'",
+    "startAt:integer, total:integer, Skip the records read so far with startAt",
+    "q:string, next:string, Follow the URL in next",
+    "q:string, following_count:integer, One page only"
+  })
+  void pagingSendsOnlyDeclaredParameters(String parameters, String envelope, String label) {
+    String keys =
+        "parameters: ["
+            + parameters.replaceAll("(\\w+):(\\w+)", "{name: $1, in: query, schema: {type: $2}},")
+            + "],";
+    String response =
+        "{allOf: [%s, {properties: {data: %s}}]}"
+            .formatted(objectOf(envelope), listOf("id:string last_seen_at:integer"));
+
+    OpenApiDraft draft =
+        draft(Descriptions.of(api.url(), "", get("/pets", keys, response)), "/pets");
+
+    assertThat(chosen(draft, 0, Topic.PAGINATOR).label()).isEqualTo(label);
+  }
+
+  @Test
+  void aListInsideOneRecordIsNotTheStream() {
+    String quote =
+        "{properties: {id: {type: string}, lines: {properties: {data: "
+            + listOf("id:string")
+            + "}}}}";
+
+    OpenApiDraft draft =
+        draft(Descriptions.of(api.url(), "", get("/quotes/{id}", "", quote)), "/quotes/{id}");
+
+    assertThat(chosen(draft, 0, Topic.RECORD_PATH).label())
+        .isEqualTo("The whole response as one record");
+    assertThat(draft.text()).contains("lines:", "primary_key: [id]");
+  }
+
   @Test
   void whatIsNoUsableDescriptionIsRefused() {
     api.on("/large", new Reply(200, new byte[(16 << 20) + 1]));
