@@ -116,7 +116,7 @@ export class ManifestDocument {
     this.history.pass(changes);
     this.dispatch([this.state.update({ changes })], undefined, true);
     this.outsideOffset = firstOffset(changes);
-    this.parse();
+    this.parseForView();
   }
 
   /** The step that the last edit made or joined. */
@@ -149,7 +149,7 @@ export class ManifestDocument {
     const selection = current ? step.selection : { anchor: firstOffset(changes) };
     this.history.reversed(step, changes, this.state.selection);
     this.dispatch([this.state.update({ changes, selection, scrollIntoView: true })]);
-    this.parse();
+    this.parseForView();
     return firstOffset(changes);
   }
 
@@ -210,6 +210,12 @@ export class ManifestDocument {
       this.changes.update({ count: this.changes.get().count + 1 });
     }
     this.view?.update(transactions);
+  }
+
+  /** Forms cannot wait for the background: they would close, and lose the focus and what is half typed. */
+  private parseForView(): void {
+    if (this.view) this.parse();
+    else this.parseNow();
   }
 
   private parseNow(): void {

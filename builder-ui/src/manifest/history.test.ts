@@ -107,3 +107,13 @@ test("neighbours come back to their places, in whichever order they are removed 
     }
   }
 });
+
+test("the forms of a large manifest are never without one, after a change from outside or an undo", () => {
+  const large = "filler: " + "x".repeat(40_000) + "\n";
+  const document = edited("a: 1\n");
+  document.load("a: 1\n" + large + "z: 1\n");
+  expect(document.manifest?.keys([])).toEqual(["a", "filler", "z"]);
+  document.edit([remove(["a"]), remove(["z"])]);
+  document.undo();
+  expect(document.manifest?.keys([])).toEqual(["a", "filler", "z"]);
+});
