@@ -244,3 +244,12 @@ test("an undo says when it changes another stream, and Escape adds no name", asy
   await ide.button("Show").click();
   await expect(page.locator(".cm-activeLine")).toContainText("/mine");
 });
+
+test("an input's default follows its type", async ({ ide }) => {
+  await ide.open();
+  await ide.button("Inputs").click();
+  await ide.section("Shop URL");
+  await ide.field("Default").fill("4711");
+  await ide.choose("Type", "integer");
+  await expect.poll(() => ide.onDisk()).toContain("default: 4711\n");
+});

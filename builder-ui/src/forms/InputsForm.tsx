@@ -1,6 +1,13 @@
 import { Braces, Lock, Plus, Trash2, Type } from "lucide-react";
 import { useMemo, useState } from "react";
-import { addInput, INPUTS, makeSecret, requiredInputs, setRequired } from "../manifest/inputs";
+import {
+  addInput,
+  changeInputType,
+  INPUTS,
+  makeSecret,
+  requiredInputs,
+  setRequired,
+} from "../manifest/inputs";
 import { inputUses } from "../manifest/inputUses";
 import { remove } from "../manifest/operations";
 import { Button, Checkbox, CommitInput, Empty, Labelled, Notice } from "../ui/controls";
@@ -89,6 +96,16 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
   const required = requiredInputs(manifest).includes(name);
   const field = (key: string, label: string) => ({ path: [...path, key], label, shape: { type: "string" } });
   const renameTo = (key: string) => void attempt(() => changeKey(session, name, key.trim()));
+  const retype = (to: string) => {
+    const hasValues = to !== "" && ["default", "enum"].some((key) => manifest.has([...path, key]));
+    const operations = changeInputType(manifest, name, to);
+    if (!hasValues) session.edit(operations);
+    else
+      session.editWithUndo(
+        operations,
+        `The default and allowed values of ${name} were converted, or removed if they did not fit.`,
+      );
+  };
   const [concealing, setConcealing] = useState<"storing" | "asking">();
   const conceal = async () => {
     setConcealing("storing");
@@ -114,7 +131,7 @@ function Input({ name, uses, startsOpen }: { name: string; uses: number; startsO
         {manifest.nodeAt([...path, "type"])?.kind === "list" ? (
           <TagsField {...field("type", "Types")} item={{}} />
         ) : (
-          <ChoiceField {...field("type", "Type")} choices={TYPES} />
+          <ChoiceField {...field("type", "Type")} choices={TYPES} onChoose={retype} />
         )}
       </div>
       <TextField {...field("title", "Title")} />

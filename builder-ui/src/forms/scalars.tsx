@@ -59,19 +59,17 @@ export function TextField(props: FieldProps & { keepEmpty?: boolean; multiline?:
   );
 }
 
-export function ChoiceField(props: FieldProps & { choices: readonly string[] }) {
+export function ChoiceField(
+  props: FieldProps & { choices: readonly string[]; onChoose?: (choice: string) => void },
+) {
   const { path, shape, label, required, choices } = props;
   const { session, manifest } = useForm();
   const value = manifest.textAt(manifest.effective(path)) || display(shape.default);
+  const choose =
+    props.onChoose ?? ((choice) => session.edit([choice === "" ? remove(path) : set(path, choice)]));
   return (
     <Frame {...props}>
-      <select
-        aria-label={label}
-        value={value}
-        onChange={({ target }) =>
-          session.edit([target.value === "" ? remove(path) : set(path, target.value)])
-        }
-      >
+      <select aria-label={label} value={value} onChange={({ target }) => choose(target.value)}>
         {(value === "" || (!required && shape.default === undefined)) && <option value="">Not set</option>}
         {[...new Set([...choices, value])].filter(Boolean).map((choice) => (
           <option key={choice} value={choice}>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { INPUTS, makeSecret } from "./inputs";
+import { changeInputType, INPUTS, makeSecret } from "./inputs";
 import { inputsUsed, inputUses } from "./inputUses";
 import { Manifest } from "./manifest";
 import { applyAll } from "./operations";
@@ -77,4 +77,19 @@ test("a secret leaves no copy of its default in the manifest", () => {
     examples: ["xyz"],
     airbyte_secret: true,
   });
+});
+
+test.each([
+  ['{type: string, default: "50", enum: ["50", all]}', "integer", "{type: integer, default: 50, enum: [50]}"],
+  ["{type: integer, default: 50}", "string", '{type: string, default: "50"}'],
+  ["{type: number, default: 1.5}", "integer", "{type: integer}"],
+  ["{type: string, default: abc, enum: [abc]}", "boolean", "{type: boolean}"],
+  ["{type: string, default: abc}", "array", "{type: array, default: [abc]}"],
+])("%s as %s is %s", (input, type, changed) => {
+  const withInput = (text: string) =>
+    Manifest.parse(`spec: {connection_specification: {properties: {a: ${text}}}}`);
+  const before = withInput(input);
+  expect(applyAll(before, changeInputType(before, "a", type)).value(INPUTS)).toEqual(
+    withInput(changed).value(INPUTS),
+  );
 });

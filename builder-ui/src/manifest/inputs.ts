@@ -1,5 +1,14 @@
 import type { Api } from "../api/client";
-import { display, listOf, sameJson, type JsonObject } from "../values/json";
+import {
+  display,
+  isNumber,
+  isObject,
+  listOf,
+  sameJson,
+  tryParseJson,
+  type Json,
+  type JsonObject,
+} from "../values/json";
 import type { Manifest, Path } from "./manifest";
 import { prune, push, remove, set, type Operation } from "./operations";
 
@@ -39,6 +48,33 @@ export function addInput(manifest: Manifest, key: string, input: JsonObject, req
 
 export function removeInput(key: string): Operation[] {
   return [remove([...INPUTS, key]), setRequired(key, false)];
+}
+
+/** The same value in another JSON type, if it has one there. */
+function asType(value: Json, type: string): Json | undefined {
+  if (type === "string") return display(value);
+  const read = typeof value === "string" ? tryParseJson(value) : value;
+  if (type === "array") return Array.isArray(read) ? read : listOf(value);
+  if (type === "object") return isObject(read) ? read : undefined;
+  if (type === "boolean") return typeof read === "boolean" ? read : undefined;
+  return isNumber(read) && (type === "number" || /^-?\d+$/.test(display(read))) ? read : undefined;
+}
+
+/** Gives an input another type. A default or an allowed value of the old one would refuse every config. */
+export function changeInputType(manifest: Manifest, key: string, type: string): Operation[] {
+  const field = (name: string) => [...INPUTS, key, name];
+  if (type === "") return [remove(field("type"))];
+  const fallback = manifest.value(field("default")) ?? undefined;
+  const allowed = listOf(manifest.value(field("enum")))
+    .map((value) => asType(value, type))
+    .filter((value) => value !== undefined);
+  const put = (name: string, value: Json | undefined) =>
+    value === undefined ? remove(field(name)) : set(field(name), value);
+  return [
+    set(field("type"), type),
+    put("default", fallback === undefined ? undefined : asType(fallback, type)),
+    put("enum", allowed.length > 0 && !["array", "object", "boolean"].includes(type) ? allowed : undefined),
+  ];
 }
 
 /** Marks an input as secret. Its default must not stay in the manifest, nor an example that repeats it. */

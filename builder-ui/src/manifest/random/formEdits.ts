@@ -2,7 +2,7 @@ import { typeName, type Catalog } from "../../schema/catalog";
 import { choosePaging, isPreset, PRESETS } from "../../schema/paging";
 import { switchTo } from "../../schema/starters";
 import { sameJson } from "../../values/json";
-import { INPUTS, makeSecret, removeInput } from "../inputs";
+import { changeInputType, INPUTS, makeSecret, removeInput } from "../inputs";
 import type { Manifest, Path } from "../manifest";
 import { moveUp, prune, remove, rename, unshare, type Operation } from "../operations";
 import { renameInput } from "../renameInput";
@@ -52,6 +52,8 @@ export function formEdit(
     const path = dice.pick(paths);
     return path && { title: `${title} ${path.join(".")}`, ...edit(path) };
   };
+  const onInput = (title: string, edit: (key: string) => Omit<FormEdit, "title">) =>
+    input === undefined ? undefined : { title: `${title} the input ${input}`, ...edit(input) };
   const kindsAt = (path: Path) => catalog.alternatives(catalog.shapeAt(manifest, path)).filter(typeName);
   const changeType = () =>
     onField(
@@ -89,29 +91,22 @@ export function formEdit(
             drops: () => [stream.path],
           },
     () =>
-      input === undefined
-        ? undefined
-        : {
-            title: `rename the input ${input}`,
-            operations: () => renameInput(manifest, input, name),
-            renamesInput: [input, name],
-          },
+      onInput("rename", (key) => ({
+        operations: () => renameInput(manifest, key, name),
+        renamesInput: [key, name],
+      })),
     () =>
-      input === undefined
-        ? undefined
-        : {
-            title: `remove the input ${input}`,
-            operations: () => removeInput(input),
-            drops: () => [[...INPUTS, input]],
-          },
+      onInput("remove", (key) => ({ operations: () => removeInput(key), drops: () => [[...INPUTS, key]] })),
     () =>
-      input === undefined
-        ? undefined
-        : {
-            title: `make the input ${input} secret`,
-            operations: () => makeSecret(manifest, input),
-            drops: () => ["default", "examples"].map((key) => [...INPUTS, input, key]),
-          },
+      onInput("make secret", (key) => ({
+        operations: () => makeSecret(manifest, key),
+        drops: (after) => changedUnder(manifest, after, [...INPUTS, key]),
+      })),
+    () =>
+      onInput("change the type of", (key) => ({
+        operations: () => changeInputType(manifest, key, dice.pick(["string", "integer", "array"]) ?? ""),
+        drops: (after) => changedUnder(manifest, after, [...INPUTS, key]),
+      })),
     () => ({
       title: "add a stream",
       operations: () => addStream(manifest, name, blankStream(manifest, name, "/new")),
