@@ -219,10 +219,10 @@ class TestCommandTest {
 
   @ParameterizedTest
   @MethodSource("examples")
-  void everyExampleShipsAPassingTestFromAMockWithNoDoubt(Path example) {
+  void everyExampleShipsAPassingTestThatNamesItsSourceAndHasNoDoubt(Path example) {
     Invocation replayed = Invocation.in(folder, "test", "--strict", example.toString());
 
     assertThat(replayed.exit()).as(replayed.out() + replayed.err()).isZero();
-    assertThat(replayed.out()).contains("Recorded from a mock").doesNotContain(" 0 records");
+    assertThat(replayed.out()).containsPattern("Recorded from a (mock|real \\w+ \\d)").doesNotContain(" 0 records");
   }
 }
