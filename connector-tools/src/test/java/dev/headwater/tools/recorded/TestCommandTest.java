@@ -223,6 +223,8 @@ class TestCommandTest {
     Invocation replayed = Invocation.in(folder, "test", "--strict", example.toString());
 
     assertThat(replayed.exit()).as(replayed.out() + replayed.err()).isZero();
-    assertThat(replayed.out()).containsPattern("Recorded from a (mock|real \\w+ \\d)").doesNotContain(" 0 records");
+    assertThat(replayed.out())
+        .containsPattern("Recorded from a (mock|real \\w+ \\d)")
+        .doesNotContain(" 0 records");
   }
 }
