@@ -62,7 +62,6 @@
     <dependency>
       <groupId>com.graphql-java</groupId>
       <artifactId>graphql-java</artifactId>
-      <version>25.0</version>
     </dependency>
     <!-- Only swagger-parser's deserializers are used, so what loads URLs or reads Swagger 1 is left out. -->
     <dependency>
