@@ -57,6 +57,12 @@ test("a tab keeps its edits when its connector is trashed or replaced elsewhere"
   await expect(ide.field("Path")).toHaveText("/orders");
 });
 
+test("a mistyped address names no connector, and breaks nothing else", async ({ ide, page }) => {
+  await ide.open();
+  await page.goto(`${page.url()}%`);
+  await expect(page.getByText(`There is no connector "${ide.name}%".`)).toBeVisible();
+});
+
 test("the chosen environment outlasts a reload, and nothing runs once it is gone", async ({ ide, page }) => {
   const staging = ide.path("secrets/staging.json");
   await ide.open();

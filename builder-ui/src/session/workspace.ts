@@ -10,8 +10,9 @@ interface Place {
   id?: string;
 }
 
+/** No valid name has a character that an address would escape. */
 export function addressOf(connector: string): string {
-  return `#/connectors/${encodeURIComponent(connector)}`;
+  return `#/connectors/${connector}`;
 }
 
 export function goTo(connector?: string): void {
@@ -163,9 +164,8 @@ export class Workspace {
 
   /** An entry of the history keeps its connector's id, so that it follows a rename, even over a reload. */
   private followAddress(): void {
-    const encoded = /^#\/connectors\/(.+)/.exec(location.hash)?.[1];
-    if (encoded === undefined) return this.place.update({ name: undefined, id: undefined });
-    const name = decodeURIComponent(encoded);
+    const name = /^#\/connectors\/(.+)/.exec(location.hash)?.[1];
+    if (name === undefined) return this.place.update({ name: undefined, id: undefined });
     const last = this.place.get();
     const kept = (history.state as Place | null)?.id ?? (last.name === name ? last.id : undefined);
     const found = this.find(kept) ?? this.sessions.get(kept ?? "") ?? this.find(name);
