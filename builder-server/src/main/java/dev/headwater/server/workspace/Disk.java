@@ -9,6 +9,7 @@ import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.guard.ServerSettings;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -53,6 +54,11 @@ final class Disk {
   synchronized <T> T locked(IOSupplier<T> work) {
     try {
       return work.get();
+    } catch (AccessDeniedException denied) {
+      throw new ApiException(
+          ErrorCode.INTERNAL,
+          "The server has no permission for a file in %s. Check who may read and write there."
+              .formatted(Path.of(denied.getFile()).resolveSibling("").normalize()));
     } catch (IOException | InvalidPathException failed) {
       throw new ApiException(
           ErrorCode.INTERNAL,

@@ -56,11 +56,13 @@ final class Identities {
 
   /** Moves a connector's folder, and remembers where to. */
   Path move(Path folder, Path target) throws IOException {
-    String id = of(folder).id();
+    Identity identity = of(folder);
     // Only an atomic move changes the case of a name on a file system that ignores case.
     Files.move(folder, target, StandardCopyOption.ATOMIC_MOVE);
-    unwritten.remove(folder);
-    lastSeen.put(id, target);
+    if (unwritten.remove(folder) != null) {
+      unwritten.put(target, identity);
+    }
+    lastSeen.put(identity.id(), target);
     return target;
   }
 

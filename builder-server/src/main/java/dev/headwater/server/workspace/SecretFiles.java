@@ -82,7 +82,8 @@ record SecretFiles(Disk disk, Path connector) {
     for (Object path : Values.listOrEmpty(read(PATHS).value().get("paths"))) {
       paths.add(Values.listOrEmpty(path).stream().map(String::valueOf).toList());
     }
-    if (paths.addAll(more)) {
+    // The IDE cannot take a mark off a manifest that it cannot save.
+    if (paths.addAll(more) && Files.isWritable(connector)) {
       Map<String, @Nullable Object> object = Values.objectOf("version", 1L);
       object.put("paths", List.copyOf(paths));
       write(PATHS, object);

@@ -52,7 +52,7 @@ record Trash(Disk disk, Workspace workspace, Identities identities) {
                   .findFirst()
                   .orElseThrow(() -> ApiException.notFound("The trash holds no \"" + id + "\"."));
           return workspace.summary(
-              Files.move(
+              identities.move(
                   disk.at(workspace.root(), FOLDER + "/" + id),
                   workspace.vacant(requireNonNullElse(name, found.name()))));
         });

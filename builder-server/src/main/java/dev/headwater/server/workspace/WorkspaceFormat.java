@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The version of a workspace's layout, and of the server's own files in it. */
 public final class WorkspaceFormat {
@@ -31,8 +32,10 @@ public final class WorkspaceFormat {
     } catch (IOException refused) {
       throw Failure.config(null, folder + " is not a folder, and cannot be made one");
     }
-    if (!Files.isWritable(folder)) {
-      throw Failure.config(null, "you may not write to " + folder + "; name another folder");
+    for (Path written : List.of(folder, own)) {
+      if (Files.exists(written) && !Files.isWritable(written)) {
+        throw Failure.config(null, "you may not write to " + written + "; name another folder");
+      }
     }
     String found =
         Files.exists(own.resolve(FILE))

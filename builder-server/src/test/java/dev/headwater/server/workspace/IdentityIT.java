@@ -1,6 +1,7 @@
 package dev.headwater.server.workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.DeletedConnector;
@@ -14,6 +15,7 @@ import dev.headwater.server.api.WorkspaceApi.ValueMove;
 import dev.headwater.server.testing.Ide;
 import dev.headwater.server.testing.IdeResponse;
 import dev.headwater.server.testing.Project;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -104,7 +106,29 @@ class IdentityIT {
 
     Files.writeString(Files.createDirectory(other.file("")).resolve(".headwater"), "in the way");
     Files.writeString(other.file("manifest.yaml"), SPEC);
-    assertThat(new Project(ide, other.id(), SPEC).saved().text()).isEqualTo(SPEC);
+    Project unwritten = new Project(ide, other.id(), SPEC);
+    assertThat(unwritten.saved().text()).isEqualTo(SPEC);
+
+    ide.post(other.route("/rename"), new NewName(Project.freshName())).as(ConnectorSummary.class);
+    String trashed = ide.send("DELETE", unwritten.route(""), null).as(DeletedConnector.class).id();
+    ide.post("/api/trash/" + trashed + "/restore", new Restoration(null));
+    assertThat(unwritten.saved().text()).isEqualTo(SPEC);
+  }
+
+  @Test
+  void aReadOnlyConnectorShowsItsValuesAndSaysWhyNoneCanChange() throws IOException {
+    Files.writeString(project.file("secrets/config.json"), "{\"key\": \"hunter2\"}");
+    List<File> folders = List.of(project.file("").toFile(), project.file("secrets").toFile());
+    try {
+      folders.forEach(File::setReadOnly);
+      assumeFalse(Files.isWritable(project.file("")), "root may write anywhere");
+
+      assertThat(project.set().toString()).contains("key").doesNotContain("hunter2");
+      assertThat(createEnvironment("staging").refusal())
+          .contains("no permission for a file in " + project.file("secrets"));
+    } finally {
+      folders.forEach(folder -> folder.setWritable(true));
+    }
   }
 
   @Test
