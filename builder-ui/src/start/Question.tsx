@@ -2,6 +2,7 @@ import { CircleCheck, CircleHelp } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Api } from "../api/client";
 import { CommitInput, Labelled } from "../ui/controls";
+import { kindOf } from "./pagingKinds";
 
 export const TOPICS: Record<Api["Topic"], string> = {
   RECORD_PATH: "Where the records are",
@@ -67,7 +68,7 @@ export function Question({
         {proposals
           .filter(({ id }) => unfolded || id === picked)
           .map((proposal) => (
-            <div key={proposal.id}>
+            <div key={topic === "PAGINATOR" ? kindOf(proposal.id) : proposal.id}>
               <label className="proposal">
                 <input
                   type="radio"

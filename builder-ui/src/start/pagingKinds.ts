@@ -10,13 +10,21 @@ const KINDS: Partial<Record<string, PresetName>> = {
   "page-0": "pageFromZero",
   offset: "offset",
   "last-id": "keyset",
+  feed: "feed",
+  bookmark: "bookmark",
+  graphql: "graphql",
 };
+
+/** The id of a token or a URL goes on with its field, which the user may change. */
+export function kindOf(id: string): string {
+  return id.replace(/^(token|url):.*/s, "$1");
+}
 
 /** Starts each proposal for paging with the words that the stream's form has for its kind. */
 export function withPagingKinds(question: Api["Question"]): Api["Question"] {
   if (question.topic !== "PAGINATOR") return question;
   const proposals = question.proposals.map((proposal) => {
-    const kind = KINDS[proposal.id];
+    const kind = KINDS[kindOf(proposal.id)];
     return kind ? { ...proposal, label: `${PRESETS[kind].label}: ${proposal.label}` } : proposal;
   });
   return { ...question, proposals };

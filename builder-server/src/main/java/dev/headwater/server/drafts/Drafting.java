@@ -41,8 +41,12 @@ record Drafting(RunPool pool, Drafts drafts) {
   // A draft keeps up to 25 probes, and each revision carries them all.
   private static final int MAX_PROBE_BODY_LENGTH = 1 << 16;
 
+  /** This cannot ask for values, so without any a dollar sign is text, as in a password. */
   Draft create(DraftRequest request) {
-    PastedRequest pasted = parse(request);
+    PastedRequest pasted =
+        request.values() == null
+            ? new PastedRequest(CurlCommand.parseAsText(request.command()), request.login())
+            : parse(request);
     try (ActiveRun run = pool.start()) {
       return draft(pasted, optionsOf(request), run, sent -> {});
     }

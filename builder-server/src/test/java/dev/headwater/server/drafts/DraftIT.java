@@ -45,7 +45,8 @@ class DraftIT {
         .extracting(question -> question.proposals().get(0))
         .allMatch(Proposal::proven)
         .extracting(Proposal::id)
-        .containsExactly("[\"data\"]", "token", "field:id", "updated_at:server", "bearer");
+        .containsExactly(
+            "[\"data\"]", "token:next_cursor", "field:id", "updated_at:server", "bearer");
     assertThat(draft.toString()).doesNotContain(demo.token());
     Project project = adopt(draft);
     Run first = project.read().ended(RunOutcome.COMPLETE);
@@ -142,7 +143,8 @@ class DraftIT {
             new PlaceholderValue(new Placeholder(Source.VARIABLE, "PATH"), "mine"),
             new PlaceholderValue(new Placeholder(Source.FILE, "pom.xml"), "a=1"));
 
-    assertThat(ide.post("/api/drafts", new DraftRequest(command)).refusal())
+    assertThat(
+            ide.post("/api/drafts", new DraftRequest(command, 0, null, List.of(), null)).refusal())
         .isEqualTo(
             "400 The command needs a value for the variable $PATH, the file pom.xml, so nothing was sent.");
     ide.post("/api/drafts", new DraftRequest(command, 0, null, values, null)).as(Draft.class);
@@ -151,6 +153,33 @@ class DraftIT {
         .singleElement()
         .returns("mine", call -> call.query("p"))
         .returns("a=1", MockApi.Call::body);
+  }
+
+  @Test
+  void withoutValuesWhatLooksLikeAVariableIsText() {
+    api.on("/items", Reply.json("[{'id': 1}]"));
+
+    Draft draft = draft("curl -G " + api.url() + "/items -d \"password=pa$PATH\"");
+    assertThat(api.takeCalls().get(0).query("password")).isEqualTo("pa$PATH");
+    assertThat(draft.notes()).singleElement().asString().endsWith("were sent as text.");
+
+    draft("curl -G " + api.url() + "/items --data-urlencode \"q=name LIKE %ACME% x\"");
+    assertThat(api.takeCalls().get(0).query("q")).isEqualTo("name LIKE %ACME% x");
+  }
+
+  @Test
+  void anOrdinaryWordThatTheApiNeedsIsMaskedFromTheFirstRequestOn() {
+    api.on(
+        "/items",
+        call ->
+            call.query("club", "").equals("swordfish")
+                ? Reply.json("[{'id': 1}]")
+                : Reply.status(401, "{}"));
+
+    Draft draft = draft(api.url() + "/items?club=swordfish");
+
+    assertThat(draft.toString()).doesNotContain("swordfish");
+    assertThat(adopt(draft).read().ended(RunOutcome.COMPLETE).records()).hasSize(1);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.headwater.tools.curl;
 
 import dev.headwater.http.Request;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -39,6 +40,18 @@ public record CurlCommand(
     Placeholders placeholders = new Placeholders(values);
     return new CurlParser(CurlOptions.of(PastedText.arguments(pasted, placeholders)), placeholders)
         .parse();
+  }
+
+  /** Reads a command for which no values can be had, so that what looks like a variable is text. */
+  public static CurlCommand parseAsText(String pasted) {
+    CurlCommand command = parse(pasted, placeholder -> placeholder.asWrittenIn(pasted));
+    List<String> notes = new ArrayList<>(command.notes);
+    if (command.variables.values().stream().anyMatch(value -> value.matches("[$%].*"))) {
+      notes.add(
+          "The command seems to have shell variables. They got no values, and were sent as text.");
+    }
+    return new CurlCommand(
+        command.request, command.signature, command.certificate, command.variables, notes);
   }
 
   /** Leaves the credentials out. */

@@ -1,5 +1,8 @@
 package dev.headwater.tools.curl;
 
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Something that a command names but does not hold.
  *
@@ -14,6 +17,19 @@ public record Placeholder(Source source, String name) {
 
   /** The file name by which cURL means its standard input. */
   public static final Placeholder STANDARD_INPUT = new Placeholder(Source.FILE, "-");
+
+  /** The text that stands for it in a command. Null for a file, whose name is no content. */
+  @Nullable String asWrittenIn(String command) {
+    return switch (source) {
+      case VARIABLE ->
+          Stream.of("${" + name + "}", "%" + name + "%")
+              .filter(command::contains)
+              .findFirst()
+              .orElse("$" + name);
+      case COMMAND -> "$(" + name + ")";
+      case FILE -> null;
+    };
+  }
 
   @Override
   public String toString() {

@@ -5,6 +5,7 @@ import dev.headwater.time.Ticker;
 import dev.headwater.tools.draft.ProposedConnector.Question;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.tools.draft.StreamProposals.Applied;
+import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.tools.draft.probe.Page;
 import dev.headwater.value.Json;
 import java.io.IOException;
@@ -54,25 +55,45 @@ public final class ApiSample {
       Consumer<Probe> listener,
       Ticker ticker)
       throws IOException {
-    ProbeTransport transport = new ProbeTransport(network, options.maxProbes(), listener, ticker);
-    EngineReader reader =
-        new EngineReader(
-            (manifest, stream) -> {
-              manifest.requester.put("url_base", originOf(pasted));
-              pasted.describe(manifest, stream);
-              pasted.authentications(200, null).get(0).effect().accept(manifest, stream);
-            },
-            transport);
+    List<Slot> suspects = List.copyOf(pasted.suspects().keySet());
+    HeldProbes shown = new HeldProbes(listener, !suspects.isEmpty());
+    ProbeTransport transport = new ProbeTransport(network, options.maxProbes(), shown, ticker);
+    EngineReader reader = readerOf(pasted, transport);
     Page answer = reader.sendOwnRequest();
     boolean tooLarge = transport.wasTooLarge();
+    boolean mayCheck =
+        answer.status() < 400
+            && (options.repeatPost() || StreamProposals.isSafeToRepeat(answer, pasted.resource()));
+    List<Slot> credentials = mayCheck ? new CredentialProbes(reader).among(suspects) : List.of();
+    PastedRequest checked = pasted.withCredentials(credentials);
+    shown.release();
     StreamProposals proposals =
-        new StreamProposals(answer, reader, pasted.resource(), Map.of(), options.repeatPost());
+        new StreamProposals(
+            answer,
+            readerOf(checked, transport),
+            checked.resource(),
+            Map.of(),
+            options.repeatPost());
     transport.close();
     List<String> notes = new ArrayList<>(pasted.notes());
+    credentials.forEach(
+        slot ->
+            notes.add(
+                "The API refused a request without " + slot + ", so its value is a secret input."));
     if (!proposals.isReadable()) {
       notes.add(whyNoRecords(answer.status(), tooLarge));
     }
-    return new ApiSample(pasted, answer, proposals, notes);
+    return new ApiSample(checked, answer, proposals, notes);
+  }
+
+  private static EngineReader readerOf(PastedRequest pasted, ProbeTransport transport) {
+    return new EngineReader(
+        (manifest, stream) -> {
+          manifest.requester.put("url_base", originOf(pasted));
+          pasted.describe(manifest, stream);
+          pasted.authentications(200, null).get(0).effect().accept(manifest, stream);
+        },
+        transport);
   }
 
   /** The status of the answer to the user's own request. */
@@ -105,8 +126,9 @@ public final class ApiSample {
         origin.equals(movingOrigin) ? manifest.input("base_url", false, origin) : origin);
     StreamDraft stream = manifest.addStream(name);
     pasted.describe(manifest, stream);
-    Applied applied = proposals.apply(choices, manifest, stream);
+    Applied applied = proposals.apply(PagingIds.byKind(choices), manifest, stream);
     List<Question> questions = new ArrayList<>(applied.questions());
+    questions.replaceAll(PagingIds::withFields);
     questions.add(authenticate(choices, manifest, stream));
     List<String> allNotes = new ArrayList<>(notes);
     allNotes.addAll(applied.notes());
@@ -148,7 +170,7 @@ public final class ApiSample {
 
   private static String whyNoRecords(int status, boolean tooLarge) {
     if (status >= 400) {
-      boolean refused = status == 401 || status == 403;
+      boolean refused = Authentications.isRefusal(status);
       return "The API answered "
           + status
           + ", so there are no records to learn from. "

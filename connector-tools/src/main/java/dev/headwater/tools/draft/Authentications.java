@@ -26,7 +26,7 @@ final class Authentications {
    */
   static List<Candidate> propose(
       @Nullable Candidate pasted, boolean hasCredentials, int status, @Nullable String challenge) {
-    boolean refused = status == 401 || status == 403;
+    boolean refused = isRefusal(status);
     boolean accepted = status / 100 == 2;
     String asked = challenge == null ? "" : " and asks for " + challenge.split(" ", 2)[0];
     String answer = "the API answered " + status + (refused ? asked : "");
@@ -56,6 +56,10 @@ final class Authentications {
       usual.add(judged(none, false, "this drops the request's credential"));
     }
     return usual;
+  }
+
+  static boolean isRefusal(int status) {
+    return status == 401 || status == 403;
   }
 
   /** Also hides the parts that the header's value is made of. */

@@ -77,7 +77,7 @@ final class Credentials {
     Evidence evidence;
     if (SecretNames.isCredentialHeader(name)) {
       evidence = name.equalsIgnoreCase("Cookie") ? Evidence.COOKIE : Evidence.AUTHORIZATION;
-    } else if (DESCRIPTIVE_HEADER.matcher(name).matches()) {
+    } else if (isDescriptiveHeader(name)) {
       evidence = Evidence.NONE;
     } else {
       evidence = evidenceOf(name, value);
@@ -128,6 +128,19 @@ final class Credentials {
         .anyMatch(
             secret ->
                 secret.length() < DISTINCTIVE_LENGTH ? text.equals(secret) : text.contains(secret));
+  }
+
+  /** Whether a value that nothing marks as a credential could be one all the same. */
+  boolean couldBeOne(String name, String value) {
+    return value.matches("[^\\s,]{4,256}")
+        && !value.matches("(?i)true|false|null|[0-9]{4}|1[0-9]{9}([0-9]{3})*")
+        && !SecretShapes.isTimeOrVersion(value)
+        && !isPosition(name)
+        && !occurIn(value);
+  }
+
+  static boolean isDescriptiveHeader(String name) {
+    return DESCRIPTIVE_HEADER.matcher(name).matches();
   }
 
   private Evidence keep(String name, String value, Evidence evidence) {

@@ -104,7 +104,7 @@ record CursorWriter(ManifestDraft manifest, StreamDraft stream, RequestEdits req
     stream.cursor =
         new Commented("Resumes from the " + token.source().name() + " of the last read.", cursor);
     if (!token.deletedFlag().isEmpty()) {
-      String condition = template("record.get(" + Python.repr(token.deletedFlag()) + ") or false");
+      String condition = template("record.get(" + Python.repr(token.deletedFlag()) + ")");
       stream.transformations =
           new Commented(
               "A sync removes the rows that this marks.",

@@ -10,6 +10,7 @@ import dev.headwater.tools.curl.CurlCommand;
 import dev.headwater.tools.curl.CurlCommand.AwsSignature;
 import dev.headwater.tools.curl.CurlCommand.ClientCertificate;
 import dev.headwater.tools.draft.Credentials.Evidence;
+import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.value.Json;
 import dev.headwater.value.NestedValues;
 import dev.headwater.value.Scalars;
@@ -26,24 +27,32 @@ import org.jspecify.annotations.Nullable;
 
 /** A request taken apart into what a manifest may hold and the credentials that it may not. */
 public final class PastedRequest {
-  private static final String FORM = "application/x-www-form-urlencoded";
+  static final String FORM = "application/x-www-form-urlencoded";
 
   /** A header or a query parameter that an authenticator could send. */
   private record Place(boolean isHeader, String name, Evidence evidence) {}
 
   private final CurlCommand command;
+  private final @Nullable Login login;
   private final Request request;
   private final Map<String, @Nullable Object> query;
   private final Map<String, @Nullable Object> form;
   private final Map<String, @Nullable Object> json;
   private final Map<String, @Nullable Object> headers = new LinkedHashMap<>();
   private final Credentials credentials = new Credentials();
-  private final Secrets secrets = new Secrets();
+  private final Secrets secrets;
   private final @Nullable Candidate authentication;
 
   /** Takes the command's request, with the login in it if there is one. */
   public PastedRequest(CurlCommand command, @Nullable Login login) {
+    this(command, login, Map.of(), new Secrets());
+  }
+
+  private PastedRequest(
+      CurlCommand command, @Nullable Login login, Map<Slot, String> known, Secrets secrets) {
     this.command = command;
+    this.login = login;
+    this.secrets = secrets;
     request = login == null ? command.request() : login.applyTo(command.request());
     query = pairsOf(request.url());
     json = objectIn(request.body());
@@ -61,6 +70,7 @@ public final class PastedRequest {
     if (login != null && login.method() != Login.Method.BASIC) {
       credentials.add(login.name(), login.secret());
     }
+    known.forEach((slot, value) -> credentials.add(slot.lastName(), value));
     List<Place> places = findCredentials();
     AwsSignature signature = login == null ? command.signature() : null;
     authentication =
@@ -89,22 +99,41 @@ public final class PastedRequest {
   /** What the user should know about the command itself. */
   public List<String> notes() {
     List<String> notes = new ArrayList<>(command.notes());
-    String authorization = requireNonNullElse(request.headers().get("Authorization"), "");
-    if (authorization.startsWith("AWS4-")
-        || request.url().queryParameter("X-Amz-Signature") != null) {
-      notes.add(
-          "The AWS signature in the command fits only this one request. Use --aws-sigv4 and -u with the keys.");
-    } else if (authorization.contains("oauth_signature=")) {
-      notes.add(
-          "The OAuth 1 signature in the command fits only this one request. Choose OAuth 1 in the editor.");
-    }
-    // GraphQL takes a variable that is left out for null.
-    NestedValues.flatten(json).entrySet().stream()
-        .filter(field -> field.getValue() == null && !(json.get("query") instanceof String))
-        .map(field -> String.join(".", field.getKey()))
-        .forEach(
-            field -> notes.add("A connector leaves out " + field + ", which is null in the body."));
+    notes.addAll(RequestNotes.of(request, json, !form.isEmpty()));
     return notes;
+  }
+
+  /**
+   * The values that stay in the manifest, though only the API can tell that they sign nobody in.
+   */
+  Map<Slot, String> suspects() {
+    Map<Slot, String> suspects = new LinkedHashMap<>();
+    addSuspects(Slot.Place.HEADER, headers, suspects);
+    suspects.keySet().removeIf(slot -> Credentials.isDescriptiveHeader(slot.name()));
+    addSuspects(Slot.Place.QUERY, query, suspects);
+    addSuspects(Slot.Place.FORM, form, suspects);
+    addSuspects(Slot.Place.JSON, json, suspects);
+    return suspects;
+  }
+
+  private void addSuspects(
+      Slot.Place place, Map<String, @Nullable Object> pairs, Map<Slot, String> suspects) {
+    NestedValues.flatten(pairs)
+        .forEach(
+            (path, value) -> {
+              Slot slot = new Slot(place, List.copyOf(path), null);
+              if ((value instanceof String || value instanceof Number)
+                  && credentials.couldBeOne(slot.lastName(), value.toString())) {
+                suspects.put(slot, value.toString());
+              }
+            });
+  }
+
+  /** The same request with these suspects as credentials, which this one's secrets mask too. */
+  PastedRequest withCredentials(List<Slot> slots) {
+    Map<Slot, String> known = suspects();
+    known.keySet().retainAll(slots);
+    return new PastedRequest(command, login, known, secrets);
   }
 
   /** The last step of the path that is a word, such as orders. */

@@ -30,7 +30,11 @@ public record ProposedConnector(
   }
 
   /** The proposals on one topic, the likeliest first, and the id of the one in the manifest. */
-  public record Question(Topic topic, String chosen, List<Proposal> proposals) {}
+  public record Question(Topic topic, String chosen, List<Proposal> proposals) {
+    public Proposal inForce() {
+      return proposals.stream().filter(each -> each.id().equals(chosen)).findFirst().orElseThrow();
+    }
+  }
 
   /**
    * One answer to a question.
@@ -39,7 +43,16 @@ public record ProposedConnector(
    * @param asks the names that the user may give for it
    */
   public record Proposal(
-      String id, String label, String evidence, boolean proven, List<Blank> asks) {}
+      String id, String label, String evidence, boolean proven, List<Blank> asks) {
+    /** Empty if it has no such blank. */
+    String nameIn(Blank.Name name) {
+      return asks.stream()
+          .filter(blank -> blank.name() == name)
+          .map(Blank::value)
+          .findFirst()
+          .orElse("");
+    }
+  }
 
   /** A name in a proposal that the user may replace, and the one in force, which may be empty. */
   public record Blank(Name name, String value) {

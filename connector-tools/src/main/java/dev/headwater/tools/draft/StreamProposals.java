@@ -80,7 +80,7 @@ final class StreamProposals {
     readable = !found.isEmpty();
     sources =
         readable ? List.copyOf(found) : List.of(new Found(RecordSource.WHOLE_RESPONSE, List.of()));
-    needsConsent = !repeatPost && !Posts.isSafeToRepeat(page, sources.get(0).source());
+    needsConsent = !repeatPost && !isSafeToRepeat(page, resource);
     survey =
         surveyOf(
             sources.get(0),
@@ -105,6 +105,16 @@ final class StreamProposals {
             List.of());
     return new StreamProposals(
         page, PlanReader.offline("no request was sent"), resource, declared, false);
+  }
+
+  static boolean isSafeToRepeat(Page page, String resource) {
+    return page.request().method().equals("GET")
+        || Posts.isSafeToRepeat(
+            page,
+            RecordSources.in(page, resource).stream()
+                .map(Found::source)
+                .findFirst()
+                .orElse(RecordSource.WHOLE_RESPONSE));
   }
 
   /** Whether the response is in a format that holds records. */
@@ -142,7 +152,11 @@ final class StreamProposals {
         asker.ask(
             Topic.PAGINATOR,
             paged.pagings(),
-            value -> new Shown(Labels.idOf(value), Labels.of(value), Labels.blanksOf(value)),
+            value ->
+                new Shown(
+                    paged.presets().getOrDefault(value, Labels.idOf(value)),
+                    Labels.of(value),
+                    Labels.blanksOf(value)),
             finding ->
                 paged.renamed(
                     finding, choices.pageParameter().strip(), choices.pageField().strip()));
@@ -160,6 +174,12 @@ final class StreamProposals {
     PlanWriter.write(plan, manifest, stream);
     SchemaInference schema = new SchemaInference();
     chosen.records().forEach(schema::add);
+    // A feed marks only the deleted rows, and the responses may have held none.
+    if (cursor instanceof Cursor.SyncToken token
+        && !token.deletedFlag().isEmpty()
+        && chosen.records().stream().noneMatch(record -> record.containsKey(token.deletedFlag()))) {
+      schema.add(Map.of(token.deletedFlag(), true));
+    }
     stream.schema = schema.schema();
     return new Applied(plan, questions, chosen.records(), chosen.notes());
   }

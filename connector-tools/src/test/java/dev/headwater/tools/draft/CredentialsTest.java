@@ -160,12 +160,66 @@ class CredentialsTest {
       -k                                             | always checks the server's certificate
       -H 'Authorization: AWS4-HMAC-SHA256 Signature=1' | Use --aws-sigv4
       --json '{"selector": {"deleted": null}}'       | leaves out selector.deleted
+      --json '{"or": [{"a": null}, {"b": null}]}'    | leaves out or.a, or.b, which are null
+      -G -d 'state=&a=1&versions'                    | leaves out state, which is empty in the URL
+      -d 'a=1&b=&c'                                  | leaves out b, c, which are empty in the body
+      -d '{"a": 1}'                                  | declares this body as JSON
       """)
   void whatAConnectorSendsDifferentlyIsNoted(String arguments, String note) {
     assertThat(PastedRequest.parse("curl https://a.test " + arguments).notes())
         .singleElement()
         .asString()
         .contains(note);
+  }
+
+  @Test
+  void aDoubleSlashInThePathIsNoted() {
+    assertThat(PastedRequest.parse("https://a.test/a//b").notes()).hasSize(1);
+    assertThat(PastedRequest.parse("https://a.test/a/?b=https://c.test").notes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "URL?club=sesame&state=closed",
+        "URL?a=aaaa&b=bbbb&c=cccc&state=closed&club=sesame",
+        "URL?state=closed -H 'Club: sesame' -H 'Authorization: Bearer other'",
+        "URL -d 'state=closed&club=sesame'",
+        "URL --json '{\"state\": \"closed\", \"who\": {\"club\": \"sesame\"}}'"
+      })
+  void anOrdinaryWordIsSecretIfTheApiRefusesARequestWithoutIt(String arguments) throws IOException {
+    api.on(
+        "/search",
+        call ->
+            (call.url() + call.body() + call.headers()).contains("sesame")
+                ? Reply.json("[{'id': 1}]")
+                : Reply.status(403, "{}"));
+    PastedRequest pasted =
+        PastedRequest.parse("curl " + arguments.replace("URL", api.url() + "/search"));
+    StringBuilder shown = new StringBuilder();
+
+    ProposedConnector draft =
+        ApiSample.take(
+                pasted,
+                network,
+                ProbeOptions.DEFAULT,
+                probe ->
+                    shown.append(pasted.secrets().mask(probe.exchange().request().url() + " ")))
+            .propose(Choices.NONE, "");
+
+    assertThat(draft.text() + shown).contains("closed").doesNotContain("sesame");
+    assertThat(draft.notes()).singleElement().asString().containsIgnoringCase("club");
+    assertThat(Reading.of(folder, draft.text(), draft.values()).values(draft.streamName(), "id"))
+        .hasSize(1);
+  }
+
+  @Test
+  void aPostThatMayWriteIsNotRepeatedToFindCredentials() throws IOException {
+    PastedRequest pasted = PastedRequest.parse("curl " + api.url() + "/orders -d club=sesame");
+
+    ApiSample.take(pasted, network, ProbeOptions.DEFAULT, probe -> {});
+
+    assertThat(api.calls()).hasSize(1);
   }
 
   @Test

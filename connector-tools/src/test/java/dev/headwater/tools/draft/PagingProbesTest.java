@@ -293,7 +293,7 @@ class PagingProbesTest {
     library.api.takeCalls();
 
     ProposedConnector draft =
-        sample.propose(new Choices(Map.of(Topic.PAGINATOR, "token"), "", "", "zz", "a.b"), "");
+        sample.propose(new Choices(Map.of(Topic.PAGINATOR, "token:a.b"), "", "", "zz", ""), "");
 
     assertThat(library.api.takeCalls()).isEmpty();
     assertThat(chosen(draft, Topic.PAGINATOR).evidence())
@@ -302,13 +302,61 @@ class PagingProbesTest {
     assertThat(Library.question(draft, Topic.PAGINATOR).proposals())
         .map(Proposal::id)
         .containsExactlyInAnyOrder(
-            "link", "url", "token", "header-token", "page", "page-0", "offset", "last-id", "none")
+            "link",
+            "url:next",
+            "token:a.b",
+            "feed",
+            "header-token",
+            "page",
+            "page-0",
+            "offset",
+            "last-id",
+            "none")
         .allSatisfy(
             id ->
                 Drafts.lint(
                     sample
                         .propose(new Choices(Map.of(Topic.PAGINATOR, id), "", "", "", ""), "")
                         .text()));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      feed     | URL/books                                            | zz           | next
+      feed     | URL/search --json '{"a": 1}'                         | zz           | next
+      bookmark | URL/search --json '{"a": 1}'                         | mark         | next
+      graphql  | URL/gql --json '{"query": "{ shelf { books { id } } }"}' | variables.at | ~~
+      """)
+  void feedsBookmarksAndGraphQlCanBeChosenByHand(
+      String kind, String arguments, String parameter, String field) {
+    library.serve(
+        call -> {
+          Map<String, Object> body = call.body().isEmpty() ? Map.of() : bodyOf(call);
+          int start =
+              positionOf(
+                  switch (kind) {
+                    case "feed" -> call.query("zz", "");
+                    case "bookmark" -> body.get("mark");
+                    default -> Values.objectOrEmpty(body.get("variables")).get("at");
+                  });
+          // Even the last page has a token.
+          String token = "tk" + Integer.toHexString(0xabc000 + Math.min(start + 20, books.size()));
+          return Reply.json(
+              (kind.equals("graphql")
+                      ? "{'data': {'shelf': {'books': %s, 'pageInfo': {'endCursor': '%s', 'hasNextPage': %s}}}}"
+                      : "{'books': %s, 'next': '%s'}")
+                  .formatted(json(slice(books, start, 20)), token, start + 20 < books.size()));
+        });
+
+    library.assertReadsAll(
+        folder,
+        library
+            .sample("curl " + arguments, new ProbeOptions(0, false))
+            .propose(new Choices(Map.of(Topic.PAGINATOR, kind), "", "", parameter, field), ""));
   }
 
   /** Returns the evidence. */

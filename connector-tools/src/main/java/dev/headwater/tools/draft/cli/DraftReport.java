@@ -32,11 +32,7 @@ record DraftReport(
   record Decision(
       String stream, String topic, String choice, String label, boolean proven, String evidence) {
     static Decision of(String stream, Question question) {
-      Proposal chosen =
-          question.proposals().stream()
-              .filter(proposal -> proposal.id().equals(question.chosen()))
-              .findFirst()
-              .orElseThrow();
+      Proposal chosen = question.inForce();
       String topic = question.topic().name().toLowerCase(Locale.ROOT);
       return new Decision(
           stream, topic, chosen.id(), chosen.label(), chosen.proven(), chosen.evidence());

@@ -1,5 +1,8 @@
 package dev.headwater.tools.draft.probe;
 
+import static dev.headwater.tools.draft.probe.Envelope.longer;
+
+import dev.headwater.http.Request;
 import dev.headwater.tools.draft.plan.Field;
 import dev.headwater.tools.draft.plan.Field.Origin;
 import dev.headwater.tools.draft.plan.Paging;
@@ -12,14 +15,18 @@ import dev.headwater.tools.draft.plan.Paging.NothingFollows;
 import dev.headwater.tools.draft.plan.Paging.OnePage;
 import dev.headwater.tools.draft.plan.Paging.Token;
 import dev.headwater.tools.draft.plan.Slot;
+import dev.headwater.tools.draft.plan.Slot.Place;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the ways of paging for the user: the one that was found, then guesses, then every kind. */
 final class PagingChoices {
   private static final String BY_HAND = "nothing in the request or the response points to it";
+  private static final Paging.End UNTIL_EMPTY = new FewerThan(1);
 
   private final Prober prober;
   private final Experiment experiment;
@@ -61,7 +68,42 @@ final class PagingChoices {
         .filter(trial -> trial.result() == Trial.Result.REFUTED)
         .forEach(trial -> findings.add(trial.finding().with(ended(trial.paging()))));
     everyKind().forEach(paging -> findings.add(Finding.unproven(ended(paging), BY_HAND)));
+    presets().keySet().forEach(paging -> findings.add(Finding.unproven(paging, BY_HAND)));
     return findings;
+  }
+
+  /** The tokens that differ in where they go or how they end, as far as the request allows them. */
+  Map<Paging, String> presets() {
+    Map<Paging, String> presets = new LinkedHashMap<>();
+    presets.put(
+        token(List.of("last_seq"), Slot.of(Place.QUERY, "since")).with(UNTIL_EMPTY), "feed");
+    Request request = prober.sample().page().request();
+    if (GraphQlQuery.in(request) != null) {
+      List<String> pageInfo = pageInfo();
+      presets.put(
+          token(longer(pageInfo, "endCursor"), prober.parameters().named("variables.after"))
+              .with(new Flag(new Field(Origin.BODY, longer(pageInfo, "hasNextPage")), true)),
+          "graphql");
+    } else if (request.method().equals("POST")) {
+      presets.put(
+          token(List.of("bookmark"), prober.parameters().named("bookmark")).with(UNTIL_EMPTY),
+          "bookmark");
+    }
+    return presets;
+  }
+
+  /** It lies beside the list of records. */
+  private List<String> pageInfo() {
+    List<String> list =
+        prober.sample().plan().records().path().stream()
+            .map(String::valueOf)
+            .takeWhile(key -> !key.equals("*"))
+            .toList();
+    return longer(list.subList(0, Math.max(0, list.size() - 1)), "pageInfo");
+  }
+
+  private Paging token(List<String> path, Slot target) {
+    return new Tokens(experiment).paging(new Field(Origin.BODY, path), target, Bound.EXCLUSIVE);
   }
 
   /** The same kind of paging under the user's names. Empty text keeps a name. */
@@ -84,16 +126,23 @@ final class PagingChoices {
               token.bound(),
               token.quoted());
     }
-    return step.equals(paging.step())
-        ? finding
-        : Finding.unproven(
-            ended(Paging.of(step)), "you chose these names, and no probe has tried them");
+    if (step.equals(paging.step())) {
+      return finding;
+    }
+    Paging renamed = Paging.of(step);
+    boolean endsAlike = !(step instanceof Counter) && paging.end().equals(UNTIL_EMPTY);
+    return Finding.unproven(
+        endsAlike ? renamed.with(UNTIL_EMPTY) : ended(renamed),
+        "you chose these names, and no probe has tried them");
   }
 
   private Slot slotNamed(String name, Slot otherwise) {
-    return name.isEmpty() || name.equals(otherwise.name())
-        ? otherwise
-        : prober.parameters().named(name);
+    if (name.isEmpty() || name.equals(otherwise.name())) {
+      return otherwise;
+    }
+    Slot named = prober.parameters().named(name);
+    boolean staysInQuery = otherwise.place() == Place.QUERY && !prober.parameters().has(named);
+    return staysInQuery ? Slot.of(Place.QUERY, name) : named;
   }
 
   private static Field fieldNamed(String name, Field otherwise) {
@@ -158,7 +207,6 @@ final class PagingChoices {
     String reason = "no parameter that was tried gave a second page";
     if (pagingFound) {
       reason = "this reads only the first response";
-
     } else if (!searched) {
       reason = "no paging was found, since " + whyUntried;
     }
@@ -182,13 +230,16 @@ final class PagingChoices {
         named != null && !named.countsPages() ? named.target() : parameters.named("offset");
     List<String> key = prober.rows().key().isEmpty() ? List.of("id") : prober.rows().key();
     Tokens tokens = new Tokens(experiment);
+    Envelope envelope = experiment.envelope();
     return List.of(
         new Links(experiment).paging(Field.NEXT_LINK),
         Paging.of(new Link(new Field(Origin.BODY, List.of("next")))),
-        tokens.paging(
-            new Field(Origin.BODY, List.of("next_cursor")),
-            parameters.named("cursor"),
-            Bound.EXCLUSIVE),
+        envelope.bodyFields().stream()
+            .filter(field -> Names.NEXT.fits(field.name()) && envelope.urlIn(field) == null)
+            .filter(field -> envelope.get(field) instanceof String && envelope.has(field))
+            .findFirst()
+            .map(tokens::guess)
+            .orElseGet(() -> token(List.of("next_cursor"), parameters.named("cursor"))),
         tokens.paging(
             new Field(Origin.HEADER, List.of("X-Next-Cursor")),
             parameters.named("cursor"),
@@ -209,7 +260,7 @@ final class PagingChoices {
       return paging;
     }
     Flag flag = experiment.envelope().flag();
-    Paging.End byName = Names.NEXT.fits(source.name()) ? paging.end() : new FewerThan(1);
+    Paging.End byName = Names.NEXT.fits(source.name()) ? paging.end() : UNTIL_EMPTY;
     return paging.with(Objects.requireNonNullElse(flag, byName));
   }
 

@@ -84,6 +84,11 @@ public final class Survey {
     return pagings;
   }
 
+  /** The ids of those ways of paging that are a token of a well-known sort. */
+  public Map<Paging, String> presets() {
+    return choices.presets();
+  }
+
   /** The same kind of paging under the user's names. Empty text keeps a name. */
   public Finding<Paging> renamed(Finding<Paging> paging, String parameter, String field) {
     return choices.renamed(paging, parameter, field);

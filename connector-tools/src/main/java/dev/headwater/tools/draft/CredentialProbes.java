@@ -1,0 +1,50 @@
+package dev.headwater.tools.draft;
+
+import dev.headwater.tools.draft.plan.Plan;
+import dev.headwater.tools.draft.plan.RecordSource;
+import dev.headwater.tools.draft.plan.Slot;
+import dev.headwater.tools.draft.probe.Page;
+import dev.headwater.tools.draft.probe.PlanReader;
+import dev.headwater.tools.draft.probe.Walk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Finds the credentials that neither name nor shape gives away: the API refuses their absence. */
+record CredentialProbes(PlanReader reader) {
+  private static final int MAX_SINGLE_PROBES = 4;
+
+  private enum Answer {
+    REFUSED,
+    NOT_REFUSED,
+    UNKNOWN
+  }
+
+  /** One probe clears all of them, as it usually does. After a refusal, each must be cleared. */
+  List<Slot> among(List<Slot> suspects) {
+    if (suspects.isEmpty() || without(suspects) != Answer.REFUSED) {
+      return List.of();
+    }
+    List<Slot> needed = new ArrayList<>(suspects);
+    suspects.stream()
+        .limit(MAX_SINGLE_PROBES)
+        .filter(slot -> without(List.of(slot)) == Answer.NOT_REFUSED)
+        .forEach(needed::remove);
+    // If none is needed by itself, each can stand in for another.
+    return needed.isEmpty() ? suspects : needed;
+  }
+
+  private Answer without(List<Slot> slots) {
+    Plan plan = Plan.of(RecordSource.WHOLE_RESPONSE);
+    for (Slot slot : slots) {
+      plan = plan.with(slot, null);
+    }
+    String names = slots.stream().map(Slot::toString).collect(Collectors.joining(", "));
+    Walk walk = reader.read(plan, 1, "A check for credentials, without " + names);
+    Page refusal = walk.refusal();
+    if (refusal == null) {
+      return walk.pages().isEmpty() ? Answer.UNKNOWN : Answer.NOT_REFUSED;
+    }
+    return Authentications.isRefusal(refusal.status()) ? Answer.REFUSED : Answer.NOT_REFUSED;
+  }
+}
