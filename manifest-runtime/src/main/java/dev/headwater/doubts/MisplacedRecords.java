@@ -19,6 +19,8 @@ final class MisplacedRecords {
           "links?|errors?|warnings?|notices?|meta|metadata|schema|fields|columns|facets|aggregations"
               + "|filters?|sort|sorts|sorting|orderby|parameters|params|query|request|debug|extensions|status|.*headers?");
 
+  private static final Pattern COUNT = Pattern.compile("total.*|count|resultsize.*|numresults");
+
   // A view of XML would load all of a longer list to give its first item.
   private static final int MAX_ITEMS_SEARCHED = 1000;
 
@@ -54,6 +56,17 @@ final class MisplacedRecords {
 
   static Optional<List<String>> listOfObjectsIn(Map<String, @Nullable Object> object) {
     return nearest(object, value -> holdsObjects(Values.listOrEmpty(value)));
+  }
+
+  /** Also under a key that seldom holds records. */
+  static boolean hasAnyListOfObjects(Map<String, @Nullable Object> object) {
+    return object.values().stream().anyMatch(value -> holdsObjects(Values.listOrEmpty(value)));
+  }
+
+  static boolean countsZero(Map<String, @Nullable Object> object) {
+    return object.entrySet().stream()
+        .filter(member -> COUNT.matcher(ResponseMetadata.plain(member.getKey())).matches())
+        .anyMatch(member -> String.valueOf(member.getValue()).equals("0"));
   }
 
   private static boolean endsEmpty(@Nullable Object document, List<String> path) {

@@ -83,8 +83,7 @@ record RecordPathEvidence(
             .formatted(SliceEvidence.nameOf(response), path);
     List<String> empty = MisplacedRecords.findEmpty(sketch).orElse(null);
     if (empty == null) {
-      // A read from a state often finds nothing, and some APIs then leave the list out.
-      if (!firstRead && !expected.hasKey(Values.objectOrEmpty(sketch))) {
+      if (leavesOutEmptyList(Values.objectOrEmpty(sketch))) {
         return Optional.empty();
       }
       return Optional.of(
@@ -94,6 +93,13 @@ record RecordPathEvidence(
     }
     String instead = empty.isEmpty() ? "is itself an empty list" : "has an empty list at " + empty;
     return Optional.of(moveTo(empty, evidence + ", but " + instead));
+  }
+
+  /** Some APIs do so. It is likely if they count zero, or if a read from a state finds nothing. */
+  private boolean leavesOutEmptyList(Map<String, @Nullable Object> answer) {
+    return (!firstRead || MisplacedRecords.countsZero(answer))
+        && !expected.hasKey(answer)
+        && !MisplacedRecords.hasAnyListOfObjects(answer);
   }
 
   private Optional<Grounds> wrapped(Response response) {

@@ -46,6 +46,8 @@ class HintsAndRemediesTest {
           {'data':{'id':1,'rows':[{'a':1}]}} |                 |
           {'data':[{'rows':[{'a':1}]}]}      |                 |
           {'data':[]}                        |                 |
+          {'resultSizeEstimate':0}           |                 |
+          {'total':3}                        | nothing-at-path |
           {'data':null}                      |                 |
           {}                                 |                 |
           """)
@@ -89,7 +91,7 @@ class HintsAndRemediesTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      value = {"{'kind':'list'} | 0", "{'rows':[]} | 1", "{'id':1} | 1"})
+      value = {"{'kind':'list'} | 0", "{'rows':[]} | 1", "{'id':1} | 1", "{'fields':[{'id':1}]} | 1"})
   void fromAStateAListThatIsLeftOutIsNoHint(String body, int hints) {
     bench.api.on("/items", Reply.json(body));
     bench.stream(
