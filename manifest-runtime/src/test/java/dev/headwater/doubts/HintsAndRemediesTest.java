@@ -91,7 +91,12 @@ class HintsAndRemediesTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      value = {"{'kind':'list'} | 0", "{'rows':[]} | 1", "{'id':1} | 1", "{'fields':[{'id':1}]} | 1"})
+      value = {
+        "{'kind':'list'} | 0",
+        "{'rows':[]} | 1",
+        "{'id':1} | 1",
+        "{'fields':[{'id':1}]} | 1"
+      })
   void fromAStateAListThatIsLeftOutIsNoHint(String body, int hints) {
     bench.api.on("/items", Reply.json(body));
     bench.stream(

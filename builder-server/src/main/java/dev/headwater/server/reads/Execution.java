@@ -80,7 +80,8 @@ public final class Execution {
           Outcome outcome = connector.read(request.get());
           if (outcome != Outcome.CANCELLED) {
             stateUse.report(output);
-            recorder.keep(run.id(), request.get(), outcome == Outcome.FAILED, secrets);
+            boolean failed = outcome == Outcome.FAILED || reporter.sawErrorInAnswer();
+            recorder.keep(run.id(), request.get(), failed, secrets);
           }
           return RunOutcome.valueOf(outcome.name());
         });
@@ -157,7 +158,8 @@ public final class Execution {
 
   private RunOutcome attempt(
       ReadRecorder recorder, Consumer<Connector> trial, Function<Connector, RunOutcome> action) {
-    List<Listener> listeners = List.of(messages, timeline, summaries, stateUse, reporter);
+    List<Listener> listeners =
+        List.of(messages, timeline, summaries, stateUse, reporter, new DecodingTurn(run));
     try {
       Manifest manifest = input.manifest();
       Node.Mapping config = input.config();

@@ -52,6 +52,7 @@ final class RunOutput {
       if (size > LARGE_RECORD) {
         run.requireRoomFor(size);
       }
+      run.endDecodingTurn();
     }
     Message shown = masked(message);
     event(describe(shown));
@@ -112,10 +113,10 @@ final class RunOutput {
     return 0;
   }
 
-  /** About how long a value's JSON is, without writing it. */
+  /** About how long a value's JSON is, with an allowance for what each object takes as a map. */
   private static long textIn(@Nullable Object value) {
     if (value instanceof Map<?, ?> object) {
-      return textIn(object.keySet()) + textIn(object.values());
+      return 24 + textIn(object.keySet()) + textIn(object.values());
     } else if (value instanceof Collection<?> items) {
       return items.stream().mapToLong(RunOutput::textIn).sum();
     }

@@ -41,6 +41,7 @@ final class RunReporter implements Listener {
   private final Map<Location, @Nullable Object> templates = new LinkedHashMap<>();
   // A test read takes one stream at a time.
   private volatile @Nullable String current;
+  private volatile boolean sawErrorInAnswer;
 
   RunReporter(ManifestFile file, Secrets secrets, RunOutput output) {
     this.file = file;
@@ -67,6 +68,10 @@ final class RunReporter implements Listener {
       String words = position == null ? shown : shown.substring(place.end());
       output.event(new RunEvent.WarningEvent(RunWarningKind.ENGINE, current, words, position));
     }
+  }
+
+  boolean sawErrorInAnswer() {
+    return sawErrorInAnswer;
   }
 
   void waiting(Duration duration, String cause) {
@@ -100,6 +105,9 @@ final class RunReporter implements Listener {
 
   @Override
   public void doubted(Doubt doubt) {
+    if (doubt.code() == Doubt.Code.ERROR_IN_ANSWER) {
+      sawErrorInAnswer = true;
+    }
     writeLog(Level.WARN, doubt.message());
     output.event(file.describe(doubt));
   }

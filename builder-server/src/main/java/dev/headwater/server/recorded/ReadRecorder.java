@@ -27,7 +27,11 @@ public interface ReadRecorder {
     return builder.build();
   }
 
-  /** Comes after a read that was not cancelled. */
+  /**
+   * Comes after a read that was not cancelled.
+   *
+   * @param failed also if the API sent an error with a successful status
+   */
   default void keep(String runId, ReadRequest request, boolean failed, Secrets secrets) {}
 
   /** Comes after any run. */

@@ -47,7 +47,9 @@ public final class RecentReads {
     REPLAYED
   }
 
-  private record Key(String connector, String environment, List<String> streams, Kind kind) {}
+  /** A read from a state sends other requests, so it does not replace one from the start. */
+  private record Key(
+      String connector, String environment, List<String> streams, boolean fromState, Kind kind) {}
 
   private record KeptRead(
       Key key, String runId, long nanos, Recorder recorder, Supplier<Recording> recording) {
@@ -108,7 +110,9 @@ public final class RecentReads {
 
   private List<Answers> latest(EditorInput input, Kind kind) {
     return reads.asMap().values().stream()
-        .filter(kept -> kept.key().equals(keyOf(input, kept.key().streams(), kind)))
+        .filter(
+            kept ->
+                kept.key().equals(keyOf(input, kept.key().streams(), kept.key().fromState(), kind)))
         .sorted(Comparator.comparingLong(KeptRead::nanos).reversed())
         .map(KeptRead::asAnswers)
         .toList();
@@ -131,8 +135,8 @@ public final class RecentReads {
     return saved;
   }
 
-  private static Key keyOf(EditorInput input, List<String> streams, Kind kind) {
-    return new Key(input.connector(), input.environment(), streams, kind);
+  private static Key keyOf(EditorInput input, List<String> streams, boolean fromState, Kind kind) {
+    return new Key(input.connector(), input.environment(), streams, fromState, kind);
   }
 
   private final class RecordedRead implements ReadRecorder {
@@ -185,7 +189,9 @@ public final class RecentReads {
         // Made on demand, since it takes a rehearsal and most reads are never replayed.
         Supplier<Recording> recording = Suppliers.memoize(() -> done.finish(request, secrets));
         Kind live = failed ? Kind.FAILED : Kind.GOOD;
-        Key key = keyOf(input, streams, source == null ? live : Kind.REPLAYED);
+        Key key =
+            keyOf(
+                input, streams, !request.states().isEmpty(), source == null ? live : Kind.REPLAYED);
         reads.put(key, new KeptRead(key, id, System.nanoTime(), done, recording));
         kept = true;
       }

@@ -26,7 +26,6 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -117,11 +116,29 @@ public final class ActiveRun implements Transport, AutoCloseable {
    */
   public void requireRoomFor(long characters) {
     if (!memory.claim(id, characters)) {
-      stopForNow(
-          "the server has no memory for a record of %s while other runs hold large ones"
-              .formatted(FileUtils.byteCountToDisplaySize(characters)));
-      throw new Cancelled();
+      throw stopForMemory();
     }
+  }
+
+  /**
+   * Waits until no other run is decoding a large response. Stops the run if there would be no room
+   * for all of this one as a single record.
+   */
+  public void awaitDecodingTurn(long bytes) {
+    memory.awaitTurn(id);
+    if (!memory.hasRoom(id, bytes)) {
+      throw stopForMemory();
+    }
+  }
+
+  public void endDecodingTurn() {
+    memory.endTurn(id);
+  }
+
+  private Cancelled stopForMemory() {
+    stopForNow(
+        "the server has no memory for a record or a response this large while other runs hold large records");
+    return new Cancelled();
   }
 
   private void stopForNow(String reason) {
@@ -159,6 +176,7 @@ public final class ActiveRun implements Transport, AutoCloseable {
 
   @Override
   public Response send(Request request) throws IOException {
+    endDecodingTurn();
     outbound.checkRequest(request);
     return network.send(request);
   }

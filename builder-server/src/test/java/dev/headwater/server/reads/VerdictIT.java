@@ -141,6 +141,18 @@ class VerdictIT {
   }
 
   @Test
+  void offlineOutlastsAnErrorInAnAnswerAndAReadFromAState() {
+    api.on("/items", ONE, Reply.json("{'error': 'quota'}"), Reply.json("{'data': []}"));
+    Project project =
+        project(
+            "        request_parameters: {since: '{{ stream_interval.start_time }}'}\n" + BY_DAY);
+    project.read("items");
+    project.read("items").ended(RunOutcome.COMPLETE);
+    project.startRead(null, "{\"at\": \"2021-01-02\"}", "items").toEnd().ended(RunOutcome.COMPLETE);
+    assertThat(replay(project).ended(RunOutcome.COMPLETE).records()).hasSize(1);
+  }
+
+  @Test
   void offlineFallsBackOnASavedTestThatHasTheRequests() {
     api.on("/items", ONE).on("/other", Reply.json("{'data': []}"));
     Project project = project("");

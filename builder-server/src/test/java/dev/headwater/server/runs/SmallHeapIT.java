@@ -20,23 +20,23 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("full")
 class SmallHeapIT {
   @AutoClose final MockApi api = new MockApi();
 
   @ParameterizedTest
-  @ValueSource(ints = {1000, 1})
+  @CsvSource({"1000, [data], 1000", "1, [data], 1", "200000, [], 1"})
   void eachOfManyLargeReadsEndsOrIsRefusedThoughNobodyTakesTheirEventsYet(
-      int records, @TempDir Path folder) {
+      int items, String path, int records, @TempDir Path folder) {
     String page =
-        IntStream.range(0, records)
-            .mapToObj(id -> "{'id':" + id + ",'text':'" + "x".repeat(5_000_000 / records) + "'}")
+        IntStream.range(0, items)
+            .mapToObj(id -> "{'id':" + id + ",'text':'" + "x".repeat(5_000_000 / items - 22) + "'}")
             .collect(joining(",", "{'data':[", "]}"));
     api.on("/items", Reply.json(page));
     try (Ide ide = new Ide(folder.resolve("work"), Map.of("JAVA_TOOL_OPTIONS", "-Xmx256m"))) {
-      Project project = Project.create(ide, Project.itemsManifest(api, ""));
+      Project project = Project.create(ide, Project.itemsManifest(api, "").replace("[data]", path));
       TestReadRequest request = new TestReadRequest(project.text(), null, null, null, null);
       List<Response> responses =
           IntStream.range(0, 32)
