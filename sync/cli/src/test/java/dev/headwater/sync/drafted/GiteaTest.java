@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headwater.sync.testing.RealServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -63,6 +64,34 @@ class GiteaTest {
     assertThat(connector.record("first-read")).isEqualTo(33);
     assertThat(connector.syncAndSelect("SELECT count(*), count(DISTINCT name) FROM repos"))
         .containsExactly("33 33");
+    connector.ship(NAME, gitea.url(), USUAL_URL);
+  }
+
+  @Test
+  void itsOwnSwaggerFileGivesIssuesTheirCommentsAndTheSearch() throws Exception {
+    createIssues("project-2", 1, 32);
+    for (int issue : List.of(1, 10, 10, 10, 32)) {
+      curl(api + "/repos/tester/project-2/issues/" + issue + "/comments -d body=Seen");
+    }
+    Path values =
+        Files.writeString(
+            folder.resolve("values.yaml"), "{api_key: '" + token + "', owner: tester, repo: project-2}");
+    DraftedConnector connector =
+        new DraftedConnector(
+            folder.resolve("gitea-swagger"),
+            "--openapi=" + gitea.url() + "/swagger.v1.json",
+            "--config=" + values,
+            "--endpoint=/repos/{owner}/{repo}/issues",
+            "--endpoint=/repos/{owner}/{repo}/issues/{index}/comments",
+            "--endpoint=/repos/search");
+
+    assertThat(connector.report()).contains("the stream sends state=all");
+    assertThat(connector.record("first-read")).isEqualTo(32 + 5 + 33);
+    assertThat(connector.syncAndSelect("SELECT state, count(*) FROM repos_issues GROUP BY 1"))
+        .containsExactlyInAnyOrder("open 29", "closed 3");
+    assertThat(connector.syncAndSelect("SELECT issue_number, count(*) FROM repos_issues_comments GROUP BY 1"))
+        .containsExactlyInAnyOrder("1 1", "10 3", "32 1");
+    assertThat(connector.syncAndSelect("SELECT count(*) FROM repos_search")).containsExactly("33");
     connector.ship(NAME, gitea.url(), USUAL_URL);
   }
 
