@@ -34,7 +34,7 @@ final class OpenApiParser {
   static Parsed parse(String text, String file) {
     Object value = Documents.parse(text.replaceFirst("^\uFEFF", ""), file).value();
     ObjectNode tree = new ObjectMapper().valueToTree(Values.objectOrEmpty(value));
-    dropInfinities(tree);
+    dropUnusable(tree);
     String version = tree.path("openapi").asText();
     if (version.matches("3(\\..*)?")) {
       // The parser knows 3.0 and 3.1, and later versions only add to those.
@@ -54,12 +54,12 @@ final class OpenApiParser {
         "This is not an OpenAPI description: it has neither \"openapi: 3.x\" nor \"swagger: 2.0\".");
   }
 
-  /** YAML can write a bound such as .inf, which the parser fails on. */
-  private static void dropInfinities(JsonNode node) {
+  /** The parser takes an empty value for the word null, and fails on a bound such as .inf. */
+  private static void dropUnusable(JsonNode node) {
     if (node instanceof ObjectNode object) {
-      object.removeIf(value -> value.isNumber() && !Double.isFinite(value.doubleValue()));
+      object.removeIf(value -> value.isNull() || (value.isNumber() && !Double.isFinite(value.doubleValue())));
     }
-    node.forEach(OpenApiParser::dropInfinities);
+    node.forEach(OpenApiParser::dropUnusable);
   }
 
   /** A mistake in an operation that is never read then costs nothing. */

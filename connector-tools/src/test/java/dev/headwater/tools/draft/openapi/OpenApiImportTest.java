@@ -101,6 +101,8 @@ class OpenApiImportTest {
         OpenApiImport.parse("\uFEFF" + PETS.formatted(api.url()).replace("\n", "\r\n"), "api.yaml");
 
     assertThat(file.title()).isEqualTo("Pet Store");
+    assertThat(OpenApiImport.parse(PETS.replace("Pet Store", ""), "api.yaml").title())
+        .isEqualTo("An API");
     assertThat(file.server()).isEqualTo(api.url() + "/v1");
     assertThat(file.endpoints())
         .containsExactly(
