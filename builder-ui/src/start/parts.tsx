@@ -1,7 +1,7 @@
 import { Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { NAME_HINT } from "../home/ConnectorMenu";
-import { Button, Labelled, useTask } from "../ui/controls";
+import { Button, Labelled, Spinner, useTask } from "../ui/controls";
 
 export function StartForm({
   submit,
@@ -64,7 +64,7 @@ export function FilePicker({
   accept?: string;
   onFile: (file: File) => Promise<void>;
 }) {
-  const { run, failure } = useTask();
+  const { busy, run, failure } = useTask();
   const take = (file: File | undefined) => file && run(() => onFile(file));
   return (
     <>
@@ -77,7 +77,7 @@ export function FilePicker({
         }}
       >
         <input type="file" accept={accept} onChange={({ target }) => take(target.files?.[0])} />
-        <Upload /> {label}
+        {busy ? <Spinner /> : <Upload />} {label}
       </label>
       {failure}
     </>

@@ -57,7 +57,8 @@ final class OpenApiParser {
   /** The parser takes an empty value for the word null, and fails on a bound such as .inf. */
   private static void dropUnusable(JsonNode node) {
     if (node instanceof ObjectNode object) {
-      object.removeIf(value -> value.isNull() || (value.isNumber() && !Double.isFinite(value.doubleValue())));
+      object.removeIf(
+          value -> value.isNull() || (value.isNumber() && !Double.isFinite(value.doubleValue())));
     }
     node.forEach(OpenApiParser::dropUnusable);
   }

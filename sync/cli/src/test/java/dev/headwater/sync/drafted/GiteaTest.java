@@ -75,7 +75,8 @@ class GiteaTest {
     }
     Path values =
         Files.writeString(
-            folder.resolve("values.yaml"), "{api_key: '" + token + "', owner: tester, repo: project-2}");
+            folder.resolve("values.yaml"),
+            "{api_key: '" + token + "', owner: tester, repo: project-2}");
     DraftedConnector connector =
         new DraftedConnector(
             folder.resolve("gitea-swagger"),
@@ -89,7 +90,9 @@ class GiteaTest {
     assertThat(connector.record("first-read")).isEqualTo(32 + 5 + 33);
     assertThat(connector.syncAndSelect("SELECT state, count(*) FROM repos_issues GROUP BY 1"))
         .containsExactlyInAnyOrder("open 29", "closed 3");
-    assertThat(connector.syncAndSelect("SELECT issue_number, count(*) FROM repos_issues_comments GROUP BY 1"))
+    assertThat(
+            connector.syncAndSelect(
+                "SELECT issue_number, count(*) FROM repos_issues_comments GROUP BY 1"))
         .containsExactlyInAnyOrder("1 1", "10 3", "32 1");
     assertThat(connector.syncAndSelect("SELECT count(*) FROM repos_search")).containsExactly("33");
     connector.ship(NAME, gitea.url(), USUAL_URL);
