@@ -200,7 +200,7 @@ final class OAuthCredentials implements Credentials {
     String name = spec.accessTokenName().text(scope);
     Object accessToken = find(body, name, 0);
     Object refreshToken = refreshTokenIn(body);
-    run.secrets().add(Arrays.asList(accessToken, refreshToken));
+    run.secrets().add(Arrays.asList(accessToken, refreshToken, find(body, "refresh_token", 0)));
     // Before anything can fail: the token that was sent is spent, whatever else the answer lacks.
     if (sent != null && !sent.isEmpty() && refreshToken instanceof String successor) {
       keep(sent, successor);
@@ -223,6 +223,10 @@ final class OAuthCredentials implements Credentials {
     String name = refreshTokenName(scope);
     if (updater != null) {
       return find(body, name, 0);
+    }
+    // Under another grant, what was sent may be a key or a password, which nothing replaces.
+    if (!spec.grantType().text(scope).toLowerCase(Locale.ROOT).contains("refresh")) {
+      return null;
     }
     // This name is the request's. One such as "token" or "code" means something else in an answer.
     Object named = name.toLowerCase(Locale.ROOT).contains("refresh") ? find(body, name, 0) : null;

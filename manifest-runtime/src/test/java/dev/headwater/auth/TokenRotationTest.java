@@ -115,6 +115,13 @@ class TokenRotationTest {
   }
 
   @Test
+  void aKeyThatAnotherGrantSendsIsNotReplaced() {
+    assertThat(read("grant_type: api_key", keeper(), DEAF)).isEqualTo(Outcome.COMPLETE);
+    assertThat(issued).hasValue(1);
+    assertThat(stored).isEmpty();
+  }
+
+  @Test
   void aTokenThatNothingKeepsIsAWarning() {
     List<String> lines = new CopyOnWriteArrayList<>();
     Listener log =

@@ -5,15 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headwater.document.AtomicFiles;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
+import dev.headwater.document.TextFiles;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.value.Json;
+import dev.headwater.value.NestedValues;
+import dev.headwater.value.Values;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOConsumer;
@@ -74,6 +80,47 @@ final class ConfigFile {
           location(),
           "the connector changed its config, which cannot be saved (%s); keep the config in a file of a folder that can be written"
               .formatted(obstacle));
+    }
+  }
+
+  /**
+   * Swaps one token in the file as it is now, and returns whether that was done. Nobody asked for
+   * the file to change, so it keeps its other text and its mode, and a read-only one is left alone.
+   */
+  boolean replaceToken(String spent, String successor) {
+    return attempt(path -> replaceToken(path, spent, successor)) == null;
+  }
+
+  private static void replaceToken(Path path, String spent, String successor) throws IOException {
+    if (isReadOnly(path)) {
+      throw new AccessDeniedException(path.toString());
+    }
+    String text = TextFiles.read(path, "config");
+    Map<String, @Nullable Object> config = valuesIn(text, path);
+    List<List<String>> places = NestedValues.pathsOf(config, spent);
+    if (places.isEmpty()) {
+      throw new IOException("it holds another token by now");
+    }
+    places.forEach(place -> NestedValues.put(config, place, successor));
+    String edited = text.replace(spent, successor);
+    // The edit goes wrong if a token needs escapes, or is part of another value.
+    String saved = valuesIn(edited, path).equals(config) ? edited : Json.print(config) + "\n";
+    AtomicFiles.write(path, saved.getBytes(UTF_8));
+  }
+
+  /** The mode counts too, since root may write any file. */
+  private static boolean isReadOnly(Path path) throws IOException {
+    PosixFileAttributeView view = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+    return !Files.isWritable(path)
+        || (view != null
+            && !view.readAttributes().permissions().contains(PosixFilePermission.OWNER_WRITE));
+  }
+
+  private static Map<String, @Nullable Object> valuesIn(String text, Path path) {
+    try {
+      return Values.objectOrEmpty(Documents.parse(text, path.toString()).value());
+    } catch (Failure malformed) {
+      return Map.of();
     }
   }
 

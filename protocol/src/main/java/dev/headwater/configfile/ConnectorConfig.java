@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectorConfig {
   private final Node.Mapping written;
   private final ConfigFile file;
+  private final boolean savesToCopy;
   private final List<String> pairs;
   private final Map<String, String> environment;
   private final Consumer<Failure> warnings;
@@ -29,11 +30,13 @@ public final class ConnectorConfig {
   private ConnectorConfig(
       Node.Mapping written,
       ConfigFile file,
+      boolean savesToCopy,
       List<String> pairs,
       Map<String, String> environment,
       Consumer<Failure> warnings) {
     this.written = written;
     this.file = file;
+    this.savesToCopy = savesToCopy;
     this.pairs = pairs;
     this.environment = environment;
     this.warnings = warnings;
@@ -52,12 +55,12 @@ public final class ConnectorConfig {
       Map<String, String> environment,
       Consumer<Failure> warnings) {
     ConfigFile file = new ConfigFile(path);
-    return new ConnectorConfig(file.read(warnings), file, pairs, environment, warnings);
+    return new ConnectorConfig(file.read(warnings), file, false, pairs, environment, warnings);
   }
 
   /** The config as it was read, with changes going to another file, which need not exist yet. */
   public ConnectorConfig savedTo(Path other) {
-    return new ConnectorConfig(written, new ConfigFile(other), pairs, environment, warnings);
+    return new ConnectorConfig(written, new ConfigFile(other), true, pairs, environment, warnings);
   }
 
   /** What the file held, without the variables. */
@@ -141,11 +144,16 @@ public final class ConnectorConfig {
     Map<String, @Nullable Object> changed = current();
     places.forEach(place -> NestedValues.put(changed, place, successor));
     try {
-      save(changed);
-      return true;
-    } catch (Failure readOnly) {
+      if (savesToCopy) {
+        save(changed);
+      } else if (!file.replaceToken(spent, successor)) {
+        return false;
+      }
+    } catch (Failure unwritable) {
       return false;
     }
+    current = changed;
+    return true;
   }
 
   private static boolean holds(List<String> outer, List<String> path) {

@@ -4,6 +4,7 @@ import static dev.headwater.sync.testing.ScriptedSource.full;
 import static dev.headwater.sync.testing.ScriptedSource.json;
 import static dev.headwater.sync.testing.ScriptedSource.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
@@ -13,13 +14,18 @@ import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RotationTest {
   private static final String MANIFEST =
@@ -89,11 +95,37 @@ class RotationTest {
   @Test
   void aTokenThatRotatesWithoutAnUpdaterIsSavedToo() throws IOException {
     dropUpdater();
+    String yaml = "# The shop\nclient_secret: from-file\ncredentials:\n  refresh_token: first\n";
+    Path config = Files.writeString(folder.resolve("config.yaml"), yaml);
+    Set<PosixFilePermission> shared = PosixFilePermissions.fromString("rw-r-----");
+    Files.setPosixFilePermissions(config, shared);
+
+    sync("--config", config, "--config-env", "client_secret=VAR").succeeds();
+
+    assertThat(config).hasContent(yaml.replace("first", "second"));
+    assertThat(Files.getPosixFilePermissions(config)).isEqualTo(shared);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"first, second", "entered, entered"})
+  void withoutAnUpdaterAnEditDuringTheSyncStays(String written, String expected)
+      throws IOException {
+    dropUpdater();
     Path config = Files.writeString(folder.resolve("config.json"), CONFIG);
+    String edited = "{\"client_secret\":\"my-first\",\"credentials\":{\"refresh_token\":\"%s\"}}";
+    api.on(
+        "/token",
+        call -> {
+          assertThatNoException()
+              .isThrownBy(() -> Files.writeString(config, edited.formatted(written)));
+          return Reply.json("{'access_token': 'pass', 'refresh_token': 'second'}");
+        });
 
-    sync("--config", config).succeeds();
+    Result result = sync("--config", config);
 
-    assertThat(config).content().contains("second", "from-file").doesNotContain("first");
+    assertThat(result.exit()).isZero();
+    assertThat(result.err().contains("is not saved")).isEqualTo(written.equals(expected));
+    assertThat(config).hasContent(edited.formatted(expected));
   }
 
   @Test
@@ -103,8 +135,10 @@ class RotationTest {
 
     Result fromVariable = sync("--config", config, "--config-env", "credentials.refresh_token=VAR");
     Result mounted = sync("--config", mounted(CONFIG));
+    Files.setPosixFilePermissions(config, PosixFilePermissions.fromString("r--r--r--"));
+    Result readOnly = sync("--config", config);
 
-    assertThat(List.of(fromVariable, mounted))
+    assertThat(List.of(fromVariable, mounted, readOnly))
         .allSatisfy(
             result -> {
               assertThat(result.exit()).isZero();
