@@ -12,6 +12,7 @@ import dev.headwater.tokens.TokenHistory;
 import dev.headwater.tokens.TokenKeeper;
 import dev.headwater.tools.infer.DatetimeFormats;
 import dev.headwater.value.NestedValues;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,11 +35,17 @@ record StoredTokens(Environments environments, String connector, String environm
   Listener watch(Map<String, @Nullable Object> config, Secrets secrets) {
     return new Listener() {
       private Map<String, @Nullable Object> last = config;
+      private List<String> refreshToken = List.of();
+
+      @Override
+      public synchronized void configWillChange(List<String> token) {
+        refreshToken = token;
+      }
 
       // A cancelled run's old token is spent too, so nothing waits for the run's end.
       @Override
       public synchronized void configChanged(Map<String, @Nullable Object> changed) {
-        save(last, changed, secrets);
+        save(last, changed, refreshToken, secrets);
         last = changed;
       }
     };
@@ -46,9 +53,15 @@ record StoredTokens(Environments environments, String connector, String environm
 
   /** Saves new tokens and their expiry, but nothing that a manifest still being typed made up. */
   private void save(
-      Map<String, @Nullable Object> before, Map<String, @Nullable Object> after, Secrets secrets) {
+      Map<String, @Nullable Object> before,
+      Map<String, @Nullable Object> after,
+      List<String> refreshToken,
+      Secrets secrets) {
     Map<List<String>, @Nullable Object> old = NestedValues.flatten(before);
     Map<List<String>, @Nullable Object> changed = NestedValues.flatten(after);
+    // A refresh token that the run does not know was entered meanwhile, and may be another account's.
+    List<@Nullable Object> own =
+        Arrays.asList(null, old.get(refreshToken), changed.get(refreshToken));
     changed.entrySet().removeIf(leaf -> Objects.equals(old.get(leaf.getKey()), leaf.getValue()));
     Set<List<String>> tokens =
         changed.keySet().stream()
@@ -60,7 +73,9 @@ record StoredTokens(Environments environments, String connector, String environm
             leaf -> !tokens.contains(leaf.getKey()) && DatetimeFormats.of(leaf.getValue()) == null);
     if (!tokens.isEmpty()) {
       try {
-        environments.store(connector, environment, changed, tokens);
+        environments.storeIf(
+            stored -> own.contains(NestedValues.flatten(stored).get(refreshToken)),
+            connector, environment, changed, tokens);
       } catch (ApiException refused) {
         throw unsaved(refused);
       }

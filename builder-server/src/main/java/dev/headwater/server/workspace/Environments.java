@@ -12,6 +12,7 @@ import dev.headwater.server.api.WorkspaceApi.ValueChanges;
 import dev.headwater.server.api.WorkspaceApi.ValueMove;
 import dev.headwater.value.Json;
 import dev.headwater.value.NestedValues;
+import dev.headwater.value.Values;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +62,9 @@ public record Environments(
           Map<String, @Nullable Object> config = read(connector, environment).value();
           Set<List<String>> secret = rememberSecrets(connector, specs);
           if (!request.changes().isEmpty()) {
+            Map<String, @Nullable Object> before = Values.copyObject(config);
             request.changes().forEach(change -> apply(change, config));
+            StaleAccessTokens.expire(workspace.file(connector), request.text(), before, config);
             filesOf(connector).write(require(connector, environment), config);
             secret = rememberSecrets(connector, specs);
           }
@@ -106,15 +110,27 @@ public record Environments(
       String environment,
       Map<List<String>, @Nullable Object> values,
       Set<List<String>> secret) {
+    storeIf(stored -> true, connector, environment, values, secret);
+  }
+
+  /** The same, if the values that are stored at that moment pass a test. */
+  public void storeIf(
+      Predicate<Map<String, @Nullable Object>> test,
+      String connector,
+      String environment,
+      Map<List<String>, @Nullable Object> values,
+      Set<List<String>> secret) {
     disk.locked(
         () -> {
           Path folder = workspace.folderEvenInTrash(connector);
           SecretFiles files = new SecretFiles(disk, folder);
           String name = list.nameIn(folder, environment);
           Map<String, @Nullable Object> config = files.read(name).value();
-          values.forEach((path, value) -> NestedValues.put(config, path, value));
-          files.addSecretPaths(secret);
-          files.write(name, config);
+          if (test.test(config)) {
+            values.forEach((path, value) -> NestedValues.put(config, path, value));
+            files.addSecretPaths(secret);
+            files.write(name, config);
+          }
           return config;
         });
   }

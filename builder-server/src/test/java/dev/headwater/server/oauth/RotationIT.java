@@ -1,9 +1,11 @@
 package dev.headwater.server.oauth;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.server.api.RunApi.RunOutcome;
 import dev.headwater.server.api.RunApi.TestReadRequest;
+import dev.headwater.server.api.RunEvent.FailureEvent;
 import dev.headwater.server.api.RunEvent.RotationEvent;
 import dev.headwater.server.api.RunEvent.StartedEvent;
 import dev.headwater.server.api.SyncApi.SyncRequest;
@@ -16,7 +18,10 @@ import dev.headwater.server.testing.Run;
 import dev.headwater.testkit.MockApi;
 import dev.headwater.testkit.MockApi.Reply;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +31,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -142,9 +148,64 @@ class RotationIT {
   }
 
   @Test
-  void aTokenThatIsEnteredDuringTheCallIsNotOverwritten() throws IOException {
+  void aTokenCallThatOutlastsTheRunsLimitIsFinished(@TempDir Path home) throws IOException {
     answer = new CountDownLatch(1);
-    Project project = project("");
+    api.on("/stalled/items", call -> Reply.json("{}").after(new CountDownLatch(1)));
+    try (Ide hasty = new Ide(home.resolve("connectors"), Map.of("HEADWATER_RUN_SECONDS", "2"))) {
+      Project project = project(hasty, "");
+      Project stalled =
+          Project.create(hasty, Project.itemsManifest(api, "").replace("/items", "/stalled/items"));
+      List<Run> runs = new ArrayList<>();
+      // Once a later run has reached its limit, so has this one. A slow start takes another try.
+      do {
+        runs.add(project.startRead(null, null));
+        stalled.read().ended(RunOutcome.FAILED);
+      } while (!spent.isDone());
+      answer.countDown();
+
+      assertThat(runs)
+          .allSatisfy(
+              run ->
+                  assertThat(run.toEnd().only(FailureEvent.class).message())
+                      .contains("the server's limit of 2 s"));
+      assertNewestIsStored(project);
+    }
+  }
+
+  @Test
+  void anotherAccountsTokenIsUsedAtOnce() {
+    api.on(
+        "/token",
+        call ->
+            Reply.json(
+                "{'access_token': 'for-%s', 'expires_in': 3600}"
+                    .formatted(call.form("refresh_token"))));
+    Project project = project(UPDATER);
+
+    project.read();
+    project.set("page_size", "10");
+    project.read();
+    project.set("refresh_token", "another");
+    project.read();
+    project.set("refresh_token", "third", "credentials.access_token", "pasted");
+    project.read();
+
+    assertThat(api.calls())
+        .map(call -> requireNonNullElse(call.headers().get("Authorization"), call.target()))
+        .containsExactly(
+            "/token",
+            "Bearer for-r3fresh-0",
+            "Bearer for-r3fresh-0",
+            "/token",
+            "Bearer for-another",
+            "Bearer pasted");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", UPDATER})
+  void aTokenThatIsEnteredDuringTheCallIsNotOverwritten(String updater) throws IOException {
+    answer = new CountDownLatch(1);
+    Project project = project(updater);
     Run run = project.startRead(null, null);
     spent.orTimeout(1, TimeUnit.MINUTES).join();
 
@@ -152,8 +213,7 @@ class RotationIT {
     answer.countDown();
     run.toEnd();
 
-    assertThat(project.storedValues().get("refresh_token").asText())
-        .isEqualTo("of-another-account");
+    assertThat(project.storedValues()).hasToString("{\"refresh_token\":\"of-another-account\"}");
   }
 
   @ParameterizedTest
@@ -177,9 +237,13 @@ class RotationIT {
   }
 
   private Project project(String updater) {
+    return project(ide, updater);
+  }
+
+  private Project project(Ide server, String updater) {
     Project project =
         Project.create(
-            ide,
+            server,
             Project.itemsManifest(
                 api,
                 """
