@@ -184,6 +184,35 @@ test("Authorize is for the open stream, and an updater that misses its input is 
   expect(await stored(ide)).not.toHaveProperty("credentials");
 });
 
+test("OAuth inside a custom authenticator can be authorized", async ({ ide, page, serve }) => {
+  const url = await serve(new Provider().listener);
+  await ide.open(`streams:
+  - type: DeclarativeStream
+    name: items
+    retriever:
+      type: SimpleRetriever
+      record_selector: {extractor: {field_path: []}}
+      requester:
+        type: HttpRequester
+        url: ${url}/items
+        authenticator:
+          type: CustomAuthenticator
+          class_name: components.EitherWay
+          oauth:
+            type: OAuthAuthenticator
+            token_refresh_endpoint: ${url}/token
+            consent_url: ${url}/consent
+            client_id: the-client
+            client_secret: the-secret
+            refresh_token: "{{ config['token'] }}"
+`);
+  await ide.section("Authentication");
+  await ide.button("Authorize").click();
+
+  await expect(panel(page)).toContainText("Authorized.");
+  expect(await stored(ide)).toMatchObject({ token: "refresh-1" });
+});
+
 test("the result reaches a user who has left the form, and client credentials need no token", async ({
   ide,
   page,
@@ -202,6 +231,8 @@ test("the result reaches a user who has left the form, and client credentials ne
 
   await ide.button("items").click();
   await ide.section("Authentication");
+  await expect(panel(page)).toContainText("Authorized.");
+  expect(await page.getByText("stored in the environment").count(), "the form replaces the toast").toBe(0);
   await ide.field("Grant type").fill("client_credentials");
   await ide.button("Remove it").click();
   await expect(panel(page)).toHaveCount(0);

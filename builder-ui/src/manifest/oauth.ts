@@ -17,9 +17,9 @@ export function usesRefreshToken(manifest: Manifest, path: Path): boolean {
   );
 }
 
-/** Whether any authenticator of the manifest has a refresh token, and whether that is known to work only once. */
-export function refreshTokens(manifest: Manifest): "none" | "some" | "single-use" {
-  const found = authenticatorsUnder(manifest, []);
+/** Whether any authenticator under a path has a refresh token, and whether that is known to work only once. */
+export function refreshTokens(manifest: Manifest, under: Path = []): "none" | "some" | "single-use" {
+  const found = authenticatorsUnder(manifest, under);
   const refreshing = found.filter((path) => usesRefreshToken(manifest, path));
   if (refreshing.length === 0) return "none";
   return refreshing.some((path) => manifest.has([...path, UPDATER])) ? "single-use" : "some";

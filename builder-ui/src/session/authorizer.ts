@@ -1,7 +1,7 @@
 import { about, answer, server, type Api } from "../api/client";
 import type { ManifestDocument } from "../manifest/document";
 import type { Path } from "../manifest/manifest";
-import { toast, toastError } from "../ui/toasts";
+import { dismiss, show, toastError, type Toast } from "../ui/toasts";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
 import { environmentLabel, type Environments } from "./environments";
@@ -21,6 +21,7 @@ export interface Attempt extends Status {
 export class Authorizer {
   readonly status = new Store<{ attempt?: Attempt }>({});
   private viewers = 0;
+  private toast?: Toast;
 
   constructor(
     private readonly connector: string,
@@ -48,10 +49,12 @@ export class Authorizer {
   /** Says that a form shows the attempt, until the returned function is called. No toast is needed then. */
   view(): () => void {
     this.viewers++;
+    if (this.toast) dismiss(this.toast);
     return () => this.viewers--;
   }
 
   forget(): void {
+    if (this.toast) dismiss(this.toast);
     this.status.update({ attempt: undefined });
   }
 
@@ -69,12 +72,18 @@ export class Authorizer {
     if (!isLatest()) return;
     this.status.update({ attempt: { ...attempt, ...status } });
     if (status.outcome === "FAILED") {
-      if (this.viewers === 0) toastError(`Authorization failed. ${status.message}`);
+      this.tell("error", `Authorization failed. ${status.message}`);
       return;
     }
     // Earlier results were made with other credentials.
     this.environments.status.update({ edits: this.environments.status.get().edits + 1 });
-    if (this.viewers === 0) toast(`Authorized. The tokens are stored in the environment "${environment}".`);
+    this.tell("success", `Authorized. The tokens are stored in the environment "${environment}".`);
     await this.environments.refresh().catch(toastError);
+  }
+
+  private tell(tone: Toast["tone"], message: string): void {
+    if (this.viewers > 0) return;
+    this.toast = { tone, message };
+    show(this.toast);
   }
 }

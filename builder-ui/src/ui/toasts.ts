@@ -18,7 +18,7 @@ export function dismiss(toast: Toast): void {
   toasts.update({ shown: toasts.get().shown.filter((other) => other !== toast) });
 }
 
-function show(toast: Toast): void {
+export function show(toast: Toast): void {
   toasts.update({
     shown: [
       ...toasts

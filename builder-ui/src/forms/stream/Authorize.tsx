@@ -2,7 +2,7 @@ import { ExternalLink } from "lucide-react";
 import { useEffect } from "react";
 import { inputsUsed } from "../../manifest/inputUses";
 import type { Manifest, Path } from "../../manifest/manifest";
-import { usesRefreshToken } from "../../manifest/oauth";
+import { refreshTokens } from "../../manifest/oauth";
 import type { Attempt } from "../../session/authorizer";
 import { Button, Notice, useTask } from "../../ui/controls";
 import { useStore } from "../../values/store";
@@ -26,9 +26,8 @@ export function Authorize({ path }: { path: Path }) {
   const { attempt } = useStore(session.authorizer.status);
   useStore(session.environments.status);
   const { busy, run, failure } = useTask();
-  const choices = manifest.keys([...path, "authenticators"]).map((key) => [...path, "authenticators", key]);
   const declared = hasDeclaredFlow(manifest, path);
-  if (!declared && ![path, ...choices].some((at) => usesRefreshToken(manifest, at))) return null;
+  if (!declared && refreshTokens(manifest, path) === "none") return null;
 
   const own =
     attempt?.environmentId === session.environments.chosenId &&

@@ -138,6 +138,11 @@ public final class ComponentNode {
     return failureOf(site, wanted);
   }
 
+  /** Builds the component, or fails at its first mistake. */
+  Object bind() {
+    return site.bind(wanted);
+  }
+
   /** Whether a value would bind in one of its fields. */
   public boolean accepts(String name, Node value) {
     FieldType field = declared(name);
@@ -173,6 +178,19 @@ public final class ComponentNode {
 
   public List<ComponentNode> children(String field) {
     return children.stream().filter(child -> child.field().equals(field)).toList();
+  }
+
+  /**
+   * The components of a type that are written anywhere in it, also where binding does not look: in
+   * a custom component, or in a definition that nothing uses.
+   */
+  public List<ComponentNode> writtenInside(String type) {
+    return node().distinctNodes().stream()
+        .filter(inner -> Nodes.textOf(inner.get("type")).equals(type))
+        .map(
+            inner ->
+                new ComponentNode(site.at(inner), Object.class, this, Variable.EVERYWHERE, index))
+        .toList();
   }
 
   /** The first component in a field, then the first in that one's next field, and so on. */

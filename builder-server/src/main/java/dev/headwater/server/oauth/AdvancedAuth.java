@@ -1,6 +1,7 @@
 package dev.headwater.server.oauth;
 
 import dev.headwater.document.Node;
+import dev.headwater.inspect.Nodes;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
@@ -29,7 +30,7 @@ record AdvancedAuth(@Nullable Node node) {
     Node steps = at(SPECIFICATION + "oauth_connector_input_specification");
     Node wrapped = steps == null ? null : steps.get("properties");
     Node found = wrapped == null ? steps : wrapped;
-    return found == null || found.get("access_token_url") == null ? null : found;
+    return Nodes.entriesOf(found).isEmpty() ? null : found;
   }
 
   List<Output> outputs() {
@@ -54,16 +55,26 @@ record AdvancedAuth(@Nullable Node node) {
     List<List<String>> refresh = authenticator.refreshTokenPlaces();
     List<List<String>> wanted = refresh.isEmpty() ? authenticator.accessTokenPlaces() : refresh;
     return outputs().isEmpty()
+        || wanted.isEmpty()
         || outputs().stream().anyMatch(output -> wanted.contains(output.inConfig()));
   }
 
-  /** The application's client_id or client_secret, by the provider's name or the usual one. */
+  /**
+   * The application's client_id or client_secret, from where the spec says that the config has it.
+   * It is empty if the spec does not say so.
+   *
+   * @param key the provider's name for it, which the spec may use instead of the usual one
+   */
   String credential(String key, String usual, Map<String, @Nullable Object> config) {
     Map<String, @Nullable Object> copied = properties("complete_oauth_server_output_specification");
-    List<String> place =
-        placeOf(copied.getOrDefault(key, copied.get(usual)), List.of("credentials", usual));
-    Object value = FieldPath.of(place).first(config);
-    return Objects.toString(value == null ? config.get(usual) : value, "");
+    List<String> place = placeOf(copied.getOrDefault(key, copied.get(usual)), List.of());
+    return place.isEmpty() ? "" : Objects.toString(FieldPath.of(place).first(config), "");
+  }
+
+  /** The same from the places where most configs have it. */
+  static String usualCredential(String name, Map<String, @Nullable Object> config) {
+    Object nested = FieldPath.of(List.of("credentials", name)).first(config);
+    return Objects.toString(nested == null ? config.get(name) : nested, "");
   }
 
   /** The values that the flow asks the user for, such as a subdomain. */

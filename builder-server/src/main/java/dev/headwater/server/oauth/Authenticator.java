@@ -11,6 +11,8 @@ import dev.headwater.server.api.ApiException;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,26 +33,30 @@ record Authenticator(ComponentNode component, Map<String, @Nullable Object> conf
       Pattern.compile("['\"]([^'\"]+)['\"][^)\\]]*|\\.(?!get\\()(\\w+)");
 
   /**
-   * The one at or under a path, or null if there is none. Of several, it is the first that the
+   * The one at or in a component, or null if there is none. Of several, it is the first that the
    * config does not rule out.
    */
-  static @Nullable Authenticator at(
-      List<String> path, Inspection manifest, Map<String, @Nullable Object> config) {
-    ComponentNode place = follow(path, manifest.root());
+  static @Nullable Authenticator in(
+      ComponentNode place, Inspection manifest, Map<String, @Nullable Object> config) {
+    List<ComponentNode> found = new ArrayList<>(manifest.components(TYPE));
+    found.removeIf(component -> component.nearest(place::equals) == null);
+    if (found.isEmpty()) {
+      found.addAll(place.writtenInside(TYPE));
+    } else if (place.equals(manifest.root())) {
+      found.sort(Comparator.comparingInt(component -> component.location().line()));
+    }
     List<Authenticator> all =
-        manifest.components(TYPE).stream()
-            .filter(component -> component.nearest(place::equals) != null)
-            .map(component -> new Authenticator(component, config))
-            .toList();
+        found.stream().map(component -> new Authenticator(component, config)).toList();
     return all.stream()
         .filter(Authenticator::isChosen)
         .findFirst()
         .orElse(all.isEmpty() ? null : all.get(0));
   }
 
-  private static ComponentNode follow(List<String> path, ComponentNode root) {
+  /** The component at a path, or the custom one that the path leads into. */
+  static ComponentNode follow(List<String> path, ComponentNode root) {
     ComponentNode at = root;
-    for (Iterator<String> steps = path.iterator(); steps.hasNext(); ) {
+    for (Iterator<String> steps = path.iterator(); steps.hasNext() && !at.isOpaque(); ) {
       String field = steps.next();
       Node value = at.get(field);
       if (value != null

@@ -3,7 +3,10 @@ package dev.headwater.server.oauth;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
+import dev.headwater.http.ClientIdentity;
 import dev.headwater.http.Request;
+import dev.headwater.inspect.ClientIdentities;
+import dev.headwater.inspect.ComponentNode;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
@@ -31,6 +34,7 @@ final class CodeFlow {
   private final Map<Parameter, String> values = new EnumMap<>(Parameter.class);
   private final HttpUrl consentUrl;
   private final @Nullable String verifier;
+  private final @Nullable ClientIdentity identity;
 
   /** The secrets are those of the config. */
   CodeFlow(
@@ -40,13 +44,17 @@ final class CodeFlow {
       AuthorizationRequest request,
       String redirectUri) {
     this.config = config;
-    Authenticator authenticator =
-        Authenticator.at(requireNonNullElse(request.authenticator(), List.of()), manifest, config);
+    List<String> path = requireNonNullElse(request.authenticator(), List.of());
+    ComponentNode place = Authenticator.follow(path, manifest.root());
+    Authenticator authenticator = Authenticator.in(place, manifest, config);
     AdvancedAuth written = new AdvancedAuth(manifest.root().node().at("/spec/advanced_auth"));
-    spec = authenticator == null || written.serves(authenticator) ? written : AdvancedAuth.NONE;
+    boolean applies = path.isEmpty() || authenticator == null || written.serves(authenticator);
+    spec = applies ? written : AdvancedAuth.NONE;
     steps = stepsOf(spec, authenticator, config, secrets);
     places = new TokenPlaces(spec, authenticator);
     places.requireAny(manifest.root().location());
+    identity =
+        ClientIdentities.around(authenticator == null ? place : authenticator.component(), config);
 
     values.put(Parameter.CLIENT_ID, steps.credential(Parameter.CLIENT_ID));
     values.put(Parameter.REDIRECT_URI, redirectUri);
@@ -56,7 +64,7 @@ final class CodeFlow {
       throw ApiException.invalid("The client id is empty. Enter it among the test values first.");
     }
     String page = StringUtils.stripToEmpty(request.consentUrl());
-    if (page.isEmpty() && steps instanceof DeclaredSteps declared) {
+    if (page.isEmpty() && steps instanceof DeclaredSteps declared && declared.hasConsentUrl()) {
       verifier = null;
       consentUrl = url(declared.consentUrl(values), "The spec's consent_url");
     } else {
@@ -75,7 +83,7 @@ final class CodeFlow {
       @Nullable Authenticator authenticator,
       Map<String, @Nullable Object> config,
       Secrets secrets) {
-    StandardSteps standard = authenticator == null ? null : new StandardSteps(authenticator);
+    StandardSteps standard = authenticator == null ? null : new StandardSteps(authenticator, spec);
     Node declared = spec.steps();
     if (declared != null) {
       return new DeclaredSteps(spec, declared, standard, config, secrets);
@@ -107,7 +115,9 @@ final class CodeFlow {
     all.put(Parameter.AUTH_CODE, code);
     all.put(Parameter.CLIENT_SECRET, clientSecret());
     TokenRequest request = steps.tokenRequest(all);
-    return (verifier == null ? request : request.with("code_verifier", verifier)).build();
+    Request built = (verifier == null ? request : request.with("code_verifier", verifier)).build();
+    ClientIdentity client = identity;
+    return client == null ? built : built.sentAs(() -> client);
   }
 
   Grant grantIn(Map<String, @Nullable Object> answer, Instant now) {

@@ -3,8 +3,10 @@ package dev.headwater.server.oauth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.TemplateLanguage;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.oauth.TokenRequest.Encoding;
@@ -15,13 +17,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The flow that advanced_auth spells out, with the variables and defaults of Airbyte's platform.
  *
  * @param standard what the authenticator says, if the stream has an OAuthAuthenticator
- * @param secrets the config's, which are no variables unless the flow declares them as its inputs
+ * @param secrets those of the config
  */
 record DeclaredSteps(
     AdvancedAuth spec,
@@ -39,16 +42,21 @@ record DeclaredSteps(
 
   @Override
   public String credential(Parameter parameter) {
-    String own = standard == null ? "" : standard.credential(parameter);
-    return own.isEmpty() ? spec.credential(nameOf(parameter), parameter.toString(), config) : own;
+    String declared = spec.credential(nameOf(parameter), parameter.toString(), config);
+    if (!declared.isEmpty()) {
+      return declared;
+    }
+    return standard == null
+        ? AdvancedAuth.usualCredential(parameter.toString(), config)
+        : standard.credential(parameter);
   }
 
   @Override
   public String scope() {
-    String listed = joined("scopes");
-    return listed.isEmpty()
-        ? Objects.toString(steps.valueAt("scope"), standard == null ? "" : standard.scope())
-        : listed;
+    return Stream.of(joined("scopes"), joined("scope"))
+        .filter(scope -> !scope.isEmpty())
+        .findFirst()
+        .orElse(standard == null ? "" : standard.scope());
   }
 
   /** The longest that the provider takes, which is the hardest to guess. */
@@ -65,22 +73,37 @@ record DeclaredSteps(
     return longest.intValue();
   }
 
+  boolean hasConsentUrl() {
+    return steps.get("consent_url") != null;
+  }
+
+  /** The browser gets this, so it holds only the secrets that the flow declares as its inputs. */
   String consentUrl(Map<Parameter, String> values) {
-    return render(steps.get("consent_url"), variables(values)).strip();
+    Map<String, @Nullable Object> shown =
+        Maps.filterValues(config, value -> !secrets.occurIn(String.valueOf(value)));
+    return render(steps.get("consent_url"), variables(values, shown)).strip();
   }
 
   @Override
   public TokenRequest tokenRequest(Map<Parameter, String> values) {
-    Map<String, String> variables = variables(values);
+    Map<String, String> variables = variables(values, config);
+    Map<String, String> fields = renderPairs("access_token_params", variables);
+    if (standard != null && steps.get("access_token_url") == null) {
+      TokenRequest usual = standard.tokenRequest(values);
+      return new TokenRequest(
+          usual.url(),
+          usual.headers(),
+          fields.isEmpty() ? TokenRequest.usualFields(this, values, usual.headers()) : fields,
+          usual.encoding());
+    }
     String url = render(steps.get("access_token_url"), variables).strip();
     Map<String, String> headers = renderPairs("access_token_headers", variables);
-    Map<String, String> fields = renderPairs("access_token_params", variables);
     String type = TokenRequest.header(headers, "Content-Type");
     boolean json =
         fields.isEmpty() ? type.contains("json") : !type.startsWith(TokenRequest.FORM_TYPE);
     Map<Parameter, String> withoutCode = new HashMap<>(values);
     withoutCode.remove(Parameter.AUTH_CODE);
-    Map<String, String> others = variables(withoutCode);
+    Map<String, String> others = variables(withoutCode, config);
     // Steps that put the code nowhere cannot have meant that, so they get the usual fields.
     if (fields.isEmpty()
         && url.equals(render(steps.get("access_token_url"), others).strip())
@@ -90,11 +113,12 @@ record DeclaredSteps(
     return new TokenRequest(url, headers, fields, json ? Encoding.JSON : Encoding.FORM);
   }
 
-  private Map<String, String> variables(Map<Parameter, String> values) {
+  private Map<String, String> variables(
+      Map<Parameter, String> values, Map<String, @Nullable Object> inputs) {
     Map<String, String> variables = new HashMap<>();
-    config.forEach(
+    inputs.forEach(
         (name, value) -> {
-          if (value != null && !secrets.occurIn(value.toString())) {
+          if (value != null) {
             variables.put(name, value.toString());
           }
         });
@@ -135,9 +159,8 @@ record DeclaredSteps(
           case "plus" -> "+";
           default -> " ";
         };
-    return Values.listOrEmpty(steps.valueAt(list)).stream()
-        .map(item -> item instanceof Map<?, ?> named ? named.get("scope") : item)
-        .map(scope -> Objects.toString(scope, ""))
+    return Nodes.itemsOf(steps.get(list)).stream()
+        .map(item -> Nodes.textOf(requireNonNullElse(item.get("scope"), item)))
         .filter(scope -> !scope.isEmpty())
         .collect(Collectors.joining(separator));
   }

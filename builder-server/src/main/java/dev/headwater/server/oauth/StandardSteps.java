@@ -2,9 +2,11 @@ package dev.headwater.server.oauth;
 
 import dev.headwater.server.oauth.TokenRequest.Encoding;
 import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 
 /** The flow of RFC 6749, whose token request is written as the authenticator writes a refresh. */
-record StandardSteps(Authenticator authenticator) implements Steps {
+record StandardSteps(Authenticator authenticator, AdvancedAuth spec) implements Steps {
   static final int STATE_LENGTH = 64;
 
   @Override
@@ -17,7 +19,13 @@ record StandardSteps(Authenticator authenticator) implements Steps {
 
   @Override
   public String credential(Parameter parameter) {
-    return authenticator.credential(parameter.toString());
+    String name = parameter.toString();
+    return Objects.toString(
+        StringUtils.firstNonEmpty(
+            authenticator.credential(name),
+            spec.credential(name, name, authenticator.config()),
+            AdvancedAuth.usualCredential(name, authenticator.config())),
+        "");
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.headwater.server.oauth;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.secret.SecretNames;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.oauth.AdvancedAuth.Output;
 import dev.headwater.value.FieldPath;
@@ -27,7 +28,7 @@ record TokenPlaces(AdvancedAuth spec, @Nullable Authenticator authenticator) {
   private static final String ACCESS_TOKEN = "access_token";
   private static final String EXPIRY = "token_expiry_date";
 
-  /** The values to store by their paths, and the paths of those that are tokens. */
+  /** The values to store by their paths, and the paths of those that are secret. */
   record Grant(Map<List<String>, @Nullable Object> values, Set<List<String>> secret) {}
 
   void requireAny(Location otherwise) {
@@ -52,7 +53,7 @@ record TokenPlaces(AdvancedAuth spec, @Nullable Authenticator authenticator) {
         (name, value) -> {
           for (List<String> place : places(name)) {
             grant.values().put(place, value);
-            if (name.endsWith("token")) {
+            if (!name.equals(EXPIRY) && SecretNames.mayBeSecretInConfig(name)) {
               grant.secret().add(place);
             }
           }

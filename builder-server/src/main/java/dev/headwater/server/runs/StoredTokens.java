@@ -59,7 +59,8 @@ record StoredTokens(Environments environments, String connector, String environm
       Secrets secrets) {
     Map<List<String>, @Nullable Object> old = NestedValues.flatten(before);
     Map<List<String>, @Nullable Object> changed = NestedValues.flatten(after);
-    // A refresh token that the run does not know was entered meanwhile, and may be another account's.
+    // A refresh token that the run does not know was entered meanwhile, and may be another
+    // account's.
     List<@Nullable Object> own =
         Arrays.asList(null, old.get(refreshToken), changed.get(refreshToken));
     changed.entrySet().removeIf(leaf -> Objects.equals(old.get(leaf.getKey()), leaf.getValue()));
@@ -75,7 +76,10 @@ record StoredTokens(Environments environments, String connector, String environm
       try {
         environments.storeIf(
             stored -> own.contains(NestedValues.flatten(stored).get(refreshToken)),
-            connector, environment, changed, tokens);
+            connector,
+            environment,
+            changed,
+            tokens);
       } catch (ApiException refused) {
         throw unsaved(refused);
       }

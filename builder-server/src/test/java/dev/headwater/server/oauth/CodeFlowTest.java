@@ -16,10 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import okhttp3.HttpUrl;
+import okhttp3.tls.HeldCertificate;
 import okio.ByteString;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a flow would send, and store. Nothing here sends it. */
 class CodeFlowTest {
@@ -84,6 +86,115 @@ class CodeFlowTest {
 
     assertThat(flow(manifest, "dynamic_streams/0/stream_template").consentUrl())
         .startsWith("http://localhost/consent?");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{requester: {authenticator: {type: CustomAuthenticator, class_name: a.B, oauth: {%s}}}}",
+        "{requester: {type: CustomRequester, class_name: a.B, authenticator: {%s}}}",
+        "{type: CustomRetriever, class_name: a.B, requester: {authenticator: {%s}}}"
+      })
+  void oneInsideACustomComponentIsFound(String retriever) {
+    String manifest = "streams: [{name: a, retriever: %s}]".formatted(retriever.formatted(OAUTH));
+
+    assertThat(List.of(flow(manifest, 0), flow(manifest, List.of())))
+        .allSatisfy(
+            flow -> {
+              assertThat(flow.consentUrl()).startsWith("http://localhost/consent?");
+              assertThat(stored(flow, "{refresh_token: r}")).containsOnlyKeys("refresh_token");
+            });
+  }
+
+  @Test
+  void aRequestThatNamesNoAuthenticatorTakesWhatTheManifestHas() {
+    String other = OAUTH.replace("config.refresh_token", "config.other_token");
+
+    assertThat(flow("definitions: {unused: {%s}}".formatted(OAUTH), List.of()).consentUrl())
+        .startsWith("http://localhost/consent?");
+    String secondIsUsedFirst =
+        """
+        definitions:
+          a: {authenticator: {%s}}
+          b: {authenticator: {%s}}
+        streams: [{retriever: {requester: '#/definitions/b'}}, {retriever: {requester: '#/definitions/a'}}]
+        """
+            .formatted(OAUTH, other);
+    assertThat(stored(flow(secondIsUsedFirst, List.of()), "{refresh_token: r}"))
+        .containsOnlyKeys("refresh_token");
+    assertThat(List.of("", stream(other)))
+        .allSatisfy(
+            streams ->
+                assertThat(flow(streams + spec(URLS, REFRESH_OUTPUT), List.of()).consentUrl())
+                    .isEqualTo("http://localhost/declared"));
+  }
+
+  @Test
+  void whatTheSpecLeavesOutComesFromTheAuthenticator() {
+    CodeFlow onlyConsent = declared("consent_url: 'http://localhost/declared'", REFRESH_OUTPUT);
+    CodeFlow onlyToken = declared("access_token_url: 'http://localhost/t'", REFRESH_OUTPUT);
+
+    assertThat(onlyConsent.consentUrl()).isEqualTo("http://localhost/declared");
+    assertThat(onlyConsent.tokenRequest("c").url()).hasToString("http://localhost/token");
+    assertThat(onlyConsent.tokenRequest("c").body()).contains("code=c&", "client_secret=s3cret");
+    assertThat(onlyToken.consentUrl()).startsWith("http://localhost/consent?");
+    assertThat(onlyToken.tokenRequest("c").url()).hasToString("http://localhost/t");
+  }
+
+  @Test
+  void aSpecWithoutStepsSaysWhereTheClientIs() {
+    String client =
+        "complete_oauth_server_output_specification: {properties: {client_id: {path_in_connector_config: [app, id]}}}";
+    config.remove("client_id");
+    config.put("app", Map.of("id", "nested"));
+
+    assertThat(declared("", client).consentUrl()).contains("client_id=nested");
+  }
+
+  @Test
+  void aDeclaredFlowNeedsNoTemplateForAClientThatTheSpecPlaces() {
+    String broken = OAUTH.replace("config.client_secret", "config.client_secret)");
+    String client =
+        "complete_oauth_server_output_specification: {properties: {client_secret: {path_in_connector_config: [client_secret]}}}";
+
+    assertThat(flow(stream(broken) + spec(URLS, client), 0).tokenRequest("c").body())
+        .contains("client_secret=s3cret");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"scopes: a b", "scopes: [a, b]", "scope: a b", "scope: [a, b]"})
+  void scopesAreATextOrAList(String scopes) {
+    String steps = URLS.replace("declared", "c?{{ scope_param }}") + ", " + scopes;
+
+    assertThat(declared(steps, REFRESH_OUTPUT).consentUrl()).endsWith("?scope=a+b");
+  }
+
+  @Test
+  void aSecretInputReachesTheTokenRequestAndASecretOutputIsHidden() {
+    CodeFlow flow =
+        declared(
+            URLS + ", access_token_headers: {X-Key: '{{ api_key }}'}",
+            REFRESH_OUTPUT.replace("properties: {", "properties: {apiKey: {}, realm: {}, "));
+
+    assertThat(flow.tokenRequest("c").headers().get("X-Key")).isEqualTo("hidden-key");
+    assertThat(flow.grantIn(Map.of("refresh_token", "r", "apiKey", "k", "realm", 1), NOW).secret())
+        .containsOnly(List.of("refresh_token"), List.of("apiKey"));
+  }
+
+  @Test
+  void theTokenRequestShowsTheRequestersCertificate() {
+    HeldCertificate client = new HeldCertificate.Builder().build();
+    String manifest =
+        stream(OAUTH)
+            .replace(
+                "requester: {",
+                "requester: {client_certificate: {certificate: '{{ config.cert }}', private_key: '{{ config.key }}'}, ");
+    config.putAll(Map.of("cert", client.certificatePem(), "key", client.privateKeyPkcs8Pem()));
+
+    assertThat(flow(manifest, 0).tokenRequest("c").identity().get().chain())
+        .containsExactly(client.certificate());
+    config.remove("cert");
+    assertThatThrownBy(() -> flow(manifest, 0)).hasMessageContaining("is not a certificate");
   }
 
   @Test
@@ -261,9 +372,12 @@ class CodeFlowTest {
   }
 
   private CodeFlow flow(String manifest, String stream) {
+    return flow(manifest, List.of((stream + "/retriever/requester/authenticator").split("/")));
+  }
+
+  private CodeFlow flow(String manifest, List<String> path) {
     Secrets secrets = new Secrets();
     secrets.add("hidden-key");
-    List<String> path = List.of((stream + "/retriever/requester/authenticator").split("/"));
     return new CodeFlow(
         new Inspection(Documents.parse(manifest, "manifest.yaml"), Map.of(), broken -> {}),
         config,
