@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path the keys from the body to the records, or null if no plain path leads there
  * @param isFieldPath whether the extractor's {@code field_path} is all of that path
+ * @param requiresPath whether a response that lacks the path is a doubt, and not just a hint
  * @param expands whether one value at the path may give many records, or none
  */
 public record ExpectedResponse(
@@ -20,6 +21,7 @@ public record ExpectedResponse(
     BodyFormat format,
     @Nullable List<String> path,
     boolean isFieldPath,
+    boolean requiresPath,
     boolean expands,
     Paging paging,
     List<List<String>> primaryKey,

@@ -58,11 +58,6 @@ final class MisplacedRecords {
     return nearest(object, value -> holdsObjects(Values.listOrEmpty(value)));
   }
 
-  /** Also under a key that seldom holds records. */
-  static boolean hasAnyListOfObjects(Map<String, @Nullable Object> object) {
-    return object.values().stream().anyMatch(value -> holdsObjects(Values.listOrEmpty(value)));
-  }
-
   static boolean countsZero(Map<String, @Nullable Object> object) {
     return object.entrySet().stream()
         .filter(member -> COUNT.matcher(ResponseMetadata.plain(member.getKey())).matches())

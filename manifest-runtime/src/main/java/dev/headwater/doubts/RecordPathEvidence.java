@@ -32,6 +32,10 @@ record RecordPathEvidence(
           && !weak.holds(context.origin(), Code.RECORDS_WRAPPED, expected.extractor())) {
         weigh(weak, Code.RECORDS_WRAPPED, found == 1 ? wrapped(response) : Optional.empty());
       }
+    } else if (!path.isEmpty() && expected.requiresPath()) {
+      if (!isDecided(strong, Code.NOTHING_AT_PATH)) {
+        weigh(strong, Code.NOTHING_AT_PATH, misplaced(response).or(() -> absent(response)));
+      }
     } else if (!path.isEmpty()) {
       strong.suspect(
           context.origin(), Code.NOTHING_AT_PATH, expected.extractor(), () -> misplaced(response));
@@ -99,7 +103,7 @@ record RecordPathEvidence(
   private boolean leavesOutEmptyList(Map<String, @Nullable Object> answer) {
     return (!firstRead || MisplacedRecords.countsZero(answer))
         && !expected.hasKey(answer)
-        && !MisplacedRecords.hasAnyListOfObjects(answer);
+        && answer.values().stream().allMatch(value -> Values.listOrEmpty(value).isEmpty());
   }
 
   private Optional<Grounds> wrapped(Response response) {

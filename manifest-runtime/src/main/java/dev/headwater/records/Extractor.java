@@ -30,6 +30,11 @@ public interface Extractor {
     return null;
   }
 
+  /** Whether a response that lacks the path is a doubt. Published manifests rely on passing it. */
+  default boolean requiresPath() {
+    return false;
+  }
+
   /** Whether one value at the path may give many records, or none. */
   default boolean expands() {
     return false;

@@ -45,6 +45,11 @@ record MapExtractor(
   }
 
   @Override
+  public boolean requiresPath() {
+    return true;
+  }
+
+  @Override
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
       throws IOException {
     FieldPath path = recordPath(scope);

@@ -35,6 +35,11 @@ record ScalarExtractor(
   }
 
   @Override
+  public boolean requiresPath() {
+    return true;
+  }
+
+  @Override
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
       throws IOException {
     FieldPath path = recordPath(scope);

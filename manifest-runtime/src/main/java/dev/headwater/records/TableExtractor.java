@@ -53,6 +53,11 @@ record TableExtractor(
   }
 
   @Override
+  public boolean requiresPath() {
+    return true;
+  }
+
+  @Override
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
       throws IOException {
     FieldPath rows = recordPath(scope);

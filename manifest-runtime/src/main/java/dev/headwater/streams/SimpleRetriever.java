@@ -91,6 +91,7 @@ record SimpleRetriever(
         extractor.format(decoder),
         path,
         extractor instanceof DpathExtractor && decoder.pathToDocuments().isEmpty(),
+        extractor.requiresPath(),
         extractor.expands(),
         paginator.pages() ? paging : Paging.NONE,
         settings.primaryKey(),

@@ -63,6 +63,25 @@ class HintsAndRemediesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ScalarExtractor | {'ids':[1,2]}            | nothing-at-path
+          MapExtractor    | {'byId':{'a':{'n':1}}}   | nothing-at-path
+          TableExtractor  | {'rows':[['n'],[1],[2]]} | nothing-at-path
+          ScalarExtractor | {'data':[]}              |
+          MapExtractor    | {'data':{}}              |
+          ScalarExtractor | {'total':0}              |
+          """)
+  void ourOwnExtractorsDoubtAPathThatIsAbsent(String type, String body, String code) {
+    bench.api.on("/items", Reply.json(body));
+    bench.retriever("record_selector: {extractor: {type: " + type + ", field_path: [data]}}");
+    assertThat(codes(bench.read())).isEqualTo(code == null ? "" : code);
+  }
+
   @Test
   void oneAnswerWithThePathClearsIt() {
     bench.api.on("/items", Reply.json("{'kind':'list'}"), page(""));
