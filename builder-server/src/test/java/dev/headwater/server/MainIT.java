@@ -91,7 +91,7 @@ class MainIT {
     assertThat(with.mistakes()).isEmpty();
     assertThat(Project.create(Ide.local(), text).mistakes())
         .hasSize(2)
-        .allMatch(found -> found.message().contains("--plugin"));
+        .allMatch(found -> found.message().contains("no plug-in supplies it"));
   }
 
   @Test

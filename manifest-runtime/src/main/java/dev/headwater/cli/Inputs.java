@@ -4,6 +4,7 @@ import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;
@@ -87,7 +88,7 @@ public final class Inputs {
   public Manifest manifest(Node.Mapping given, Consumer<Failure> warnings) {
     Node document = document(given, warnings);
     HttpClientPreloader.await();
-    return Manifest.load(document, Manifest.loadPlugins(plugins));
+    return Manifest.load(document, PluginSet.loadForCommand(plugins));
   }
 
   private Node document(Node.Mapping given, Consumer<Failure> warnings) {

@@ -4,7 +4,6 @@ import dev.headwater.auth.Authenticators;
 import dev.headwater.budget.ApiBudget;
 import dev.headwater.config.ConfigNormalizationRules;
 import dev.headwater.custom.CustomComponents;
-import dev.headwater.custom.Plugins;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
@@ -26,7 +25,6 @@ import dev.headwater.retry.ErrorHandler;
 import dev.headwater.run.Context;
 import dev.headwater.run.Throttle;
 import dev.headwater.slicing.PartitionRouter;
-import dev.headwater.spi.ComponentFactory;
 import dev.headwater.state.IncrementalSync;
 import dev.headwater.streams.StreamEntry;
 import dev.headwater.value.Values;
@@ -99,8 +97,7 @@ public record Manifest(
               .stream()
               .flatMap(List::stream)
               .toList(),
-          CustomComponents.BY_ROLE,
-          Map.of());
+          CustomComponents.BY_ROLE);
 
   public Manifest {
     if (streams.isEmpty() && dynamicStreams.isEmpty()) {
@@ -110,23 +107,21 @@ public record Manifest(
 
   /** Loads a manifest's file, with the plug-in jars that supply its custom components. */
   public static Manifest read(Path file, List<Path> pluginJars) {
-    return load(Documents.read(file, "manifest"), loadPlugins(pluginJars));
-  }
-
-  /** The factories in these jars by class name, which may serve any number of manifests. */
-  public static Map<String, ComponentFactory> loadPlugins(List<Path> jars) {
-    return Plugins.load(jars);
+    return load(Documents.read(file, "manifest"), PluginSet.load(pluginJars));
   }
 
   public static Manifest load(Node document) {
-    return load(document, Map.of());
+    return load(document, PluginSet.NONE);
   }
 
-  /** Loads a manifest whose custom components come from these factories, by class name. */
-  public static Manifest load(Node document, Map<String, ComponentFactory> plugins) {
+  /** Loads a manifest whose custom components come from these plug-ins. */
+  public static Manifest load(Node document, PluginSet plugins) {
     requireObject(document);
     return Binder.bind(
-        REGISTRY.with(plugins), References.resolve(document), Manifest.class, "manifest");
+        REGISTRY.with(plugins.factories(), plugins.term()),
+        References.resolve(document),
+        Manifest.class,
+        "manifest");
   }
 
   /** What is written for each stream and dynamic stream, with its references resolved. */

@@ -2,20 +2,19 @@ package dev.headwater.inspect;
 
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.manifest.BindingSite;
 import dev.headwater.manifest.ComponentType;
 import dev.headwater.manifest.FieldType;
 import dev.headwater.manifest.References;
 import dev.headwater.manifest.UnsupportedComponent;
-import dev.headwater.spi.ComponentFactory;
 import dev.headwater.template.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -32,14 +31,15 @@ public final class Inspection {
   /**
    * Fails only for a document that is no object or is too large.
    *
-   * @param plugins what supplies custom components, by class name
+   * @param plugins what supplies custom components
    * @param brokenReferences hears of each, which then counts as an empty object
    */
-  public Inspection(
-      Node document, Map<String, ComponentFactory> plugins, Consumer<Failure> brokenReferences) {
+  public Inspection(Node document, PluginSet plugins, Consumer<Failure> brokenReferences) {
     Node resolved = References.resolve(document, brokenReferences);
     Manifest.requireObject(resolved);
-    BindingSite site = BindingSite.root(Manifest.REGISTRY.with(plugins), resolved, "manifest");
+    BindingSite site =
+        BindingSite.root(
+            Manifest.REGISTRY.with(plugins.factories(), plugins.term()), resolved, "manifest");
     this.document = document;
     root = new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex());
     used = usedIn(document);

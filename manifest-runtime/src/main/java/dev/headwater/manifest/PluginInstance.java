@@ -31,8 +31,11 @@ public final class PluginInstance<T> {
     if (factory == null) {
       throw new UnsupportedComponent(
           location,
-          "this needs the Python class %s, and no plug-in supplies it%s"
-              .formatted(className, Suggestions.didYouMean(className, factories.keySet())));
+          "this needs the Python class %s, and no %s supplies it%s"
+              .formatted(
+                  className,
+                  owner.registry().pluginTerm(),
+                  Suggestions.didYouMean(className, factories.keySet())));
     }
     Map<String, @Nullable Object> fields = Values.copyObject(owner.parameterValues());
     fields.putAll(ownFields().value());

@@ -11,6 +11,7 @@ public final class Registry {
   private final List<Class<?>> components;
   private final Map<Class<?>, Class<?>> customs;
   private final Map<String, ComponentFactory> factories;
+  private final String pluginTerm;
   private final Map<Class<?>, List<Class<?>>> candidates = new ConcurrentHashMap<>();
 
   /**
@@ -18,19 +19,25 @@ public final class Registry {
    *
    * @param customs the record that stands for a {@code class_name}, by the type that a field asks
    *     for
-   * @param factories what the plug-ins supply, by class name
    */
-  public Registry(
+  public Registry(List<Class<?>> components, Map<Class<?>, Class<?>> customs) {
+    this(components, customs, Map.of(), "plug-in");
+  }
+
+  private Registry(
       List<Class<?>> components,
       Map<Class<?>, Class<?>> customs,
-      Map<String, ComponentFactory> factories) {
+      Map<String, ComponentFactory> factories,
+      String pluginTerm) {
     this.components = components;
     this.customs = customs;
     this.factories = factories;
+    this.pluginTerm = pluginTerm;
   }
 
-  public Registry with(Map<String, ComponentFactory> supplied) {
-    return new Registry(components, customs, supplied);
+  /** With what plug-ins supply, by class name, and what a message calls a plug-in. */
+  public Registry with(Map<String, ComponentFactory> supplied, String term) {
+    return new Registry(components, customs, supplied, term);
   }
 
   /** The record that stands for a {@code class_name} where a type is asked for, if one may. */
@@ -40,6 +47,10 @@ public final class Registry {
 
   Map<String, ComponentFactory> factories() {
     return factories;
+  }
+
+  String pluginTerm() {
+    return pluginTerm;
   }
 
   /** The built-in records that may stand where the given record or interface is asked for. */

@@ -45,7 +45,7 @@ record RecordingIndex(
     @Field(value = "Where the read stopped.", orElse = "{}") SavedLimits limits,
     @Field("In the order of their responses.") List<ExchangeEntry> exchanges) {
   private static final long VERSION = 1;
-  private static final Registry NO_COMPONENTS = new Registry(List.of(), Map.of(), Map.of());
+  private static final Registry NO_COMPONENTS = new Registry(List.of(), Map.of());
 
   record CatalogEntry(
       @Field("The stream.") String name,

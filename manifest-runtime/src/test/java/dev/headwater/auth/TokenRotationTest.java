@@ -147,7 +147,7 @@ class TokenRotationTest {
   private Outcome read(String more, TokenKeeper keeper, Listener listener) {
     Node document = Documents.parse(MANIFEST.formatted(api.url(), more), "manifest.yaml");
     try (Connector connector =
-        Connector.builder(Manifest.load(document, Map.of()))
+        Connector.builder(Manifest.load(document))
             .config((Node.Mapping) Node.of(Map.of("token", "r-0"), Location.of("config")))
             .tokenKeeper(keeper)
             .listener(listener)

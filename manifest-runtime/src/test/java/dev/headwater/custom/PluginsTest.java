@@ -150,7 +150,7 @@ class PluginsTest {
 
     assertThat(bench.read().errors())
         .containsExactly(
-            "config_error: m.yaml:3:50: this needs the Python class Fetcch, and no plug-in supplies it");
+            "config_error: m.yaml:3:50: this needs the Python class Fetcch, and no --plugin supplies it");
     assertThat(read().errors().get(0)).endsWith("; did you mean Fetch?");
     assertThat(read().ids()).containsExactly("1");
     assertThat(bench.run("discover").all("catalog/streams/*/name")).containsExactly("plain");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Location;
 import dev.headwater.testing.Result;
 import dev.headwater.testing.Workbench;
@@ -132,7 +133,8 @@ class TemplateVariablesTest {
     List<String> lines = Files.readAllLines(SAMPLES);
     List<Probe> probes = new ArrayList<>();
     for (Node sample : Documents.read(SAMPLES, "samples").children()) {
-      Inspection inspection = new Inspection(sample, Map.of(), broken -> fail(broken.getMessage()));
+      Inspection inspection =
+          new Inspection(sample, PluginSet.NONE, broken -> fail(broken.getMessage()));
       for (ComponentNode component : inspection.components()) {
         component.templates().stream()
             .filter(template -> !lines.get(template.location().line() - 1).endsWith("# not probed"))

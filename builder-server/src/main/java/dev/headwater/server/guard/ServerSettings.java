@@ -3,9 +3,8 @@ package dev.headwater.server.guard;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
-import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
-import dev.headwater.spi.ComponentFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,8 +23,7 @@ public record ServerSettings(
     String host,
     List<String> names,
     AddressRule addresses,
-    List<Path> pluginJars,
-    Map<String, ComponentFactory> plugins,
+    PluginSet plugins,
     @Nullable String token,
     @Nullable String jwtSecret,
     Duration runTimeLimit) {
@@ -46,8 +44,7 @@ public record ServerSettings(
         host,
         names,
         new AddressRule(allowed),
-        List.copyOf(plugins),
-        Manifest.loadPlugins(plugins),
+        PluginSet.load(plugins),
         Strings.emptyToNull(environment.get("HEADWATER_TOKEN")),
         Strings.emptyToNull(environment.get("AB_JWT_SIGNATURE_SECRET")),
         Duration.ofSeconds(Long.parseLong(seconds)));

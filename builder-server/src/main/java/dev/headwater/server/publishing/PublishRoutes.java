@@ -2,6 +2,7 @@ package dev.headwater.server.publishing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiError;
@@ -158,9 +159,10 @@ public class PublishRoutes {
           "A shared server does not publish. Export the connector, and run headwater publish with your own registry login.");
     }
     boolean needsPlugins = manifests.read(name).text().contains("class_name");
+    // The jars are loaded anew, since the image gets them as they are now.
     return new Publication(
         workspace.file(name).path(),
-        needsPlugins ? workspace.settings().pluginJars() : List.of(),
+        needsPlugins ? PluginSet.load(workspace.settings().plugins().jars()) : PluginSet.NONE,
         request.image(),
         requireNonNullElse(request.base(), Publication.DEFAULT_BASE),
         null,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.run.Doubt;
@@ -12,18 +13,16 @@ import dev.headwater.run.Remedy;
 import dev.headwater.server.api.Position;
 import dev.headwater.server.api.RunApi.FieldChange;
 import dev.headwater.server.api.RunEvent;
-import dev.headwater.spi.ComponentFactory;
 import dev.headwater.value.Json;
 import java.nio.file.Path;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a manifest is, which decides the files that it may name and how places in it are shown.
  *
- * @param plugins what supplies its custom components, by class name
+ * @param plugins what supplies its custom components
  */
-public record ManifestFile(Path path, Map<String, ComponentFactory> plugins) {
+public record ManifestFile(Path path, PluginSet plugins) {
   public Node parse(String text) {
     return Documents.parse(text.startsWith("\uFEFF") ? text.substring(1) : text, path.toString());
   }

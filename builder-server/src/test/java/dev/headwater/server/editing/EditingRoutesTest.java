@@ -2,6 +2,7 @@ package dev.headwater.server.editing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.engine.PluginSet;
 import dev.headwater.server.api.EditingApi.Diagnostic;
 import dev.headwater.server.api.EditingApi.QuickFix;
 import dev.headwater.server.api.EditingApi.StreamOutline;
@@ -10,12 +11,11 @@ import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.tools.demo.DemoShop;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class EditingRoutesTest {
   private static final ManifestFile FILE =
-      new ManifestFile(Path.of("/workspace/shop/manifest.yaml"), Map.of());
+      new ManifestFile(Path.of("/workspace/shop/manifest.yaml"), PluginSet.NONE);
 
   @Test
   void theDemoIsClean() {

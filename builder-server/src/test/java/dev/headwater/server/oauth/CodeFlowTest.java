@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.headwater.document.Documents;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.http.Request;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.secret.Secrets;
@@ -379,7 +380,7 @@ class CodeFlowTest {
     Secrets secrets = new Secrets();
     secrets.add("hidden-key");
     return new CodeFlow(
-        new Inspection(Documents.parse(manifest, "manifest.yaml"), Map.of(), broken -> {}),
+        new Inspection(Documents.parse(manifest, "manifest.yaml"), PluginSet.NONE, broken -> {}),
         config,
         secrets,
         new AuthorizationRequest(manifest, null, null, null, path),

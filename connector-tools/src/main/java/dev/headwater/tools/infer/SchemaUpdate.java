@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.document.TextFiles;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.inspect.Inspection;
@@ -127,7 +128,7 @@ public final class SchemaUpdate {
     Inspection inspection =
         new Inspection(
             document,
-            Map.of(),
+            PluginSet.NONE,
             broken -> {
               throw broken;
             });

@@ -2,7 +2,7 @@ package dev.headwater.tools.lint;
 
 import dev.headwater.cli.Shell;
 import dev.headwater.document.TextFiles;
-import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.tools.lint.Rule.Severity;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class LintCommand implements Callable<Integer> {
   public Integer call() {
     Linter linter;
     try {
-      linter = new Linter(portable, Manifest.loadPlugins(plugins));
+      linter = new Linter(portable, PluginSet.loadForCommand(plugins));
     } catch (Failure unusable) {
       shell.err().println("error: " + unusable.getMessage());
       return 1;

@@ -2,23 +2,22 @@ package dev.headwater.tools.lint;
 
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.Inspection;
 import dev.headwater.inspect.StreamNode;
-import dev.headwater.spi.ComponentFactory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /**
  * Runs every check over a manifest.
  *
  * @param portable whether to report what Airbyte's runtime would get wrong, too
- * @param plugins what supplies custom components, by class name
+ * @param plugins what supplies custom components
  */
-public record Linter(boolean portable, Map<String, ComponentFactory> plugins) {
+public record Linter(boolean portable, PluginSet plugins) {
   /**
    * Lints a text, which need not be saved.
    *

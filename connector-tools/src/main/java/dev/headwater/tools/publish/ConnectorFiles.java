@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.inspect.Outline;
@@ -31,18 +32,17 @@ import org.jspecify.annotations.Nullable;
  * @param outline null for the shared image
  */
 record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, String description) {
-  static ConnectorFiles gather(@Nullable Path file, List<Path> plugins) throws IOException {
+  static ConnectorFiles gather(@Nullable Path file, PluginSet plugins) throws IOException {
     Map<String, Path> sources = new TreeMap<>();
-    for (int i = 0; i < plugins.size(); i++) {
-      sources.put("%s/%s.jar".formatted(ImageLayout.PLUGINS, i + 1), plugins.get(i));
+    for (int i = 0; i < plugins.jars().size(); i++) {
+      sources.put("%s/%s.jar".formatted(ImageLayout.PLUGINS, i + 1), plugins.jars().get(i));
     }
     if (file == null) {
-      Manifest.loadPlugins(plugins);
       return new ConnectorFiles(
           read(sources, TestSecrets.NONE), null, "Runs the manifest that its config holds.");
     }
     Node document = Documents.read(file, "manifest");
-    Manifest manifest = Manifest.load(document, Manifest.loadPlugins(plugins));
+    Manifest manifest = Manifest.load(document, plugins);
     Outline outline = Outline.ofRunnable(document, manifest);
     requireCheckedStreams(outline);
     requireSchemas(outline);

@@ -1,7 +1,7 @@
 package dev.headwater.tools.publish;
 
+import dev.headwater.engine.PluginSet;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Publication(
     @Nullable Path manifest,
-    List<Path> plugins,
+    PluginSet plugins,
     String image,
     String base,
     @Nullable Path tar,

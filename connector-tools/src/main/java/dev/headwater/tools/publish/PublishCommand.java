@@ -3,6 +3,7 @@ package dev.headwater.tools.publish;
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.tools.diff.Diff;
@@ -90,22 +91,9 @@ public final class PublishCommand implements Callable<Integer> {
       return ExitStatus.MISUSED;
     }
     PrintStream out = shell.printer();
-    Publication publication =
-        new Publication(
-            manifest,
-            plugins,
-            image,
-            base,
-            tar,
-            insecure,
-            force,
-            allowBreaking,
-            null,
-            reproducible,
-            shell.environment());
     StopSignal signal = new StopSignal();
     try (signal) {
-      Published published = Publisher.publish(publication, new Printer(out, shell.err()));
+      Published published = Publisher.publish(publication(), new Printer(out, shell.err()));
       out.printf(
           "%s %s for %s%nDigest: %s%n",
           tar == null ? "Published" : "Built",
@@ -122,6 +110,21 @@ public final class PublishCommand implements Callable<Integer> {
     } catch (InterruptedException | Cancelled stopped) {
       return ExitStatus.INTERRUPTED;
     }
+  }
+
+  private Publication publication() {
+    return new Publication(
+        manifest,
+        PluginSet.loadForCommand(plugins),
+        image,
+        base,
+        tar,
+        insecure,
+        force,
+        allowBreaking,
+        null,
+        reproducible,
+        shell.environment());
   }
 
   private static String adviceOn(Failure failure) {

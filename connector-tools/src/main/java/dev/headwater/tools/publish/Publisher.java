@@ -178,7 +178,7 @@ public final class Publisher {
     List<Layer> layers = new ArrayList<>();
     if (local) {
       listener.started("Copying this machine's Java");
-      layers.add(LocalBase.stage(root, publication.plugins()));
+      layers.add(LocalBase.stage(root, publication.plugins().jars()));
     }
     layers.add(installation.stageRuntime(root));
     if (local && !publication.reproducible()) {

@@ -4,10 +4,10 @@ import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.document.Documents;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.recording.RecordingFolder;
-import dev.headwater.spi.ComponentFactory;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
 import java.io.IOException;
@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -71,11 +70,11 @@ public final class TestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try {
-      Map<String, ComponentFactory> factories = Manifest.loadPlugins(plugins);
+      PluginSet loaded = PluginSet.loadForCommand(plugins);
       List<TestResult> results = new ArrayList<>();
       for (Path folder : recordings()) {
         TestResult result =
-            TestResult.of(folder.toString(), folder, files -> load(files, factories), update);
+            TestResult.of(folder.toString(), folder, files -> load(files, loaded), update);
         results.add(strict ? result.strictly() : result);
       }
       String text = format == Format.json ? Reports.json(results) : TestReports.text(results);
@@ -90,12 +89,12 @@ public final class TestCommand implements Callable<Integer> {
     }
   }
 
-  private Manifest load(RecordingFolder files, Map<String, ComponentFactory> factories) {
+  private Manifest load(RecordingFolder files, PluginSet loaded) {
     Path file = manifest == null ? files.manifest() : manifest;
     if (file == null) {
       throw Failure.config(null, "the recording names no manifest; give one with --manifest");
     }
-    return Manifest.load(Documents.read(file, "manifest"), factories);
+    return Manifest.load(Documents.read(file, "manifest"), loaded);
   }
 
   private Set<Path> recordings() {

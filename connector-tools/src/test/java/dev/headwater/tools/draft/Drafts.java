@@ -2,6 +2,7 @@ package dev.headwater.tools.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.engine.PluginSet;
 import dev.headwater.tools.lint.Linter;
 import dev.headwater.tools.testing.Reading;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ final class Drafts {
   }
 
   static void lint(String manifest) {
-    assertThat(new Linter(false, Map.of()).lint(manifest, "manifest.yaml").findings())
+    assertThat(new Linter(false, PluginSet.NONE).lint(manifest, "manifest.yaml").findings())
         .allMatch(finding -> EXPECTED.contains(finding.rule().id()));
   }
 }

@@ -3,6 +3,7 @@ package dev.headwater.tools.infer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headwater.engine.PluginSet;
 import dev.headwater.tools.lint.Linter;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -10,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -177,7 +177,7 @@ class SchemaUpdateTest {
     String widened = widened(before.replace("\n", lineBreak), records);
 
     assertThat(widened).isEqualTo(after.replace("\n", lineBreak));
-    assertThat(new Linter(false, Map.of()).lint(widened, "m.yaml").findings())
+    assertThat(new Linter(false, PluginSet.NONE).lint(widened, "m.yaml").findings())
         .noneMatch(finding -> finding.rule().id().startsWith("float"));
   }
 

@@ -3,12 +3,12 @@ package dev.headwater.tools.lint;
 import static dev.headwater.tools.lint.Sample.CLEAN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.engine.PluginSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.Matcher;
 import org.junit.jupiter.api.Test;
@@ -82,7 +82,7 @@ class LinterTest {
   }
 
   private static List<Rule> rulesIn(Sample sample) {
-    return new Linter(false, Map.of())
+    return new Linter(false, PluginSet.NONE)
         .lint(sample.text(), "m.yaml").findings().stream().map(Finding::rule).toList();
   }
 

@@ -2,12 +2,12 @@ package dev.headwater.tools.lint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.engine.PluginSet;
 import java.util.List;
-import java.util.Map;
 
 /** A manifest that lints clean, and the edits that plant defects in it. */
 record Sample(String text) {
-  static final Linter LINTER = new Linter(false, Map.of());
+  static final Linter LINTER = new Linter(false, PluginSet.NONE);
   static final Sample CLEAN =
       new Sample(
           """
@@ -145,7 +145,7 @@ record Sample(String text) {
   }
 
   List<Finding> findings(boolean portable) {
-    return new Linter(portable, Map.of()).lint(text, "m.yaml").findings();
+    return new Linter(portable, PluginSet.NONE).lint(text, "m.yaml").findings();
   }
 
   /** Each finding as "line:column rule: detail". */

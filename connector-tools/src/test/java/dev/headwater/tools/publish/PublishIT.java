@@ -12,6 +12,7 @@ import com.google.cloud.tools.jib.api.Containerizer;
 import com.google.cloud.tools.jib.api.Jib;
 import com.google.cloud.tools.jib.api.RegistryImage;
 import com.google.cloud.tools.jib.api.buildplan.Platform;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.tools.demo.DemoShop;
 import dev.headwater.tools.testing.Invocation;
 import dev.headwater.value.Json;
@@ -248,7 +249,7 @@ class PublishIT {
     Publication slow =
         new Publication(
             write("slow.yaml", WITHOUT_TOTAL),
-            List.of(),
+            PluginSet.NONE,
             image,
             base,
             null,

@@ -72,7 +72,7 @@ class RefusalsIT {
   @Test
   void aStreamWhosePluginIsNotGiven() throws IOException {
     assertThat(refusal(Files.readString(Path.of("../examples/plugin/manifest.yaml"))))
-        .contains("no plug-in supplies it");
+        .contains("no --plugin supplies it");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.headwater.tools.draft.openapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.engine.PluginSet;
 import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.tools.draft.openapi.OpenApiDraft.RequiredInput;
@@ -63,7 +64,7 @@ final class Descriptions {
 
   /** Fails unless lint finds nothing but a missing schema, and the read succeeds. */
   static Reading lintAndRead(Path folder, OpenApiDraft draft, Map<String, ?> config) {
-    assertThat(new Linter(false, Map.of()).lint(draft.text(), "manifest.yaml").findings())
+    assertThat(new Linter(false, PluginSet.NONE).lint(draft.text(), "manifest.yaml").findings())
         .allMatch(finding -> finding.rule().id().equals("no-schema"));
     return Reading.of(folder, draft.text(), config);
   }

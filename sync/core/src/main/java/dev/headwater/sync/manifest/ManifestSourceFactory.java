@@ -5,6 +5,7 @@ import dev.headwater.document.Documents;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.run.Listener;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
@@ -40,7 +41,7 @@ public final class ManifestSourceFactory implements SourceFactory {
     Manifest manifest =
         Manifest.load(
             Documents.read(file, "manifest", context.progress()::warn),
-            Manifest.loadPlugins(endpoint.texts("plugins").stream().map(Path::of).toList()));
+            PluginSet.loadForCommand(endpoint.texts("plugins").stream().map(Path::of).toList()));
     String interval = endpoint.textOrNull("checkpoint_every");
     return new ManifestSource(
         new FileHost(file, manifest, context.readConfig(endpoint), context.environment()),
