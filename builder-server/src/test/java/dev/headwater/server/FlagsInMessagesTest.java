@@ -38,7 +38,10 @@ class FlagsInMessagesTest {
       Set.of(
           "AddressRule.java",
           "AuditReports.java",
+          "CheckpointInterval.java",
+          "ConfigFile.java",
           "ConfigKeeper.java",
+          "ConfigVariables.java",
           "ConnectorConfig.java",
           "IncrementingCountCursor.java",
           "InferReport.java",
