@@ -233,7 +233,9 @@ final class Timeline {
     if (time == null) {
       throw new InvalidState("the cursor " + Python.repr(value) + " " + mismatch());
     }
-    return time;
+    // A state is written in datetime_format. A record's format may take its seconds for milliseconds.
+    OffsetDateTime asWritten = time.getYear() == 1970 ? parse(value, List.of(format)) : null;
+    return asWritten == null ? time : asWritten;
   }
 
   String print(OffsetDateTime time) {
@@ -249,7 +251,11 @@ final class Timeline {
   }
 
   private @Nullable OffsetDateTime parse(Object value) {
-    for (DatetimeFormat candidate : inputFormats) {
+    return parse(value, inputFormats);
+  }
+
+  private @Nullable OffsetDateTime parse(Object value, List<DatetimeFormat> formats) {
+    for (DatetimeFormat candidate : formats) {
       OffsetDateTime time =
           value instanceof Number number
               ? candidate.tryParse(number)

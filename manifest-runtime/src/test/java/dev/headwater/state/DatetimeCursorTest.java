@@ -116,6 +116,20 @@ class DatetimeCursorTest {
   }
 
   @Test
+  void aStateInSecondsIsNotReadInTheRecordsMilliseconds() {
+    bench.api.on("/items", Reply.json("{'data':[]}"));
+    String cursor = CURSOR.replace("%Y-%m-%d", "%s").replace("2026-02-01", "1769904000");
+
+    bench
+        .stream(cursor + "  cursor_datetime_formats: ['%ms']")
+        .state("{'at':'1770422400'}")
+        .read()
+        .succeeded();
+
+    assertThat(bench.api.calls()).map(call -> call.query("from")).containsExactly("1770422400");
+  }
+
+  @Test
   void dottedCursorFieldReachesANestedValue() {
     bench.api.on("/items", Reply.json("{'data':[{'meta':{'at':'2026-02-07'}}]}"));
 
