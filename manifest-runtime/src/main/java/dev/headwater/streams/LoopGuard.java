@@ -1,5 +1,6 @@
 package dev.headwater.streams;
 
+import org.jspecify.annotations.Nullable;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
@@ -18,6 +19,9 @@ final class LoopGuard {
   private long previousPage;
 
   private int equalPages;
+  private boolean hadRecords;
+ private @Nullable Object tokenOfRecords;
+ private int idlePages;
 
   LoopGuard(Location location) {
     this.location = location;
@@ -27,7 +31,7 @@ final class LoopGuard {
   void beforeReading(Response response) {
     Request request = response.request();
     long asked = Fingerprint.extend(request.headers().hashCode(), request.url() + request.body());
-    if (response.body().bytes().size() > 0
+    if (idlePages == 0 && response.body().bytes().size() > 0
         && !visits.add(List.of(asked, response.body().fingerprint()))) {
       throw stuck(request + " was sent again and got the same answer");
     }
@@ -41,6 +45,20 @@ final class LoopGuard {
       throw stuck(
           equalPages + " pages in a row had the same records, the last from " + response.request());
     }
+  }
+
+  /**
+   * Whether a token has outlasted its list: it has never led to records, and has come back on an
+   * empty page twice. A scroll API may pause like that, but its token has led to records before.
+   */
+  boolean isPastEnd(@Nullable Object token, Object next, long records) {
+    if (records > 0) {
+      hadRecords = true;
+      tokenOfRecords = token;
+    }
+    boolean idle = hadRecords && next.equals(token) && !next.equals(tokenOfRecords);
+    idlePages = idle ? idlePages + 1 : 0;
+    return idlePages > 1;
   }
 
   private Failure stuck(String evidence) {

@@ -244,11 +244,25 @@ class PagingTest {
   }
 
   @Test
+  void aTokenThatOutlastsItsListEndsPaging() {
+    bench.api.on(
+        "/items",
+        Reply.json("{'data':[{'id':1}],'next':'a'}"),
+        Reply.json("{'data':[],'next':'b'}"),
+        Reply.json("{'data':[{'id':2}],'next':'c'}"),
+        Reply.json("{'data':[],'next':'c'}"));
+
+    assertThat(bench.retriever(BY_TOKEN).read().succeeded().ids()).containsExactly("1", "2");
+    assertThat(bench.api.calls()).hasSize(5);
+  }
+
+  @Test
   void scrollMayReuseOneToken() {
     bench.api.on(
         "/items",
         Reply.json("{'data':[{'id':1}],'next':'s'}"),
         Reply.json("{'data':[{'id':2}],'next':'s'}"),
+        Reply.json("{'data':[],'next':'s'}"),
         Reply.json("{'data':[{'id':3}],'next':'s'}"),
         Reply.json("{'data':[]}"));
 
