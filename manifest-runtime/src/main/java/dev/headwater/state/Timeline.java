@@ -233,7 +233,8 @@ final class Timeline {
     if (time == null) {
       throw new InvalidState("the cursor " + Python.repr(value) + " " + mismatch());
     }
-    // A state is written in datetime_format. A record's format may take its seconds for milliseconds.
+    // A state is written in datetime_format. A record's format may take its seconds for
+    // milliseconds.
     OffsetDateTime asWritten = time.getYear() == 1970 ? parse(value, List.of(format)) : null;
     return asWritten == null ? time : asWritten;
   }

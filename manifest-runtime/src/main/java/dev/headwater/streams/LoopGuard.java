@@ -1,6 +1,5 @@
 package dev.headwater.streams;
 
-import org.jspecify.annotations.Nullable;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
@@ -9,6 +8,7 @@ import dev.headwater.value.Fingerprint;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Fails the paging of one slice when it makes no progress. */
 final class LoopGuard {
@@ -20,8 +20,8 @@ final class LoopGuard {
 
   private int equalPages;
   private boolean hadRecords;
- private @Nullable Object tokenOfRecords;
- private int idlePages;
+  private @Nullable Object tokenOfRecords;
+  private int idlePages;
 
   LoopGuard(Location location) {
     this.location = location;
@@ -31,7 +31,8 @@ final class LoopGuard {
   void beforeReading(Response response) {
     Request request = response.request();
     long asked = Fingerprint.extend(request.headers().hashCode(), request.url() + request.body());
-    if (idlePages == 0 && response.body().bytes().size() > 0
+    if (idlePages == 0
+        && response.body().bytes().size() > 0
         && !visits.add(List.of(asked, response.body().fingerprint()))) {
       throw stuck(request + " was sent again and got the same answer");
     }

@@ -73,7 +73,7 @@ final class RequestEdits {
     if (slot.span() != null) {
       addPiece(slot, slot.span(), new Piece(String.valueOf(value), false));
     } else {
-      put(slot, value instanceof String text ? constant(slot.place(), text) : value);
+      put(slot, constants(slot.place(), value));
     }
   }
 
@@ -176,6 +176,19 @@ final class RequestEdits {
                     ? "{{ " + piece.text() + " }}"
                     : YamlWriter.literal(piece.text()))
         .collect(Collectors.joining());
+  }
+
+  /** A token from the API may be a list or an object, and no text in it is a template. */
+  private static @Nullable Object constants(Place place, @Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(item -> constants(place, item)).toList();
+    } else if (value instanceof Map<?, ?>) {
+      Map<String, @Nullable Object> object = new LinkedHashMap<>();
+      Values.objectOrEmpty(value)
+          .forEach((key, inner) -> object.put(YamlWriter.literal(key), constants(place, inner)));
+      return object;
+    }
+    return value instanceof String text ? constant(place, text) : value;
   }
 
   private static String constant(Place place, String text) {

@@ -139,7 +139,7 @@ final class StreamProposals {
     Found source =
         asker.ask(
             Topic.RECORD_PATH,
-            sources.stream().map(StreamProposals::weigh).toList(),
+            sources.stream().map(this::weigh).toList(),
             found -> new Shown(Labels.idOf(found.source()), Labels.of(found.source()), List.of()),
             finding -> finding);
     Survey chosen =
@@ -195,17 +195,23 @@ final class StreamProposals {
         through, found.source(), page.withRecords(found.records()), resource, declared);
   }
 
-  private static Finding<Found> weigh(Found found) {
+  private Finding<Found> weigh(Found found) {
     int count = found.records().size();
     if (!found.source().isList()) {
       return new Finding<>(found, false, "this suits an endpoint that describes one thing");
     }
-    return count == 0
-        ? new Finding<>(found, false, "it is a list, though an empty one")
-        : new Finding<>(
-            found,
-            true,
-            "the response has " + count + (count == 1 ? " record" : " records") + " there");
+    if (count == 0) {
+      return new Finding<>(found, false, "it is a list, though an empty one");
+    }
+    boolean isPaged = found.equals(sources.get(0)) && survey.pagings().get(0).proven();
+    boolean hasRival =
+        sources.stream()
+            .filter(other -> !other.equals(found) && other.source().isList())
+            .anyMatch(other -> !other.records().isEmpty() && !other.source().path().contains("*"));
+    String reason = "the response has " + count + (count == 1 ? " record" : " records") + " there";
+    return isPaged || !hasRival
+        ? new Finding<>(found, true, reason)
+        : new Finding<>(found, false, reason + ", but it has another list too");
   }
 
   private static Shown showKey(List<String> path) {

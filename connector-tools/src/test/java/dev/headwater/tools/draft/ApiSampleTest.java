@@ -177,6 +177,16 @@ class ApiSampleTest {
     assertThat(library.api.takeCalls()).hasSizeGreaterThan(1);
   }
 
+  @Test
+  void aPostThatAnswersWithOneThingAndItsListIsNotRepeated() {
+    library.serve(
+        call -> Reply.json("{'loan': {'id': 7, 'next_due': 'x', 'items': " + json(books) + "}}"));
+    String command = "curl URL/loans --json '{\"credit_limit\": 60}'";
+
+    assertThat(library.sample(command, ProbeOptions.DEFAULT).needsConsent()).isTrue();
+    assertThat(library.api.calls()).hasSize(1);
+  }
+
   @ParameterizedTest
   @CsvSource({"2, Proven: page 2", "3600, 'Not proven: the API asked for fewer requests.'"})
   void aRateLimitIsWaitedOutOrEndsTheProbes(int seconds, String evidence) {

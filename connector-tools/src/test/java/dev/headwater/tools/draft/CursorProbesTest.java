@@ -5,12 +5,15 @@ import static dev.headwater.tools.draft.Library.json;
 import static dev.headwater.tools.draft.Library.number;
 import static dev.headwater.tools.draft.Library.positionOf;
 import static dev.headwater.tools.draft.Library.slice;
+import static java.time.format.DateTimeFormatter.RFC_1123_DATE_TIME;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.testkit.MockApi.Call;
 import dev.headwater.testkit.MockApi.Reply;
 import dev.headwater.tools.draft.Library.Book;
+import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
+import dev.headwater.tools.testing.Reading;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Drafts from an API that may filter, and resumes with the draft after a book was edited. */
 class CursorProbesTest {
@@ -102,6 +106,14 @@ class CursorProbesTest {
   }
 
   @Test
+  void aTimeAfterAnOperatorAndADotIsReplaced() {
+    serve(call -> book -> book.touched().isAfter(timeIn(call.query("touched", "").substring(3))));
+
+    assertThat(resume(library.draft("URL/books?touched=gt.2020-01-01T00:00:00Z")))
+        .hasSizeLessThan(5);
+  }
+
+  @Test
   void theEndOfARangeMovesAndALimitedRangeIsReadInWindows() {
     library.serve(
         call -> {
@@ -122,6 +134,100 @@ class CursorProbesTest {
 
     assertThat(draft.text()).contains("step: P170D");
     assertThat(resume(draft)).hasSizeLessThan(5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{'title': '%s'}", "{'title': '%s', 'due': '2030-01-01'}"})
+  void aLimitedRangeIsReadToNowEvenIfNoCursorFitsTheRecords(String shape) {
+    library.serve(
+        call -> {
+          Instant from = timeIn(call.query("from", "") + "T00:00:00Z");
+          Instant until = timeIn(call.query("until", "") + "T00:00:00Z");
+          List<Book> within =
+              books.stream()
+                  .filter(book -> !book.shelved().isBefore(from) && book.shelved().isBefore(until))
+                  .toList();
+          return Duration.between(from, until).toDays() > 100
+              ? Reply.status(400, "{}")
+              : Reply.json(
+                  Library.join(within, book -> shape.formatted(book.title()), ", ", "[", "]"));
+        });
+
+    ProposedConnector draft = library.draft("URL/books?from=2023-02-01&until=2023-04-20");
+
+    assertThat(chosen(draft, Topic.CURSOR).evidence()).contains("goes through all of them");
+    assertThat(Reading.of(folder, draft.text(), draft.values()).values("books", "title"))
+        .containsExactlyInAnyOrderElementsOf(books.stream().map(Book::title).toList());
+  }
+
+  @Test
+  void aFilterByATimeThatTheRecordsHideIsNotUsed() {
+    library.growTo(120);
+    library.serve(
+        call -> {
+          Instant since = timeIn(call.query("fresher", ""));
+          List<Book> all = books.stream().filter(book -> !book.shelved().isBefore(since)).toList();
+          List<Book> page = slice(all, number(call, "offset", 0), 30);
+          return Reply.json(json(page).replaceAll("'shelved': '[^']*', 'touched'", "'updated_at'"));
+        });
+
+    assertThat(resume(library.draft(SINCE))).hasSameSizeAs(books);
+  }
+
+  @Test
+  void aFilterIsNotProvenToFindEditsWhileNoRecordHasOne() {
+    books.replaceAll(book -> new Book(book.id(), book.shelved(), book.shelved()));
+    library.serve(
+        call -> {
+          Instant since = timeIn(call.query("updated_since", ""));
+          return Reply.json(
+              json(books.stream().filter(book -> !book.touched().isBefore(since)).toList())
+                  .replace("touched", "updated_at"));
+        });
+
+    assertThat(
+            chosen(library.draft(SINCE.replace("fresher", "updated_since")), Topic.CURSOR)
+                .evidence())
+        .startsWith("Not proven: ")
+        .endsWith("none shows whether updated_since filters by updated_at or by shelved.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "action, Ask for records by shelved",
+    "status, Read everything",
+    "note, Read everything"
+  })
+  void aTimeOfCreationServesOnlyRecordsThatTellWhatHappened(String field, String label) {
+    library.serve(
+        call -> {
+          Instant since = timeIn(call.query("fresher", ""));
+          return Reply.json(
+              json(books.stream().filter(book -> !book.shelved().isBefore(since)).toList())
+                  .replaceAll("'touched': '[^']*'", "'" + field + "': 'lent'"));
+        });
+
+    Proposal cursor = chosen(library.draft(SINCE), Topic.CURSOR);
+
+    assertThat(cursor.label()).startsWith(label);
+    assertThat(cursor.proven()).isFalse();
+  }
+
+  @Test
+  void aListThatIfModifiedSinceFiltersGetsACursor() {
+    serve(
+        call -> {
+          String since = call.headers().get("If-Modified-Since");
+          return book ->
+              since == null
+                  || book.touched().isAfter(RFC_1123_DATE_TIME.parse(since, Instant::from));
+        });
+
+    assertThat(
+            resume(
+                library.draft(
+                    "curl URL/books -H 'If-Modified-Since: Wed, 01 Jan 2020 00:00:00 GMT'")))
+        .hasSizeLessThan(5);
   }
 
   @Test

@@ -139,12 +139,12 @@ record Counters(Experiment experiment) {
     if (refusal != null && (refusal.status() != 404 || experiment.showsGaps())) {
       return null;
     }
-    List<String> sample = experiment.prober().rows().idsOf(experiment.prober().sample().page());
+    List<String> sample = experiment.rows().idsOf(experiment.sample());
     Page answer = walk.first();
     int place =
         answer == null || answer.size() == 0
             ? -1
-            : sample.indexOf(experiment.prober().rows().idsOf(answer).get(0));
+            : sample.indexOf(experiment.rows().idsOf(answer).get(0));
     int size = experiment.basis().page().size();
     List<Counter> counters =
         new ArrayList<>(
@@ -168,11 +168,7 @@ record Counters(Experiment experiment) {
         Page first = trial.walk().first();
         if (trial.holds()
             && first != null
-            && experiment
-                .prober()
-                .rows()
-                .idsOf(first)
-                .contains(experiment.prober().rows().idsOf(experiment.basis().page()).get(0))) {
+            && experiment.rows().hasStartOf(first, experiment.basis().page())) {
           return weigh(trial, counter);
         }
       }

@@ -26,6 +26,7 @@ final class CursorSearch {
   private final List<String> notes = new ArrayList<>();
   private @Nullable Finding<Cursor> chosen;
   private @Nullable Finding<Cursor> rejected;
+  private @Nullable Windows windows;
   private String whyNone;
 
   CursorSearch(Prober prober, Finding<Paging> paging) {
@@ -56,6 +57,9 @@ final class CursorSearch {
     } else if (chosen != null) {
       rehearse(chosen);
     }
+    if (chosen == null && range.isLimited() && !range.starts().isEmpty()) {
+      chosen = throughAllWindows(range.starts().get(0));
+    }
   }
 
   List<String> notes() {
@@ -78,12 +82,7 @@ final class CursorSearch {
           byHand(fields.get(0), named, "you named the parameter, and no probe has tried it"));
     }
     Cursor everything = new Cursor.None(range.isLimited() ? null : range.movingEnd());
-    findings.add(
-        Finding.unproven(
-            everything,
-            chosen == null
-                ? whyNone + ". Reading everything misses nothing"
-                : "it misses nothing, but is the slowest"));
+    findings.add(Finding.unproven(everything, whyEverything()));
     if (chosen != null && !findings.contains(chosen)) {
       findings.add(chosen);
     }
@@ -109,6 +108,37 @@ final class CursorSearch {
     return findings;
   }
 
+  private String whyEverything() {
+    if (range.isLimited()) {
+      return "this reads only the range of time in your request";
+    }
+    return chosen == null
+        ? whyNone + ". Reading everything misses nothing"
+        : "it misses nothing, but is the slowest";
+  }
+
+  /** Only a cursor has windows, so this one reads everything by looking back to its start. */
+  private Finding<Cursor> throughAllWindows(Slot start) {
+    String format = range.formatOf(start);
+    TimeField field =
+        fields.isEmpty()
+            ? new TimeField(List.of(start.lastName()), List.of(format), false)
+            : fields.get(0);
+    // Windows that touch may repeat a record, but lose none.
+    Windows touching = new Windows(range.lengthFrom(start), Duration.ZERO);
+    Cursor cursor =
+        new Time(
+            field.path(),
+            field.formats(),
+            Objects.requireNonNull(range.timeIn(start)),
+            WHOLE_HISTORY,
+            new TimeSlot(start, format),
+            range.movingEnd(),
+            Objects.requireNonNullElse(windows, touching));
+    return Finding.unproven(
+        cursor, whyNone + ". The API wants windows, so every read goes through all of them");
+  }
+
   private void searchFilter(FilterSearch search, TimeField likeliest) {
     for (Slot slot : range.starts().stream().limit(2).toList()) {
       Effect effect = chosen == null ? search.inRequest(slot, range.formatOf(slot)) : null;
@@ -119,12 +149,11 @@ final class CursorSearch {
         return;
       }
     }
-    boolean tracksChanges =
-        likeliest.isNamedForChange()
-            || fields.stream().anyMatch(other -> likeliest.follows(other, prober.rows().all()));
+    boolean tracksChanges = likeliest.tracksChanges(fields, prober.rows().all());
     if (chosen == null && tracksChanges && !prober.rows().key().isEmpty()) {
       if (prober.spareProbes() > 0) {
-        Effect effect = search.elsewhere();
+        Effect inParameter = search.elsewhere();
+        Effect effect = inParameter == null ? search.inHeader() : inParameter;
         if (effect != null) {
           weigh(effect);
         }
@@ -161,45 +190,20 @@ final class CursorSearch {
     }
     TimeField field = effect.fields().get(0);
     Slot slot = effect.filter().slot();
-    Windows windows =
-        range.starts().contains(slot)
-            ? range.windows(slot, field, !Boolean.FALSE.equals(effect.exclusive()))
-            : null;
+    if (range.starts().contains(slot)) {
+      windows = range.windows(slot, field, !Boolean.FALSE.equals(effect.exclusive()));
+    }
     Cursor cursor = cursor(field, effect.filter(), effect.exclusive(), windows);
-    String reason = effect.reason() + ", going by " + field.name() + boundOf(effect);
-    String risk = new FilterRisk(prober, fields, range).of(effect, field);
-    if (risk != null && windows != null && cursor instanceof Time time) {
-      Cursor whole =
-          new Time(
-              time.field(),
-              time.formats(),
-              time.start(),
-              WHOLE_HISTORY,
-              time.filter(),
-              time.end(),
-              windows);
-      chosen =
-          Finding.unproven(
-              whole, risk + ". The API wants windows, so every read goes through all of them");
-    } else if (risk != null) {
+    FilterRisk filterRisk = new FilterRisk(prober, fields, range);
+    String risk = filterRisk.of(effect, field);
+    String doubt = filterRisk.doubt(effect, field);
+    String shown = effect.reason() + ", going by " + field.name() + boundOf(effect);
+    if (risk != null) {
       reject(Finding.unproven(cursor, risk), risk);
-    } else if (effect.fields().size() > 1 && !Names.CHANGE.fits(slot.name())) {
-      chosen =
-          Finding.unproven(
-              cursor,
-              effect.reason()
-                  + ", but no record shows whether by "
-                  + field.name()
-                  + " or by "
-                  + effect.fields().get(1).name());
+    } else if (doubt != null) {
+      chosen = Finding.unproven(cursor, effect.reason() + ", but " + doubt);
     } else {
-      chosen =
-          Finding.proven(
-              cursor,
-              reason
-                  + (field.isNamedForChange()
-                      ? ""
-                      : ". An edit is read only if it moves that time"));
+      chosen = Finding.proven(cursor, shown);
     }
   }
 

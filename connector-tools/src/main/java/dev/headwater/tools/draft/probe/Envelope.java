@@ -27,6 +27,7 @@ final class Envelope {
   private final Page page;
   private final List<String> recordPath;
   private final Map<Field, @Nullable Object> values = new LinkedHashMap<>();
+  private final Map<Field, Map<String, @Nullable Object>> objects = new LinkedHashMap<>();
   private final List<HttpUrl> links = new ArrayList<>();
 
   Envelope(Page page, RecordSource records) {
@@ -53,6 +54,11 @@ final class Envelope {
     return Collections.unmodifiableMap(values);
   }
 
+  /** The objects in the body, the outermost first. Their plain members are among the values. */
+  List<Field> objectFields() {
+    return List.copyOf(objects.keySet());
+  }
+
   /** A response that echoes its request has an empty field under a missing parameter's name. */
   List<String> emptyFields() {
     return bodyFields().stream()
@@ -71,11 +77,9 @@ final class Envelope {
 
   @Nullable Object get(Field field) {
     if (field.origin() == Origin.LAST_RECORD) {
-      return page.records().isEmpty()
-          ? null
-          : Rows.valueOf(page.records().get(page.size() - 1), field.path());
+      return page.records().isEmpty() ? null : Rows.valueOf(page.lastRecord(), field.path());
     }
-    return values.get(field);
+    return values.getOrDefault(field, objects.get(field));
   }
 
   /** The URL that a field holds, or null if its value is none. */
@@ -163,6 +167,7 @@ final class Envelope {
 
   private void add(List<String> path, @Nullable Object value) {
     if (value instanceof Map<?, ?>) {
+      objects.put(new Field(Origin.BODY, path), Values.objectOrEmpty(value));
       addLink(path, Values.objectOrEmpty(value));
       collect(Values.objectOrEmpty(value), path);
     } else if (value instanceof List<?> items && items.stream().anyMatch(Map.class::isInstance)) {

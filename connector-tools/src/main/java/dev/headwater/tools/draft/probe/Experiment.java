@@ -22,6 +22,15 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
     return prober.parameters();
   }
 
+  Rows rows() {
+    return prober.rows();
+  }
+
+  /** The answer to the user's request, which may be longer than this page. */
+  Page sample() {
+    return prober.sample().page();
+  }
+
   Envelope envelope() {
     return basis.envelope();
   }
@@ -29,10 +38,7 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
   /** Whether the sample holds the records that follow this page. */
   boolean showsGaps() {
     return basis.page().size() < prober.sample().page().size()
-        && prober
-            .rows()
-            .idsOf(basis.page())
-            .contains(prober.rows().idsOf(prober.sample().page()).get(0));
+        && prober.rows().hasStartOf(basis.page(), prober.sample().page());
   }
 
   Trial test(Paging paging, boolean keepsOrder, String purpose) {
@@ -41,9 +47,9 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
 
   /** Asks for what follows. A page that still has the first record has not moved. */
   Question question(Object value, String purpose) {
-    String first = prober.rows().idsOf(basis.page()).get(0);
+
     return new Question(
-        basis.plan(), value, page -> prober.rows().idsOf(page).contains(first), size, purpose);
+        basis.plan(), value, page -> prober.rows().hasStartOf(page, basis.page()), size, purpose);
   }
 
   /** The request's own slots that could take a position. */
@@ -94,7 +100,6 @@ record Experiment(Prober prober, Basis basis, @Nullable Slot size) {
   }
 
   List<String> spelled(List<String> names) {
-    List<String> own = prober.ownNames();
-    return names.stream().flatMap(name -> Names.spellings(name, own).stream()).toList();
+    return Names.spelled(names, prober.ownNames());
   }
 }

@@ -5,6 +5,7 @@ import dev.headwater.tools.draft.plan.Slot;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -23,11 +24,22 @@ final class FilterCheck {
    * What a filter did.
    *
    * @param fields those that explain the answer. Empty if the filter was not obeyed
+   * @param exact whether they account for every record, and are not just the safest reading
    * @param exclusive whether a record at the bound itself was left out, or null if none lay there
    * @param reason a clause that says what came back
    */
   record Effect(
-      TimeSlot filter, List<TimeField> fields, @Nullable Boolean exclusive, String reason) {}
+      TimeSlot filter,
+      List<TimeField> fields,
+      boolean exact,
+      @Nullable Boolean exclusive,
+      String reason) {
+    static Effect none(TimeSlot filter, String reason) {
+      return new Effect(filter, List.of(), false, null, reason);
+    }
+  }
+
+  private static final int MAX_DISTANCE = 50;
 
   private final Prober prober;
   private final List<TimeField> fields;
@@ -48,8 +60,7 @@ final class FilterCheck {
   }
 
   Object value() {
-    String text = Times.print(bound, format);
-    return Rows.count(text) >= 0 ? (Object) Rows.count(text) : text;
+    return Times.value(bound, format);
   }
 
   /** Whether a page still has every record of the sample that is too old by all of its times. */
@@ -65,13 +76,13 @@ final class FilterCheck {
     TimeSlot filter = new TimeSlot(slot, format);
     Walk walk =
         prober.read(
-            prober.sample().plan().with(slot, prober.parameters().typed(slot, value())),
+            prober.planWith(slot, value()),
             1,
             "Whether a later time in " + slot + " leaves out older records");
     Page answer = walk.first();
     if (answer == null) {
       return walk.failed()
-          ? new Effect(filter, List.of(), null, "to a later " + slot + ", " + walk.failure())
+          ? Effect.none(filter, "to a later " + slot + ", " + walk.failure())
           : null;
     }
     Set<String> ids = new HashSet<>(prober.rows().idsOf(answer));
@@ -79,46 +90,65 @@ final class FilterCheck {
         record -> ids.contains(prober.rows().idOf(record));
     long dropped = sample.stream().filter(kept.negate()).count();
     if (dropped == 0) {
-      return new Effect(
-          filter,
-          List.of(),
-          null,
-          "a later " + slot + " changed nothing, so the API does not obey it");
+      return Effect.none(
+          filter, "a later " + slot + " changed nothing, so the API does not obey it");
     }
-    List<TimeField> explaining = explaining(slot, answer, kept);
+    List<TimeField> exact =
+        fields.stream().filter(field -> dropsOld(field, answer) && keepsNew(field, kept)).toList();
+    List<TimeField> explaining = exact.isEmpty() ? safest(slot, answer, kept) : exact;
     if (explaining.isEmpty()) {
-      return new Effect(filter, List.of(), null, slot + " filters by none of the records' times");
+      return Effect.none(filter, slot + " filters by none of the records' times");
     }
-    List<Map<String, @Nullable Object>> atBound =
-        sample.stream()
-            .filter(record -> bound.equals(truncated(explaining.get(0).of(record))))
-            .toList();
     String reason =
         "a later %s left out the %d older of %d records".formatted(slot, dropped, sample.size());
     return new Effect(
-        filter, explaining, atBound.isEmpty() ? null : !atBound.stream().allMatch(kept), reason);
+        filter, explaining, !exact.isEmpty(), isExclusive(explaining.get(0), kept), reason);
   }
 
-  private List<TimeField> explaining(
+  private boolean dropsOld(TimeField field, Page answer) {
+    return sample.stream().anyMatch(record -> isBefore(field, record, bound))
+        && answer.records().stream().noneMatch(record -> isBefore(field, record, bound));
+  }
+
+  private boolean keepsNew(TimeField field, Predicate<Map<String, @Nullable Object>> kept) {
+    return sample.stream().filter(record -> isAfter(field, record, bound)).allMatch(kept);
+  }
+
+  /** The field to go by if none accounts for every record, or none if that could lose records. */
+  private List<TimeField> safest(
       Slot slot, Page answer, Predicate<Map<String, @Nullable Object>> kept) {
-    Predicate<TimeField> dropsOld =
-        field ->
-            sample.stream().anyMatch(record -> isBefore(field, record, bound))
-                && answer.records().stream().noneMatch(record -> isBefore(field, record, bound));
-    Predicate<TimeField> keepsNew =
-        field -> sample.stream().filter(record -> isAfter(field, record, bound)).allMatch(kept);
-    List<TimeField> exact = fields.stream().filter(dropsOld.and(keepsNew)).toList();
-    if (!exact.isEmpty()) {
-      return exact;
-    } else if (answer.size() >= sample.size() && fields.stream().anyMatch(dropsOld)) {
-      // A filter can change the order, so that newer records of the sample lie on later pages.
-      List<TimeField> possible = fields.stream().filter(dropsOld).toList();
+    boolean speaksOfChange = Names.CHANGE.fits(slot.name());
+    // A filter can change the order, so that newer records of the sample lie on later pages. In the
+    // same order they are truly left out, by a time that the records do not show.
+    List<String> left = sample.stream().filter(kept).map(prober.rows()::idOf).toList();
+    boolean reordered =
+        left.isEmpty()
+            ? speaksOfChange
+            : Collections.indexOfSubList(prober.rows().idsOf(answer), left) != 0;
+    List<TimeField> possible = fields.stream().filter(field -> dropsOld(field, answer)).toList();
+    if (reordered && answer.size() >= sample.size() && !possible.isEmpty()) {
       return List.of(possible.get(possible.size() - 1));
     }
     // Asking for what changed since the newest creation misses nothing.
-    boolean hidesChanges =
-        Names.CHANGE.fits(slot.name()) && fields.stream().noneMatch(TimeField::isNamedForChange);
-    return hidesChanges ? fields.stream().filter(keepsNew).limit(1).toList() : List.of();
+    return speaksOfChange && fields.stream().noneMatch(TimeField::isNamedForChange)
+        ? fields.stream().filter(field -> keepsNew(field, kept)).limit(1).toList()
+        : List.of();
+  }
+
+  /**
+   * Null if no record lies at the bound. One that is a fraction of a second past it is kept anyway.
+   */
+  private @Nullable Boolean isExclusive(
+      TimeField field, Predicate<Map<String, @Nullable Object>> kept) {
+    List<Map<String, @Nullable Object>> atBound =
+        sample.stream().filter(record -> bound.equals(truncated(field.of(record)))).toList();
+    if (!atBound.stream().allMatch(kept)) {
+      return true;
+    }
+    boolean byDay = Times.unitOf(format).toDays() > 0;
+    return atBound.stream().anyMatch(record -> byDay || bound.equals(field.of(record)))
+        ? false
+        : null;
   }
 
   /** The time that tells most fields apart, near the middle, and if possible a record's own. */
@@ -127,7 +157,7 @@ final class FilterCheck {
     List<Instant> own = hoped.valuesIn(sample).stream().map(this::truncated).sorted().toList();
     List<Instant> times = new ArrayList<>();
     int middle = own.size() / 2;
-    for (int distance = 0; distance <= Math.min(middle, 15); distance++) {
+    for (int distance = 0; distance <= Math.min(middle, MAX_DISTANCE); distance++) {
       times.add(own.get(Math.min(own.size() - 1, middle + distance)));
       times.add(own.get(middle - distance));
     }

@@ -43,23 +43,49 @@ record FilterRisk(Prober prober, List<TimeField> fields, TimeRange range) {
               && (Names.CREATION.fits(slot.name())
                   ? !isLog
                   : own == null || prober.rows().all().size() < CONVINCING_ROWS);
-      return unsure
-          ? "no record shows whether "
-              + slot
-              + " filters by "
-              + field.name()
-              + " or by "
-              + effect.fields().get(1).name()
-          : null;
+      return unsure ? undecided(effect) : null;
     }
-    if (Names.CREATION.fits(field.name()) || Names.CREATION.fits(slot.name())) {
-      return isLog ? null : missesEdits(slot, field);
+    boolean isCreation =
+        Names.CREATION.fits(field.name())
+            || Names.CREATION.fits(slot.name())
+            || risesWithCreation(field);
+    return isCreation && !isLog && !areHappenings(field) ? missesEdits(slot, field) : null;
+  }
+
+  /** What keeps a filter without a known risk from being proven, or null if nothing does. */
+  @Nullable String doubt(Effect effect, TimeField field) {
+    if (!effect.exact()) {
+      return "it is not certain that it goes by " + field.name();
+    } else if (!effect.fields().stream().skip(1).allMatch(TimeField::isNamedForChange)) {
+      return undecided(effect);
     }
+    return field.tracksChanges(fields, prober.rows().all())
+        ? null
+        : "it goes by " + field.name() + ", and no probe can show that an edit moves that time";
+  }
+
+  private static String undecided(Effect effect) {
+    return "no record seen has been edited, so none shows whether %s filters by %s or by %s"
+        .formatted(
+            effect.filter().slot(), effect.fields().get(0).name(), effect.fields().get(1).name());
+  }
+
+  /** Whether the records tell of things that happened, and have nothing that says otherwise. */
+  private boolean areHappenings(TimeField field) {
     String path =
         prober.sample().page().request().url().encodedPath()
             + prober.sample().plan().records().path();
-    boolean neverChanges = Names.LOG.fits(path) || Names.HAPPENINGS.fits(path);
-    return neverChanges || !risesWithCreation(field) ? null : missesEdits(slot, field);
+    List<String> names =
+        Rows.fieldsOf(prober.sample().page().records()).stream()
+            .map(keys -> String.join(".", keys))
+            .toList();
+    boolean happened =
+        Names.LOG.fits(path)
+            || Names.HAPPENINGS.fits(path)
+            || Names.MOMENT.fits(field.name())
+            || names.stream().anyMatch(Names.DEED::fits);
+    return happened
+        && names.stream().noneMatch(name -> Names.STATUS.fits(name) || Names.CHANGE.fits(name));
   }
 
   /**

@@ -69,6 +69,21 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
             takesArguments ? List.of() : others);
   }
 
+  /** Some APIs filter a list by If-Modified-Since, and some of those want another format in it. */
+  @Nullable Effect inHeader() {
+    Slot slot = Slot.of(Slot.Place.HEADER, "If-Modified-Since");
+    if (prober.spareProbes() == 0 || !prober.sample().page().request().method().equals("GET")) {
+      return null;
+    }
+    for (String format : List.of(Times.HTTP_DATE, ownFormat())) {
+      Effect effect = new FilterCheck(prober, fields, format).run(slot);
+      if (effect != null && effect.exact()) {
+        return effect;
+      }
+    }
+    return null;
+  }
+
   /** The parameters that the description, the response and the refusals name for a time. */
   List<String> givenNames() {
     Stream<String> echoed = prober.sample().envelope().emptyFields().stream();
@@ -100,8 +115,7 @@ record FilterSearch(Prober prober, List<TimeField> fields, Paging paging) {
                 field + " from",
                 "min " + field));
     phrases.addAll(USUAL);
-    List<String> names = new ArrayList<>();
-    phrases.forEach(phrase -> names.addAll(Names.spellings(phrase, prober.ownNames())));
+    List<String> names = new ArrayList<>(Names.spelled(phrases, prober.ownNames()));
     names.addAll(List.of(field + "[gte]", field + "__gte"));
     return names;
   }

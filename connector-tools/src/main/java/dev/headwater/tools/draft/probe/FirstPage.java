@@ -82,6 +82,6 @@ record FirstPage(Prober prober) {
   }
 
   private boolean startAlike(Basis small, Basis full) {
-    return prober.rows().idsOf(small.page()).contains(prober.rows().idsOf(full.page()).get(0));
+    return prober.rows().hasStartOf(small.page(), full.page());
   }
 }

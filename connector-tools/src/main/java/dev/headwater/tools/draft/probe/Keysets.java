@@ -19,12 +19,20 @@ record Keysets(Experiment experiment) {
   private static final int MAX_TRIED = 3;
   private static final List<String> ONWARDS =
       List.of(
-          "starting after", "after", "start after", "marker", "cursor", "last", "from", "start");
+          "starting after",
+          "after",
+          "start after",
+          "marker",
+          "cursor",
+          "last",
+          "from",
+          "start",
+          "offset");
 
   /** The key, and the fields that the list is in the order of. Those with a slot come first. */
   List<Field> fields() {
-    List<Map<String, @Nullable Object>> records = experiment.prober().sample().page().records();
-    List<String> key = experiment.prober().rows().key();
+    List<Map<String, @Nullable Object>> records = experiment.sample().records();
+    List<String> key = experiment.rows().key();
     Stream<List<String>> ordered =
         Rows.fieldsOf(records).stream()
             .filter(
@@ -101,13 +109,12 @@ record Keysets(Experiment experiment) {
                 .plan()
                 .with(token.target(), experiment.parameters().typed(token.target(), value)),
             "Whether " + token.target() + " goes on from a record in the middle");
-    return rest != null
-        && prober.rows().idsOf(rest.page()).contains(prober.rows().idsOf(page).get(middle + 1));
+    return rest != null && prober.rows().has(rest.page(), page.records().get(middle + 1));
   }
 
   private boolean isTime(Field field) {
     return Times.formatOf(experiment.envelope().get(field)) != null
-        && !field.path().equals(experiment.prober().rows().key());
+        && !field.path().equals(experiment.rows().key());
   }
 
   /**
@@ -159,8 +166,7 @@ record Keysets(Experiment experiment) {
     } else if (own == null || own.equals("")) {
       return true;
     }
-    List<@Nullable Object> column =
-        Rows.column(experiment.prober().sample().page().records(), field.path());
+    List<@Nullable Object> column = Rows.column(experiment.sample().records(), field.path());
     long bound = Rows.count(own);
     long first = Rows.count(column.get(0));
     if (bound < 0 || first < 0) {
@@ -174,8 +180,14 @@ record Keysets(Experiment experiment) {
 
   private List<Slot> otherSlots(Field field) {
     String name = Names.snakeCase(field.lastName());
-    List<Map<String, @Nullable Object>> records = experiment.prober().sample().page().records();
-    boolean falls = Rows.direction(Rows.column(records, field.path())) < 0;
+    List<Map<String, @Nullable Object>> records = experiment.sample().records();
+    // A random id has no direction of its own, so the list's times show which way it runs.
+    int direction = Rows.direction(Rows.column(records, field.path()));
+    boolean falls =
+        direction < 0
+            || (direction == 0
+                && TimeField.in(experiment.rows()).stream()
+                    .anyMatch(time -> Rows.direction(Rows.column(records, time.path())) < 0));
     List<String> phrases = new ArrayList<>(isTime(field) ? List.of() : ONWARDS);
     for (String word :
         falls

@@ -14,6 +14,7 @@ import dev.headwater.tools.draft.plan.Paging.Token;
 import dev.headwater.tools.draft.plan.Paging.Total;
 import dev.headwater.tools.draft.plan.Plan;
 import dev.headwater.tools.draft.plan.Slot;
+import dev.headwater.tools.draft.probe.Prober.Basis;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,11 +59,7 @@ final class LastPage {
     }
     boolean repeats = paging.step() instanceof Token token && token.bound() == Bound.REPEATS;
     Paging untilEmpty = paging.with(new FewerThan(repeats ? 2 : 1));
-    boolean linksToLast =
-        Objects.toString(prober.sample().page().headers().get("Link"), "")
-            .matches(".*rel=\"?last.*");
-    Walk walk =
-        walk(untilEmpty, linksToLast ? 2 : Math.max(2, Math.min(MAX_PAGES, prober.spareProbes())));
+    Walk walk = walk(untilEmpty, pagesWorthReading());
     End end = endPastLastPage(walk, source);
     if (end == null) {
       end =
@@ -71,6 +68,19 @@ final class LastPage {
               : new NothingFollows();
     }
     return conclude(paging.with(end), walk);
+  }
+
+  /** Two, if the API knows where its list ends or says that this lies beyond the probes' reach. */
+  private int pagesWorthReading() {
+    int reach = Math.max(2, Math.min(MAX_PAGES, prober.spareProbes()));
+    Basis sample = prober.sample();
+    boolean linksToLast =
+        Objects.toString(sample.page().headers().get("Link"), "").matches(".*rel=\"?last.*");
+    boolean isLonger =
+        sample.envelope().values().keySet().stream()
+            .filter(LastPage::countsRecords)
+            .anyMatch(total -> Rows.count(sample.envelope().get(total)) > (long) reach * full);
+    return linksToLast || isLonger ? 2 : reach;
   }
 
   /** A flag counts if it said that more follows on a page after which more did. */
@@ -185,7 +195,7 @@ final class LastPage {
     }
     // A short page ends paging safely only at a size that the API is known to fill.
     long known = Math.max(1, full > 10 ? (full - 1) / 10 * 10 : full - 1);
-    prober.assume(prober.sample().plan().with(size, prober.parameters().typed(size, known)));
+    prober.assume(prober.planWith(size, known));
     return new FewerThan(known);
   }
 
@@ -221,7 +231,8 @@ final class LastPage {
     if (whole) {
       reason
           .append(", and paging ended after ")
-          .append(pages.stream().mapToInt(Page::size).sum())
+          .append(
+              pages.stream().flatMap(page -> prober.rows().idsOf(page).stream()).distinct().count())
           .append(" records");
     }
     if (asked > full) {

@@ -133,6 +133,9 @@ final class NameSearch<T> {
       return null;
     }
     answered.addAll(slots);
+    if (isIgnored(walk)) {
+      prober.ignored().addAll(slots);
+    }
     return walk;
   }
 

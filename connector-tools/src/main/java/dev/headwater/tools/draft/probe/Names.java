@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** What the name of a field or a parameter suggests. An underscore in a pattern ends a word. */
@@ -40,7 +41,13 @@ enum Names {
       "_(events?|logs?|audits?|histor(y|ies)|activit(y|ies)|changes|changelogs?|clicks|opens|bounces|views|visits|trails?)_"),
   /** A list of things that happened, each at one time. */
   HAPPENINGS(
-      "_(messages|transactions|readings|measurements|metrics|samples|trades|calls|timeline|stream|feed|ledgers?|journal|entries)_");
+      "_(messages|transactions|readings|measurements|metrics|samples|trades|calls|timeline|stream|feed|ledgers?|journal|entries)_"),
+  /** The time at which something happened, and not that at which a record was made. */
+  MOMENT("_(timestamp|ts|occurred|happened|logged)_|^_time_$"),
+  /** The field of a log's row that says what happened. */
+  DEED("^_(event|action)_((type|name)_)?$"),
+  /** A field that changes in a record's life. */
+  STATUS("_(status|state|stage)_$");
 
   private final Pattern pattern;
 
@@ -59,6 +66,14 @@ enum Names {
 
   static String snakeCase(String name) {
     return String.join("_", words(name));
+  }
+
+  /** The names as the API's others suggest, and then in both common styles, since APIs mix them. */
+  static List<String> spelled(List<String> names, Collection<String> others) {
+    return Stream.of(others, List.<String>of())
+        .flatMap(style -> names.stream().flatMap(name -> spellings(name, style).stream()))
+        .distinct()
+        .toList();
   }
 
   /** The name in each of the styles that an API's other names show, or in both common ones. */

@@ -21,6 +21,10 @@ public record Page(
     return new Page(request, status, headers, text, found);
   }
 
+  Map<String, @Nullable Object> lastRecord() {
+    return records.get(records.size() - 1);
+  }
+
   int size() {
     return records.size();
   }

@@ -30,7 +30,9 @@ final class PageSizes {
           "rows",
           "top");
   private static final List<Long> COMMON_SIZES =
-      List.of(10L, 20L, 25L, 30L, 50L, 100L, 200L, 250L, 500L, 1_000L, 2_000L, 5_000L, 10_000L);
+      List.of(
+          10L, 15L, 20L, 25L, 30L, 40L, 50L, 60L, 75L, 100L, 150L, 200L, 250L, 500L, 1_000L, 2_000L,
+          5_000L, 10_000L);
 
   /** The slot that sets the size, and a page that it made small. */
   record SmallPage(Slot slot, Basis basis) {}
@@ -112,17 +114,12 @@ final class PageSizes {
     Page page = walk.first();
     return page == null || page.size() != size
         ? null
-        : new SmallPage(
-            slot,
-            new Basis(
-                prober.sample().plan().with(slot, prober.parameters().typed(slot, size)), page));
+        : new SmallPage(slot, new Basis(prober.planWith(slot, size), page));
   }
 
   private Walk ask(Slot slot, long size) {
     return prober.read(
-        prober.sample().plan().with(slot, prober.parameters().typed(slot, size)),
-        1,
-        "A smaller page, with " + slot + " set to " + size);
+        prober.planWith(slot, size), 1, "A smaller page, with " + slot + " set to " + size);
   }
 
   /** Each name gets another size, so that the size of the answer tells which one counts. */
@@ -187,7 +184,7 @@ final class PageSizes {
     if (GraphQlQuery.in(prober.sample().page().request()) != null) {
       names.addAll(List.of("first", "limit"));
     }
-    USUAL.forEach(name -> names.addAll(Names.spellings(name, own)));
+    names.addAll(Names.spelled(USUAL, own));
     names.add("page[size]");
     return names;
   }

@@ -197,6 +197,8 @@ final class PagingChoices {
                           ended(keysets.guess(field)),
                           "the records suggest it, but " + whyUntried)));
     }
+    // A search that the budget cut short has still ruled some names out.
+    guesses.removeIf(guess -> prober.ignored().contains(guess.value().target()));
     return guesses;
   }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,54 +68,57 @@ final class PagingSearch {
 
   private void search() {
     Links offered = new Links(new Experiment(prober, prober.sample(), null));
-    offered.fields().stream()
-        .filter(Links::isNamed)
-        .forEach(field -> attempt(field, () -> offered.test(field)));
+    tryEach(offered.fields().stream().filter(Links::isNamed).toList(), offered::test);
     if (found != null) {
       dropLimitOnTotal();
       return;
     }
     SmallPage small = new PageSizes(prober).find();
-    List<Experiment> experiments = new ArrayList<>();
     if (small != null) {
       small = new FirstPage(prober).rewindByEffect(small);
       size = small.slot();
-      experiments.add(new Experiment(prober, small.basis(), size));
     }
-    experiments.add(new Experiment(prober, prober.sample(), size));
-    Experiment best = experiments.get(0);
-    for (Experiment experiment : experiments) {
-      Links links = new Links(experiment);
-      links.fields().forEach(field -> attempt(field, () -> links.test(field)));
-    }
-    Tokens tokens = new Tokens(best);
-    tryTokens(tokens, tokens.fields(true).stream().filter(Tokens::isNamed).toList());
-    if (experiments.size() > 1) {
-      Tokens onlyInSample = new Tokens(experiments.get(1));
-      onlyInSample.fields(true).stream()
-          .filter(field -> !best.envelope().has(field))
-          .forEach(field -> attempt(field, () -> onlyInSample.test(field)));
-    }
-    Keysets keysets = new Keysets(best);
-    Counters counters = new Counters(best);
-    if (counters.guess() == null) {
-      keysets.fields().stream()
-          .filter(keysets::isSuggested)
-          .limit(1)
-          .forEach(field -> attempt(field, () -> keysets.test(field)));
-    }
-    attempt(counters::test);
-    tryTokens(tokens, tokens.fields(true));
-    tokens.fields(true).stream()
-        .limit(1)
-        .forEach(field -> attempt(() -> tokens.testAsPosition(field)));
-    keysets.fields().stream().limit(1).forEach(field -> attempt(field, () -> keysets.test(field)));
-    tryTokens(tokens, tokens.fields(false));
-    keysets.fields().forEach(field -> attempt(field, () -> keysets.test(field)));
+    Experiment whole = new Experiment(prober, prober.sample(), size);
+    Experiment best = small == null ? whole : new Experiment(prober, small.basis(), size);
+    tryWhatIsOffered(best, whole);
+    tryWhatIsGuessed(best);
   }
 
-  private void tryTokens(Tokens tokens, List<Field> fields) {
-    fields.forEach(field -> attempt(field, () -> tokens.test(field)));
+  /**
+   * Links, and tokens whose shape or name says what they are. Either page may be alone in having
+   * one.
+   */
+  private void tryWhatIsOffered(Experiment best, Experiment whole) {
+    for (Links links : List.of(new Links(best), new Links(whole))) {
+      tryEach(links.fields(), links::test);
+    }
+    Tokens tokens = new Tokens(best);
+    tryEach(tokens.objectFields(), tokens::test);
+    tryEach(tokens.likelyFields().stream().filter(Tokens::isNamed).toList(), tokens::test);
+    Tokens inWhole = new Tokens(whole);
+    tryEach(
+        inWhole.likelyFields().stream().filter(field -> !best.envelope().has(field)).toList(),
+        inWhole::test);
+  }
+
+  /** Each guess costs probes, so the likeliest of every kind goes before the rest of any. */
+  private void tryWhatIsGuessed(Experiment experiment) {
+    Tokens tokens = new Tokens(experiment);
+    Keysets keysets = new Keysets(experiment);
+    Counters counters = new Counters(experiment);
+    if (counters.guess() == null) {
+      tryEach(
+          keysets.fields().stream().filter(keysets::isSuggested).limit(1).toList(), keysets::test);
+    }
+    attempt(counters::test);
+
+    tryEach(tokens.likelyFields(), tokens::test);
+    tokens.likelyFields().stream()
+        .findFirst()
+        .ifPresent(field -> attempt(() -> tokens.testAsPosition(field)));
+    tryEach(keysets.fields().stream().limit(1).toList(), keysets::test);
+    tryEach(tokens.possibleFields(), tokens::test);
+    tryEach(keysets.fields(), keysets::test);
   }
 
   /**
@@ -145,9 +149,12 @@ final class PagingSearch {
     }
   }
 
-  private void attempt(Field field, Supplier<@Nullable Trial> test) {
-    if (tried.add(field)) {
-      attempt(test);
+  /** No field is tried twice. */
+  private void tryEach(List<Field> fields, Function<Field, @Nullable Trial> test) {
+    for (Field field : fields) {
+      if (tried.add(field)) {
+        attempt(() -> test.apply(field));
+      }
     }
   }
 

@@ -80,6 +80,11 @@ final class Parameters {
     return values.keySet().stream().filter(test).toList();
   }
 
+  /** Whether a new parameter can be a JSON object. */
+  boolean takesObjects() {
+    return home == Place.JSON && arguments == null;
+  }
+
   List<String> names() {
     return values.keySet().stream().map(Slot::lastName).toList();
   }
@@ -180,12 +185,18 @@ final class Parameters {
         Matcher name = BEFORE_TIME.matcher(StringUtils.right(text.substring(0, time.start()), 60));
         addSpan(
             slot,
-            new Span(name.find() ? name.group(1) : "the time", text, time.start(), time.end()));
+            new Span(
+                name.find() ? tidied(name.group(1)) : "the time", text, time.start(), time.end()));
       }
       for (Matcher number = NAMED_NUMBER.matcher(text); number.find(); ) {
         addSpan(slot, new Span(number.group(1), text, number.start(2), number.end(2)));
       }
     }
+  }
+
+  /** Keeps the words and the comparison, as "updated >=" of a text that goes on with a quote. */
+  private static String tidied(String name) {
+    return name.replaceAll("[^\\w.<>=]+", " ").strip();
   }
 
   private void addSpan(Slot whole, Span span) {

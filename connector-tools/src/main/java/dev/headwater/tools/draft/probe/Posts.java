@@ -2,8 +2,11 @@ package dev.headwater.tools.draft.probe;
 
 import dev.headwater.http.Request;
 import dev.headwater.tools.draft.plan.RecordSource;
+import dev.headwater.value.FieldPath;
+import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Tells a POST that only asks from one that may change something. */
 public final class Posts {
@@ -39,9 +42,23 @@ public final class Posts {
         || verbs.stream().anyMatch(word -> word.matches(WRITES))) {
       return false;
     }
+    boolean looksLikeQuery =
+        !parameters.where(slot -> Names.snakeCase(slot.name()).matches(QUERY_PARTS)).isEmpty()
+            || offersMore(new Envelope(answer, records));
     return verbs.stream().anyMatch(word -> word.matches(READS))
-        || !parameters.where(slot -> Names.snakeCase(slot.name()).matches(QUERY_PARTS)).isEmpty()
-        || offersMore(new Envelope(answer, records));
+        || (looksLikeQuery && !isOneThing(answer, records));
+  }
+
+  /**
+   * A list inside an object with an id may be a part of something that was just made, such as an
+   * order's items. A credit_limit or a next_payment then says nothing of paging.
+   */
+  private static boolean isOneThing(Page answer, RecordSource records) {
+    Object document = answer.document();
+    return IntStream.range(0, records.path().size())
+        .mapToObj(depth -> FieldPath.of(records.path().subList(0, depth)).first(document))
+        .flatMap(around -> Values.objectOrEmpty(around).keySet().stream())
+        .anyMatch(key -> key.matches("(?i)_?(id|uu?id)"));
   }
 
   /** Nothing that creates or deletes answers with a next page. */

@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 final class PrimaryKeys {
   // A few rows can make any field look unique, and a wrong key makes a sync merge rows.
   private static final int CONVINCING_ROWS = 20;
+  private static final int CONVINCING_ORDER = 8;
   private static final int MAX_PROPOSALS = 8;
 
   private enum Likeness {
     ID,
     OWN_ID,
+    /** Named like an id, and the list is in its order, which another thing's id hardly is. */
+    SORTED_ID,
     NAMED_LIKE_ID,
     SHAPED_LIKE_ID,
     OTHER
@@ -35,7 +38,8 @@ final class PrimaryKeys {
       }
     }
     keys.sort(Comparator.comparing(Key::likeness));
-    Likeness weakest = records.size() < CONVINCING_ROWS ? Likeness.OWN_ID : Likeness.SHAPED_LIKE_ID;
+    Likeness weakest =
+        records.size() < CONVINCING_ROWS ? Likeness.SORTED_ID : Likeness.SHAPED_LIKE_ID;
     int likely = (int) keys.stream().filter(key -> key.likeness().compareTo(weakest) <= 0).count();
     List<Finding<List<String>>> findings = new ArrayList<>();
     keys.stream().limit(MAX_PROPOSALS).forEach(key -> findings.add(describe(key, records.size())));
@@ -80,7 +84,9 @@ final class PrimaryKeys {
       return Likeness.OTHER;
     } else if (name.matches(
         "(.*_)?(u?u?id|key|sku|code|number|no|ref|sha|digest|hash|url|uri|href)")) {
-      return Likeness.NAMED_LIKE_ID;
+      return column.size() >= CONVINCING_ORDER && Rows.direction(column) != 0
+          ? Likeness.SORTED_ID
+          : Likeness.NAMED_LIKE_ID;
     }
     boolean serial =
         column.stream().allMatch(value -> Values.isInteger(value) || Rows.count(value) >= 0)

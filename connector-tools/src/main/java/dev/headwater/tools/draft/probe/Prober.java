@@ -3,8 +3,10 @@ package dev.headwater.tools.draft.probe;
 import dev.headwater.tools.draft.plan.Plan;
 import dev.headwater.tools.draft.plan.Slot;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the searches of one survey share: the request that they vary, and all that came back. */
@@ -21,6 +23,7 @@ final class Prober {
   private final Map<String, String> declared;
   private final Rows rows;
   private final Refusals refusals;
+  private final Set<Slot> ignored = new HashSet<>();
   private Basis sample;
   private Parameters parameters;
   private int reserve;
@@ -52,6 +55,11 @@ final class Prober {
     return refusals;
   }
 
+  /** The slots in which a probe's value had no effect. */
+  Set<Slot> ignored() {
+    return ignored;
+  }
+
   String resource() {
     return resource;
   }
@@ -69,6 +77,11 @@ final class Prober {
       sample.envelope().bodyFields().forEach(field -> names.add(field.lastName()));
     }
     return names;
+  }
+
+  /** The plan of the sample, with another value in one slot. */
+  Plan planWith(Slot slot, Object value) {
+    return sample.plan().with(slot, parameters.typed(slot, value));
   }
 
   Walk read(Plan plan, int pages, String purpose) {

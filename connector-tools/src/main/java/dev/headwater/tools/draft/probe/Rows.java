@@ -58,6 +58,15 @@ final class Rows {
     return page.records().stream().map(this::idOf).toList();
   }
 
+  boolean has(Page page, Map<String, @Nullable Object> record) {
+    return idsOf(page).contains(idOf(record));
+  }
+
+  /** Whether a page has the record that another starts with. */
+  boolean hasStartOf(Page page, Page other) {
+    return has(page, other.records().get(0));
+  }
+
   String idOf(Map<String, @Nullable Object> record) {
     Object id = key.isEmpty() ? null : valueOf(record, key);
     return Json.print(id == null ? record : id);

@@ -57,7 +57,10 @@ record SyncTokens(Prober prober, Finding<Paging> paging, @Nullable Page last) {
     }
     return new Basis(prober.sample().plan(), last).envelope().has(token.source())
         ? Finding.proven(
-            cursor, "the feed's last page still gives " + token.source() + " to go on from")
+            cursor,
+            "the feed's last page still gives "
+                + token.source()
+                + " to go on from. That edits enter it rests on its name")
         : null;
   }
 

@@ -60,6 +60,11 @@ record TimeField(List<String> path, List<String> formats, boolean complete) {
     return Names.CHANGE.fits(name());
   }
 
+  /** Whether its name says that it is a time of change, or its values beside another field's do. */
+  boolean tracksChanges(List<TimeField> others, List<Map<String, @Nullable Object>> records) {
+    return isNamedForChange() || others.stream().anyMatch(other -> follows(other, records));
+  }
+
   @Nullable Instant of(Map<String, @Nullable Object> record) {
     return Times.instant(Rows.valueOf(record, path));
   }

@@ -1,5 +1,6 @@
 package dev.headwater.tools.draft.probe;
 
+import com.google.common.collect.Comparators;
 import dev.headwater.tools.draft.plan.Cursor.TimeSlot;
 import dev.headwater.tools.draft.plan.Cursor.Windows;
 import dev.headwater.tools.draft.plan.Paging;
@@ -30,7 +31,10 @@ final class TimeRange {
                 slot -> timeIn(slot) != null && !slot.name().matches("(?i).*version.*|.*id|_?v|_"));
     Slot latest = times.stream().max(Comparator.comparing(this::requireTime)).orElse(null);
     Slot named =
-        times.stream().filter(slot -> Names.UPPER_BOUND.fits(slot.name())).findFirst().orElse(null);
+        times.stream()
+            .filter(slot -> Names.UPPER_BOUND.fits(slot.name()) || slot.name().contains("<"))
+            .findFirst()
+            .orElse(null);
     end = named != null || times.size() != 2 || !isAfterAllRecords(latest) ? named : latest;
     starts =
         times.stream()
@@ -69,23 +73,25 @@ final class TimeRange {
     if (end == null || end.equals(paging.target())) {
       return null;
     }
-    Plan plan = prober.sample().plan();
-    // Rows that change during a read leave a closed range, and counted pages then skip others.
-    if (paging.step() instanceof Paging.Counter
-        && end.span() == null
-        && prober.firstPage(plan.with(end, null), "The list without " + end) != null) {
-      prober.assume(plan.with(end, null));
-      return "The connector leaves out " + end + ", so that it also reads later records.";
-    }
     movingEnd = new TimeSlot(end, formatOf(end));
     isLimited = ask(Instant.now(), "Whether " + end + " may be now").failed();
-    return isLimited
-        ? "The API refuses a range that lasts until now. Only a cursor can read past "
-            + end
-            + ", in windows."
-        : "The connector sends the time of each read as "
-            + end
-            + ", so that it also reads later records.";
+    if (isLimited) {
+      return "The API refuses a range that lasts until now. Only a cursor can read past "
+          + end
+          + ", in windows.";
+    }
+    // Rows that change during a read leave a closed range, and counted pages then skip others.
+    Plan open = prober.sample().plan().with(end, null);
+    if (paging.step() instanceof Paging.Counter
+        && end.span() == null
+        && prober.firstPage(open, "The list without " + end) != null) {
+      prober.assume(open);
+      movingEnd = null;
+      return "The connector leaves out " + end + ", so that it also reads later records.";
+    }
+    return "The connector sends the time of each read as "
+        + end
+        + ", so that it also reads later records.";
   }
 
   /**
@@ -105,21 +111,22 @@ final class TimeRange {
     Page page =
         ask(Objects.requireNonNull(field.of(oldest)), "Whether " + end + " includes its own time")
             .first();
-    boolean endIsInclusive =
-        page != null && prober.rows().idsOf(page).contains(prober.rows().idOf(oldest));
-    Duration unit = Times.unitOf(formatOf(start));
-    Duration length = Duration.between(requireTime(start), requireTime(end));
-    return new Windows(
-        length.compareTo(unit) < 0 ? unit : length,
-        endIsInclusive && !startIsExclusive ? unit : Duration.ZERO);
+    boolean endIsInclusive = page != null && prober.rows().has(page, oldest);
+    Duration gap =
+        endIsInclusive && !startIsExclusive ? Times.unitOf(formatOf(start)) : Duration.ZERO;
+    return new Windows(lengthFrom(start), gap);
+  }
+
+  /** The length of the request's own range, which the API is known to take. */
+  Duration lengthFrom(Slot start) {
+    return Comparators.max(
+        Times.unitOf(formatOf(start)),
+        Duration.between(requireTime(start), requireTime(Objects.requireNonNull(end))));
   }
 
   private Walk ask(Instant time, String purpose) {
     Slot slot = Objects.requireNonNull(end);
-    String text = Times.print(time, formatOf(slot));
-    Object value = Rows.count(text) >= 0 ? (Object) Rows.count(text) : text;
-    return prober.read(
-        prober.sample().plan().with(slot, prober.parameters().typed(slot, value)), 1, purpose);
+    return prober.read(prober.planWith(slot, Times.value(time, formatOf(slot))), 1, purpose);
   }
 
   private Instant requireTime(Slot slot) {

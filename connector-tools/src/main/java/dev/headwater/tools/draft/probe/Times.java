@@ -16,10 +16,11 @@ final class Times {
   /** A time within a longer text, such as a filter expression. */
   static final Pattern IN_TEXT =
       Pattern.compile(
-          "(?<![\\d.])(\\d{4}[-/]\\d\\d[-/]\\d\\d([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:?\\d\\d)?)?"
+          "(?<!\\d)(?<!\\d\\.)(\\d{4}[-/]\\d\\d[-/]\\d\\d([T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:?\\d\\d)?)?"
               + "|(?<!\\w)1\\d{9}(\\d{3})?)(?![\\w.:])");
 
   static final String ISO = "%Y-%m-%dT%H:%M:%SZ";
+  static final String HTTP_DATE = "%a, %d %b %Y %H:%M:%S GMT";
   private static final List<DatetimeFormat> RARER =
       Stream.of(
               "%Y-%m-%d %H:%M",
@@ -79,6 +80,12 @@ final class Times {
 
   static String print(Instant time, String format) {
     return DatetimeFormat.of(format).formatInstant(time.atOffset(ZoneOffset.UTC));
+  }
+
+  /** The time as a request's value, which is a number if the format writes one. */
+  static Object value(Instant time, String format) {
+    String text = print(time, format);
+    return Rows.count(text) >= 0 ? (Object) Rows.count(text) : text;
   }
 
   static boolean isEpoch(String format) {

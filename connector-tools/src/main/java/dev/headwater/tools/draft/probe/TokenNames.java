@@ -6,6 +6,7 @@ import dev.headwater.tools.draft.plan.Slot;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The parameters under which an API might take back the token in a field. */
@@ -25,6 +26,7 @@ record TokenNames(Experiment experiment, Field field) {
           "pagination token",
           "token",
           "next");
+  private static final List<String> USUAL_FOR_KEYS = List.of("start key", "exclusive start key");
 
   /** Most APIs read these as numbers and refuse a token, and each refusal costs probes. */
   static final List<String> USUALLY_NUMBERS = List.of("start", "page", "from", "offset");
@@ -47,11 +49,13 @@ record TokenNames(Experiment experiment, Field field) {
     names.addAll(
         experiment.spelled(Stream.concat(Stream.of(own), variants(words).stream()).toList()));
     names.addAll(given);
+    boolean isObject = experiment.envelope().get(field) instanceof Map<?, ?>;
+    names.addAll(isObject ? experiment.spelled(USUAL_FOR_KEYS) : List.of());
     names.addAll(experiment.inFamilyOfSize("token", "cursor", "after", own));
     names.addAll(experiment.spelled(USUAL));
     List<Slot> slots = new ArrayList<>(experiment.slotsFor(names));
     // A POST may take its query in the body and its position in the URL.
-    slots.addAll(experiment.parameters().addedToQuery(names.subList(0, 1)));
+    slots.addAll(experiment.parameters().addedToQuery(names.subList(0, isObject ? 0 : 1)));
     if (field.origin() == Origin.HEADER) {
       slots.add(Math.min(1, slots.size()), Slot.of(Slot.Place.HEADER, own));
       slots.add(Slot.of(Slot.Place.HEADER, own.replaceFirst("(?i)next-?(?=.)", "")));

@@ -7,6 +7,7 @@ import dev.headwater.tools.draft.plan.Paging.Bound;
 import dev.headwater.tools.draft.plan.Paging.Token;
 import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.value.NestedValues;
+import dev.headwater.value.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +21,44 @@ record Tokens(Experiment experiment) {
   private static final int POSSIBLE = 2;
   private static final int MAX_TRIED = 2;
 
-  /** The fields that look like a token, or else those that merely could be one. */
-  List<Field> fields(boolean likely) {
+  List<Field> likelyFields() {
+    return scoring(LIKELY, Integer.MAX_VALUE);
+  }
+
+  List<Field> possibleFields() {
+    return scoring(POSSIBLE, LIKELY);
+  }
+
+  private List<Field> scoring(int least, int below) {
     return experiment.envelope().values().keySet().stream()
-        .filter(
-            field ->
-                likely ? score(field) >= LIKELY : score(field) >= POSSIBLE && score(field) < LIKELY)
+        .filter(field -> score(field) >= least && score(field) < below)
         .sorted(Comparator.comparingInt(field -> -score(field)))
         .limit(MAX_TRIED)
         .toList();
+  }
+
+  /** The objects that repeat a part of the last record, as a compound key does. */
+  List<Field> objectFields() {
+    Envelope envelope = experiment.envelope();
+    return envelope.objectFields().stream()
+        .filter(field -> experiment.parameters().takesObjects() && envelope.has(field))
+        .filter(
+            field ->
+                experiment
+                    .basis()
+                    .page()
+                    .lastRecord()
+                    .entrySet()
+                    .containsAll(Values.objectOrEmpty(envelope.get(field)).entrySet()))
+        .limit(1)
+        .toList();
+  }
+
+  private boolean namesLastRecord(@Nullable Object value) {
+    Page page = experiment.basis().page();
+    return Rows.count(value) != 1
+        && holds(page.lastRecord(), value)
+        && !holds(page.records().get(0), value);
   }
 
   /** A token is opaque, or names the page's last record, and changes with the page. */
@@ -47,8 +77,7 @@ record Tokens(Experiment experiment) {
         || (!named && (Names.VOLATILE.fits(field.lastName()) || Names.PAGE.fits(name)))) {
       return 0;
     }
-    boolean compared =
-        experiment.basis().page().size() < experiment.prober().sample().page().size();
+    boolean compared = experiment.basis().page().size() < experiment.sample().size();
     boolean changes =
         compared && !Objects.equals(value, experiment.prober().sample().envelope().get(field));
     boolean isPageSize =
@@ -59,16 +88,11 @@ record Tokens(Experiment experiment) {
         || (isPageSize && !named)) {
       return 0;
     }
-    List<Map<String, @Nullable Object>> records = experiment.basis().page().records();
-    boolean namesLast =
-        Rows.count(value) != 1
-            && holds(records.get(records.size() - 1), value)
-            && !holds(records.get(0), value);
     return (named ? 4 : 0)
         + (Names.TOKEN.fits(name) ? 2 : 0)
         + (isOpaque(value) ? 2 : 0)
         + (changes ? 2 : compared && !named ? -2 : 0)
-        + (namesLast ? 2 : 0);
+        + (namesLastRecord(value) ? 2 : 0);
   }
 
   /** The paging that the names suggest, without a probe. */
@@ -153,9 +177,9 @@ record Tokens(Experiment experiment) {
 
   /** An API that includes the record that the token names is asked from the next whole number. */
   private Bound boundFor(Field field, Page answer) {
-    Rows rows = experiment.prober().rows();
+
     Page page = experiment.basis().page();
-    if (!rows.idsOf(answer).contains(rows.idsOf(page).get(page.size() - 1))) {
+    if (!experiment.rows().has(answer, page.lastRecord())) {
       return Bound.EXCLUSIVE;
     }
     Object token = experiment.envelope().get(field);
@@ -179,17 +203,11 @@ record Tokens(Experiment experiment) {
   /** An API vouches for its own opaque token, and one with several shards mixes its order. */
   private boolean keepsOrder(Field field) {
     Object token = experiment.envelope().get(field);
-    List<Map<String, @Nullable Object>> sample = experiment.prober().sample().page().records();
+    List<Map<String, @Nullable Object>> sample = experiment.sample().records();
     return field.origin() == Origin.LAST_RECORD
         || !isOpaque(token)
         || sample.stream()
-            .filter(
-                record ->
-                    !experiment
-                        .prober()
-                        .rows()
-                        .idsOf(experiment.basis().page())
-                        .contains(experiment.prober().rows().idOf(record)))
+            .filter(record -> !experiment.rows().has(experiment.basis().page(), record))
             .anyMatch(record -> holds(record, token));
   }
 
