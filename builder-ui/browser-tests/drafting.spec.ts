@@ -127,3 +127,24 @@ test("a variable is asked for, and a refused credential says so and keeps its fo
   await ide.button("Send it again").click();
   await expect(page.getByRole("radiogroup", { name: "Authentication" })).toContainText("Proven");
 });
+
+test("a failed request is blamed on neither a missing consent nor a credential that was taken", async ({
+  ide,
+  page,
+  serve,
+}) => {
+  const url = await serve((request, response) =>
+    reply(response, { error: "no" }, request.method === "POST" || request.headers.authorization ? 404 : 401),
+  );
+  await ide.startFrom("URL");
+  await send(ide, `curl ${url}/search --json '{"query": "tea"}'`);
+  await expect(page.getByRole("heading", { name: "The request failed" })).toBeVisible();
+  await expect(ide.button("It only reads: repeat it")).toHaveCount(0);
+
+  await ide.button("Back").click();
+  await send(ide, `${url}/itmes`);
+  await page.getByLabel("Token", { exact: true }).fill("right");
+  await ide.button("Send it again").click();
+  await expect(page.getByRole("heading", { name: "The request failed" })).toBeVisible();
+  await expect(ide.button("Send it again")).toBeVisible();
+});

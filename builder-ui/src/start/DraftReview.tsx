@@ -12,6 +12,11 @@ import { ProbeList, Progress } from "./Probes";
 import { Question } from "./Question";
 import { SignIn } from "./SignIn";
 
+const REFUSALS: Partial<Record<number, string>> = {
+  401: "The credential was refused. It may be mistyped or expired, or belong in another place.",
+  403: "The credential was refused. It may lack the permission for this URL.",
+};
+
 /** The proposals of a draft, each with its evidence, for the user to confirm or change. */
 export function DraftReview({ workspace, first }: { workspace: Workspace; first: Api["Draft"] }) {
   const { request, sent } = useStore(drafting.status);
@@ -32,7 +37,7 @@ export function DraftReview({ workspace, first }: { workspace: Workspace; first:
     latest.current.then(setDraft, (failure: unknown) => setRevisionFailure(messageOf(failure)));
   };
   const { status = 0 } = draft.http;
-  const refused = status === 401 || status === 403 || (request.login !== undefined && status >= 400);
+  const refused = status in REFUSALS || (request.login !== undefined && status >= 400);
   const create = async () => {
     await workspace.create({ name, text: (await latest.current).text, draft: draft.id });
     drafting.status.update({ draft: undefined, used: true });
@@ -101,19 +106,19 @@ export function DraftReview({ workspace, first }: { workspace: Workspace; first:
 }
 
 function Refusal({ draft }: { draft: Api["Draft"] }) {
-  const { status } = draft.http;
+  const { status = 0 } = draft.http;
+  const cause = REFUSALS[status];
+  const heading = cause ? "The API refused the credential" : "The request failed";
   return (
     <>
       <div>
-        <h1>{draft.hadCredentials ? "The API refused the credential" : "The API wants credentials"}</h1>
+        <h1>{draft.hadCredentials ? heading : "The API wants credentials"}</h1>
         <p className="lead">It answered {status}, so there are no records to learn from yet.</p>
       </div>
       {draft.hadCredentials && (
         <Notice tone="error">
-          {status === 403
-            ? "The credential was refused. It may lack the permission for this URL."
-            : "The credential was refused. It may be mistyped or expired, or belong in another place."}{" "}
-          The API's own words are under Response.
+          {cause ?? "The fault may lie in the credential, or in the command, which Back leads to."} The API's
+          own words are under Response.
         </Notice>
       )}
       <SignIn draft={draft} />
@@ -145,7 +150,7 @@ function Findings({ draft: { questions, notes, probes, needsConsent, http } }: {
             : `${count(open.length, "choice is", "choices are")} not proven. Check the reason, and change what you know better.`}
         </p>
       </div>
-      {needsConsent ? (
+      {needsConsent && answered ? (
         <Notice
           tone="warning"
           actions={probe("It only reads: repeat it", { repeatPost: true, maxProbes: limit })}

@@ -8,11 +8,17 @@ import dev.headwater.tools.draft.probe.PlanReader;
 import dev.headwater.tools.draft.probe.Walk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Finds the credentials that neither name nor shape gives away: the API refuses their absence. */
 record CredentialProbes(PlanReader reader) {
   private static final int MAX_SINGLE_PROBES = 4;
+  // Some APIs refuse with 400, or with 200 and a short error in place of the records.
+  private static final int MAX_ERROR_LENGTH = 400;
+  private static final Pattern REFUSAL =
+      Pattern.compile(
+          "(?i)un.?auth|not.?auth|authenticat|credential|forbidden|access.?denied|(api|invalid|missing|access).?(key|token)");
 
   private enum Answer {
     REFUSED,
@@ -41,10 +47,14 @@ record CredentialProbes(PlanReader reader) {
     }
     String names = slots.stream().map(Slot::toString).collect(Collectors.joining(", "));
     Walk walk = reader.read(plan, 1, "A check for credentials, without " + names);
-    Page refusal = walk.refusal();
-    if (refusal == null) {
-      return walk.pages().isEmpty() ? Answer.UNKNOWN : Answer.NOT_REFUSED;
+    Page answer = walk.pages().isEmpty() ? walk.refusal() : walk.pages().get(0);
+    if (answer == null) {
+      return Answer.UNKNOWN;
     }
-    return Authentications.isRefusal(refusal.status()) ? Answer.REFUSED : Answer.NOT_REFUSED;
+    boolean isRefused =
+        Authentications.isRefusal(answer.status())
+            || (answer.text().length() <= MAX_ERROR_LENGTH
+                && REFUSAL.matcher(answer.text()).find());
+    return isRefused ? Answer.REFUSED : Answer.NOT_REFUSED;
   }
 }

@@ -192,10 +192,7 @@ public final class DescribedSample {
     Proposal chosen =
         applied.questions().stream()
             .filter(question -> question.topic() == topic)
-            .flatMap(
-                question ->
-                    question.proposals().stream()
-                        .filter(each -> each.id().equals(question.chosen())))
+            .map(Question::inForce)
             .findFirst()
             .orElseThrow();
     String evidence =

@@ -213,6 +213,23 @@ class CredentialsTest {
         .hasSize(1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"400, API key is missing, 1", "200, not_authed, 1", "400, club is required, 0"})
+  void aRefusalUnderAnotherStatusIsKnownByItsWords(int status, String error, int secrets)
+      throws IOException {
+    api.on(
+        "/books",
+        call ->
+            call.query("club", "").isEmpty()
+                ? Reply.status(status, "{\"error\": \"" + error + "\"}")
+                : Reply.json("[{'id': 1}]"));
+    PastedRequest pasted = PastedRequest.parse(api.url() + "/books?club=sesame");
+
+    ApiSample sample = ApiSample.take(pasted, network, new ProbeOptions(1, false), probe -> {});
+
+    assertThat(sample.propose(Choices.NONE, "").secretInputs()).hasSize(secrets);
+  }
+
   @Test
   void aPostThatMayWriteIsNotRepeatedToFindCredentials() throws IOException {
     PastedRequest pasted = PastedRequest.parse("curl " + api.url() + "/orders -d club=sesame");
