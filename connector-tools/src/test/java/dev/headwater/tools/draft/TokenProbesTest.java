@@ -15,6 +15,7 @@ import dev.headwater.tools.draft.ProposedConnector.Proposal;
 import dev.headwater.tools.draft.ProposedConnector.Topic;
 import dev.headwater.value.Values;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,23 @@ class TokenProbesTest {
         });
 
     assertProven("URL/books", "Send the last record's id back as before");
+  }
+
+  @Test
+  void aKeyIsPreferredToATimeThatCouldPageToo() {
+    library.serve(
+        call -> {
+          Instant from = Instant.parse(call.query("from", ""));
+          List<Book> rest =
+              books.stream()
+                  .filter(book -> book.id() > number(call, "after_id", 0))
+                  .filter(book -> !book.shelved().isBefore(from))
+                  .toList();
+          return Reply.json(json(slice(rest, 0, 20)));
+        });
+
+    assertProven(
+        "URL/books?from=2020-01-01T00:00:00Z", "Send the last record's id back as after_id");
   }
 
   @Test

@@ -29,7 +29,10 @@ record Keysets(Experiment experiment) {
           "start",
           "offset");
 
-  /** The key, and the fields that the list is in the order of. Those with a slot come first. */
+  /**
+   * The key, and the fields that the list is in the order of. Those with a slot come first, but
+   * times last, since paging by a time repeats or skips records.
+   */
   List<Field> fields() {
     List<Map<String, @Nullable Object>> records = experiment.sample().records();
     List<String> key = experiment.rows().key();
@@ -51,6 +54,7 @@ record Keysets(Experiment experiment) {
         .filter(field -> !String.valueOf(experiment.envelope().get(field)).matches(".*\\s\\D.*"))
         .sorted(Comparator.comparing(field -> likelySlots(field).isEmpty()))
         .limit(MAX_TRIED)
+        .sorted(Comparator.comparing(this::isTime))
         .toList();
   }
 
