@@ -146,7 +146,7 @@ public final class Network implements Transport, AutoCloseable {
     if (closed) {
       call.cancel();
     }
-    try (okhttp3.Response response = call.execute()) {
+    try (okhttp3.Response response = execute(call)) {
       Headers received = requireNonNull(events.head).headers();
       if (response.code() == 304) {
         // Its length is that of the body which it spares us, and OkHttp would wait for that.
@@ -162,6 +162,9 @@ public final class Network implements Transport, AutoCloseable {
           Body.receive(
               limit == null ? wire : limit.guard(wire), received, response.body().contentLength());
       return new Response(request, response.code(), received, content);
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+      throw new Cancelled();
     } catch (IOException failed) {
       if (closed) {
         throw new Cancelled();
@@ -175,6 +178,11 @@ public final class Network implements Transport, AutoCloseable {
     } finally {
       underWay.remove(call);
     }
+  }
+
+  /** Declares what OkHttp, being Kotlin, throws undeclared while it waits for a connection. */
+  private static okhttp3.Response execute(Call call) throws IOException, InterruptedException {
+    return call.execute();
   }
 
   private synchronized OkHttpClient plainClient() {
