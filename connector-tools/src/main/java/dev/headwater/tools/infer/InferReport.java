@@ -3,7 +3,9 @@ package dev.headwater.tools.infer;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Doubt;
 import dev.headwater.tools.report.Reports;
+import dev.headwater.value.Values;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ record InferReport(List<StreamReport> streams, List<String> written) {
   /**
    * One stream against its schema as that was before any change.
    *
+   * @param omitted the fields that the records have and no schema can declare
    * @param failure why the read failed
    * @param problem why the schema could not be compared or changed
    */
@@ -22,6 +25,7 @@ record InferReport(List<StreamReport> streams, List<String> written) {
       String name,
       int records,
       List<ComparedField> fields,
+      List<String> omitted,
       List<Doubt> doubts,
       @Nullable String failure,
       @Nullable String problem) {
@@ -41,9 +45,20 @@ record InferReport(List<StreamReport> streams, List<String> written) {
           sample.stream(),
           sample.records().size(),
           fields,
+          sample.records().stream().flatMap(record -> referencesIn(record, "")).distinct().toList(),
           sample.doubts(),
           sample.failure(),
           problem);
+    }
+
+    private static Stream<String> referencesIn(@Nullable Object value, String prefix) {
+      if (value instanceof List<?> items) {
+        return items.stream().flatMap(item -> referencesIn(item, prefix));
+      }
+      return Values.objectOrEmpty(value).entrySet().stream()
+          .flatMap(member -> member.getKey().equals(SchemaInference.REFERENCE)
+              ? Stream.of(prefix + member.getKey())
+              : referencesIn(member.getValue(), prefix + member.getKey() + "."));
     }
 
     private List<ComparedField> differences() {
@@ -80,6 +95,9 @@ record InferReport(List<StreamReport> streams, List<String> written) {
     for (StreamReport stream : streams) {
       text.append(stream.name()).append(": ").append(stream.verdict()).append('\n');
       stream.differences().forEach(field -> text.append(line(field)));
+      for (String path : stream.omitted()) {
+        text.append("  ! %s: left out, since a manifest reads that name as a reference\n".formatted(path));
+      }
       text.append(Reports.warnings(stream.doubts()));
     }
     written.forEach(file -> text.append("Updated ").append(file).append('\n'));

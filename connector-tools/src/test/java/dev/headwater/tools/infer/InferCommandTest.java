@@ -97,7 +97,7 @@ class InferCommandTest {
             "{'streams':[{'name':'items','records':1,'fields':["
                 + "{'path':'id','status':'fits','declared':'integer','seen':'integer','reason':null},"
                 + "{'path':'price','status':'new','declared':null,'seen':'number (big_number)','reason':null}"
-                + "],'doubts':[],'failure':null,'problem':null}],'written':[]}\n");
+                + "],'omitted':[],'doubts':[],'failure':null,'problem':null}],'written':[]}\n");
   }
 
   @Test
@@ -119,6 +119,13 @@ class InferCommandTest {
 
     assertThat(infer("--write").out()).contains("is not in the enum").doesNotContain("s3cret");
     assertThat(folder.resolve("m.yaml")).content().doesNotContain("s3cret");
+  }
+
+  @Test
+  void aFieldThatCannotBeDeclaredIsNamed() {
+    api.on("/items", call -> Reply.json("[{'id':1,'owner':{'$ref':'a'}},{'owner':{'$ref':'b'}}]"));
+
+    assertThat(infer("--write").out()).containsOnlyOnce("  ! owner.$ref: left out, since");
   }
 
   @Test
