@@ -3,7 +3,11 @@ export interface Lookup {
   variable: string;
   /** A whole number is a position in a list. */
   keys: string[];
+  /** Whether the value is printed as JSON. In a JSON body, that keeps text such as "123" from becoming a number. */
+  asJson?: boolean;
 }
+
+const AS_JSON = /^\s*\{\{\s*\((.*) or ''\)\s*\|\s*tojson\s*\}\}\s*$/s;
 
 const QUOTED = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
 const STEP = new RegExp(
@@ -13,6 +17,11 @@ const STEP = new RegExp(
 
 /** Reads the usual spellings of a lookup. With `negated`, the template must be `not` such a lookup. */
 export function readLookup(template: string, negated = false): Lookup | undefined {
+  const [, printed] = AS_JSON.exec(template) ?? [];
+  if (printed !== undefined) {
+    const lookup = readLookup(`{{ ${printed} }}`, negated);
+    return lookup && { ...lookup, asJson: true };
+  }
   const [, not, variable, rest = ""] = /^\s*\{\{\s*(not\s+)?\(*(\w+)(.*?)\s*\}\}\s*$/s.exec(template) ?? [];
   const steps = [...rest.matchAll(STEP)];
   const whole = steps.map(([step]) => step).join("") === rest;
@@ -25,7 +34,7 @@ export function readLookup(template: string, negated = false): Lookup | undefine
 }
 
 /** It gives none where a key is missing, as a last page often lacks the whole object around its token. */
-export function writeLookup({ variable, keys }: Lookup, negated = false): string {
+export function writeLookup({ variable, keys, asJson }: Lookup, negated = false): string {
   const expression = keys.reduce(
     (outer, key, index) =>
       /^-?(0|[1-9]\d*)$/.test(key)
@@ -33,5 +42,6 @@ export function writeLookup({ variable, keys }: Lookup, negated = false): string
         : `${index === 0 ? outer : `(${outer} or {})`}.get('${key.replace(/['\\]/g, "\\$&")}')`,
     variable,
   );
-  return `{{ ${negated ? "not " : ""}${expression} }}`;
+  if (negated) return `{{ not ${expression} }}`;
+  return asJson ? `{{ (${expression} or '') | tojson }}` : `{{ ${expression} }}`;
 }

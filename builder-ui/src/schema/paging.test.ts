@@ -10,6 +10,7 @@ import {
   moveTokenSource,
   presetOf,
   PRESETS,
+  sendsTokenQuoted,
   sendsTokenTwice,
   type PresetName,
 } from "./paging";
@@ -143,6 +144,16 @@ describe("the path of the token", () => {
     const lookup = { variable: "response", keys: ["links", "0", "href"] };
     expect(writeLookup(lookup)).toBe("{{ ((response.get('links') or [])[0] or {}).get('href') }}");
     expect(readLookup(writeLookup(lookup))).toEqual(lookup);
+  });
+
+  test("a token stays text in a JSON body, and has no quotes elsewhere", () => {
+    const inBody = choose(NONE, "bookmark");
+    expect(strategyOf(inBody).cursor_value).toBe("{{ (response.get('bookmark') or '') | tojson }}");
+    expect(move(inBody, ["a"]).cursor_value).toBe("{{ (response.get('a') or '') | tojson }}");
+    expect(move(choose(NONE, "graphql"), ["a"]).cursor_value).toContain("'endCursor') or '') | tojson");
+    const inQuery = inBody.withText(inBody.text.replace("body_json", "request_parameter"));
+    expect([inBody, inQuery].map((manifest) => sendsTokenQuoted(manifest, PAGINATOR))).toEqual([false, true]);
+    expect(move(inQuery, ["a"]).cursor_value).toBe("{{ response.get('a') }}");
   });
 
   test("a stop condition follows only if it tested the token", () => {

@@ -31,9 +31,9 @@ function cursor(lookup: Lookup, stop_condition = writeLookup(lookup, true)): Jso
 
 const inBody = (...keys: string[]): Lookup => ({ variable: "response", keys });
 
-function byPageInfo(connection: readonly string[]): JsonObject {
+function byPageInfo(connection: readonly string[], asJson = true): JsonObject {
   const more = inBody(...connection, "pageInfo", "hasNextPage");
-  return cursor(inBody(...connection, ...PAGE_INFO), writeLookup(more, true));
+  return cursor({ ...inBody(...connection, ...PAGE_INFO), asJson }, writeLookup(more, true));
 }
 
 // No page size: one that the API does not keep to would make the first page look like the last.
@@ -106,7 +106,7 @@ export const PRESETS = {
     hint: "Each response holds a bookmark, which goes into the JSON body of the next request.",
     source: "Path of the bookmark",
     tokenLabel: "Send the bookmark as",
-    strategy: () => cursor(inBody("bookmark"), PAGE_IS_EMPTY),
+    strategy: () => cursor({ ...inBody("bookmark"), asJson: true }, PAGE_IS_EMPTY),
     option: requestOption("bookmark", "body_json"),
   },
   graphql: {
@@ -209,6 +209,20 @@ export function sendsTokenTwice(manifest: Manifest, paginator: Path): boolean {
   );
 }
 
+function sendsInJsonBody(manifest: Manifest, paginator: Path): boolean {
+  return manifest.textAt([...paginator, "page_token_option", "inject_into"]) === "body_json";
+}
+
+/** Whether a token that was written for a JSON body now goes elsewhere, where its quotes would be sent too. */
+export function sendsTokenQuoted(manifest: Manifest, paginator: Path): boolean {
+  const lookup = readLookup(manifest.textAt(strategyField(manifest, paginator, "cursor_value")));
+  return (
+    lookup?.asJson === true &&
+    manifest.has([...paginator, "page_token_option"]) &&
+    !sendsInJsonBody(manifest, paginator)
+  );
+}
+
 /** Where the token comes from, if its template is a plain lookup. For GraphQL that is the connection. */
 export function tokenSource(manifest: Manifest, paginator: Path): Lookup | undefined {
   const lookup = readLookup(manifest.textAt(strategyField(manifest, paginator, "cursor_value")));
@@ -222,7 +236,8 @@ export function moveTokenSource(manifest: Manifest, paginator: Path, keys: strin
   if (!source) return [];
   const field = (name: string) => strategyField(manifest, paginator, name);
   const graphql = presetOf(manifest, paginator) === "graphql";
-  const moved = graphql ? byPageInfo(keys) : cursor({ ...source, keys });
+  const asJson = sendsInJsonBody(manifest, paginator);
+  const moved = graphql ? byPageInfo(keys, asJson) : cursor({ ...source, keys, asJson });
   const stop = readLookup(manifest.textAt(field("stop_condition")), true);
   const tested = graphql ? stop?.keys.slice(0, -2) : stop?.keys;
   const follows = stop?.variable === source.variable && sameJson(tested, source.keys);

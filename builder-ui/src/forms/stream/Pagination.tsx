@@ -8,6 +8,7 @@ import {
   moveTokenSource,
   presetOf,
   PRESETS,
+  sendsTokenQuoted,
   sendsTokenTwice,
   tokenSource,
   type Preset,
@@ -75,6 +76,11 @@ export function PagingField({ path, label }: Pick<FieldProps, "path" | "label">)
         <Notice tone="warning">
           A template under Request sends <code>next_page_token</code> too. Remove it there, or choose Not sent
           above.
+        </Notice>
+      )}
+      {sendsTokenQuoted(manifest, path) && (
+        <Notice tone="warning">
+          Outside a JSON body, the token is sent with quotes around it. Remove <code>| tojson</code> from its template below.
         </Notice>
       )}
       <Fields path={strategyPath} object={strategy} />

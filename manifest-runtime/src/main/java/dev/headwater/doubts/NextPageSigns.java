@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.headwater.doubts.ResponseMetadata.Fact;
 import dev.headwater.http.Request;
+import dev.headwater.template.Template;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
 import java.util.List;
@@ -197,6 +198,8 @@ final class NextPageSigns {
   private boolean leadsOn(String token, @Nullable Object askedWith) {
     return !NO_TOKEN.contains(token.toLowerCase(Locale.ROOT))
         && !token.equals(String.valueOf(askedWith))
+        // A token for a JSON body may be quoted, to stay text.
+        && !(askedWith instanceof String quoted && token.equals(Template.literal(quoted)))
         && facts.stream()
             .noneMatch(fact -> fact.name().equals("self") && token.equals(tokenIn(fact.value())))
         && !asked.url().equals(asked.url().resolve(token));

@@ -55,7 +55,9 @@ final class Paginators {
     Map<String, @Nullable Object> option = Values.objectOf("type", "RequestOption");
     option.put("inject_into", inBody ? "body_json" : "request_parameter");
     option.put("field_name", parameter);
-    return remedy("Page by " + key, token, stop(signs, token, inPage), option);
+    // In a JSON body, text that spells a number goes out as one unless it is quoted.
+    String sent = inBody ? "(" + token + " or '') | tojson" : token;
+    return remedy("Page by " + key, sent, stop(signs, token, inPage), option);
   }
 
   private static Remedy remedy(

@@ -5,6 +5,7 @@ import static dev.headwater.template.Variable.LAST_PAGE_SIZE;
 import static dev.headwater.template.Variable.LAST_RECORD;
 import static dev.headwater.template.Variable.RESPONSE;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.NumberTemplate;
@@ -32,7 +33,20 @@ record CursorPagination(
     Scope seen = page.shownTo(scope, cursorValue, stopCondition);
     return stopCondition.test(seen)
         ? new PageResult.LastPage(whyStopped(seen))
-        : follow(cursorValue.evaluated(seen));
+        : follow(tokenAfter(page, seen));
+  }
+
+  private @Nullable Object tokenAfter(Page page, Scope seen) {
+    try {
+      return cursorValue.evaluated(seen);
+    } catch (TemplateException failure) {
+      if (page.size() == 0 || page.lastRecord() != null || !cursorValue.mentions("last_record")) {
+        throw failure;
+      }
+      throw Failure.system(
+          cursorValue.location(),
+          "all of a page's records were filtered out, so there is no last_record to take the next page's token from; take it from response, which is not filtered, as in {{ response['data'][-1]['id'] }}");
+    }
   }
 
   @Override
