@@ -80,7 +80,8 @@ export function PagingField({ path, label }: Pick<FieldProps, "path" | "label">)
       )}
       {sendsTokenQuoted(manifest, path) && (
         <Notice tone="warning">
-          Outside a JSON body, the token is sent with quotes around it. Remove <code>| tojson</code> from its template below.
+          Outside a JSON body, the token is sent with quotes around it. Remove <code>| tojson</code> from its
+          template below.
         </Notice>
       )}
       <Fields path={strategyPath} object={strategy} />

@@ -9,10 +9,10 @@ import dev.headwater.run.Doubts.Grounds;
 import dev.headwater.run.Remedy;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Values;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs whether a stream's record path leads to its records. */
@@ -36,11 +36,14 @@ record RecordPathEvidence(
       if (!isDecided(strong, Code.NOTHING_AT_PATH)) {
         weigh(strong, Code.NOTHING_AT_PATH, misplaced(response).or(() -> absent(response)));
       }
+      if (!isDecided(weak, Code.NOTHING_AT_PATH)) {
+        weigh(weak, Code.NOTHING_AT_PATH, emptyBesideList(response));
+      }
     } else if (!path.isEmpty()) {
       strong.suspect(
           context.origin(), Code.NOTHING_AT_PATH, expected.extractor(), () -> misplaced(response));
       if (!isDecided(weak, Code.NOTHING_AT_PATH)) {
-        weigh(weak, Code.NOTHING_AT_PATH, absent(response));
+        weigh(weak, Code.NOTHING_AT_PATH, absent(response).or(() -> emptyBesideList(response)));
       }
     }
   }
@@ -110,19 +113,38 @@ record RecordPathEvidence(
     if (expected.format() != BodyFormat.JSON || expected.expands() || path.contains("*")) {
       return Optional.empty();
     }
-    Map<String, @Nullable Object> record =
-        Values.objectOrEmpty(FieldPath.of(path).first(sketchOf(response)));
-    return MisplacedRecords.listOfObjectsIn(record)
-        .filter(inside -> !expected.hasKey(record))
+    Object sketch = sketchOf(response);
+    Map<String, @Nullable Object> record = Values.objectOrEmpty(FieldPath.of(path).first(sketch));
+    return envelopes()
+        .listInside(record)
+        .map(inside -> Stream.concat(path.stream(), inside.stream()).toList())
+        .or(
+            () ->
+                path.isEmpty() ? Optional.empty() : envelopes().listBesideMetadata(sketch, record))
         .map(
-            inside -> {
-              List<String> whole = new ArrayList<>(path);
-              whole.addAll(inside);
-              return moveTo(
-                  whole,
-                  "the answer to %s is read as one record, but it has a list of objects at %s"
-                      .formatted(SliceEvidence.nameOf(response), whole));
-            });
+            list ->
+                moveTo(
+                    list,
+                    "the answer to %s is read as one record, but it has a list of objects at %s"
+                        .formatted(SliceEvidence.nameOf(response), list)));
+  }
+
+  private Optional<Grounds> emptyBesideList(Response response) {
+    if (expected.format() != BodyFormat.JSON || expected.expands()) {
+      return Optional.empty();
+    }
+    return envelopes()
+        .listBesideEmpty(sketchOf(response), firstRead)
+        .map(
+            list ->
+                moveTo(
+                    list,
+                    "the record path %s gives no records, but the answer to %s has a list of objects at %s"
+                        .formatted(path, SliceEvidence.nameOf(response), list)));
+  }
+
+  private Envelopes envelopes() {
+    return new Envelopes(expected, path, context.origin().reading());
   }
 
   private Grounds moveTo(List<String> other, String evidence) {

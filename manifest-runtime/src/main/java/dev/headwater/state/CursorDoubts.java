@@ -11,7 +11,9 @@ import dev.headwater.run.Remedy;
 import dev.headwater.value.Python;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +93,15 @@ final class CursorDoubts {
     } else if (!fieldIsRight && !MarkDeleted.isMarked(record)) {
       countWithoutValue(record);
     }
+  }
+
+  /** Hints at a value that parses, but to a time that its record cannot mean. */
+  void misread(Supplier<Optional<Grounds>> search) {
+    context
+        .run()
+        .doubts()
+        .weak()
+        .suspect(context.origin(), Doubt.Code.CURSOR_UNREADABLE, location, search);
   }
 
   /** Says that every slice has been read. */

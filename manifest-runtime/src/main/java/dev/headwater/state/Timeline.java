@@ -4,16 +4,13 @@ import dev.headwater.failure.Failure;
 import dev.headwater.run.Context;
 import dev.headwater.run.Context.Dependent;
 import dev.headwater.run.CursorStart;
-import dev.headwater.run.Remedy;
 import dev.headwater.template.Scope;
-import dev.headwater.time.CommonFormats;
 import dev.headwater.time.DatetimeFormat;
 import dev.headwater.time.IsoDuration;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +39,13 @@ final class Timeline {
     format = DatetimeFormat.of(spec.datetimeFormat()).on(spec.wallClock(scope));
     zone = CursorZone.of(format);
     inputFormats = spec.cursorFormats(scope);
-    doubts = new CursorDoubts(context, spec.location(), field, mismatch(), this::addFormatOf);
+    doubts =
+        new CursorDoubts(
+            context,
+            spec.location(),
+            field,
+            mismatch(),
+            value -> FormatCures.addFormatOf(value, spec));
     lookback = spec.lookbackWindow().resolve(scope);
     step = spec.step().resolve(scope);
     granularity = spec.cursorGranularity().resolve(scope);
@@ -186,6 +189,9 @@ final class Timeline {
       doubts.unread(record, value);
     } else {
       doubts.read();
+      if (time.getYear() == 1970) {
+        doubts.misread(() -> FormatCures.wrongUnit(field.name(), Python.str(value), time, spec));
+      }
     }
     return time;
   }
@@ -270,19 +276,6 @@ final class Timeline {
 
   private void warn(String message) {
     context.run().warnOnce(spec.location() + ": " + message);
-  }
-
-  private CursorDoubts.Cure addFormatOf(Object value) {
-    DatetimeFormat fitting = CommonFormats.of(value);
-    if (fitting == null) {
-      return new CursorDoubts.Cure("add its format to cursor_datetime_formats", null);
-    }
-    List<String> formats = new ArrayList<>(spec.cursorDatetimeFormats());
-    formats.add(fitting.pattern());
-    return new CursorDoubts.Cure(
-        "add its format to cursor_datetime_formats: " + fitting.pattern(),
-        new Remedy(
-            "Add the format", List.of("incremental_sync", "cursor_datetime_formats"), formats));
   }
 
   private String mismatch() {

@@ -46,6 +46,15 @@ class HintsAndRemediesTest {
           {'data':{'id':1,'rows':[{'a':1}]}} |                 |
           {'data':[{'rows':[{'a':1}]}]}      |                 |
           {'data':[]}                        |                 |
+          {'data':[],'rows':[{'id':1}]}      | nothing-at-path | [rows]
+          {'data':{},'a':{'b':[{'id':1}]}}   | nothing-at-path | [a, b]
+          {'data':[],'included':[{'id':1}]}  |                 |
+          {'data':[],'count':0,'a':[{'b':1}]} |                |
+          {'id':1,'data':[],'lines':[{'id':1}]} |              |
+          {'data':{'id':'r','ok':true,'rows':[{'id':1}]}} | records-wrapped | [data, rows]
+          {'data':{'id':'r','a':1,'has_more':false,'rows':[{'id':1}]}} | records-wrapped | [data, rows]
+          {'data':{'id':'r','a':1,'items':[{'id':1}]}} | records-wrapped | [data, items]
+          {'data':{'id':1,'buyer':'Ada','lines':[{'id':1}]}} | |
           {'resultSizeEstimate':0}           |                 |
           {'total':3}                        | nothing-at-path |
           {'data':null}                      |                 |
@@ -80,6 +89,79 @@ class HintsAndRemediesTest {
     bench.api.on("/items", Reply.json(body));
     bench.retriever("record_selector: {extractor: {type: " + type + ", field_path: [data]}}");
     assertThat(codes(bench.read())).isEqualTo(code == null ? "" : code);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          [meta]         | {'meta':{'took':1},'rows':[{'a':1}]}     | [rows]
+          [about]        | {'about':{'per_page':9},'rows':[{'a':1}]} | [rows]
+          [errors]       | {'errors':[],'rows':[{'a':1}]}           | [rows]
+          [a, b]         | {'a':{},'rows':[{'a':1}]}                | [rows]
+          [settings]     | {'settings':{'a':1},'rows':[{'a':1}]}    |
+          [items]        | {'items':[],'users':[{'a':1}]}           |
+          [rows, '*', a, '*'] | {'rows':[{'a':[]}]}                 |
+          """)
+  void aPathToSomethingBesideTheRecordsIsHintedAt(String path, String body, String cured) {
+    bench.api.on("/items", Reply.json(body));
+    bench.retriever("record_selector: {extractor: {field_path: " + path + "}}");
+    assertThat(bench.read("--strict").exit()).isZero();
+    assertThat(heard())
+        .map(hint -> hint.remedy().value().toString())
+        .isEqualTo(cured == null ? List.of() : List.of(cured));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          %ms | []      | 1700000000    | datetime_format %s
+          %ms | []      | 1700000000.5  | datetime_format %s
+          %s  | ['%ms'] | '1700000000'  | cursor_datetime_formats [%s]
+          %s  | []      | 1700000000000 | cursor_datetime_formats [%s, %ms]
+          %ms | []      | 1700000000000 |
+          %ms | ['%s']  | 1700000000    |
+          %s  | []      | 0             |
+          """)
+  void anEpochInAnotherUnitProposesItsFormat(String format, String others, String at, String cure) {
+    bench.api.on("/items", Reply.json("{'data':[{'at':" + at + "}]}"));
+    bench.stream(
+        "incremental_sync: {type: DatetimeBasedCursor, datetime_format: '%s', cursor_datetime_formats: %s, start_datetime: '0', cursor_field: at}"
+            .formatted(format, others));
+    assertThat(heard())
+        .map(hint -> hint.remedy().field().get(1) + " " + hint.remedy().value())
+        .isEqualTo(cure == null ? List.of() : List.of(cure));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      quoteCharacter = '`',
+      value = {"\"123\"", "123", "\"a=\""})
+  void theProposedTokenKeepsItsTypeInAJsonBody(String token) {
+    String next = "'next_cursor':" + token;
+    bench.api.on("/items", call -> call.body().contains("cursor") ? page(next) : page(next, 1));
+    String post = "http_method: POST\nrequest_body_json: {a: b}";
+    bench.requester(post);
+    bench.stream(post, "paginator: " + Json.print(heard().get(0).remedy().value()), "", "");
+    assertThat(heard()).isEmpty();
+    assertThat(bench.api.calls().get(2).body().replace(" ", "")).contains("\"cursor\":" + token);
+  }
+
+  @Test
+  void aFilterThatLeavesNoLastRecordIsNamedAsTheCause() {
+    bench.api.on("/items", page("", 1));
+    bench.retriever(
+        """
+        record_selector: {extractor: {field_path: [data]}, record_filter: {condition: '{{ false }}'}}
+        paginator: {type: DefaultPaginator, pagination_strategy: {type: CursorPagination, cursor_value: "{{ last_record.get('id') }}"}}
+        """);
+    assertThat(bench.read().errors().toString())
+        .contains("were filtered out", "take it from response");
   }
 
   @Test

@@ -56,9 +56,11 @@ record InferReport(List<StreamReport> streams, List<String> written) {
         return items.stream().flatMap(item -> referencesIn(item, prefix));
       }
       return Values.objectOrEmpty(value).entrySet().stream()
-          .flatMap(member -> member.getKey().equals(SchemaInference.REFERENCE)
-              ? Stream.of(prefix + member.getKey())
-              : referencesIn(member.getValue(), prefix + member.getKey() + "."));
+          .flatMap(
+              member ->
+                  member.getKey().equals(SchemaInference.REFERENCE)
+                      ? Stream.of(prefix + member.getKey())
+                      : referencesIn(member.getValue(), prefix + member.getKey() + "."));
     }
 
     private List<ComparedField> differences() {
@@ -96,7 +98,8 @@ record InferReport(List<StreamReport> streams, List<String> written) {
       text.append(stream.name()).append(": ").append(stream.verdict()).append('\n');
       stream.differences().forEach(field -> text.append(line(field)));
       for (String path : stream.omitted()) {
-        text.append("  ! %s: left out, since a manifest reads that name as a reference\n".formatted(path));
+        text.append(
+            "  ! %s: left out, since a manifest reads that name as a reference\n".formatted(path));
       }
       text.append(Reports.warnings(stream.doubts()));
     }
