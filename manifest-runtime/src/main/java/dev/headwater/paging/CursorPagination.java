@@ -26,14 +26,23 @@ record CursorPagination(
             orElse = "",
             sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         Template stopCondition,
+    @Field(
+            value = "Whether paging ends when an empty page gives back the token that asked for it.",
+            extension = true,
+            takesParameter = false)
+        boolean stopAtRepeatedToken,
     @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)
     implements PaginationStrategy {
   @Override
   public PageResult next(Page page, @Nullable Object token, Scope scope) {
     Scope seen = page.shownTo(scope, cursorValue, stopCondition);
-    return stopCondition.test(seen)
-        ? new PageResult.LastPage(whyStopped(seen))
-        : follow(tokenAfter(page, seen));
+    if (stopCondition.test(seen)) {
+      return new PageResult.LastPage(whyStopped(seen));
+    }
+    Object next = tokenAfter(page, seen);
+    return stopAtRepeatedToken && page.size() == 0 && next != null && next.equals(token)
+        ? new PageResult.LastPage("an empty page gave back the token that asked for it")
+        : follow(next);
   }
 
   private @Nullable Object tokenAfter(Page page, Scope seen) {

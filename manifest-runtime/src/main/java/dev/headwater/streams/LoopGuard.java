@@ -8,7 +8,6 @@ import dev.headwater.value.Fingerprint;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Fails the paging of one slice when it makes no progress. */
 final class LoopGuard {
@@ -19,9 +18,6 @@ final class LoopGuard {
   private long previousPage;
 
   private int equalPages;
-  private boolean hadRecords;
-  private @Nullable Object tokenOfRecords;
-  private int idlePages;
 
   LoopGuard(Location location) {
     this.location = location;
@@ -31,8 +27,7 @@ final class LoopGuard {
   void beforeReading(Response response) {
     Request request = response.request();
     long asked = Fingerprint.extend(request.headers().hashCode(), request.url() + request.body());
-    if (idlePages == 0
-        && response.body().bytes().size() > 0
+    if (response.body().bytes().size() > 0
         && !visits.add(List.of(asked, response.body().fingerprint()))) {
       throw stuck(request + " was sent again and got the same answer");
     }
@@ -46,20 +41,6 @@ final class LoopGuard {
       throw stuck(
           equalPages + " pages in a row had the same records, the last from " + response.request());
     }
-  }
-
-  /**
-   * Whether a token has outlasted its list: it has never led to records, and has come back on an
-   * empty page twice. A scroll API may pause like that, but its token has led to records before.
-   */
-  boolean isPastEnd(@Nullable Object token, Object next, long records) {
-    if (records > 0) {
-      hadRecords = true;
-      tokenOfRecords = token;
-    }
-    boolean idle = hadRecords && next.equals(token) && !next.equals(tokenOfRecords);
-    idlePages = idle ? idlePages + 1 : 0;
-    return idlePages > 1;
   }
 
   private Failure stuck(String evidence) {

@@ -142,10 +142,6 @@ final class PageReader {
     if (next instanceof PageResult.NextPage && paginator.counts()) {
       guard.afterCountedPage(page.response(), records.fingerprint());
     }
-    if (next instanceof PageResult.NextPage following
-        && guard.isPastEnd(page.token(), following.token(), records.size())) {
-      return new PageResult.LastPage("an empty page gave back the token that asked for it");
-    }
     return next;
   }
 

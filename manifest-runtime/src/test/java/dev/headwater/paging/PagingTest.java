@@ -244,7 +244,7 @@ class PagingTest {
   }
 
   @Test
-  void aTokenThatOutlastsItsListEndsPaging() {
+  void aTokenThatOutlastsItsListEndsPagingOnlyIfAsked() {
     bench.api.on(
         "/items",
         Reply.json("{'data':[{'id':1}],'next':'a'}"),
@@ -252,8 +252,11 @@ class PagingTest {
         Reply.json("{'data':[{'id':2}],'next':'c'}"),
         Reply.json("{'data':[],'next':'c'}"));
 
-    assertThat(bench.retriever(BY_TOKEN).read().succeeded().ids()).containsExactly("1", "2");
-    assertThat(bench.api.calls()).hasSize(5);
+    bench.retriever(BY_TOKEN.replace("CursorPagination,", "CursorPagination, stop_at_repeated_token: true,"));
+
+    assertThat(bench.read().succeeded().ids()).containsExactly("1", "2");
+    assertThat(bench.api.calls()).hasSize(4);
+    assertThat(bench.retriever(BY_TOKEN).read().errors().get(0)).contains("paging makes no progress");
   }
 
   @Test

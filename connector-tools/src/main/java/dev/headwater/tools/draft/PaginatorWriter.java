@@ -11,6 +11,7 @@ import dev.headwater.tools.draft.plan.Paging.FewerThan;
 import dev.headwater.tools.draft.plan.Paging.Flag;
 import dev.headwater.tools.draft.plan.Paging.LastToken;
 import dev.headwater.tools.draft.plan.Paging.Link;
+import dev.headwater.tools.draft.plan.Paging.NothingNewFollows;
 import dev.headwater.tools.draft.plan.Paging.OnePage;
 import dev.headwater.tools.draft.plan.Paging.Token;
 import dev.headwater.tools.draft.plan.Paging.Total;
@@ -97,7 +98,8 @@ record PaginatorWriter(Paging paging, RequestEdits request, boolean cursorStarts
     }
     return ofType("CursorPagination")
         .with("cursor_value", template(next))
-        .with("stop_condition", template(stop == null ? "not " + Expressions.of(source) : stop));
+        .with("stop_condition", template(stop == null ? "not " + Expressions.of(source) : stop))
+        .with("stop_at_repeated_token", paging.end() instanceof NothingNewFollows ? true : null);
   }
 
   private @Nullable String stopCondition(@Nullable Field source) {

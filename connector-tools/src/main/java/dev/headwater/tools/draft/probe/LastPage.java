@@ -10,6 +10,7 @@ import dev.headwater.tools.draft.plan.Paging.Flag;
 import dev.headwater.tools.draft.plan.Paging.LastToken;
 import dev.headwater.tools.draft.plan.Paging.Link;
 import dev.headwater.tools.draft.plan.Paging.NothingFollows;
+import dev.headwater.tools.draft.plan.Paging.NothingNewFollows;
 import dev.headwater.tools.draft.plan.Paging.Token;
 import dev.headwater.tools.draft.plan.Paging.Total;
 import dev.headwater.tools.draft.plan.Plan;
@@ -65,9 +66,15 @@ final class LastPage {
       end =
           source.origin() == Field.Origin.LAST_RECORD || outlivesRecords(walk, source)
               ? untilEmpty.end()
-              : new NothingFollows();
+              : endOfTokens(walk, source);
     }
     return conclude(paging.with(end), walk);
+  }
+
+  /** Unless the last page was seen, it may still have a token. A Link header ends by convention. */
+  private static End endOfTokens(Walk walk, Field source) {
+    boolean ends = walk.ending() == Walk.Ending.LAST_PAGE || source.origin() == Field.Origin.LINK_HEADER;
+    return ends ? new NothingFollows() : new NothingNewFollows();
   }
 
   /** Two, if the API knows where its list ends or says that this lies beyond the probes' reach. */
