@@ -22,12 +22,6 @@ spec:
         type: string
         title: Repo
         description: name of the repo
-      start_date:
-        type: string
-        title: Start date
-        description: Records older than this are not read.
-        format: date-time
-        default: "2000-01-01T00:00:00Z"
 
 # A config works if this stream can be read.
 check:
@@ -74,21 +68,6 @@ streams:
           stop_condition: "{{ not headers['link'].get('next', {}).get('url') }}"
         page_token_option:
           type: RequestPath
-    # Resumes from the newest updated_at that was read.
-    incremental_sync:
-      type: DatetimeBasedCursor
-      cursor_field: updated_at
-      datetime_format: "%Y-%m-%dT%H:%M:%SZ"
-      start_datetime:
-        type: MinMaxDatetime
-        datetime: "{{ config.get('start_date') or '2000-01-01T00:00:00Z' }}"
-        datetime_format: "%Y-%m-%dT%H:%M:%SZ"
-      # Reads this much again, for rows that the API lists late.
-      lookback_window: PT1H
-      start_time_option:
-        type: RequestOption
-        inject_into: request_parameter
-        field_name: since
     schema_loader:
       type: InlineSchemaLoader
       schema:
@@ -137,7 +116,7 @@ streams:
       # No paging is known. A read warns if the response looks cut off.
       paginator:
         type: NoPagination
-        full_page_sizes: [10, 20, 25, 30, 50, 100, 200, 250, 500, 1000, 2000, 5000, 10000]
+        full_page_sizes: [10, 15, 20, 25, 30, 40, 50, 60, 75, 100, 150, 200, 250, 500, 1000, 2000, 5000, 10000]
       # One request for each record of repos_issues.
       partition_router:
         type: SubstreamPartitionRouter

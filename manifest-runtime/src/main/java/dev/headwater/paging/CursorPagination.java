@@ -27,7 +27,8 @@ record CursorPagination(
             sees = {RESPONSE, HEADERS, LAST_RECORD, LAST_PAGE_SIZE})
         Template stopCondition,
     @Field(
-            value = "Whether paging ends when an empty page gives back the token that asked for it.",
+            value =
+                "Whether paging ends when an empty page gives back the token that asked for it.",
             extension = true,
             takesParameter = false)
         boolean stopAtRepeatedToken,

@@ -252,11 +252,13 @@ class PagingTest {
         Reply.json("{'data':[{'id':2}],'next':'c'}"),
         Reply.json("{'data':[],'next':'c'}"));
 
-    bench.retriever(BY_TOKEN.replace("CursorPagination,", "CursorPagination, stop_at_repeated_token: true,"));
+    bench.retriever(
+        BY_TOKEN.replace("CursorPagination,", "CursorPagination, stop_at_repeated_token: true,"));
 
     assertThat(bench.read().succeeded().ids()).containsExactly("1", "2");
     assertThat(bench.api.calls()).hasSize(4);
-    assertThat(bench.retriever(BY_TOKEN).read().errors().get(0)).contains("paging makes no progress");
+    assertThat(bench.retriever(BY_TOKEN).read().errors().get(0))
+        .contains("paging makes no progress");
   }
 
   @Test

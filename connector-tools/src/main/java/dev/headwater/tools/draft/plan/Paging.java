@@ -65,7 +65,9 @@ public record Paging(Step step, End end, Set<String> firstPageOnly, boolean refu
   /** There is no token or link, or a counted page is empty. */
   public record NothingFollows() implements End {}
 
-  /** There is no token or link, or an empty page gives back its own. For an end that was not seen. */
+  /**
+   * There is no token or link, or an empty page gives back its own. For an end that was not seen.
+   */
   public record NothingNewFollows() implements End {}
 
   /** A page has fewer records than this. */

@@ -73,7 +73,8 @@ final class LastPage {
 
   /** Unless the last page was seen, it may still have a token. A Link header ends by convention. */
   private static End endOfTokens(Walk walk, Field source) {
-    boolean ends = walk.ending() == Walk.Ending.LAST_PAGE || source.origin() == Field.Origin.LINK_HEADER;
+    boolean ends =
+        walk.ending() == Walk.Ending.LAST_PAGE || source.origin() == Field.Origin.LINK_HEADER;
     return ends ? new NothingFollows() : new NothingNewFollows();
   }
 
