@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
     extension = true)
 record MapExtractor(
     @Override Location location,
-    @Field(
+    @Override
+        @Field(
             value = "The keys that lead to the object. Empty if the response is the object.",
             orElse = "[]")
         TemplatePath fieldPath,
@@ -31,22 +32,12 @@ record MapExtractor(
             value = "The field that takes an entry's value, where that is not an object.",
             orElse = "value")
         String valueField)
-    implements Extractor {
+    implements ReshapingExtractor {
 
   MapExtractor {
     if (keyField.equals(valueField)) {
       throw Failure.config(location, "\"key_field\" and \"value_field\" must differ");
     }
-  }
-
-  @Override
-  public FieldPath recordPath(Scope scope) {
-    return fieldPath.resolve(scope);
-  }
-
-  @Override
-  public boolean requiresPath() {
-    return true;
   }
 
   @Override

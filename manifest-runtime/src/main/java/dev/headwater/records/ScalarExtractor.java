@@ -21,23 +21,14 @@ import org.jspecify.annotations.Nullable;
     extension = true)
 record ScalarExtractor(
     @Override Location location,
-    @Field(
+    @Override
+        @Field(
             value = "The keys that lead to the list. Empty if the response is the list.",
             orElse = "[]")
         TemplatePath fieldPath,
     @Field(value = "The field of the record that takes the value.", orElse = "value")
         String valueField)
-    implements Extractor {
-
-  @Override
-  public FieldPath recordPath(Scope scope) {
-    return fieldPath.resolve(scope);
-  }
-
-  @Override
-  public boolean requiresPath() {
-    return true;
-  }
+    implements ReshapingExtractor {
 
   @Override
   public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
     extension = true)
 record TableExtractor(
     @Override Location location,
-    @Field(
+    @Override
+        @Field(
             value = "The keys that lead to the list of rows. Empty if the response is that list.",
             orElse = "[]")
         TemplatePath fieldPath,
@@ -35,7 +36,7 @@ record TableExtractor(
                 "The names of the columns, if the response has none. Without these or columns_path, the first row holds them.",
             orElse = "[]")
         List<String> columnNames)
-    implements Extractor {
+    implements ReshapingExtractor {
 
   TableExtractor {
     if (!columnsPath.isEmpty() && !columnNames.isEmpty()) {
@@ -45,16 +46,6 @@ record TableExtractor(
       throw Failure.config(
           location, "\"columns_path\" needs a \"field_path\" that leads to the rows");
     }
-  }
-
-  @Override
-  public FieldPath recordPath(Scope scope) {
-    return fieldPath.resolve(scope);
-  }
-
-  @Override
-  public boolean requiresPath() {
-    return true;
   }
 
   @Override
