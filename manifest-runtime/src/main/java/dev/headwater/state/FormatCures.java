@@ -1,5 +1,8 @@
 package dev.headwater.state;
 
+import static dev.headwater.time.CommonFormats.EPOCH_UNITS;
+import static dev.headwater.time.CommonFormats.isFiner;
+
 import dev.headwater.run.Doubts.Grounds;
 import dev.headwater.run.Remedy;
 import dev.headwater.time.CommonFormats;
@@ -15,9 +18,6 @@ final class FormatCures {
   private static final List<String> OWN_FORMAT = List.of("incremental_sync", "datetime_format");
   private static final List<String> RECORD_FORMATS =
       List.of("incremental_sync", "cursor_datetime_formats");
-  // The coarsest comes first. A finer unit reads a coarser one's times too, as days of 1970.
-  private static final List<String> UNITS =
-      List.of("%s", "%s_as_float", "%ms", "%epoch_microseconds");
 
   private FormatCures() {}
 
@@ -48,7 +48,7 @@ final class FormatCures {
       String field, String value, OffsetDateTime read, DatetimeBasedCursor spec) {
     String count = StringUtils.substringBefore(value, ".");
     DatetimeFormat fitting = CommonFormats.of(count);
-    if (fitting == null || !UNITS.contains(fitting.pattern())) {
+    if (fitting == null || !EPOCH_UNITS.contains(fitting.pattern())) {
       return Optional.empty();
     }
     String unit = fitting.pattern();
@@ -73,9 +73,5 @@ final class FormatCures {
             evidence,
             "use %s in cursor_datetime_formats".formatted(unit),
             new Remedy("Read the records as " + unit, RECORD_FORMATS, formats)));
-  }
-
-  private static boolean isFiner(String format, String other) {
-    return UNITS.contains(other) && UNITS.indexOf(format) > UNITS.indexOf(other);
   }
 }

@@ -239,10 +239,7 @@ final class Timeline {
     if (time == null) {
       throw new InvalidState("the cursor " + Python.repr(value) + " " + mismatch());
     }
-    // A state is written in datetime_format. A record's format may take its seconds for
-    // milliseconds.
-    OffsetDateTime asWritten = time.getYear() == 1970 ? parse(value, List.of(format)) : null;
-    return asWritten == null ? time : asWritten;
+    return time;
   }
 
   String print(OffsetDateTime time) {
@@ -258,11 +255,7 @@ final class Timeline {
   }
 
   private @Nullable OffsetDateTime parse(Object value) {
-    return parse(value, inputFormats);
-  }
-
-  private @Nullable OffsetDateTime parse(Object value, List<DatetimeFormat> formats) {
-    for (DatetimeFormat candidate : formats) {
+    for (DatetimeFormat candidate : inputFormats) {
       OffsetDateTime time =
           value instanceof Number number
               ? candidate.tryParse(number)

@@ -116,11 +116,11 @@ class DatetimeCursorTest {
   }
 
   @Test
-  void aStateInSecondsIsNotReadInTheRecordsMilliseconds() {
+  void aStateInSecondsResumesIfItsFormatComesBeforeTheRecords() {
     bench.api.on("/items", Reply.json("{'data':[]}"));
     String cursor = CURSOR.replace("%Y-%m-%d", "%s").replace("2026-02-01", "1769904000");
 
-    bench.stream(cursor + "  cursor_datetime_formats: ['%ms']")
+    bench.stream(cursor + "  cursor_datetime_formats: ['%s', '%ms']")
         .state("{'at':'1770422400'}")
         .read()
         .succeeded();

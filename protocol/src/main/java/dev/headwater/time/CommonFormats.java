@@ -26,7 +26,16 @@ public final class CommonFormats {
           .map(DatetimeFormat::of)
           .toList();
 
+  /** The coarsest comes first. */
+  public static final List<String> EPOCH_UNITS =
+      List.of("%s", "%s_as_float", "%ms", "%epoch_microseconds");
+
   private CommonFormats() {}
+
+  /** Whether both are epoch units, and the first would read the other's times as days of 1970. */
+  public static boolean isFiner(String format, String other) {
+    return EPOCH_UNITS.contains(other) && EPOCH_UNITS.indexOf(format) > EPOCH_UNITS.indexOf(other);
+  }
 
   /** A number counts only if it lies between the years 2001 and 2033. */
   public static @Nullable DatetimeFormat of(@Nullable Object value) {

@@ -3,6 +3,7 @@ package dev.headwater.tools.draft;
 import static dev.headwater.tools.draft.Expressions.template;
 import static dev.headwater.tools.draft.YamlObject.ofType;
 
+import dev.headwater.time.CommonFormats;
 import dev.headwater.tools.draft.YamlWriter.Commented;
 import dev.headwater.tools.draft.plan.Cursor;
 import dev.headwater.tools.draft.plan.Cursor.SyncToken;
@@ -13,6 +14,7 @@ import dev.headwater.tools.draft.plan.Slot;
 import dev.headwater.value.Python;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +36,17 @@ record CursorWriter(ManifestDraft manifest, StreamDraft stream, RequestEdits req
     TimeSlot end = time.end();
     Windows windows = time.windows();
     String format = filter == null ? time.formats().get(0) : filter.format();
+    List<String> formats = new ArrayList<>(time.formats());
+    // These formats read the saved state too, so its unit must be tried before a finer one.
+    if (formats.stream().anyMatch(other -> CommonFormats.isFiner(other, format))) {
+      formats.remove(format);
+      formats.add(0, format);
+    }
     YamlObject cursor =
         ofType("DatetimeBasedCursor")
             .with("cursor_field", YamlWriter.literal(field))
             .with("datetime_format", format)
-            .with(
-                "cursor_datetime_formats",
-                time.formats().equals(List.of(format)) ? null : time.formats())
+            .with("cursor_datetime_formats", formats.equals(List.of(format)) ? null : formats)
             .with(
                 "start_datetime",
                 manifest.startDate(time.start().truncatedTo(ChronoUnit.SECONDS).toString()))

@@ -92,6 +92,28 @@ class CursorProbesTest {
   }
 
   @Test
+  void aFilterInSecondsResumesThoughTheRecordsHaveMilliseconds() {
+    library.serve(
+        call ->
+            Reply.json(
+                books.stream()
+                    .filter(
+                        book ->
+                            book.touched().getEpochSecond() >= Long.parseLong(call.query("since")))
+                    .map(
+                        book ->
+                            "{'title': '%s', 'updated': %d}"
+                                .formatted(book.title(), book.touched().toEpochMilli()))
+                    .toList()
+                    .toString()));
+
+    ProposedConnector draft = library.draft("URL/books?since=1500000000");
+
+    assertThat(draft.text()).contains("cursor_datetime_formats: [\"%s\", \"%ms\"]");
+    assertThat(resume(draft)).hasSizeLessThan(5);
+  }
+
+  @Test
   void aTimeInsideAnExpressionIsReplaced() {
     serve(
         call ->
