@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -94,18 +95,20 @@ class CursorProbesTest {
   @Test
   void aFilterInSecondsResumesThoughTheRecordsHaveMilliseconds() {
     library.serve(
-        call ->
-            Reply.json(
-                books.stream()
-                    .filter(
-                        book ->
-                            book.touched().getEpochSecond() >= Long.parseLong(call.query("since")))
-                    .map(
-                        book ->
-                            "{'title': '%s', 'updated': %d}"
-                                .formatted(book.title(), book.touched().toEpochMilli()))
-                    .toList()
-                    .toString()));
+        call -> {
+          String since = call.query("since", "0");
+          if (!since.matches("\\d+")) {
+            return Reply.status(400, "{}");
+          }
+          List<Book> changed =
+              books.stream()
+                  .filter(book -> book.touched().getEpochSecond() >= Long.parseLong(since))
+                  .toList();
+          return Reply.json(
+              Pattern.compile("'(\\d{4}-[^']+)'")
+                  .matcher(json(changed))
+                  .replaceAll(time -> Long.toString(timeIn(time.group(1)).toEpochMilli())));
+        });
 
     ProposedConnector draft = library.draft("URL/books?since=1500000000");
 
