@@ -45,6 +45,21 @@ class TokenProbesTest {
   }
 
   @Test
+  void aLinkHeaderThatOutlastsSuchAListEndsTheReadToo() {
+    library.growTo(90);
+    library.serve(
+        call -> {
+          int start = positionOf(call.query("cursor"));
+          List<Book> page = slice(books, start, 5);
+          String next =
+              "%s/books?cursor=tk%x".formatted(library.api.url(), 0xabc000 + start + page.size());
+          return Reply.json(json(page)).header("Link", "<" + next + ">; rel=\"next\"");
+        });
+
+    assertProven("URL/books", "Follow the Link header");
+  }
+
+  @Test
   void noProbeWalksTowardsAnEndThatTheTotalPutsOutOfReach() {
     library.growTo(90);
     library.serve(

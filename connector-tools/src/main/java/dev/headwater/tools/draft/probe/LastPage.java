@@ -66,29 +66,31 @@ final class LastPage {
       end =
           source.origin() == Field.Origin.LAST_RECORD || outlivesRecords(walk, source)
               ? untilEmpty.end()
-              : endOfTokens(walk, source);
+              : endOfTokens(walk);
     }
     return conclude(paging.with(end), walk);
   }
 
-  /** Unless the last page was seen, it may still have a token. A Link header ends by convention. */
-  private static End endOfTokens(Walk walk, Field source) {
-    boolean ends =
-        walk.ending() == Walk.Ending.LAST_PAGE || source.origin() == Field.Origin.LINK_HEADER;
+  /** Unless the last page was seen or is linked to, it may still have a token. */
+  private End endOfTokens(Walk walk) {
+    boolean ends = walk.ending() == Walk.Ending.LAST_PAGE || linksToLast();
     return ends ? new NothingFollows() : new NothingNewFollows();
+  }
+
+  private boolean linksToLast() {
+    return Objects.toString(prober.sample().page().headers().get("Link"), "")
+        .matches(".*rel=\"?last.*");
   }
 
   /** Two, if the API knows where its list ends or says that this lies beyond the probes' reach. */
   private int pagesWorthReading() {
     int reach = Math.max(2, Math.min(MAX_PAGES, prober.spareProbes()));
     Basis sample = prober.sample();
-    boolean linksToLast =
-        Objects.toString(sample.page().headers().get("Link"), "").matches(".*rel=\"?last.*");
     boolean isLonger =
         sample.envelope().values().keySet().stream()
             .filter(LastPage::countsRecords)
             .anyMatch(total -> Rows.count(sample.envelope().get(total)) > (long) reach * full);
-    return linksToLast || isLonger ? 2 : reach;
+    return linksToLast() || isLonger ? 2 : reach;
   }
 
   /** A flag counts if it said that more follows on a page after which more did. */
