@@ -69,7 +69,7 @@ abstract class ConnectorCommand implements Callable<Integer> {
     Clock clock = inputs.clock();
     Consumer<Failure> warnings = warning -> output.listener().log(Level.WARN, warning.getMessage());
     ConnectorConfig given = inputs.config(shell.environment(), warnings);
-    Manifest manifest = inputs.manifest(given.written(), warnings);
+    Manifest manifest = inputs.manifest(given.written(), shell.environment(), warnings);
     Node.Mapping config = given.resolve(manifest.spec().connectionSpecification());
     Connector.Builder builder =
         Connector.builder(manifest)

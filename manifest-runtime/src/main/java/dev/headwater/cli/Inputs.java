@@ -4,7 +4,6 @@ import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
-import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that name a connector's manifest, config and clock. */
@@ -43,12 +43,7 @@ public final class Inputs {
       description = "Take a config value from an environment variable. a.b names a nested key.")
   private List<String> fromEnvironment = List.of();
 
-  @Option(
-      names = "--plugin",
-      order = 4,
-      paramLabel = "JAR",
-      description = "A jar that supplies the manifest's custom components. May be repeated.")
-  private List<Path> plugins = List.of();
+  @Mixin private final ComponentOptions components = new ComponentOptions();
 
   @Option(
       names = "--now",
@@ -85,10 +80,11 @@ public final class Inputs {
     return ConnectorConfig.read(config, fromEnvironment, environment, warnings);
   }
 
-  public Manifest manifest(Node.Mapping given, Consumer<Failure> warnings) {
+  public Manifest manifest(
+      Node.Mapping given, Map<String, String> environment, Consumer<Failure> warnings) {
     Node document = document(given, warnings);
     HttpClientPreloader.await();
-    return Manifest.load(document, PluginSet.loadForCommand(plugins));
+    return Manifest.load(document, components.load(manifest, environment));
   }
 
   private Node document(Node.Mapping given, Consumer<Failure> warnings) {

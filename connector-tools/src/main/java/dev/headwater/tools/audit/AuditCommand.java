@@ -117,7 +117,7 @@ public final class AuditCommand implements Callable<Integer> {
     Consumer<Failure> warnings = warning -> shell.err().println("warning: " + warning.getMessage());
     ConnectorConfig given = inputs.config(shell.environment(), warnings);
     ConnectorConfig config = savedConfig == null ? given : given.savedTo(savedConfig);
-    Manifest manifest = inputs.manifest(config.written(), warnings);
+    Manifest manifest = inputs.manifest(config.written(), shell.environment(), warnings);
     Node.Mapping whole = config.resolve(manifest.spec().connectionSpecification());
     Clock clock = Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC);
     try (Network network = new Network(NetworkSettings.of(shell.environment()));

@@ -108,7 +108,7 @@ public final class InferCommand implements Callable<Integer> {
     Consumer<Failure> warnings = warning -> shell.err().println("warning: " + warning.getMessage());
     ConnectorConfig given = inputs.config(shell.environment(), warnings);
     ConnectorConfig config = savedConfig == null ? given : given.savedTo(savedConfig);
-    Manifest manifest = inputs.manifest(config.written(), warnings);
+    Manifest manifest = inputs.manifest(config.written(), shell.environment(), warnings);
     Node.Mapping whole = config.resolve(manifest.spec().connectionSpecification());
     try (ConfigKeeper keeper =
         ConfigKeeper.of(manifest, savedConfig == null ? null : config, warnings)) {
