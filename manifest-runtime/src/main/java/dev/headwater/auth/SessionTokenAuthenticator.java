@@ -109,7 +109,10 @@ record SessionTokenAuthenticator(
   private String logIn(RequestSender login, Context context) {
     try (JudgedResponse answer = login.send(context.forPurpose(Origin.Purpose.AUTHENTICATION))) {
       return TokenCalls.tokenIn(
-          answer.response(), decoder, FieldPath.of(sessionTokenPath), location);
+          answer.response(),
+          decoder.in(answer.response(), context),
+          FieldPath.of(sessionTokenPath),
+          location);
     }
   }
 }

@@ -5,6 +5,8 @@ import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.PluginInstance;
+import dev.headwater.records.Records;
+import dev.headwater.records.Transformation;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Slice;
@@ -15,7 +17,6 @@ import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SchemaLoader;
 import dev.headwater.streams.SliceReader;
 import dev.headwater.streams.StreamSettings;
-import dev.headwater.template.Scope;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,17 +38,10 @@ final class CustomFetchers {
     public SliceReader open(Context context, StreamSettings settings) {
       return (sliced, progress, sink) -> {
         sink.beforeRequest();
-        var inRange = settings.inRangeOf(progress);
-        generate(
-            className,
-            sliced,
-            record -> {
-              Scope scope = sliced.scope().with("record", record);
-              settings.transformations().forEach(change -> change.apply(record, scope));
-              if (inRange.test(record)) {
-                sink.accept(record);
-              }
-            });
+        Records generated = records -> generate(className, sliced, records);
+        Transformation.applyAll(settings.transformations(), generated, sliced)
+            .where(settings.inRangeOf(progress))
+            .drainTo(sink::accept);
       };
     }
   }

@@ -3,6 +3,7 @@ package dev.headwater.custom;
 import static dev.headwater.custom.PluginCalls.CLASS_NAME;
 import static java.util.Objects.requireNonNull;
 
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.failure.Location;
@@ -46,19 +47,16 @@ final class CustomResponseReaders {
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Extractor> className)
       implements Extractor {
     @Override
-    public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
+    public void extract(DecodedResponse source, Consumer<@Nullable Object> sink)
         throws IOException {
-      decoder
-          .in(scope)
-          .documents(
-              body,
-              document ->
-                  PluginCalls.stream(
-                      className,
-                      (extractor, records) ->
-                          extractor.extract(
-                              document, PluginCalls.context(className, scope), records),
-                      sink));
+      source.documents(
+          document ->
+              PluginCalls.stream(
+                  className,
+                  (extractor, records) ->
+                      extractor.extract(
+                          document, PluginCalls.context(className, source.scope()), records),
+                  sink));
     }
   }
 

@@ -29,7 +29,7 @@ final class CustomTransformations {
   @Component("Has a plug-in change each record.")
   record CustomTransformation(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
-      implements Transformation {
+      implements Transformation.OneByOne {
     @Override
     public void apply(Map<String, @Nullable Object> record, Scope scope) {
       PluginCalls.transform(className, record, scope);
@@ -41,7 +41,7 @@ final class CustomTransformations {
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements Normalization {
     @Override
-    public Transformation open(Supplier<Map<String, @Nullable Object>> schema) {
+    public Transformation.OneByOne open(Supplier<Map<String, @Nullable Object>> schema) {
       return (record, scope) ->
           PluginCalls.transform(className, record, scope.with("schema", schema.get()));
     }
@@ -77,7 +77,7 @@ final class CustomTransformations {
 
   @Component("Keeps only the records that a plug-in accepts.")
   record CustomRecordFilter(@Field(CLASS_NAME) PluginInstance<Condition> className)
-      implements Filter {
+      implements Filter.OneByOne {
     @Override
     public boolean keeps(Scope scope) {
       return accepts(className, scope.valueOf("record"), scope);

@@ -3,9 +3,11 @@ package dev.headwater.decoding;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Body;
+import dev.headwater.http.Response;
 import dev.headwater.http.Spool;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
+import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import java.io.IOException;
 import java.util.HashSet;
@@ -60,8 +62,8 @@ record CsvDecoder(
   }
 
   @Override
-  public Decoder in(Scope scope) {
-    return (body, sink) -> read(body, header -> warnOfFaults(header, scope), sink);
+  public Decoder in(Response response, Context context) {
+    return (body, sink) -> read(body, header -> warnOfFaults(header, context.scope()), sink);
   }
 
   private void read(Body body, UnaryOperator<List<String>> naming, Consumer<@Nullable Object> sink)

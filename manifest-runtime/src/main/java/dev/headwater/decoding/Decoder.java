@@ -1,7 +1,8 @@
 package dev.headwater.decoding;
 
 import dev.headwater.http.Body;
-import dev.headwater.template.Scope;
+import dev.headwater.http.Response;
+import dev.headwater.run.Context;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -71,8 +72,8 @@ public interface Decoder {
     return List.of();
   }
 
-  /** This decoder at work in a run, where it can warn. */
-  default Decoder in(Scope scope) {
+  /** This decoder at work in a run, where it can warn and see the response that a body is from. */
+  default Decoder in(Response response, Context context) {
     return this;
   }
 }

@@ -1,9 +1,10 @@
 package dev.headwater.decoding;
 
 import dev.headwater.http.Body;
+import dev.headwater.http.Response;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.template.Scope;
+import dev.headwater.run.Context;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
 import java.util.List;
@@ -45,8 +46,8 @@ record GzipDecoder(@Field("Reads what was packed.") Decoder decoder) implements 
   }
 
   @Override
-  public Decoder in(Scope scope) {
-    return new GzipDecoder(decoder.in(scope));
+  public Decoder in(Response response, Context context) {
+    return new GzipDecoder(decoder.in(response, context));
   }
 
   // A server may pack a .gz file once more, and not say so.

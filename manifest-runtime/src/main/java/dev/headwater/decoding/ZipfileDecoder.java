@@ -1,9 +1,10 @@
 package dev.headwater.decoding;
 
 import dev.headwater.http.Body;
+import dev.headwater.http.Response;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
-import dev.headwater.template.Scope;
+import dev.headwater.run.Context;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -29,8 +30,8 @@ record ZipfileDecoder(@Field("Reads each file.") Decoder decoder) implements Dec
   }
 
   @Override
-  public Decoder in(Scope scope) {
-    return new ZipfileDecoder(decoder.in(scope));
+  public Decoder in(Response response, Context context) {
+    return new ZipfileDecoder(decoder.in(response, context));
   }
 
   private static void eachFile(Body body, IOConsumer<Body> reader) throws IOException {

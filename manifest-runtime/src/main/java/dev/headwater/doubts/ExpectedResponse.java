@@ -33,7 +33,8 @@ public record ExpectedResponse(
   public enum Paging {
     NONE,
     COUNTED,
-    BY_TOKEN
+    BY_TOKEN,
+    BY_CODE
   }
 
   /** Whether an object has what identifies a record. */

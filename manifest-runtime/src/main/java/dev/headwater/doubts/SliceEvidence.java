@@ -255,7 +255,7 @@ public final class SliceEvidence {
     return switch (expected.paging()) {
       case NONE -> next == null ? null : Paginators.byToken(signs, next, inLatestPage);
       case COUNTED -> pages == 1 && inLatestPage > 0 ? Paginators.pageSize(inLatestPage) : null;
-      case BY_TOKEN -> null;
+      case BY_TOKEN, BY_CODE -> null;
     };
   }
 
@@ -265,6 +265,7 @@ public final class SliceEvidence {
       case COUNTED ->
           "set page_size to no more than the API gives in a page, and check the first page's number";
       case BY_TOKEN -> "check cursor_value and stop_condition against the last response";
+      case BY_CODE -> "check the class's next_page_token against the last response";
     };
   }
 

@@ -7,6 +7,7 @@ import static dev.headwater.template.Variable.STREAM_SLICE;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.records.Filter;
+import dev.headwater.records.Records;
 import dev.headwater.records.Transformation;
 import dev.headwater.run.Context;
 import dev.headwater.streams.Retriever;
@@ -52,22 +53,21 @@ record DynamicSchemaLoader(
     } catch (Described expected) {
       // Later records and pages are not needed.
     }
-    if (schemaFilter != null) {
-      properties
-          .entrySet()
-          .removeIf(
-              field ->
-                  !schemaFilter.keeps(
-                      scope.with("record", Values.objectOf(field.getKey(), field.getValue()))));
-    }
-    schemaTransformations.forEach(
-        change -> change.apply(properties, scope.with("record", properties)));
     Map<String, @Nullable Object> schema =
         Values.objectOf("$schema", "https://json-schema.org/draft-07/schema#");
     schema.put("type", "object");
     schema.put("additionalProperties", true);
-    schema.put("properties", properties);
+    schema.put("properties", shaped(properties, context.in(scope)));
     return schema;
+  }
+
+  private Map<String, @Nullable Object> shaped(
+      Map<String, @Nullable Object> properties, Context context) {
+    Records fields =
+        sink -> properties.forEach((name, type) -> sink.accept(Values.objectOf(name, type)));
+    Map<String, @Nullable Object> kept = new LinkedHashMap<>();
+    (schemaFilter == null ? fields : schemaFilter.applyTo(fields, context)).drainTo(kept::putAll);
+    return Transformation.applyAll(schemaTransformations, kept, context);
   }
 
   @Override

@@ -5,11 +5,11 @@ import static dev.headwater.template.Variable.NEXT_PAGE_TOKEN;
 import static dev.headwater.template.Variable.RECORD;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.http.Response;
 import dev.headwater.http.Spool;
 import dev.headwater.manifest.Component;
@@ -21,7 +21,6 @@ import dev.headwater.requests.RequestSender;
 import dev.headwater.retry.Action;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
-import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
@@ -54,7 +53,7 @@ public record FileUploader(
   /** Fetches a record's file through the opened {@code requester}, and gives the record to emit. */
   public Map<String, @Nullable Object> fetch(
       RequestSender sender, Context context, Map<String, @Nullable Object> record) {
-    String target = targetOf(record, context.scope());
+    String target = targetOf(record, context);
     try (JudgedResponse answer =
         sender.lookUp(context, Slice.WHOLE.withExtraField("download_target", target))) {
       if (answer.action() != Action.SUCCESS) {
@@ -69,9 +68,9 @@ public record FileUploader(
     }
   }
 
-  private String targetOf(Map<String, @Nullable Object> record, Scope scope) {
-    Body json = Body.of(Json.print(record));
-    Object target = Uncheck.get(() -> first(downloadTargetExtractor, json, scope));
+  private String targetOf(Map<String, @Nullable Object> record, Context context) {
+    Response json = Response.standingFor(Json.print(record));
+    Object target = Uncheck.get(() -> first(downloadTargetExtractor, json, context));
     if (!(target instanceof String || target instanceof Number)) {
       throw Failure.system(
           downloadTargetExtractor.location(),
@@ -87,7 +86,7 @@ public record FileUploader(
       return response.body().bytes();
     }
     try {
-      Object content = first(fileExtractor, response.body(), context.scope());
+      Object content = first(fileExtractor, response, context);
       if (content == null) {
         throw new IOException("file_extractor finds nothing in it");
       }
@@ -99,10 +98,10 @@ public record FileUploader(
     }
   }
 
-  private static @Nullable Object first(Extractor extractor, Body body, Scope scope)
+  private static @Nullable Object first(Extractor extractor, Response response, Context context)
       throws IOException {
     List<@Nullable Object> found = new ArrayList<>();
-    extractor.extract(Decoder.json(), body, scope, found::add);
+    extractor.extract(new DecodedResponse(response, Decoder.json(), context), found::add);
     return found.isEmpty() ? null : found.get(0);
   }
 }

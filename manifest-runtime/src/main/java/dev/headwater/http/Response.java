@@ -7,6 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** A response that has been received whole. Closing it frees its body. */
 public record Response(Request request, int status, Headers headers, Body body)
     implements AutoCloseable {
+  /** A successful response that no request was sent for. */
+  public static Response standingFor(String body) {
+    Request request = new Request("GET", Urls.PLACEHOLDER, Headers.of(), "");
+    return new Response(request, 200, Headers.of(), Body.of(body));
+  }
+
   public boolean isOk() {
     return status < 400;
   }

@@ -1,5 +1,6 @@
 package dev.headwater.jobs;
 
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.decoding.HeaderView;
 import dev.headwater.decoding.UnreadableResponse;
@@ -52,7 +53,7 @@ record JobCall(Location location, RequestSender sender, Decoder decoder) {
   List<@Nullable Object> extract(Extractor extractor, Response response, Context context) {
     List<@Nullable Object> values = new ArrayList<>();
     try {
-      extractor.extract(decoder, response.body(), context.scope(), values::add);
+      extractor.extract(new DecodedResponse(response, decoder, context), values::add);
     } catch (IOException unreadable) {
       throw new UnreadableResponse(location, response, unreadable, context.run().secrets());
     }
@@ -78,7 +79,7 @@ record JobCall(Location location, RequestSender sender, Decoder decoder) {
       return Decoder.json().view(response.body());
     } catch (IOException notJson) {
       try {
-        return decoder.in(context.scope()).view(response.body());
+        return new DecodedResponse(response, decoder, context).view();
       } catch (IOException unreadable) {
         throw new UnreadableResponse(location, response, unreadable, context.run().secrets());
       }

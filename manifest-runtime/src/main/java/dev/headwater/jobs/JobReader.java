@@ -11,10 +11,7 @@ import dev.headwater.streams.RecordSink;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SliceReader;
 import dev.headwater.streams.StreamSettings;
-import dev.headwater.template.Scope;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a slice by running its job and downloading the result. */
@@ -59,11 +56,17 @@ final class JobReader implements SliceReader {
           spec.location()
               + ": a job completed, but download_target_extractor found nothing to download");
     }
-    RecordSink shaped = shaped(context, progress, sink);
-    for (Object target : targets) {
-      Slice slice = job.slice().withExtraField("download_target", target);
-      download.read(context, () -> slice, shaped);
-    }
+    pipeline
+        .shape(
+            rows -> {
+              for (Object target : targets) {
+                Slice slice = job.slice().withExtraField("download_target", target);
+                download.read(context, () -> slice, sink.through(rows::accept));
+              }
+            },
+            context,
+            settings.isClientSide() ? settings.inRangeOf(progress) : null)
+        .drainTo(sink::accept);
     if (deletion != null) {
       deletion.send(context, job.slice()).close();
     }
@@ -79,17 +82,5 @@ final class JobReader implements SliceReader {
     try (JudgedResponse answer = targetLookup.require(context, job.slice())) {
       return targetLookup.extract(extractor, answer.response(), context);
     }
-  }
-
-  private RecordSink shaped(Context context, SliceProgress progress, RecordSink sink) {
-    Scope scope = context.scope().with("next_page_token", null);
-    Predicate<Map<String, @Nullable Object>> inRange = settings.inRangeOf(progress);
-    return sink.through(
-        record -> {
-          Map<String, @Nullable Object> shaped = pipeline.shape(record, scope, inRange);
-          if (shaped != null) {
-            sink.accept(shaped);
-          }
-        });
   }
 }

@@ -2,9 +2,9 @@ package dev.headwater.jobs;
 
 import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.CsvRows;
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.http.Spool;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
@@ -55,12 +55,11 @@ record ResponseToFileExtractor(
   }
 
   @Override
-  public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
-      throws IOException {
-    Spool text = body.gunzipped().utf8();
+  public void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException {
+    Spool text = source.response().body().gunzipped().utf8();
     new CsvRows(
             ",", ResponseToFileExtractor::distinct, preserveNaValues ? Set.of("") : MISSING, sink)
-        .read(() -> withoutNuls(text.open(), scope));
+        .read(() -> withoutNuls(text.open(), source.scope()));
   }
 
   /** Names columns as pandas does, so that a repeated or empty name loses nothing. */

@@ -1,7 +1,6 @@
 package dev.headwater.paging;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.manifest.Component;
@@ -10,6 +9,7 @@ import dev.headwater.requests.InjectInto;
 import dev.headwater.requests.Injection;
 import dev.headwater.requests.RequestOption;
 import dev.headwater.requests.RequestParts;
+import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +23,29 @@ record DefaultPaginator(
     @Field("Where the page size goes in the request.") @Nullable RequestOption pageSizeOption)
     implements Paginator {
   DefaultPaginator {
-    if (pageSizeOption != null && paginationStrategy.pageSize() == null) {
+    if (pageSizeOption != null
+        && paginationStrategy.pageSize() == null
+        && !paginationStrategy.isOpaque()) {
       throw Failure.config(
           pageSizeOption.location(),
           "\"page_size_option\" needs a \"page_size\" in the pagination strategy");
     }
+  }
+
+  @Override
+  public Paginator open(Context sliced, Decoder decoder) {
+    return new DefaultPaginator(
+        location, paginationStrategy.open(sliced, decoder), pageTokenOption, pageSizeOption);
+  }
+
+  @Override
+  public void close() {
+    paginationStrategy.close();
+  }
+
+  @Override
+  public boolean isOpaque() {
+    return paginationStrategy.isOpaque();
   }
 
   @Override
@@ -47,8 +65,7 @@ record DefaultPaginator(
           parts, typed && token instanceof String text ? Template.literal(text) : token, scope);
     }
     if (pageSizeOption != null) {
-      pageSizeOption.inject(
-          parts, requireNonNull(paginationStrategy.pageSize()).wholeNumber(scope), scope);
+      pageSizeOption.inject(parts, paginationStrategy.sizeToAsk(scope), scope);
     }
   }
 

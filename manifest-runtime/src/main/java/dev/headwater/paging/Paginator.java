@@ -1,5 +1,6 @@
 package dev.headwater.paging;
 
+import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Location;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
@@ -10,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which page comes next, and asks for it. */
-public interface Paginator {
+public interface Paginator extends AutoCloseable {
   List<Class<?>> COMPONENTS =
       List.of(
           DefaultPaginator.class,
@@ -21,6 +22,15 @@ public interface Paginator {
 
   Location location();
 
+  /** This paginator at work on one slice. The caller closes it. */
+  default Paginator open(Context sliced, Decoder decoder) {
+    return this;
+  }
+
+  @Override
+  default void close() {}
+
+  /** Comes again when paging starts over. */
   default @Nullable Object firstToken() {
     return null;
   }
@@ -50,6 +60,16 @@ public interface Paginator {
   /** Whether tokens are counted here, so that they differ even if the API ignores them. */
   default boolean counts() {
     return false;
+  }
+
+  /** Whether code finds the next page, by means and with a state that the engine cannot see. */
+  default boolean isOpaque() {
+    return false;
+  }
+
+  /** Whether differing tokens are no proof that paging makes progress. */
+  default boolean mayCount() {
+    return counts() || isOpaque();
   }
 
   /** What templates see as {@code next_page_token}. Text that spells a number can be added to. */

@@ -19,7 +19,7 @@ record AddFields(
             orElse = "",
             sees = {VALUE, PATH})
         Template condition)
-    implements Transformation {
+    implements Transformation.OneByOne {
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     for (AddedFieldDefinition field : fields) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Casts values to the types that a JSON Schema declares, and leaves alone what would lose by it.
  */
-final class Casts implements Transformation {
+final class Casts implements Transformation.OneByOne {
   private static final Set<String> TRUE = Set.of("y", "yes", "t", "true", "on", "1");
   private static final Set<String> FALSE = Set.of("n", "no", "f", "false", "off", "0");
   private static final Set<String> SCALAR_TYPES = Set.of("string", "number", "integer", "boolean");

@@ -1,8 +1,7 @@
 package dev.headwater.records;
 
-import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
@@ -33,23 +32,20 @@ public record DpathExtractor(
   }
 
   @Override
-  public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
-      throws IOException {
+  public void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException {
+    Scope scope = source.scope();
     FieldPath path = fieldPath.resolve(scope);
     long[] found = {0};
-    decoder
-        .in(scope)
-        .select(
-            body,
-            path,
-            record -> {
-              found[0]++;
-              if (recordExpander == null) {
-                sink.accept(record);
-              } else {
-                recordExpander.expand(record, scope, sink);
-              }
-            });
+    source.select(
+        path,
+        record -> {
+          found[0]++;
+          if (recordExpander == null) {
+            sink.accept(record);
+          } else {
+            recordExpander.expand(record, scope, sink);
+          }
+        });
     if (found[0] == 0 && path.segments().stream().anyMatch(FieldPath.Segment::indexOnly)) {
       scope.warn(
           location

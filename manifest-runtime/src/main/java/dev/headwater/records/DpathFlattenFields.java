@@ -21,7 +21,7 @@ record DpathFlattenFields(
     @Field("Whether its fields replace all of the record's own.") boolean replaceRecord,
     @Field(value = "Text to add around the moved keys.", orElse = "{}")
         KeyTransformation keyTransformation)
-    implements Transformation {
+    implements Transformation.OneByOne {
   @Component("Adds text before and after a key.")
   record KeyTransformation(
       @Field(value = "The text before.", orElse = "") Template prefix,

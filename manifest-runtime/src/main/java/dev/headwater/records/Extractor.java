@@ -1,9 +1,9 @@
 package dev.headwater.records;
 
 import dev.headwater.decoding.BodyFormat;
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.template.Scope;
 import dev.headwater.value.FieldPath;
 import java.io.IOException;
@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the records in a response. */
 public interface Extractor {
   /** Passes on each value found. The receiver may change it. */
-  void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
-      throws IOException;
+  void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException;
 
   Location location();
 
@@ -43,6 +42,11 @@ public interface Extractor {
   /** What it reads a body as. */
   default BodyFormat format(Decoder decoder) {
     return decoder.format();
+  }
+
+  /** Whether a second pass over a response gives the same records, and does nothing else. */
+  default boolean isRepeatable() {
+    return true;
   }
 
   /** Whether it filters in such a way that the size of the API's page cannot be told. */

@@ -17,7 +17,7 @@ record FlattenFields(
     Location location,
     @Field(value = "Whether lists are flattened too, into keys such as tags.0.", orElse = "true")
         boolean flattenLists)
-    implements Transformation {
+    implements Transformation.OneByOne {
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     Map<String, @Nullable Object> nested = new LinkedHashMap<>(record);

@@ -8,10 +8,9 @@ import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.PathNotFoundException;
 import com.jayway.jsonpath.spi.json.JacksonJsonProvider;
 import com.jayway.jsonpath.spi.mapper.JacksonMappingProvider;
-import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.template.Scope;
@@ -50,23 +49,19 @@ record JsonPathExtractor(
   }
 
   @Override
-  public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
-      throws IOException {
-    JsonPath compiled = compile(path.text(scope), location());
-    decoder
-        .in(scope)
-        .roots(
-            body,
-            root -> {
-              for (Object match : matches(compiled, root)) {
-                for (Object record :
-                    match instanceof List<?> items ? items : Collections.singleton(match)) {
-                  if (record != null) {
-                    sink.accept(Values.copy(record));
-                  }
-                }
+  public void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException {
+    JsonPath compiled = compile(path.text(source.scope()), location());
+    source.roots(
+        root -> {
+          for (Object match : matches(compiled, root)) {
+            for (Object record :
+                match instanceof List<?> items ? items : Collections.singleton(match)) {
+              if (record != null) {
+                sink.accept(Values.copy(record));
               }
-            });
+            }
+          }
+        });
   }
 
   @Override

@@ -13,7 +13,7 @@ record KeysReplace(
     Location location,
     @Field("The text to find.") Template old,
     @Field(name = "new", value = "The text to put in its place.") Template replacement)
-    implements Transformation {
+    implements Transformation.OneByOne {
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     String from = old.text(scope);

@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @Component("Puts the top-level keys of each record in lower case.")
-record KeysToLower(Location location) implements Transformation {
+record KeysToLower(Location location) implements Transformation.OneByOne {
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     KeyRenaming.rename(record, key -> key.toLowerCase(Locale.ROOT), false, location, scope);

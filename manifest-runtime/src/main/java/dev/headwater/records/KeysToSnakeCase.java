@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 @Component("Spells the keys of each record, nested ones too, in ASCII snake_case.")
-record KeysToSnakeCase(Location location) implements Transformation {
+record KeysToSnakeCase(Location location) implements Transformation.OneByOne {
   private static final Pattern WORD = Pattern.compile("[A-Z]+[a-z]*|[a-z]+|[0-9]+");
 
   @Override

@@ -1,13 +1,11 @@
 package dev.headwater.records;
 
-import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
-import dev.headwater.template.Scope;
 import dev.headwater.value.FieldPath;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
@@ -41,10 +39,9 @@ record MapExtractor(
   }
 
   @Override
-  public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
-      throws IOException {
-    FieldPath path = recordPath(scope);
-    decoder.in(scope).roots(body, root -> path.values(root).forEach(found -> emit(found, sink)));
+  public void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException {
+    FieldPath path = recordPath(source.scope());
+    source.roots(root -> path.values(root).forEach(found -> emit(found, sink)));
   }
 
   private void emit(@Nullable Object found, Consumer<@Nullable Object> sink) {

@@ -7,9 +7,13 @@ import dev.headwater.template.Scope;
 import dev.headwater.template.Template;
 import dev.headwater.value.Values;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Marks a record as Airbyte's change capture does, which destinations know to remove. */
@@ -19,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record MarkDeleted(
     @Field("A record is deleted when this is true, such as {{ record.get('deleted') }}.")
         Template condition)
-    implements Transformation {
+    implements Transformation.OneByOne {
   static final String FIELD = "_ab_cdc_deleted_at";
 
   public MarkDeleted {
@@ -35,6 +39,17 @@ public record MarkDeleted(
     if (condition.holds(scope)) {
       record.putIfAbsent(FIELD, scope.clock().instant().truncatedTo(ChronoUnit.SECONDS).toString());
     }
+  }
+
+  /** A later step may replace a record or rename its keys, which must not undo a deletion. */
+  static Records keptThrough(Records records, UnaryOperator<Records> laterSteps) {
+    return sink -> {
+      Queue<Optional<Object>> marks = new ArrayDeque<>();
+      laterSteps
+          .apply(records.after(record -> marks.add(Optional.ofNullable(record.get(FIELD)))))
+          .after(record -> marks.remove().ifPresent(mark -> record.put(FIELD, mark)))
+          .forEach(sink);
+    };
   }
 
   public static boolean isMarked(Map<String, @Nullable Object> record) {

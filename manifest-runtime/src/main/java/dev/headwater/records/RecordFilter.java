@@ -8,7 +8,7 @@ import dev.headwater.template.Template;
 @Component("Keeps only the records for which a condition is true.")
 record RecordFilter(
     @Field(value = "A record is kept when this is true.", orElse = "") Template condition)
-    implements Filter {
+    implements Filter.OneByOne {
   @Override
   public boolean keeps(Scope scope) {
     return condition.source().isEmpty() || condition.test(scope);

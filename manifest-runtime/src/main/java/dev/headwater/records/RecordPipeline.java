@@ -2,17 +2,20 @@ package dev.headwater.records;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.value.NonFinite;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an extracted value into a finished record, or drops it. */
+/** Turns extracted values into finished records, or drops them. */
 public final class RecordPipeline {
   private final Location extractor;
   private final @Nullable Filter filter;
@@ -35,38 +38,50 @@ public final class RecordPipeline {
   }
 
   /**
-   * Returns null for a record that is dropped.
+   * Takes the values that were extracted from a page, or from a job's downloads.
    *
-   * @param inRange the cursor's own filter
+   * @param inRange the cursor's own filter, if it applies here
    */
-  public @Nullable Map<String, @Nullable Object> shape(
-      @Nullable Object extracted, Scope page, Predicate<Map<String, @Nullable Object>> inRange) {
-    Scope scope = page.with("record", extracted);
+  public Records shape(
+      IOConsumer<Consumer<@Nullable Object>> extraction,
+      Context sliced,
+      @Nullable Predicate<Map<String, @Nullable Object>> inRange) {
+    Context context = sliced.with("next_page_token", null);
+    Records records = sink -> extraction.accept(value -> passIfObject(value, context, sink));
+    if (transformFirst) {
+      records = Transformation.applyAll(transformations, records, context);
+    }
+    if (inRange != null) {
+      records = records.where(inRange);
+    }
+    if (filter != null) {
+      records = filter.applyTo(records, context);
+    }
+    if (!transformFirst) {
+      records = Transformation.applyAll(transformations, records, context);
+    }
+    return normalization
+        .applyTo(records, context)
+        .after(
+            record -> {
+              if (!warned && NonFinite.occursIn(record)) {
+                warnOfNonFinite(record, context.scope());
+              }
+            });
+  }
+
+  private void passIfObject(
+      @Nullable Object extracted, Context context, Consumer<Map<String, @Nullable Object>> sink) {
     Map<String, @Nullable Object> record = Values.asObject(extracted);
-    if (record == null) {
-      if (filter != null && !filter.keeps(scope)) {
-        return null;
-      }
+    if (record != null) {
+      sink.accept(record);
+    } else if (filter == null || filter.keepsStray(extracted, context)) {
       throw Failure.system(
           extractor,
           "a record must be an object, but this path leads to "
               + Values.kindOf(extracted)
               + cureFor(extracted));
     }
-    if (transformFirst) {
-      transform(record, scope);
-    }
-    if (!inRange.test(record) || (filter != null && !filter.keeps(scope))) {
-      return null;
-    }
-    if (!transformFirst) {
-      transform(record, scope);
-    }
-    normalization.apply(record, scope);
-    if (!warned && NonFinite.occursIn(record)) {
-      warnOfNonFinite(record, scope);
-    }
-    return record;
   }
 
   private static String cureFor(@Nullable Object extracted) {
@@ -86,19 +101,5 @@ public final class RecordPipeline {
                     .formatted(extractor, field));
           }
         });
-  }
-
-  private void transform(Map<String, @Nullable Object> record, Scope scope) {
-    Object deletedAt = null;
-    for (Transformation transformation : transformations) {
-      transformation.apply(record, scope);
-      if (deletedAt == null && transformation instanceof MarkDeleted) {
-        deletedAt = record.get(MarkDeleted.FIELD);
-      }
-    }
-    // A later step may replace the record or rename its keys, which must not undo a deletion.
-    if (deletedAt != null) {
-      record.put(MarkDeleted.FIELD, deletedAt);
-    }
   }
 }

@@ -17,7 +17,7 @@ record RemoveFields(
         List<FieldPath> fieldPointers,
     @Field(value = "Removes a field only when true.", orElse = "", sees = PROPERTY)
         Template condition)
-    implements Transformation {
+    implements Transformation.OneByOne {
   @Override
   public void apply(Map<String, @Nullable Object> record, Scope scope) {
     for (FieldPath pointer : fieldPointers) {

@@ -20,6 +20,6 @@ record SchemaNormalization(
 
   @Override
   public Transformation open(Supplier<Map<String, @Nullable Object>> schema) {
-    return mode == Mode.NONE ? (record, scope) -> {} : new Casts(schema);
+    return mode == Mode.NONE ? Transformation.NONE : new Casts(schema);
   }
 }

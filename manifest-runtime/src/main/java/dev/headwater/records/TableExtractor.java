@@ -1,9 +1,8 @@
 package dev.headwater.records;
 
-import dev.headwater.decoding.Decoder;
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
-import dev.headwater.http.Body;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
@@ -49,28 +48,25 @@ record TableExtractor(
   }
 
   @Override
-  public void extract(Decoder decoder, Body body, Scope scope, Consumer<@Nullable Object> sink)
-      throws IOException {
+  public void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException {
+    Scope scope = source.scope();
     FieldPath rows = recordPath(scope);
     if (columnsPath.isEmpty()) {
       TableRows table = new TableRows(location, columnNames.isEmpty() ? null : columnNames, sink);
-      decoder.in(scope).roots(body, root -> forEachRow(rows, root, table));
+      source.roots(root -> forEachRow(rows, root, table));
       return;
     }
     // A response may hold several tables, each with its own columns, where the two paths part.
     FieldPath columns = columnsPath.resolve(scope);
     int shared = sharedLength(rows, columns);
     FieldPath tables = rows.before(shared);
-    decoder
-        .in(scope)
-        .roots(
-            body,
-            root -> {
-              for (Object table : tables.values(root)) {
-                List<?> names = namesAt(columns.from(shared), table);
-                forEachRow(rows.from(shared), table, new TableRows(location, names, sink));
-              }
-            });
+    source.roots(
+        root -> {
+          for (Object table : tables.values(root)) {
+            List<?> names = namesAt(columns.from(shared), table);
+            forEachRow(rows.from(shared), table, new TableRows(location, names, sink));
+          }
+        });
   }
 
   /** With a wildcard, each value reached is one row, as is each line of JSON Lines. */

@@ -1,5 +1,6 @@
 package dev.headwater.streams;
 
+import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.UnreadableResponse;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -50,22 +51,25 @@ class FetchedPage implements AutoCloseable {
   void extractInto(PageRecords records) throws IOException {
     Extractor extractor = slice.retriever().recordSelector().extractor();
     if (extractor == slice.unfiltered()) {
-      extract(extractor, records::countAndTake);
+      records.countAndTake(values -> extract(extractor, values));
     } else {
       extract(slice.unfiltered(), records::count);
-      extract(extractor, records::take);
+      records.take(values -> extract(extractor, values));
     }
   }
 
   void extract(Extractor extractor, Consumer<@Nullable Object> values) throws IOException {
-    extractor.extract(
-        slice.retriever().decoder(), response().body(), slice.context().scope(), values);
+    extractor.extract(decoded(), values);
+  }
+
+  private DecodedResponse decoded() {
+    return new DecodedResponse(response(), slice.retriever().decoder(), slice.context());
   }
 
   /** What templates see as {@code response}. */
   @Nullable Object view() {
     try {
-      return slice.retriever().decoder().view(response().body());
+      return decoded().view();
     } catch (IOException unreadable) {
       throw unreadable(unreadable);
     }
@@ -73,10 +77,7 @@ class FetchedPage implements AutoCloseable {
 
   /** Asks the paginator what follows. */
   PageResult next(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
-    return slice
-        .retriever()
-        .paginator()
-        .next(asRead(size, lastRecord), token, slice.context().scope());
+    return slice.paginator().next(asRead(size, lastRecord), token, slice.context().scope());
   }
 
   Page asRead(long size, @Nullable Map<String, @Nullable Object> lastRecord) {
@@ -88,6 +89,9 @@ class FetchedPage implements AutoCloseable {
     Request request = response().request();
     String asked = slice.context().run().secrets().mask(request + request.body());
     long[] hash = {Fingerprint.extend(0, asked)};
+    if (!slice.unfiltered().isRepeatable()) {
+      return HexFormat.of().toHexDigits(Fingerprint.mix(hash[0], response().body().fingerprint()));
+    }
     try {
       extract(slice.unfiltered(), value -> hash[0] = Fingerprint.extend(hash[0], value));
     } catch (IOException unreadable) {

@@ -1,10 +1,7 @@
 package dev.headwater.streams;
 
 import dev.headwater.failure.Failure;
-import dev.headwater.http.Body;
-import dev.headwater.http.Request;
 import dev.headwater.http.Response;
-import dev.headwater.http.Urls;
 import dev.headwater.paging.PageResult;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.requests.JudgedResponse;
@@ -16,7 +13,6 @@ import dev.headwater.slicing.PartitionRouter;
 import dev.headwater.state.PagePosition;
 import dev.headwater.value.Json;
 import java.util.List;
-import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the pages of one slice: where to begin, when to start over, and when to stop. */
@@ -64,7 +60,7 @@ final class PageLoop {
         result = readPage(next.token());
       } else if (result instanceof PageResult.StartOver) {
         startOver();
-        result = readPage(retriever.paginator().firstToken());
+        result = readPage(paged.paginator().firstToken());
       } else if (result instanceof PageResult.LastPage last) {
         reader.atEnd();
         return last.reason();
@@ -84,7 +80,7 @@ final class PageLoop {
       return reader.read(pageOf(embedded), reader.newRecords());
     }
     PagePosition saved = retriever.resumesBetweenPages() ? paged.progress().savedPosition() : null;
-    return saved == null ? readPage(retriever.paginator().firstToken()) : resume(saved);
+    return saved == null ? readPage(paged.paginator().firstToken()) : resume(saved);
   }
 
   /** A page takes one request for each chunk of properties, and the last one says what follows. */
@@ -120,7 +116,7 @@ final class PageLoop {
         Level.INFO, "Reading the interrupted slice of " + stream + " from its start: " + why);
     context.run().listener().startedOver(context.origin());
     reader = new PageReader(paged, totalCount);
-    return readPage(retriever.paginator().firstToken());
+    return readPage(paged.paginator().firstToken());
   }
 
   /**
@@ -152,14 +148,14 @@ final class PageLoop {
 
   private FetchedPage send(@Nullable Object token, List<String> chunk, long ordinal) {
     paged.sink().beforeRequest();
-    JudgedResponse answer = paged.requests().send(context, slice, token, chunk, ordinal);
+    JudgedResponse answer =
+        paged.requests().send(context, slice, paged.paginator(), token, chunk, ordinal);
     return new FetchedPage(paged, answer, token);
   }
 
   /** A first page that came inside the parent's record. */
   private FetchedPage pageOf(Object embedded) {
-    Request request = new Request("GET", Urls.PLACEHOLDER, Headers.of(), "");
-    Response response = new Response(request, 200, Headers.of(), Body.of(Json.print(embedded)));
+    Response response = Response.standingFor(Json.print(embedded));
     return new FetchedPage(paged, new JudgedResponse(response, Action.SUCCESS), null);
   }
 }

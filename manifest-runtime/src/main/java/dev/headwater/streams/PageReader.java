@@ -32,7 +32,7 @@ final class PageReader {
     this.slice = slice;
     this.totalCount = totalCount;
     context = slice.context();
-    paginator = slice.retriever().paginator();
+    paginator = slice.paginator();
     dataFeed = slice.settings().isDataFeed();
     guard = new LoopGuard(slice.retriever().location());
     evidence =
@@ -139,7 +139,7 @@ final class PageReader {
       return new PageResult.CaughtUp();
     }
     PageResult next = page.next(records.size(), last);
-    if (next instanceof PageResult.NextPage && paginator.counts()) {
+    if (next instanceof PageResult.NextPage && paginator.mayCount() && records.size() > 0) {
       guard.afterCountedPage(page.response(), records.fingerprint());
     }
     return next;

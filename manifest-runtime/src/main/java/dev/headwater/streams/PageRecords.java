@@ -1,18 +1,19 @@
 package dev.headwater.streams;
 
-import dev.headwater.template.Scope;
 import dev.headwater.value.Fingerprint;
 import dev.headwater.value.Values;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one page on their way out. Parts of a record wait here for the other chunks. */
 final class PageRecords {
   private final PagedSlice slice;
-  private final Scope scope;
-  private final Predicate<Map<String, @Nullable Object>> inRange;
+  private final @Nullable Predicate<Map<String, @Nullable Object>> inRange;
   private final Predicate<Map<String, @Nullable Object>> emit;
   private final boolean fingerprinted;
   private final Map<Object, Map<String, @Nullable Object>> merging = new LinkedHashMap<>();
@@ -28,13 +29,13 @@ final class PageRecords {
   PageRecords(PagedSlice slice, Predicate<Map<String, @Nullable Object>> emit) {
     this.slice = slice;
     this.emit = emit;
-    scope = slice.context().scope().with("next_page_token", null);
+
     // A data feed filters last, because paging must see the first old record to stop at it.
     inRange =
-        slice.settings().isDataFeed()
-            ? record -> true
-            : slice.settings().inRangeOf(slice.progress());
-    fingerprinted = slice.retriever().paginator().counts();
+        slice.settings().isClientSide() && !slice.settings().isDataFeed()
+            ? slice.settings().inRangeOf(slice.progress())
+            : null;
+    fingerprinted = slice.paginator().mayCount();
   }
 
   void startChunk() {
@@ -50,23 +51,25 @@ final class PageRecords {
     }
   }
 
-  void take(@Nullable Object value) {
-    atNull = value == null;
-    Map<String, @Nullable Object> record = slice.pipeline().shape(value, scope, inRange);
-    if (record == null) {
-      return;
-    }
-    Object key = slice.requests().mergeKey(record);
-    if (key == null) {
-      pass(record);
-    } else {
-      merging.merge(key, record, Values::mergeInto);
-    }
+  /** Shapes what an extraction finds, and passes it on. */
+  void take(IOConsumer<Consumer<@Nullable Object>> extraction) throws IOException {
+    slice
+        .pipeline()
+        .shape(
+            values ->
+                extraction.accept(
+                    value -> {
+                      atNull = value == null;
+                      values.accept(value);
+                    }),
+            slice.context(),
+            inRange)
+        .forEach(this::passOrMerge);
   }
 
-  void countAndTake(@Nullable Object value) {
-    count(value);
-    take(value);
+  void countAndTake(IOConsumer<Consumer<@Nullable Object>> extraction) throws IOException {
+    Consumer<@Nullable Object> counting = this::count;
+    take(values -> extraction.accept(counting.andThen(values)));
   }
 
   void finish() {
@@ -93,13 +96,22 @@ final class PageRecords {
     return kept;
   }
 
-  /** Of the records as they were extracted, if the paginator counts. */
+  /** Of the records as they were extracted, if the paginator may count. */
   long fingerprint() {
     return fingerprint;
   }
 
   @Nullable Map<String, @Nullable Object> last() {
     return last;
+  }
+
+  private void passOrMerge(Map<String, @Nullable Object> record) {
+    Object key = slice.requests().mergeKey(record);
+    if (key == null) {
+      pass(record);
+    } else {
+      merging.merge(key, record, Values::mergeInto);
+    }
   }
 
   private void pass(Map<String, @Nullable Object> record) {

@@ -66,11 +66,16 @@ final class PageRequests {
    * @param ordinal counts the slice's requests
    */
   JudgedResponse send(
-      Context sliced, Slice whole, @Nullable Object token, List<String> chunk, long ordinal) {
+      Context sliced,
+      Slice whole,
+      Paginator paginator,
+      @Nullable Object token,
+      List<String> chunk,
+      long ordinal) {
     Slice slice = properties == null ? whole : whole.withExtraField(PROPERTIES, chunk);
     Context context = RequestSender.contextFor(slice, Paginator.variable(token), sliced);
     RequestParts parts = new RequestParts();
-    retriever.paginator().addTo(parts, token, sliced.scope());
+    paginator.addTo(parts, token, sliced.scope());
     if (token == null || !retriever.ignoreStreamSlicerParametersOnPaginatedRequests()) {
       parts.addAll(optionsOf(slice, sliced.scope()), retriever.location());
       addSavedToken(parts, slice, sliced.scope());

@@ -9,7 +9,6 @@ import dev.headwater.records.Transformation;
 import dev.headwater.requests.PropertySource;
 import dev.headwater.run.Context;
 import dev.headwater.run.Selection;
-import dev.headwater.template.Scope;
 import dev.headwater.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,9 +40,9 @@ record QueryProperties(
       }
       Map<String, @Nullable Object> properties =
           Values.copyObject(Values.objectOrEmpty(selection.schema().get("properties")));
-      Scope scope = context.scope().with("record", properties).with("stream_slice", null);
-      transformations.forEach(transformation -> transformation.apply(properties, scope));
-      return properties::containsKey;
+      return Transformation.applyAll(
+              transformations, properties, context.with("stream_slice", null))
+          ::containsKey;
     }
   }
 

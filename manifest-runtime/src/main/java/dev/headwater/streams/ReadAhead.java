@@ -116,7 +116,7 @@ final class ReadAhead implements PageFetcher {
     }
 
     @Override
-    void extractInto(PageRecords records) {
+    void extractInto(PageRecords records) throws IOException {
       try {
         next = super.next(values.size(), null);
 
@@ -126,7 +126,7 @@ final class ReadAhead implements PageFetcher {
       } catch (Failure brokenPaginator) {
         // The paginator is asked again after the records have left, and fails then.
       }
-      values.forEach(records::countAndTake);
+      records.countAndTake(values::forEach);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.headwater.decoding.Decoder;
 import dev.headwater.paging.Paginator;
 import dev.headwater.records.Extractor;
 import dev.headwater.records.RecordSelector;
+import dev.headwater.records.Transformation;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
@@ -37,7 +38,7 @@ public interface Retriever {
       Paginator paginator,
       Decoder decoder) {
     RecordSelector selector =
-        new RecordSelector(extractor, null, schema -> (record, scope) -> {}, null);
+        new RecordSelector(extractor, null, schema -> Transformation.NONE, null);
     return new SimpleRetriever(
             requester.location(), requester, selector, paginator, null, decoder, null, false, null)
         .open(context, StreamSettings.NONE);

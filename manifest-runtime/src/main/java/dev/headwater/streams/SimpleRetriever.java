@@ -68,10 +68,11 @@ record SimpleRetriever(
     }
   }
 
-  // Partitions, resets and chunks each have more progress than one page token could hold.
+  // Partitions, resets, chunks and code each have more progress than one page token could hold.
   @Override
   public boolean resumesBetweenPages() {
     return paginator.pages()
+        && !paginator.isOpaque()
         && partitionRouter == null
         && paginationReset == null
         && !requester.asksForProperties();
@@ -85,7 +86,7 @@ record SimpleRetriever(
       path = new ArrayList<>(decoder.pathToDocuments());
       inDocument.segments().stream().map(FieldPath.Segment::text).forEach(path::add);
     }
-    Paging paging = paginator.counts() ? Paging.COUNTED : Paging.BY_TOKEN;
+
     return new ExpectedResponse(
         decoder,
         extractor.format(decoder),
@@ -93,12 +94,21 @@ record SimpleRetriever(
         extractor instanceof DpathExtractor && decoder.pathToDocuments().isEmpty(),
         extractor.requiresPath(),
         extractor.expands(),
-        paginator.pages() ? paging : Paging.NONE,
+        paging(),
         settings.primaryKey(),
         requester.errorHandler(),
         requester.location(),
         extractor.location(),
         paginator.location());
+  }
+
+  private Paging paging() {
+    if (!paginator.pages()) {
+      return Paging.NONE;
+    } else if (paginator.isOpaque()) {
+      return Paging.BY_CODE;
+    }
+    return paginator.counts() ? Paging.COUNTED : Paging.BY_TOKEN;
   }
 
   @Override
@@ -109,10 +119,13 @@ record SimpleRetriever(
     RecordPipeline pipeline =
         recordSelector.open(settings.transformations(), settings.schema(), settings.isClientSide());
     PageRequests requests = new PageRequests(this, settings, sender, context);
-    return (sliced, progress, sink) ->
+    return (sliced, progress, sink) -> {
+      try (Paginator opened = paginator.open(sliced, decoder)) {
         new PageLoop(
                 new PagedSlice(
-                    this, settings, requests, unfiltered, pipeline, sliced, progress, sink))
+                    this, settings, requests, opened, unfiltered, pipeline, sliced, progress, sink))
             .run();
+      }
+    };
   }
 }
