@@ -273,7 +273,8 @@ public final class Connector implements AutoCloseable {
           secrets,
           new StagingFolder(staging),
           keeper,
-          impatient);
+          impatient,
+          variables);
     }
   }
 }

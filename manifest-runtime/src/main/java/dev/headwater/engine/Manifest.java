@@ -4,6 +4,7 @@ import dev.headwater.auth.Authenticators;
 import dev.headwater.budget.ApiBudget;
 import dev.headwater.config.ConfigNormalizationRules;
 import dev.headwater.custom.CustomComponents;
+import dev.headwater.custom.python.PythonClasses;
 import dev.headwater.decoding.Decoder;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
@@ -19,6 +20,8 @@ import dev.headwater.manifest.NumberTemplate;
 import dev.headwater.manifest.References;
 import dev.headwater.manifest.Registry;
 import dev.headwater.paging.Paginator;
+import dev.headwater.protocol.Message.Level;
+import dev.headwater.python.Program;
 import dev.headwater.records.RecordSelector;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.retry.ErrorHandler;
@@ -117,11 +120,22 @@ public record Manifest(
   /** Loads a manifest whose custom components come from these plug-ins. */
   public static Manifest load(Node document, PluginSet plugins) {
     requireObject(document);
-    return Binder.bind(
-        REGISTRY.with(plugins.factories(), plugins.term()),
-        References.resolve(document),
-        Manifest.class,
-        "manifest");
+    return Binder.bind(registry(plugins), References.resolve(document), Manifest.class, "manifest");
+  }
+
+  /** The built-in components, and the custom ones that these plug-ins supply. */
+  public static Registry registry(PluginSet plugins) {
+    PythonCode code = plugins.python();
+    Program program =
+        code == null
+            ? null
+            : new Program(
+                code.file(),
+                code.source(),
+                run -> code.environment().interpreter(step -> run.log(Level.INFO, step)));
+    return REGISTRY
+        .with(plugins.factories(), plugins.term())
+        .with(new PythonClasses(program, plugins.whyNoPython()));
   }
 
   /** What is written for each stream and dynamic stream, with its references resolved. */

@@ -37,9 +37,7 @@ public final class Inspection {
   public Inspection(Node document, PluginSet plugins, Consumer<Failure> brokenReferences) {
     Node resolved = References.resolve(document, brokenReferences);
     Manifest.requireObject(resolved);
-    BindingSite site =
-        BindingSite.root(
-            Manifest.REGISTRY.with(plugins.factories(), plugins.term()), resolved, "manifest");
+    BindingSite site = BindingSite.root(Manifest.registry(plugins), resolved, "manifest");
     this.document = document;
     root = new ComponentNode(site, Manifest.class, null, Variable.EVERYWHERE, new TemplateIndex());
     used = usedIn(document);

@@ -177,6 +177,11 @@ public final class Binder {
   }
 
   private static Object custom(BindingSite site, Class<?> wanted, Node className) {
+    Object foreign =
+        site.registry().foreign(new CustomDefinition(site.inside(), className), wanted);
+    if (foreign != null) {
+      return foreign;
+    }
     Class<?> custom = site.registry().customFor(wanted);
     if (custom == null) {
       throw new UnsupportedComponent(

@@ -27,6 +27,10 @@ final class Parameters {
     return new Parameters(nodes, true);
   }
 
+  boolean outerWin() {
+    return outerWin;
+  }
+
   /** These parameters as a component sees them. */
   Parameters inside(Node component) {
     Node own = component.get("$parameters");

@@ -9,36 +9,36 @@ import dev.headwater.spi.ComponentFactory;
 import dev.headwater.template.Template;
 import dev.headwater.value.Values;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a plug-in made for a {@code class_name}. Calls into it report faults at that line. */
 public final class PluginInstance<T> {
-  private final BindingSite owner;
+  private final CustomDefinition definition;
   private final String className;
   private final Location location;
   private final T component;
   private final Map<String, Template> templates = new ConcurrentHashMap<>();
 
   PluginInstance(BindingSite owner, Node name, Class<T> type) {
-    this.owner = owner;
-    className = String.valueOf(name.value());
-    location = name.location();
+    definition = new CustomDefinition(owner, name);
+    className = definition.className();
+    location = definition.location();
     Map<String, ComponentFactory> factories = owner.registry().factories();
     ComponentFactory factory = factories.get(className);
     if (factory == null) {
       throw new UnsupportedComponent(
           location,
-          "this needs the Python class %s, and no %s supplies it%s"
+          "this needs the Python class %s, and no %s supplies it%s%s"
               .formatted(
                   className,
                   owner.registry().pluginTerm(),
-                  Suggestions.didYouMean(className, factories.keySet())));
+                  Suggestions.didYouMean(className, factories.keySet()),
+                  owner.registry().whyNotForeign(className)));
     }
     Map<String, @Nullable Object> fields = Values.copyObject(owner.parameterValues());
-    fields.putAll(ownFields().value());
+    fields.putAll(definition.ownFields().value());
     fields.remove("$parameters");
     Object made;
     try {
@@ -92,19 +92,11 @@ public final class PluginInstance<T> {
   }
 
   public Template template(String source) {
-    return templates.computeIfAbsent(
-        source, unused -> new Template(source, location, owner.parameterValues()));
+    return templates.computeIfAbsent(source, definition::template);
   }
 
   /** Reads the fields beside {@code class_name} as those of a built-in component. */
   public <B> B builtIn(Class<B> role, String type) {
-    return role.cast(owner.restart(ownFields(), owner.parameters(), type).bind(role));
-  }
-
-  private Node.Mapping ownFields() {
-    Map<String, Node> entries = new LinkedHashMap<>(((Node.Mapping) owner.node()).entries());
-    entries.remove("type");
-    entries.remove("class_name");
-    return new Node.Mapping(entries, owner.location());
+    return definition.builtIn(role, type);
   }
 }

@@ -12,6 +12,7 @@ public final class Registry {
   private final Map<Class<?>, Class<?>> customs;
   private final Map<String, ComponentFactory> factories;
   private final String pluginTerm;
+  private final @Nullable ForeignClasses foreign;
   private final Map<Class<?>, List<Class<?>>> candidates = new ConcurrentHashMap<>();
 
   /**
@@ -21,23 +22,41 @@ public final class Registry {
    *     for
    */
   public Registry(List<Class<?>> components, Map<Class<?>, Class<?>> customs) {
-    this(components, customs, Map.of(), "plug-in");
+    this(components, customs, Map.of(), "plug-in", null);
   }
 
   private Registry(
       List<Class<?>> components,
       Map<Class<?>, Class<?>> customs,
       Map<String, ComponentFactory> factories,
-      String pluginTerm) {
+      String pluginTerm,
+      @Nullable ForeignClasses foreign) {
     this.components = components;
     this.customs = customs;
     this.factories = factories;
     this.pluginTerm = pluginTerm;
+    this.foreign = foreign;
   }
 
   /** With what plug-ins supply, by class name, and what a message calls a plug-in. */
   public Registry with(Map<String, ComponentFactory> supplied, String term) {
-    return new Registry(components, customs, supplied, term);
+    return new Registry(components, customs, supplied, term, foreign);
+  }
+
+  /** With the classes that stand in where no plug-in does. */
+  public Registry with(ForeignClasses classes) {
+    return new Registry(components, customs, factories, pluginTerm, classes);
+  }
+
+  @Nullable Object foreign(CustomDefinition definition, Class<?> role) {
+    return foreign == null || factories.containsKey(definition.className())
+        ? null
+        : foreign.bind(definition, role);
+  }
+
+  String whyNotForeign(String className) {
+    String why = foreign == null ? "" : foreign.whyNot(className);
+    return why.isEmpty() ? "" : "; " + why;
   }
 
   /** The record that stands for a {@code class_name} where a type is asked for, if one may. */

@@ -5,12 +5,14 @@ import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The connector's config, which a rotated token can change while templates read it. */
 public final class Config extends AbstractMap<String, @Nullable Object> {
   private volatile Map<String, @Nullable Object> current;
+  private final AtomicLong version = new AtomicLong();
 
   Config(Map<String, @Nullable Object> initial) {
     this.current = initial;
@@ -22,10 +24,16 @@ public final class Config extends AbstractMap<String, @Nullable Object> {
     Map<String, @Nullable Object> changed = Values.copyObject(current);
     change.accept(changed);
     current = changed;
+    version.incrementAndGet();
     return changed;
   }
 
-  Map<String, @Nullable Object> snapshot() {
+  /** A number that grows with each change. */
+  public long version() {
+    return version.get();
+  }
+
+  public Map<String, @Nullable Object> snapshot() {
     return current;
   }
 

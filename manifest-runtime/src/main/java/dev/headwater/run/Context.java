@@ -26,6 +26,28 @@ public record Context(
     Throttle throttle,
     @Nullable Dependent dependent,
     @Nullable Supplier<ClientIdentity> identity) {
+  public Context {
+    if (!(scope.owner() instanceof Owner owner
+        && owner.is(origin, selected, throttle, dependent, identity))) {
+      scope = scope.ownedBy(new Owner(run, origin, selected, throttle, dependent, identity));
+    }
+  }
+
+  /** The context that a scope came from, with that scope's variables. */
+  public static Context of(Scope scope) {
+    if (!(scope.owner() instanceof Owner owner)) {
+      throw new IllegalStateException("this scope belongs to no run");
+    }
+    return new Context(
+        owner.run,
+        owner.origin,
+        scope,
+        owner.selected,
+        owner.throttle,
+        owner.dependent,
+        owner.identity);
+  }
+
   /** The network, with each exchange reported under this context's origin. */
   public Transport transport() {
     return request ->
@@ -103,6 +125,30 @@ public record Context(
 
   private Context at(Origin other) {
     return new Context(run, other, scope, selected, throttle, dependent, identity);
+  }
+
+  /** A context without its scope, which carries this for the components that get only that. */
+  private record Owner(
+      Run run,
+      Origin origin,
+      SelectedStreams selected,
+      Throttle throttle,
+      @Nullable Dependent dependent,
+      @Nullable Supplier<ClientIdentity> identity) {
+    // Identity, because this runs at each step down, and a slice is costly to compare.
+    @SuppressWarnings("ReferenceEquality")
+    boolean is(
+        Origin otherOrigin,
+        SelectedStreams otherSelected,
+        Throttle otherThrottle,
+        @Nullable Dependent otherDependent,
+        @Nullable Supplier<ClientIdentity> otherIdentity) {
+      return origin == otherOrigin
+          && selected == otherSelected
+          && throttle == otherThrottle
+          && dependent == otherDependent
+          && identity == otherIdentity;
+    }
   }
 
   /**

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,7 +41,9 @@ public final class Run implements AutoCloseable {
   private final Outages outages;
   private final ResponseCache cache = new ResponseCache();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
+  private final Map<Class<?>, Resource> resources = new HashMap<>();
   private final boolean configIsStandIn;
+  private boolean closed;
 
   /** A stand-in is the config of a recording, which must never be saved over a real one. */
   public Run(Node manifest, Node.Mapping config, boolean configIsStandIn, Environment environment) {
@@ -73,7 +76,8 @@ public final class Run implements AutoCloseable {
             new Secrets(),
             new StagingFolder(""),
             TokenKeeper.none(),
-            false);
+            false,
+            Map.of());
     return new Run(manifest, new Node.Mapping(Map.of(), Location.of("")), false, environment);
   }
 
@@ -95,6 +99,25 @@ public final class Run implements AutoCloseable {
 
   public OffsetDateTime now() {
     return environment.clock().instant().truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+  }
+
+  public Clock clock() {
+    return environment.clock();
+  }
+
+  /** The environment variables that the run was given. */
+  public Map<String, String> variables() {
+    return environment.variables();
+  }
+
+  /** The run's one resource of a type, which is made on first use and closed with the run. */
+  public <T extends Resource> T resource(Class<T> type, Supplier<T> make) {
+    synchronized (resources) {
+      if (closed) {
+        throw new Cancelled();
+      }
+      return type.cast(resources.computeIfAbsent(type, unused -> make.get()));
+    }
   }
 
   public Ticker ticker() {
@@ -215,6 +238,15 @@ public final class Run implements AutoCloseable {
   public void close() {
     rotations.close();
     cache.close();
+    synchronized (resources) {
+      closed = true;
+      resources.values().forEach(Resource::close);
+    }
+  }
+
+  /** Something that lives as long as a run. */
+  public interface Resource {
+    void close();
   }
 
   /**
@@ -232,5 +264,6 @@ public final class Run implements AutoCloseable {
       Secrets secrets,
       StagingFolder stagingFolder,
       TokenKeeper keeper,
-      boolean impatient) {}
+      boolean impatient,
+      Map<String, String> variables) {}
 }

@@ -48,7 +48,7 @@ public final class Scope {
       Consumer<String> warnings,
       BiConsumer<Location, @Nullable Object> results,
       Derivations derivations) {
-    return new Scope(new Root(clock, warnings, results, derivations), null, "", null);
+    return new Scope(new Root(clock, warnings, results, derivations, null), null, "", null);
   }
 
   public Scope with(String name, @Nullable Object value) {
@@ -67,7 +67,23 @@ public final class Scope {
 
   private Scope withClock(InstantSource clock) {
     return new Scope(
-        new Root(clock, root.warnings(), root.results(), root.derivations()), outer, name, value);
+        new Root(clock, root.warnings(), root.results(), root.derivations(), root.owner()),
+        outer,
+        name,
+        value);
+  }
+
+  /** These variables, marked with whose they are. Templates do not see the mark. */
+  public Scope ownedBy(Object owner) {
+    return new Scope(
+        new Root(root.clock(), root.warnings(), root.results(), root.derivations(), owner),
+        outer,
+        name,
+        value);
+  }
+
+  public @Nullable Object owner() {
+    return root.owner();
   }
 
   /** Adds the function {@code json_loads}, which only a JWT's templates have. */
@@ -135,7 +151,8 @@ public final class Scope {
       InstantSource clock,
       Consumer<String> warnings,
       BiConsumer<Location, @Nullable Object> results,
-      Derivations derivations) {}
+      Derivations derivations,
+      @Nullable Object owner) {}
 
   /** A clock that stops when it is first read, so that a wait before that leaves no stale time. */
   private static final class OneInstantClock implements InstantSource {

@@ -37,7 +37,8 @@ class RunTest implements Listener {
               new Secrets(),
               new StagingFolder(""),
               TokenKeeper.none(),
-              false));
+              false,
+              Map.of()));
 
   @Test
   void ofTwoTokensThatRotateAtOnceTheLastSavedConfigHasBoth() throws InterruptedException {

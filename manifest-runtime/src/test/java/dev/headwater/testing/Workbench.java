@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.cli.Main;
 import dev.headwater.cli.Shell;
+import dev.headwater.engine.PythonCode;
+import dev.headwater.engine.TestPython;
 import dev.headwater.testkit.MockApi;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -67,6 +69,13 @@ public final class Workbench implements AutoCloseable {
 
   public Workbench stream(String yaml) {
     return stream("", "", yaml, "");
+  }
+
+  /** Writes components.py, in which API stands for the server's URL too. Tag such a test full. */
+  public Workbench components(String python) {
+    environment.put(PythonCode.VARIABLE, TestPython.interpreter().toString());
+    write(PythonCode.FILE, python.replaceAll("\\bAPI\\b", api.url()).getBytes(UTF_8));
+    return this;
   }
 
   /** Single quotes stand for double ones, here and in {@link #state} and {@link #catalog}. */

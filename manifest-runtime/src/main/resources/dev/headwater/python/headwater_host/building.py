@@ -1,0 +1,64 @@
+"""Builds components from their definitions, with the CDK's own factory."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from airbyte_cdk.models.airbyte_protocol_serializers import AirbyteMessageSerializer
+from airbyte_cdk.sources.declarative.models import (
+    declarative_component_schema as models,
+)
+from airbyte_cdk.sources.declarative.parsers.manifest_component_transformer import (
+    ManifestComponentTransformer,
+)
+from airbyte_cdk.sources.declarative.parsers.model_to_component_factory import (
+    ModelToComponentFactory,
+)
+from airbyte_cdk.sources.message import MessageRepository
+from airbyte_protocol_dataclasses.models import AirbyteMessage
+
+from headwater_host import classes, config, output
+
+
+class Messages(MessageRepository):
+    """Passes on a component's logs and changes of the config as they are made."""
+
+    def emit_message(self, message: AirbyteMessage) -> None:
+        if message.log or message.control:
+            output.pass_on(AirbyteMessageSerializer.dump(message))
+
+    def log_message(self, level: object, message_provider: Callable[[], object]) -> None:
+        """These are the CDK's copies of requests, which the engine reports itself."""
+
+    def consume_queue(self) -> Iterable[AirbyteMessage]:
+        return ()
+
+
+class Factory(ModelToComponentFactory):
+    def __init__(self) -> None:
+        super().__init__(message_repository=Messages(), disable_cache=True)
+
+    @staticmethod
+    def _get_class_from_fully_qualified_class_name(
+        full_qualified_class_name: str, *_: object, **__: object
+    ) -> type:
+        return classes.named(full_qualified_class_name)
+
+
+def propagated(definition: Mapping[str, Any], outer_parameters_win: bool = False) -> dict[str, Any]:
+    """The definition with its types implied and its $parameters passed down to all its parts."""
+    # Only the CDKs that have dynamic streams know this option.
+    options = {"use_parent_parameters": True} if outer_parameters_win else {}
+    transformer = ManifestComponentTransformer()
+    return dict(transformer.propagate_types_and_parameters("", definition, {}, **options))
+
+
+def build(definition: Mapping[str, Any], **arguments: object) -> Any:
+    """Builds a custom or a built-in component from a definition that has been propagated."""
+    kind = definition["type"]
+    if "class_name" in definition and kind.startswith("Custom"):
+        # The custom models differ only in name, and each CDK lacks some of them.
+        kind = kind if hasattr(models, kind) else "CustomTransformation"
+        definition = {"$parameters": {}, **definition, "type": kind}
+    return Factory().create_component(
+        getattr(models, kind), definition, config.current, **arguments
+    )

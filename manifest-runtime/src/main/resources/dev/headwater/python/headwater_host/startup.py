@@ -1,0 +1,38 @@
+"""Prepares the interpreter, once, before any of the CDK or of components.py runs."""
+
+import gc
+import importlib
+import threading
+
+from headwater_host import classes, clock, engine, errors, output
+
+_lock = threading.Lock()
+_started = False
+_failure: Exception | None = None
+
+
+def ensure() -> None:
+    global _started, _failure
+    with _lock:
+        if not _started:
+            try:
+                _start()
+            except ImportError as missing:
+                _failure = errors.no_cdk(missing)
+            _started = True
+    if _failure:
+        raise _failure
+
+
+def _start() -> None:
+    program = engine.ask("program").value
+    engine.adopt_threads()
+    output.capture()
+    clock.install(program.get("now"))
+    classes.use(program["file"], program["source"])
+    # The collector would scan the CDK's million objects again and again, and free none of them.
+    gc.disable()
+    importlib.import_module("headwater_host.building")
+    gc.freeze()
+    gc.enable()
+    output.capture_logging()
