@@ -5,6 +5,7 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.Outcome;
+import dev.headwater.engine.PluginSet;
 import dev.headwater.engine.ReadRequest;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A loaded manifest. It is immutable, and may be read any number of times. */
@@ -43,7 +45,7 @@ public final class Source {
      * Throw to fail the read. By default it is logged as a warning.
      */
     default void doubt(String stream, String code, String message) {
-      System.getLogger(Source.class.getName()).log(System.Logger.Level.WARNING, message);
+      logger().log(System.Logger.Level.WARNING, message);
     }
   }
 
@@ -54,12 +56,35 @@ public final class Source {
     }
   }
 
+  /** Runs no Python, whatever lies beside the manifest. */
   public static Source load(Path manifest, Path... plugins) {
+    return load(manifest, plugins, jars -> jars.withoutPython("Source.loadWithPython runs Python"));
+  }
+
+  /**
+   * Also runs the components.py beside the manifest, as it is now, with the rights of this process.
+   * The variable HEADWATER_PYTHON may name the interpreter, or the first read makes an environment.
+   */
+  public static Source loadWithPython(Path manifest, Path... plugins) {
+    return load(
+        manifest,
+        plugins,
+        jars ->
+            jars.withPythonOf(manifest, null, System.getenv())
+                .runningOn(null, step -> logger().log(System.Logger.Level.INFO, step)));
+  }
+
+  private static Source load(Path manifest, Path[] plugins, UnaryOperator<PluginSet> python) {
     try {
-      return new Source(Manifest.read(manifest, List.of(plugins)));
+      Node document = Documents.read(manifest, "manifest");
+      return new Source(Manifest.load(document, python.apply(PluginSet.load(List.of(plugins)))));
     } catch (Failure refused) {
       throw new SourceException(refused.getMessage());
     }
+  }
+
+  private static System.Logger logger() {
+    return System.getLogger(Source.class.getName());
   }
 
   /**

@@ -1,7 +1,9 @@
 package dev.headwater.cli;
 
+import dev.headwater.document.Node;
 import dev.headwater.engine.PluginSet;
 import dev.headwater.engine.PythonCode;
+import dev.headwater.value.Lazy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,9 @@ import picocli.CommandLine.Option;
 
 /** The options that supply a manifest's custom components, for every command that runs them. */
 public final class ComponentOptions {
+  private static final String INJECTED_CODE = "__injected_components_py";
+  private static final String ALLOW_INJECTED = "AIRBYTE_ENABLE_UNSAFE_CODE";
+
   @Option(
       names = "--plugin",
       order = 4,
@@ -32,23 +37,56 @@ public final class ComponentOptions {
           "A Python that has airbyte-cdk. Default: $HEADWATER_PYTHON, or an environment made on first use.")
   private @Nullable String python;
 
+  private final Lazy<PluginSet> jars = new Lazy<>(() -> PluginSet.loadForCommand(plugins));
+
+  public List<Path> plugins() {
+    return plugins;
+  }
+
+  public @Nullable Path components() {
+    return components;
+  }
+
+  public @Nullable String python() {
+    return python;
+  }
+
+  public boolean areGiven() {
+    return !plugins.isEmpty() || components != null || python != null;
+  }
+
+  /** The jars alone. They are loaded once, for any number of manifests. */
+  public PluginSet jars() {
+    return jars.get();
+  }
+
   /**
    * Loads the jars and reads the Python, without running it.
    *
-   * @param manifest null if the manifest came inside a config
+   * @param manifest null if there is no file, so that only Python which is named may run
    */
   public PluginSet load(@Nullable Path manifest, Map<String, String> variables) {
-    PluginSet jars = PluginSet.loadForCommand(plugins);
-    if (components != null) {
-      Path neighbour = manifest == null ? components : manifest;
-      return jars.withPython(
-          PythonCode.of(components.toString(), PythonCode.read(components), variables)
-              .withMetadata(neighbour.resolveSibling(PythonCode.METADATA))
-              .withInterpreter(python));
+    return load(manifest, variables, step -> {});
+  }
+
+  public PluginSet load(
+      @Nullable Path manifest, Map<String, String> variables, PythonCode.Watcher watcher) {
+    Path neighbour = manifest == null ? components : manifest;
+    return neighbour == null
+        ? jars().withoutPython("a manifest inside the config runs Python only with --components")
+        : jars().withPythonOf(neighbour, components, variables).runningOn(python, watcher);
+  }
+
+  /** For a manifest that came inside this config, which may hold Python too, as on Airbyte. */
+  PluginSet loadInjected(
+      Node.Mapping config, Map<String, String> variables, PythonCode.Watcher watcher) {
+    if (components != null || !(config.valueAt(INJECTED_CODE) instanceof String code)) {
+      return load(null, variables, watcher);
     }
-    return manifest == null
-        ? jars.withoutPython(
-            "a manifest inside the config runs Python only if --components names the file")
-        : jars.withPython(PythonCode.beside(manifest, variables).withInterpreter(python));
+    return Boolean.parseBoolean(variables.get(ALLOW_INJECTED))
+        ? jars()
+            .withPython(PythonCode.of(INJECTED_CODE, code, variables))
+            .runningOn(python, watcher)
+        : jars().withoutPython(INJECTED_CODE + " runs only if " + ALLOW_INJECTED + " is true");
   }
 }

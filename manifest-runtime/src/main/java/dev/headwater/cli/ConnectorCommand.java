@@ -69,7 +69,8 @@ abstract class ConnectorCommand implements Callable<Integer> {
     Clock clock = inputs.clock();
     Consumer<Failure> warnings = warning -> output.listener().log(Level.WARN, warning.getMessage());
     ConnectorConfig given = inputs.config(shell.environment(), warnings);
-    Manifest manifest = inputs.manifest(given.written(), shell.environment(), warnings);
+    Manifest manifest =
+        inputs.manifest(given.written(), shell.environment(), warnings, output::showProgress);
     Node.Mapping config = given.resolve(manifest.spec().connectionSpecification());
     Connector.Builder builder =
         Connector.builder(manifest)

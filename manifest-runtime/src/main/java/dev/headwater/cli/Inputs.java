@@ -4,6 +4,7 @@ import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Failure;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;
@@ -81,10 +82,17 @@ public final class Inputs {
   }
 
   public Manifest manifest(
-      Node.Mapping given, Map<String, String> environment, Consumer<Failure> warnings) {
+      Node.Mapping given,
+      Map<String, String> environment,
+      Consumer<Failure> warnings,
+      PythonCode.Watcher watcher) {
     Node document = document(given, warnings);
     HttpClientPreloader.await();
-    return Manifest.load(document, components.load(manifest, environment));
+    return Manifest.load(
+        document,
+        manifest == null
+            ? components.loadInjected(given, environment, watcher)
+            : components.load(manifest, environment, watcher));
   }
 
   private Node document(Node.Mapping given, Consumer<Failure> warnings) {

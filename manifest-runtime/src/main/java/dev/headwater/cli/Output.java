@@ -45,6 +45,13 @@ final class Output implements AutoCloseable {
     return progress == null ? messages : messages.andThen(progress);
   }
 
+  /** Tells a person at a terminal what the command is waiting for. */
+  void showProgress(String step) {
+    if (progress != null) {
+      progress.show(step);
+    }
+  }
+
   /** Has a signal wait for work whose messages must not be lost. */
   void finishOnSignal(Runnable work) {
     lastWork = work;

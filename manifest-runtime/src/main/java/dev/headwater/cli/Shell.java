@@ -37,6 +37,13 @@ public record Shell(
     return new PrintStream(out, true, UTF_8);
   }
 
+  /** Tells a person at a terminal what the command is waiting for. */
+  public void showProgress(String step) {
+    if (terminal) {
+      err.println(step);
+    }
+  }
+
   // System.console() speaks for stdin and stdout only. Where there is no /proc, the launcher says.
   private static boolean stderrIsTerminal() {
     try {

@@ -38,6 +38,10 @@ final class TerminalProgress implements Listener, AutoCloseable {
     return display.above(out);
   }
 
+  void show(String step) {
+    display.print(Level.INFO, step);
+  }
+
   @Override
   public synchronized void status(String stream, Status status) {
     Line line =

@@ -1,6 +1,7 @@
 package dev.headwater.engine;
 
 import dev.headwater.custom.Plugins;
+import dev.headwater.failure.Failure;
 import dev.headwater.spi.ComponentFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,6 +36,37 @@ public record PluginSet(
 
   public PluginSet withPython(PythonCode code) {
     return new PluginSet(jars, factories, term, code, "");
+  }
+
+  /**
+   * With the Python of a manifest's file. A components.py that merely lies beside it, and cannot be
+   * read, fails only the streams that need it.
+   *
+   * @param components the file to run, or null for the one beside the manifest
+   */
+  public PluginSet withPythonOf(
+      Path manifest, @Nullable Path components, Map<String, String> variables) {
+    if (components != null) {
+      return withPython(
+          PythonCode.of(components.toString(), PythonCode.read(components), variables)
+              .withMetadata(manifest.resolveSibling(PythonCode.METADATA)));
+    }
+    try {
+      return withPython(PythonCode.beside(manifest, variables));
+    } catch (Failure unreadable) {
+      return withoutPython(unreadable.getMessage());
+    }
+  }
+
+  /**
+   * Says where the Python runs, if any may.
+   *
+   * @param interpreter null leaves the choice as it is
+   */
+  public PluginSet runningOn(@Nullable String interpreter, PythonCode.Watcher watcher) {
+    return python == null
+        ? this
+        : withPython(python.withInterpreter(interpreter).watchedBy(watcher));
   }
 
   /** Runs no Python. The reason starts in lower case and names the cure. */

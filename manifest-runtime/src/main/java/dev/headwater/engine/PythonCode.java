@@ -1,12 +1,15 @@
 package dev.headwater.engine;
 
 import dev.headwater.document.TextFiles;
-import dev.headwater.failure.Failure;
+import dev.headwater.python.environment.CachedEnvironment;
 import dev.headwater.python.environment.CdkVersion;
+import dev.headwater.python.environment.NamedEnvironment;
 import dev.headwater.python.environment.PythonEnvironment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The Python that a manifest is allowed to run, and where it runs. Making one starts nothing. */
@@ -17,23 +20,34 @@ public final class PythonCode {
   /** The environment variable that names an interpreter which has the CDK. */
   public static final String VARIABLE = "HEADWATER_PYTHON";
 
+  /** Hears how the making of an environment goes. One that is ready says nothing. */
+  public interface Watcher {
+    void step(String sentence);
+
+    /** Comes after the last step, whether the environment was made or not. */
+    default void ended() {}
+  }
+
   private final String file;
   private final @Nullable String source;
   private final @Nullable Path metadata;
   private final @Nullable String interpreter;
   private final Map<String, String> variables;
+  private final Watcher watcher;
 
   private PythonCode(
       String file,
       @Nullable String source,
       @Nullable Path metadata,
       @Nullable String interpreter,
-      Map<String, String> variables) {
+      Map<String, String> variables,
+      Watcher watcher) {
     this.file = file;
     this.source = source;
     this.metadata = metadata;
     this.interpreter = interpreter;
     this.variables = variables;
+    this.watcher = watcher;
   }
 
   /**
@@ -45,7 +59,8 @@ public final class PythonCode {
    */
   public static PythonCode of(String file, @Nullable String source, Map<String, String> variables) {
     String named = variables.getOrDefault(VARIABLE, "");
-    return new PythonCode(file, source, null, named.isEmpty() ? null : named, variables);
+    return new PythonCode(
+        file, source, null, named.isEmpty() ? null : named, variables, step -> {});
   }
 
   /** The components.py beside a manifest as it is now, if any, on the CDK that is named there. */
@@ -62,7 +77,7 @@ public final class PythonCode {
 
   /** On the CDK that this metadata.yaml names. The file need not exist, and is read only on use. */
   public PythonCode withMetadata(Path metadata) {
-    return new PythonCode(file, source, metadata, interpreter, variables);
+    return new PythonCode(file, source, metadata, interpreter, variables, watcher);
   }
 
   /**
@@ -70,7 +85,11 @@ public final class PythonCode {
    * nothing.
    */
   public PythonCode withInterpreter(@Nullable String named) {
-    return named == null ? this : new PythonCode(file, source, metadata, named, variables);
+    return named == null ? this : new PythonCode(file, source, metadata, named, variables, watcher);
+  }
+
+  public PythonCode watchedBy(Watcher watcher) {
+    return new PythonCode(file, source, metadata, interpreter, variables, watcher);
   }
 
   public String file() {
@@ -83,16 +102,36 @@ public final class PythonCode {
 
   /** The release of airbyte-cdk that an environment is made with. */
   public String cdkVersion() {
-    return cdk().text();
+    return cdk().toString();
+  }
+
+  /**
+   * The interpreter that has the CDK, whose environment is made first if need be.
+   *
+   * @param progress hears a sentence for each slow step
+   */
+  public Path interpreter(Consumer<String> progress) {
+    PythonEnvironment environment =
+        interpreter == null
+            ? new CachedEnvironment(cdk(), variables)
+            : new NamedEnvironment(interpreter, variables);
+    AtomicBoolean slow = new AtomicBoolean();
+    try {
+      return environment.interpreter(
+          step -> {
+            slow.set(true);
+            progress.accept(step);
+            watcher.step(step);
+          });
+    } finally {
+      if (slow.get()) {
+        watcher.ended();
+      }
+    }
   }
 
   PythonEnvironment environment() {
-    return progress -> {
-      if (interpreter == null) {
-        throw Failure.config(null, "name a Python that has airbyte-cdk in " + VARIABLE);
-      }
-      return Path.of(interpreter);
-    };
+    return this::interpreter;
   }
 
   private CdkVersion cdk() {

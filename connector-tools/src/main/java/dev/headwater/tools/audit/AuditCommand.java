@@ -1,12 +1,8 @@
 package dev.headwater.tools.audit;
 
 import dev.headwater.cli.ExitStatus;
-import dev.headwater.cli.Inputs;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
-import dev.headwater.configfile.ConnectorConfig;
-import dev.headwater.document.Node;
-import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Network;
@@ -16,13 +12,13 @@ import dev.headwater.tools.audit.CheckResult.Verdict;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
 import dev.headwater.tools.tokens.ConfigKeeper;
+import dev.headwater.tools.tokens.LiveInputs;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +31,7 @@ public final class AuditCommand implements Callable<Integer> {
 
   private final Shell shell;
 
-  @Mixin private final Inputs inputs = new Inputs();
+  @Mixin private final LiveInputs inputs = new LiveInputs();
 
   @Option(
       names = "--max-requests",
@@ -57,13 +53,6 @@ public final class AuditCommand implements Callable<Integer> {
       paramLabel = "FILE",
       description = "Audit only what comes after this state.")
   private @Nullable Path state;
-
-  @Option(
-      names = "--save-config",
-      order = 13,
-      paramLabel = "FILE",
-      description = "Where to write the config when a refresh token rotates.")
-  private @Nullable Path savedConfig;
 
   @Option(
       names = "--format",
@@ -114,18 +103,19 @@ public final class AuditCommand implements Callable<Integer> {
     if (budget < 1) {
       throw Failure.config(null, "--max-requests must be at least 1, not " + budget);
     }
-    Consumer<Failure> warnings = warning -> shell.err().println("warning: " + warning.getMessage());
-    ConnectorConfig given = inputs.config(shell.environment(), warnings);
-    ConnectorConfig config = savedConfig == null ? given : given.savedTo(savedConfig);
-    Manifest manifest = inputs.manifest(config.written(), shell.environment(), warnings);
-    Node.Mapping whole = config.resolve(manifest.spec().connectionSpecification());
-    Clock clock = Clock.fixed(inputs.clock().instant(), ZoneOffset.UTC);
-    try (Network network = new Network(NetworkSettings.of(shell.environment()));
-        ConfigKeeper keeper =
-            ConfigKeeper.of(manifest, savedConfig == null ? null : config, warnings)) {
+    LiveInputs.Loaded loaded = inputs.load(shell);
+    Clock clock = Clock.fixed(loaded.clock().instant(), ZoneOffset.UTC);
+    try (ConfigKeeper keeper = loaded.keeper();
+        Network network = new Network(NetworkSettings.of(shell.environment()))) {
       return Audit.run(
           new Audit.Target(
-              manifest, whole, clock, shell.ticker(), network, secrets -> keeper, keeper.tokens()),
+              loaded.manifest(),
+              loaded.config(),
+              clock,
+              shell.ticker(),
+              network,
+              secrets -> keeper,
+              keeper.tokens()),
           streams,
           state == null ? Map.of() : SavedStates.read(state),
           budget);

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 
 import dev.headwater.document.Node;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.inspect.Outline;
 import dev.headwater.inspect.StreamOutline;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What users would notice between two versions of a connector, the breaking changes first. */
@@ -59,6 +61,24 @@ public record Diff(List<Change> changes) {
     }
     changes.sort(comparing(Change::step).reversed());
     return new Diff(List.copyOf(changes));
+  }
+
+  /**
+   * Adds how components.py differs. Only running it would tell what that does to the records.
+   *
+   * @param before its text, or null if there is none
+   */
+  public Diff withCode(@Nullable String before, @Nullable String after) {
+    if (linesOf(before).equals(linesOf(after))) {
+      return this;
+    }
+    String what = before == null ? "was added" : after == null ? "was removed" : "changed";
+    Change change = new Change(Step.PATCH, PythonCode.FILE, what + "; its effect was not compared");
+    return new Diff(Stream.concat(changes.stream(), Stream.of(change)).toList());
+  }
+
+  private static List<String> linesOf(@Nullable String code) {
+    return code == null ? List.of() : code.stripTrailing().lines().toList();
   }
 
   /** The smallest step of the version that is honest about these changes. */

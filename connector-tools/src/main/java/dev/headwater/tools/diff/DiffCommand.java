@@ -1,6 +1,8 @@
 package dev.headwater.tools.diff;
 
 import dev.headwater.cli.Shell;
+import dev.headwater.document.Node;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.Outline;
 import dev.headwater.value.Json;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,7 +43,10 @@ public final class DiffCommand implements Callable<Integer> {
   public Integer call() {
     PrintStream out = shell.printer();
     try {
-      Diff diff = Diff.between(Outline.read(before), Outline.read(after));
+      Outline earlier = Outline.read(before);
+      Outline later = Outline.read(after);
+      Diff diff =
+          Diff.between(earlier, later).withCode(codeOf(earlier, before), codeOf(later, after));
       if (format == Format.json) {
         out.println(Json.print(toJson(diff)));
       } else if (diff.changes().isEmpty()) {
@@ -54,6 +60,14 @@ public final class DiffCommand implements Callable<Integer> {
       shell.err().println("error: " + failure.getMessage());
       return 1;
     }
+  }
+
+  /** The text of the components.py beside a manifest, if the manifest has a use for it. */
+  private static @Nullable String codeOf(Outline outline, Path manifest) {
+    boolean namesClass =
+        outline.document().distinctNodes().stream()
+            .anyMatch(node -> node.get("class_name") instanceof Node.Scalar);
+    return namesClass ? PythonCode.beside(manifest, Map.of()).source() : null;
   }
 
   private static Map<String, Object> toJson(Diff diff) {

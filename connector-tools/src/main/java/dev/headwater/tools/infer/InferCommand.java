@@ -1,26 +1,21 @@
 package dev.headwater.tools.infer;
 
 import dev.headwater.cli.ExitStatus;
-import dev.headwater.cli.Inputs;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
-import dev.headwater.configfile.ConnectorConfig;
-import dev.headwater.document.Node;
 import dev.headwater.document.TextFiles;
 import dev.headwater.engine.Connector;
-import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.tools.infer.InferReport.StreamReport;
 import dev.headwater.tools.report.Reports;
 import dev.headwater.tools.report.Reports.Format;
 import dev.headwater.tools.tokens.ConfigKeeper;
+import dev.headwater.tools.tokens.LiveInputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +27,7 @@ public final class InferCommand implements Callable<Integer> {
 
   private final Shell shell;
 
-  @Mixin private final Inputs inputs = new Inputs();
+  @Mixin private final LiveInputs inputs = new LiveInputs();
 
   @Option(
       names = "--write",
@@ -53,13 +48,6 @@ public final class InferCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "The most records to read of each stream. By default " + DEFAULT_LIMIT + ".")
   private long limit = DEFAULT_LIMIT;
-
-  @Option(
-      names = "--save-config",
-      order = 13,
-      paramLabel = "FILE",
-      description = "Where to write the config when a refresh token rotates.")
-  private @Nullable Path savedConfig;
 
   @Option(
       names = "--format",
@@ -105,17 +93,12 @@ public final class InferCommand implements Callable<Integer> {
   }
 
   private List<RecordSample> readSamples() {
-    Consumer<Failure> warnings = warning -> shell.err().println("warning: " + warning.getMessage());
-    ConnectorConfig given = inputs.config(shell.environment(), warnings);
-    ConnectorConfig config = savedConfig == null ? given : given.savedTo(savedConfig);
-    Manifest manifest = inputs.manifest(config.written(), shell.environment(), warnings);
-    Node.Mapping whole = config.resolve(manifest.spec().connectionSpecification());
-    try (ConfigKeeper keeper =
-        ConfigKeeper.of(manifest, savedConfig == null ? null : config, warnings)) {
+    LiveInputs.Loaded loaded = inputs.load(shell);
+    try (ConfigKeeper keeper = loaded.keeper()) {
       Connector.Builder builder =
-          Connector.builder(manifest)
-              .config(whole)
-              .clock(inputs.clock())
+          Connector.builder(loaded.manifest())
+              .config(loaded.config())
+              .clock(loaded.clock())
               .ticker(shell.ticker())
               .variables(shell.environment())
               .tokenKeeper(keeper.tokens())

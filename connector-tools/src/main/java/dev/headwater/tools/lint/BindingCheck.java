@@ -20,14 +20,20 @@ final class BindingCheck {
   private final Findings findings;
   private final boolean reports;
   private final Set<Location> reported = new HashSet<>();
+  private final Set<Location> undefinedAt = new HashSet<>();
   private final Set<ComponentNode> broken = new HashSet<>();
   private final Map<String, Report.StreamStatus> streams = new LinkedHashMap<>();
 
-  /** With {@code reports} false, it only lists the streams. */
-  BindingCheck(Inspection manifest, Findings findings, boolean reports) {
+  /**
+   * With {@code reports} false, it only lists the streams.
+   *
+   * @param undefined the names of classes that bind, but that the Python does not define
+   */
+  BindingCheck(Inspection manifest, Findings findings, boolean reports, List<Node> undefined) {
     this.manifest = manifest;
     this.findings = findings;
     this.reports = reports;
+    undefined.forEach(name -> undefinedAt.add(name.location()));
   }
 
   List<Report.StreamStatus> run() {
@@ -40,7 +46,9 @@ final class BindingCheck {
   /** Binding stops at a first mistake, so each part is bound on its own. */
   private void bind(ComponentNode component) {
     component.children().forEach(this::bind);
-    if (component.children().stream().anyMatch(broken::contains)) {
+    Node className = component.node().get("class_name");
+    if (component.children().stream().anyMatch(broken::contains)
+        || (className != null && undefinedAt.contains(className.location()))) {
       broken.add(component);
     }
     if (!component.isOpaque() && component.isInStreamTemplate()) {

@@ -8,9 +8,12 @@ import dev.headwater.tools.lint.Rule.Severity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -58,20 +61,29 @@ public final class LintCommand implements Callable<Integer> {
       description = "A jar that supplies custom components. May be repeated.")
   private List<Path> plugins = List.of();
 
+  @Option(
+      names = "--components",
+      order = 6,
+      paramLabel = "FILE",
+      description =
+          "The Python components, which are read but never run. By default components.py.")
+  private @Nullable Path components;
+
   public LintCommand(Shell shell) {
     this.shell = shell;
   }
 
   @Override
   public Integer call() {
-    Linter linter;
     try {
-      linter = new Linter(portable, PluginSet.loadForCommand(plugins));
+      PluginSet jars = PluginSet.loadForCommand(plugins);
+      for (Path file : new LinkedHashSet<>(files)) {
+        lint(file, new Linter(portable, jars.withPythonOf(file, components, Map.of())));
+      }
     } catch (Failure unusable) {
       shell.err().println("error: " + unusable.getMessage());
       return 1;
     }
-    files.stream().distinct().forEach(file -> lint(file, linter));
     shell.printer().print(format.print(findings, fixed));
     Set<Severity> failing =
         strict ? Set.of(Severity.ERROR, Severity.WARNING) : Set.of(Severity.ERROR);

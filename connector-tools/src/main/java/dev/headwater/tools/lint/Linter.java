@@ -44,7 +44,8 @@ public record Linter(boolean portable, PluginSet plugins) {
       new TemplateCheck(manifest, source, findings).run();
       // What a broken reference leaves missing is no mistake of its own.
       complete = broken.isEmpty();
-      streams = new BindingCheck(manifest, findings, complete).run();
+      List<Node> undefined = ClassCheck.run(manifest, plugins, findings);
+      streams = new BindingCheck(manifest, findings, complete, undefined).run();
       if (complete) {
         checkMeaning(manifest, source, findings);
       }

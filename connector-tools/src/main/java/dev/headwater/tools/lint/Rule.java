@@ -16,9 +16,9 @@ public enum Rule {
       "Correct it as the message says"),
   CUSTOM_CLASS(
       Severity.WARNING,
-      "A custom Python class that no plug-in supplies",
+      "A custom class that neither components.py nor a plug-in supplies",
       "The streams that use it fail",
-      "Use built-in components, or supply a plug-in if its role allows one"),
+      "Correct the name, or define the class in components.py or a plug-in"),
   DUPLICATE(
       Severity.WARNING,
       "A key written twice, or two streams of one name",

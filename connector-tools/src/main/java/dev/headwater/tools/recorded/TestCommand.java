@@ -1,10 +1,10 @@
 package dev.headwater.tools.recorded;
 
+import dev.headwater.cli.ComponentOptions;
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.document.Documents;
 import dev.headwater.engine.Manifest;
-import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.recording.RecordingFolder;
@@ -22,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,23 +45,22 @@ public final class TestCommand implements Callable<Integer> {
       description = "Test this manifest rather than the one that each recording names.")
   private @Nullable Path manifest;
 
-  @Option(
-      names = "--plugin",
-      order = 2,
-      paramLabel = "JAR",
-      description = "A jar that supplies custom components. May be repeated.")
-  private List<Path> plugins = List.of();
+  @Mixin private final ComponentOptions components = new ComponentOptions();
 
-  @Option(names = "--update", order = 3, description = "Accept the differences.")
+  @Option(names = "--update", order = 10, description = "Accept the differences.")
   private boolean update;
 
-  @Option(names = "--format", order = 4, paramLabel = "text|json", description = "By default text.")
+  @Option(
+      names = "--format",
+      order = 11,
+      paramLabel = "text|json",
+      description = "By default text.")
   private Format format = Format.text;
 
-  @Option(names = "--junit", order = 5, paramLabel = "FILE", description = "Also write JUnit XML.")
+  @Option(names = "--junit", order = 12, paramLabel = "FILE", description = "Also write JUnit XML.")
   private @Nullable Path junit;
 
-  @Option(names = "--strict", order = 6, description = "Fail a test whose read has a doubt.")
+  @Option(names = "--strict", order = 13, description = "Fail a test whose read has a doubt.")
   private boolean strict;
 
   public TestCommand(Shell shell) {
@@ -70,11 +70,11 @@ public final class TestCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try {
-      PluginSet loaded = PluginSet.loadForCommand(plugins);
+      // A bad jar is a misuse of the command, and no fault of each test.
+      components.jars();
       List<TestResult> results = new ArrayList<>();
       for (Path folder : recordings()) {
-        TestResult result =
-            TestResult.of(folder.toString(), folder, files -> load(files, loaded), update);
+        TestResult result = TestResult.of(folder.toString(), folder, this::load, update);
         results.add(strict ? result.strictly() : result);
       }
       String text = format == Format.json ? Reports.json(results) : TestReports.text(results);
@@ -89,12 +89,14 @@ public final class TestCommand implements Callable<Integer> {
     }
   }
 
-  private Manifest load(RecordingFolder files, PluginSet loaded) {
+  private Manifest load(RecordingFolder files) {
     Path file = manifest == null ? files.manifest() : manifest;
     if (file == null) {
       throw Failure.config(null, "the recording names no manifest; give one with --manifest");
     }
-    return Manifest.load(Documents.read(file, "manifest"), loaded);
+    return Manifest.load(
+        Documents.read(file, "manifest"),
+        components.load(file, shell.environment(), shell::showProgress));
   }
 
   private Set<Path> recordings() {

@@ -2,6 +2,7 @@ package dev.headwater.sync.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headwater.cli.ComponentOptions;
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.engine.CheckpointInterval;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -121,11 +123,7 @@ final class SyncCommand implements Callable<Integer> {
       description = "Commit a long slice after N records or a time. By default 250000 or 1m.")
   private @Nullable String checkpointEvery;
 
-  @Option(
-      names = "--plugin",
-      paramLabel = "JAR",
-      description = "A jar that supplies the manifest's custom components. May be repeated.")
-  private List<Path> plugins = List.of();
+  @Mixin private final ComponentOptions components = new ComponentOptions();
 
   @Option(
       names = "--source-command",
@@ -183,12 +181,15 @@ final class SyncCommand implements Callable<Integer> {
       source =
           Endpoint.of("manifest")
               .with("manifest", text(manifest))
-              .with("plugins", plugins.stream().map(Path::toString).toList())
+              .with("plugins", components.plugins().stream().map(Path::toString).toList())
+              .with("components", text(components.components()))
+              .with("python", components.python())
               .with("checkpoint_every", checkpointEvery);
     } else if (manifest != null || sourceCommand == null || sourceCommand.isBlank()) {
       throw misuse("name the source with either --manifest or --source-command");
-    } else if (checkpointEvery != null || !plugins.isEmpty() || from != null || until != null) {
-      throw misuse("--from, --until, --checkpoint-every and --plugin need a --manifest");
+    } else if (checkpointEvery != null || components.areGiven() || from != null || until != null) {
+      throw misuse(
+          "--from, --until, --checkpoint-every, --plugin, --components and --python need a --manifest");
     } else {
       source =
           Endpoint.of("command")

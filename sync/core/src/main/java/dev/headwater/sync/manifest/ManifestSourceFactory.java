@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a manifest's file. Its settings are {@code manifest}, {@code plugins} (a list of jars),
- * {@code checkpoint_every} (a count or a duration), and those of {@link RunContext#readConfig}.
+ * {@code components} (a Python file, by default the one beside the manifest), {@code python} (an
+ * interpreter), {@code checkpoint_every} (a count or a duration), and those of {@link
+ * RunContext#readConfig}.
  */
 public final class ManifestSourceFactory implements SourceFactory {
   /** Often enough to load while reading, and seldom enough to load in bulk. */
@@ -38,19 +40,28 @@ public final class ManifestSourceFactory implements SourceFactory {
   @Override
   public Source create(Endpoint endpoint, RunContext context) {
     Path file = Path.of(endpoint.text("manifest"));
+    String named = endpoint.textOrNull("components");
+    Path components = named == null ? null : Path.of(named);
     Manifest manifest =
         Manifest.load(
             Documents.read(file, "manifest", context.progress()::warn),
-            PluginSet.loadForCommand(endpoint.texts("plugins").stream().map(Path::of).toList()));
+            PluginSet.loadForCommand(endpoint.texts("plugins").stream().map(Path::of).toList())
+                .withPythonOf(file, components, context.environment())
+                .runningOn(endpoint.textOrNull("python"), context.progress()::notice));
     String interval = endpoint.textOrNull("checkpoint_every");
     return new ManifestSource(
-        new FileHost(file, manifest, context.readConfig(endpoint), context.environment()),
+        new FileHost(
+            file, components, manifest, context.readConfig(endpoint), context.environment()),
         interval == null ? CHECKPOINTS : CheckpointInterval.parse(interval),
         context);
   }
 
   private record FileHost(
-      Path file, Manifest manifest, ConnectorConfig config, Map<String, String> environment)
+      Path file,
+      @Nullable Path components,
+      Manifest manifest,
+      ConnectorConfig config,
+      Map<String, String> environment)
       implements ManifestHost {
     @Override
     public Connector connect(Listener listener) {
@@ -63,11 +74,15 @@ public final class ManifestSourceFactory implements SourceFactory {
           .build();
     }
 
-    /** Two manifests in one folder get the same connection by default, so the file counts too. */
+    /** Two manifests in one folder get the same connection by default, so the files count too. */
     @Override
     public ConfigDigest digest(UnaryOperator<String> mask) {
-      return ConfigDigest.ofSource(config, mask)
-          .with("the manifest's file", String.valueOf(file.getFileName()));
+      ConfigDigest digest =
+          ConfigDigest.ofSource(config, mask)
+              .with("the manifest's file", String.valueOf(file.getFileName()));
+      return components == null
+          ? digest
+          : digest.with("the components' file", String.valueOf(components.getFileName()));
     }
   }
 

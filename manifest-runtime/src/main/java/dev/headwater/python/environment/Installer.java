@@ -1,0 +1,110 @@
+package dev.headwater.python.environment;
+
+import dev.headwater.python.environment.Commands.Exit;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a virtual environment that holds the CDK: with uv if it is there, else venv and pip. */
+final class Installer {
+  private static final Duration STEP_LIMIT = Duration.ofMinutes(15);
+  private static final List<String> PROXIES = List.of("https_proxy", "http_proxy", "all_proxy");
+  private static final Pattern LOOPBACK =
+      Pattern.compile("(\\w+://)?(.*@)?(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?/?");
+  private static final String IMPORT_CDK =
+      "import airbyte_cdk.sources.declarative.parsers.model_to_component_factory";
+
+  private final CdkVersion cdk;
+  private final Commands commands;
+  private final Consumer<String> progress;
+  private final @Nullable Path uv;
+  private final InstallErrors errors;
+
+  Installer(CdkVersion cdk, Commands commands, Consumer<String> progress) {
+    this.cdk = cdk;
+    this.commands = commands;
+    this.progress = progress;
+    uv = commands.onPath("uv").stream().findFirst().orElse(null);
+    errors = new InstallErrors(cdk, uv != null);
+  }
+
+  void make(Path folder) {
+    List<String> create = createCommand(folder);
+    progress.accept("Making a Python environment for airbyte-cdk " + cdk + ", which is done once");
+    Exit created = commands.run(STEP_LIMIT, create);
+    if (!created.succeeded()) {
+      throw errors.notCreated(created.output());
+    }
+
+    String python = Interpreter.in(folder).toString();
+    progress.accept("Installing airbyte-cdk %s with %s".formatted(cdk, uv == null ? "pip" : "uv"));
+    Exit installed = install(python, commands);
+    // A proxy on this machine often stands in for an API, or inspects it. No other is passed by.
+    if (!installed.succeeded() && errors.isNetwork(installed.output()) && hasOnlyLocalProxy()) {
+      progress.accept("The proxy on this machine does not reach the packages; trying without it");
+      installed = install(python, withoutProxy());
+    }
+    if (!installed.succeeded()) {
+      throw errors.notInstalled(installed.output());
+    }
+
+    // This compiles only the modules that are used, a small part of all that was installed.
+    progress.accept("Compiling airbyte-cdk " + cdk);
+    Exit imported = commands.run(STEP_LIMIT, List.of(python, "-I", "-c", IMPORT_CDK));
+    if (!imported.succeeded()) {
+      throw errors.notImported(imported.output());
+    }
+  }
+
+  private List<String> createCommand(Path folder) {
+    if (uv == null) {
+      String base = BasePython.suitedTo(cdk, commands).toString();
+      return List.of(base, "-I", "-m", "venv", folder.toString());
+    }
+    String range = ">=3." + CdkVersion.OLDEST_PYTHON + ",<3." + (cdk.newestPython() + 1);
+    return List.of(uv.toString(), "venv", "--no-project", "--python", range, folder.toString());
+  }
+
+  private Exit install(String python, Commands through) {
+    List<String> command = new ArrayList<>();
+    if (uv == null) {
+      command.addAll(List.of(python, "-I", "-m", "pip", "install", "--no-input", "--no-user"));
+      command.addAll(List.of("--no-compile", "--prefer-binary", "--retries=2"));
+      command.addAll(List.of("--disable-pip-version-check", "--progress-bar=off"));
+      // The pip that comes with Python takes twice as long. If it stays, it still does the job.
+      List<String> upgrade = new ArrayList<>(command);
+      upgrade.add("pip>=25.1");
+      through.run(STEP_LIMIT, upgrade);
+    } else {
+      command.addAll(List.of(uv.toString(), "pip", "install", "--color=never", "--python", python));
+    }
+    command.addAll(cdk.requirements());
+    return through.run(STEP_LIMIT, command);
+  }
+
+  private boolean hasOnlyLocalProxy() {
+    List<String> proxies =
+        commands.variables().entrySet().stream()
+            .filter(variable -> isProxy(variable.getKey()) && !variable.getValue().isEmpty())
+            .map(Map.Entry::getValue)
+            .toList();
+    return !proxies.isEmpty() && proxies.stream().allMatch(LOOPBACK.asMatchPredicate());
+  }
+
+  private Commands withoutProxy() {
+    Map<String, String> variables = new HashMap<>(commands.variables());
+    variables.keySet().removeIf(Installer::isProxy);
+    return new Commands(commands.folder(), variables);
+  }
+
+  private static boolean isProxy(String variable) {
+    return PROXIES.contains(variable.toLowerCase(Locale.ROOT));
+  }
+}
