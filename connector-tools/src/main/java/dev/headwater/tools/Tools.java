@@ -11,6 +11,7 @@ import dev.headwater.tools.infer.InferCommand;
 import dev.headwater.tools.lint.LintCommand;
 import dev.headwater.tools.publish.PublishCommand;
 import dev.headwater.tools.recorded.TestCommand;
+import dev.headwater.tools.registry.ConnectorsCommand;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,6 +33,7 @@ public final class Tools {
         external("sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
         external("runs", "Show the history of syncs, and what stands out in it.", shell),
         new DemoCommand(shell),
+        new ConnectorsCommand(shell),
         new DraftCommand(shell),
         new InferCommand(shell),
         new LintCommand(shell),
