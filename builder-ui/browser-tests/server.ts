@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import type { Api } from "../src/api/client";
+import { startRegistry, type Registry } from "./registry";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../..");
 const SCRATCH = join(CHECKOUT, "builder-ui/target/publishing");
@@ -16,6 +17,7 @@ export interface Server {
   /** The workspace. */
   folder: string;
   demo: Api["DemoInfo"];
+  registry: Registry;
   stop: () => Promise<void>;
 }
 
@@ -25,7 +27,8 @@ export async function startServer(): Promise<Server> {
   const folder = await mkdtemp(join(tmpdir(), "headwater-"));
   const java = process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin/java") : "java";
   const flags = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", `-Dheadwater.home=${CHECKOUT}`];
-  const child = spawn(java, [...flags, "-jar", JAR, folder, "--port", "0"], {
+  const registry = await startRegistry();
+  const child = spawn(java, [...flags, "-jar", JAR, folder, "--port", "0", "--registry", registry.url], {
     stdio: ["ignore", "pipe", "inherit"],
     // Publishing must touch neither the developer's cache nor their registry logins.
     env: { ...process.env, XDG_CACHE_HOME: SCRATCH, DOCKER_CONFIG: SCRATCH },
@@ -44,7 +47,8 @@ export async function startServer(): Promise<Server> {
   const stop = async () => {
     child.kill();
     await ended;
+    registry.stop();
     await rm(folder, { recursive: true, force: true });
   };
-  return { url, folder, demo, stop };
+  return { url, folder, demo, registry, stop };
 }

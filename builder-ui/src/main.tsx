@@ -7,6 +7,7 @@ import "./styles/controls.css";
 import "./styles/overlays.css";
 import "./styles/pages.css";
 import "./styles/drafting.css";
+import "./styles/gallery.css";
 import "./styles/ide.css";
 import "./styles/forms.css";
 import "./styles/code.css";

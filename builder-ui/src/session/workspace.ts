@@ -137,7 +137,8 @@ export class Workspace {
       throw new Error(`${session.name} has edits that could not be saved. Open it and settle those first.`);
   }
 
-  private async enter(created: Promise<Api["ConnectorSummary"]>): Promise<void> {
+  /** Opens a connector that is being created. */
+  async enter(created: Promise<Api["ConnectorSummary"]>): Promise<void> {
     const { name } = await created;
     await this.refresh();
     goTo(name);

@@ -1,5 +1,6 @@
-import { FileCode, FileJson, FilePlus, Terminal } from "lucide-react";
+import { FileCode, FileJson, FilePlus, LayoutGrid, Terminal } from "lucide-react";
 import { useEffect, useState } from "react";
+import { Gallery } from "../gallery/Gallery";
 import type { Workspace } from "../session/workspace";
 import { TopBar } from "../ui/TopBar";
 import { useField } from "../values/store";
@@ -15,6 +16,7 @@ import { ImportReview } from "./ImportReview";
 const WAYS = [
   { key: "request", icon: Terminal, title: "URL or cURL", text: "Start from one request" },
   { key: "openapi", icon: FileJson, title: "OpenAPI", text: "Pick from a file or URL" },
+  { key: "gallery", icon: LayoutGrid, title: "Gallery", text: "Add a published one" },
   { key: "manifest", icon: FileCode, title: "Import", text: "Bring an existing manifest" },
   { key: "blank", icon: FilePlus, title: "Blank", text: "Fill in the forms yourself" },
 ] as const;
@@ -84,6 +86,7 @@ export function Start({ workspace }: { workspace: Workspace }) {
             </div>
             {way === "request" && <FromRequest workspace={workspace} onDraft={() => advance("review")} />}
             {way === "openapi" && <FromOpenApi onListed={() => advance("endpoints")} />}
+            {way === "gallery" && <Gallery workspace={workspace} />}
             {way === "manifest" && <FromManifest workspace={workspace} />}
             {way === "blank" && <FromBlank workspace={workspace} />}
           </div>

@@ -7,6 +7,7 @@ import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.workspace.WorkspaceFormat;
+import dev.headwater.tools.registry.Registry;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.annotations.QuarkusMain;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
   private static final int MIN_TOKEN_LENGTH = 16;
   private static final AtomicReference<ServerSettings> SETTINGS = new AtomicReference<>();
+  private static final AtomicReference<Registry> REGISTRY = new AtomicReference<>();
 
   @Parameters(
       arity = "0..1",
@@ -76,6 +78,13 @@ public final class Main implements Callable<Integer> {
   private List<String> allowed = List.of();
 
   @Option(
+      names = "--registry",
+      paramLabel = "URL|FOLDER",
+      description =
+          "Where the gallery's connectors come from. By default Airbyte's public registry.")
+  private String registry = Registry.PUBLIC;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.")
@@ -97,6 +106,7 @@ public final class Main implements Callable<Integer> {
           ServerSettings.of(folder, host, names, allowed, plugins, System.getenv());
       requireToken(address, settings.token());
       requireFreePort(address);
+      REGISTRY.set(Registry.at(registry, System.getenv()));
       WorkspaceFormat.prepare(folder);
       SETTINGS.set(settings);
       System.setProperty("quarkus.http.host", address.getHostAddress());
@@ -117,6 +127,12 @@ public final class Main implements Callable<Integer> {
   @Singleton
   static ServerSettings settings() {
     return requireNonNull(SETTINGS.get(), "the server must be started through Main");
+  }
+
+  @Produces
+  @Singleton
+  static Registry registry() {
+    return requireNonNull(REGISTRY.get(), "the server must be started through Main");
   }
 
   private void requireToken(InetAddress address, @Nullable String token) {

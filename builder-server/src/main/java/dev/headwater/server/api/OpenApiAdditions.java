@@ -8,6 +8,8 @@ import dev.headwater.tools.draft.Login;
 import dev.headwater.tools.draft.ProposedConnector;
 import dev.headwater.tools.draft.openapi.OpenApiDraft;
 import dev.headwater.tools.draft.openapi.OpenApiImport;
+import dev.headwater.tools.registry.License;
+import dev.headwater.tools.registry.ListedConnector;
 import io.quarkus.smallrye.openapi.OpenApiFilter;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
@@ -58,6 +60,8 @@ public final class OpenApiAdditions implements OASFilter {
             List.of(
                 ApiError.class,
                 Position.class,
+                License.class,
+                ListedConnector.class,
                 Login.class,
                 Placeholder.class,
                 OpenApiDraft.class,
@@ -72,6 +76,7 @@ public final class OpenApiAdditions implements OASFilter {
             DraftEvent.class,
             ProposedConnector.class,
             ImportApi.class,
+            GalleryApi.class,
             OpenApiDraft.class,
             SyncApi.class,
             PublishApi.class,

@@ -129,7 +129,7 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
   }
 
   /** Builds the folder out of sight, so that it appears whole or not at all. */
-  ConnectorSummary create(String name, Map<String, byte[]> files) {
+  public ConnectorSummary create(String name, Map<String, byte[]> files) {
     return disk.locked(
         () -> {
           Path target = vacant(name);

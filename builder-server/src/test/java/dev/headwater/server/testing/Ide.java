@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headwater.server.api.RunEvent;
 import dev.headwater.server.api.WorkspaceApi.WorkspaceView;
+import dev.headwater.testkit.MockRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Proxy;
@@ -99,6 +100,9 @@ public final class Ide implements AutoCloseable {
             "target/quarkus-app/quarkus-run.jar",
             "ide");
     command.command().addAll(arguments);
+    if (!arguments.contains("--registry")) {
+      command.command().addAll(List.of("--registry", closedRegistry()));
+    }
     command.environment().clear();
     command.environment().putAll(environment);
     return command;
@@ -171,6 +175,13 @@ public final class Ide implements AutoCloseable {
   public void close() {
     process.destroy();
     process.onExit().join();
+  }
+
+  /** No test may reach the public registry, which is the default. */
+  private static String closedRegistry() {
+    try (MockRegistry registry = new MockRegistry()) {
+      return registry.url();
+    }
   }
 
   private static RequestBody bodyOf(Object body) {

@@ -61,7 +61,8 @@ final class AddCommand implements Callable<Integer> {
     String[] parts = wanted.split("@", 2);
     Release release =
         terminal.registry(registry).fetch(parts[0], parts.length > 1 ? parts[1] : null);
-    NewFolder folder = new NewFolder(workspace, requireNonNullElse(name, release.connector().name()));
+    NewFolder folder =
+        new NewFolder(workspace, requireNonNullElse(name, release.connector().name()));
     Path taken = folder.namesake();
     if (taken != null && !dryRun) {
       throw Failure.config(
@@ -92,11 +93,14 @@ final class AddCommand implements Callable<Integer> {
                 connector.version(),
                 release.origin().registry()));
     terminal.print(
-        "Licence: " + license.name() + (license.url() == null ? "" : " (" + license.id() + "), " + license.url()));
+        "Licence: "
+            + license.name()
+            + (license.url() == null ? "" : " (" + license.id() + "), " + license.url()));
     terminal.print("  " + license.terms());
     if (release.hasPython()) {
       terminal.print("It holds Python code, in components.py.");
-      terminal.print("  Adding runs none of it. When you use the connector, it runs with your rights.");
+      terminal.print(
+          "  Adding runs none of it. When you use the connector, it runs with your rights.");
     }
     release.warnings().forEach(terminal::print);
     terminal.print("");

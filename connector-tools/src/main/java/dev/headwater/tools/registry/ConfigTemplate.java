@@ -51,7 +51,9 @@ final class ConfigTemplate {
     required.addAll(Nodes.textsOf(option.node().get("required")));
 
     // Many specs forget to require their credentials, or the secrets of a way to sign in.
-    if (required.stream().map(inputs::get).noneMatch(input -> input != null && holdsSecret(input))) {
+    if (required.stream()
+        .map(inputs::get)
+        .noneMatch(input -> input != null && holdsSecret(input))) {
       inputs.entrySet().stream()
           .filter(input -> holdsSecret(input.getValue()))
           .filter(input -> depth > 0 || isGroup(input.getValue()))
@@ -93,7 +95,8 @@ final class ConfigTemplate {
   }
 
   private static boolean holdsSecret(JsonSchema input) {
-    return input.isSecret() || optionOf(input).properties().values().stream().anyMatch(JsonSchema::isSecret);
+    return input.isSecret()
+        || optionOf(input).properties().values().stream().anyMatch(JsonSchema::isSecret);
   }
 
   private static @Nullable Object knownValue(String key, JsonSchema input) {

@@ -1,12 +1,12 @@
 package dev.headwater.tools.registry;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
-import java.io.Console;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +57,7 @@ public final class ConnectorsCommand {
   }
 
   /** What is printed must be on the terminal too, or the user would agree to it unseen. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   boolean canAsk() {
     return user != null || (shell.terminal() && System.console() != null);
   }
@@ -67,7 +68,6 @@ public final class ConnectorsCommand {
   }
 
   private static String askConsole(String question) {
-    Console console = System.console();
-    return console == null ? "" : requireNonNullElse(console.readLine("%s", question), "");
+    return requireNonNullElse(requireNonNull(System.console()).readLine("%s", question), "");
   }
 }

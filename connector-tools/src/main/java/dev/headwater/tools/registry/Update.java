@@ -59,7 +59,9 @@ final class Update {
     }
     if (isReplaced(Release.METADATA) && release.hasPython()) {
       String image = release.metadata().baseImage().replaceAll("@.*|^[^@]*:", "");
-      lines.add("Its Python will run on " + (image.isEmpty() ? "the default CDK." : "CDK " + image + "."));
+      lines.add(
+          "Its Python will run on "
+              + (image.isEmpty() ? "the default CDK." : "CDK " + image + "."));
     }
     if (!origin.license().equals(next.license())) {
       License license = release.license();
@@ -68,12 +70,14 @@ final class Update {
               .formatted(origin.license(), license.name(), license.terms()));
     }
     if (!origin.registry().equals(next.registry())) {
-      lines.add("The registry changes from %s to %s.".formatted(origin.registry(), next.registry()));
+      lines.add(
+          "The registry changes from %s to %s.".formatted(origin.registry(), next.registry()));
     }
     release.metadata().breakingChanges().entrySet().stream()
         .filter(note -> Names.isLater(note.getKey(), origin.version()))
         .filter(note -> !Names.isLater(note.getKey(), next.version()))
-        .forEach(note -> lines.add("Its publisher says of " + note.getKey() + ": " + note.getValue()));
+        .forEach(
+            note -> lines.add("Its publisher says of " + note.getKey() + ": " + note.getValue()));
     lines.addAll(release.warnings());
     for (String file : FILES) {
       if (isEdited(file) && !isChangedByRelease(file)) {

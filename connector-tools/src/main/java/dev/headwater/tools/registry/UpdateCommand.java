@@ -43,7 +43,9 @@ final class UpdateCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Show the plan only.")
   private boolean dryRun;
 
-  @Option(names = "--force", description = "Replace files that you edited, and keep a copy of each.")
+  @Option(
+      names = "--force",
+      description = "Replace files that you edited, and keep a copy of each.")
   private boolean force;
 
   @Override

@@ -141,7 +141,8 @@ class AddCommandTest extends RegistryFixture {
             "source-mil1", "REGISTRY has no connector \"source-mil1\"; did you mean source-mill?",
             "oven", "REGISTRY has no connector \"oven\"; did you mean source-oven-logs?",
             "../../secrets", "REGISTRY has no connector \"../../secrets\"",
-            "destination-attic", "destination-attic is a destination, and only sources can be added",
+            "destination-attic",
+                "destination-attic is a destination, and only sources can be added",
             "mill@../2", "\"../2\" is no version; give all three numbers, as in 1.4.0",
             "mill@9.0.0",
                 "REGISTRY has no manifest of source-mill 9.0.0; the latest version is 2.0.0",
@@ -157,7 +158,15 @@ class AddCommandTest extends RegistryFixture {
         "source-mill",
         "2.0.0",
         fields("MIT", "7.1.0"),
-        Map.of("manifest.yaml", MANIFEST, "../up.py", "", "a/components.py", "", "components.py", CODE));
+        Map.of(
+            "manifest.yaml",
+            MANIFEST,
+            "../up.py",
+            "",
+            "a/components.py",
+            "",
+            "components.py",
+            CODE));
     assertThat(add("mill").exit()).isZero();
     assertThat(filesIn(home).stream().filter(file -> file.endsWith(".py")))
         .containsExactly("connectors/source-mill/components.py");
@@ -166,7 +175,8 @@ class AddCommandTest extends RegistryFixture {
 
   @Test
   void classesWithoutTheirFileAreWarnedOf() {
-    String custom = "{type: CustomRecordExtractor, class_name: source_declarative_manifest.components.A}";
+    String custom =
+        "{type: CustomRecordExtractor, class_name: source_declarative_manifest.components.A}";
     publishMill("2.0.0", MANIFEST.replace("{type: DpathExtractor, field_path: []}", custom), null);
     assertThat(add("mill", "--dry-run").out())
         .contains("It names Python classes, but the registry has no components.py for it.");
@@ -175,14 +185,19 @@ class AddCommandTest extends RegistryFixture {
   @Test
   void aBadDownloadLeavesNothing() {
     record Case(String file, Reply reply, String message) {}
-    String other = "{'data': {'dockerRepository': 'airbyte/source-mill', 'dockerImageTag': '1.0.0'}}";
+    String other =
+        "{'data': {'dockerRepository': 'airbyte/source-mill', 'dockerImageTag': '1.0.0'}}";
     for (Case bad :
         List.of(
             new Case("components.zip", Reply.status(200, "<html>"), ": this is no zip file"),
             new Case("components.zip", Reply.status(500, ""), " (it answered 500)"),
             new Case("manifest.yaml", Reply.status(200, "<html>"), ": this is no manifest"),
-            new Case("manifest.yaml", new Reply(200, new byte[17 << 20]), ": The response is larger than 16 MB"),
-            new Case("metadata.yaml", Reply.json(other), ": this describes version 1.0.0 and not"))) {
+            new Case(
+                "manifest.yaml",
+                new Reply(200, new byte[17 << 20]),
+                ": The response is larger than 16 MB"),
+            new Case(
+                "metadata.yaml", Reply.json(other), ": this describes version 1.0.0 and not"))) {
       publishMill("2.0.0", MANIFEST, CODE);
       registry.serve("source-mill", "2.0.0", bad.file(), bad.reply());
       assertThat(add("mill").err()).contains(FILES + bad.file() + bad.message()).hasLineCount(1);
@@ -216,7 +231,8 @@ class AddCommandTest extends RegistryFixture {
         .contains("source-broken/metadata.yaml: data must have the dockerRepository");
     assertThat(add("mill@1.0.0", "--registry", connectors).err())
         .contains("holds source-mill at 2.0.0-rc.1 only");
-    assertThat(add("mill", "--registry", home).err()).contains("holds no source-NAME/metadata.yaml");
+    assertThat(add("mill", "--registry", home).err())
+        .contains("holds no source-NAME/metadata.yaml");
     assertThat(add("mill", "--registry", home.resolve("airbyte")).exit()).isZero();
     assertThat(mill("manifest.yaml")).hasSameBinaryContentAs(source.resolve("manifest.yaml"));
     assertThat(cdkVersion()).isEqualTo("6.4.0");

@@ -86,7 +86,8 @@ abstract class RegistryFixture {
   }
 
   Invocation add(String name, Object... options) {
-    return connectors(Stream.concat(Stream.of("add", name, workspace()), Stream.of(options)).toArray());
+    return connectors(
+        Stream.concat(Stream.of("add", name, workspace()), Stream.of(options)).toArray());
   }
 
   /** Shows the temporary folder as nothing, and the stand-in as REGISTRY. */

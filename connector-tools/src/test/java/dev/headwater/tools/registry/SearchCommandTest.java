@@ -113,7 +113,9 @@ class SearchCommandTest extends RegistryFixture {
     assertThat(connectors("search", "--registry", registry.url() + "/other"))
         .isEqualTo(
             refusal(
-                "REGISTRY/other" + MockRegistry.INDEX + " was not found; check the registry's URL"));
+                "REGISTRY/other"
+                    + MockRegistry.INDEX
+                    + " was not found; check the registry's URL"));
     assertThat(connectors("search", "--registry", registry.url().replace("//", "//me:pw@")))
         .isEqualTo(
             refusal(

@@ -153,13 +153,15 @@ class UpdateCommandTest extends RegistryFixture {
 
     write("origin.json", "{\"version\": 1, \"connector\": \"source-../x\"}");
     assertThat(update().err()).contains("origin.json:1:29: \"connector\" is not valid");
-    assertThat(update("--to", "1.0.0")).isEqualTo(refusal("--to takes one connector; name its folder"));
+    assertThat(update("--to", "1.0.0"))
+        .isEqualTo(refusal("--to takes one connector; name its folder"));
     assertThat(connectors("update", workspace().resolve("handmade")).err())
         .contains("holds nothing that `connectors add` wrote");
   }
 
   private Invocation update(String... options) {
-    return connectors(Stream.concat(Stream.of("update", workspace()), Stream.of(options)).toArray());
+    return connectors(
+        Stream.concat(Stream.of("update", workspace()), Stream.of(options)).toArray());
   }
 
   private void write(String file, String text) {
