@@ -155,8 +155,8 @@ final class CustomRequestHandlers {
     }
 
     @Override
-    public List<BackoffStrategy> backoffStrategies() {
-      return fallback.backoffStrategies();
+    public List<BackoffStrategy> backoffStrategies(Context context) {
+      return fallback.backoffStrategies(context);
     }
   }
 }

@@ -42,7 +42,7 @@ final class GetWithBody {
     Headers headers = onWire.headers();
     HttpRequest.Builder builder =
         HttpRequest.newBuilder(onWire.url().uri())
-            .method("GET", HttpRequest.BodyPublishers.ofString(request.body()))
+            .method("GET", HttpRequest.BodyPublishers.ofByteArray(request.bodyBytes()))
             .timeout(idleTimeout);
     for (int i = 0; i < headers.size(); i++) {
       if (!SET_BY_CLIENT.contains(headers.name(i).toLowerCase(Locale.ROOT))) {

@@ -131,8 +131,8 @@ public final class Network implements Transport, AutoCloseable {
   }
 
   private Response call(Request request, Request onWire, CallEvents events) throws IOException {
-    RequestBody body =
-        request.method().equals("GET") ? null : RequestBody.create(request.body().getBytes(UTF_8));
+    boolean bodiless = request.method().equals("GET") || request.method().equals("HEAD");
+    RequestBody body = bodiless ? null : RequestBody.create(request.bodyBytes());
     Call call =
         clientFor(request)
             .newCall(

@@ -45,21 +45,25 @@ public record Redirects(Transport transport, Predicate<String> holdsSecret) impl
     if (target == null) {
       throw Failure.system(null, request + " was redirected to \"" + location + "\", no HTTP URL");
     }
-    boolean resend = status >= 307;
-    Headers.Builder headers = request.headers().newBuilder();
-    if (!resend) {
-      headers.removeAll("Content-Type");
+    Headers headers = request.headers();
+    Request next =
+        status >= 307
+            ? Request.ofBytes(request.method(), target, headers, request.bodyBytes())
+            : new Request("GET", target, headers.newBuilder().removeAll("Content-Type").build(), "");
+    return comingFrom(request, next, holdsSecret);
+  }
+
+  /** The request to which another was redirected, with only what its host may see. */
+  public static Request comingFrom(Request asked, Request next, Predicate<String> holdsSecret) {
+    if (Urls.isSameParty(asked.url(), next.url())) {
+      return next;
     }
-    if (!Urls.isSameParty(request.url(), target)) {
-      if (resend && holdsSecret.test(request.body())) {
-        throw Failure.config(
-            null,
-            "%s was redirected to the host %s, and its body holds a secret; if you trust that host, use its URL in the manifest"
-                .formatted(request, target.host()));
-      }
-      headers = withoutCredentials(headers.build(), holdsSecret).newBuilder();
+    if (!next.body().isEmpty() && holdsSecret.test(next.body())) {
+      throw Failure.config(
+          null,
+          "%s was redirected to the host %s, and its body holds a secret; if you trust that host, use its URL in the manifest"
+              .formatted(asked, next.url().host()));
     }
-    return new Request(
-        resend ? request.method() : "GET", target, headers.build(), resend ? request.body() : "");
+    return next.withHeaders(withoutCredentials(next.headers(), holdsSecret));
   }
 }

@@ -13,6 +13,11 @@ public record Response(Request request, int status, Headers headers, Body body)
     return new Response(request, 200, Headers.of(), Body.of(body));
   }
 
+  /** Stands for an answer that never came, where a custom component says to go on without it. */
+  public static Response missing(Request request) {
+    return new Response(request, 599, Headers.of(), Body.of(""));
+  }
+
   public boolean isOk() {
     return status < 400;
   }

@@ -24,7 +24,7 @@ public final class Urls {
   }
 
   /** The URL as it is sent. OkHttp leaves some characters raw that strict servers refuse. */
-  static HttpUrl forSending(HttpUrl url) {
+  public static HttpUrl forSending(HttpUrl url) {
     if (!NOT_ALLOWED.matcher(url.toString()).find()) {
       return url;
     }

@@ -104,7 +104,8 @@ public record HttpRequester(
   }
 
   public RequestSender open(Context context) {
-    return new RequestSender(this, credentials(context));
+    RequestScript script = authenticator instanceof Scripted scripted ? scripted.script() : null;
+    return new RequestSender(this, credentials(context), script);
   }
 
   public Credentials credentials(Context context) {
@@ -119,6 +120,19 @@ public record HttpRequester(
     return authenticator == null
         ? (parts, unused) -> {}
         : authenticator.open(context, url.source().isEmpty() ? urlBase : url);
+  }
+
+  /** This one with its credentials, error handler and properties, but the script's requests. */
+  public HttpRequester scriptedBy(RequestScript script) {
+    return withAuthenticator(new Scripted(this, script));
+  }
+
+  /** A component holds only its manifest's fields, so a script travels as its authenticator. */
+  private record Scripted(HttpRequester plain, RequestScript script) implements Authenticator {
+    @Override
+    public Credentials open(Context context, Template baseUrl) {
+      return plain.ownCredentials(context);
+    }
   }
 
   public HttpRequester withAuthenticator(Authenticator other) {
@@ -185,9 +199,10 @@ public record HttpRequester(
                 && (url.mentions(PAGE_TOKEN)
                     || urlBase.mentions(PAGE_TOKEN)
                     || path.mentions(PAGE_TOKEN)));
-    if (!linked) {
-      return null;
-    }
+    return linked ? firstPage(scope) : null;
+  }
+
+  @Nullable HttpUrl firstPage(Scope scope) {
     Scope first = scope.with(PAGE_TOKEN, null);
     try {
       return Urls.join(baseIn(first).strip(), pathIn(first));

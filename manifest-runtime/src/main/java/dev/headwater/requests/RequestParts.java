@@ -3,6 +3,7 @@ package dev.headwater.requests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collections;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
@@ -64,8 +65,30 @@ public final class RequestParts {
   }
 
   /** The path that takes the requester's place, or empty. */
-  String path() {
+  public String path() {
     return path;
+  }
+
+  /** What goes into one place. */
+  public Map<String, @Nullable Object> valuesAt(InjectInto place) {
+    return Collections.unmodifiableMap(at(place));
+  }
+
+  /** Sets these headers in a finished request, and those of these parameters that it has. */
+  public Request renewIn(Request request, Location location) {
+    Headers.Builder headers = request.headers().newBuilder();
+    at(InjectInto.HEADER).forEach((name, value) -> setHeader(headers, name, value, location));
+    HttpUrl.Builder url = request.url().newBuilder();
+    at(InjectInto.REQUEST_PARAMETER)
+        .forEach(
+            (name, value) -> {
+              if (request.url().queryParameter(name) != null
+                  && !holds(request.url(), name, textsOf(value))) {
+                url.removeAllQueryParameters(name);
+                textsOf(value).forEach(item -> url.addQueryParameter(name, item));
+              }
+            });
+    return request.withUrl(url.build()).withHeaders(headers.build());
   }
 
   void setText(String body) {
@@ -77,7 +100,7 @@ public final class RequestParts {
     token = obtained;
   }
 
-  String token() {
+  public String token() {
     return token;
   }
 

@@ -2,6 +2,9 @@ package dev.headwater.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.requests.Attempts.Attempt;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import dev.headwater.http.Cookies;
 import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
@@ -32,14 +35,15 @@ public final class RequestSender {
   private final HttpRequester requester;
   private final Credentials credentials;
   private final NextLinks links;
-  private final Cookies cookies = new Cookies();
-  // Cookies know neither ports nor, mostly, schemes, so other servers get a jar of their own.
-  private final Cookies cookiesOfOthers = new Cookies();
+  private final Attempts attempts;
+  private final @Nullable RequestScript script;
 
-  RequestSender(HttpRequester requester, Credentials credentials) {
+  RequestSender(HttpRequester requester, Credentials credentials, @Nullable RequestScript script) {
     this.requester = requester;
     this.credentials = credentials;
     this.links = new NextLinks(requester);
+    this.attempts = new Attempts(requester, credentials, links);
+    this.script = script;
   }
 
   /** What a request's templates see: its slice, the slice's extra fields, and the page's token. */
@@ -65,7 +69,7 @@ public final class RequestSender {
 
   /** Sends the request, with what other components add to it, until there is an answer. */
   private JudgedResponse send(Context context, RequestParts added) {
-    return exchange(context, added, prepare(context, added));
+    return send(context, added, null);
   }
 
   /**
@@ -75,14 +79,23 @@ public final class RequestSender {
    */
   public JudgedResponse sendCached(Context context, RequestParts added, long ordinal) {
     boolean parent = context.selected().parents().contains(context.origin().reading());
-    if (requester.httpMethod() != HttpRequester.Method.GET
-        || !requireNonNullElse(requester.useCache(), parent)) {
-      return send(context, added);
-    }
-    Attempt first = prepare(context, added);
+    boolean cached = requireNonNullElse(requester.useCache(), parent);
+    return send(context, added, cached ? context.origin().reading() + "#" + ordinal : null);
+  }
+
+  private JudgedResponse send(Context context, RequestParts added, @Nullable String cacheKey) {
+    return script == null
+        ? fetch(context, () -> attempts.declared(context, added), cacheKey)
+        : script.run(context, added, new ScriptedExchanges(context, added, cacheKey));
+  }
+
+  private JudgedResponse fetch(Context context, Supplier<Attempt> next, @Nullable String cacheKey) {
+    Attempt first = next.get();
     Request request = first.declared();
-    ResponseCache.Entry entry =
-        context.run().cache().entry(context.origin().reading() + "#" + ordinal, request);
+    if (cacheKey == null || !request.method().equals("GET")) {
+      return exchange(context, next, first);
+    }
+    ResponseCache.Entry entry = context.run().cache().entry(cacheKey, request);
     synchronized (entry) {
       Response kept = entry.answer(request);
       if (kept != null) {
@@ -91,7 +104,7 @@ public final class RequestSender {
         }
         return new JudgedResponse(kept, Action.SUCCESS);
       }
-      JudgedResponse answer = exchange(context, added, first);
+      JudgedResponse answer = exchange(context, next, first);
       if (answer.action() == Action.SUCCESS && answer.response().status() == 200) {
         entry.keep(
             answer.response(), first.anonymous() && !links.hasDemandedCredentials(request.url()));
@@ -100,23 +113,29 @@ public final class RequestSender {
     }
   }
 
-  private JudgedResponse exchange(Context context, RequestParts added, Attempt first) {
+  private JudgedResponse exchange(Context context, Supplier<Attempt> next, Attempt first) {
     ErrorHandler handler = requester.errorHandler();
     Retries retries =
         new Retries(
             context,
             requester.location(),
             () -> handler.retryLimit(context),
-            handler.backoffStrategies());
+            () -> handler.backoffStrategies(context));
     boolean renewed = false;
     // Each attempt is built anew, because a token may expire during a wait.
-    for (Attempt attempt = first; ; attempt = prepare(context, added)) {
+    for (Attempt attempt = first; ; attempt = next.get()) {
       Request request = attempt.request();
       Response response;
       try {
         response = attempt.transport().send(request);
       } catch (IOException broken) {
-        retries.after(request, broken);
+        Verdict verdict =
+            requireNonNullElse(handler.opinion(request, broken, context), Verdict.BROKEN);
+        if (verdict.action() == Action.IGNORE || verdict.action() == Action.RESET_PAGINATION) {
+          context.log(Level.INFO, "Ignoring that %s got no whole response (%s)".formatted(request, broken));
+          return new JudgedResponse(Response.missing(request), verdict.action());
+        }
+        retries.after(request, broken, verdict);
         continue;
       }
       JudgedResponse answer = null;
@@ -177,78 +196,28 @@ public final class RequestSender {
     return null;
   }
 
-  private Attempt prepare(Context outer, RequestParts added) {
-    // A signature in one header must cover the time in another.
-    Scope scope = outer.scope().atOneInstant();
-    Context context = outer.in(scope);
-    // Credentials come first: a refresh may change the config that the other templates read.
-    RequestParts authentication = new RequestParts();
-    credentials.addTo(authentication, context);
-    RequestParts parts = requester.render(added, scope);
-    parts.addAll(authentication, requester.location());
-    if (context.origin().purpose() == Origin.Purpose.AUTHENTICATION) {
-      parts.encodeFormAsDeclared(requester.location());
+  private final class ScriptedExchanges implements RequestScript.Exchanges {
+    private final Context context;
+    private final RequestParts added;
+    private final @Nullable String cacheKey;
+    // A script may ask the same again after it has changed something, so each step has its entry.
+    private final AtomicInteger steps = new AtomicInteger();
+
+    ScriptedExchanges(Context context, RequestParts added, @Nullable String cacheKey) {
+      this.context = context;
+      this.added = added;
+      this.cacheKey = cacheKey;
     }
-    HttpUrl url = requester.target(parts, scope);
-    HttpUrl home = requester.home(parts, scope);
-    url = home == null ? url : NextLinks.keepingTls(url, home);
-    Request request = build(parts, url);
-    if (!url.username().isEmpty()) {
-      String basic = String.valueOf(request.headers().get("Authorization"));
-      context.run().secrets().addRecent(requester.location(), basic);
+
+    @Override
+    public Credentials credentials() {
+      return credentials;
     }
-    Transport plain = transport(cookies, equipping(url, context), context);
-    Transport signing = credentials.around(plain, context);
-    if (home != null && !links.mayCarryCredentials(url, home, context)) {
-      Request anonymous = withoutCredentials(added, url, context);
-      if (!anonymous.equals(request)
-          || signing != plain
-          || !credentials.equip(request, context).equals(request)
-          || cookies.applyTo(url)) {
-        return new Attempt(
-            request, anonymous, transport(cookiesOfOthers, context.transport(), context), "", true);
-      }
+
+    @Override
+    public JudgedResponse send(Request built) {
+      String key = cacheKey == null ? null : cacheKey + "." + steps.incrementAndGet();
+      return fetch(context, () -> attempts.given(context, added, built), key);
     }
-    return new Attempt(request, request, signing, authentication.token(), false);
   }
-
-  /** What the link itself holds stays, since the API chose to put it there. */
-  private Request withoutCredentials(RequestParts added, HttpUrl link, Context context) {
-    Run run = context.run();
-    Predicate<String> holdsSecret =
-        text ->
-            run.secrets().occurIn(text)
-                || (run.isConfigStandIn() && text.contains(Secrets.STAND_IN));
-    RequestParts parts = requester.render(added, context.scope());
-    parts.removeSecrets(holdsSecret);
-    Request request = build(parts, link);
-    return request.withHeaders(Redirects.withoutCredentials(request.headers(), holdsSecret));
-  }
-
-  private Request build(RequestParts parts, HttpUrl url) {
-    return parts.build(requester.httpMethod().name(), url, requester.location());
-  }
-
-  /** Signs each step of a redirect, as long as it stays with the server that was asked. */
-  private Transport equipping(HttpUrl asked, Context context) {
-    Transport network = context.transport();
-    return request ->
-        network.send(
-            Urls.isSameParty(asked, request.url()) ? credentials.equip(request, context) : request);
-  }
-
-  private static Transport transport(Cookies jar, Transport network, Context context) {
-    return new Redirects(
-        jar.keptFor(context.throttle().apply(network)), context.run().secrets()::occurIn);
-  }
-
-  /**
-   * One sending of a request.
-   *
-   * @param declared the request with all its credentials, whether or not they are sent
-   * @param token the obtained token that it carries, or empty
-   * @param anonymous whether credentials were left out of it
-   */
-  private record Attempt(
-      Request declared, Request request, Transport transport, String token, boolean anonymous) {}
 }

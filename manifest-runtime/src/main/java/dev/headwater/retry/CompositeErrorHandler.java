@@ -1,5 +1,9 @@
 package dev.headwater.retry;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import dev.headwater.http.Request;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
@@ -29,15 +33,38 @@ record CompositeErrorHandler(
 
   @Override
   public Verdict judge(Response response, Context context) {
-    Verdict verdict = errorHandlers.get(0).judge(response, context);
-    for (int i = 1; i < errorHandlers.size() && !FINAL.contains(verdict.action()); i++) {
-      Verdict next = errorHandlers.get(i).judge(response, context);
+    Verdict verdict = opinion(response, context);
+    return verdict == null ? Verdict.byStatus(response.status()) : verdict;
+  }
+
+  @Override
+  public @Nullable Verdict opinion(Response response, Context context) {
+    return askInTurn(handler -> handler.opinion(response, context));
+  }
+
+  @Override
+  public @Nullable Verdict opinion(Request request, IOException broken, Context context) {
+    return askInTurn(handler -> handler.opinion(request, broken, context));
+  }
+
+  private @Nullable Verdict askInTurn(Function<ErrorHandler, @Nullable Verdict> question) {
+    Verdict verdict = null;
+    for (ErrorHandler handler : errorHandlers) {
+      Verdict next = question.apply(handler);
+      if (next == null) {
+        continue;
+      }
       verdict =
-          new Verdict(
-              next.action(),
-              next.kind(),
-              next.message().isEmpty() ? verdict.message() : next.message(),
-              next.byFilter() || verdict.byFilter());
+          verdict == null
+              ? next
+              : new Verdict(
+                  next.action(),
+                  next.kind(),
+                  next.message().isEmpty() ? verdict.message() : next.message(),
+                  next.byFilter() || verdict.byFilter());
+      if (FINAL.contains(verdict.action())) {
+        break;
+      }
     }
     return verdict;
   }
@@ -48,7 +75,7 @@ record CompositeErrorHandler(
   }
 
   @Override
-  public List<BackoffStrategy> backoffStrategies() {
-    return errorHandlers.stream().flatMap(handler -> handler.backoffStrategies().stream()).toList();
+  public List<BackoffStrategy> backoffStrategies(Context context) {
+    return errorHandlers.stream().flatMap(handler -> handler.backoffStrategies(context).stream()).toList();
   }
 }

@@ -14,8 +14,7 @@ record DefaultErrorHandler(
         List<HttpResponseFilter> responseFilters,
     @Field(value = "How often one request is repeated before the stream fails.", orElse = "5")
         NumberTemplate maxRetries,
-    @Override
-        @Field(
+    @Field(
             value = "How long to wait before a retry; the first that gives a time applies.",
             orElse = "[]")
         List<BackoffStrategy> backoffStrategies)
@@ -30,6 +29,11 @@ record DefaultErrorHandler(
       }
     }
     return Verdict.byStatus(response.status());
+  }
+
+  @Override
+  public List<BackoffStrategy> backoffStrategies(Context context) {
+    return backoffStrategies;
   }
 
   @Override

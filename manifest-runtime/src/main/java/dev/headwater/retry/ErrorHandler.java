@@ -1,5 +1,8 @@
 package dev.headwater.retry;
 
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.run.Context;
 import java.util.List;
@@ -17,8 +20,18 @@ public interface ErrorHandler {
 
   Verdict judge(Response response, Context context);
 
+  /** The same among other handlers, to which null leaves the response. */
+  default @Nullable Verdict opinion(Response response, Context context) {
+    return judge(response, context);
+  }
+
+  /** Judges an attempt that got no whole response. With no opinion from anyone, it is retried. */
+  default @Nullable Verdict opinion(Request request, IOException broken, Context context) {
+    return Verdict.BROKEN;
+  }
+
   long retryLimit(Context context);
 
   /** In the order to consult them. With none, Retry-After or a doubling wait applies. */
-  List<BackoffStrategy> backoffStrategies();
+  List<BackoffStrategy> backoffStrategies(Context context);
 }

@@ -1,5 +1,6 @@
 package dev.headwater.retry;
 
+import java.util.function.Supplier;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Redirects;
@@ -27,18 +28,18 @@ public final class Retries {
   private final Context context;
   private final Location location;
   private final LongSupplier retryLimit;
-  private final List<BackoffStrategy> strategies;
+  private final Supplier<List<BackoffStrategy>> backoff;
   private int attempts;
 
   public Retries(
       Context context,
       Location location,
       LongSupplier retryLimit,
-      List<BackoffStrategy> strategies) {
+      Supplier<List<BackoffStrategy>> backoff) {
     this.context = context;
     this.location = location;
     this.retryLimit = retryLimit;
-    this.strategies = strategies;
+    this.backoff = backoff;
   }
 
   /**
@@ -54,7 +55,7 @@ public final class Retries {
       Context context,
       Location location) {
     Transport transport = new Redirects(network, context.run().secrets()::occurIn);
-    Retries retries = new Retries(context, location, () -> RETRIES_WITHOUT_A_HANDLER, List.of());
+    Retries retries = new Retries(context, location, () -> RETRIES_WITHOUT_A_HANDLER, List::of);
     while (true) {
       try {
         Response response = transport.send(request);
@@ -66,7 +67,7 @@ public final class Retries {
           retries.after(response, Verdict.of(Action.RETRY, Failure.Kind.TRANSIENT_ERROR));
         }
       } catch (IOException broken) {
-        retries.after(request, broken);
+        retries.after(request, broken, Verdict.BROKEN);
       }
     }
   }
@@ -78,7 +79,19 @@ public final class Retries {
   }
 
   /** The same for an attempt that got no whole response. */
-  public void after(Request request, IOException broken) {
+  public void after(Request request, IOException broken, Verdict verdict) {
+    requireTrusted(request, broken, location);
+    String cause = broken.getClass().getSimpleName() + ": " + broken.getMessage();
+    String problem = explained(request + " got no whole response (" + cause + ")", verdict);
+    if (verdict.action() == Action.FAIL) {
+      throw new Failure(verdict.kind(), location, problem);
+    }
+    await(request, null, verdict.kind(), problem);
+  }
+
+  /** Fails if a connection broke over the server's certificate, which no retry would change. */
+  public static void requireTrusted(
+      Request request, IOException broken, @Nullable Location location) {
     for (Throwable cause = broken; cause != null; cause = cause.getCause()) {
       if (cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException) {
         throw Failure.config(
@@ -87,12 +100,6 @@ public final class Retries {
                 .formatted(request, cause.getMessage()));
       }
     }
-    String cause = broken.getClass().getSimpleName() + ": " + broken.getMessage();
-    await(
-        request,
-        null,
-        Failure.Kind.TRANSIENT_ERROR,
-        request + " got no whole response (" + cause + ")");
   }
 
   /** The failure for a response that is not to be retried. */
@@ -110,6 +117,7 @@ public final class Retries {
   private void await(
       Request request, @Nullable Response response, Failure.Kind kind, String problem) {
     attempts++;
+    List<BackoffStrategy> strategies = backoff.get();
     double seconds = 0;
     for (int i = 0; i < strategies.size() && seconds <= 0; i++) {
       seconds = strategies.get(i).seconds(response, attempts, context);
@@ -155,6 +163,10 @@ public final class Retries {
     String body = context.run().secrets().excerpt(response.body().preview(16_384), 500);
     String exchange =
         response.request() + " returned " + response.status() + (body.isEmpty() ? "" : ": " + body);
+    return explained(exchange, verdict);
+  }
+
+  private static String explained(String exchange, Verdict verdict) {
     return verdict.message().isEmpty() ? exchange : verdict.message() + " (" + exchange + ")";
   }
 }

@@ -10,7 +10,10 @@ import dev.headwater.failure.Failure;
  * @param byFilter whether a response filter had a say, rather than only the defaults
  */
 public record Verdict(Action action, Failure.Kind kind, String message, boolean byFilter) {
-  static Verdict byStatus(int status) {
+  /** The usual verdict on an attempt that got no whole response. */
+  public static final Verdict BROKEN = of(Action.RETRY, Failure.Kind.TRANSIENT_ERROR);
+
+  public static Verdict byStatus(int status) {
     return switch (status) {
       case 401, 403 -> of(Action.FAIL, Failure.Kind.CONFIG_ERROR);
       case 400, 404, 405 -> of(Action.FAIL, Failure.Kind.SYSTEM_ERROR);
