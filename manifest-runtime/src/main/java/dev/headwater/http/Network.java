@@ -1,6 +1,5 @@
 package dev.headwater.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.failure.Cancelled;

@@ -49,7 +49,8 @@ public record Redirects(Transport transport, Predicate<String> holdsSecret) impl
     Request next =
         status >= 307
             ? Request.ofBytes(request.method(), target, headers, request.bodyBytes())
-            : new Request("GET", target, headers.newBuilder().removeAll("Content-Type").build(), "");
+            : new Request(
+                "GET", target, headers.newBuilder().removeAll("Content-Type").build(), "");
     return comingFrom(request, next, holdsSecret);
   }
 

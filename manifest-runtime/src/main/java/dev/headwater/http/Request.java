@@ -3,10 +3,10 @@ package dev.headwater.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import okio.ByteString;
 import java.util.function.Supplier;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -40,6 +40,8 @@ final class Callbacks {
       case "config" -> Payload.of(List.of(run.config().version(), run.config().snapshot()));
       case "config_changed" -> changeConfig(question.list());
       case "sleep" -> sleep(question.value() instanceof Number time ? time.doubleValue() : 0);
+      case HttpBridge.KIND -> HttpBridge.lookUp(call.target(), call.context(), question);
+      case "body" -> LentBodies.piece(run, call.target(), question);
       default -> throw new IllegalStateException("Python asked for " + kind);
     };
   }

@@ -2,31 +2,20 @@ package dev.headwater.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.value.Python;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.Set;
 import dev.headwater.http.Cookies;
 import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
-import dev.headwater.http.Response;
-import dev.headwater.http.ResponseCache;
 import dev.headwater.http.Transport;
 import dev.headwater.http.Urls;
-import dev.headwater.protocol.Message.Level;
-import dev.headwater.protocol.Message.Status;
-import dev.headwater.retry.Action;
-import dev.headwater.retry.ErrorHandler;
-import dev.headwater.retry.Retries;
-import dev.headwater.retry.Verdict;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
-import dev.headwater.run.Slice;
 import dev.headwater.secret.Secrets;
 import dev.headwater.template.Scope;
-import java.io.IOException;
-import java.util.Map;
+import dev.headwater.value.Python;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +77,10 @@ final class Attempts {
     request = request.withUrl(NextLinks.keepingTls(request.url(), home));
     boolean trusted = links.mayCarryCredentials(request.url(), home, context);
     return attempt(
-        request, trusted ? null : stripped(request, added.path(), context), authentication, context);
+        request,
+        trusted ? null : stripped(request, added.path(), context),
+        authentication,
+        context);
   }
 
   /** A read that resumes between two pages has seen no first one, and goes by the manifest. */

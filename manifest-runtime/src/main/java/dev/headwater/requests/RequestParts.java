@@ -3,7 +3,6 @@ package dev.headwater.requests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Collections;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.http.Request;
@@ -11,6 +10,7 @@ import dev.headwater.http.Urls;
 import dev.headwater.value.Json;
 import dev.headwater.value.Python;
 import dev.headwater.value.Values;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,18 +2,12 @@ package dev.headwater.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.requests.Attempts.Attempt;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
-import dev.headwater.http.Cookies;
-import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
-import dev.headwater.http.Transport;
-import dev.headwater.http.Urls;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.Status;
+import dev.headwater.requests.Attempts.Attempt;
 import dev.headwater.retry.Action;
 import dev.headwater.retry.ErrorHandler;
 import dev.headwater.retry.Retries;
@@ -22,12 +16,10 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
 import dev.headwater.run.Slice;
-import dev.headwater.secret.Secrets;
-import dev.headwater.template.Scope;
 import java.io.IOException;
 import java.util.Map;
-import java.util.function.Predicate;
-import okhttp3.HttpUrl;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A requester at work: it holds the stream's cookies and credentials. Several threads use one. */
@@ -132,7 +124,8 @@ public final class RequestSender {
         Verdict verdict =
             requireNonNullElse(handler.opinion(request, broken, context), Verdict.BROKEN);
         if (verdict.action() == Action.IGNORE || verdict.action() == Action.RESET_PAGINATION) {
-          context.log(Level.INFO, "Ignoring that %s got no whole response (%s)".formatted(request, broken));
+          context.log(
+              Level.INFO, "Ignoring that %s got no whole response (%s)".formatted(request, broken));
           return new JudgedResponse(Response.missing(request), verdict.action());
         }
         retries.after(request, broken, verdict);

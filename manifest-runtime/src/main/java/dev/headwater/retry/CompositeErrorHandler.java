@@ -1,17 +1,17 @@
 package dev.headwater.retry;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.headwater.http.Request;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.manifest.Component;
 import dev.headwater.manifest.Field;
 import dev.headwater.run.Context;
+import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 @Component(
     "Asks several error handlers in turn, until one accepts, ignores or retries the response.")
@@ -76,6 +76,8 @@ record CompositeErrorHandler(
 
   @Override
   public List<BackoffStrategy> backoffStrategies(Context context) {
-    return errorHandlers.stream().flatMap(handler -> handler.backoffStrategies(context).stream()).toList();
+    return errorHandlers.stream()
+        .flatMap(handler -> handler.backoffStrategies(context).stream())
+        .toList();
   }
 }

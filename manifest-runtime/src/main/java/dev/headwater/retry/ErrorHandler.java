@@ -1,11 +1,11 @@
 package dev.headwater.retry;
 
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.run.Context;
+import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Judges responses, and says how often and how long to wait before asking again. */
 public interface ErrorHandler {

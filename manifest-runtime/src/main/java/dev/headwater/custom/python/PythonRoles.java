@@ -1,6 +1,10 @@
 package dev.headwater.custom.python;
 
 import dev.headwater.python.PythonObject;
+import dev.headwater.requests.Authenticator;
+import dev.headwater.requests.HttpRequester;
+import dev.headwater.retry.BackoffStrategy;
+import dev.headwater.retry.ErrorHandler;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,6 +18,10 @@ final class PythonRoles {
     // Records and pages.
 
     // Requests.
+    add(Authenticator.class, "CustomAuthenticator", PythonAuthenticator::new);
+    add(HttpRequester.class, "CustomRequester", PythonRequester::bind);
+    add(ErrorHandler.class, "CustomErrorHandler", PythonErrorHandler::new);
+    add(BackoffStrategy.class, "CustomBackoffStrategy", PythonBackoff::new);
 
     // Slices, state, schemas and the config.
   }

@@ -32,6 +32,7 @@ def _start() -> None:
     classes.use(program["file"], program["source"])
     # The collector would scan the CDK's million objects again and again, and free none of them.
     gc.disable()
+    importlib.import_module("headwater_host.network").install()
     importlib.import_module("headwater_host.building")
     gc.freeze()
     gc.enable()
