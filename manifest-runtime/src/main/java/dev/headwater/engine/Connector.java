@@ -62,7 +62,8 @@ public final class Connector implements AutoCloseable {
     run =
         new Run(
             manifest.written(), config, builder.configIsStandIn, builder.environment(transport));
-    manifest.spec().findSecrets(run);
+    Spec spec = manifest.spec();
+    run.findSecretsWith(() -> spec.findSecrets(run));
   }
 
   /** For a process that must end without closing this: a token that is rotating is announced. */

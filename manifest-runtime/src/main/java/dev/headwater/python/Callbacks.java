@@ -38,7 +38,7 @@ final class Callbacks {
       case "program" -> Payload.of(program());
       case "target" -> Payload.of(call.target().reference());
       case "config" -> Payload.of(List.of(run.config().version(), run.config().snapshot()));
-      case "config_changed" -> changeConfig(question.list());
+      case ConfigUpdate.KIND -> ConfigUpdate.apply(run, question);
       case "sleep" -> sleep(question.value() instanceof Number time ? time.doubleValue() : 0);
       case HttpBridge.KIND -> HttpBridge.lookUp(call.target(), call.context(), question);
       case "body" -> LentBodies.piece(run, call.target(), question);
@@ -55,13 +55,6 @@ final class Callbacks {
       value.put("now", ChronoUnit.MICROS.between(Instant.EPOCH, now));
     }
     return value;
-  }
-
-  /** Takes the config as Python last got it and as it is now, and applies the difference. */
-  private Payload changeConfig(List<@Nullable Object> versions) {
-    ConfigUpdate.apply(
-        run, Values.objectOrEmpty(versions.get(0)), Values.objectOrEmpty(versions.get(1)));
-    return Payload.NONE;
   }
 
   private Payload sleep(double seconds) {

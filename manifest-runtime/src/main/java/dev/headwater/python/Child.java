@@ -29,6 +29,9 @@ final class Child {
     /** A line that went to the process's stdout or stderr. */
     void printed(String line);
 
+    /** A frame does not fit the heap. */
+    void overflowed();
+
     /** No more frames will come. */
     void ended();
   }
@@ -36,6 +39,7 @@ final class Child {
   private static final String BOOT =
       """
       import sys
+      if sys.version_info < (3, 10): sys.exit('Python 3.10 or newer is needed')
       read = sys.stdin.buffer.raw.read
       size, text = int(read(8)), bytes()
       while len(text) < size: text += read(size - len(text)) or sys.exit()
@@ -66,7 +70,7 @@ final class Child {
       throw Failure.system(null, "cannot make a temp folder for Python: " + failed.getMessage());
     }
     ProcessBuilder builder =
-        new ProcessBuilder(interpreter.toAbsolutePath().toString(), "-c", BOOT)
+        new ProcessBuilder(interpreter.toAbsolutePath().toString(), "-c", BOOT, folder.toString())
             .directory(folder.toFile());
     builder.environment().putAll(VARIABLES);
     builder.environment().put("REQUEST_CACHE_PATH", folder.toString());
@@ -161,6 +165,8 @@ final class Child {
       }
     } catch (IOException ended) {
       // Reported below, with the exit status.
+    } catch (OutOfMemoryError tooLarge) {
+      events.overflowed();
     } finally {
       events.ended();
     }

@@ -1,20 +1,28 @@
 package dev.headwater.python;
 
 import dev.headwater.run.Run;
+import dev.headwater.value.Python;
 import dev.headwater.value.Values;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A change that a component made to the config, and announced. */
 final class ConfigUpdate {
+  static final String KIND = "config_changed";
+
   private ConfigUpdate() {}
 
-  /** Applies only what differs, so that a token which the engine rotated meanwhile is kept. */
-  static void apply(
-      Run run, Map<String, @Nullable Object> before, Map<String, @Nullable Object> after) {
+  /**
+   * Takes the config as Python last got it and as it is now. Only the difference is applied, so
+   * that a token which the engine rotated meanwhile is kept.
+   */
+  static Payload apply(Run run, Payload versions) {
+    Map<String, @Nullable Object> before = Values.objectOrEmpty(versions.list().get(0));
+    Map<String, @Nullable Object> after = Values.objectOrEmpty(versions.list().get(1));
     run.config().change(config -> merge(config, before, after));
+    run.findSecrets();
     run.announceConfig();
+    return Payload.NONE;
   }
 
   private static void merge(
@@ -28,7 +36,7 @@ final class ConfigUpdate {
           Map<String, @Nullable Object> changed = Values.asObject(value);
           if (inner != null && changed != null) {
             merge(inner, Values.objectOrEmpty(before.get(key)), changed);
-          } else if (!before.containsKey(key) || !Objects.equals(before.get(key), value)) {
+          } else if (!before.containsKey(key) || !Python.equal(before.get(key), value)) {
             config.put(key, value);
           }
         });

@@ -1,12 +1,14 @@
 package dev.headwater.python;
 
 import dev.headwater.failure.Cancelled;
+import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.python.Frame.Kind;
 import dev.headwater.run.Run;
 import dev.headwater.value.Values;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Conversation implements Child.Events {
   private static final Frame WAKE_UP = Frame.of(Kind.ABORT, 0, 0, Payload.NONE);
+  private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Program program;
   private final Run run;
@@ -30,6 +33,7 @@ final class Conversation implements Child.Events {
   private final AtomicLong ids = new AtomicLong();
   private final Map<Long, BlockingQueue<Frame>> inboxes = new ConcurrentHashMap<>();
   private final Map<Thread, Long> questions = new ConcurrentHashMap<>();
+  private final Set<Long> running = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Function<Call, RuntimeException> ending;
   private volatile String lastPrinted = "";
 
@@ -57,7 +61,9 @@ final class Conversation implements Child.Events {
     patience.endWork();
     try {
       failIfEnded(call);
-      child.send(Frame.of(Kind.CALL, id, within, Payload.of(envelope, call.arguments().data())));
+      Frame frame = Frame.of(Kind.CALL, id, within, Payload.of(envelope, call.arguments().data()));
+      running.add(id);
+      child.send(frame);
       return await(call, inbox);
     } catch (IOException unreadable) {
       throw call.target().failure("gave a value that cannot be read: " + unreadable.getMessage());
@@ -108,10 +114,11 @@ final class Conversation implements Child.Events {
     Frame reply = Frame.of(Kind.ABORT, question.id, 0, Payload.NONE);
     patience.beginWork();
     try {
-      Payload asked = question.payload();
-      Payload answer =
-          callbacks.answer(
-              String.valueOf(asked.list().get(0)), Payload.of(asked.list().get(1), asked.data()));
+      Question asked = Question.in(question);
+      if (asked.kind().equals("target")) {
+        patience.started();
+      }
+      Payload answer = callbacks.answer(asked.kind(), asked.payload());
       reply = Frame.of(Kind.ANSWER, question.id, 0, answer);
     } finally {
       patience.endWork();
@@ -120,10 +127,22 @@ final class Conversation implements Child.Events {
     }
   }
 
+  /** Ends a call that nobody waits for. A token that it has just rotated is still saved. */
   private void abort(Frame frame) {
-    if (frame.kind == Kind.QUESTION) {
-      child.send(Frame.of(Kind.ABORT, frame.id, 0, Payload.NONE));
+    if (frame.kind != Kind.QUESTION) {
+      return;
     }
+    try {
+      Question asked = Question.in(frame);
+      if (asked.kind().equals(ConfigUpdate.KIND)) {
+        ConfigUpdate.apply(run, asked.payload());
+      }
+    } catch (IOException | Failure unsaved) {
+      log(Level.ERROR, "a component's change of the config is not saved: " + unsaved.getMessage());
+    } catch (Cancelled stopped) {
+      // It was saved, unless the listener that saves it is the one that has stopped.
+    }
+    child.send(Frame.of(Kind.ABORT, frame.id, 0, Payload.NONE));
   }
 
   private void failIfEnded(Call call) {
@@ -151,16 +170,22 @@ final class Conversation implements Child.Events {
   }
 
   private void deliver(Frame frame) {
-    inboxes.compute(
-        frame.kind == Kind.QUESTION ? frame.parent : frame.id,
-        (id, inbox) -> {
-          if (inbox == null) {
-            abort(frame);
-          } else {
-            inbox.add(frame);
-          }
-          return inbox;
-        });
+    BlockingQueue<Frame> waiting =
+        inboxes.computeIfPresent(
+            frame.kind == Kind.QUESTION ? frame.parent : frame.id,
+            (id, inbox) -> {
+              inbox.add(frame);
+              return inbox;
+            });
+    if (waiting == null) {
+      abort(frame);
+    }
+    if (frame.kind != Kind.QUESTION) {
+      synchronized (running) {
+        running.remove(frame.id);
+        running.notifyAll();
+      }
+    }
   }
 
   @Override
@@ -183,11 +208,35 @@ final class Conversation implements Child.Events {
   @Override
   public void ended() {
     child.awaitExit();
-    end(remains -> call -> faults.died(call, remains, lastPrinted));
+    end(remains -> call -> faults.died(call, remains, run.secrets().excerpt(lastPrinted, 300)));
+  }
+
+  @Override
+  public void overflowed() {
+    end(remains -> call -> Failure.outOfMemory());
   }
 
   void close() {
+    awaitRunningCalls();
     end(remains -> call -> new Cancelled());
+  }
+
+  /** Gives calls that were cancelled a moment to unwind, or to announce a token that they got. */
+  private void awaitRunningCalls() {
+    boolean interrupted = Thread.interrupted();
+    long deadline = System.nanoTime() + GRACE_NANOS;
+    synchronized (running) {
+      try {
+        while (ending == null && !running.isEmpty() && deadline - System.nanoTime() > 0) {
+          TimeUnit.NANOSECONDS.timedWait(running, deadline - System.nanoTime());
+        }
+      } catch (InterruptedException again) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Stops the child, and fails every call from now on. The first cause stands. */

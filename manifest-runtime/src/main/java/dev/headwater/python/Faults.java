@@ -73,7 +73,9 @@ final class Faults {
 
   /** The innermost line of components.py in a thread that was not waiting for the engine. */
   private @Nullable Location lineIn(String stacks) {
-    for (String stack : stacks.split("\n\n", -1)) {
+    // Python lists a thread that crashed as the current one.
+    String crashedFirst = stacks.substring(Math.max(0, stacks.indexOf("Current thread")));
+    for (String stack : (crashedFirst + "\n\n" + stacks).split("\n\n", -1)) {
       Matcher frame = OWN_FRAME.matcher(stack);
       if (frame.find() && !WAITS_FOR_ENGINE.matcher(stack).region(0, frame.start()).find()) {
         return new Location(file, Integer.parseInt(frame.group(1)), 1);

@@ -10,8 +10,11 @@ final class Patience {
   static final String VARIABLE = "HEADWATER_PYTHON_TIMEOUT";
   static final Duration TICK = Duration.ofMillis(500);
 
+  private static final Duration USUAL = Duration.ofMinutes(2);
+
   private final Duration limit;
   private final Map<Thread, Long> workingSince = new ConcurrentHashMap<>();
+  private volatile boolean started;
 
   Patience(Map<String, String> variables) {
     String seconds = variables.getOrDefault(VARIABLE, "").strip();
@@ -19,15 +22,20 @@ final class Patience {
       throw Failure.config(
           null, VARIABLE + " must be a whole number of seconds above 0, not \"" + seconds + "\"");
     }
-    limit = Duration.ofSeconds(seconds.isEmpty() ? 120 : Long.parseLong(seconds));
+    limit = seconds.isEmpty() ? USUAL : Duration.ofSeconds(Long.parseLong(seconds));
+  }
+
+  /** Python has imported the CDK, for which a short limit is not meant. */
+  void started() {
+    started = true;
   }
 
   Duration limit() {
-    return limit;
+    return started || limit.compareTo(USUAL) > 0 ? limit : USUAL;
   }
 
   long ticks() {
-    return limit.dividedBy(TICK);
+    return limit().dividedBy(TICK);
   }
 
   /** This thread now does something that Python waits for. */

@@ -44,6 +44,7 @@ public final class Run implements AutoCloseable {
   private final Map<Class<?>, Resource> resources = new HashMap<>();
   private final boolean configIsStandIn;
   private boolean closed;
+  private volatile Runnable secretFinder = () -> {};
 
   /** A stand-in is the config of a recording, which must never be saved over a real one. */
   public Run(Node manifest, Node.Mapping config, boolean configIsStandIn, Environment environment) {
@@ -155,6 +156,17 @@ public final class Run implements AutoCloseable {
 
   public Secrets secrets() {
     return secrets;
+  }
+
+  /** Says how the config's secrets are found, and finds them. */
+  public void findSecretsWith(Runnable finder) {
+    secretFinder = finder;
+    finder.run();
+  }
+
+  /** Masks the secrets that a component has put into the config. */
+  public void findSecrets() {
+    secretFinder.run();
   }
 
   public Doubts doubts() {

@@ -283,6 +283,30 @@ class CallsTest {
   }
 
   @Test
+  void whatWasPutOffAtTheStartWorksOnFirstUse() {
+    assertThat(
+            run(
+                """
+                import sys
+                from airbyte_cdk.sources.declarative.extractors import response_to_file_extractor as module
+                result = ["pandas" in sys.modules, module.pd.DataFrame({"a": [1]}).to_dict("records")]
+                """))
+        .isEqualTo("[false,[{\"a\":1}]]");
+  }
+
+  @Test
+  void aBackgroundThreadsSleepHoldsUpNoCall() {
+    run(
+        """
+        import threading, time
+        thread = threading.Thread(target=time.sleep, args=[777], daemon=True)
+        thread.start()
+        thread.join(0.1)
+        """);
+    assertThat(bench.ticker.secondsSlept()).doesNotContain(777.0);
+  }
+
+  @Test
   void callsRunAtOnce() {
     CompletableFuture<String> other =
         CompletableFuture.supplyAsync(() -> run("result = both.wait()"));

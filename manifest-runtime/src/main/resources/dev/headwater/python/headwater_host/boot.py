@@ -20,7 +20,7 @@ def take_pipes() -> tuple[int, int]:
     return pipes
 
 
-def start_guard(incoming: int, outgoing: int) -> None:
+def start_guard(incoming: int, outgoing: int, folder: str) -> None:
     """Forks a process that ends this one, and all that it started, once the engine is gone.
 
     A thread could not do that while a component holds the interpreter's lock.
@@ -32,24 +32,28 @@ def start_guard(incoming: int, outgoing: int) -> None:
     if os.fork():
         os.close(host_ended)
         # The copies in a component's own forks would hide this process's end.
-        os.register_at_fork(after_in_child=lambda: close_all(host_lives, outgoing))
+        os.register_at_fork(after_in_child=lambda: disconnect(host_lives, outgoing))
         return
     try:
-        close_all(host_lives, outgoing, 1, 2)
+        disconnect(host_lives, outgoing, 1, 2)
         hangups = select.poll()
         hangups.register(incoming, select.POLLHUP)
         hangups.register(host_ended, select.POLLHUP)
-        if host_ended not in dict(hangups.poll()):
+        # macOS may report a hangup only to a poll that begins after it.
+        while not (ended := dict(hangups.poll(500))):
+            pass
+        if host_ended not in ended:
             os.kill(host, signal.SIGKILL)
-            shutil.rmtree(os.getcwd(), ignore_errors=True)
+            shutil.rmtree(folder, ignore_errors=True)
     finally:
         os.killpg(0, signal.SIGKILL)
 
 
-def close_all(*descriptors: int) -> None:
+def disconnect(*descriptors: int) -> None:
+    nowhere = os.open(os.devnull, os.O_WRONLY)
     for descriptor in descriptors:
-        with contextlib.suppress(OSError):
-            os.close(descriptor)
+        os.dup2(nowhere, descriptor, inheritable=False)
+    os.close(nowhere)
 
 
 def record_stacks() -> None:
@@ -60,8 +64,11 @@ def record_stacks() -> None:
 
 
 def main() -> None:
+    # A script that wraps the interpreter may have gone elsewhere.
+    folder = sys.argv.pop()
+    os.chdir(folder)
     incoming, outgoing = take_pipes()
-    start_guard(incoming, outgoing)
+    start_guard(incoming, outgoing, folder)
     record_stacks()
     sys.path[:] = [entry for entry in sys.path if entry]
     os.write(outgoing, b"\nheadwater_host is ready\n")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from airbyte_cdk.models.airbyte_protocol_serializers import AirbyteMessageSerializer
 from airbyte_cdk.sources.declarative.models import (
     declarative_component_schema as models,
 )
@@ -16,15 +15,17 @@ from airbyte_cdk.sources.declarative.parsers.model_to_component_factory import (
 from airbyte_cdk.sources.message import MessageRepository
 from airbyte_protocol_dataclasses.models import AirbyteMessage
 
-from headwater_host import classes, config, output
+from headwater_host import channel, classes, config
 
 
 class Messages(MessageRepository):
     """Passes on a component's logs and changes of the config as they are made."""
 
     def emit_message(self, message: AirbyteMessage) -> None:
-        if message.log or message.control:
-            output.pass_on(AirbyteMessageSerializer.dump(message))
+        if message.control and message.control.connectorConfig:
+            config.announce(message.control.connectorConfig.config)
+        elif message.log:
+            channel.log(message.log.level.value, message.log.message)
 
     def log_message(self, level: object, message_provider: Callable[[], object]) -> None:
         """These are the CDK's copies of requests, which the engine reports itself."""

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import importlib
 import importlib.util
+import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -29,8 +30,9 @@ def _route_sleep() -> None:
     sleep_here = time.sleep
 
     def sleep(seconds: float) -> None:
-        # Libraries poll with tiny sleeps, and a background thread's waits hold up no call.
-        if seconds >= _SHORTEST_SHOWN_WAIT and engine.in_call():
+        # Libraries poll with tiny sleeps, and a background thread's waits must hold up no call.
+        in_foreground = engine.in_call() and not threading.current_thread().daemon
+        if seconds >= _SHORTEST_SHOWN_WAIT and in_foreground:
             engine.ask("sleep", min(float(seconds), 1e9))
         else:
             sleep_here(seconds)

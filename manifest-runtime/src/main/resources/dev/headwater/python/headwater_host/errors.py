@@ -51,6 +51,9 @@ def describe(error: BaseException) -> dict[str, object]:
             unknown=error.unknown,
             known=error.known,
         )
+    elif isinstance(error, OSError):
+        # Such as a request that a constructor made, which may succeed the next time.
+        described["kind"] = "system_error"
     elif _is_traced(error):
         described["kind"] = getattr(vars(error).get("failure_type"), "value", kind)
     return described | _place(error)

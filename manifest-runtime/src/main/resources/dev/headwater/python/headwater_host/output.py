@@ -4,10 +4,9 @@ import io
 import logging
 import sys
 import threading
-from collections.abc import Mapping
-from typing import Any
 
 from headwater_host import channel, config, values
+from headwater_host.patching import patch
 
 _LEVELS = {"FATAL", "ERROR", "WARN", "INFO", "DEBUG", "TRACE"}
 
@@ -57,7 +56,9 @@ def _level(number: int) -> str:
 
 
 def capture() -> None:
-    sys.stdout = sys.stderr = _Lines()
+    lines = _Lines()
+    for name in ("stdout", "stderr", "__stdout__", "__stderr__"):
+        patch(sys, name, lines)
 
 
 def capture_logging() -> None:
@@ -72,17 +73,13 @@ def end_line() -> None:
 
 
 def _is_passed_on(text: str) -> bool:
+    """Acts on a line that is a protocol message with a log or a changed config."""
     if not text.startswith("{"):
         return False
     try:
         message = values.loads(text)
     except ValueError:
         return False
-    return pass_on(message)
-
-
-def pass_on(message: Mapping[str, Any]) -> bool:
-    """Acts on a protocol message, if it is a log or a changed config."""
     match message:
         case {
             "type": "CONTROL",

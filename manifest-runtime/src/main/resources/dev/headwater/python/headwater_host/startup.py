@@ -1,10 +1,9 @@
 """Prepares the interpreter, once, before any of the CDK or of components.py runs."""
 
-import gc
 import importlib
 import threading
 
-from headwater_host import classes, clock, engine, errors, output
+from headwater_host import cdk, classes, clock, engine, errors, output
 
 _lock = threading.Lock()
 _started = False
@@ -19,6 +18,9 @@ def ensure() -> None:
                 _start()
             except ImportError as missing:
                 _failure = errors.no_cdk(missing)
+            except Exception as error:
+                _failure = errors.Stage("cannot be loaded, because the CDK cannot")
+                _failure.__cause__ = error
             _started = True
     if _failure:
         raise _failure
@@ -30,10 +32,6 @@ def _start() -> None:
     output.capture()
     clock.install(program.get("now"))
     classes.use(program["file"], program["source"])
-    # The collector would scan the CDK's million objects again and again, and free none of them.
-    gc.disable()
     importlib.import_module("headwater_host.network").install()
-    importlib.import_module("headwater_host.building")
-    gc.freeze()
-    gc.enable()
+    cdk.load()
     output.capture_logging()
