@@ -160,7 +160,7 @@ final class ReadScheduler {
   }
 
   private void execute(ExecutorService pool, Semaphore slots, Runnable task) {
-    Threads.acquire(slots);
+    Threads.awaitPeer(slots);
     try {
       pool.execute(
           () -> {

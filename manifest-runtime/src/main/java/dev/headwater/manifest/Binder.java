@@ -186,8 +186,11 @@ public final class Binder {
     if (custom == null) {
       throw new UnsupportedComponent(
           className.location(),
-          "this needs the Python class %s, and a plug-in cannot stand in \"%s\""
-              .formatted(className.value(), site.field()));
+          "this needs the Python class %s, and a plug-in cannot stand in \"%s\"%s"
+              .formatted(
+                  className.value(),
+                  site.field(),
+                  site.registry().whyNotForeign(String.valueOf(className.value()))));
     }
     Object built = construct(site, custom);
     return built instanceof StandIn standIn ? standIn.resolve() : built;

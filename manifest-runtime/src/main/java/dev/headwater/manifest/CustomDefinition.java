@@ -54,6 +54,11 @@ public final class CustomDefinition {
     return role.cast(owner.restart(ownFields(), owner.parameters(), type).bind(role));
   }
 
+  /** For a class that cannot run as it is declared, which fails only its own stream. */
+  public UnsupportedComponent unsupported(String reason) {
+    return new UnsupportedComponent(location(), reason);
+  }
+
   Node.Mapping ownFields() {
     Map<String, Node> entries = new LinkedHashMap<>(((Node.Mapping) owner.node()).entries());
     entries.remove("type");

@@ -1,6 +1,7 @@
 package dev.headwater.python;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.run.Threads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -53,6 +54,8 @@ final class Patience {
    */
   boolean engineIsBusy() {
     long now = System.nanoTime();
-    return workingSince.values().stream().anyMatch(since -> now - since >= TICK.toNanos());
+    return workingSince.entrySet().stream()
+        .anyMatch(
+            work -> now - work.getValue() >= TICK.toNanos() && !Threads.awaitsPeer(work.getKey()));
   }
 }

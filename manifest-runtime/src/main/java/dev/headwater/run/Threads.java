@@ -1,6 +1,8 @@
 package dev.headwater.run;
 
 import dev.headwater.failure.Cancelled;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
@@ -8,6 +10,8 @@ import java.util.concurrent.ThreadFactory;
 
 /** Makes a run's threads and waits for them. An interrupted wait throws {@link Cancelled}. */
 public final class Threads {
+  private static final Set<Thread> AWAITING_PEERS = ConcurrentHashMap.newKeySet();
+
   private Threads() {}
 
   /** Makes threads that do not keep the process alive. */
@@ -33,6 +37,20 @@ public final class Threads {
           ? cause
           : new IllegalStateException(failed.getCause());
     }
+  }
+
+  /** Waits for another thread of the run, which is then the one to blame for a long silence. */
+  public static void awaitPeer(Semaphore semaphore) {
+    AWAITING_PEERS.add(Thread.currentThread());
+    try {
+      acquire(semaphore);
+    } finally {
+      AWAITING_PEERS.remove(Thread.currentThread());
+    }
+  }
+
+  public static boolean awaitsPeer(Thread thread) {
+    return AWAITING_PEERS.contains(thread);
   }
 
   public static void acquire(Semaphore semaphore) {

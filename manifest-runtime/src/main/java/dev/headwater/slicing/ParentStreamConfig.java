@@ -8,6 +8,7 @@ import dev.headwater.manifest.Field;
 import dev.headwater.manifest.TemplatePath;
 import dev.headwater.records.MarkDeleted;
 import dev.headwater.requests.RequestOption;
+import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Origin;
@@ -49,7 +50,7 @@ public record ParentStreamConfig(
   /** The extra field that holds the embedded first page. */
   public static final String FIRST_PAGE = "child_response";
 
-  ParentStream.Reading open(Context child, Map<String, @Nullable Object> childState) {
+  public ParentStream.Reading open(Context child, Map<String, @Nullable Object> childState) {
     Context context = child.forParent(stream.name());
     return incrementalDependency
         ? stream.open(context, stateIn(childState, context))
@@ -57,7 +58,7 @@ public record ParentStreamConfig(
   }
 
   /** Doubts a dependency that cannot keep any parent record from being visited again. */
-  void checkDependency(Context child) {
+  public void checkDependency(Context child) {
     if (!incrementalDependency) {
       return;
     }
@@ -98,6 +99,17 @@ public record ParentStreamConfig(
     return (sole instanceof String || sole instanceof Number) && !field.isEmpty()
         ? Values.objectOf(field, sole)
         : Map.of();
+  }
+
+  /** Puts a partition's values into a request. Parents may share an option, which is sent once. */
+  public static void addAllTo(
+      List<ParentStreamConfig> parents, RequestParts parts, Slice slice, Scope scope) {
+    for (ParentStreamConfig parent : parents) {
+      RequestParts own = new RequestParts();
+      PartitionValues.inject(
+          parent.requestOption(), slice.get(parent.partitionField().text(scope)), own, scope);
+      parts.fillFrom(own);
+    }
   }
 
   BiConsumer<Slice, Map<String, @Nullable Object>> partitioner(

@@ -54,7 +54,11 @@ record RouterProduct(
       partition.putAll(start.partition());
       Map<String, @Nullable Object> extras = new LinkedHashMap<>(next.extraFields());
       extras.putAll(start.extraFields());
-      combine(new Slice(partition, Map.of(), extras), rest.subList(1, rest.size()), partitions);
+      Slice windowed = start.window().isEmpty() ? next : start;
+      combine(
+          new Slice(partition, windowed.window(), extras),
+          rest.subList(1, rest.size()),
+          partitions);
     }
   }
 

@@ -56,13 +56,7 @@ record SubstreamPartitionRouter(
 
   @Override
   public void addTo(RequestParts parts, Slice slice, Scope scope) {
-    // Parents may share a field and its option, which is then sent once.
-    for (ParentStreamConfig parent : parentStreamConfigs) {
-      RequestParts own = new RequestParts();
-      PartitionValues.inject(
-          parent.requestOption(), slice.get(parent.partitionField().text(scope)), own, scope);
-      parts.fillFrom(own);
-    }
+    ParentStreamConfig.addAllTo(parentStreamConfigs, parts, slice, scope);
   }
 
   @Override

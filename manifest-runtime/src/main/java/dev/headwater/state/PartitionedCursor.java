@@ -60,11 +60,19 @@ final class PartitionedCursor implements Cursor {
       startedAt = run.ticker().nanos();
     }
     partitions.forEach(
-        partition -> readPartition(partition, slices, checkpoints), this::noteParentState);
+        partition -> readPartition(partitionOf(partition), slices, checkpoints),
+        this::noteParentState);
     synchronized (this) {
       parents.endListing();
       weighDoubts();
     }
+  }
+
+  /** A custom router may cut windows of its own. Each is then a partition, with its own cursor. */
+  private static Slice partitionOf(Slice given) {
+    return given.window().isEmpty()
+        ? given
+        : new Slice(new LinkedHashMap<>(given), Map.of(), given.extraFields());
   }
 
   private void readPartition(

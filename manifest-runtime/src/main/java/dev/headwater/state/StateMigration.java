@@ -1,5 +1,6 @@
 package dev.headwater.state;
 
+import dev.headwater.document.Node;
 import dev.headwater.template.Scope;
 import java.util.List;
 import java.util.Map;
@@ -17,4 +18,9 @@ public interface StateMigration {
       String cursorField,
       List<String> partitionFields,
       Scope scope);
+
+  /** This migration as a part of a stream, for one that is made from the stream's definition. */
+  default StateMigration within(Node.Mapping stream) {
+    return this;
+  }
 }

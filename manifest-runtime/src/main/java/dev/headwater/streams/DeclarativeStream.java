@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 @Component("A stream of records: where they come from, how they are shaped and how a read resumes.")
 record DeclarativeStream(
     Location location,
+    Node.Mapping written,
     @Override @Field(value = "The stream's name, which becomes its table's.", orElse = "")
         String name,
     @Field(value = "How records are fetched.", impliedType = "SimpleRetriever") Retriever retriever,
@@ -113,11 +114,13 @@ record DeclarativeStream(
     Map<String, @Nullable Object> state = saved;
     for (StateMigration migration : stateMigrations) {
       state =
-          migration.migrate(
-              state,
-              cursorField(context),
-              router == null ? List.of() : router.fields(context.scope()),
-              context.scope());
+          migration
+              .within(written)
+              .migrate(
+                  state,
+                  cursorField(context),
+                  router == null ? List.of() : router.fields(context.scope()),
+                  context.scope());
     }
     Cursor cursor =
         incrementalSync != null

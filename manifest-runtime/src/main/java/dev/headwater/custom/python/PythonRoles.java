@@ -1,10 +1,17 @@
 package dev.headwater.custom.python;
 
+import dev.headwater.config.ConfigTransformation;
+import dev.headwater.config.ValidationStrategy;
 import dev.headwater.python.PythonObject;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.retry.BackoffStrategy;
 import dev.headwater.retry.ErrorHandler;
+import dev.headwater.slicing.PartitionRouter;
+import dev.headwater.state.IncrementalSync;
+import dev.headwater.state.StateMigration;
+import dev.headwater.streams.Retriever;
+import dev.headwater.streams.SchemaLoader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -24,6 +31,13 @@ final class PythonRoles {
     add(BackoffStrategy.class, "CustomBackoffStrategy", PythonBackoff::new);
 
     // Slices, state, schemas and the config.
+    add(PartitionRouter.class, "CustomPartitionRouter", PythonRouter::new);
+    add(Retriever.class, "CustomRetriever", PythonRetriever::new);
+    add(IncrementalSync.class, "CustomIncrementalSync", PythonCursor::new);
+    add(StateMigration.class, "CustomStateMigration", PythonStateMigration::new);
+    add(SchemaLoader.class, "CustomSchemaLoader", PythonSchemaLoader::new);
+    add(ConfigTransformation.class, "CustomConfigTransformation", PythonConfigTransformation::new);
+    add(ValidationStrategy.class, "CustomValidationStrategy", PythonValidation::new);
   }
 
   private PythonRoles() {}
