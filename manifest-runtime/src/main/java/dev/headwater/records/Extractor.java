@@ -3,10 +3,13 @@ package dev.headwater.records;
 import dev.headwater.decoding.BodyFormat;
 import dev.headwater.decoding.DecodedResponse;
 import dev.headwater.decoding.Decoder;
+import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.template.Scope;
 import dev.headwater.value.FieldPath;
+import dev.headwater.value.Values;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,17 @@ public interface Extractor {
   void extract(DecodedResponse source, Consumer<@Nullable Object> sink) throws IOException;
 
   Location location();
+
+  /** The failure for a value that it found in place of a record. */
+  default Failure refuse(@Nullable Object stray) {
+    String cure = stray == null ? "" : "; use ScalarExtractor for a list of plain values";
+    if (stray instanceof List<?>) {
+      cure = "; add \"*\" to it to take the items, or use TableExtractor for rows of cells";
+    }
+    return Failure.system(
+        location(),
+        "a record must be an object, but this path leads to " + Values.kindOf(stray) + cure);
+  }
 
   /**
    * What finds a page's records before any filter of this extractor, since paging must count those.

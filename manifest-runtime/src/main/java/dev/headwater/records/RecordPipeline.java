@@ -1,7 +1,5 @@
 package dev.headwater.records;
 
-import dev.headwater.failure.Failure;
-import dev.headwater.failure.Location;
 import dev.headwater.run.Context;
 import dev.headwater.template.Scope;
 import dev.headwater.value.NonFinite;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns extracted values into finished records, or drops them. */
 public final class RecordPipeline {
-  private final Location extractor;
+  private final Extractor extractor;
   private final @Nullable Filter filter;
   private final List<Transformation> transformations;
   private final boolean transformFirst;
@@ -29,7 +27,7 @@ public final class RecordPipeline {
       List<Transformation> transformations,
       Supplier<Map<String, @Nullable Object>> schema,
       boolean clientSide) {
-    this.extractor = selector.extractor().location();
+    this.extractor = selector.extractor();
     this.filter = selector.recordFilter();
     this.transformations = transformations;
     this.transformFirst =
@@ -76,19 +74,8 @@ public final class RecordPipeline {
     if (record != null) {
       sink.accept(record);
     } else if (filter == null || filter.keepsStray(extracted, context)) {
-      throw Failure.system(
-          extractor,
-          "a record must be an object, but this path leads to "
-              + Values.kindOf(extracted)
-              + cureFor(extracted));
+      throw extractor.refuse(extracted);
     }
-  }
-
-  private static String cureFor(@Nullable Object extracted) {
-    if (extracted instanceof List<?>) {
-      return "; add \"*\" to it to take the items, or use TableExtractor for rows of cells";
-    }
-    return extracted == null ? "" : "; use ScalarExtractor for a list of plain values";
   }
 
   private void warnOfNonFinite(Map<String, @Nullable Object> record, Scope scope) {
@@ -98,7 +85,7 @@ public final class RecordPipeline {
           if (NonFinite.occursIn(value)) {
             scope.warn(
                 "%s: \"%s\" holds NaN or Infinity, which JSON cannot spell, so records have null wherever they held one; to keep it as text, set the field with AddFields and value_type string"
-                    .formatted(extractor, field));
+                    .formatted(extractor.location(), field));
           }
         });
   }

@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Times whole reads of a made-up ticket API on loopback. It runs as a source file, so it uses only
+ * Times whole reads of a made-up ticket API on loopback. It is compiled by itself, so it uses only
  * the JDK. See docs/performance.md.
  */
 public final class Benchmark implements AutoCloseable {
@@ -123,7 +123,20 @@ public final class Benchmark implements AutoCloseable {
             median.states(),
             median.largestState());
       }
+      if (System.getProperty("only", AgainstReference.WORKLOAD).equals(AgainstReference.WORKLOAD)) {
+        long count = Math.max(1, Math.round(AgainstReference.RECORDS * scale));
+        System.out.println(
+            benchmark.againstReference().compare(count, Integer.getInteger("runs", 3)));
+      }
     }
+  }
+
+  AgainstReference againstReference() {
+    return new AgainstReference(command, url());
+  }
+
+  private String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
   Figures measure(Workload workload, double scale) throws IOException, InterruptedException {
@@ -131,10 +144,7 @@ public final class Benchmark implements AutoCloseable {
     Path manifest = Files.createTempFile("benchmark", ".yaml");
     try {
       Files.writeString(
-          manifest,
-          MANIFEST
-              .replace("URL", "http://127.0.0.1:" + server.getAddress().getPort())
-              .replace("COUNT", String.valueOf(count)));
+          manifest, MANIFEST.replace("URL", url()).replace("COUNT", String.valueOf(count)));
       List<String> read = new ArrayList<>(command);
       read.addAll(
           List.of("read", "--manifest", manifest.toString(), "--stream", workload.stream()));

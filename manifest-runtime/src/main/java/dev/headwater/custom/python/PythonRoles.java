@@ -12,6 +12,9 @@ import dev.headwater.state.IncrementalSync;
 import dev.headwater.state.StateMigration;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SchemaLoader;
+import dev.headwater.records.Filter;
+import dev.headwater.records.Normalization;
+import dev.headwater.records.Transformation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,6 +26,9 @@ final class PythonRoles {
 
   static {
     // Records and pages.
+    add(Transformation.class, "CustomTransformation", PythonSteps::transformation);
+    add(Filter.class, "CustomRecordFilter", PythonSteps::filter);
+    add(Normalization.class, "CustomSchemaNormalization", PythonSteps::normalization);
 
     // Requests.
     add(Authenticator.class, "CustomAuthenticator", PythonAuthenticator::new);

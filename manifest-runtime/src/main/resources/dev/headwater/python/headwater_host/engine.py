@@ -20,10 +20,23 @@ _CALL = "_headwater_call"
 _under_way: dict[int, None] = {}
 
 
+class _Questions(threading.local):
+    count = 0
+
+
+_questions = _Questions()
+
+
 def ask(kind: str, value: object = None, data: bytes = b"") -> Payload:
     """Waits for the answer of the Java callback of this kind."""
+    _questions.count += 1
     answer = channel.ask(_current_call(), values.dumps([kind, value]), data)
     return Payload(values.loads(answer.json), answer.data)
+
+
+def asked() -> int:
+    """How many questions the current thread has put to the engine."""
+    return _questions.count
 
 
 def in_call() -> bool:

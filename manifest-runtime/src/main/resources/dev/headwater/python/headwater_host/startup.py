@@ -34,4 +34,5 @@ def _start() -> None:
     classes.use(program["file"], program["source"])
     importlib.import_module("headwater_host.network").install()
     cdk.load()
+    importlib.import_module("headwater_host.decoders").install()
     output.capture_logging()
