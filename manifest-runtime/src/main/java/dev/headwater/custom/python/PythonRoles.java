@@ -2,7 +2,13 @@ package dev.headwater.custom.python;
 
 import dev.headwater.config.ConfigTransformation;
 import dev.headwater.config.ValidationStrategy;
+import dev.headwater.decoding.Decoder;
+import dev.headwater.paging.PaginationStrategy;
 import dev.headwater.python.PythonObject;
+import dev.headwater.records.Extractor;
+import dev.headwater.records.Filter;
+import dev.headwater.records.Normalization;
+import dev.headwater.records.Transformation;
 import dev.headwater.requests.Authenticator;
 import dev.headwater.requests.HttpRequester;
 import dev.headwater.retry.BackoffStrategy;
@@ -12,9 +18,6 @@ import dev.headwater.state.IncrementalSync;
 import dev.headwater.state.StateMigration;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SchemaLoader;
-import dev.headwater.records.Filter;
-import dev.headwater.records.Normalization;
-import dev.headwater.records.Transformation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -29,6 +32,9 @@ final class PythonRoles {
     add(Transformation.class, "CustomTransformation", PythonSteps::transformation);
     add(Filter.class, "CustomRecordFilter", PythonSteps::filter);
     add(Normalization.class, "CustomSchemaNormalization", PythonSteps::normalization);
+    add(Extractor.class, "CustomRecordExtractor", PythonExtractor::new);
+    add(Decoder.class, "CustomDecoder", PythonDecoder::new);
+    add(PaginationStrategy.class, "CustomPaginationStrategy", PythonPagination::new);
 
     // Requests.
     add(Authenticator.class, "CustomAuthenticator", PythonAuthenticator::new);
