@@ -30,8 +30,8 @@ export async function startServer(): Promise<Server> {
   const registry = await startRegistry();
   const child = spawn(java, [...flags, "-jar", JAR, folder, "--port", "0", "--registry", registry.url], {
     stdio: ["ignore", "pipe", "inherit"],
-    // Publishing must touch neither the developer's cache nor their registry logins.
-    env: { ...process.env, XDG_CACHE_HOME: SCRATCH, DOCKER_CONFIG: SCRATCH },
+    // The tests must not touch the developer's cache, registry logins or trusted Python.
+    env: { ...process.env, XDG_CACHE_HOME: SCRATCH, XDG_STATE_HOME: SCRATCH, DOCKER_CONFIG: SCRATCH },
   });
   const ended = once(child, "exit");
   process.once("exit", () => child.kill());

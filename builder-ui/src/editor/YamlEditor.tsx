@@ -142,5 +142,5 @@ export function YamlEditor({ marks }: { marks: readonly Mark[] }) {
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }, [session, marks]);
 
-  return <div ref={host} className="yaml-editor" />;
+  return <div ref={host} className="code-editor" />;
 }

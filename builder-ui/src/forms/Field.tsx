@@ -1,6 +1,7 @@
 import type { Path } from "../manifest/manifest";
 import { UPDATER } from "../manifest/oauth";
 import { asWritten, remove, replace, set } from "../manifest/operations";
+import { ClassLink } from "../python/ClassLink";
 import { allows, fieldsOf, typeName, type Shape } from "../schema/catalog";
 import { dropAbandonedInputs, switchTo } from "../schema/starters";
 import { helpFor, labelOf, mainFieldsOf } from "../schema/wording";
@@ -23,6 +24,14 @@ export function Field(props: FieldProps & { none?: string }) {
   const kind = manifest.has(path) ? manifest.nodeAt(path)?.kind : undefined;
   const types = alternatives.map(typeName);
   if (path.at(-1) === "stream" && types.includes("DeclarativeStream")) return <ParentField {...props} />;
+  if (path.at(-1) === "class_name" && allows(shape, "string")) {
+    return (
+      <>
+        <TextField {...props} />
+        <ClassLink className={manifest.textAt(manifest.effective(path))} />
+      </>
+    );
+  }
   if (path.at(-1) === UPDATER) return <TokenUpdaterField {...props} />;
   if (types.includes("RequestOption"))
     return <RequestOptionField {...props} allowsPath={types.includes("RequestPath")} />;

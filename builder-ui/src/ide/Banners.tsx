@@ -1,3 +1,4 @@
+import { Trust } from "../python/Trust";
 import { environmentLabel } from "../session/environments";
 import { useSession } from "../session/session";
 import type { Workspace } from "../session/workspace";
@@ -16,15 +17,18 @@ export function Banners({ workspace }: { workspace: Workspace }) {
   if (!connectors.some(({ id }) => id === session.id)) return <ConnectorGone workspace={workspace} />;
   return (
     <>
-      <Conflict />
+      <Conflict name="the manifest" file={session} />
+      <Conflict name="components.py" file={session.components} />
+      <Trust />
       <EnvironmentGone />
     </>
   );
 }
 
 function ConnectorGone({ workspace }: { workspace: Workspace }) {
-  const { id, name, document, autosave } = useSession();
-  const unsaved = useField(autosave.status, "unsaved");
+  const { id, name, document, autosave, components } = useSession();
+  const unsavedPython = useField(components.autosave.status, "unsaved");
+  const unsaved = useField(autosave.status, "unsaved") || unsavedPython;
   const trashed = useField(workspace.view, "trash").find(({ connectorId }) => connectorId === id);
   const freeName = unusedName(name, workspace.names, "-");
   const actions = (
@@ -37,6 +41,11 @@ function ConnectorGone({ workspace }: { workspace: Workspace }) {
       <Button small onClick={() => download(`${name}.yaml`, new Blob([document.file]))}>
         Download this manifest
       </Button>
+      {components.file !== undefined && (
+        <Button small onClick={() => download("components.py", new Blob([components.document.file]))}>
+          Download components.py
+        </Button>
+      )}
       {workspace.names.includes(name) && (
         <Button small onClick={() => workspace.forget(id)}>
           {unsaved ? "Drop my edits and open the new one" : "Open the new one"}

@@ -1,16 +1,28 @@
 import { structuredPatch } from "diff";
-import { useMemo, useState } from "react";
-import { useSession } from "../session/session";
+import { useMemo, useState, useSyncExternalStore } from "react";
+import type { Autosave } from "../session/autosave";
 import { Button, Notice } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
-import { useStore } from "../values/store";
+
+interface Props {
+  name: "the manifest" | "components.py";
+  file: {
+    autosave: Pick<Autosave, "merged" | "resolve"> & {
+      status: Pick<Autosave["status"], "get" | "subscribe">;
+    };
+    document: { file: string };
+  };
+}
 
 /** Says why edits are not being saved, and lets the user settle a conflict. */
-export function Conflict() {
-  const { conflict, error, unsaved } = useStore(useSession().autosave.status);
+export function Conflict({ name, file }: Props) {
+  const { status } = file.autosave;
+  const { conflict, error, unsaved } = useSyncExternalStore(status.subscribe, status.get);
   const [comparing, setComparing] = useState(false);
   if (!conflict && comparing) setComparing(false);
-  if (!conflict && error === undefined) return null;
+  const isManifest = name === "the manifest";
+  // The manifest's banner tells of a server that has gone.
+  if (!conflict && (error === undefined || (!isManifest && !unsaved))) return null;
   const compare = (
     <Button small onClick={() => setComparing(true)}>
       Compare and resolve
@@ -20,21 +32,23 @@ export function Conflict() {
     <div className="banner">
       {conflict ? (
         <Notice tone="warning" actions={compare}>
-          <strong>This manifest changed on disk while you were editing it.</strong> Nothing has been
-          overwritten, and your edits wait in this tab.
+          <strong>{isManifest ? "This manifest" : name} changed on disk while you were editing it.</strong>{" "}
+          Nothing has been overwritten, and your edits wait in this tab.
         </Notice>
       ) : (
         <Notice tone="error">
           {error} {unsaved && "Your edits wait in this tab, which keeps trying to save them."}
         </Notice>
       )}
-      {conflict && comparing && <Comparison theirs={conflict.text} onClose={() => setComparing(false)} />}
+      {conflict && comparing && (
+        <Comparison name={name} file={file} theirs={conflict.text} onClose={() => setComparing(false)} />
+      )}
     </div>
   );
 }
 
-function Comparison({ theirs, onClose }: { theirs: string; onClose: () => void }) {
-  const { autosave, document } = useSession();
+function Comparison({ name, file, theirs, onClose }: Props & { theirs: string; onClose: () => void }) {
+  const { autosave, document } = file;
   const { hunks, merged } = useMemo(
     () => ({
       hunks: structuredPatch("", "", theirs, document.file, "", "", { context: 2, maxEditLength: 2000 })
@@ -55,7 +69,7 @@ function Comparison({ theirs, onClose }: { theirs: string; onClose: () => void }
     </>
   );
   return (
-    <Dialog title="Two versions of the manifest" wide actions={actions} onClose={onClose}>
+    <Dialog title={`Two versions of ${name}`} wide actions={actions} onClose={onClose}>
       <div className="row">
         <span className="chip removed">− On disk</span>
         <span className="chip added">+ In this tab</span>

@@ -1,5 +1,5 @@
 import { FileWarning, Plus, Redo2, Table2, Undo2, X } from "lucide-react";
-import { useMemo, useState } from "react";
+import { Suspense, useMemo, useState } from "react";
 import { YamlEditor } from "../editor/YamlEditor";
 import { DynamicForm } from "../forms/DynamicForm";
 import { FormContext, type Form } from "../forms/form";
@@ -8,6 +8,9 @@ import { SettingsForm } from "../forms/SettingsForm";
 import { StreamForm } from "../forms/stream/StreamForm";
 import { ValuesForm } from "../forms/ValuesForm";
 import { DYNAMIC } from "../manifest/streams";
+import { DeletePython } from "../python/actions";
+import { PythonEditor } from "../python/lazy";
+import { usePython } from "../session/basis";
 import { nodeOf, type Mark } from "../session/marks";
 import { useSession } from "../session/session";
 import { MODIFIER } from "../ui/browser";
@@ -20,7 +23,10 @@ import { AddStream, StreamMenu } from "./streamActions";
 const MODES = [
   { key: "form", label: "Form" },
   { key: "yaml", label: "YAML" },
+  { key: "python", label: "Python" },
 ] as const;
+
+const FILES = { form: undefined, yaml: "manifest.yaml", python: "components.py" };
 
 const TITLES = {
   stream: "Streams",
@@ -38,15 +44,26 @@ export function EditorPane({ marks }: { marks: readonly Mark[] }) {
     useField(session.view, "mode"),
     useField(session.view, "notes"),
   ];
-  const [canUndo, canRedo] = [useField(document.reading, "canUndo"), useField(document.reading, "canRedo")];
+  const hasPython = usePython(session.components) !== undefined;
+  const history = {
+    canUndo: useField(document.reading, "canUndo"),
+    canRedo: useField(document.reading, "canRedo"),
+  };
+  const { canUndo, canRedo } = mode === "python" ? session.components.document : history;
+  const choose = (chosen: typeof mode) => {
+    if (chosen === "form") session.view.update({ mode: chosen, touched: [] });
+    else if (chosen === "python") session.showPython();
+    else if (mode !== "yaml") session.showYaml();
+  };
   useField(document.reading, "manifest");
   const selection = useField(session.view, "selection");
   const stream = page === "stream" && mode === "form" ? session.stream : undefined;
   return (
     <section className="editor" aria-label="Editor">
       <header className="pane-head">
-        <h1 className="clip">{mode === "yaml" ? "manifest.yaml" : (stream?.name ?? TITLES[page])}</h1>
+        <h1 className="clip">{FILES[mode] ?? stream?.name ?? TITLES[page]}</h1>
         {stream && <StreamMenu key={selection} stream={stream} />}
+        {mode === "python" && <DeletePython />}
         <span className="grow" />
         <IconButton
           icon={Undo2}
@@ -65,13 +82,9 @@ export function EditorPane({ marks }: { marks: readonly Mark[] }) {
         <Tabs
           label="View"
           look="segments"
-          tabs={MODES}
+          tabs={MODES.filter(({ key }) => key !== "python" || hasPython)}
           chosen={mode}
-          onChoose={(chosen) =>
-            chosen === "form"
-              ? session.view.update({ mode: chosen, touched: [] })
-              : mode === "form" && session.showYaml()
-          }
+          onChoose={choose}
         />
       </header>
       {notes.length > 0 && (
@@ -92,7 +105,13 @@ export function EditorPane({ marks }: { marks: readonly Mark[] }) {
           </Notice>
         </div>
       )}
-      {mode === "yaml" ? <YamlEditor marks={marks} /> : <Forms key={`${page} ${selection}`} marks={marks} />}
+      {mode === "form" && <Forms key={`${page} ${selection}`} marks={marks} />}
+      {mode === "yaml" && <YamlEditor marks={marks} />}
+      {mode === "python" && (
+        <Suspense fallback={<Empty title="Opening components.py" />}>
+          <PythonEditor marks={marks} />
+        </Suspense>
+      )}
       <Problems marks={marks} />
     </section>
   );

@@ -14,6 +14,7 @@ import { useState } from "react";
 import { CopiedTokenWarning } from "../home/CopiedTokenWarning";
 import { ConnectorMenu } from "../home/ConnectorMenu";
 import { PublishButton } from "../publish/PublishDialog";
+import { AddPython } from "../python/actions";
 import { DEFAULT_ENVIRONMENT, environmentLabel } from "../session/environments";
 import { useSession } from "../session/session";
 import { goTo, type Workspace } from "../session/workspace";
@@ -51,6 +52,7 @@ export function Header({ workspace }: { workspace: Workspace }) {
           All connectors
         </MenuItem>
         <hr />
+        <AddPython />
       </ConnectorMenu>
       <SaveStatus />
       <span className="grow" />
@@ -78,8 +80,12 @@ export function Header({ workspace }: { workspace: Workspace }) {
 }
 
 function SaveStatus() {
-  const { unsaved, conflict, error } = useStore(useSession().autosave.status);
-  const stuck = unsaved && (conflict !== undefined || error !== undefined);
+  const { autosave, components } = useSession();
+  const waiting = [useStore(autosave.status), useStore(components.autosave.status)].filter(
+    (file) => file.unsaved,
+  );
+  const unsaved = waiting.length > 0;
+  const stuck = waiting.some(({ conflict, error }) => conflict !== undefined || error !== undefined);
   return (
     <span className={`save-status ${stuck ? "stuck" : ""}`} aria-label="Save status">
       {stuck ? <CircleAlert /> : unsaved ? <Ellipsis /> : <Check />}

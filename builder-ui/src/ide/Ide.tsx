@@ -43,7 +43,7 @@ function shortcut(session: Session, event: KeyboardEvent): (() => void) | undefi
   if (letter === "s") {
     return () => {
       commitTyping();
-      void session.autosave.save();
+      void session.save();
     };
   }
   // An input undoes its own text, until that has become an edit of the manifest.
@@ -62,6 +62,13 @@ function announceOutsideChange(session: Session): void {
   });
 }
 
+function announceOutsidePython(session: Session): void {
+  const { document, autosave, status } = session.components;
+  if (!document.outside || autosave.status.get().conflict || !status.get().exists || document.file === "")
+    return;
+  announce("components.py was changed outside this tab.", { label: "Show", run: () => session.showPython() });
+}
+
 /** What validation found, and what made the last run fail or put it in doubt. */
 function useMarks(session: Session): Mark[] {
   const found = useField(session.validation, "marks");
@@ -70,7 +77,9 @@ function useMarks(session: Session): Mark[] {
     const failures = ended ? [...ended.failures, ...ended.doubts] : [];
     return [
       ...found,
-      ...failures.filter(({ spot, message }) => spot && !found.some((mark) => mark.message === message)),
+      ...failures.filter(
+        ({ spot, python, message }) => (spot ?? python) && !found.some((mark) => mark.message === message),
+      ),
     ];
   }, [found, ended]);
 }
@@ -99,6 +108,10 @@ export function Ide({ workspace }: { workspace: Workspace }) {
   }, [session]);
 
   useEffect(() => session.document.changes.subscribe(() => announceOutsideChange(session)), [session]);
+  useEffect(
+    () => session.components.document.changes.subscribe(() => announceOutsidePython(session)),
+    [session],
+  );
 
   const resize = (wanted: number) => {
     const bounded = Math.round(Math.min(Math.max(wanted, 30), 58) * 10) / 10;

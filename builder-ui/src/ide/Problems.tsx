@@ -13,12 +13,21 @@ const SEVERITIES = ["error", "warning", "note"] as const;
 function Problem({ mark, text }: { mark: Mark; text: string }) {
   const session = useSession();
   const { document } = session;
-  const { severity, spot } = mark;
+  const { severity, spot, python } = mark;
   return (
     <div className="problem">
-      <button type="button" className={severity} onClick={() => spot && session.showSpot(spot)}>
+      <button
+        type="button"
+        className={severity}
+        onClick={() => (python ? session.showPython(python) : spot && session.showSpot(spot))}
+      >
         <SeverityIcon severity={severity} />
         <FindingText mark={mark} />
+        {python && (
+          <span className="muted place">
+            components.py, line {session.components.document.find(python).number}
+          </span>
+        )}
         {spot && (
           <span className="muted place">Line {document.lineAt(offsetOf(text, document.manifest, spot))}</span>
         )}

@@ -13,6 +13,7 @@ import {
 import { Fragment, memo, useState } from "react";
 import { INPUTS, missingInputs } from "../manifest/inputs";
 import { DYNAMIC } from "../manifest/streams";
+import { usePython } from "../session/basis";
 import { nodeOf, type Mark } from "../session/marks";
 import { useSession } from "../session/session";
 import type { Page } from "../session/view";
@@ -92,6 +93,7 @@ export function Sidebar({ marks }: { marks: readonly Mark[] }) {
   const values = useField(session.environments.status, "values");
   useField(session.view, "stream");
   useField(session.runner.status, "ended");
+  const python = usePython(session.components);
   const [adding, setAdding] = useState(false);
   const [filter, setFilter] = useState("");
   const streams = manifest?.streams ?? [];
@@ -154,7 +156,7 @@ export function Sidebar({ marks }: { marks: readonly Mark[] }) {
                 child={
                   manifest && manifest.keys([...stream.path, "retriever", "partition_router"]).length > 0
                 }
-                tested={manifest && session.runner.lastRead(stream.name)?.worked(stream, manifest)}
+                tested={manifest && session.runner.lastRead(stream.name)?.worked(stream, manifest, python)}
                 alert={faulty.has(stream.name) ? "Has an error" : undefined}
               />
             ),

@@ -125,11 +125,10 @@ export class Publishing {
     const steps = ["Checking the connector and the registry"];
     this.status.update({ busy, steps, warnings: [], percent: undefined, error: undefined });
     try {
-      // The server publishes the file, so that must be what the editor shows.
-      await this.session.autosave.save();
-      if (this.session.autosave.status.get().unsaved) {
-        throw new Error("The manifest is not saved. Close this dialog to see why.");
-      }
+      // The server publishes the files, so they must be what the editor shows.
+      await this.session.save();
+      if (this.session.unsaved) throw new Error("Your edits are not saved. Close this dialog to see why.");
+      await this.session.components.permit(this.session.document.text);
       await work(signal);
       rememberTarget(this.session.id, this.status.get().target);
     } catch (error) {

@@ -2,6 +2,7 @@ import { Wrench } from "lucide-react";
 import { useEffect, useState } from "react";
 import { INPUTS } from "../manifest/inputs";
 import type { Operation } from "../manifest/operations";
+import { ShowPythonLine } from "../python/actions";
 import { changesAnything, curing, definitionOf, dismissing, type Doubt } from "../session/doubts";
 import { offsetOf, type Spot } from "../session/marks";
 import type { Failure, Run } from "../session/run";
@@ -13,15 +14,24 @@ import { RotationNotice } from "./RotationNotice";
 
 /** Why a run is waiting or may lack rows: its failures, its doubts and the limits that it reached. */
 export function Notices({ run }: { run: Run }) {
-  if (run.failures.length + run.doubts.length + run.limits.length === 0 && !run.wait && !run.rotated)
+  if (
+    run.failures.length + run.doubts.length + run.limits.length === 0 &&
+    !(run.wait ?? run.preparing ?? run.rotated)
+  )
     return null;
   const failures = new Map<string, Failure[]>();
   for (const failure of run.failures) {
-    const place = `${failure.spot?.offset} ${failure.stream}`;
+    const place = `${failure.spot?.offset} ${failure.python?.line} ${failure.stream}`;
     failures.set(place, [...(failures.get(place) ?? []), failure]);
   }
   return (
     <div className="notices">
+      {run.preparing !== undefined && (
+        <Notice tone="info">
+          <strong>Setting up Python.</strong> {sentence(run.preparing)} This does not count against the time
+          limit.
+        </Notice>
+      )}
       {run.wait && <Wait key={run.wait.until} {...run.wait} />}
       {[...failures].map(
         ([key, [first, ...later]]) => first && <Failed key={key} run={run} failure={first} later={later} />,
@@ -52,7 +62,7 @@ function Wait({ cause, until }: { cause: string; until: number }) {
 /** The later failures are those of other slices at the same place. */
 function Failed({ run, failure, later }: { run: Run; failure: Failure; later: Failure[] }) {
   const session = useSession();
-  const { stream, message, spot, stackTrace, exchange, aboutValues } = failure;
+  const { stream, message, spot, python, stackTrace, exchange, aboutValues } = failure;
   const hasInputs = (session.document.manifest?.keys(INPUTS).length ?? 0) > 0;
   return (
     <Notice tone="error">
@@ -83,6 +93,7 @@ function Failed({ run, failure, later }: { run: Run; failure: Failure; later: Fa
             See the request
           </Button>
         )}
+        {python && <ShowPythonLine line={python} />}
         {spot && <ShowLine spot={spot} />}
       </div>
     </Notice>

@@ -1,5 +1,4 @@
 import { about, answer, ApiException, server, type Api } from "../api/client";
-import type { ManifestDocument } from "../manifest/document";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
 import { merge } from "../yaml/lines";
@@ -7,30 +6,64 @@ import { merge } from "../yaml/lines";
 const PAUSE_MS = 500;
 const RETRY_MS = 3000;
 
-interface Saving {
+type Version = Api["ManifestText"];
+
+/** A file in a connector's folder. */
+export interface Disk<Saved> {
+  /** Tells it from every other file that the tab edits. */
+  key: string;
+  read: () => Promise<Saved>;
+  /** If another version is there, the refusal's `current` holds that. */
+  write: (text: string, baseVersion: string) => Promise<Saved>;
+  /** Hears that the document now comes from this version: wholly, or merged with this tab's edits. */
+  took?: (saved: Saved, merged?: boolean) => void;
+}
+
+interface Editable {
+  readonly file: string;
+  readonly changes: Store<{ count: number }>;
+  load: (file: string) => void;
+  replace: (file: string) => void;
+}
+
+export function manifestOnDisk(id: string): Disk<Version> {
+  return {
+    key: id,
+    read: () => answer(server.GET("/api/connectors/{name}/manifest", about(id))),
+    write: async (text, baseVersion) => {
+      const body = { text, baseVersion };
+      return {
+        text,
+        ...(await answer(server.PUT("/api/connectors/{name}/manifest", { ...about(id), body }))),
+      };
+    },
+  };
+}
+
+interface Saving<Saved> {
   unsaved: boolean;
   /** The version on disk, when it and this tab have both changed since they last agreed. */
-  conflict?: Api["ManifestText"];
+  conflict?: Saved;
   error?: string;
 }
 
 /** Edits that were not saved when the page was left, with the version that they were made to. */
-interface Draft {
-  base: Api["ManifestText"];
+interface Draft<Saved> {
+  base: Saved;
   file: string;
 }
 
 /** Keeps a document and its file the same, and never lets one side overwrite the other unseen. */
-export class Autosave {
-  readonly status = new Store<Saving>({ unsaved: false });
+export class Autosave<Saved extends Version = Version> {
+  readonly status = new Store<Saving<Saved>>({ unsaved: false });
   private timer?: ReturnType<typeof setTimeout>;
   private queue = Promise.resolve();
   private readonly life = new AbortController();
 
   constructor(
-    private readonly id: string,
-    private readonly document: ManifestDocument,
-    private base: Api["ManifestText"],
+    private readonly disk: Disk<Saved>,
+    private readonly document: Editable,
+    private base: Saved,
   ) {
     document.changes.subscribe(() => {
       this.status.update({ unsaved: true });
@@ -40,18 +73,17 @@ export class Autosave {
     addEventListener("pagehide", () => this.keepDraft(), { signal: this.life.signal });
   }
 
+  /** The version on disk that the document last agreed with. */
+  get version(): string {
+    return this.base.version;
+  }
+
   save(): Promise<void> {
     clearTimeout(this.timer);
     return this.inTurn(async () => {
       if (this.status.get().conflict) return;
       const text = this.document.file;
-      if (text !== this.base.text) {
-        const body = { text, baseVersion: this.base.version };
-        const { version } = await answer(
-          server.PUT("/api/connectors/{name}/manifest", { ...about(this.id), body }),
-        );
-        this.base = { text, version };
-      }
+      if (text !== this.base.text) this.base = await this.disk.write(text, this.base.version);
       this.status.update({ unsaved: this.document.file !== text, error: undefined });
     });
   }
@@ -60,7 +92,7 @@ export class Autosave {
   refresh(version?: string): Promise<void> {
     return this.inTurn(async () => {
       if (version === this.base.version && !this.status.get().conflict) return;
-      this.meet(await answer(server.GET("/api/connectors/{name}/manifest", about(this.id))));
+      this.meet(await this.disk.read());
     });
   }
 
@@ -75,7 +107,9 @@ export class Autosave {
     const disk = this.status.get().conflict;
     if (!disk) return;
     // Dropping this tab's edits is a step that can be undone. Taking the other side's is not.
+    const keepsMine = file === this.document.file;
     if (file === disk.text) this.document.replace(this.base.text);
+    if (!keepsMine) this.disk.took?.(disk, file !== disk.text);
     this.document.load(file);
     this.base = disk;
     this.status.update({ conflict: undefined });
@@ -87,12 +121,12 @@ export class Autosave {
   }
 
   private get draftKey(): string {
-    return `headwater.draft.v1.${this.id}`;
+    return `headwater.draft.v1.${this.disk.key}`;
   }
 
   /** A save that is under way may not outlive the page. */
   private keepDraft(): void {
-    const draft: Draft = { base: this.base, file: this.document.file };
+    const draft: Draft<Saved> = { base: this.base, file: this.document.file };
     if (draft.file === draft.base.text) sessionStorage.removeItem(this.draftKey);
     else sessionStorage.setItem(this.draftKey, JSON.stringify(draft));
   }
@@ -100,23 +134,25 @@ export class Autosave {
   private restoreDraft(): void {
     const [disk, draft] = [
       this.base,
-      JSON.parse(sessionStorage.getItem(this.draftKey) ?? "null") as Draft | null,
+      JSON.parse(sessionStorage.getItem(this.draftKey) ?? "null") as Draft<Saved> | null,
     ];
     sessionStorage.removeItem(this.draftKey);
     if (!draft || draft.file === disk.text) return;
     this.base = draft.base;
+    this.disk.took?.(draft.base);
     this.document.load(draft.base.text);
     this.document.replace(draft.file);
     this.meet(disk);
   }
 
-  private meet(disk: Api["ManifestText"]): void {
+  private meet(disk: Saved): void {
+    const mine = this.document.file;
     if (disk.version !== this.base.version) {
-      const mine = this.document.file;
       if (mine !== this.base.text && mine !== disk.text) return this.status.update({ conflict: disk });
-      this.base = disk;
       this.document.load(disk.text);
     }
+    this.base = disk;
+    if (this.document.file === disk.text) this.disk.took?.(disk);
     this.status.update({ conflict: undefined });
     void this.save();
   }
@@ -130,7 +166,8 @@ export class Autosave {
     this.queue = this.queue
       .then(() => (this.life.signal.aborted ? undefined : step()))
       .catch((error: unknown) => {
-        if (error instanceof ApiException && error.detail?.current) return this.meet(error.detail.current);
+        if (error instanceof ApiException && error.detail?.current)
+          return this.meet(error.detail.current as Saved);
         this.status.update({ error: messageOf(error) });
         this.saveIn(RETRY_MS);
       });

@@ -111,7 +111,11 @@ describe("a run", () => {
       warnings: [],
     });
     const worked = (from: string, to: string) =>
-      run.worked({ name: "shops", path: ["streams", 0] }, Manifest.parse(manifest.text.replace(from, to)));
+      run.worked(
+        { name: "shops", path: ["streams", 0] },
+        Manifest.parse(manifest.text.replace(from, to)),
+        undefined,
+      );
     expect(worked("tills", "desks")).toBe(true);
     expect(worked("[data]", "[rows]")).toBe(false);
   });

@@ -1,5 +1,6 @@
 import type { Api } from "../api/client";
 import type { Manifest, Path } from "../manifest/manifest";
+import type { PythonLine } from "../python/document";
 import type { Node } from "../yaml/tree";
 import type { Fix } from "./fixes";
 
@@ -17,6 +18,8 @@ export interface Mark {
   advice?: string;
   rule?: string;
   spot?: Spot;
+  /** Its place, if that is in components.py. */
+  python?: PythonLine;
   fix?: Fix;
   /** The field that it is about, if that is not written, such as a missing paginator. */
   unwritten?: Path;

@@ -84,6 +84,8 @@ export class Run {
   cancelling = false;
   /** The wait under way, which ends at a time of `performance.now`. */
   wait?: { cause: string; until: number };
+  /** The step under way in making the Python environment. */
+  preparing?: string;
   /** An authenticator whose new refresh token only the IDE has kept. */
   rotated?: Spot;
   /** What answers in place of the API, if it is offline. */
@@ -116,12 +118,13 @@ export class Run {
     };
   }
 
-  /** Whether it read records of the stream beyond doubt, as the stream is now defined. */
-  worked({ name: stream, path }: Stream, now: Manifest): boolean {
+  /** Whether it read records of the stream beyond doubt, as it and the Python now are. */
+  worked({ name: stream, path }: Stream, now: Manifest, python: string | undefined): boolean {
     const before = this.manifest;
     const then = before?.streams.find(({ name }) => name === stream);
     return (
       then !== undefined &&
+      python === this.basis.components?.text &&
       ![...this.failures, ...this.doubts].some((found) => (found.stream ?? stream) === stream) &&
       this.summaries.some((summary) => summary.stream === stream && summary.records > 0) &&
       (before === now ||
@@ -156,9 +159,15 @@ export class Run {
     const refused =
       status === 401 || status === 403 || (status === 400 && exchange?.purpose === "AUTHENTICATION");
     const file = position?.file ?? "manifest.yaml";
+    const code = this.basis.components?.text;
+    const python =
+      file === "components.py" && code !== undefined && position?.line
+        ? { file: code, line: position.line }
+        : undefined;
     this.failures.push({
       severity: "error",
-      message: file === "manifest.yaml" ? message : `${file}: ${message}`,
+      message: file === "manifest.yaml" || python ? message : `${file}: ${message}`,
+      python,
       // The server names the requester, but what a 401 refuses is its authenticator.
       spot: this.locate(position, status === 401 ? "authenticator" : undefined),
       stream,
@@ -256,6 +265,8 @@ export class Run {
         return (this.rotated = this.locate(event.position));
       case "wait":
         return (this.wait = { cause: event.cause, until: performance.now() + event.durationMs });
+      case "preparation":
+        return (this.preparing = event.step);
       case "replay":
         return (this.replaying = event.source);
       case "failure":
@@ -272,7 +283,7 @@ export class Run {
       case "catalog":
         return (this.catalog = event.streams);
       case "finished":
-        this.wait = undefined;
+        this.wait = this.preparing = undefined;
         return (this.finished = event);
     }
   }

@@ -1,9 +1,7 @@
 import { about, answer, readEvents, ApiException, server, type Api } from "../api/client";
-import type { ManifestDocument } from "../manifest/document";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
-import { basisOf } from "./basis";
-import type { Environments } from "./environments";
+import { basisOf, type Sources } from "./basis";
 import { Run, type RunKind, type States } from "./run";
 
 const REDRAW_MS = 50;
@@ -29,8 +27,7 @@ export class Runner {
 
   constructor(
     private readonly connector: string,
-    private readonly document: ManifestDocument,
-    private readonly environments: Environments,
+    private readonly sources: Sources,
     defaults: Api["ReadLimits"],
   ) {
     const limits = { ...defaults, ...(JSON.parse(localStorage.getItem(LIMITS) ?? "{}") as object) };
@@ -78,17 +75,19 @@ export class Runner {
   }
 
   async start(kind: RunKind, stream?: string): Promise<void> {
+    const { document, components, environments } = this.sources;
+    if (components.servesIn(document.text)) await components.permit(document.text);
     this.connection?.abort();
     const { signal } = (this.connection = new AbortController());
     const states = kind === "read" ? this.statesFor(stream) : new Map<string, string>();
-    const basis = basisOf(this.document, this.environments);
-    const run = new Run(kind, stream, states, basis, this.document.manifest);
+    const basis = basisOf(this.sources);
+    const run = new Run(kind, stream, states, basis, document.manifest);
     if (kind === "read") this.lastReads.set(stream, run);
     this.status.update({ shown: run, active: run });
     const began = performance.now();
     let redraw: ReturnType<typeof setTimeout> | undefined;
     try {
-      await this.environments.settled();
+      await environments.settled();
       for await (const events of readEvents(await this.request(run, signal))) {
         const first = run.records.length === 0;
         run.add(events);
@@ -128,7 +127,7 @@ export class Runner {
 
   private request({ kind, stream, states, basis }: Run, signal: AbortSignal) {
     const options = { ...about(this.connector), parseAs: "stream", signal } as const;
-    const body = { text: basis.text, environment: basis.environment };
+    const body = { text: basis.text, components: basis.components, environment: basis.environment };
     const { offline, limits } = this.status.get();
     if (kind !== "read")
       return answer(

@@ -4,13 +4,15 @@ import { ManifestDocument } from "../manifest/document";
 import type { Path, Stream } from "../manifest/manifest";
 import type { Operation } from "../manifest/operations";
 import { DYNAMIC } from "../manifest/streams";
+import { Components } from "../python/components";
+import type { PythonLine } from "../python/document";
 import type { Catalog } from "../schema/catalog";
 import { announce, attempt, toast, toastError, type ToastAction } from "../ui/toasts";
 import { sameJson } from "../values/json";
 import { Store } from "../values/store";
 import { messageOf } from "../values/words";
 import { Authorizer } from "./authorizer";
-import { Autosave } from "./autosave";
+import { Autosave, manifestOnDisk } from "./autosave";
 import { Environments } from "./environments";
 import { applying, type Fix } from "./fixes";
 import { InputRenames } from "./inputRenames";
@@ -25,6 +27,7 @@ const SEVERITIES = { ERROR: "error", WARNING: "warning", NOTE: "note" } as const
 export class Session {
   readonly document: ManifestDocument;
   readonly autosave: Autosave;
+  readonly components: Components;
   readonly environments: Environments;
   readonly authorizer: Authorizer;
   readonly runner: Runner;
@@ -40,18 +43,21 @@ export class Session {
     readonly id: string,
     public name: string,
     saved: Api["ManifestText"],
+    python: Api["ComponentsText"],
     readonly catalog: Catalog,
     readonly vocabulary: Api["TemplateVocabulary"],
     readonly workspace: Api["WorkspaceView"],
   ) {
     this.document = new ManifestDocument(saved.text);
-    this.autosave = new Autosave(id, this.document, saved);
+    this.autosave = new Autosave(manifestOnDisk(id), this.document, saved);
+    this.components = new Components(id, python);
     this.environments = new Environments(id, this.document);
     this.authorizer = new Authorizer(id, this.document, this.environments);
-    this.runner = new Runner(id, this.document, this.environments, workspace.defaultLimits);
+    this.runner = new Runner(id, this, workspace.defaultLimits);
     this.renames = new InputRenames(this.document, (from, to) => this.environments.move([from], [to]));
     this.view = new ViewStore(id, this.document);
     this.showResultsOfSelection();
+    this.followPython();
     this.document.reading.subscribe(() => this.validateSoon());
     this.validateSoon();
     this.environments.refresh().catch(toastError);
@@ -59,6 +65,15 @@ export class Session {
 
   get stream(): Stream | undefined {
     return this.view.stream;
+  }
+
+  /** Whether the manifest or components.py has edits that are not on disk. */
+  get unsaved(): boolean {
+    return this.autosave.status.get().unsaved || this.components.autosave.status.get().unsaved;
+  }
+
+  async save(): Promise<void> {
+    await Promise.all([this.autosave.save(), this.components.autosave.save()]);
   }
 
   /** Returns whether the edit was made; if not, the user has been told why. */
@@ -85,11 +100,13 @@ export class Session {
   }
 
   undo(): void {
-    this.reverse("Undid", () => this.document.undo());
+    if (this.view.get().mode === "python") this.components.document.undo();
+    else this.reverse("Undid", () => this.document.undo());
   }
 
   redo(): void {
-    this.reverse("Redid", () => this.document.redo());
+    if (this.view.get().mode === "python") this.components.document.redo();
+    else this.reverse("Redid", () => this.document.redo());
   }
 
   /** The finding goes at once, so that it cannot be fixed again before the next check. */
@@ -100,7 +117,8 @@ export class Session {
 
   open(page: Page, stream = this.view.get().stream): void {
     this.view.select(stream);
-    this.view.update({ page, touched: [], ...(page === "values" && { mode: "form" }) });
+    const inForm = page === "values" || this.view.get().mode === "python";
+    this.view.update({ page, touched: [], ...(inForm && { mode: "form" }) });
     if (page === "stream" && this.stream) this.runner.show(this.stream.name);
     if (this.view.get().mode === "yaml") this.showYaml();
   }
@@ -117,6 +135,16 @@ export class Session {
       mode: "yaml",
       reveal: { offset: offsetOf(this.document.text, this.document.manifest, spot) },
     });
+  }
+
+  async addPython(): Promise<void> {
+    await this.components.add();
+    this.showPython();
+  }
+
+  showPython(line?: PythonLine): void {
+    const reveal = line && { offset: this.components.document.find(line).from };
+    this.view.update({ mode: "python", touched: [], reveal });
   }
 
   /** The name of the stream that a test read reads. Without one, it reads all. */
@@ -139,6 +167,8 @@ export class Session {
       void this.autosave.refresh(change.version);
       if (this.validationFailed) this.validateSoon();
     }
+    if (change.kind === "READY" || (mine && change.kind === "COMPONENTS"))
+      void this.components.autosave.refresh();
     // If this fails, the connector or the server is gone, which the autosave reports.
     if (change.kind === "READY" || (mine && change.kind === "ENVIRONMENTS"))
       this.environments.refresh().catch(() => undefined);
@@ -146,6 +176,7 @@ export class Session {
 
   close(): void {
     this.autosave.stop();
+    this.components.autosave.stop();
     this.authorizer.forget();
     this.runner.cancel();
     clearTimeout(this.timer);
@@ -179,6 +210,18 @@ export class Session {
     this.document.reading.subscribe(follow);
   }
 
+  /** Lint knows the classes of components.py, and its tab goes when the file does. */
+  private followPython(): void {
+    const follow = () => {
+      if (this.components.file === undefined && this.view.get().mode === "python")
+        this.view.update({ mode: "form" });
+      this.validateSoon();
+    };
+    this.components.document.changes.subscribe(follow);
+    this.components.status.subscribe(follow);
+    follow();
+  }
+
   private pagePath(): Path | undefined {
     const { page } = this.view.get();
     if (page === "dynamic") return DYNAMIC;
@@ -197,8 +240,9 @@ export class Session {
     this.validationFailed = false;
     const { text, manifest } = this.document;
     const locate = locator(text, manifest);
+    const components = this.components.edited;
     const marks = await answer(
-      server.POST("/api/connectors/{name}/validate", { ...about(this.id), body: { text } }),
+      server.POST("/api/connectors/{name}/validate", { ...about(this.id), body: { text, components } }),
     ).then(
       ({ diagnostics }) =>
         diagnostics.map(({ severity, rule, message, advice, position, fix }): Mark => ({

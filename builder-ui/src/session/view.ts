@@ -12,10 +12,10 @@ interface View {
   stream: number;
   /** Changes when another stream is selected, and not when the selected one is moved or renamed. */
   selection: number;
-  mode: "form" | "yaml";
+  mode: "form" | "yaml" | "python";
   /** The key of the chosen tab of the results. */
   tab: string;
-  /** A place for the YAML editor to go to. */
+  /** A place for the YAML or the Python editor to go to. */
   reveal?: { offset: number };
   /** The streams that the last edit, or one at the cursor, touches. */
   touched: readonly string[];

@@ -1,7 +1,9 @@
 import { about, answer, followChanges, server, type Api } from "../api/client";
+import { Components } from "../python/components";
 import { Catalog } from "../schema/catalog";
 import { announce, toast, toastError } from "../ui/toasts";
 import { Store } from "../values/store";
+import { manifestOnDisk } from "./autosave";
 import { Session } from "./session";
 
 /** The connector that the address names. It has no id while the workspace holds none such. */
@@ -34,13 +36,13 @@ export class Workspace {
   ) {
     this.view = new Store(view);
     followChanges((change) => {
-      if (change.kind !== "ENVIRONMENTS") this.refresh().catch(toastError);
+      if (change.kind !== "ENVIRONMENTS" && change.kind !== "COMPONENTS") this.refresh().catch(toastError);
       for (const session of this.sessions.values()) session.hear(change);
     });
     addEventListener("hashchange", () => this.followAddress());
     addEventListener("beforeunload", (event) => {
-      const unsaved = [...this.sessions.values()].filter(({ autosave }) => autosave.status.get().unsaved);
-      for (const { autosave } of unsaved) void autosave.save();
+      const unsaved = [...this.sessions.values()].filter((session) => session.unsaved);
+      for (const session of unsaved) void session.save();
       if (unsaved.length > 0) event.preventDefault();
     });
   }
@@ -69,9 +71,10 @@ export class Workspace {
     const found = this.find(connector);
     if (!found) throw new Error(`There is no connector "${connector}".`);
     const { id, name } = found;
-    const saved = await answer(server.GET("/api/connectors/{name}/manifest", about(id)));
+    const [saved, python] = await Promise.all([manifestOnDisk(id).read(), Components.read(id)]);
     const session =
-      this.sessions.get(id) ?? new Session(id, name, saved, this.catalog, this.vocabulary, this.view.get());
+      this.sessions.get(id) ??
+      new Session(id, name, saved, python, this.catalog, this.vocabulary, this.view.get());
     this.sessions.set(id, session);
     return session;
   }
@@ -132,8 +135,8 @@ export class Workspace {
 
   private async saveFirst(id: string): Promise<void> {
     const session = this.sessions.get(id);
-    await session?.autosave.save();
-    if (session?.autosave.status.get().unsaved)
+    await session?.save();
+    if (session?.unsaved)
       throw new Error(`${session.name} has edits that could not be saved. Open it and settle those first.`);
   }
 

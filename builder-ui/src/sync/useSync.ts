@@ -9,7 +9,7 @@ export type SyncOptions = Pick<Api["SyncRequest"], "refresh" | "acceptSchemaChan
 
 /** An environment's database, kept current while a sync fills it. */
 export function useSync(environment: string) {
-  const { id, document, environments } = useSession();
+  const { id, document, components, environments } = useSession();
   const [{ view, error }, setStatus] = useState<{ view?: Api["SyncView"]; error?: string }>({});
   const newest = useRef(0);
 
@@ -39,8 +39,9 @@ export function useSync(environment: string) {
   }, [view, load]);
 
   const start = async (options: SyncOptions = {}) => {
+    await components.permit(document.text);
     await environments.settled();
-    const body = { text: document.text, environment, ...options };
+    const body = { text: document.text, components: components.edited, environment, ...options };
     await show(answer(server.POST("/api/connectors/{name}/sync", { ...about(id), body })));
   };
   const stop = () =>

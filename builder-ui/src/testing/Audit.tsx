@@ -48,12 +48,14 @@ function Audit(props: { audited?: Audited; onAudited: (audited?: Audited) => voi
   useEffect(() => () => connection.current?.abort(), []);
   const start = async () => {
     const { signal } = (connection.current = new AbortController());
+    await session.components.permit(session.document.text);
     const { text, manifest } = session.document;
-    const basis = basisOf(session.document, session.environments);
+    const basis = basisOf(session);
     props.onAudited(undefined);
     await session.environments.settled();
     const body = {
       text,
+      components: basis.components,
       environment: basis.environment,
       streams: stream === "" ? [] : [stream],
       maxRequests: Math.floor(Number(budget)),

@@ -29,20 +29,24 @@ export function TestsButton() {
 }
 
 function Tests({ onClose }: { onClose: () => void }) {
-  const { id, document } = useSession();
+  const { id, document, components } = useSession();
   const savable = useSavableRun();
   const [{ outcomes, error }, setStatus] = useState<{ outcomes?: Api["TestOutcome"][]; error?: string }>({});
   const [saving, setSaving] = useState<Run>();
   const [deleting, setDeleting] = useState<string>();
   const run = useCallback(
     (accept?: string) =>
-      answer(
-        server.POST("/api/connectors/{name}/test", { ...about(id), body: { text: document.text, accept } }),
-      ).then(
-        (results) => setStatus({ outcomes: results }),
-        (failure: unknown) => setStatus({ error: messageOf(failure) }),
-      ),
-    [id, document],
+      components
+        .permit(document.text)
+        .then(() => {
+          const body = { text: document.text, components: components.edited, accept };
+          return answer(server.POST("/api/connectors/{name}/test", { ...about(id), body }));
+        })
+        .then(
+          (results) => setStatus({ outcomes: results }),
+          (failure: unknown) => setStatus({ error: messageOf(failure) }),
+        ),
+    [id, document, components],
   );
   useEffect(() => void run(), [run]);
   const remove = async (test: string) => {

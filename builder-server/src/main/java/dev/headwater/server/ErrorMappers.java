@@ -1,6 +1,7 @@
 package dev.headwater.server;
 
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.server.api.ApiError;
@@ -35,10 +36,9 @@ public class ErrorMappers {
     Location place = failure.location();
     Position position = null;
     if (place != null) {
-      boolean isManifest = place.file().startsWith(workspace.root().toString());
-      position =
-          new Position(
-              isManifest ? Workspace.MANIFEST : place.file(), place.line(), place.column());
+      String own = place.file().endsWith(PythonCode.FILE) ? PythonCode.FILE : Workspace.MANIFEST;
+      boolean isOwn = place.file().startsWith(workspace.root().toString());
+      position = new Position(isOwn ? own : place.file(), place.line(), place.column());
     }
     return answer(400, new ApiError(ErrorCode.INVALID, failure.reason(), position, null));
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.cli.CommandLines;
 import dev.headwater.cli.Shell;
 import dev.headwater.failure.Failure;
+import dev.headwater.server.guard.PythonSettings;
 import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.workspace.WorkspaceFormat;
 import dev.headwater.tools.registry.Registry;
@@ -58,6 +59,18 @@ public final class Main implements Callable<Integer> {
   private List<Path> plugins = List.of();
 
   @Option(
+      names = "--python",
+      paramLabel = "PATH",
+      description = "A Python that has airbyte-cdk, in place of an environment that makes itself.")
+  private @Nullable String python;
+
+  @Option(
+      names = "--allow-python",
+      description =
+          "Run Python components on a shared server and for the manifest server's routes too. Every caller can then run any code here.")
+  private boolean allowPython;
+
+  @Option(
       names = "--host",
       paramLabel = "ADDRESS",
       description =
@@ -103,7 +116,14 @@ public final class Main implements Callable<Integer> {
     try {
       InetAddress address = InetAddress.getByName(host);
       ServerSettings settings =
-          ServerSettings.of(folder, host, names, allowed, plugins, System.getenv());
+          ServerSettings.of(
+              folder,
+              host,
+              names,
+              allowed,
+              plugins,
+              new PythonSettings(allowPython, python, System.getenv()),
+              System.getenv());
       requireToken(address, settings.token());
       requireFreePort(address);
       REGISTRY.set(Registry.at(registry, System.getenv()));

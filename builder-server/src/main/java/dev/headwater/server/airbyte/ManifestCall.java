@@ -5,6 +5,7 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
+import dev.headwater.server.guard.PythonSettings;
 import dev.headwater.server.runs.RunInput;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.value.Json;
@@ -18,14 +19,14 @@ final class ManifestCall implements RunInput, Listener {
   private final Node body;
   private volatile @Nullable Map<String, @Nullable Object> configUpdate;
 
-  ManifestCall(ManifestFile file, String json) {
-    this.file = file;
+  ManifestCall(ManifestFile place, String json, PythonSettings python) {
     try {
-      body = Documents.parseJson(json, file.path().toString(), 1);
+      body = Documents.parseJson(json, place.path().toString(), 1);
     } catch (Failure malformed) {
       throw new Unprocessable("", "json_invalid", "The body is not valid JSON");
     }
     object("manifest");
+    file = InjectedPython.addTo(place, body, python);
   }
 
   /** A field that breaks the route's schema. */
@@ -70,6 +71,11 @@ final class ManifestCall implements RunInput, Listener {
 
   @Nullable Map<String, @Nullable Object> configUpdate() {
     return configUpdate;
+  }
+
+  /** Throws if the manifest cannot be loaded. */
+  void requireManifest() {
+    file.load(document());
   }
 
   String streamName() {

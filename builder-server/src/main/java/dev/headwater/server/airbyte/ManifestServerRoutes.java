@@ -65,7 +65,7 @@ public class ManifestServerRoutes {
   @Path("capabilities")
   @Operation(hidden = true)
   public Map<String, Boolean> capabilities() {
-    return Map.of("custom_code_execution", false);
+    return Map.of("custom_code_execution", settings.python().forCallers());
   }
 
   @POST
@@ -89,7 +89,8 @@ public class ManifestServerRoutes {
             case "full_resolve" -> this::fullResolve;
             default -> throw ApiException.notFound("There is no operation \"" + operation + "\".");
           };
-      return answer(200, handler.apply(new ManifestCall(file, new String(body, UTF_8))));
+      return answer(
+          200, handler.apply(new ManifestCall(file, new String(body, UTF_8), settings.python())));
     } catch (ManifestCall.Unprocessable wrong) {
       return refusal(422, wrong.detail());
     } catch (Failure broken) {
@@ -130,7 +131,7 @@ public class ManifestServerRoutes {
   }
 
   private static Map<String, @Nullable Object> resolve(ManifestCall call) {
-    call.manifest();
+    call.requireManifest();
     return Manifests.withParametersFilled(Manifests.resolve(call.document()), false);
   }
 
@@ -168,7 +169,7 @@ public class ManifestServerRoutes {
   /** A call at fault is refused here, since what goes wrong in a run is part of its answer. */
   private Execution start(ManifestCall call, RunObserver observer) {
     call.config();
-    call.manifest();
+    call.requireManifest();
     return new Execution(call, pool.start(), observer);
   }
 

@@ -1,5 +1,6 @@
 package dev.headwater.server.api;
 
+import dev.headwater.server.api.PythonApi.EditedComponents;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,12 @@ public final class EditingApi {
 
   @Schema(description = "A manifest that need not be saved.")
   public record UnsavedText(@Schema(description = "The text in the editor.") String text) {}
+
+  @Schema(description = "A connector to lint, which need not be saved.")
+  public record ValidationRequest(
+      @Schema(description = "The manifest in the editor.") String text,
+      @Schema(description = "The components.py in the editor. By default the file.")
+          @Nullable EditedComponents components) {}
 
   @Schema(description = "What is wrong with a manifest.")
   public record Validation(

@@ -70,6 +70,7 @@ public final class OpenApiAdditions implements OASFilter {
         List.of(
             WorkspaceApi.class,
             EditingApi.class,
+            PythonApi.class,
             SchemaApi.class,
             RunApi.class,
             DraftApi.class,

@@ -1,5 +1,6 @@
 package dev.headwater.server.api;
 
+import dev.headwater.server.api.PythonApi.EditedComponents;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -26,9 +27,11 @@ public final class RunApi {
       @Schema(
               description =
                   "Whether recorded responses answer in place of the API. By default not.")
-          @Nullable Boolean offline) {
+          @Nullable Boolean offline,
+      @Schema(description = "The components.py in the editor. By default the file.")
+          @Nullable EditedComponents components) {
     public RunRequest(String text, @Nullable String environment) {
-      this(text, environment, null);
+      this(text, environment, null, null);
     }
   }
 
@@ -47,14 +50,16 @@ public final class RunApi {
       @Schema(
               description =
                   "By stream, a state in any of those forms, which wins over state for that stream.")
-          @Nullable Map<String, String> streamStates) {
+          @Nullable Map<String, String> streamStates,
+      @Schema(description = "The components.py in the editor. By default the file.")
+          @Nullable EditedComponents components) {
     public TestReadRequest(
         String text,
         @Nullable String environment,
         @Nullable List<String> streams,
         @Nullable ReadLimits limits,
         @Nullable String state) {
-      this(text, environment, streams, limits, state, null);
+      this(text, environment, streams, limits, state, null, null);
     }
   }
 

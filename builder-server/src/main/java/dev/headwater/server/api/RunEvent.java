@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
       RunEvent.WarningEvent.class,
       RunEvent.RotationEvent.class,
       RunEvent.WaitEvent.class,
+      RunEvent.PreparationEvent.class,
       RunEvent.ReplayEvent.class,
       RunEvent.FailureEvent.class,
       RunEvent.TemplatesEvent.class,
@@ -207,6 +208,14 @@ public sealed interface RunEvent {
   record WaitEvent(
       @Schema(description = "Why, masked.") String cause,
       @Schema(description = "How long.") long durationMs)
+      implements RunEvent {}
+
+  @JsonTypeName("preparation")
+  @Schema(
+      description = "A Python environment is being made. The run's time stands still meanwhile.")
+  record PreparationEvent(
+      @Schema(description = "The step that begins. It is absent once the work has ended.")
+          @Nullable String step)
       implements RunEvent {}
 
   @JsonTypeName("replay")

@@ -1,5 +1,6 @@
 package dev.headwater.server.api;
 
+import dev.headwater.server.api.PythonApi.EditedComponents;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,9 @@ public final class SyncApi {
       @Schema(description = "Whether to go on after a breaking change of a schema.")
           @Nullable Boolean acceptSchemaChange,
       @Schema(description = "Whether a stream that is in doubt may remove rows from its table.")
-          @Nullable Boolean acceptDoubts) {}
+          @Nullable Boolean acceptDoubts,
+      @Schema(description = "The components.py in the editor. By default the file.")
+          @Nullable EditedComponents components) {}
 
   @Schema(description = "An environment's database, and the sync that is filling it.")
   public record SyncView(

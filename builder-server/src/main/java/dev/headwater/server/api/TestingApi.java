@@ -1,5 +1,6 @@
 package dev.headwater.server.api;
 
+import dev.headwater.server.api.PythonApi.EditedComponents;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,9 @@ public final class TestingApi {
   @Schema(description = "Which manifest to run the tests on.")
   public record TestsRequest(
       @Schema(description = "The manifest in the editor.") String text,
-      @Schema(description = "A test whose differences to accept.") @Nullable String accept) {}
+      @Schema(description = "A test whose differences to accept.") @Nullable String accept,
+      @Schema(description = "The components.py in the editor. By default the file.")
+          @Nullable EditedComponents components) {}
 
   @Schema(description = "BROKEN means that the recording or the manifest could not be loaded.")
   public enum TestStatus {
@@ -57,7 +60,9 @@ public final class TestingApi {
       @Schema(description = "Whose test values to use. By default config.")
           @Nullable String environment,
       @Schema(description = "The streams to audit. By default all.") @Nullable List<String> streams,
-      @Schema(description = "The most requests to send, up to 10,000.") int maxRequests) {}
+      @Schema(description = "The most requests to send, up to 10,000.") int maxRequests,
+      @Schema(description = "The components.py in the editor. By default the file.")
+          @Nullable EditedComponents components) {}
 
   @Schema(description = "SKIPPED is only for a check that does not apply.")
   public enum AuditVerdict {

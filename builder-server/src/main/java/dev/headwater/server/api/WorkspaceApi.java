@@ -132,7 +132,8 @@ public final class WorkspaceApi {
     READY,
     CONNECTORS,
     MANIFEST,
-    ENVIRONMENTS
+    ENVIRONMENTS,
+    COMPONENTS
   }
 
   @Schema(
@@ -140,7 +141,8 @@ public final class WorkspaceApi {
           "A change in the workspace, whoever made it: this tab, another, a run or an editor.")
   public record WorkspaceChange(
       @Schema(description = "What changed.") ChangeKind kind,
-      @Schema(description = "With MANIFEST and ENVIRONMENTS, whose.") @Nullable String connector,
+      @Schema(description = "With MANIFEST, ENVIRONMENTS and COMPONENTS, whose.")
+          @Nullable String connector,
       @Schema(description = "That connector's id.") @Nullable String connectorId,
       @Schema(description = "With MANIFEST, the version that is on disk now.")
           @Nullable String version) {}

@@ -15,6 +15,7 @@ import dev.headwater.server.runs.RunInput;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.ManifestFile;
+import dev.headwater.server.workspace.PythonGate;
 import dev.headwater.tools.audit.Audit;
 import dev.headwater.tools.audit.CheckResult;
 import io.smallrye.common.annotation.Blocking;
@@ -37,10 +38,12 @@ public class AuditRoutes {
 
   private final Environments environments;
   private final RunPool pool;
+  private final PythonGate python;
 
-  AuditRoutes(Environments environments, RunPool pool) {
+  AuditRoutes(Environments environments, RunPool pool, PythonGate python) {
     this.environments = environments;
     this.pool = pool;
+    this.python = python;
   }
 
   @POST
@@ -49,12 +52,18 @@ public class AuditRoutes {
   @Operation(summary = "Read the live API in several ways; closing the connection cancels it")
   public Uni<AuditReport> audit(@RestPath String name, AuditRequest request) {
     ApiException.requireWithin("requests", request.maxRequests(), MAX_REQUESTS);
-    RunInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    RunInput input =
+        EditorInput.of(
+            environments,
+            name,
+            request.environment(),
+            python.toRun(name, request.components()),
+            request.text());
     List<String> streams = requireNonNullElse(request.streams(), List.of());
     return pool.call(
         input.file(),
         run -> {
-          Manifest manifest = input.manifest();
+          Manifest manifest = run.load(input.file(), input.document());
           Node.Mapping config = input.config();
           Audit.Target target =
               new Audit.Target(

@@ -8,10 +8,10 @@ import dev.headwater.server.api.EditingApi.Severity;
 import dev.headwater.server.api.EditingApi.StreamOutline;
 import dev.headwater.server.api.EditingApi.TemplateVocabulary;
 import dev.headwater.server.api.EditingApi.TemplateWord;
-import dev.headwater.server.api.EditingApi.UnsavedText;
 import dev.headwater.server.api.EditingApi.Validation;
+import dev.headwater.server.api.EditingApi.ValidationRequest;
 import dev.headwater.server.workspace.ManifestFile;
-import dev.headwater.server.workspace.Workspace;
+import dev.headwater.server.workspace.PythonGate;
 import dev.headwater.tools.lint.Finding;
 import dev.headwater.tools.lint.Fix;
 import dev.headwater.tools.lint.Linter;
@@ -32,10 +32,10 @@ import org.jboss.resteasy.reactive.RestPath;
 
 @Path("/api")
 public class EditingRoutes {
-  private final Workspace workspace;
+  private final PythonGate python;
 
-  EditingRoutes(Workspace workspace) {
-    this.workspace = workspace;
+  EditingRoutes(PythonGate python) {
+    this.python = python;
   }
 
   @GET
@@ -65,8 +65,8 @@ public class EditingRoutes {
   @POST
   @Path("connectors/{name}/validate")
   @Operation(summary = "Lint a manifest, without any request")
-  public Validation validate(@RestPath String name, UnsavedText manifest) {
-    return lint(workspace.file(name), manifest.text());
+  public Validation validate(@RestPath String name, ValidationRequest request) {
+    return lint(python.toInspect(name, request.components()), request.text());
   }
 
   static Validation lint(ManifestFile file, String text) {

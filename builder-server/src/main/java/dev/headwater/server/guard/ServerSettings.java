@@ -24,6 +24,7 @@ public record ServerSettings(
     List<String> names,
     AddressRule addresses,
     PluginSet plugins,
+    PythonSettings python,
     @Nullable String token,
     @Nullable String jwtSecret,
     Duration runTimeLimit) {
@@ -33,6 +34,7 @@ public record ServerSettings(
       List<String> names,
       List<String> allowed,
       List<Path> plugins,
+      PythonSettings python,
       Map<String, String> environment) {
     String seconds =
         requireNonNullElse(Strings.emptyToNull(environment.get("HEADWATER_RUN_SECONDS")), "120");
@@ -45,9 +47,17 @@ public record ServerSettings(
         names,
         new AddressRule(allowed),
         PluginSet.load(plugins),
+        python,
         Strings.emptyToNull(environment.get("HEADWATER_TOKEN")),
         Strings.emptyToNull(environment.get("AB_JWT_SIGNATURE_SECRET")),
         Duration.ofSeconds(Long.parseLong(seconds)));
+  }
+
+  /** Why the workspace's connectors run no Python whatever the user trusts, or null. */
+  public @Nullable String whyNoPython() {
+    return token == null || python.forCallers()
+        ? null
+        : "This shared server runs no Python. Whoever starts it can allow that.";
   }
 
   @Override

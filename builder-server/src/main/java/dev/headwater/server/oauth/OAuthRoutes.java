@@ -8,6 +8,7 @@ import dev.headwater.server.api.RunApi.AuthorizationRequest;
 import dev.headwater.server.api.RunApi.AuthorizationStatus;
 import dev.headwater.server.runs.EditorInput;
 import dev.headwater.server.workspace.Environments;
+import dev.headwater.server.workspace.PythonGate;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -24,10 +25,12 @@ import org.jboss.resteasy.reactive.RestResponse;
 public class OAuthRoutes {
   private final Environments environments;
   private final Authorizations authorizations;
+  private final PythonGate python;
 
-  OAuthRoutes(Environments environments, Authorizations authorizations) {
+  OAuthRoutes(Environments environments, Authorizations authorizations, PythonGate python) {
     this.environments = environments;
     this.authorizations = authorizations;
+    this.python = python;
   }
 
   @POST
@@ -38,7 +41,13 @@ public class OAuthRoutes {
     // AccessFilter has checked both headers. Behind a proxy, only the origin knows the scheme.
     String origin =
         requireNonNullElse(http.getHeader("Origin"), "http://" + http.getHeader("Host"));
-    EditorInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    EditorInput input =
+        EditorInput.of(
+            environments,
+            name,
+            request.environment(),
+            python.toInspect(name, null),
+            request.text());
     return authorizations.start(input, request, origin + "/api/oauth/callback");
   }
 

@@ -52,6 +52,7 @@ public final class Execution {
     timeline = new SliceTimeline(input.file(), secrets, output);
     reporter = new RunReporter(input.file(), secrets, output);
     run.observeWaits(reporter::waiting);
+    run.observePreparation(step -> output.event(new RunEvent.PreparationEvent(step)));
   }
 
   /** Reads the streams, or all if none is named, from a state in any form that the CLI takes. */
@@ -161,7 +162,7 @@ public final class Execution {
     List<Listener> listeners =
         List.of(messages, timeline, summaries, stateUse, reporter, new DecodingTurn(run));
     try {
-      Manifest manifest = input.manifest();
+      Manifest manifest = run.load(input.file(), input.document());
       Node.Mapping config = input.config();
       String source = recorder.choose(manifest, config, trial);
       if (source != null) {

@@ -13,6 +13,7 @@ import dev.headwater.server.runs.EditorInput;
 import dev.headwater.server.runs.RunInput;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
+import dev.headwater.server.workspace.PythonGate;
 import io.smallrye.common.annotation.Blocking;
 import io.smallrye.mutiny.Multi;
 import jakarta.ws.rs.DELETE;
@@ -39,11 +40,13 @@ public class ReadRoutes {
   private final Environments environments;
   private final RunPool pool;
   private final RecentReads reads;
+  private final PythonGate python;
 
-  ReadRoutes(Environments environments, RunPool pool, RecentReads reads) {
+  ReadRoutes(Environments environments, RunPool pool, RecentReads reads, PythonGate python) {
     this.environments = environments;
     this.pool = pool;
     this.reads = reads;
+    this.python = python;
   }
 
   @POST
@@ -101,7 +104,13 @@ public class ReadRoutes {
     List<String> streams = requireNonNullElse(request.streams(), List.of());
     String state = requireNonNullElse(request.state(), "");
     Map<String, String> own = requireNonNullElse(request.streamStates(), Map.of());
-    EditorInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    EditorInput input =
+        EditorInput.of(
+            environments,
+            name,
+            request.environment(),
+            python.toRun(name, request.components()),
+            request.text());
     ReadRecorder recorder = offline ? reads.replay(input, streams) : reads.live(input, streams);
     return start(
         input,
@@ -112,7 +121,13 @@ public class ReadRoutes {
 
   private Multi<RunEvent> inspect(
       String name, RunRequest request, BiConsumer<Execution, ReadRecorder> action) {
-    EditorInput input = EditorInput.of(environments, name, request.environment(), request.text());
+    EditorInput input =
+        EditorInput.of(
+            environments,
+            name,
+            request.environment(),
+            python.toRun(name, request.components()),
+            request.text());
     ReadRecorder recorder =
         Boolean.TRUE.equals(request.offline()) ? reads.offline(input) : ReadRecorder.NONE;
     return start(input, execution -> action.accept(execution, recorder));

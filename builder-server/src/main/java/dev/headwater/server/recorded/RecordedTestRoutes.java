@@ -9,6 +9,7 @@ import dev.headwater.server.api.TestingApi.TestsRequest;
 import dev.headwater.server.runs.ExchangeView;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.ManifestFile;
+import dev.headwater.server.workspace.PythonGate;
 import dev.headwater.server.workspace.TestFolders;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.recorded.TestResult;
@@ -32,12 +33,15 @@ public class RecordedTestRoutes {
   private final TestFolders tests;
   private final RecentReads reads;
   private final RunPool pool;
+  private final PythonGate python;
 
-  RecordedTestRoutes(Workspace workspace, TestFolders tests, RecentReads reads, RunPool pool) {
+  RecordedTestRoutes(
+      Workspace workspace, TestFolders tests, RecentReads reads, RunPool pool, PythonGate python) {
     this.workspace = workspace;
     this.tests = tests;
     this.reads = reads;
     this.pool = pool;
+    this.python = python;
   }
 
   @POST
@@ -67,7 +71,7 @@ public class RecordedTestRoutes {
   @Blocking
   @Operation(summary = "Replay all recorded tests, offline")
   public Uni<List<TestOutcome>> runTests(@RestPath String name, TestsRequest request) {
-    ManifestFile file = workspace.file(name);
+    ManifestFile file = python.toRun(name, request.components());
     var folders = tests.of(name);
     return pool.call(
         file,
@@ -78,7 +82,7 @@ public class RecordedTestRoutes {
                         TestResult.of(
                             test.getKey(),
                             test.getValue(),
-                            unused -> file.load(file.parse(request.text())),
+                            unused -> run.load(file, file.parse(request.text())),
                             test.getKey().equals(request.accept())))
                 .map(result -> outcome(result, file))
                 .toList());

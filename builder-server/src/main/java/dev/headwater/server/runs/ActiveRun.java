@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
@@ -17,6 +18,7 @@ import dev.headwater.http.Transport;
 import dev.headwater.secret.Secrets;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
+import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.time.Ticker;
 import dev.headwater.tokens.TokenKeeper;
 import java.io.IOException;
@@ -26,6 +28,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,8 @@ public final class ActiveRun implements Transport, AutoCloseable {
   private final CompletableFuture<Void> cancelled = new CompletableFuture<>();
   private final RunTicker ticker;
   private final RecordMemory memory;
+  private final RunTimeLimit timeLimit;
+  private volatile Consumer<@Nullable String> preparations = step -> {};
   private volatile TokenKeeper tokens = TokenKeeper.none();
   private volatile @Nullable String exceededLimit;
   private volatile boolean stoppedForNow;
@@ -51,13 +56,14 @@ public final class ActiveRun implements Transport, AutoCloseable {
       String id,
       Path downloads,
       OutboundCheck outbound,
-      Duration timeLimit,
+      RunTimeLimit timeLimit,
       RecordMemory memory,
       Runnable release) {
     this.id = id;
     this.downloads = downloads;
     this.outbound = outbound;
     this.memory = memory;
+    this.timeLimit = timeLimit;
     this.release = release;
     ticker = new RunTicker(timeLimit, this::stopForNow);
     network = new Network(NetworkSettings.of(System.getenv()).checking(outbound::checkAddress));
@@ -65,6 +71,19 @@ public final class ActiveRun implements Transport, AutoCloseable {
 
   public String id() {
     return id;
+  }
+
+  /** Loads a manifest whose Python environment, if this run must make it, costs it no time. */
+  public Manifest load(ManifestFile file, Node document) {
+    PythonCode python = file.plugins().python();
+    return python == null
+        ? file.load(document)
+        : file.with(file.plugins().withPython(python.watchedBy(new Preparation()))).load(document);
+  }
+
+  /** Has the observer told of each step in making a Python environment, and null at the end. */
+  public void observePreparation(Consumer<@Nullable String> observer) {
+    preparations = observer;
   }
 
   /** A connector that sends through this run, and saves the tokens that rotate. */
@@ -213,5 +232,19 @@ public final class ActiveRun implements Transport, AutoCloseable {
     worker.leave();
     disconnect().join();
     release.run();
+  }
+
+  private final class Preparation implements PythonCode.Watcher {
+    @Override
+    public void step(String sentence) {
+      timeLimit.pause();
+      preparations.accept(sentence);
+    }
+
+    @Override
+    public void ended() {
+      timeLimit.resume();
+      preparations.accept(null);
+    }
   }
 }

@@ -24,14 +24,18 @@ public record EditorInput(
     implements RunInput {
 
   public static EditorInput of(
-      Environments environments, String connector, @Nullable String environment, String text) {
+      Environments environments,
+      String connector,
+      @Nullable String environment,
+      ManifestFile file,
+      String text) {
     String id = environments.workspace().idOf(connector);
     String environmentId = environments.idOf(id, environment);
     return new EditorInput(
         environments,
         id,
         environmentId,
-        environments.workspace().file(id),
+        file,
         text,
         new StoredTokens(environments, id, environmentId).newKeeper());
   }

@@ -1,7 +1,6 @@
 package dev.headwater.server.runs;
 
 import dev.headwater.document.Node;
-import dev.headwater.engine.Manifest;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
 import dev.headwater.secret.Secrets;
@@ -13,10 +12,6 @@ public interface RunInput {
   ManifestFile file();
 
   Node document();
-
-  default Manifest manifest() {
-    return file().load(document());
-  }
 
   Node.Mapping config();
 

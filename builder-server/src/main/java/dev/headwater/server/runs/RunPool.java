@@ -18,9 +18,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -63,17 +61,18 @@ public final class RunPool {
     String id = UUID.randomUUID().toString();
     long seconds = settings.runTimeLimit().toSeconds();
     String limit = "the run was stopped at the server's limit of " + seconds + " s";
-    Future<?> deadline =
-        executor.schedule(() -> ifActive(id, late -> late.stop(limit)), seconds, TimeUnit.SECONDS);
+    RunTimeLimit time =
+        new RunTimeLimit(
+            settings.runTimeLimit(), executor, () -> ifActive(id, late -> late.stop(limit)));
     ActiveRun run =
         new ActiveRun(
             id,
             files.downloads(id),
             outbound,
-            settings.runTimeLimit(),
+            time,
             memory,
             () -> {
-              deadline.cancel(false);
+              time.close();
               active.remove(id);
               memory.close(id);
               files.deleteDownloads(id);

@@ -9,12 +9,11 @@ import org.apache.commons.lang3.time.DurationFormatUtils;
 
 /** The clock of a run's waits. It tells of each, and begins none that would outlast the run. */
 final class RunTicker implements Ticker {
-  private final long began = Ticker.SYSTEM.nanos();
-  private final Duration timeLimit;
+  private final RunTimeLimit timeLimit;
   private final Consumer<String> stop;
   private volatile BiConsumer<Duration, String> observer = (duration, cause) -> {};
 
-  RunTicker(Duration timeLimit, Consumer<String> stop) {
+  RunTicker(RunTimeLimit timeLimit, Consumer<String> stop) {
     this.timeLimit = timeLimit;
     this.stop = stop;
   }
@@ -35,10 +34,10 @@ final class RunTicker implements Ticker {
 
   @Override
   public void sleep(Duration duration, String cause) {
-    if (duration.compareTo(timeLimit.minus(since(began))) >= 0) {
+    if (duration.compareTo(timeLimit.left()) >= 0) {
       stop.accept(
           "%s; the wait of %s would outlast the server's limit of %s s for a run"
-              .formatted(cause, inWords(duration), timeLimit.toSeconds()));
+              .formatted(cause, inWords(duration), timeLimit.whole().toSeconds()));
       throw new Cancelled();
     }
     observer.accept(duration, cause);

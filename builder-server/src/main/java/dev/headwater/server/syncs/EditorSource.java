@@ -49,7 +49,9 @@ final class EditorSource implements SourceFactory, ManifestHost {
   @Override
   public Connector connect(Listener listener) {
     Node.Mapping config = input.config();
-    return run.connector(input, input.manifest(), config, secrets).listener(listener).build();
+    return run.connector(input, run.load(input.file(), input.document()), config, secrets)
+        .listener(listener)
+        .build();
   }
 
   /** The tables are shown long after the run that knew its tokens, so no secret may enter them. */

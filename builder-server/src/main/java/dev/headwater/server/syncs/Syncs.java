@@ -9,6 +9,7 @@ import dev.headwater.server.runs.EditorInput;
 import dev.headwater.server.runs.RunPool;
 import dev.headwater.server.workspace.Environments;
 import dev.headwater.server.workspace.OpenDatabases;
+import dev.headwater.server.workspace.PythonGate;
 import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
 import jakarta.inject.Singleton;
@@ -29,6 +30,7 @@ final class Syncs implements OpenDatabases {
   private final RunFiles files;
   private final RunPool pool;
   private final ScheduledExecutorService executor;
+  private final PythonGate python;
   private final Map<String, Started> latestByEnvironment = new HashMap<>();
 
   /** The connector and the environment are ids. */
@@ -40,12 +42,17 @@ final class Syncs implements OpenDatabases {
       BackgroundSync sync) {}
 
   Syncs(
-      Environments environments, RunFiles files, RunPool pool, ScheduledExecutorService executor) {
+      Environments environments,
+      RunFiles files,
+      RunPool pool,
+      ScheduledExecutorService executor,
+      PythonGate python) {
     this.workspace = environments.workspace();
     this.environments = environments;
     this.files = files;
     this.pool = pool;
     this.executor = executor;
+    this.python = python;
   }
 
   synchronized SyncView start(String connector, SyncRequest request) {
@@ -102,7 +109,13 @@ final class Syncs implements OpenDatabases {
   }
 
   private void launch(String connector, String environment, SyncRequest request, boolean resumed) {
-    EditorInput input = EditorInput.of(environments, connector, environment, request.text());
+    EditorInput input =
+        EditorInput.of(
+            environments,
+            connector,
+            environment,
+            python.toRun(connector, request.components()),
+            request.text());
     files.prepareDatabases(connector);
     Path database = databaseOf(connector, environment);
     BackgroundSync sync = new BackgroundSync(input, pool.start(), database, request);

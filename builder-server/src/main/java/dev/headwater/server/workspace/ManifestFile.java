@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param plugins what supplies its custom components
  */
 public record ManifestFile(Path path, PluginSet plugins) {
+  public ManifestFile with(PluginSet other) {
+    return new ManifestFile(path, other);
+  }
+
   public Node parse(String text) {
     return Documents.parse(text.startsWith("\uFEFF") ? text.substring(1) : text, path.toString());
   }

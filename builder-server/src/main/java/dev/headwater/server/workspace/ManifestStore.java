@@ -26,7 +26,7 @@ import okio.ByteString;
 public record ManifestStore(Disk disk, Workspace workspace) {
 
   public ManifestText read(String name) {
-    return decode(name, bytes(name));
+    return describe(name, bytes(name));
   }
 
   /**
@@ -38,7 +38,7 @@ public record ManifestStore(Disk disk, Workspace workspace) {
           byte[] current = bytes(name);
           byte[] bytes = encode(edit.text(), TextFiles.charsetOf(current));
           if (!Arrays.equals(current, bytes)) {
-            replaced.accept(decode(name, current).text());
+            replaced.accept(describe(name, current).text());
             // Read again, as late as can be: the lock does not hold back an editor.
 
             if (!version(name).equals(edit.baseVersion())) {
@@ -67,19 +67,22 @@ public record ManifestStore(Disk disk, Workspace workspace) {
     return disk.locked(() -> Files.readAllBytes(workspace.file(name).path()));
   }
 
-  private ManifestText decode(String name, byte[] bytes) {
+  private ManifestText describe(String name, byte[] bytes) {
+    return new ManifestText(
+        decode(workspace.nameOf(name) + "/" + Workspace.MANIFEST, bytes), versionOf(bytes));
+  }
+
+  static String decode(String file, byte[] bytes) {
     try {
-      return new ManifestText(
-          TextFiles.charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString(),
-          versionOf(bytes));
+      return TextFiles.charsetOf(bytes).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (CharacterCodingException other) {
       throw ApiException.invalid(
-          "%s/%s is neither UTF-8 nor UTF-16, so saving it here would damage it. Convert it first."
-              .formatted(workspace.nameOf(name), Workspace.MANIFEST));
+          file
+              + " is neither UTF-8 nor UTF-16, so saving it here would damage it. Convert it first.");
     }
   }
 
-  private static byte[] encode(String text, Charset charset) {
+  static byte[] encode(String text, Charset charset) {
     if (!charset.newEncoder().canEncode(text)) {
       throw ApiException.invalid(
           "The text holds half of a character, which a file cannot store. Delete it and type it again.");

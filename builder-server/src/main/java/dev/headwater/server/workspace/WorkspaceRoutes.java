@@ -40,6 +40,7 @@ public class WorkspaceRoutes {
   private final DemoConnector demo;
   private final OpenDatabases databases;
   private final Exports exports;
+  private final ComponentsStore components;
 
   WorkspaceRoutes(
       Workspace workspace,
@@ -49,7 +50,8 @@ public class WorkspaceRoutes {
       WorkspaceWatcher watcher,
       DemoConnector demo,
       OpenDatabases databases,
-      Exports exports) {
+      Exports exports,
+      ComponentsStore components) {
     this.workspace = workspace;
     this.manifests = manifests;
     this.trash = trash;
@@ -58,6 +60,7 @@ public class WorkspaceRoutes {
     this.demo = demo;
     this.databases = databases;
     this.exports = exports;
+    this.components = components;
   }
 
   @GET
@@ -120,7 +123,7 @@ public class WorkspaceRoutes {
   @Path("connectors/{name}/duplicate")
   @Operation(summary = "Copy a connector, with its test values")
   public ConnectorSummary duplicateConnector(@RestPath String name, NewName target) {
-    return workspace.duplicate(name, target.name());
+    return components.duplicate(name, target.name());
   }
 
   @DELETE

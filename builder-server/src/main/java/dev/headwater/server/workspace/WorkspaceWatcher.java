@@ -1,5 +1,6 @@
 package dev.headwater.server.workspace;
 
+import dev.headwater.engine.PythonCode;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.WorkspaceApi.ChangeKind;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
@@ -44,6 +45,7 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
       List<DeletedConnector> trash,
       Map<String, String> names,
       Map<String, String> manifests,
+      Map<String, String> components,
       Map<String, String> secrets) {}
 
   private final class Watch {
@@ -74,6 +76,9 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
       if (!Objects.equals(before.manifests().get(id), now.manifests().get(id))) {
         changes.add(new WorkspaceChange(ChangeKind.MANIFEST, name, id, store.version(id)));
       }
+      if (!Objects.equals(before.components().get(id), now.components().get(id))) {
+        changes.add(new WorkspaceChange(ChangeKind.COMPONENTS, name, id, null));
+      }
       if (!Objects.equals(before.secrets().get(id), now.secrets().get(id))) {
         changes.add(new WorkspaceChange(ChangeKind.ENVIRONMENTS, name, id, null));
       }
@@ -84,19 +89,23 @@ record WorkspaceWatcher(Workspace workspace, ManifestStore store, Trash trash) {
   private Snapshot snapshot() throws IOException {
     Map<String, String> manifests = new LinkedHashMap<>();
     Map<String, String> names = new HashMap<>();
+    Map<String, String> components = new HashMap<>();
     Map<String, String> secrets = new HashMap<>();
     for (ConnectorSummary connector : workspace.connectors()) {
       String id = connector.id();
       Path folder = workspace.root().resolve(connector.name());
       names.put(id, connector.name());
       manifests.put(id, stamp(folder.resolve(Workspace.MANIFEST)));
+      if (Files.exists(folder.resolve(PythonCode.FILE), LinkOption.NOFOLLOW_LINKS)) {
+        components.put(id, stamp(folder.resolve(PythonCode.FILE)));
+      }
       for (Path file : Disk.list(folder.resolve(Workspace.SECRETS))) {
         if (Disk.isName(Disk.nameOf(file))) {
           secrets.merge(id, stamp(file), String::concat);
         }
       }
     }
-    return new Snapshot(trash.list(), names, manifests, secrets);
+    return new Snapshot(trash.list(), names, manifests, components, secrets);
   }
 
   private static String stamp(Path file) throws IOException {

@@ -78,9 +78,9 @@ class RotationIT {
     assertThat(read.text()).doesNotContain("r3fresh");
     assertThat(read.all(RotationEvent.class).isEmpty()).isEqualTo(!updater.isEmpty());
     project.run("check").ended(RunOutcome.COMPLETE);
-    ide.post(project.route("/audit"), new AuditRequest(project.text(), null, null, 50))
+    ide.post(project.route("/audit"), new AuditRequest(project.text(), null, null, 50, null))
         .as(AuditReport.class);
-    ide.post(project.route("/sync"), new SyncRequest(project.text(), null, null, null, null));
+    ide.post(project.route("/sync"), new SyncRequest(project.text(), null, null, null, null, null));
     while (ide.get(project.route("/sync")).as(SyncView.class).running() != null) {
       Thread.sleep(50);
     }

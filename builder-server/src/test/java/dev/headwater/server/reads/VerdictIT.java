@@ -65,7 +65,7 @@ class VerdictIT {
     api.on("/items", ONE);
     Project project = project(BY_DAY);
     TestReadRequest all =
-        new TestReadRequest(project.text(), null, null, null, null, Map.of("items", state));
+        new TestReadRequest(project.text(), null, null, null, null, Map.of("items", state), null);
     for (Run run :
         List.of(project.startRead(null, state, "items").toEnd(), post(project, "/read", all))) {
       assertThat(run.only(SummaryEvent.class).resumed()).isEqualTo(warning == null);
@@ -136,7 +136,8 @@ class VerdictIT {
     project.read("items");
     project.read("items").ended(RunOutcome.FAILED);
     assertThat(replay(project).ended(RunOutcome.COMPLETE).records()).hasSize(1);
-    post(project, "/check", new RunRequest(project.text(), null, true)).ended(RunOutcome.COMPLETE);
+    post(project, "/check", new RunRequest(project.text(), null, true, null))
+        .ended(RunOutcome.COMPLETE);
     assertThat(api.calls()).hasSize(2);
   }
 

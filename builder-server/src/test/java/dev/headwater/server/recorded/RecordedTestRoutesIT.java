@@ -66,7 +66,7 @@ class RecordedTestRoutesIT {
   }
 
   private TestStatus test(String text, String accept) {
-    return ide.post(project.route("/test"), new TestsRequest(text, accept))
+    return ide.post(project.route("/test"), new TestsRequest(text, accept, null))
         .as(TestOutcome[].class)[0]
         .status();
   }
@@ -117,7 +117,7 @@ class RecordedTestRoutesIT {
   @Test
   void anAuditNamesTheLineAndShowsNothingOfASecret() {
     IdeResponse reply =
-        ide.post(project.route("/audit"), new AuditRequest(project.text(), null, null, 10));
+        ide.post(project.route("/audit"), new AuditRequest(project.text(), null, null, 10, null));
     AuditReport report = reply.as(AuditReport.class);
 
     assertThat(report.checks().get(0).finding().position().line()).isEqualTo(3);
@@ -127,7 +127,7 @@ class RecordedTestRoutesIT {
     assertThat(
             ide.post(
                     project.route("/audit"),
-                    new AuditRequest(project.text(), null, List.of("item"), 10))
+                    new AuditRequest(project.text(), null, List.of("item"), 10, null))
                 .refusal())
         .isEqualTo("400 the manifest has no stream \"item\"; did you mean items?");
   }

@@ -78,7 +78,8 @@ class SyncIT {
 
     changed
         .ide()
-        .post(changed.route("/sync"), new SyncRequest(changed.text(), null, null, true, null));
+        .post(
+            changed.route("/sync"), new SyncRequest(changed.text(), null, null, true, null, null));
     assertThat(awaitEnd(changed).runs())
         .extracting(SyncRun::status)
         .containsExactly(SyncStatus.SUCCEEDED, SyncStatus.FAILED, SyncStatus.SUCCEEDED);
@@ -117,7 +118,8 @@ class SyncIT {
             project
                 .ide()
                 .post(
-                    project.route("/sync"), new SyncRequest(project.text(), null, null, null, null))
+                    project.route("/sync"),
+                    new SyncRequest(project.text(), null, null, null, null, null))
                 .refusal())
         .isEqualTo("429 A sync of this environment is running. Wait for it, or stop it.");
     project.ide().send("DELETE", "/api/runs/" + id, null);
@@ -154,7 +156,7 @@ class SyncIT {
   private static SyncView start(Project project) {
     return project
         .ide()
-        .post(project.route("/sync"), new SyncRequest(project.text(), null, null, null, null))
+        .post(project.route("/sync"), new SyncRequest(project.text(), null, null, null, null, null))
         .as(SyncView.class);
   }
 

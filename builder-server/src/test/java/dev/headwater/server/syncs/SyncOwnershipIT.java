@@ -211,7 +211,7 @@ class SyncOwnershipIT {
   }
 
   private static void start(Project project, String environment) {
-    SyncRequest request = new SyncRequest(project.text(), environment, null, null, null);
+    SyncRequest request = new SyncRequest(project.text(), environment, null, null, null, null);
     project.ide().post(project.route("/sync"), request).as(SyncView.class);
   }
 
