@@ -73,6 +73,8 @@ final class Child {
         new ProcessBuilder(interpreter.toAbsolutePath().toString(), "-c", BOOT, folder.toString())
             .directory(folder.toFile());
     builder.environment().putAll(VARIABLES);
+    // Without its compiled files in the environment, the CDK takes seconds longer at each start.
+    builder.environment().remove("PYTHONDONTWRITEBYTECODE");
     builder.environment().put("REQUEST_CACHE_PATH", folder.toString());
     builder.environment().put("TMPDIR", folder.toString());
     try {

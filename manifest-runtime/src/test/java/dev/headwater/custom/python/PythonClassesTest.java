@@ -91,8 +91,7 @@ class PythonClassesTest {
   @Test
   @Tag("full")
   void aNewSecretIsSavedAndMaskedAndNoFileIsLeft() {
-    bench
-        .stream(
+    bench.stream(
             SIGNER,
             "",
             "",
