@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * sees it, so that neither a fault in that code nor a stopped run can lose it.
  */
 public record CustomLogins(Context context, Location location) {
+  private static final Pattern LOGIN_PATH =
+      Pattern.compile("(?i)(log.?[io]n|sign.?in|auth(enticate|orize)?|token|session)/?$");
+
   /** Who asks for the token. */
   public enum Kind {
     /** The CDK's OAuth authenticator that keeps its tokens in the config. */
@@ -35,10 +39,15 @@ public record CustomLogins(Context context, Location location) {
 
   /** Whether a request asks for a token, whoever sends it. */
   public static boolean isLogin(Request request) {
-    return request.method().equals("POST")
-        && CustomSecrets.fieldsOf(request).keySet().stream()
-            .map(SecretNames::snakeCase)
-            .anyMatch(name -> name.equals("grant_type") || name.equals("password"));
+    if (!request.method().equals("POST")) {
+      return false;
+    }
+    List<String> names =
+        CustomSecrets.fieldsOf(request).keySet().stream().map(SecretNames::snakeCase).toList();
+    // Some APIs take the password with every request, whose answers are data.
+    return names.contains("grant_type")
+        || (names.stream().anyMatch(SecretNames::isCredential)
+            && LOGIN_PATH.matcher(request.url().encodedPath()).find());
   }
 
   public Response send(Request request, Kind kind) throws IOException {

@@ -40,7 +40,7 @@ public record CustomSecrets(Secrets secrets, Location location) {
     partsOf(login).forEach(this::addIfSecret);
   }
 
-  /** Takes the answer to a login, whose tokens stay masked for good. */
+  /** Takes the answer to a login. */
   Response findIn(Response login) {
     if (login.isOk()) {
       Map<String, String> fields = fieldsOf(login);
@@ -49,7 +49,9 @@ public record CustomSecrets(Secrets secrets, Location location) {
           fields.put(name, String.valueOf(login.header(name)));
         }
       }
-      fields.forEach((name, value) -> secrets.add(isSecret(name, value) ? value : null));
+      // A place of their own, so that a signature for each request does not crowd them out.
+      Location answers = new Location(location.file(), location.line(), 0);
+      fields.forEach(new CustomSecrets(secrets, answers)::addIfSecret);
     }
     return login;
   }

@@ -94,9 +94,8 @@ def _build(call: Call, credentials: _EngineCredentials) -> Any:
         given["authenticator"] = credentials
     handler = None
     if declared := definition.get("error_handler"):
-        handler = given["error_handler"] = building.build(
-            {"type": "DefaultErrorHandler", **declared}
-        )
+        kind = "CustomErrorHandler" if "class_name" in declared else "DefaultErrorHandler"
+        handler = given["error_handler"] = building.build({"type": kind, **declared})
     # The engine asks for the properties, and passes their parameter with the paginator's.
     for field in ("query_properties", "fetch_properties_from_endpoint"):
         definition.pop(field, None)

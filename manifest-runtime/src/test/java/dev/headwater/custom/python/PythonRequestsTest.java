@@ -246,6 +246,12 @@ class PythonRequestsTest {
   }
 
   @Test
+  void aComponentsOwnRequestsCountOnceAgainstTheBudget() {
+    assertThat(calls(BENCH.api, "/probe/echo")).hasSize(3);
+    assertThat(BENCH.ticker.secondsSlept()).filteredOn(seconds -> seconds > 300).hasSize(2);
+  }
+
+  @Test
   void aRedirectToAStrangerLeavesCredentialsBehind() {
     List<Call> redirected = calls(STRANGER, "/away");
 

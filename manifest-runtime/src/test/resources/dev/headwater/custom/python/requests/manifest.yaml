@@ -6,6 +6,12 @@ definitions:
     type: DefaultPaginator
     page_token_option: {type: RequestPath}
     pagination_strategy: {type: CursorPagination, cursor_value: "{{ response.next }}"}
+api_budget:
+  type: HTTPAPIBudget
+  policies:
+  - type: MovingWindowCallRatePolicy
+    rates: [{limit: 1, interval: PT10M}]
+    matchers: [{url_path_pattern: /probe/echo}]
 spec:
   connection_specification:
     type: object
@@ -63,6 +69,7 @@ streams:
       type: CustomRequester
       class_name: components.Paths
       url_base: API
+      path: unused
       request_parameters:
         fields: {type: QueryProperties, property_list: [id, name]}
       authenticator:
@@ -78,7 +85,8 @@ streams:
     requester:
       type: CustomRequester
       class_name: components.Plain
-      url: API/linked
+      url_base: API
+      path: linked
       authenticator:
         type: ApiKeyAuthenticator
         api_token: "{{ config.key }}"
@@ -89,29 +97,31 @@ streams:
     requester:
       type: CustomRequester
       class_name: components.Creating
-      url: API/report
+      url_base: API
+      path: report
       authenticator: "#/definitions/bearer"
 - name: refused
   retriever:
     record_selector: "#/definitions/selector"
-    requester: {type: CustomRequester, class_name: components.Plain, url: API/refused}
+    requester: {type: CustomRequester, class_name: components.Plain, url_base: API, path: refused}
 - name: own_client
   retriever:
     record_selector: "#/definitions/selector"
     requester:
       type: CustomRequester
       class_name: components.OwnClient
-      url: API/own-client
+      url_base: API
+      path: own-client
       authenticator: "#/definitions/bearer"
 - name: job
   retriever:
     type: AsyncRetriever
     creation_requester:
-      {type: CustomRequester, class_name: components.Plain, url: API/jobs, http_method: POST}
+      {type: CustomRequester, class_name: components.Plain, url_base: API, path: jobs, http_method: POST}
     polling_requester:
-      {type: CustomRequester, class_name: components.Plain, url: "API/jobs/{{ creation_response.id }}"}
+      {type: CustomRequester, class_name: components.Plain, url_base: API, path: "jobs/{{ creation_response.id }}"}
     download_requester:
-      {type: CustomRequester, class_name: components.Plain, url: "API{{ download_target }}"}
+      {type: CustomRequester, class_name: components.Plain, url_base: API, path: "{{ download_target }}"}
     status_extractor: {field_path: [state]}
     status_mapping: {running: [working], completed: [ready], failed: [], timeout: []}
     download_target_extractor: {field_path: [files]}
@@ -120,11 +130,11 @@ streams:
 - name: probing
   retriever:
     record_selector: "#/definitions/selector"
-    requester: {type: CustomRequester, class_name: components.Probing}
+    requester: {type: CustomRequester, class_name: components.Probing, url_base: API, path: unused}
 - name: dialling
   retriever:
     record_selector: "#/definitions/selector"
-    requester: {type: CustomRequester, class_name: components.Dialling}
+    requester: {type: CustomRequester, class_name: components.Dialling, url_base: API, path: unused}
 - name: busy
   retriever:
     record_selector: "#/definitions/selector"
