@@ -56,10 +56,10 @@ record DefaultPaginator(
   @Override
   public void addTo(RequestParts parts, @Nullable Object token, Scope scope) {
     if (pageTokenOption != null && token != null) {
-      // Like all rendered text in a JSON body, a token there is typed. Elsewhere, or if code
-      // gave it, it stays as it came.
+      // Like all rendered text in a JSON body, a token there is typed. Elsewhere it stays as it
+      // came.
       boolean typed =
-          !isOpaque()
+          !paginationStrategy.typesItsTokens()
               && pageTokenOption instanceof RequestOption option
               && option.injectInto() == InjectInto.BODY_JSON;
       pageTokenOption.inject(

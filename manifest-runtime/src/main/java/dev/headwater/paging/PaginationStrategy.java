@@ -28,6 +28,11 @@ public interface PaginationStrategy {
     return requireNonNull(pageSize()).wholeNumber(scope);
   }
 
+  /** Whether a token that is text is meant as text, even if it spells a number. */
+  default boolean typesItsTokens() {
+    return isOpaque();
+  }
+
   /** See {@link Paginator#isOpaque}. Such a strategy tells its page size only once it is open. */
   default boolean isOpaque() {
     return false;

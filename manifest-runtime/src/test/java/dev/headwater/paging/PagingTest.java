@@ -178,6 +178,29 @@ class PagingTest {
     assertThat(bench.api.calls().get(1).query("after")).isEqualTo(token);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "123", "a<b+/=", "[\\\"1\\\", 2]"})
+  void tojsonKeepsATokenAsTextWhereverItGoes(String token) {
+    bench.api.on(
+        "/items",
+        call ->
+            call.query("after") == null && !call.body().contains("after")
+                ? Reply.json("{'data':[{'id':1}],'next':'" + token + "'}")
+                : Reply.json("{'data':[],'next':null}"));
+    String paginator = BY_TOKEN.replace("response.next", "response.next | tojson()");
+
+    bench.retriever(paginator).read().succeeded();
+    assertThat(bench.api.takeCalls())
+        .extracting(call -> call.query("after"))
+        .containsExactly(null, token.replace("\\", ""));
+
+    bench.stream("http_method: POST", paginator.replace("request_parameter", "body_json"), "", "")
+        .read()
+        .succeeded();
+    assertThat(bench.api.calls().get(1).body())
+        .isEqualToIgnoringWhitespace("{\"after\":\"" + token + "\"}");
+  }
+
   @Test
   void tokenIsFoundBehindAPageTooLargeForMemory() {
     String filler = "{'id':1,'text':'" + "é".repeat(500) + "'},";
