@@ -39,7 +39,6 @@ final class Child {
   private static final String BOOT =
       """
       import sys
-      if sys.version_info < (3, 10): sys.exit('Python 3.10 or newer is needed')
       read = sys.stdin.buffer.raw.read
       size, text = int(read(8)), bytes()
       while len(text) < size: text += read(size - len(text)) or sys.exit()
