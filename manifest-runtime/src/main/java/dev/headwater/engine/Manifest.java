@@ -6,7 +6,6 @@ import dev.headwater.config.ConfigNormalizationRules;
 import dev.headwater.custom.CustomComponents;
 import dev.headwater.custom.python.PythonClasses;
 import dev.headwater.decoding.Decoder;
-import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.dynamic.DynamicDeclarativeStream;
 import dev.headwater.failure.Failure;
@@ -32,7 +31,6 @@ import dev.headwater.state.IncrementalSync;
 import dev.headwater.streams.StreamEntry;
 import dev.headwater.value.Values;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -108,11 +106,6 @@ public record Manifest(
     }
   }
 
-  /** Loads a manifest's file, with the plug-in jars that supply its custom components. */
-  public static Manifest read(Path file, List<Path> pluginJars) {
-    return load(Documents.read(file, "manifest"), PluginSet.load(pluginJars));
-  }
-
   public static Manifest load(Node document) {
     return load(document, PluginSet.NONE);
   }
@@ -132,7 +125,7 @@ public record Manifest(
             : new Program(
                 code.file(),
                 code.source(),
-                run -> code.environment().interpreter(step -> run.log(Level.INFO, step)));
+                run -> code.interpreter(step -> run.log(Level.INFO, step)));
     return REGISTRY
         .with(plugins.factories(), plugins.term())
         .with(new PythonClasses(program, plugins.whyNoPython()));

@@ -130,10 +130,6 @@ public final class PythonCode {
     }
   }
 
-  PythonEnvironment environment() {
-    return this::interpreter;
-  }
-
   private CdkVersion cdk() {
     return metadata == null ? CdkVersion.DEFAULT : CdkVersion.namedIn(metadata);
   }

@@ -359,7 +359,7 @@ class HintsAndRemediesTest {
             heard.add(hint);
           }
         };
-    Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
+    Manifest manifest = bench.load();
     try (Connector connector = Connector.builder(manifest).listener(listener).build()) {
       action.accept(connector);
     }

@@ -60,7 +60,7 @@ class ConnectorTest {
   private Connector.Builder builder() {
     bench.api.on("/items", Reply.json("{'data': [{'id': 1}, {'id': 2}]}"));
     bench.stream("", "", "", SPEC);
-    return Connector.builder(Manifest.read(bench.folder.resolve("m.yaml"), List.of()));
+    return Connector.builder(bench.load());
   }
 
   private Listener noting(String name) {

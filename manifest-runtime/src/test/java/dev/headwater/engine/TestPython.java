@@ -13,7 +13,6 @@ public final class TestPython {
       new Lazy<>(
           () ->
               PythonCode.of(PythonCode.FILE, null, System.getenv())
-                  .environment()
                   .interpreter(System.err::println));
 
   private TestPython() {}

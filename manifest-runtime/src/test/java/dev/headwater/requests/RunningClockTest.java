@@ -28,7 +28,7 @@ class RunningClockTest {
     AtomicLong seconds = new AtomicLong(1_772_366_400);
     InstantSource running = () -> Instant.ofEpochSecond(seconds.incrementAndGet());
     Clock clock = running.withZone(ZoneOffset.UTC);
-    Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
+    Manifest manifest = bench.load();
     try (Connector connector =
         Connector.builder(manifest).clock(clock).ticker(bench.ticker).build()) {
       connector.read(ReadRequest.ALL);

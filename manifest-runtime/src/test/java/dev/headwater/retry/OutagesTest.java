@@ -51,7 +51,7 @@ class OutagesTest {
   }
 
   private List<Double> waitsOfAnImpatientRead() {
-    Manifest manifest = Manifest.read(bench.folder.resolve("m.yaml"), List.of());
+    Manifest manifest = bench.load();
     try (Connector connector =
         Connector.builder(manifest).ticker(bench.ticker).impatient().build()) {
       assertThat(connector.read(ReadRequest.ALL)).isEqualTo(Outcome.FAILED);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headwater.cli.Main;
 import dev.headwater.cli.Shell;
+import dev.headwater.document.Documents;
+import dev.headwater.engine.Manifest;
 import dev.headwater.engine.PythonCode;
 import dev.headwater.engine.TestPython;
 import dev.headwater.testkit.MockApi;
@@ -114,6 +116,11 @@ public final class Workbench implements AutoCloseable {
     } catch (IOException failed) {
       throw new UncheckedIOException(failed);
     }
+  }
+
+  /** Loads m.yaml, for a test that builds the connector itself. */
+  public Manifest load() {
+    return Manifest.load(Documents.read(folder.resolve("m.yaml"), "manifest"));
   }
 
   public Result read(String... more) {
