@@ -16,6 +16,12 @@ case ${1:-} in
     ;;
 esac
 
+if [ -d "$home/python" ]; then
+  export HEADWATER_PYTHON="$home/python/bin/python"
+  # Python works in a temp folder. On a read-only root, containers still have this one.
+  if [ ! -w /tmp ]; then JAVA_OPTS="-Djava.io.tmpdir=/dev/shm ${JAVA_OPTS:-}"; fi
+fi
+
 # The container is the connector's alone. A heap too large for compressed pointers would void the archive.
 JAVA_OPTS="-XX:MaxRAMPercentage=75 -XX:+UseCompressedOops ${JAVA_OPTS:-}"
 

@@ -118,6 +118,10 @@ public record Manifest(
 
   /** The built-in components, and the custom ones that these plug-ins supply. */
   public static Registry registry(PluginSet plugins) {
+    return REGISTRY.with(plugins.factories(), plugins.term()).with(pythonClasses(plugins));
+  }
+
+  static PythonClasses pythonClasses(PluginSet plugins) {
     PythonCode code = plugins.python();
     Program program =
         code == null
@@ -126,9 +130,7 @@ public record Manifest(
                 code.file(),
                 code.source(),
                 run -> code.interpreter(step -> run.log(Level.INFO, step)));
-    return REGISTRY
-        .with(plugins.factories(), plugins.term())
-        .with(new PythonClasses(program, plugins.whyNoPython()));
+    return new PythonClasses(program, plugins.whyNoPython());
   }
 
   /** What is written for each stream and dynamic stream, with its references resolved. */

@@ -18,6 +18,12 @@ public final class CustomDefinition {
     this.name = name;
   }
 
+  /** A class by its name alone, which is enough to look it up. */
+  public static CustomDefinition named(Registry registry, Node name) {
+    Node noFields = new Node.Mapping(Map.of(), name.location());
+    return new CustomDefinition(BindingSite.root(registry, noFields, "class"), name);
+  }
+
   public String className() {
     return String.valueOf(name.value());
   }

@@ -3,6 +3,7 @@ package dev.headwater.server.publishing;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.engine.PluginSet;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiError;
@@ -16,6 +17,7 @@ import dev.headwater.server.api.PublishApi.PublishRequest;
 import dev.headwater.server.api.PublishApi.PublishedImage;
 import dev.headwater.server.workspace.ManifestFile;
 import dev.headwater.server.workspace.ManifestStore;
+import dev.headwater.server.workspace.PythonGate;
 import dev.headwater.server.workspace.Workspace;
 import dev.headwater.tools.diff.Diff;
 import dev.headwater.tools.publish.Publication;
@@ -47,12 +49,18 @@ import org.jspecify.annotations.Nullable;
 public class PublishRoutes {
   private final Workspace workspace;
   private final ManifestStore manifests;
+  private final PythonGate python;
   private final ScheduledExecutorService executor;
   private final Semaphore turn = new Semaphore(1);
 
-  PublishRoutes(Workspace workspace, ManifestStore manifests, ScheduledExecutorService executor) {
+  PublishRoutes(
+      Workspace workspace,
+      ManifestStore manifests,
+      PythonGate python,
+      ScheduledExecutorService executor) {
     this.workspace = workspace;
     this.manifests = manifests;
+    this.python = python;
     this.executor = executor;
   }
 
@@ -63,6 +71,7 @@ public class PublishRoutes {
     Publication publication =
         publicationOf(
             name,
+            python.toInspect(name, null).plugins(),
             new PublishRequest(request.image(), null, request.insecure(), false, false, null));
     ReleasePlan plan;
     try {
@@ -104,7 +113,7 @@ public class PublishRoutes {
       responseDescription =
           "One event a line. Closing the connection cancels what is not yet pushed.")
   public Multi<PublishEvent> publish(@RestPath String name, PublishRequest request) {
-    Publication publication = publicationOf(name, request);
+    Publication publication = publicationOf(name, python.toRun(name, null).plugins(), request);
     ManifestFile file = workspace.file(name);
     if (!turn.tryAcquire()) {
       throw new ApiException(
@@ -151,7 +160,7 @@ public class PublishRoutes {
     return failure.code() instanceof PublishError error ? error.name() : null;
   }
 
-  private Publication publicationOf(String name, PublishRequest request) {
+  private Publication publicationOf(String name, PluginSet allowed, PublishRequest request) {
     // A caller could send the server's registry password to any host, past the address rule.
     if (workspace.settings().token() != null) {
       throw new ApiException(
@@ -160,9 +169,11 @@ public class PublishRoutes {
     }
     boolean needsPlugins = manifests.read(name).text().contains("class_name");
     // The jars are loaded anew, since the image gets them as they are now.
+    PluginSet jars = needsPlugins ? PluginSet.load(allowed.jars()) : PluginSet.NONE;
+    PythonCode code = allowed.python();
     return new Publication(
         workspace.file(name).path(),
-        needsPlugins ? PluginSet.load(workspace.settings().plugins().jars()) : PluginSet.NONE,
+        code == null ? jars.withoutPython(allowed.whyNoPython()) : jars.withPython(code),
         request.image(),
         requireNonNullElse(request.base(), Publication.DEFAULT_BASE),
         null,
@@ -184,7 +195,12 @@ public class PublishRoutes {
 
     @Override
     public synchronized void planned(ReleasePlan plan) {
-      plan.warnings().forEach(warning -> events.accept(PublishEvent.ofWarning(warning)));
+      plan.warnings().forEach(this::warned);
+    }
+
+    @Override
+    public synchronized void warned(String warning) {
+      events.accept(PublishEvent.ofWarning(warning));
     }
 
     @Override

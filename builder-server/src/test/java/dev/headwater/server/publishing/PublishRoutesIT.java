@@ -10,6 +10,7 @@ import dev.headwater.server.testing.Project;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,27 @@ class PublishRoutesIT {
           .isEqualTo(
               "{\"error\":\"manifest.yaml:1:11: DeclarativeStream needs \\\"retriever\\\"\"}");
     }
+  }
+
+  @Test
+  void untrustedPythonIsPlannedButNotPublished() throws IOException {
+    Ide local = Ide.local();
+    Project project =
+        Project.create(
+            local,
+            """
+            streams:
+            - name: s
+              retriever: {type: CustomRetriever, class_name: components.Rows}
+              schema_loader: {type: InlineSchemaLoader, schema: {properties: {id: {}}}}
+            """);
+    Files.writeString(project.file("components.py"), "class Rows: pass");
+    PublishRequest request = new PublishRequest(image, "local", true, false, false, null);
+
+    assertThat(local.post(project.route("/plan"), new PlanRequest(image, true)).refusal())
+        .contains("cannot reach the registry");
+    assertThat(local.post(project.route("/publish"), request).text())
+        .contains("components.py is new or was changed outside the IDE");
   }
 
   private static String create(Ide ide, String manifest) {

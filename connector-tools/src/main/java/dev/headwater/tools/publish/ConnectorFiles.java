@@ -9,6 +9,7 @@ import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.PluginSet;
+import dev.headwater.engine.PythonNeeds;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.inspect.Outline;
@@ -26,20 +27,32 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The author's own part of an image, checked: a manifest, its schema files and its plug-ins.
+ * The author's own part of an image, checked: a manifest, its schema files, its plug-ins and its
+ * components.py.
  *
  * @param files their bytes as they were checked, by their path in the image
  * @param outline null for the shared image
+ * @param python null if the image needs none
  */
-record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, String description) {
+record ConnectorFiles(
+    Map<String, byte[]> files,
+    @Nullable Outline outline,
+    @Nullable PythonNeeds python,
+    String description) {
   static ConnectorFiles gather(@Nullable Path file, PluginSet plugins) throws IOException {
     Map<String, Path> sources = new TreeMap<>();
     for (int i = 0; i < plugins.jars().size(); i++) {
       sources.put("%s/%s.jar".formatted(ImageLayout.PLUGINS, i + 1), plugins.jars().get(i));
     }
     if (file == null) {
+      if (plugins.python() != null) {
+        throw Failure.config(
+            null,
+            "the shared image holds no Python, so it would lack %s; publish the manifest that uses it instead"
+                .formatted(plugins.python().file()));
+      }
       return new ConnectorFiles(
-          read(sources, TestSecrets.NONE), null, "Runs the manifest that its config holds.");
+          read(sources, TestSecrets.NONE), null, null, "Runs the manifest that its config holds.");
     }
     Node document = Documents.read(file, "manifest");
     Manifest manifest = Manifest.load(document, plugins);
@@ -52,12 +65,17 @@ record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, Stri
     }
     sources.put(ImageLayout.CONNECTOR + "/" + ImageLayout.MANIFEST, file);
     Map<String, @Nullable Object> specification = manifest.spec().connectionSpecification();
-    return new ConnectorFiles(
-        read(
-            sources,
-            TestSecrets.beside(folder, config -> ConfigSecrets.marked(specification, config))),
-        outline,
-        manifest.description().strip());
+    TestSecrets secrets =
+        TestSecrets.beside(folder, config -> ConfigSecrets.marked(specification, config));
+    Map<String, byte[]> files = read(sources, secrets);
+    PythonNeeds python = PythonNeeds.of(manifest, plugins);
+    if (python != null && python.code().source() != null) {
+      // The text that was trusted, which the file may no longer hold.
+      byte[] source = python.code().source().getBytes(UTF_8);
+      refuseLeak(python.code().file(), source, secrets);
+      files.put(ImageLayout.COMPONENTS, source);
+    }
+    return new ConnectorFiles(files, outline, python, manifest.description().strip());
   }
 
   String hash() {
@@ -82,16 +100,21 @@ record ConnectorFiles(Map<String, byte[]> files, @Nullable Outline outline, Stri
       Path file = source.getValue();
       byte[] bytes = Files.readAllBytes(file);
       secrets.refuseSecretFile(file, bytes);
-      TestSecrets.Leak leak = secrets.findIn(file.toString(), bytes);
-      if (leak != null) {
-        throw Failure.config(
-            leak.place(),
-            "this holds the value of %s, which anyone who pulls the image could read; take it from the config instead"
-                .formatted(leak.origin()));
-      }
+      refuseLeak(file.toString(), bytes, secrets);
       files.put(source.getKey(), bytes);
     }
     return files;
+  }
+
+  private static void refuseLeak(String file, byte[] bytes, TestSecrets secrets)
+      throws IOException {
+    TestSecrets.Leak leak = secrets.findIn(file, bytes);
+    if (leak != null) {
+      throw Failure.config(
+          leak.place(),
+          "this holds the value of %s, which anyone who pulls the image could read; take it from the config instead"
+              .formatted(leak.origin()));
+    }
   }
 
   private static void requireCheckedStreams(Outline outline) {

@@ -1,5 +1,7 @@
 package dev.headwater.tools.publish;
 
+import dev.headwater.engine.PythonCode;
+
 /** Where things lie in an image. {@code launch/entrypoint.sh} relies on it. */
 final class ImageLayout {
   /** Changes if a later plan could no longer find the manifest here. */
@@ -12,7 +14,10 @@ final class ImageLayout {
   static final String OPTIONS = HOME + "/launch/jvm.options";
   static final String ENTRYPOINT = HOME + "/launch/entrypoint.sh";
   static final String CONNECTOR = HOME + "/connector";
+  static final String COMPONENTS = CONNECTOR + "/" + PythonCode.FILE;
   static final String PLUGINS = HOME + "/plugins";
+  static final String PYTHON_HOME = HOME + "/python";
+  static final String PYTHON = PYTHON_HOME + "/bin/python";
   static final String MANIFEST = "manifest.yaml";
   static final String WORKING_FOLDER = "/airbyte";
   static final String USER = "1000:1000";

@@ -63,6 +63,8 @@ final class Layer {
   void add(String path, boolean executable) throws IOException {
     // A start-up archive holds its jar's date, so the staged one must be the image's.
     Files.setLastModifiedTime(staged(path), FileTime.from(DATE));
+    // A staged Python is run before it is packed.
+    staged(path).toFile().setExecutable(executable);
     put(path, executable ? "755" : "644", ROOT_USER);
   }
 

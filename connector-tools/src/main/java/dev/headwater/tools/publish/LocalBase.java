@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A base made of this machine's own Java, shell and C library. */
@@ -36,10 +35,6 @@ final class LocalBase {
           "JAVA_HOME", ImageLayout.JAVA, "PATH", ImageLayout.JAVA + "/bin:/bin", "LANG", "C.UTF-8");
 
   private static final List<String> PROGRAMS = List.of("sh", "sleep", "mv");
-  private static final Pattern LIBRARY = Pattern.compile("(?m)(?:=> |^\\s+)(/\\S+) \\(0x");
-  // Before glibc 2.34, looking up a host loads these, and no program names them.
-  private static final List<String> RESOLVERS =
-      List.of("libnss_files.so.2", "libnss_dns.so.2", "libresolv.so.2");
   private static final Path LOCALE = Path.of("/usr/lib/locale/C.utf8");
   private static final Map<String, String> SETTINGS =
       Map.of(
@@ -75,8 +70,10 @@ final class LocalBase {
       layer.copy(program, "/bin/" + name, true);
       binaries.add(program);
     }
-    for (Path library : librariesOf(binaries, root)) {
-      layer.copy(library, library.toString(), true);
+    for (Path library : SharedLibraries.of(binaries, root)) {
+      if (!library.startsWith(root)) {
+        layer.copy(library, library.toString(), true);
+      }
     }
     if (Files.isDirectory(LOCALE)) {
       for (Path file : filesBelow(LOCALE)) {
@@ -135,26 +132,6 @@ final class LocalBase {
     }
     modules.removeIf(name -> ModuleFinder.ofSystem().find(name).isEmpty());
     return modules;
-  }
-
-  private static Set<Path> librariesOf(List<Path> binaries, Path root)
-      throws IOException, InterruptedException {
-    Set<Path> libraries = new TreeSet<>();
-    for (Path binary : binaries) {
-      // It fails for a static program, which needs nothing.
-      String listing = Programs.run(root, Programs.ofSystem("ldd"), binary.toString()).output();
-      LIBRARY.matcher(listing).results().forEach(found -> libraries.add(Path.of(found.group(1))));
-    }
-    libraries.removeIf(library -> library.startsWith(root));
-    for (Path library : List.copyOf(libraries)) {
-      if (library.endsWith("libc.so.6")) {
-        RESOLVERS.stream()
-            .map(library::resolveSibling)
-            .filter(Files::exists)
-            .forEach(libraries::add);
-      }
-    }
-    return libraries;
   }
 
   private static List<Path> filesBelow(Path folder) throws IOException {

@@ -22,7 +22,10 @@ final class Programs {
         .filter(Files::isExecutable)
         .findFirst()
         .orElseThrow(
-            () -> Failure.config(null, "a local base needs " + name + " in /bin or /usr/bin"));
+            () ->
+                Failure.config(
+                    null,
+                    "copying this machine's programs needs " + name + " in /bin or /usr/bin"));
   }
 
   static Path ofJdk(String name) {

@@ -1,19 +1,19 @@
 package dev.headwater.tools.publish;
 
+import dev.headwater.cli.ComponentOptions;
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.StopSignal;
-import dev.headwater.engine.PluginSet;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.tools.diff.Diff;
 import dev.headwater.tools.publish.Publisher.Published;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Publishes from the command line. */
@@ -30,16 +30,11 @@ public final class PublishCommand implements Callable<Integer> {
       description = "Instead, build the shared image that takes its manifest from the config.")
   private boolean runtimeOnly;
 
-  @Option(
-      names = "--plugin",
-      order = 3,
-      paramLabel = "JAR",
-      description = "A jar that supplies custom components. May be repeated.")
-  private List<Path> plugins = List.of();
+  @Mixin private ComponentOptions components = new ComponentOptions();
 
   @Option(
       names = "--image",
-      order = 4,
+      order = 7,
       required = true,
       paramLabel = "NAME:VERSION",
       description = "Such as registry.example/team/source-shop:1.2.0.")
@@ -47,7 +42,7 @@ public final class PublishCommand implements Callable<Integer> {
 
   @Option(
       names = "--base",
-      order = 5,
+      order = 8,
       paramLabel = "REF",
       description =
           "An image with a JRE and a shell, or \"local\" for this machine's. By default "
@@ -57,26 +52,29 @@ public final class PublishCommand implements Callable<Integer> {
 
   @Option(
       names = "--tar",
-      order = 6,
+      order = 9,
       paramLabel = "FILE",
       description = "Write an archive for docker load or skopeo, and push nothing.")
   private @Nullable Path tar;
 
-  @Option(names = "--insecure", order = 7, description = "Allow a registry that speaks plain HTTP.")
+  @Option(
+      names = "--insecure",
+      order = 10,
+      description = "Allow a registry that speaks plain HTTP.")
   private boolean insecure;
 
-  @Option(names = "--force", order = 8, description = "Replace a version that is published.")
+  @Option(names = "--force", order = 11, description = "Replace a version that is published.")
   private boolean force;
 
   @Option(
       names = "--allow-breaking",
-      order = 9,
+      order = 12,
       description = "Publish a breaking change without a major step.")
   private boolean allowBreaking;
 
   @Option(
       names = "--reproducible",
-      order = 10,
+      order = 13,
       description = "Leave out the start-up archive, the one layer that differs between builds.")
   private boolean reproducible;
 
@@ -115,7 +113,7 @@ public final class PublishCommand implements Callable<Integer> {
   private Publication publication() {
     return new Publication(
         manifest,
-        PluginSet.loadForCommand(plugins),
+        components.load(manifest, shell.environment()),
         image,
         base,
         tar,
@@ -153,7 +151,12 @@ public final class PublishCommand implements Callable<Integer> {
             "Changes since %s, which make a %s step:".formatted(plan.previous(), diff.step()));
         diff.lines().forEach(line -> out.println("  " + line));
       }
-      plan.warnings().forEach(warning -> err.println("warning: " + warning));
+      plan.warnings().forEach(this::warned);
+    }
+
+    @Override
+    public void warned(String warning) {
+      err.println("warning: " + warning);
     }
 
     @Override

@@ -5,6 +5,9 @@ public interface PublishListener {
   /** The plan, before anything is built, and also if it stops the publication. */
   default void planned(ReleasePlan plan) {}
 
+  /** Something that does not stop the publication, and that the plan could not know. */
+  default void warned(String warning) {}
+
   /** A step begins. */
   default void started(String step) {}
 

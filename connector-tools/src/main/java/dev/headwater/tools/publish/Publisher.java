@@ -46,6 +46,9 @@ public final class Publisher {
     this.network = network;
     this.image = ImageNames.target(publication.image());
     this.connector = ConnectorFiles.gather(publication.manifest(), publication.plugins());
+    if (connector.python() != null) {
+      ConnectorPython.requirePossible(System.getProperty("os.name"));
+    }
   }
 
   /** Checks the connector and compares it with the registry's. It builds and changes nothing. */
@@ -84,8 +87,7 @@ public final class Publisher {
       requireWritable(tar);
     }
     BaseImage base = local ? null : BaseImage.find(publication, image, network);
-    List<String> architectures =
-        base == null ? List.of(LocalBase.architecture()) : base.architectures();
+    List<String> architectures = architecturesOn(base);
     Path root = Files.createDirectory(scratch.resolve("root"));
     List<Layer.Staged> layers = stageLayers(installation, local, root, cache);
 
@@ -120,6 +122,15 @@ public final class Publisher {
       AtomicFiles.write(tar, output -> ImageTar.write(oci, published, output));
     }
     return published;
+  }
+
+  private List<String> architecturesOn(@Nullable BaseImage base) {
+    if (base == null) {
+      return List.of(LocalBase.architecture());
+    }
+    return connector.python() == null
+        ? base.architectures()
+        : ConnectorPython.architecturesOn(base, listener);
   }
 
   private Repository openTarget() {
@@ -179,6 +190,9 @@ public final class Publisher {
     if (local) {
       listener.started("Copying this machine's Java");
       layers.add(LocalBase.stage(root, publication.plugins().jars()));
+    }
+    if (connector.python() != null) {
+      layers.add(ConnectorPython.stage(connector.python(), root, listener));
     }
     layers.add(installation.stageRuntime(root));
     if (local && !publication.reproducible()) {

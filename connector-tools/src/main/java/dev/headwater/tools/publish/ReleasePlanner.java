@@ -1,5 +1,6 @@
 package dev.headwater.tools.publish;
 
+import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Failure;
 import dev.headwater.inspect.Outline;
 import dev.headwater.tools.diff.Diff;
@@ -41,8 +42,11 @@ final class ReleasePlanner {
       return new ReleasePlan(tags, null, null, null, replaces, false, List.of(), connector.hash());
     }
     List<String> warnings = new ArrayList<>();
-    Outline earlier = outline == null ? null : outlineOf(repository, previous.tag(), warnings);
-    Diff diff = earlier == null || outline == null ? null : Diff.between(earlier, outline);
+    String python = connector.python() == null ? null : connector.python().code().source();
+    Diff diff =
+        outline == null
+            ? null
+            : changesSince(repository, previous.tag(), outline, python, warnings);
     Step needed = diff == null ? Step.NONE : diff.step();
     Step taken = version == null ? Step.MAJOR : version.stepFrom(previous);
     if (needed == Step.MINOR && taken == Step.PATCH) {
@@ -60,8 +64,13 @@ final class ReleasePlanner {
         tags, previous.tag(), diff, suggested, replaces, breaking, warnings, connector.hash());
   }
 
-  private static @Nullable Outline outlineOf(
-      Repository repository, String tag, List<String> warnings) throws IOException {
+  private static @Nullable Diff changesSince(
+      Repository repository,
+      String tag,
+      Outline outline,
+      @Nullable String python,
+      List<String> warnings)
+      throws IOException {
     try (TempFolder scratch = new TempFolder()) {
       Path folder = scratch.folder();
       repository.readLastLayer(tag, layer -> unpackConnector(layer, folder));
@@ -71,7 +80,9 @@ final class ReleasePlanner {
         return null;
       }
       try {
-        return Outline.read(manifest);
+        Path earlier = folder.resolve(PythonCode.FILE);
+        return Diff.between(Outline.read(manifest), outline)
+            .withCode(Files.exists(earlier) ? PythonCode.read(earlier) : null, python);
       } catch (Failure unreadable) {
         warnings.add(
             "the manifest of %s cannot be read, so nothing was compared: %s"

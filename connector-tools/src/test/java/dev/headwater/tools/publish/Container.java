@@ -34,6 +34,15 @@ record Container(Path folder) {
     return new Container(folder);
   }
 
+  /** Makes every folder of the image read-only from now on, /tmp included. */
+  Container readOnly() throws Exception {
+    Path file = folder.resolve("bundle/config.json");
+    JsonNode config = JSON.readTree(file.toFile());
+    config.withObject("/root").put("readonly", true);
+    JSON.writeValue(file.toFile(), config);
+    return this;
+  }
+
   Path file(String path) {
     return folder.resolve("bundle/rootfs" + path);
   }

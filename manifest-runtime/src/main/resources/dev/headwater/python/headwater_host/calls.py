@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from headwater_host import building, engine
+from headwater_host import building, classes, engine
 from headwater_host.errors import Stage
 
 BuildArguments = Callable[[], Mapping[str, object]]
@@ -59,6 +59,10 @@ class Call:
 
 def release(call: Call) -> None:
     _targets.pop(call.target.id, None)
+
+
+def find_class(call: Call) -> None:
+    classes.named(call.target.definition["class_name"])
 
 
 def invoke(call: Call) -> object:
