@@ -48,9 +48,7 @@ final class PythonPagination implements PaginationStrategy {
 
   @Override
   public @Nullable Object firstToken() {
-    Map<String, Object> arguments =
-        Map.of("decoder", ResponseCall.describe(requireNonNull(decoder)));
-    latest = Values.objectOrEmpty(object.call(context(), "pages.first_page", arguments));
+    latest = Values.objectOrEmpty(ask("pages.first_page"));
     return latest.get("token");
   }
 
@@ -81,7 +79,7 @@ final class PythonPagination implements PaginationStrategy {
 
   @Override
   public Object sizeToAsk(Scope scope) {
-    Object size = latest.get("page_size");
+    Object size = ask("pages.page_size");
     if (size == null || !Python.truthy(size)) {
       throw Failure.config(
           object.location(),
@@ -106,6 +104,11 @@ final class PythonPagination implements PaginationStrategy {
     if (!latest.isEmpty()) {
       object.release(context());
     }
+  }
+
+  private @Nullable Object ask(String operation) {
+    return object.call(
+        context(), operation, Map.of("decoder", ResponseCall.describe(requireNonNull(decoder))));
   }
 
   private Context context() {

@@ -1,7 +1,7 @@
 """Builds components from their definitions, with the CDK's own factory."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, get_type_hints
 
 from airbyte_cdk.sources.declarative.models import (
     declarative_component_schema as models,
@@ -43,6 +43,16 @@ class Factory(ModelToComponentFactory):
         full_qualified_class_name: str, *_: object, **__: object
     ) -> type:
         return classes.named(full_qualified_class_name)
+
+    def _create_nested_component(
+        self, model: Any, model_field: str, model_value: Any, *arguments: Any, **options: Any
+    ) -> Any:
+        """Leaves alone what the class does not take, such as a parameter that has a "type" key."""
+        if model_field not in get_type_hints(classes.named(model.class_name)):
+            return model_value
+        return super()._create_nested_component(
+            model, model_field, model_value, *arguments, **options
+        )
 
 
 def propagated(definition: Mapping[str, Any], outer_parameters_win: bool = False) -> dict[str, Any]:

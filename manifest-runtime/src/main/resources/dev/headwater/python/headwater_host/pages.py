@@ -55,13 +55,17 @@ def next_page(call: Call) -> object:
     return _page(call, method(**arguments) or None)
 
 
+def page_size(call: Call) -> object:
+    """Asked only for a page_size_option, since published strategies without one fail here."""
+    return _strategy(call).get_page_size()
+
+
 def _page(call: Call, token: object) -> object:
     # The strategy gets this very object back, which JSON might have turned into another type.
     call.target.memo["token"] = token
     strategy = _strategy(call)
     return {
         "token": token,
-        "page_size": strategy.get_page_size(),
         "reads_last_record": call.target.once("reads", lambda: _reads_last_record(strategy)),
     }
 

@@ -69,7 +69,7 @@ class PythonPagesTest {
       class Pairs(PaginationStrategy):
           initial_token = ("after", 0)
           def get_page_size(self):
-              return None
+              raise AssertionError("nothing needs a page size")
           def next_page_token(self, response, last_page_size, last_record, last_page_token_value):
               assert isinstance(last_page_token_value, tuple)
               return last_record and ("after", last_record.data["id"])
@@ -171,7 +171,7 @@ class PythonPagesTest {
                   url: API/keyed
                   request_parameters: {after: "{{ next_page_token.next_page_token[1] }}"}
                 record_selector: {extractor: {field_path: []}}
-                paginator: {type: DefaultPaginator, pagination_strategy: {py:Pairs}}
+                paginator: {type: DefaultPaginator, pagination_strategy: {py:Pairs, $parameters: {columns: [{type: number}]}}}
             """)
             .succeeded();
 
