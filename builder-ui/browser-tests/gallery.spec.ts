@@ -21,7 +21,7 @@ test("the gallery says that it is offline, then adds a connector after its licen
   registry.files.set("metadata/airbyte/source-corner-shop/1.2.0/manifest.yaml", DEMO_MANIFEST);
   await ide.button("Try again").click();
   const tiles = page.getByRole("list", { name: "Published connectors" }).getByRole("button");
-  await expect(tiles).toHaveCount(3);
+  await expect(tiles).toHaveCount(2);
   const search = page.getByRole("searchbox", { name: "Search the gallery" });
   await search.fill("shop");
   await expect(tiles).toContainText([TITLE, "Not a manifest"]);

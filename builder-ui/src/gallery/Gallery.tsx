@@ -45,9 +45,10 @@ function Listing({ workspace, gallery, retry }: ListingProps) {
   const [query, setQuery] = useState("");
   const [all, setAll] = useState(false);
   const [picked, setPicked] = useState<Api["ListedConnector"]>();
-  const found = matching(gallery.connectors, query);
+  const addable = gallery.connectors.filter(({ manifest }) => manifest);
+  // The others appear in a search only, to say why they cannot be had.
+  const found = query.trim() === "" ? addable : matching(gallery.connectors, query);
   const shown = all ? found : found.slice(0, FIRST_SHOWN);
-  const addable = gallery.connectors.filter(({ manifest }) => manifest).length;
   return (
     <div className="stack">
       {gallery.offline && (
@@ -67,7 +68,7 @@ function Listing({ workspace, gallery, retry }: ListingProps) {
       <input
         type="search"
         aria-label="Search the gallery"
-        placeholder={`Search ${count(addable, "connector")}`}
+        placeholder={`Search ${count(addable.length, "connector")}`}
         spellCheck={false}
         value={query}
         onChange={({ target }) => setQuery(target.value)}
@@ -115,10 +116,12 @@ function Tile({ connector, onPick }: { connector: Api["ListedConnector"]; onPick
       </span>
       <span className="grow">
         <strong className="clip">{title}</strong>
-        <span className="hint clip">{manifest ? `${version} · ${license}` : "Not a manifest"}</span>
+        <span className="row">
+          <span className="hint clip grow">{manifest ? `${version} · ${license}` : "Not a manifest"}</span>
+          {manifest && support === "certified" && <span className="chip success">Certified</span>}
+          {manifest && support === "archived" && <span className="chip warning">Archived</span>}
+        </span>
       </span>
-      {manifest && support === "certified" && <span className="chip success">Certified</span>}
-      {manifest && support === "archived" && <span className="chip warning">Archived</span>}
     </button>
   );
 }

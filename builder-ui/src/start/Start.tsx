@@ -16,9 +16,10 @@ import { ImportReview } from "./ImportReview";
 const WAYS = [
   { key: "request", icon: Terminal, title: "URL or cURL", text: "Start from one request" },
   { key: "openapi", icon: FileJson, title: "OpenAPI", text: "Pick from a file or URL" },
-  { key: "gallery", icon: LayoutGrid, title: "Gallery", text: "Add a published one" },
   { key: "manifest", icon: FileCode, title: "Import", text: "Bring an existing manifest" },
   { key: "blank", icon: FilePlus, title: "Blank", text: "Fill in the forms yourself" },
+  // Last, so that the arrow keys reach the others without opening it, which asks the registry.
+  { key: "gallery", icon: LayoutGrid, title: "Gallery", text: "Add one of Airbyte's connectors" },
 ] as const;
 
 type Step = "form" | "review" | "endpoints" | "streams";
@@ -86,9 +87,9 @@ export function Start({ workspace }: { workspace: Workspace }) {
             </div>
             {way === "request" && <FromRequest workspace={workspace} onDraft={() => advance("review")} />}
             {way === "openapi" && <FromOpenApi onListed={() => advance("endpoints")} />}
-            {way === "gallery" && <Gallery workspace={workspace} />}
             {way === "manifest" && <FromManifest workspace={workspace} />}
             {way === "blank" && <FromBlank workspace={workspace} />}
+            {way === "gallery" && <Gallery workspace={workspace} />}
           </div>
         </main>
       )}

@@ -24,8 +24,16 @@ final class InputDefaults {
         .findFirst()
         .ifPresent(option -> inputs.putAll(option.properties()));
     Map<String, Node> entries = new LinkedHashMap<>(given.entries());
+    entries.entrySet().removeIf(entry -> isBlank(entry.getValue(), schema.at(List.of(entry.getKey()))));
     inputs.forEach((key, input) -> entries.compute(key, (same, value) -> valueOf(input, value)));
     return new Node.Mapping(entries, given.location());
+  }
+
+  /** A config template has null for what is not filled in, and the form shows that as empty. */
+  private static boolean isBlank(Node given, List<JsonSchema> declarations) {
+    return given.value() == null
+        && !declarations.isEmpty()
+        && declarations.stream().noneMatch(JsonSchema::isNullable);
   }
 
   private static @Nullable Node valueOf(JsonSchema input, @Nullable Node given) {

@@ -16,6 +16,9 @@ class InputDefaultsTest {
           """
           {default: 50}                                             | {}           | {a: 50}
           {default: true}                                           | {a: false}   | {a: false}
+          {type: integer, default: 50}                              | {a: null}    | {a: 50}
+          {type: [integer, "null"], default: 50}                    | {a: null}    | {a: null}
+          {oneOf: [{properties: {b: {type: string}}}]}              | {a: {b: null, c: null}} | {a: {c: null}}
           {default: ""}                                             | {}           | {}
           {default: null}                                           | {}           | {}
           {properties: {b: {default: x}}}                           | {}           | {a: {b: x}}

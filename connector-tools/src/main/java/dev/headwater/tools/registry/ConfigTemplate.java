@@ -110,7 +110,7 @@ final class ConfigTemplate {
     // The default of a choice may only name its option, which is no value for it.
     boolean usable =
         !"".equals(value)
-            && (!isGroup(input) || value instanceof Map<?, ?>)
+            && (!isGroup(input) || !Values.objectOrEmpty(value).isEmpty())
             && input.walk(value).stream().noneMatch(JsonSchema.Match::isSecret);
     return usable ? value : null;
   }

@@ -7,22 +7,27 @@ import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
+import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 /** What the three subcommands share: printing a registry's text, and asking the user. */
 @Command(
     name = "connectors",
     description = "Find, add and update Airbyte's published connectors.",
     subcommands = {SearchCommand.class, AddCommand.class, UpdateCommand.class})
-public final class ConnectorsCommand {
+public final class ConnectorsCommand implements Callable<Integer> {
   static final String REGISTRY_HELP =
       "A registry's URL, or the folder of a checkout of Airbyte's repository. By default ";
 
   private final Shell shell;
   private final @Nullable UnaryOperator<String> user;
+
+  @Spec private @Nullable CommandSpec spec;
 
   public ConnectorsCommand(Shell shell) {
     this(shell, null);
@@ -32,6 +37,12 @@ public final class ConnectorsCommand {
   ConnectorsCommand(Shell shell, @Nullable UnaryOperator<String> user) {
     this.shell = shell;
     this.user = user;
+  }
+
+  @Override
+  public Integer call() {
+    requireNonNull(spec).commandLine().usage(shell.err());
+    return ExitStatus.MISUSED;
   }
 
   Registry registry(String location) {

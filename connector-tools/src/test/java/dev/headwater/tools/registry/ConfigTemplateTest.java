@@ -16,7 +16,7 @@ class ConfigTemplateTest {
             properties:
               credentials:
                 type: object
-                default: oauth
+                default: {}
                 oneOf:
                   - properties:
                       kind: {const: oauth}

@@ -146,6 +146,13 @@ class SearchCommandTest extends RegistryFixture {
     }
   }
 
+  @Test
+  void withoutASubcommandItListsThem() {
+    Invocation bare = Invocation.of(Map.of(), "connectors");
+    assertThat(bare.exit()).isEqualTo(2);
+    assertThat(bare.err()).contains("  search  ", "  add  ", "  update  ");
+  }
+
   private Path cache() throws IOException {
     Path folder = home.resolve("cache");
     return folder.resolve(filesIn(folder).get(0));
