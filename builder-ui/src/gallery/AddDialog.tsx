@@ -73,7 +73,8 @@ function Terms({ offer: { connector, license, python, warnings } }: { offer: Api
       </dl>
       {python && (
         <Notice tone="info">
-          It holds Python code, in <code>components.py</code>. Adding runs none of it, and it stays off until you trust it.
+          It holds Python code, in <code>components.py</code>. Adding runs none of it, and it stays off until
+          you trust it.
         </Notice>
       )}
       {warnings.map((warning) => (

@@ -24,7 +24,9 @@ final class InputDefaults {
         .findFirst()
         .ifPresent(option -> inputs.putAll(option.properties()));
     Map<String, Node> entries = new LinkedHashMap<>(given.entries());
-    entries.entrySet().removeIf(entry -> isBlank(entry.getValue(), schema.at(List.of(entry.getKey()))));
+    entries
+        .entrySet()
+        .removeIf(entry -> isBlank(entry.getValue(), schema.at(List.of(entry.getKey()))));
     inputs.forEach((key, input) -> entries.compute(key, (same, value) -> valueOf(input, value)));
     return new Node.Mapping(entries, given.location());
   }

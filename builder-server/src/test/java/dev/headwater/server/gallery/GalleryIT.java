@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.server.api.GalleryApi.Gallery;
 import dev.headwater.server.api.GalleryApi.GalleryOffer;
+import dev.headwater.server.api.PythonApi.ComponentsText;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
 import dev.headwater.server.api.WorkspaceApi.NewName;
 import dev.headwater.server.testing.Ide;
@@ -45,7 +46,7 @@ class GalleryIT {
       registry.publish(
           "source-mill",
           "1.0.0",
-          "'name': 'Mill', 'license': 'ELv2'",
+          "'name': 'Mill', 'license': 'ELv2', 'connectorBuildOptions': {'baseImage': 'airbyte/source-declarative-manifest:7.1.0'}",
           Map.of("manifest.yaml", MANIFEST, "components.py", "a = 1\n"));
       ide.workspace();
       assertThat(registry.api().calls()).isEmpty();
@@ -62,7 +63,10 @@ class GalleryIT {
 
       assertThat(ide.post(MILL, new NewName("mill")).as(ConnectorSummary.class).name())
           .isEqualTo("mill");
-      assertThat(ide.folder().resolve("mill/components.py")).hasContent("a = 1");
+      ComponentsText code = ide.get("/api/connectors/mill/components").as(ComponentsText.class);
+      assertThat(code.text()).isEqualTo("a = 1\n");
+      assertThat(code.trusted()).isFalse();
+      assertThat(code.runsOn()).isEqualTo("airbyte-cdk 7.1.0");
       Map<String, Object> unchanged = Map.of("text", MANIFEST, "changes", List.of());
       assertThat(ide.post("/api/connectors/mill/environments/config/values", unchanged).text())
           .contains("page_size")
