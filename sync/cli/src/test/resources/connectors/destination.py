@@ -31,13 +31,9 @@ class JsonLines(Destination):
             connectionSpecification={"type": "object", "properties": {"folder": folder}}
         )
 
-    def check(
-        self, logger: logging.Logger, config: Mapping[str, Any]
-    ) -> AirbyteConnectionStatus:
+    def check(self, logger: logging.Logger, config: Mapping[str, Any]) -> AirbyteConnectionStatus:
         exists = Path(config["folder"]).is_dir()
-        return AirbyteConnectionStatus(
-            status=Status.SUCCEEDED if exists else Status.FAILED
-        )
+        return AirbyteConnectionStatus(status=Status.SUCCEEDED if exists else Status.FAILED)
 
     def write(
         self,
@@ -65,9 +61,7 @@ class JsonLines(Destination):
         yield from states
 
 
-def store(
-    file: Path, stream: ConfiguredAirbyteStream, records: list[Mapping[str, Any]]
-) -> None:
+def store(file: Path, stream: ConfiguredAirbyteStream, records: list[Mapping[str, Any]]) -> None:
     lines = file.read_text().splitlines() if file.exists() else []
     rows = [json.loads(line) for line in lines]
     rows = [row for row in rows if row["generation"] >= stream.minimum_generation_id]

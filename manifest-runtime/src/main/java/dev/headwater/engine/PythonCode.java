@@ -1,6 +1,7 @@
 package dev.headwater.engine;
 
 import dev.headwater.document.TextFiles;
+import dev.headwater.failure.Failure;
 import dev.headwater.python.environment.CachedEnvironment;
 import dev.headwater.python.environment.CdkVersion;
 import dev.headwater.python.environment.NamedEnvironment;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The Python that a manifest is allowed to run, and where it runs. Making one starts nothing. */
@@ -72,7 +74,7 @@ public final class PythonCode {
 
   /** A file's text, as it would be run. */
   public static String read(Path file) {
-    return TextFiles.read(file, "components file");
+    return TextFiles.read(file, "components");
   }
 
   /** On the CDK that this metadata.yaml names. The file need not exist, and is read only on use. */
@@ -111,6 +113,9 @@ public final class PythonCode {
    * @param progress hears a sentence for each slow step
    */
   public Path interpreter(Consumer<String> progress) {
+    if (SystemUtils.IS_OS_WINDOWS) {
+      throw Failure.config(null, "Python components need Linux or macOS; run Headwater under WSL");
+    }
     PythonEnvironment environment =
         interpreter == null
             ? new CachedEnvironment(cdk(), variables)

@@ -23,7 +23,7 @@ final class CacheFolder {
   /** The folder that the launcher uses too, or null if the user has no home. */
   static @Nullable Path ofUser(Map<String, String> variables) {
     String named = variables.getOrDefault("XDG_CACHE_HOME", "");
-    String home = variables.getOrDefault(Commands.WINDOWS ? "USERPROFILE" : "HOME", "");
+    String home = variables.getOrDefault("HOME", "");
     if (!named.isEmpty()) {
       return Path.of(named).toAbsolutePath();
     }
@@ -40,9 +40,6 @@ final class CacheFolder {
     Files.delete(sample);
 
     Path folder = parent.resolve("headwater-cache-" + user.getName()).toAbsolutePath();
-    if (Commands.WINDOWS) {
-      return Files.createDirectories(folder);
-    }
     Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
     PosixFileAttributes found =
         Files.readAttributes(folder, PosixFileAttributes.class, NOFOLLOW_LINKS);

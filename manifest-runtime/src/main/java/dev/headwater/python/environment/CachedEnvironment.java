@@ -52,7 +52,8 @@ public final class CachedEnvironment implements PythonEnvironment {
       }
       Path standIn = CacheFolder.temporary(variables);
       Map<String, String> moved = new HashMap<>(variables);
-      // The installers keep their downloads there too.
+      // The installers keep their downloads there too, and uv its Pythons.
+      moved.put("XDG_DATA_HOME", standIn.toString());
       moved.put("XDG_CACHE_HOME", standIn.toString());
       return obtain(Files.createDirectories(folderIn(standIn)), moved, progress);
     } catch (InterruptedException interrupted) {

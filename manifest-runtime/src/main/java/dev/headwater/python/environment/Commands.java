@@ -22,15 +22,13 @@ import java.util.concurrent.TimeoutException;
  * @param folder where they run. Never a connector's, whose files would configure or replace them
  */
 record Commands(Path folder, Map<String, String> variables) {
-  static final boolean WINDOWS = File.separatorChar == '\\';
-
   /** How a program ended, with its stdout and stderr. */
   record Exit(boolean succeeded, String output) {}
 
   /** The programs of this name in the absolute folders of the PATH, in its order. */
   List<Path> onPath(String name) {
     return Arrays.stream(variables.getOrDefault("PATH", "").split(File.pathSeparator))
-        .map(entry -> Path.of(entry, WINDOWS ? name + ".exe" : name))
+        .map(entry -> Path.of(entry, name))
         .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
         .toList();
   }

@@ -46,8 +46,7 @@ final class Installer {
     String python = Interpreter.in(folder).toString();
     progress.accept("Installing airbyte-cdk %s with %s".formatted(cdk, uv == null ? "pip" : "uv"));
     Exit installed = install(python, commands);
-    // A proxy on this machine often stands in for an API, or inspects it. No other is passed by.
-    if (!installed.succeeded() && errors.isNetwork(installed.output()) && hasOnlyLocalProxy()) {
+    if (isStoppedByLocalProxy(installed, commands)) {
       progress.accept("The proxy on this machine does not reach the packages; trying without it");
       installed = install(python, withoutProxy());
     }
@@ -81,7 +80,10 @@ final class Installer {
       // The pip that comes with Python takes twice as long. If it stays, it still does the job.
       List<String> upgrade = new ArrayList<>(command);
       upgrade.add("pip>=25.1");
-      through.run(STEP_LIMIT, upgrade);
+      Exit upgraded = through.run(STEP_LIMIT, upgrade);
+      if (isStoppedByLocalProxy(upgraded, through)) {
+        return upgraded;
+      }
     } else {
       command.addAll(List.of(uv.toString(), "pip", "install", "--color=never", "--python", python));
     }
@@ -89,13 +91,17 @@ final class Installer {
     return through.run(STEP_LIMIT, command);
   }
 
-  private boolean hasOnlyLocalProxy() {
+  // A proxy on this machine often stands in for an API, or inspects it. No other is passed by.
+  private boolean isStoppedByLocalProxy(Exit exit, Commands through) {
     List<String> proxies =
-        commands.variables().entrySet().stream()
+        through.variables().entrySet().stream()
             .filter(variable -> isProxy(variable.getKey()) && !variable.getValue().isEmpty())
             .map(Map.Entry::getValue)
             .toList();
-    return !proxies.isEmpty() && proxies.stream().allMatch(LOOPBACK.asMatchPredicate());
+    return !exit.succeeded()
+        && errors.isNetwork(exit.output())
+        && !proxies.isEmpty()
+        && proxies.stream().allMatch(LOOPBACK.asMatchPredicate());
   }
 
   private Commands withoutProxy() {

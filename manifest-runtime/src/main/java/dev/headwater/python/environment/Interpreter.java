@@ -42,7 +42,7 @@ record Interpreter(Path path, int major, int minor, boolean hasModule) {
 
   /** Where a virtual environment keeps its interpreter. */
   static Path in(Path environment) {
-    return environment.resolve(Commands.WINDOWS ? "Scripts/python.exe" : "bin/python");
+    return environment.resolve("bin/python");
   }
 
   boolean isTooOld() {

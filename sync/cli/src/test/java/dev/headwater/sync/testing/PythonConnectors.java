@@ -2,6 +2,8 @@ package dev.headwater.sync.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.engine.PythonCode;
+import dev.headwater.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +49,16 @@ public final class PythonConnectors {
       Prerequisites.missing(
           "Airbyte's connectors need python3 (3.11 or 3.12, with venv) and PyPI: "
               + failed.getMessage());
+    }
+  }
+
+  /** The Python that custom components run on, which the tests of all modules share. */
+  public static Path forComponents() {
+    try {
+      return PythonCode.of(PythonCode.FILE, null, System.getenv()).interpreter(System.err::println);
+    } catch (Failure missing) {
+      Prerequisites.missing(missing.getMessage());
+      throw missing;
     }
   }
 
