@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class CustomFetchers {
   private CustomFetchers() {}
 
-  @Component("Has a plug-in fetch the records of each slice.")
+  @Component("Has custom code fetch the records of each slice.")
   record CustomRetriever(
       @Field(CLASS_NAME) PluginInstance<Generator> className,
       @Override @Field("Splits the stream by a list or by parent records.")
@@ -46,7 +46,7 @@ final class CustomFetchers {
     }
   }
 
-  @Component("Has a plug-in list the partitions, which templates see as stream_partition.")
+  @Component("Has custom code list the partitions, which templates see as stream_partition.")
   record CustomPartitionRouter(@Field(CLASS_NAME) PluginInstance<Generator> className)
       implements PartitionRouter {
     @Override
@@ -59,7 +59,7 @@ final class CustomFetchers {
     }
   }
 
-  @Component("Has a plug-in give the schema.")
+  @Component("Has custom code give the schema.")
   record CustomSchemaLoader(@Field(CLASS_NAME) PluginInstance<Generator> className)
       implements SchemaLoader {
     @Override

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class CustomRequestHandlers {
   private CustomRequestHandlers() {}
 
-  @Component("Has a plug-in add credentials to each finished request.")
+  @Component("Has custom code add credentials to each finished request.")
   record CustomAuthenticator(@Field(CLASS_NAME) PluginInstance<RequestEditor> className)
       implements Authenticator {
     @Override
@@ -39,7 +39,7 @@ final class CustomRequestHandlers {
     }
   }
 
-  @Component("Takes an HttpRequester's fields, and has a plug-in change each finished request.")
+  @Component("Takes an HttpRequester's fields, and has custom code change each finished request.")
   record CustomRequester(@Field(CLASS_NAME) PluginInstance<RequestEditor> className)
       implements StandIn {
     @Override
@@ -50,7 +50,8 @@ final class CustomRequestHandlers {
     }
   }
 
-  @Component("Takes a DefaultErrorHandler's fields, and lets a plug-in judge each response first.")
+  @Component(
+      "Takes a DefaultErrorHandler's fields, and lets custom code judge each response first.")
   record CustomErrorHandler(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.ErrorHandler> className)
       implements StandIn {
@@ -61,7 +62,7 @@ final class CustomRequestHandlers {
     }
   }
 
-  @Component("Has a plug-in say how long to wait before a response is retried.")
+  @Component("Has custom code say how long to wait before a response is retried.")
   record CustomBackoffStrategy(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.BackoffStrategy> className)
       implements BackoffStrategy {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class CustomResponseReaders {
   private CustomResponseReaders() {}
 
-  @Component("Has a plug-in read the body.")
+  @Component("Has custom code read the body.")
   record CustomDecoder(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Decoder> className)
       implements Decoder {
@@ -41,7 +41,7 @@ final class CustomResponseReaders {
     }
   }
 
-  @Component("Has a plug-in find the records in each decoded document.")
+  @Component("Has custom code find the records in each decoded document.")
   record CustomRecordExtractor(
       @Override Location location,
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Extractor> className)
@@ -60,7 +60,7 @@ final class CustomResponseReaders {
     }
   }
 
-  @Component("Has a plug-in find the next page's token.")
+  @Component("Has custom code find the next page's token.")
   record CustomPaginationStrategy(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.PaginationStrategy> className,
       @Override @Field("The page size to ask for.") @Nullable NumberTemplate pageSize)

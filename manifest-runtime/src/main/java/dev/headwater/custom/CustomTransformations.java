@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class CustomTransformations {
   private CustomTransformations() {}
 
-  @Component("Has a plug-in change each record.")
+  @Component("Has custom code change each record.")
   record CustomTransformation(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements Transformation.OneByOne {
@@ -36,7 +36,7 @@ final class CustomTransformations {
     }
   }
 
-  @Component("Has a plug-in fit each record to the schema, which its templates see as schema.")
+  @Component("Has custom code fit each record to the schema, which its templates see as schema.")
   record CustomSchemaNormalization(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements Normalization {
@@ -47,7 +47,7 @@ final class CustomTransformations {
     }
   }
 
-  @Component("Has a plug-in change the config.")
+  @Component("Has custom code change the config.")
   record CustomConfigTransformation(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements ConfigTransformation {
@@ -57,7 +57,7 @@ final class CustomTransformations {
     }
   }
 
-  @Component("Has a plug-in convert a saved state. It must leave a current one alone.")
+  @Component("Has custom code convert a saved state. It must leave a current one alone.")
   record CustomStateMigration(
       @Field(CLASS_NAME) PluginInstance<dev.headwater.spi.Component.Transformation> className)
       implements StateMigration {
@@ -75,7 +75,7 @@ final class CustomTransformations {
     }
   }
 
-  @Component("Keeps only the records that a plug-in accepts.")
+  @Component("Keeps only the records that custom code accepts.")
   record CustomRecordFilter(@Field(CLASS_NAME) PluginInstance<Condition> className)
       implements Filter.OneByOne {
     @Override
@@ -84,7 +84,7 @@ final class CustomTransformations {
     }
   }
 
-  @Component("Has a plug-in test a value.")
+  @Component("Has custom code test a value.")
   record CustomValidationStrategy(@Field(CLASS_NAME) PluginInstance<Condition> className)
       implements ValidationStrategy {
     @Override

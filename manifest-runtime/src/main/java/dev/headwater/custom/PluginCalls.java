@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes values between the engine and a plug-in, so that neither holds the other's objects. */
 final class PluginCalls {
-  static final String CLASS_NAME = "The class, as a plug-in names it. It gets the other fields.";
+  static final String CLASS_NAME =
+      "The class, such as components.NAME from components.py, or one that a plug-in supplies. It gets the other fields.";
 
   private PluginCalls() {}
 
