@@ -28,14 +28,14 @@ public final class PluginInstance<T> {
     Map<String, ComponentFactory> factories = owner.registry().factories();
     ComponentFactory factory = factories.get(className);
     if (factory == null) {
+      String suggestion = Suggestions.didYouMean(className, factories.keySet());
       throw new UnsupportedComponent(
           location,
-          "this needs the Python class %s, and no %s supplies it%s%s"
+          "this needs the Python class %s, and no %s supplies it%s"
               .formatted(
                   className,
                   owner.registry().pluginTerm(),
-                  Suggestions.didYouMean(className, factories.keySet()),
-                  owner.registry().whyNotForeign(className)));
+                  suggestion.isEmpty() ? owner.registry().whyNotForeign(className) : suggestion));
     }
     Map<String, @Nullable Object> fields = Values.copyObject(owner.parameterValues());
     fields.putAll(definition.ownFields().value());

@@ -150,7 +150,8 @@ class PluginsTest {
 
     assertThat(bench.read().errors())
         .containsExactly(
-            "config_error: m.yaml:3:50: this needs the Python class Fetcch, and no --plugin supplies it");
+            "config_error: m.yaml:3:50: this needs the Python class Fetcch, and no --plugin supplies it;"
+                + " a Python class must be named as components.NAME, or be one of airbyte_cdk");
     assertThat(read().errors().get(0)).endsWith("; did you mean Fetch?");
     assertThat(read().ids()).containsExactly("1");
     assertThat(bench.run("discover").all("catalog/streams/*/name")).containsExactly("plain");
