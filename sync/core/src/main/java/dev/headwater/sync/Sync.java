@@ -54,6 +54,7 @@ public final class Sync {
     Secrets secrets = new Secrets();
     addSecrets(source, connection.source(), secrets);
     addSecrets(destination, connection.destination(), secrets);
+    secrets.add(connection.choices().hashKey());
     Cancellation cancellation = new Cancellation();
     RunContext context =
         new RunContext(

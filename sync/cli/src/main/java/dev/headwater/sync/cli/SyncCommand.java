@@ -70,6 +70,12 @@ final class SyncCommand implements Callable<Integer> {
   private @Nullable String schema;
 
   @Option(
+      names = "--raw-schema",
+      paramLabel = "NAME",
+      description = "A schema of their own for the raw and bookkeeping tables.")
+  private @Nullable String rawSchema;
+
+  @Option(
       names = "--catalog",
       paramLabel = "FILE",
       description = "The streams and their modes. By default all.")
@@ -118,10 +124,17 @@ final class SyncCommand implements Callable<Integer> {
   private boolean acceptsDoubts;
 
   @Option(
+      names = "--purge",
+      description = "Remove what is stored of a field that is now excluded or hashed, history too.")
+  private boolean purges;
+
+  @Option(
       names = "--checkpoint-every",
       paramLabel = "N|DURATION",
       description = "Commit a long slice after N records or a time. By default 250000 or 1m.")
   private @Nullable String checkpointEvery;
+
+  @Mixin private final ChoiceOptions choices = new ChoiceOptions();
 
   @Mixin private final ComponentOptions components = new ComponentOptions();
 
@@ -163,7 +176,9 @@ final class SyncCommand implements Callable<Integer> {
             destination(),
             text(catalog),
             streams,
-            new Connection.Policies(acceptsSchemaChange, acceptsConfigChange, acceptsDoubts));
+            new Connection.Policies(
+                acceptsSchemaChange, acceptsConfigChange, acceptsDoubts, purges),
+            choices.read(shell.environment()));
     RunResult result = new ConsoleRun(connection, options(), shell).execute();
     if (result.succeeded()) {
       return 0;
@@ -204,7 +219,9 @@ final class SyncCommand implements Callable<Integer> {
       if (destinationConfig != null || stateFolder != null) {
         throw misuse("--destination-config and --state-dir go with --destination-command");
       }
-      return Destinations.database(to, schema).with("normalize", !rawOnly);
+      return Destinations.database(to, schema)
+          .with("normalize", !rawOnly)
+          .with("raw_schema", rawSchema);
     } else if (to != null || destinationCommand == null || destinationCommand.isBlank()) {
       throw misuse("name the destination with either --to or --destination-command");
     } else if (stateFolder == null) {

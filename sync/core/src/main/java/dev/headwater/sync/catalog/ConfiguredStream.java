@@ -30,10 +30,15 @@ public record ConfiguredStream(
     List<List<String>> key,
     List<String> cursor,
     Map<String, @Nullable Object> catalogSchema,
-    boolean includesFiles) {
-  /** Completes what a catalog's entry leaves open with what the source offers, and checks it. */
-  public static ConfiguredStream of(OfferedStream stream, Node entry, Consumer<String> warnings) {
-    CatalogEntry chosen = CatalogEntry.read(entry);
+    boolean includesFiles,
+    TableOptions tables) {
+  /**
+   * Lays the connection's choices over a catalog's entry, completes what both leave open with what
+   * the source offers, and checks it.
+   */
+  public static ConfiguredStream of(
+      OfferedStream stream, Node entry, StreamChoice choice, Consumer<String> warnings) {
+    CatalogEntry chosen = overlay(choice, CatalogEntry.read(entry), stream);
     List<List<String>> key = chosen.key().isEmpty() ? stream.key() : chosen.key();
     List<String> cursor = chosen.cursor();
     if (stream.definesCursor() && !cursor.isEmpty() && !cursor.equals(stream.cursor())) {
@@ -64,7 +69,30 @@ public record ConfiguredStream(
           entry.location(), stream.id() + " needs a \"primary_key\" to be deduplicated");
     }
     boolean includesFiles = stream.hasFiles() && !Boolean.FALSE.equals(chosen.includeFiles());
-    return new ConfiguredStream(stream, mode, key, cursor, chosen.stream().schema(), includesFiles);
+    return new ConfiguredStream(
+        stream, mode, key, cursor, chosen.stream().schema(), includesFiles, choice.tables());
+  }
+
+  private static CatalogEntry overlay(
+      StreamChoice choice, CatalogEntry entry, OfferedStream stream) {
+    Mode mode = choice.mode();
+    return new CatalogEntry(
+        entry.stream(),
+        mode == null ? entry.syncMode() : mode.reading(),
+        mode == null ? entry.destinationSyncMode() : mode.writing(),
+        choice.cursor() == null ? entry.cursor() : pathOf(choice.cursor(), stream),
+        choice.key() == null
+            ? entry.key()
+            : choice.key().stream().map(field -> pathOf(field, stream)).toList(),
+        entry.includeFiles(),
+        entry.generation());
+  }
+
+  /** Dots part the steps of a path, unless the schema has a field of that very name. */
+  private static List<String> pathOf(String field, OfferedStream stream) {
+    return FieldType.fieldsOf(stream.schema()).containsKey(field)
+        ? List.of(field)
+        : List.of(field.split("\\.", -1));
   }
 
   /** The first mode, in order of preference, that agrees with what the entry says. */

@@ -17,9 +17,21 @@ public record Connection(
     Endpoint destination,
     @Nullable String catalogFile,
     List<String> streams,
-    Policies policies) {
+    Policies policies,
+    Choices choices) {
   public Connection {
     streams = List.copyOf(streams);
+  }
+
+  /** A connection that leaves every choice to the source and the catalog. */
+  public Connection(
+      String name,
+      Endpoint source,
+      Endpoint destination,
+      @Nullable String catalogFile,
+      List<String> streams,
+      Policies policies) {
+    this(name, source, destination, catalogFile, streams, policies, Choices.NONE);
   }
 
   /**
@@ -28,7 +40,16 @@ public record Connection(
    * @param acceptsSchemaChange a removed field, a narrowed type, or a changed key or cursor
    * @param acceptsConfigChange going on from the state that another config saved
    * @param acceptsDoubts removing rows on the word of a read that is in doubt
+   * @param acceptsPurge removing what is stored of a field that is now excluded or hashed
    */
   public record Policies(
-      boolean acceptsSchemaChange, boolean acceptsConfigChange, boolean acceptsDoubts) {}
+      boolean acceptsSchemaChange,
+      boolean acceptsConfigChange,
+      boolean acceptsDoubts,
+      boolean acceptsPurge) {
+    public Policies(
+        boolean acceptsSchemaChange, boolean acceptsConfigChange, boolean acceptsDoubts) {
+      this(acceptsSchemaChange, acceptsConfigChange, acceptsDoubts, false);
+    }
+  }
 }

@@ -204,6 +204,7 @@ public final class Planner {
   private void warnOfRemovedStreams(StreamSelection selection) {
     if (connection.catalogFile() == null
         && connection.streams().isEmpty()
+        && !connection.choices().onlyThese()
         && !options.isBackfill()) {
       Set<StreamId> removed = new TreeSet<>(saved.streams().keySet());
       selection.streams().forEach(stream -> removed.remove(stream.id()));

@@ -8,6 +8,7 @@ import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.connection.Choices;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
@@ -38,6 +39,13 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
       List<OfferedStream> offered, @Nullable Node catalog, RunContext run) {
     Progress progress = run.progress();
     Map<StreamId, Node> wanted = catalog == null ? defaultEntries(offered) : entriesOf(catalog);
+    Choices choices = run.connection().choices();
+    // A misspelt name must not let a private field through, so each must mean a stream.
+    Set<StreamId> named =
+        called(List.copyOf(choices.streams().keySet()), wanted.keySet(), Failure.Kind.CONFIG_ERROR);
+    if (choices.onlyThese()) {
+      wanted.keySet().retainAll(named);
+    }
     List<String> only = run.connection().streams();
     if (!only.isEmpty()) {
       wanted.keySet().retainAll(called(only, wanted.keySet(), SyncError.UNKNOWN_STREAM));
@@ -56,7 +64,7 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
           if (stream == null) {
             missing.add(id);
           } else {
-            streams.add(ConfiguredStream.of(stream, entry, progress::warn));
+            streams.add(ConfiguredStream.of(stream, entry, choices.of(id), progress::warn));
           }
         });
     RunOptions options = run.options();
@@ -100,7 +108,7 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
 
   /** The streams that these names mean. Each name must mean at least one. */
   private static Set<StreamId> called(
-      List<String> names, Collection<StreamId> all, SyncError otherwise) {
+      List<String> names, Collection<StreamId> all, Failure.Code otherwise) {
     Set<StreamId> found = new HashSet<>();
     for (String name : names) {
       List<StreamId> matches = all.stream().filter(id -> id.isCalled(name)).toList();

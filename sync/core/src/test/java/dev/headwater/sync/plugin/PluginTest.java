@@ -12,6 +12,7 @@ import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunOptions;
@@ -251,7 +252,13 @@ class PluginTest {
   private Plan planRefresh() {
     ConfiguredStream stream =
         new ConfiguredStream(
-            NumberSource.offer("integer"), Mode.APPEND, List.of(), List.of(), Map.of(), false);
+            NumberSource.offer("integer"),
+            Mode.APPEND,
+            List.of(),
+            List.of(),
+            Map.of(),
+            false,
+            TableOptions.DEFAULT);
     return new Planner(
             connection(NUMBERS), RunOptions.refresh(List.of()), memory.load(), memory.inventory())
         .plan(new StreamSelection(List.of(stream), Set.of(stream.id())), ConfigDigest.EMPTY);

@@ -1,0 +1,20 @@
+package dev.headwater.sync.tokens;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps one secret text for each connection. What goes wrong is thrown as a {@code Failure}. */
+public interface TokenStore {
+  /** The variable that holds the address of a store which several machines share. */
+  String ADDRESS_VARIABLE = "HEADWATER_TOKEN_STORE";
+
+  Optional<String> read(String connection);
+
+  /** Replaces the text in one step, and returns once that is durable. */
+  void write(String connection, String text);
+
+  /** Opens the store at an address. It is found as a service. */
+  interface Factory {
+    TokenStore open(String address, Map<String, String> environment);
+  }
+}
