@@ -2,6 +2,7 @@ package dev.headwater.state;
 
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Context;
+import dev.headwater.run.Origin;
 import dev.headwater.run.Run;
 import dev.headwater.run.Slice;
 import dev.headwater.slicing.Partitions;
@@ -34,6 +35,8 @@ final class PartitionedCursor implements Cursor {
   private final Map<Map<String, @Nullable Object>, Map<String, @Nullable Object>> cursors;
   private final Set<Map<String, @Nullable Object>> listed = new HashSet<>();
   private final ParentStates parents;
+  private final boolean isParent;
+  private volatile boolean gaveSlice;
   private boolean global;
   private boolean sawRecord;
   private @Nullable OffsetDateTime newest;
@@ -47,6 +50,7 @@ final class PartitionedCursor implements Cursor {
     this.partitions = partitions;
     this.run = context.run();
     this.stream = context.origin().reading();
+    this.isParent = context.origin().purpose() == Origin.Purpose.PARENT;
     this.cursors = new LinkedHashMap<>(saved.cursors());
     this.global = saved.global();
     this.newest = saved.overall();
@@ -59,8 +63,13 @@ final class PartitionedCursor implements Cursor {
     synchronized (this) {
       startedAt = run.ticker().nanos();
     }
+    Consumer<SliceProgress> noted =
+        slice -> {
+          gaveSlice = true;
+          slices.accept(slice);
+        };
     partitions.forEach(
-        partition -> readPartition(partitionOf(partition), slices, checkpoints),
+        partition -> readPartition(partitionOf(partition), noted, checkpoints),
         this::noteParentState);
     synchronized (this) {
       parents.endListing();
@@ -174,8 +183,10 @@ final class PartitionedCursor implements Cursor {
     boolean advance = parents.isComplete() && sawRecord;
     long seconds =
         advance ? run.ticker().since(startedAt).toSeconds() + 1 : saved.lookbackSeconds();
+    // As in Airbyte's runtime, a parent that had nothing to read leaves its own parents' state alone.
+    Map<String, @Nullable Object> above = isParent && !gaveSlice ? saved.parents() : parents.safe();
     return new PartitionedState(
-            global, cursors, advance ? newest : saved.overall(), seconds, parents.safe())
+            global, cursors, advance ? newest : saved.overall(), seconds, above)
         .write(timeline);
   }
 
