@@ -75,6 +75,7 @@ class PythonSetupTest {
             dynamic_streams:
             - stream_template:
                 name: report
+                $parameters: {found: [{name: total, type: number}]}
                 retriever: {requester: {url: API/report}, record_selector: {extractor: {field_path: []}}}
                 schema_loader:
                 - {type: InlineSchemaLoader, schema: {properties: {id: {type: string}}}}
