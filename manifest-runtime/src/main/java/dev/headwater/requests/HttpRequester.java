@@ -213,7 +213,9 @@ public record HttpRequester(
 
   private String baseIn(Scope scope) {
     String base = urlBase.urlText(scope);
-    return base.isEmpty() ? url.urlText(scope) : base;
+    String text = base.isEmpty() ? url.urlText(scope) : base;
+    // Airbyte's runtime reads it as a Python literal, so published manifests may have it in quotes.
+    return Template.literal(text) instanceof String unquoted ? unquoted : text;
   }
 
   private String pathIn(Scope scope) {

@@ -71,9 +71,12 @@ public final class Slice extends AbstractMap<String, @Nullable Object> implement
 
   @Override
   public Map<String, @Nullable Object> attributes() {
+    // In Airbyte's runtime this one is the router's own slice, through which manifests reach the
+    // extra fields.
+    Object routed = extraFields.isEmpty() ? partition : withWindow(Map.of());
     return Map.of(
         "partition", partition,
-        "_partition", partition,
+        "_partition", routed,
         "cursor_slice", window,
         "extra_fields", extraFields);
   }

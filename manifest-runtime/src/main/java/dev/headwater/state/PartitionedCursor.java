@@ -183,10 +183,10 @@ final class PartitionedCursor implements Cursor {
     boolean advance = parents.isComplete() && sawRecord;
     long seconds =
         advance ? run.ticker().since(startedAt).toSeconds() + 1 : saved.lookbackSeconds();
-    // As in Airbyte's runtime, a parent that had nothing to read leaves its own parents' state alone.
+    // As in Airbyte's runtime, a parent that had nothing to read leaves its own parents' state
+    // alone.
     Map<String, @Nullable Object> above = isParent && !gaveSlice ? saved.parents() : parents.safe();
-    return new PartitionedState(
-            global, cursors, advance ? newest : saved.overall(), seconds, above)
+    return new PartitionedState(global, cursors, advance ? newest : saved.overall(), seconds, above)
         .write(timeline);
   }
 

@@ -42,6 +42,12 @@ class RequestsTest {
   }
 
   @Test
+  void baseThatRendersInQuotesLosesThem() {
+    assertThat(send("url_base: '\"API/v{{ 1 + 1 }}/\"'\npath: items").target())
+        .isEqualTo("/v2/items");
+  }
+
+  @Test
   void queryValuesKeepTheirTextRepeatForListsAndVanishWhenEmpty() {
     Call call =
         send(

@@ -128,7 +128,7 @@ class PythonRouterTest {
         DEFINITIONS
             + stream(
                 "cards",
-                "?owner={{ stream_slice.extra_fields.owner }}",
+                "?owner={{ stream_slice._partition.extra_fields.owner }}",
                 "{class_name: components.Backwards, parent_stream_configs: [{<<: *parent, extra_fields: [[owner]],"
                     + " request_option: {inject_into: request_parameter, field_name: board}}]}",
                 "")
