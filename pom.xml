@@ -27,6 +27,7 @@
     <module>sync/core</module>
     <module>sync/sql</module>
     <module>sync/cli</module>
+    <module>sync/schedule</module>
     <module>builder-server</module>
     <module>distribution</module>
   </modules>
@@ -56,6 +57,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.21.2</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-bom</artifactId>
+        <version>1.10.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -100,6 +108,11 @@
       <dependency>
         <groupId>dev.headwater</groupId>
         <artifactId>sync-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>sync-schedule</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -58,6 +58,10 @@
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>
+      <artifactId>sync-schedule</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headwater</groupId>
       <artifactId>builder-ui</artifactId>
       <scope>runtime</scope>
     </dependency>
