@@ -92,7 +92,7 @@ export function Sidebar({ marks }: { marks: readonly Mark[] }) {
   const page = useField(session.view, "page");
   const values = useField(session.environments.status, "values");
   useField(session.view, "stream");
-  useField(session.runner.status, "ended");
+  const ended = useField(session.runner.status, "ended");
   const python = usePython(session.components);
   const [adding, setAdding] = useState(false);
   const [filter, setFilter] = useState("");
@@ -102,6 +102,7 @@ export function Sidebar({ marks }: { marks: readonly Mark[] }) {
       severity === "error" ? (manifest?.usersOf(nodeOf(manifest, spot)) ?? []) : [],
     ),
   );
+  for (const { stream, python } of ended?.failures ?? []) if (python && stream) faulty.add(stream);
   const missing = manifest && values ? missingInputs(manifest, values) : [];
   return (
     <nav className="sidebar" aria-label="Connector">

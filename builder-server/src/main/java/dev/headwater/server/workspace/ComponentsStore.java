@@ -27,7 +27,7 @@ record ComponentsStore(Disk disk, Workspace workspace, PythonTrust trust) {
   private static final int MAX_MB = 4;
   private static final String EXAMPLE =
       """
-      # The classes that this connector's Custom* components name. A stream uses this one with:
+      # A stream uses the class below with:
       #
       #   transformations:
       #     - type: CustomTransformation

@@ -50,7 +50,7 @@ public record PythonGate(Workspace workspace, ComponentsStore components, Python
             .withoutPython(
                 text == null
                     ? "this connector has no components.py, and may not run the CDK's own classes until you trust it in the IDE"
-                    : "components.py is new or was changed outside the IDE; review it there, and trust it to let it run"));
+                    : "components.py is new or was changed from outside, so review it and trust it to let it run"));
   }
 
   private static PluginSet without(ManifestFile file, String sentence) {
