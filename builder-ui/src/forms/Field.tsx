@@ -16,6 +16,9 @@ import { OAuthFields, TokenUpdaterField } from "./stream/OAuthFields";
 import { PagingField } from "./stream/Pagination";
 import { RequestFields } from "./stream/Request";
 
+/** A custom component's other fields are its class's own, so no schema describes them. */
+const CUSTOM_FIELDS = ["type", "class_name", "$parameters"];
+
 /** The control that suits a field's schema and the value that it has. */
 export function Field(props: FieldProps & { none?: string }) {
   const { path, shape } = props;
@@ -25,10 +28,12 @@ export function Field(props: FieldProps & { none?: string }) {
   const types = alternatives.map(typeName);
   if (path.at(-1) === "stream" && types.includes("DeclarativeStream")) return <ParentField {...props} />;
   if (path.at(-1) === "class_name" && allows(shape, "string")) {
+    const component = path.slice(0, -1);
     return (
       <>
         <TextField {...props} />
         <ClassLink className={manifest.textAt(manifest.effective(path))} />
+        {manifest.keys(component).some((key) => !CUSTOM_FIELDS.includes(key)) && <InYaml path={component} />}
       </>
     );
   }

@@ -3,15 +3,14 @@ package dev.headwater.server.workspace;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headwater.server.api.PythonApi.ComponentsEdit;
-import dev.headwater.server.api.PythonApi.ComponentsText;
-import dev.headwater.server.api.Position;
-import dev.headwater.engine.PythonCode;
-import dev.headwater.failure.Failure;
-import org.junit.jupiter.api.Assumptions;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.headwater.engine.PythonCode;
+import dev.headwater.failure.Failure;
+import dev.headwater.server.api.Position;
+import dev.headwater.server.api.PythonApi.ComponentsEdit;
+import dev.headwater.server.api.PythonApi.ComponentsText;
 import dev.headwater.server.api.PythonApi.Consent;
 import dev.headwater.server.api.PythonApi.EditedComponents;
 import dev.headwater.server.api.PythonApi.TrustedVersion;
@@ -37,6 +36,7 @@ import java.util.HashMap;
 import java.util.Map;
 import okio.ByteString;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,8 @@ class PythonIT {
   static void start() {
     Map<String, String> variables = new HashMap<>(System.getenv());
     variables.put("XDG_STATE_HOME", home.resolve("state").toString());
-    ide = new Ide(home.resolve("connectors"), variables, "--allow-python", "--python", interpreter());
+    ide =
+        new Ide(home.resolve("connectors"), variables, "--allow-python", "--python", interpreter());
     api = new MockApi();
     api.on("/items", Reply.json("{'data': [{'id': 1}]}"));
     api.on("/rate", Reply.json("{'rate': 7}"));
@@ -93,7 +94,9 @@ class PythonIT {
   /** Skips the tests if there is none, except in CI, which must have one. */
   private static String interpreter() {
     try {
-      return PythonCode.of(PythonCode.FILE, null, System.getenv()).interpreter(System.err::println).toString();
+      return PythonCode.of(PythonCode.FILE, null, System.getenv())
+          .interpreter(System.err::println)
+          .toString();
     } catch (Failure missing) {
       Assumptions.assumeTrue(System.getenv("CI") != null, missing.getMessage());
       throw missing;
@@ -142,11 +145,18 @@ class PythonIT {
     api.on("/people/items", Reply.json("{'data': [{'id': 1, 'email': 'Ada@Example.com'}]}"));
     Project project = Project.create(ide, manifest);
     ComponentsText added = ide.post(project.route("/components"), "").as(ComponentsText.class);
-    String usage = added.text().lines().filter(line -> line.startsWith("#   ")).map(line -> " " + line.substring(1) + "\n").collect(joining());
+    String usage =
+        added
+            .text()
+            .lines()
+            .filter(line -> line.startsWith("#   "))
+            .map(line -> " " + line.substring(1) + "\n")
+            .collect(joining());
     project = project.edited(Project.itemsManifest(api, usage).replace("/items", "/people/items"));
     assertThat(project.read().records()).containsExactly("{'id':1,'email':'ada@example.com'}");
 
-    ComponentsEdit edit = new ComponentsEdit("\ndef (\n" + added.text(), added.version(), added.version());
+    ComponentsEdit edit =
+        new ComponentsEdit("\ndef (\n" + added.text(), added.version(), added.version());
     ide.send("PUT", project.route("/components"), edit);
     Position place = project.read().only(FailureEvent.class).position();
     assertThat(place.file() + ":" + place.line()).isEqualTo("components.py:2");
