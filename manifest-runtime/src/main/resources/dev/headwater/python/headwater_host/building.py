@@ -1,6 +1,7 @@
 """Builds components from their definitions, with the CDK's own factory."""
 
 from collections.abc import Callable, Iterable, Mapping
+from inspect import getfullargspec
 from typing import Any, get_type_hints
 
 from airbyte_cdk.sources.declarative.models import (
@@ -37,6 +38,7 @@ class Messages(MessageRepository):
 class Factory(ModelToComponentFactory):
     def __init__(self) -> None:
         super().__init__(message_repository=Messages(), disable_cache=True)
+        self._given: list[Mapping[str, object]] = []
 
     def create_custom_component(self, model: Any, config: Any, **kwargs: Any) -> Any:
         # Each parameter has become a field. The CDK would take any that holds a "type" for a
@@ -51,12 +53,33 @@ class Factory(ModelToComponentFactory):
     ) -> type:
         return classes.named(full_qualified_class_name)
 
+    def create_custom_component(self, model: Any, config: Any, **arguments: Any) -> Any:
+        self._given.append(arguments)
+        try:
+            return super().create_custom_component(model, config, **arguments)
+        finally:
+            self._given.pop()
+
+    def _with_given(self, part: dict[str, Any]) -> dict[str, Any]:
+        """Older CDKs hand a part its parent's arguments only through $parameters.
+
+        A retriever's selector would otherwise go without the stream's transformations.
+        """
+        model = self.TYPE_NAME_TO_MODEL.get(part["type"])
+        if model is None:
+            return part
+        taken = getfullargspec(self.PYDANTIC_MODEL_TO_CONSTRUCTOR[model]).kwonlyargs
+        given = {name: value for name, value in self._given[-1].items() if name in taken}
+        return {**part, "$parameters": {**part.get("$parameters", {}), **given}} if given else part
+
     def _create_nested_component(
         self, model: Any, model_field: str, model_value: Any, *arguments: Any, **options: Any
     ) -> Any:
         """Leaves alone what the class does not take, such as a parameter that has a "type" key."""
         if model_field not in get_type_hints(classes.named(model.class_name)):
             return model_value
+        if not options:
+            model_value = self._with_given(model_value)
         return super()._create_nested_component(
             model, model_field, model_value, *arguments, **options
         )
