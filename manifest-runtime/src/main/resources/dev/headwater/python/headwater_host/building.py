@@ -40,13 +40,6 @@ class Factory(ModelToComponentFactory):
         super().__init__(message_repository=Messages(), disable_cache=True)
         self._given: list[Mapping[str, object]] = []
 
-    def create_custom_component(self, model: Any, config: Any, **kwargs: Any) -> Any:
-        # Each parameter has become a field. The CDK would take any that holds a "type" for a
-        # component, even data that a dynamic stream was given, and that the class has no field for.
-        fields = {"class_name", "type", *get_type_hints(classes.named(model.class_name))}
-        unused = set(getattr(model, "parameters", None) or ()) - fields
-        return super().create_custom_component(model.copy(exclude=unused), config, **kwargs)
-
     @staticmethod
     def _get_class_from_fully_qualified_class_name(
         full_qualified_class_name: str, *_: object, **__: object
