@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The config values that {@code --config-env} takes from environment variables. */
-final class ConfigVariables {
+public final class ConfigVariables {
   private final Map<List<String>, Node> values = new LinkedHashMap<>();
 
   /**
@@ -84,7 +84,7 @@ final class ConfigVariables {
   }
 
   /** A variable stays text unless the spec wants something else there. */
-  private static @Nullable Object typed(String text, List<String> types) {
+  public static @Nullable Object typed(String text, List<String> types) {
     if (types.isEmpty() || types.contains("string")) {
       return text;
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A connector's config for one run: a file, and the values of {@code --config-env}, which never
  * enter that file.
  */
-public final class ConnectorConfig {
+public final class ConnectorConfig implements RunConfig {
   private final Node.Mapping written;
   private final ConfigFile file;
   private final boolean savesToCopy;
@@ -68,7 +68,7 @@ public final class ConnectorConfig {
     return written;
   }
 
-  /** The whole config. The spec's schema gives the variables' values their types. */
+  @Override
   public synchronized Node.Mapping resolve(Map<String, @Nullable Object> schema) {
     ConfigVariables given = new ConfigVariables(pairs, environment, schema);
     Node.Mapping whole = given.applyTo(written);
@@ -77,16 +77,17 @@ public final class ConnectorConfig {
     return whole;
   }
 
-  /** The config as the next run will find it. */
+  @Override
   public synchronized Map<String, @Nullable Object> current() {
     return Values.copyObject(current);
   }
 
+  @Override
   public @Nullable Path file() {
     return file.file();
   }
 
-  /** The user's file, or null unless it holds the whole config. */
+  @Override
   public @Nullable Path wholeFile() {
     return pairs.isEmpty() ? file() : null;
   }
@@ -96,7 +97,7 @@ public final class ConnectorConfig {
     file.requireWritable();
   }
 
-  /** Refuses to spend the token at this place if the next run would not get its successor. */
+  @Override
   public synchronized void requireSavable(List<String> token) {
     for (List<String> path : variables) {
       if (holds(path, token)) {
@@ -109,7 +110,7 @@ public final class ConnectorConfig {
     requireWritable();
   }
 
-  /** Keeps a whole config that the connector has changed. */
+  @Override
   public synchronized void save(Map<String, @Nullable Object> changed) {
     Map<String, @Nullable Object> kept = Values.copyObject(changed);
     for (List<String> path : List.copyOf(variables)) {
@@ -132,7 +133,7 @@ public final class ConnectorConfig {
     current = Values.copyObject(changed);
   }
 
-  /** Puts a token where the file holds the spent one, and returns whether that could be done. */
+  @Override
   public synchronized boolean replaceToken(String spent, String successor) {
     List<List<String>> places =
         NestedValues.pathsOf(current, spent).stream()
@@ -160,7 +161,7 @@ public final class ConnectorConfig {
     return outer.equals(path.subList(0, Math.min(outer.size(), path.size())));
   }
 
-  /** Each run can repeat a migration, so it is saved only where that is safe and possible. */
+  @Override
   public void saveMigrated(Map<String, @Nullable Object> migrated) {
     try {
       if (pairs.isEmpty()) {

@@ -73,6 +73,7 @@ public final class Sync {
   }
 
   private static void addSecrets(EndpointFactory factory, Endpoint endpoint, Secrets secrets) {
+    secrets.addWithLines(endpoint.texts(Endpoint.SECRETS));
     factory.secretSettings(endpoint).forEach(name -> secrets.add(endpoint.settings().get(name)));
   }
 

@@ -17,6 +17,8 @@ final class Advice {
       case NO_CATALOG -> text + "; is --source-command an Airbyte source?";
       case BUSY,
           STREAM_INCOMPLETE,
+          SECRET_MISSING,
+          AFTER_FAILED,
           CANNOT_CONNECT,
           CONNECTION_LOST,
           FORMAT_TOO_NEW,

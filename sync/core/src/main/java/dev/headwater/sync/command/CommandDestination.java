@@ -2,7 +2,7 @@ package dev.headwater.sync.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.configfile.RunConfig;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
@@ -21,7 +21,7 @@ public final class CommandDestination implements Destination {
   private final Endpoint endpoint;
   private final RunContext run;
   private final LocalStore store;
-  private @Nullable ConnectorConfig config;
+  private @Nullable RunConfig config;
 
   /** A store that also answers what the command itself cannot be asked. */
   public interface LocalStore extends StateStore {

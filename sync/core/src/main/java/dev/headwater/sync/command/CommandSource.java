@@ -1,6 +1,6 @@
 package dev.headwater.sync.command;
 
-import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.configfile.RunConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Checkpoint;
@@ -25,7 +25,7 @@ import java.util.Set;
 /** Reads any Airbyte source, as a child process. */
 final class CommandSource implements Source {
   private final ConnectorProgram program;
-  private final ConnectorConfig config;
+  private final RunConfig config;
   private final Progress progress;
   private final Set<StreamId> offered = new HashSet<>();
 

@@ -2,7 +2,7 @@ package dev.headwater.sync.command;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.configfile.RunConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
@@ -20,6 +20,7 @@ import dev.headwater.secret.Secrets;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.value.Json;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +41,8 @@ final class ConnectorProgram implements AutoCloseable {
   private final String role;
   private final String command;
   private final Location location;
-  private final ConnectorConfig config;
+  private final @Nullable String workingFolder;
+  private final RunConfig config;
   private final RunContext run;
   private final Secrets secrets = new Secrets();
   private final List<Map<String, @Nullable Object>> configs = new ArrayList<>();
@@ -55,10 +57,11 @@ final class ConnectorProgram implements AutoCloseable {
    *
    * @param role "source" or "destination", for messages, which never quote the command
    */
-  ConnectorProgram(String role, Endpoint endpoint, ConnectorConfig config, RunContext run) {
+  ConnectorProgram(String role, Endpoint endpoint, RunConfig config, RunContext run) {
     this.role = role;
     this.command = endpoint.text("command").strip();
     this.location = Location.of(requireNonNullElse(endpoint.textOrNull("location"), role));
+    this.workingFolder = endpoint.textOrNull("folder");
     this.config = config;
     this.run = run;
     findSecrets(config.current());
@@ -95,6 +98,10 @@ final class ConnectorProgram implements AutoCloseable {
   ConnectorProcess write(List<CatalogEntry> streams) {
     // A script that ignores its arguments waits for input, so this spec may never end.
     askForSpec(true, SPEC_HEAD_START);
+    if (config.wholeFile() == null) {
+      awaitSpec();
+      findSecrets(config.resolve(configSchema).value());
+    }
     return start("write", Map.of("--catalog", CatalogEntry.asCatalogFile(streams)), true);
   }
 
@@ -124,8 +131,12 @@ final class ConnectorProgram implements AutoCloseable {
 
   /** Hides the secrets. It waits for a spec that is under way, but not for ever. */
   String mask(String text) {
-    specEnded.completeOnTimeout(true, SPEC_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+    awaitSpec();
     return secrets.mask(text);
+  }
+
+  private void awaitSpec() {
+    specEnded.completeOnTimeout(true, SPEC_PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   /** Kills what still runs. */
@@ -201,7 +212,9 @@ final class ConnectorProgram implements AutoCloseable {
       for (String option : inputs.keySet()) {
         line.addAll(List.of(option, files.holding(inputs.get(option)).toString()));
       }
-      ProcessBuilder builder = new ProcessBuilder(line);
+      ProcessBuilder builder =
+          new ProcessBuilder(line)
+              .directory(workingFolder == null ? null : new File(workingFolder));
       // The rest is inherited as bytes. The database's password is none of a connector's business.
       run.environment().forEach(builder.environment()::putIfAbsent);
       builder.environment().remove("PGPASSWORD");

@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
  * One end of a connection.
  *
  * @param kind names the factory that makes it
- * @param settings JSON values, whose names that factory documents
+ * @param settings plain values, whose names that factory documents
  */
 public record Endpoint(String kind, Map<String, Object> settings) {
+  /** A setting that any endpoint may have: a list of further texts that no message may show. */
+  public static final String SECRETS = "secrets";
+
   public Endpoint {
     settings = Map.copyOf(settings);
   }

@@ -1,8 +1,10 @@
 package dev.headwater.sync.connection;
 
 import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.configfile.RunConfig;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.sync.progress.Progress;
+import dev.headwater.sync.tokens.GivenConfig;
 import dev.headwater.time.Ticker;
 import java.nio.file.Path;
 import java.util.Map;
@@ -28,10 +30,13 @@ public record RunContext(
   }
 
   /**
-   * Reads a connector's config, as the settings {@code config} (a file) and {@code config_env} (a
-   * list of {@code KEY=VAR}) give it.
+   * Reads a connector's config, as the settings {@code config} (a file, or a {@link GivenConfig})
+   * and {@code config_env} (a list of {@code KEY=VAR}) give it.
    */
-  public ConnectorConfig readConfig(Endpoint endpoint) {
+  public RunConfig readConfig(Endpoint endpoint) {
+    if (endpoint.settings().get("config") instanceof GivenConfig given) {
+      return given.open(environment, progress::warn);
+    }
     String file = endpoint.textOrNull("config");
     return ConnectorConfig.read(
         file == null ? null : Path.of(file),

@@ -12,6 +12,10 @@ public enum SyncError implements Failure.Code {
   BUSY(Kind.TRANSIENT_ERROR),
   /** The source ended without completing a stream, and gave no reason. */
   STREAM_INCOMPLETE(Kind.SYSTEM_ERROR),
+  /** A variable or a file that a connection's file names as a secret is not there. */
+  SECRET_MISSING,
+  /** The sync succeeded, and the command that follows it did not. */
+  AFTER_FAILED,
   /** The source's command ended well without describing any streams. */
   NO_CATALOG,
   /** A name among the connection's streams means no stream. */

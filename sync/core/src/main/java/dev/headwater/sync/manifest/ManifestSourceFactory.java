@@ -1,6 +1,6 @@
 package dev.headwater.sync.manifest;
 
-import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.configfile.RunConfig;
 import dev.headwater.document.Documents;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
@@ -60,7 +60,7 @@ public final class ManifestSourceFactory implements SourceFactory {
       Path file,
       @Nullable Path components,
       Manifest manifest,
-      ConnectorConfig config,
+      RunConfig config,
       Map<String, String> environment)
       implements ManifestHost {
     @Override
@@ -87,10 +87,10 @@ public final class ManifestSourceFactory implements SourceFactory {
   }
 
   private static final class ConfigSaver implements Listener {
-    private final ConnectorConfig config;
+    private final RunConfig config;
     private volatile boolean rotates;
 
-    ConfigSaver(ConnectorConfig config) {
+    ConfigSaver(RunConfig config) {
       this.config = config;
     }
 

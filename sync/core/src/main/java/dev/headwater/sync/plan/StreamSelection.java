@@ -21,7 +21,9 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,14 +40,10 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
   public static StreamSelection of(
       List<OfferedStream> offered, @Nullable Node catalog, RunContext run) {
     Progress progress = run.progress();
-    Map<StreamId, Node> wanted = catalog == null ? defaultEntries(offered) : entriesOf(catalog);
     Choices choices = run.connection().choices();
-    // A misspelt name must not let a private field through, so each must mean a stream.
-    Set<StreamId> named =
-        called(List.copyOf(choices.streams().keySet()), wanted.keySet(), Failure.Kind.CONFIG_ERROR);
-    if (choices.onlyThese()) {
-      wanted.keySet().retainAll(named);
-    }
+    Map<StreamId, Node> wanted =
+        catalog == null ? defaultEntries(offered, choices) : entriesOf(catalog);
+    keepChosen(wanted, choices, progress);
     List<String> only = run.connection().streams();
     if (!only.isEmpty()) {
       wanted.keySet().retainAll(called(only, wanted.keySet(), SyncError.UNKNOWN_STREAM));
@@ -86,11 +84,38 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
             : called(options.refreshed(), ids, SyncError.UNKNOWN_REFRESH_STREAM));
   }
 
+  /**
+   * A misspelt name must not let a private field through, so it stops the run, unless the stream
+   * that was meant is left out anyway.
+   */
+  private static void keepChosen(Map<StreamId, Node> wanted, Choices choices, Progress progress) {
+    Set<String> names = new TreeSet<>(choices.streams().keySet());
+    List<String> known = wanted.keySet().stream().map(StreamId::toString).toList();
+    if (choices.onlyThese()) {
+      wanted.keySet().removeIf(id -> names.stream().noneMatch(id::isCalled));
+    }
+    names.removeIf(name -> wanted.keySet().stream().anyMatch(id -> id.isCalled(name)));
+    for (String name : names) {
+      Failure unknown =
+          Failure.config(
+              choices.places().get(name),
+              "this sync has no stream \"" + name + "\"" + Suggestions.didYouMean(name, known));
+      if (!choices.onlyThese() || wanted.isEmpty()) {
+        throw unknown;
+      }
+      progress.fail(unknown.code(), null, String.valueOf(unknown.getMessage()));
+    }
+  }
+
   /** An entry that only names its stream leaves every choice to the source. */
-  private static Map<StreamId, Node> defaultEntries(List<OfferedStream> offered) {
+  private static Map<StreamId, Node> defaultEntries(List<OfferedStream> offered, Choices choices) {
     Map<StreamId, Node> entries = new LinkedHashMap<>();
     for (OfferedStream stream : offered) {
-      entries.put(stream.id(), Node.of(stream.id().describe("name"), Location.of("the source")));
+      entries.put(
+          stream.id(),
+          Node.of(
+              stream.id().describe("name"),
+              Objects.requireNonNullElse(choices.placeOf(stream.id()), Location.of("the source"))));
     }
     return entries;
   }
@@ -108,7 +133,7 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
 
   /** The streams that these names mean. Each name must mean at least one. */
   private static Set<StreamId> called(
-      List<String> names, Collection<StreamId> all, Failure.Code otherwise) {
+      List<String> names, Collection<StreamId> all, SyncError otherwise) {
     Set<StreamId> found = new HashSet<>();
     for (String name : names) {
       List<StreamId> matches = all.stream().filter(id -> id.isCalled(name)).toList();

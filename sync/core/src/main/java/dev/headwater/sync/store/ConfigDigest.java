@@ -1,6 +1,6 @@
 package dev.headwater.sync.store;
 
-import dev.headwater.configfile.ConnectorConfig;
+import dev.headwater.configfile.RunConfig;
 import dev.headwater.value.Values;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,12 +21,12 @@ public record ConfigDigest(List<String> files, Map<String, String> checksums) {
   public static final ConfigDigest EMPTY = new ConfigDigest(List.of(), Map.of());
 
   /** The mask hides the secrets that the source's spec marks, which are left out. */
-  public static ConfigDigest ofSource(ConnectorConfig config, UnaryOperator<String> mask) {
+  public static ConfigDigest ofSource(RunConfig config, UnaryOperator<String> mask) {
     return new ConfigDigest(uriOf(config), ConfigChecksums.of(config.current(), mask));
   }
 
   /** A destination has not said which values are secret, so only plain places count. */
-  public static ConfigDigest ofDestination(ConnectorConfig config) {
+  public static ConfigDigest ofDestination(RunConfig config) {
     Map<String, String> checksums = new TreeMap<>();
     ConfigChecksums.of(config.current(), UnaryOperator.identity())
         .forEach(
@@ -65,7 +65,7 @@ public record ConfigDigest(List<String> files, Map<String, String> checksums) {
         Values.listOrEmpty(json.get("files")).stream().map(String::valueOf).toList(), checksums);
   }
 
-  private static List<String> uriOf(ConnectorConfig config) {
+  private static List<String> uriOf(RunConfig config) {
     Path file = config.file();
     try {
       return file == null ? List.of() : List.of(file.toRealPath().toUri().toString());
