@@ -111,7 +111,7 @@ final class PythonRetriever implements Retriever {
     private Payload emit(Context sliced, Payload batch) {
       if (!transformed && !settings.transformations().isEmpty()) {
         sliced.warnOnce(
-            "%s: %s does not apply the transformations of %s; give it a record_selector, or a field \"transformations\" that it applies to each record"
+            "%s: %s does not apply the transformations of %s; give it a field \"transformations\" that it applies to each record or, from version 7 of the CDK on, a record_selector"
                 .formatted(python.location(), python.className(), sliced.origin().reading()));
       }
       recordsIn(batch.list()).forEach(sink::accept);
