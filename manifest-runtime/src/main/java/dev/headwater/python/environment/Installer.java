@@ -4,20 +4,13 @@ import dev.headwater.python.environment.Commands.Exit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a virtual environment that holds the CDK: with uv if it is there, else venv and pip. */
 final class Installer {
   private static final Duration STEP_LIMIT = Duration.ofMinutes(15);
-  private static final List<String> PROXIES = List.of("https_proxy", "http_proxy", "all_proxy");
-  private static final Pattern LOOPBACK =
-      Pattern.compile("(\\w+://)?(.*@)?(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?/?");
   private static final String IMPORT_CDK =
       "import airbyte_cdk.sources.declarative.parsers.model_to_component_factory";
 
@@ -45,11 +38,7 @@ final class Installer {
 
     String python = Interpreter.in(folder).toString();
     progress.accept("Installing airbyte-cdk %s with %s".formatted(cdk, uv == null ? "pip" : "uv"));
-    Exit installed = install(python, commands);
-    if (isStoppedByLocalProxy(installed, commands)) {
-      progress.accept("The proxy on this machine does not reach the packages; trying without it");
-      installed = install(python, withoutProxy());
-    }
+    Exit installed = install(python);
     if (!installed.succeeded()) {
       throw errors.notInstalled(installed.output());
     }
@@ -71,7 +60,7 @@ final class Installer {
     return List.of(uv.toString(), "venv", "--no-project", "--python", range, folder.toString());
   }
 
-  private Exit install(String python, Commands through) {
+  private Exit install(String python) {
     List<String> command = new ArrayList<>();
     if (uv == null) {
       command.addAll(List.of(python, "-I", "-m", "pip", "install", "--no-input", "--no-user"));
@@ -80,37 +69,14 @@ final class Installer {
       // The pip that comes with Python takes twice as long. If it stays, it still does the job.
       List<String> upgrade = new ArrayList<>(command);
       upgrade.add("pip>=25.1");
-      Exit upgraded = through.run(STEP_LIMIT, upgrade);
-      if (isStoppedByLocalProxy(upgraded, through)) {
+      Exit upgraded = commands.run(STEP_LIMIT, upgrade);
+      if (!upgraded.succeeded() && errors.isNetwork(upgraded.output())) {
         return upgraded;
       }
     } else {
       command.addAll(List.of(uv.toString(), "pip", "install", "--color=never", "--python", python));
     }
     command.addAll(cdk.requirements());
-    return through.run(STEP_LIMIT, command);
-  }
-
-  // A proxy on this machine often stands in for an API, or inspects it. No other is passed by.
-  private boolean isStoppedByLocalProxy(Exit exit, Commands through) {
-    List<String> proxies =
-        through.variables().entrySet().stream()
-            .filter(variable -> isProxy(variable.getKey()) && !variable.getValue().isEmpty())
-            .map(Map.Entry::getValue)
-            .toList();
-    return !exit.succeeded()
-        && errors.isNetwork(exit.output())
-        && !proxies.isEmpty()
-        && proxies.stream().allMatch(LOOPBACK.asMatchPredicate());
-  }
-
-  private Commands withoutProxy() {
-    Map<String, String> variables = new HashMap<>(commands.variables());
-    variables.keySet().removeIf(Installer::isProxy);
-    return new Commands(commands.folder(), variables);
-  }
-
-  private static boolean isProxy(String variable) {
-    return PROXIES.contains(variable.toLowerCase(Locale.ROOT));
+    return commands.run(STEP_LIMIT, command);
   }
 }

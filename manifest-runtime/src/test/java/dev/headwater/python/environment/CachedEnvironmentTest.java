@@ -74,7 +74,6 @@ class CachedEnvironmentTest {
   void twoThreadsMakeItOnceAndLaterRunsFindIt(String installer) throws IOException {
     use(installer);
     Path killed = Files.createDirectories(cache.resolve("venv-1/lib"));
-    variables.put("http_proxy", closedPort());
     variables.put("PYTHONDONTWRITEBYTECODE", "1");
 
     CompletableFuture<Path> other = CompletableFuture.supplyAsync(this::interpreter);
@@ -86,7 +85,6 @@ class CachedEnvironmentTest {
         .containsExactly(
             MAKING,
             "Installing airbyte-cdk 7.28.2 with " + installer,
-            "The proxy on this machine does not reach the packages; trying without it",
             "Compiling airbyte-cdk 7.28.2");
     assertThat(killed).doesNotExist();
     assertThat(cache).isDirectoryRecursivelyContaining("glob:**/model_to_component_factory*.pyc");
@@ -126,6 +124,17 @@ class CachedEnvironmentTest {
         .hasMessageContaining("the package index cannot be reached; check the network")
         .hasMessageNotContaining("hunter2");
     assertThat(cache.toFile().list()).containsExactly("lock");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pip", "uv"})
+  void aProxyThatRefusesIsNotPassedBy(String installer) throws IOException {
+    use(installer);
+    variables.put("http_proxy", closedPort());
+
+    assertThatThrownBy(this::interpreter)
+        .hasMessageContaining("the package index cannot be reached; check the network");
+    assertThat(index.calls()).isEmpty();
   }
 
   @Test
