@@ -8,11 +8,14 @@ import dev.headwater.failure.Failure;
 import dev.headwater.server.guard.PythonSettings;
 import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.server.workspace.WorkspaceFormat;
+import dev.headwater.sync.schedule.Scheduler;
 import dev.headwater.tools.registry.Registry;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.quarkus.vertx.http.HttpServer;
+import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -39,6 +43,10 @@ public final class Main implements Callable<Integer> {
   private static final int MIN_TOKEN_LENGTH = 16;
   private static final AtomicReference<ServerSettings> SETTINGS = new AtomicReference<>();
   private static final AtomicReference<Registry> REGISTRY = new AtomicReference<>();
+  private static final AtomicReference<Scheduler> SCHEDULER = new AtomicReference<>();
+
+  private final ServeOptions serving = new ServeOptions();
+  private boolean schedules;
 
   @Parameters(
       arity = "0..1",
@@ -105,10 +113,18 @@ public final class Main implements Callable<Integer> {
 
   public static void main(String[] arguments) {
     // The launcher passes on the command's name.
-    int first = arguments.length > 0 && arguments[0].equals("ide") ? 1 : 0;
-    System.exit(
-        CommandLines.of(Shell.ofProcess(), new Main())
-            .execute(Arrays.copyOfRange(arguments, first, arguments.length)));
+    String name = arguments.length > 0 ? arguments[0] : "";
+    Main main = new Main();
+    main.schedules = name.equals("serve");
+    CommandLine line = CommandLines.of(Shell.ofProcess(), main);
+    if (main.schedules) {
+      line.setCommandName("headwater serve").addMixin("serving", main.serving);
+      line.getCommandSpec()
+          .usageMessage()
+          .description("Run a folder's connections on their schedules, and serve the IDE.");
+    }
+    int first = main.schedules || name.equals("ide") ? 1 : 0;
+    System.exit(line.execute(Arrays.copyOfRange(arguments, first, arguments.length)));
   }
 
   @Override
@@ -129,6 +145,7 @@ public final class Main implements Callable<Integer> {
       REGISTRY.set(Registry.at(registry, System.getenv()));
       WorkspaceFormat.prepare(folder);
       SETTINGS.set(settings);
+      SCHEDULER.set(serving.open(settings, schedules));
       System.setProperty("quarkus.http.host", address.getHostAddress());
       System.setProperty("quarkus.http.port", Integer.toString(port));
     } catch (UnknownHostException unknown) {
@@ -153,6 +170,12 @@ public final class Main implements Callable<Integer> {
   @Singleton
   static Registry registry() {
     return requireNonNull(REGISTRY.get(), "the server must be started through Main");
+  }
+
+  @Produces
+  @Singleton
+  static Scheduler scheduler() {
+    return requireNonNull(SCHEDULER.get(), "the server must be started through Main");
   }
 
   private void requireToken(InetAddress address, @Nullable String token) {
@@ -185,7 +208,12 @@ public final class Main implements Callable<Integer> {
 
   /** Prints the address once the server answers. */
   @Singleton
-  public record Serving(HttpServer server, ServerSettings settings) implements QuarkusApplication {
+  public record Serving(HttpServer server, ServerSettings settings, Scheduler scheduler)
+      implements QuarkusApplication {
+    void stop(@Observes ShutdownEvent event) {
+      scheduler.close();
+    }
+
     @Override
     public int run(String... arguments) {
       String host = settings.host().contains(":") ? "[" + settings.host() + "]" : settings.host();
@@ -194,6 +222,9 @@ public final class Main implements Callable<Integer> {
       if (settings.token() != null) {
         System.out.println(
             "To sign in, add ?token= and the value of HEADWATER_TOKEN to the address.");
+      }
+      if (scheduler.runsSchedules()) {
+        System.out.println("Schedules are on, for each NAME.connection.yaml in the workspace.");
       }
       Quarkus.waitForExit();
       return 0;

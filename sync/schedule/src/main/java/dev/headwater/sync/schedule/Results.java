@@ -7,6 +7,7 @@ import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.store.RunRecord.Kind;
 import dev.headwater.sync.store.RunRecord.Status;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,18 @@ public final class Results {
         at,
         List.of(new RunLine.Message(Level.ERROR, ScheduleError.PROCESS_DIED.name(), null, why)),
         progress);
+  }
+
+  static boolean isRunning(RunLine.Result result) {
+    return result.status() == Status.RUNNING;
+  }
+
+  /** Zero if its end is not known, or the clock was set back meanwhile. */
+  static Duration durationOf(RunLine.Result result) {
+    Instant end = result.endedAt();
+    return end == null || end.isBefore(result.startedAt())
+        ? Duration.ZERO
+        : Duration.between(result.startedAt(), end);
   }
 
   static boolean has(RunLine.Result result, Failure.Code code) {

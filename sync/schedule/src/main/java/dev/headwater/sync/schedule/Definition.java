@@ -1,0 +1,58 @@
+package dev.headwater.sync.schedule;
+
+import dev.headwater.sync.file.ConnectionDocument;
+import dev.headwater.sync.file.ConnectionFile;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's file as it was last read.
+ *
+ * @param document null if the file could not be parsed
+ * @param schedule null if it has none, or has a problem
+ * @param database the DuckDB file that it writes, if that is its destination
+ * @param problem why it cannot run
+ */
+public record Definition(
+    String name,
+    Path file,
+    @Nullable ConnectionDocument document,
+    @Nullable Schedule schedule,
+    @Nullable Path database,
+    @Nullable String problem) {
+  @Nullable Duration maxAge() {
+    ConnectionFile.Alerts alerts = document == null ? null : document.content().alerts();
+    return alerts == null ? null : alerts.maxAge();
+  }
+
+  /** Changes when the user may have mended something. It says nothing of a secret's value. */
+  String fingerprint(Map<String, String> environment) {
+    if (document == null) {
+      return "";
+    }
+    ConnectionFile.Source source = document.content().source();
+    String manifest = source.manifest();
+    List<String> stamps =
+        Stream.of(
+                file.toString(),
+                manifest,
+                manifest == null
+                    ? null
+                    : new File(manifest, "../components.py").toPath().normalize().toString(),
+                source.components(),
+                source.catalog(),
+                source.config(),
+                document.content().destination().config())
+            .filter(String.class::isInstance)
+            .map(path -> file.resolveSibling(path.toString()).toFile())
+            .map(named -> named.lastModified() + ":" + named.length())
+            .toList();
+    return Integer.toHexString(Objects.hash(stamps, document.missingSecrets(environment).size()));
+  }
+}
