@@ -2,6 +2,7 @@ package dev.headwater.sync.store;
 
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.Mode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param layout what the user has last synced or accepted
  * @param built what the destination has made of it so far; null if nothing
  * @param config what it was last synced under; null if that is not known
+ * @param children the tables that the destination has made of its lists, each after its parent
  */
 public record StoredStream(
     StreamId id,
@@ -18,10 +20,11 @@ public record StoredStream(
     StreamLayout layout,
     @Nullable StreamLayout built,
     StreamPosition position,
-    @Nullable ConfigDigest config) {
+    @Nullable ConfigDigest config,
+    List<ChildTable> children) {
   /** A stream that has never been synced. */
   public static StoredStream of(StreamId id, String name, StreamLayout layout) {
-    return new StoredStream(id, name, layout, null, StreamPosition.START, null);
+    return new StoredStream(id, name, layout, null, StreamPosition.START, null, List.of());
   }
 
   public Mode mode() {
@@ -29,18 +32,22 @@ public record StoredStream(
   }
 
   public StoredStream at(StreamPosition other) {
-    return new StoredStream(id, name, layout, built, other, config);
+    return new StoredStream(id, name, layout, built, other, config, children);
   }
 
   public StoredStream withLayout(StreamLayout other) {
-    return new StoredStream(id, name, other, built, position, config);
+    return new StoredStream(id, name, other, built, position, config, children);
   }
 
   public StoredStream withBuilt(@Nullable StreamLayout other) {
-    return new StoredStream(id, name, layout, other, position, config);
+    return new StoredStream(id, name, layout, other, position, config, children);
   }
 
   public StoredStream withConfig(ConfigDigest other) {
-    return new StoredStream(id, name, layout, built, position, other);
+    return new StoredStream(id, name, layout, built, position, other, children);
+  }
+
+  public StoredStream withChildren(List<ChildTable> others) {
+    return new StoredStream(id, name, layout, built, position, config, others);
   }
 }

@@ -2,6 +2,7 @@ package dev.headwater.sync.sql.database;
 
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.store.ChildTable;
 import dev.headwater.sync.store.Identifiers;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
@@ -10,17 +11,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that a stream may have. It owns all four names, whatever its mode. */
-public record TableNames(String typed) {
+/** The tables that a stream may have. It owns all their names, whatever its mode. */
+public record TableNames(String typed, List<String> children) {
   /** The column for the fields that a row has no room for. */
   public static final String OVERFLOW = "_airbyte_overflow";
 
   private static final String RAW = "_airbyte_raw_";
 
+  public TableNames(String typed) {
+    this(typed, List.of());
+  }
+
   public static TableNames of(StoredStream stream) {
-    return new TableNames(stream.name());
+    return new TableNames(stream.name(), stream.children().stream().map(ChildTable::name).toList());
   }
 
   /** Names a new stream's typed table so that its tables meet none of the others'. */
@@ -62,6 +68,6 @@ public record TableNames(String typed) {
   }
 
   public List<String> all() {
-    return List.of(typed, raw(), staging(), history());
+    return Stream.concat(Stream.of(typed, raw(), staging(), history()), children.stream()).toList();
   }
 }

@@ -7,6 +7,7 @@ import dev.headwater.protocol.Checkpoint;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.TableNames;
+import dev.headwater.sync.store.ChildTable;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.SavedState;
 import dev.headwater.sync.store.SharedState;
@@ -45,9 +46,15 @@ record StateTables(Database database, String connection) {
     Map<String, String> owners = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     String others = database.table(StoreFormat.STREAMS) + " WHERE connection <> ?";
     database
-        .pairs("SELECT table_name, connection FROM " + others, connection)
+        .query(
+            "SELECT * FROM " + others,
+            row -> Map.entry(readStream(row), row.getString("connection")),
+            connection)
         .forEach(
-            (typed, owner) -> new TableNames(typed).all().forEach(name -> owners.put(name, owner)));
+            owned ->
+                TableNames.of(owned.getKey())
+                    .all()
+                    .forEach(name -> owners.put(name, owned.getValue())));
     return owners;
   }
 
@@ -73,9 +80,10 @@ record StateTables(Database database, String connection) {
     if (before == null || !stream.layout().equals(before.layout())) {
       values.put("layout", Json.print(stream.layout().write()));
     }
-    if (before == null || !Objects.equals(stream.built(), before.built())) {
-      values.put(
-          "built_layout", Json.print(stream.built() == null ? null : stream.built().write()));
+    if (before == null
+        || !Objects.equals(stream.built(), before.built())
+        || !stream.children().equals(before.children())) {
+      values.put("built_layout", Json.print(describeBuilt(stream)));
     }
     if (stream.config() != null && (before == null || !stream.config().equals(before.config()))) {
       values.put("config", Json.print(stream.config().write()));
@@ -97,6 +105,15 @@ record StateTables(Database database, String connection) {
               .formatted(table, String.join(" = ?, ", values.keySet())),
           bound.toArray());
     }
+  }
+
+  private static @Nullable Object describeBuilt(StoredStream stream) {
+    Map<String, @Nullable Object> built =
+        stream.built() == null ? new LinkedHashMap<>() : stream.built().write();
+    if (!stream.children().isEmpty()) {
+      built.put("children", stream.children().stream().map(ChildTable::write).toList());
+    }
+    return built.isEmpty() ? null : built;
   }
 
   private void writeShared(SharedState shared) {
@@ -130,19 +147,21 @@ record StateTables(Database database, String connection) {
   }
 
   private static StoredStream readStream(ResultSet row) throws SQLException {
-    Object built = parse(row.getString("built_layout"));
+    Map<String, @Nullable Object> built =
+        Values.objectOrEmpty(parse(row.getString("built_layout")));
     String config = row.getString("config");
     return new StoredStream(
         StreamId.in(parse(row.getString("stream")), "name"),
         row.getString("table_name"),
         StreamLayout.read(parse(row.getString("layout"))),
-        built == null ? null : StreamLayout.read(built),
+        built.containsKey("columns") ? StreamLayout.read(built) : null,
         new StreamPosition(
             parse(row.getString("state")),
             row.getLong("last_row"),
             row.getLong("attempt_from"),
             row.getLong("refreshed_from"),
             row.getLong("normalized_row")),
-        config == null ? null : ConfigDigest.read(parse(config)));
+        config == null ? null : ConfigDigest.read(parse(config)),
+        Values.listOrEmpty(built.get("children")).stream().map(ChildTable::read).toList());
   }
 }
