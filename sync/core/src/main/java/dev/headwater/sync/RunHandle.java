@@ -5,23 +5,29 @@ import dev.headwater.document.Node;
 import dev.headwater.failure.Cancellation;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
+import dev.headwater.sync.command.AfterCommand;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
 import dev.headwater.sync.destination.DestinationFactory;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.source.SourceFactory;
+import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The handle of one run of a connection. One thread executes it; any may watch or cancel it. */
 public final class RunHandle {
@@ -30,6 +36,7 @@ public final class RunHandle {
   private final Cancellation cancellation;
   private final SourceFactory sourceFactory;
   private final DestinationFactory destinationFactory;
+  private UnaryOperator<String> mask = UnaryOperator.identity();
 
   RunHandle(
       RunContext context,
@@ -51,9 +58,36 @@ public final class RunHandle {
       cancellation.run(() -> sync(destination, registration));
       return finish(registration);
     } catch (RuntimeException | Error thrown) {
-      fail(thrown, UnaryOperator.identity());
+      fail(thrown);
       return new RunResult(Status.FAILED, null, progress.errors());
     }
+  }
+
+  /** Plans in place of {@link #execute}, and changes nothing. It fails where the plan does. */
+  public RunResult plan(Consumer<Plan> planned) {
+    return outsideHistory(
+        null,
+        () -> {
+          try (Destination destination =
+              destinationFactory.create(context.connection().destination(), context)) {
+            rehearse(destination, planned);
+          }
+        });
+  }
+
+  /**
+   * Runs a command after {@link #execute}, when the destination is free again, and returns the
+   * result of both. The history keeps that of the sync alone.
+   *
+   * @param output takes the command's lines, without the run's secrets
+   */
+  public RunResult follow(RunResult synced, AfterCommand after, Consumer<String> output) {
+    return outsideHistory(
+        synced.record(),
+        () -> {
+          context.throwIfCancelled();
+          after.run(context.environment(), line -> progress.mask(mask.apply(line)), output);
+        });
   }
 
   /**
@@ -71,25 +105,61 @@ public final class RunHandle {
   }
 
   private void sync(Destination destination, Registration registration) {
+    reportingFailure(
+        () -> {
+          registration.registerIfKnown();
+          withSource(destination, registration, Transfer::run);
+        });
+  }
+
+  private void rehearse(Destination destination, Consumer<Plan> planned) {
+    boolean exists = destination.store().exists();
+    if (exists) {
+      destination.store().lock();
+    }
+    withSource(
+        destination,
+        new Registration(destination.store(), context.options().kind()),
+        (transfer, catalog) -> {
+          Plan plan = transfer.rehearse(catalog, exists);
+          plan.messages().forEach(progress::report);
+          planned.accept(plan);
+        });
+  }
+
+  private void withSource(
+      Destination destination,
+      Registration registration,
+      BiConsumer<Transfer, @Nullable Node> work) {
     Connection connection = context.connection();
-    UnaryOperator<String> mask = UnaryOperator.identity();
-    try {
-      registration.registerIfKnown();
-      String file = connection.catalogFile();
-      Node catalog = file == null ? null : Documents.read(Path.of(file), "catalog", progress::warn);
-      destination.readConfig();
-      try (Source source = sourceFactory.create(connection.source(), context)) {
-        mask = source::mask;
-        new Transfer(context, source, destination, registration).run(catalog);
-      }
-    } catch (Cancelled cancelled) {
-      throw cancelled;
-    } catch (RuntimeException | Error thrown) {
-      fail(thrown, mask);
+    String file = connection.catalogFile();
+    Node catalog = file == null ? null : Documents.read(Path.of(file), "catalog", progress::warn);
+    destination.readConfig();
+    try (Source source = sourceFactory.create(connection.source(), context)) {
+      mask = source::mask;
+      work.accept(new Transfer(context, source, destination, registration), catalog);
     }
   }
 
-  private void fail(Throwable thrown, UnaryOperator<String> mask) {
+  private void reportingFailure(Runnable work) {
+    try {
+      work.run();
+    } catch (Cancelled cancelled) {
+      throw cancelled;
+    } catch (RuntimeException | Error thrown) {
+      fail(thrown);
+    }
+  }
+
+  /** Runs a step that the history knows nothing of. */
+  private RunResult outsideHistory(@Nullable RunRecord record, Runnable work) {
+    cancellation.run(() -> reportingFailure(work));
+    List<RunMessage> errors = progress.errors();
+    Status ended = errors.isEmpty() ? Status.SUCCEEDED : Status.FAILED;
+    return new RunResult(cancellation.isRequested() ? Status.INTERRUPTED : ended, record, errors);
+  }
+
+  private void fail(Throwable thrown) {
     Failure failure = asFailure(thrown);
     progress.fail(failure.code(), null, mask.apply(String.valueOf(failure.getMessage())));
   }

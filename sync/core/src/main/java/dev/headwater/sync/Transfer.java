@@ -9,6 +9,7 @@ import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.destination.Destination;
 import dev.headwater.sync.destination.DestinationWriter;
 import dev.headwater.sync.destination.WriteContext;
+import dev.headwater.sync.plan.Inventory;
 import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.plan.Planner;
@@ -17,7 +18,10 @@ import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.sync.store.ConnectionState;
+import dev.headwater.sync.store.SavedState;
+import dev.headwater.sync.store.StateStore;
 import dev.headwater.sync.store.StoredStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -59,6 +63,26 @@ record Transfer(
     }
   }
 
+  /** Plans as a run would, on a store that is as it was afterwards. */
+  Plan rehearse(@Nullable Node catalog, boolean storeExists) {
+    StreamSelection selection = StreamSelection.of(discover(), catalog, context);
+    StateStore store = destination.store();
+    if (!storeExists) {
+      return plan(selection, digest(), SavedState.EMPTY, destination.emptyInventory());
+    }
+    return store.rehearse(
+        () -> {
+          store.beginRun(context.options().kind(), Instant.now());
+          return plan(selection, digest(), store.load(), destination.inventory());
+        });
+  }
+
+  private Plan plan(
+      StreamSelection selection, ConfigDigest digest, SavedState saved, Inventory inventory) {
+    return new Planner(context.connection(), context.options(), saved, inventory)
+        .plan(selection, digest);
+  }
+
   /** One commit spans both, so that no other connection takes a name between them. */
   private List<ConfiguredStream> planAndApply(
       StreamSelection selection, ConfigDigest digest, ConnectionState state) {
@@ -66,13 +90,7 @@ record Transfer(
     state.commit(
         List.of(),
         () -> {
-          Plan plan =
-              new Planner(
-                      context.connection(),
-                      context.options(),
-                      state.snapshot(),
-                      destination.inventory())
-                  .plan(selection, digest);
+          Plan plan = plan(selection, digest, state.snapshot(), destination.inventory());
           apply(plan, state);
           plan.streams().forEach(stream -> planned.add(stream.configured()));
           remember(digest, planned, state);

@@ -9,6 +9,18 @@ final class Advice {
 
   private Advice() {}
 
+  /** What a flag names stands in the file, or is the file's own name. */
+  static String explainForFile(Failure.Code code, String text) {
+    String advice = explain(code, text);
+    return advice.equals(text)
+        ? text
+        : advice
+            .replace("--name", "file name")
+            .replace("--schema", "schema")
+            .replace("--source-command", "the command")
+            .replaceAll("--to\\b", "\"to\"");
+  }
+
   static String explain(Failure.Code code, String text) {
     if (!(code instanceof SyncError error)) {
       return text;

@@ -19,11 +19,15 @@ final class HistoryTable {
 
   private HistoryTable() {}
 
+  static List<RunRecord> shown(List<RunRecord> runs) {
+    return runs.subList(Math.max(0, runs.size() - SHOWN_RUNS), runs.size());
+  }
+
   /** The runs come oldest first. */
   static List<String> lines(List<RunRecord> runs) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("Run", "Started", "Status", "Stream", "Records", "Bytes", "Time", "Notes"));
-    for (RunRecord run : runs.subList(Math.max(0, runs.size() - SHOWN_RUNS), runs.size())) {
+    for (RunRecord run : shown(runs)) {
       String kind = run.kind() == RunRecord.Kind.SYNC ? "" : RunText.word(run.kind()) + " ";
       List<String> head =
           List.of(

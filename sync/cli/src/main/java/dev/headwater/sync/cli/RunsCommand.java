@@ -1,6 +1,5 @@
 package dev.headwater.sync.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -9,12 +8,16 @@ import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.sync.Sync;
+import dev.headwater.sync.connection.Endpoint;
+import dev.headwater.sync.file.ConnectionDocument;
+import dev.headwater.sync.report.RunLines;
+import dev.headwater.sync.report.RunReports;
 import dev.headwater.sync.store.Anomalies;
 import dev.headwater.sync.store.RunHistory;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.time.ShortDurations;
-import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,6 +42,12 @@ final class RunsCommand implements Callable<Integer> {
   private final Shell shell;
 
   @Spec private @Nullable CommandSpec spec;
+
+  @Option(
+      names = "--connection",
+      paramLabel = "FILE",
+      description = "Show the runs of this NAME.connection.yaml.")
+  private @Nullable Path file;
 
   @Option(
       names = "--to",
@@ -82,18 +91,27 @@ final class RunsCommand implements Callable<Integer> {
       description = "Remove this connection's state and history, and leave its tables.")
   private @Nullable String forgotten;
 
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text, or json for one line for each run.")
+  private Format format = Format.TEXT;
+
   RunsCommand(Shell shell) {
     this.shell = shell;
   }
 
   @Override
   public Integer call() {
-    if (forgotten == null) {
+    if (file != null && (to != null || stateFolder != null || name != null || schema != null)) {
+      throw misuse("--connection takes no --to, --state-dir, --name or --schema");
+    } else if (forgotten == null) {
+      name = file == null ? name : ConnectionDocument.nameOf(file);
       return report();
     } else if (name != null || maxAge != null || checks) {
       throw misuse("--forget takes no --name, --max-age or --check");
     }
-    String found = history().forget(forgotten);
+    String found = history(destination()).forget(forgotten);
     print("Forgot %s in %s. Its tables stay.".formatted(forgotten, found));
     return 0;
   }
@@ -101,7 +119,7 @@ final class RunsCommand implements Callable<Integer> {
   private int report() {
     Duration limit = maxAge == null ? null : parseAge(maxAge);
     Map<String, List<RunRecord>> byConnection =
-        history().read(name, HistoryTable.RUNS_NEEDED).stream()
+        runs().stream()
             .collect(
                 groupingBy(
                     run -> run.connection() + " in " + run.schema(), TreeMap::new, toList()));
@@ -123,6 +141,10 @@ final class RunsCommand implements Callable<Integer> {
               + age.map(time -> "last synced " + ShortDurations.print(time) + " ago")
                   .orElse("never synced in full"));
       HistoryTable.lines(runs).forEach(this::print);
+      if (format == Format.JSON) {
+        HistoryTable.shown(runs)
+            .forEach(run -> shell.printer().println(RunLines.write(RunReports.result(run, runs))));
+      }
       if (limit != null && age.filter(time -> time.compareTo(limit) <= 0).isEmpty()) {
         status = fail("no sync of " + connection + " succeeded in the last " + maxAge);
       }
@@ -168,14 +190,29 @@ final class RunsCommand implements Callable<Integer> {
     return problems.stream().map(problem -> "run " + run.number() + problem).toList();
   }
 
-  private RunHistory history() {
-    Sync sync = new Sync(shell.environment(), shell.ticker());
-    if (to != null && stateFolder == null) {
-      return sync.history(Destinations.database(to, schema));
+  private List<RunRecord> runs() {
+    Endpoint destination = destination();
+    // A file's connection that has not run yet has no database, and that is no mistake.
+    String local =
+        destination.textOrNull(destination.kind().equals("command") ? "state_dir" : "file");
+    return file != null && local != null && Files.notExists(Path.of(local))
+        ? List.of()
+        : history(destination).read(name, HistoryTable.RUNS_NEEDED);
+  }
+
+  private RunHistory history(Endpoint destination) {
+    return new Sync(shell.environment(), shell.ticker()).history(destination);
+  }
+
+  private Endpoint destination() {
+    if (file != null) {
+      return ConnectionDocument.read(file).destination(shell.environment());
+    } else if (to != null && stateFolder == null) {
+      return Destinations.database(to, schema);
     } else if (to != null || stateFolder == null) {
       throw misuse("name the history with either --to or --state-dir");
     }
-    return sync.history(Destinations.stateFolder(stateFolder, schema));
+    return Destinations.stateFolder(stateFolder, schema);
   }
 
   private Duration parseAge(String text) {
@@ -186,8 +223,11 @@ final class RunsCommand implements Callable<Integer> {
     return age;
   }
 
+  /** Prints for a person. */
   private void print(String line) {
-    new PrintStream(shell.out(), true, UTF_8).println(TerminalText.printable(line));
+    if (format == Format.TEXT) {
+      shell.printer().println(TerminalText.printable(line));
+    }
   }
 
   private int fail(String reason) {

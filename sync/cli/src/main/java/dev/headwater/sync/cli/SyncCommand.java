@@ -2,16 +2,18 @@ package dev.headwater.sync.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.headwater.cli.ComponentOptions;
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
-import dev.headwater.engine.CheckpointInterval;
+import dev.headwater.failure.Failure;
 import dev.headwater.run.Selection;
 import dev.headwater.sync.RunResult;
+import dev.headwater.sync.command.AfterCommand;
 import dev.headwater.sync.connection.Connection;
-import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.file.ConnectionDocument;
+import dev.headwater.sync.file.ConnectionFile;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
@@ -36,59 +39,19 @@ final class SyncCommand implements Callable<Integer> {
 
   @Spec private @Nullable CommandSpec spec;
 
-  @Option(names = "--manifest", paramLabel = "FILE", description = "The source's manifest.")
-  private @Nullable Path manifest;
-
   @Option(
-      names = "--config",
+      names = "--connection",
       paramLabel = "FILE",
-      description = "The source's inputs. It is rewritten when a token rotates.")
-  private @Nullable Path config;
+      description = "A NAME.connection.yaml, in place of the flags that describe a connection.")
+  private @Nullable Path file;
 
-  @Option(
-      names = "--config-env",
-      paramLabel = "KEY=VAR",
-      description = "Take a config value from an environment variable. a.b names a nested key.")
-  private List<String> variables = List.of();
-
-  @Option(
-      names = "--to",
-      paramLabel = "DATABASE",
-      description = "A DuckDB file, or postgresql://user@host/database.")
-  private @Nullable String to;
-
-  @Option(
-      names = "--name",
-      paramLabel = "NAME",
-      description = "Keys the state, the lock and the history. By default the manifest's folder.")
-  private @Nullable String name;
-
-  @Option(
-      names = "--schema",
-      paramLabel = "NAME",
-      description = "Where the tables go. By default the database's own.")
-  private @Nullable String schema;
-
-  @Option(
-      names = "--raw-schema",
-      paramLabel = "NAME",
-      description = "A schema of their own for the raw and bookkeeping tables.")
-  private @Nullable String rawSchema;
-
-  @Option(
-      names = "--catalog",
-      paramLabel = "FILE",
-      description = "The streams and their modes. By default all.")
-  private @Nullable Path catalog;
+  @Mixin private final ConnectionOptions described = new ConnectionOptions();
 
   @Option(
       names = "--stream",
       paramLabel = "NAME",
       description = "Sync only this stream. May be repeated.")
   private List<String> streams = List.of();
-
-  @Option(names = "--no-normalize", description = "Fill only the raw tables.")
-  private boolean rawOnly;
 
   @Option(
       names = "--refresh",
@@ -128,39 +91,22 @@ final class SyncCommand implements Callable<Integer> {
       description = "Remove what is stored of a field that is now excluded or hashed, history too.")
   private boolean purges;
 
-  @Option(
-      names = "--checkpoint-every",
-      paramLabel = "N|DURATION",
-      description = "Commit a long slice after N records or a time. By default 250000 or 1m.")
-  private @Nullable String checkpointEvery;
-
-  @Mixin private final ChoiceOptions choices = new ChoiceOptions();
-
-  @Mixin private final ComponentOptions components = new ComponentOptions();
+  @Option(names = "--dry-run", description = "Print the plan, and change nothing.")
+  private boolean dry;
 
   @Option(
-      names = "--source-command",
-      paramLabel = "COMMAND",
-      description = "Run this Airbyte source in place of a manifest.")
-  private @Nullable String sourceCommand;
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text, or json for one object on each line of stdout.")
+  private Format format = Format.TEXT;
+
+  @Option(names = "--no-python", description = "Run no Python components.")
+  private boolean withoutPython;
 
   @Option(
-      names = "--destination-command",
-      paramLabel = "COMMAND",
-      description = "Run this Airbyte destination in place of --to.")
-  private @Nullable String destinationCommand;
-
-  @Option(
-      names = "--destination-config",
-      paramLabel = "FILE",
-      description = "That destination's inputs.")
-  private @Nullable Path destinationConfig;
-
-  @Option(
-      names = "--state-dir",
-      paramLabel = "FOLDER",
-      description = "Where state and history are kept for that destination.")
-  private @Nullable Path stateFolder;
+      names = "--supervised",
+      description = "Stop when stdin ends, as it does when the program that started this one dies.")
+  private boolean supervised;
 
   SyncCommand(Shell shell) {
     this.shell = shell;
@@ -168,83 +114,91 @@ final class SyncCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Endpoint source = source();
-    Connection connection =
-        new Connection(
-            name(),
-            source,
-            destination(),
-            text(catalog),
-            streams,
-            new Connection.Policies(
-                acceptsSchemaChange, acceptsConfigChange, acceptsDoubts, purges),
-            choices.read(shell.environment()));
-    RunResult result = new ConsoleRun(connection, options(), shell).execute();
+    RunOptions options = dry ? options().asDryRun() : options();
+    RunResult result = file == null ? runFlags(options) : runFile(file, options);
     if (result.succeeded()) {
       return 0;
     }
     return result.failedWith(SyncError.BUSY) ? SyncRunner.BUSY : ExitStatus.FAILED;
   }
 
-  private Endpoint source() {
-    Endpoint source;
-    if (manifest != null && sourceCommand == null) {
-      if (checkpointEvery != null) {
-        // A mistyped flag is refused here, and does not become a failed run in the history.
-        CheckpointInterval.parse(checkpointEvery);
-      }
-      source =
-          Endpoint.of("manifest")
-              .with("manifest", text(manifest))
-              .with("plugins", components.plugins().stream().map(Path::toString).toList())
-              .with("components", text(components.components()))
-              .with("python", components.python())
-              .with("checkpoint_every", checkpointEvery);
-    } else if (manifest != null || sourceCommand == null || sourceCommand.isBlank()) {
-      throw misuse("name the source with either --manifest or --source-command");
-    } else if (checkpointEvery != null || components.areGiven() || from != null || until != null) {
-      throw misuse(
-          "--from, --until, --checkpoint-every, --plugin, --components and --python need a --manifest");
-    } else {
-      source =
-          Endpoint.of("command")
-              .with("command", sourceCommand)
-              .with("location", "--source-command");
+  private RunResult runFlags(RunOptions options) {
+    Connection connection;
+    try {
+      connection = described.read(options, shell.environment());
+    } catch (Failure refused) {
+      return newRun("", options).refuse(List.of(refused));
     }
-    return source.with("config", text(config)).with("config_env", variables);
+    return newRun(connection.name(), options).execute(forThisRun(connection), options, null);
   }
 
-  private Endpoint destination() {
-    if (to != null && destinationCommand == null) {
-      if (destinationConfig != null || stateFolder != null) {
-        throw misuse("--destination-config and --state-dir go with --destination-command");
+  private RunResult runFile(Path path, RunOptions options) {
+    refuseDescription();
+    SyncRun run =
+        newRun(String.valueOf(path.getFileName()).replace(ConnectionFile.SUFFIX, ""), options);
+    ConnectionDocument document;
+    Connection connection;
+    try {
+      document = ConnectionDocument.read(path);
+      List<Failure> missing = document.missingSecrets(shell.environment());
+      if (!missing.stream().allMatch(document::concernsOnlyAlerts)) {
+        return run.refuse(missing);
       }
-      return Destinations.database(to, schema)
-          .with("normalize", !rawOnly)
-          .with("raw_schema", rawSchema);
-    } else if (to != null || destinationCommand == null || destinationCommand.isBlank()) {
-      throw misuse("name the destination with either --to or --destination-command");
-    } else if (stateFolder == null) {
-      throw misuse("--destination-command needs a --state-dir");
-    } else if (schema != null || rawOnly) {
-      throw misuse("--schema and --no-normalize go with --to");
+      missing.forEach(
+          secret ->
+              run.view()
+                  .message(
+                      RunMessage.warning(
+                          secret.code(), secret.getMessage() + "; only alerts need it")));
+      if (options.isBackfill() && document.content().source().manifest() == null) {
+        throw Failure.config(
+            document.locationOf("/source/command"), "only a manifest can be backfilled");
+      }
+      connection = document.connection(shell.environment());
+    } catch (Failure refused) {
+      return run.refuse(List.of(refused));
     }
-    return Destinations.stateFolder(stateFolder, null)
-        .with("command", destinationCommand)
-        .with("config", text(destinationConfig));
+    String after = document.content().after();
+    return run.execute(
+        forThisRun(connection),
+        options,
+        after == null
+            ? null
+            : new AfterCommand(after, document.folder(), document.locationOf("/after")));
   }
 
-  private String name() {
-    Path folder = manifest == null ? null : manifest.toAbsolutePath().normalize().getParent();
-    String chosen = name;
-    if (chosen == null && folder != null) {
-      // The URI spells the name the same in any locale.
-      chosen = folder.toUri().getPath().replaceAll("/$", "").replaceAll("(?s).*/", "");
+  private void refuseDescription() {
+    CommandSpec command = requireNonNull(spec);
+    for (OptionSpec option : requireNonNull(command.mixins().get("described")).options()) {
+      if (command.commandLine().getParseResult().hasMatchedOption(option.longestName())) {
+        throw misuse(option.longestName() + " does not go with --connection; say it in the file");
+      }
     }
-    if (chosen == null || chosen.isBlank()) {
-      throw misuse("this connection needs a --name, which keys its state");
-    }
-    return chosen;
+  }
+
+  private SyncRun newRun(String name, RunOptions options) {
+    RunView view =
+        format == Format.JSON
+            ? new JsonView(shell, name, options.kind())
+            : new TextView(shell, file != null);
+    return new SyncRun(shell, view, supervised);
+  }
+
+  /** Adds the flags that hold for one run, however the connection was given. */
+  private Connection forThisRun(Connection connection) {
+    Connection.Policies standing = connection.policies();
+    return new Connection(
+        connection.name(),
+        connection.source().with("runs_python", !withoutPython),
+        connection.destination(),
+        connection.catalogFile(),
+        streams,
+        new Connection.Policies(
+            acceptsSchemaChange || standing.acceptsSchemaChange(),
+            acceptsConfigChange || standing.acceptsConfigChange(),
+            acceptsDoubts || standing.acceptsDoubts(),
+            purges || standing.acceptsPurge()),
+        connection.choices());
   }
 
   private RunOptions options() {
@@ -270,10 +224,6 @@ final class SyncCommand implements Callable<Integer> {
           "%s takes a time such as 2026-03-01 or 2026-03-01T12:00:00Z, not \"%s\""
               .formatted(option, text));
     }
-  }
-
-  private static @Nullable String text(@Nullable Path path) {
-    return path == null ? null : path.toString();
   }
 
   private ParameterException misuse(String message) {

@@ -9,20 +9,27 @@ import java.util.List;
  *
  * @param refreshed the streams that a refresh reads from the start; empty for all
  * @param range what a backfill reads
+ * @param dry whether the run only plans, so that its source must change nothing
  */
-public record RunOptions(RunRecord.Kind kind, List<String> refreshed, Selection.Range range) {
+public record RunOptions(
+    RunRecord.Kind kind, List<String> refreshed, Selection.Range range, boolean dry) {
   /** Reads what is new. */
   public static final RunOptions SYNC =
-      new RunOptions(RunRecord.Kind.SYNC, List.of(), Selection.Range.UNCHANGED);
+      new RunOptions(RunRecord.Kind.SYNC, List.of(), Selection.Range.UNCHANGED, false);
 
   /** Reads these streams from the start, or all if none is named. */
   public static RunOptions refresh(List<String> streams) {
-    return new RunOptions(RunRecord.Kind.REFRESH, List.copyOf(streams), Selection.Range.UNCHANGED);
+    return new RunOptions(
+        RunRecord.Kind.REFRESH, List.copyOf(streams), Selection.Range.UNCHANGED, false);
   }
 
   /** Reads a range of time without moving the state. */
   public static RunOptions backfill(Selection.Range range) {
-    return new RunOptions(RunRecord.Kind.BACKFILL, List.of(), range);
+    return new RunOptions(RunRecord.Kind.BACKFILL, List.of(), range, false);
+  }
+
+  public RunOptions asDryRun() {
+    return new RunOptions(kind, refreshed, range, true);
   }
 
   public boolean isBackfill() {

@@ -27,6 +27,11 @@ public interface Destination extends AutoCloseable {
     return Inventory.UNKNOWN;
   }
 
+  /** What it would hold once made, for a plan while its store does not exist. */
+  default Inventory emptyInventory() {
+    return Inventory.UNKNOWN;
+  }
+
   /** Makes what a stream's records need, inside the commit that applies the plan. */
   default void prepare(PlannedStream stream, ConnectionState state) {}
 

@@ -6,6 +6,7 @@ import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.engine.Connector;
 import dev.headwater.engine.Manifest;
 import dev.headwater.engine.PluginSet;
+import dev.headwater.failure.Failure;
 import dev.headwater.run.Listener;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunContext;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a manifest's file. Its settings are {@code manifest}, {@code plugins} (a list of jars),
  * {@code components} (a Python file, by default the one beside the manifest), {@code python} (an
- * interpreter), {@code checkpoint_every} (a count or a duration), and those of {@link
- * RunContext#readConfig}.
+ * interpreter), {@code runs_python} (false runs none), {@code checkpoint_every} (a count or a
+ * duration), and those of {@link RunContext#readConfig}.
  */
 public final class ManifestSourceFactory implements SourceFactory {
   /** Often enough to load while reading, and seldom enough to load in bulk. */
@@ -42,16 +43,25 @@ public final class ManifestSourceFactory implements SourceFactory {
     Path file = Path.of(endpoint.text("manifest"));
     String named = endpoint.textOrNull("components");
     Path components = named == null ? null : Path.of(named);
+    PluginSet jars =
+        PluginSet.loadForCommand(endpoint.texts("plugins").stream().map(Path::of).toList());
     Manifest manifest =
         Manifest.load(
             Documents.read(file, "manifest", context.progress()::warn),
-            PluginSet.loadForCommand(endpoint.texts("plugins").stream().map(Path::of).toList())
-                .withPythonOf(file, components, context.environment())
-                .runningOn(endpoint.textOrNull("python"), context.progress()::notice));
+            endpoint.flag("runs_python", true)
+                ? jars.withPythonOf(file, components, context.environment())
+                    .runningOn(endpoint.textOrNull("python"), context.progress()::notice)
+                : jars.withoutPython(
+                    "this sync may run no Python; trust the connector's components.py first"));
     String interval = endpoint.textOrNull("checkpoint_every");
     return new ManifestSource(
         new FileHost(
-            file, components, manifest, context.readConfig(endpoint), context.environment()),
+            file,
+            components,
+            manifest,
+            context.readConfig(endpoint),
+            context.environment(),
+            context.options().dry()),
         interval == null ? CHECKPOINTS : CheckpointInterval.parse(interval),
         context);
   }
@@ -61,7 +71,8 @@ public final class ManifestSourceFactory implements SourceFactory {
       @Nullable Path components,
       Manifest manifest,
       RunConfig config,
-      Map<String, String> environment)
+      Map<String, String> environment,
+      boolean dry)
       implements ManifestHost {
     @Override
     public Connector connect(Listener listener) {
@@ -69,7 +80,7 @@ public final class ManifestSourceFactory implements SourceFactory {
           .config(config.resolve(manifest.spec().connectionSpecification()))
           .variables(environment)
           .tokenKeeper(new TokenKeeper(new TokenHistory(), config::replaceToken))
-          .listener(new ConfigSaver(config))
+          .listener(new ConfigSaver(config, dry))
           .listener(listener)
           .build();
     }
@@ -88,14 +99,21 @@ public final class ManifestSourceFactory implements SourceFactory {
 
   private static final class ConfigSaver implements Listener {
     private final RunConfig config;
+    private final boolean dry;
     private volatile boolean rotates;
 
-    ConfigSaver(RunConfig config) {
+    ConfigSaver(RunConfig config, boolean dry) {
+      this.dry = dry;
       this.config = config;
     }
 
     @Override
     public void configWillChange(List<String> token) {
+      if (dry) {
+        throw Failure.config(
+            null,
+            "this connector must sign in to list its streams, and its refresh token works only once, so a dry run does not spend it");
+      }
       config.requireSavable(token);
       rotates = true;
     }
@@ -104,7 +122,7 @@ public final class ManifestSourceFactory implements SourceFactory {
     public void configChanged(Map<String, @Nullable Object> changed) {
       if (rotates) {
         config.save(changed);
-      } else {
+      } else if (!dry) {
         config.saveMigrated(changed);
       }
     }

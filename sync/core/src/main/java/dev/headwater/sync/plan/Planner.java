@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Checkpoint;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
@@ -91,8 +92,10 @@ public final class Planner {
         SchemaDrift.between(
             before == null ? null : before.layout(), stream, inventory.reservedColumns());
     if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
-      String changes = String.join(", and ", drift.breaking());
-      throw new Failure(SyncError.SCHEMA_CHANGED, null, changes + "; nothing was written");
+      String text = String.join(", and ", drift.breaking()) + "; nothing was written";
+      messages.add(
+          new RunMessage(Level.ERROR, SyncError.SCHEMA_CHANGED, id, text, drift.breaking()));
+      return;
     }
     StoredStream stored =
         before == null

@@ -59,6 +59,11 @@ public final class Progress {
     figures.forEach(StreamProgress::committedAs);
   }
 
+  /** Hides the secrets of the connection itself. */
+  public String mask(String text) {
+    return secrets.mask(text);
+  }
+
   public void notice(String text) {
     report(new RunMessage(Level.INFO, null, null, text));
   }
@@ -88,7 +93,13 @@ public final class Progress {
     String text = secrets.mask(message.text());
     Failure.Code code = message.code();
     String explained = code == null ? text : listener.explain(code, text);
-    RunMessage shown = new RunMessage(message.level(), code, message.stream(), explained);
+    RunMessage shown =
+        new RunMessage(
+            message.level(),
+            code,
+            message.stream(),
+            explained,
+            message.details().stream().map(secrets::mask).toList());
     if (message.level() == Level.ERROR) {
       errors.add(shown);
       if (message.stream() != null) {

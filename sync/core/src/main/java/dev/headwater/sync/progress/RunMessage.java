@@ -3,6 +3,7 @@ package dev.headwater.sync.progress;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +11,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param code what a program can act on; every error has one
  * @param stream null if it concerns the whole run
+ * @param details the items that the text lists, such as the changes of a schema
  */
 public record RunMessage(
-    Level level, Failure.@Nullable Code code, @Nullable StreamId stream, String text) {
+    Level level,
+    Failure.@Nullable Code code,
+    @Nullable StreamId stream,
+    String text,
+    List<String> details) {
+  public RunMessage(
+      Level level, Failure.@Nullable Code code, @Nullable StreamId stream, String text) {
+    this(level, code, stream, text, List.of());
+  }
+
   public static RunMessage notice(StreamId stream, String text) {
     return new RunMessage(Level.INFO, null, stream, text);
   }

@@ -49,6 +49,32 @@ public sealed interface RunLine {
     }
   }
 
+  /**
+   * What a dry run found that the run would do.
+   *
+   * @param after whether a command would follow the sync
+   */
+  record Plan(List<Planned> streams, boolean after) implements RunLine {}
+
+  /** A stream that the run would read. */
+  record Planned(
+      String stream,
+      String table,
+      String mode,
+      List<String> key,
+      @Nullable String cursor,
+      Start start,
+      List<String> exclude,
+      List<String> hash) {}
+
+  /** Where a read would start. */
+  enum Start {
+    BEGINNING,
+    SAVED_STATE,
+    UNFINISHED_READ,
+    RANGE
+  }
+
   /** A stream during the run. It expects 0 records if the source has not said how many. */
   record Moving(
       String stream,

@@ -26,6 +26,7 @@ public final class RunLines {
       Map.of(
           "message", RunLine.Message.class,
           "progress", RunLine.Progress.class,
+          "plan", RunLine.Plan.class,
           "result", RunLine.Result.class);
   private static final ObjectMapper JSON =
       JsonMapper.builder()

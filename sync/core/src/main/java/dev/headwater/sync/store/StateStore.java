@@ -1,5 +1,6 @@
 package dev.headwater.sync.store;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.run.Doubt;
 import dev.headwater.sync.store.RunRecord.StreamRun;
 import java.time.Instant;
@@ -43,6 +44,11 @@ public interface StateStore extends AutoCloseable {
    * Parts those doubts from the attempt, inside a commit, since it is read again from its start.
    */
   void releaseDoubts(StoredStream stream);
+
+  /** Does the work, which may begin a run and commit, and then takes all of it back. */
+  default <T> T rehearse(Supplier<T> work) {
+    throw Failure.config(null, "this destination cannot make a dry run");
+  }
 
   /** Records how the run ended. */
   void endRun(RunRecord run);

@@ -11,6 +11,8 @@ import dev.headwater.sync.sql.tables.ConnectionTables;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.Ticker;
+import java.util.Map;
+import java.util.Set;
 
 /** Loads tables in a database, which keeps the state in the same transactions. */
 record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticker)
@@ -20,6 +22,11 @@ record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticke
     Database database = store.database();
     database.lockSchema();
     return new TableInventory(database.tables(), store.otherOwners(), normalizes);
+  }
+
+  @Override
+  public Inventory emptyInventory() {
+    return new TableInventory(Set.of(), Map.of(), normalizes);
   }
 
   @Override

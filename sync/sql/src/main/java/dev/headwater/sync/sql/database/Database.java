@@ -38,6 +38,7 @@ public abstract class Database implements AutoCloseable {
   private final Connection connection;
   private final String name;
   private final Dialect dialect;
+  private boolean rehearsing;
   private boolean lost;
 
   protected Database(Connection connection, String name, Dialect dialect) {
@@ -198,6 +199,9 @@ public abstract class Database implements AutoCloseable {
 
   /** A {@link #transaction} that has a result. */
   public final <T> T inTransaction(Supplier<T> work) {
+    if (rehearsing) {
+      return work.get();
+    }
     execute("BEGIN");
     try {
       T result = work.get();
@@ -210,6 +214,20 @@ public abstract class Database implements AutoCloseable {
         failed.addSuppressed(alreadyOver);
       }
       throw failed;
+    }
+  }
+
+  /** Does the work and takes it back, with every transaction inside it. */
+  public final <T> T andRollBack(Supplier<T> work) {
+    execute("BEGIN");
+    rehearsing = true;
+    try {
+      return work.get();
+    } finally {
+      rehearsing = false;
+      if (!isLost()) {
+        execute("ROLLBACK");
+      }
     }
   }
 

@@ -85,6 +85,11 @@ public final class SqlStore implements CommandDestination.LocalStore {
   }
 
   @Override
+  public <T> T rehearse(Supplier<T> work) {
+    return database().andRollBack(work);
+  }
+
+  @Override
   public List<Doubt> doubtsOfAttempt(StoredStream stream) {
     return history().doubtsOfAttempt(stream);
   }

@@ -2,20 +2,18 @@ package dev.headwater.sync.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.headwater.cli.ProgressDisplay;
 import dev.headwater.cli.Shell;
-import dev.headwater.cli.StopSignal;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
-import dev.headwater.sync.Sync;
-import dev.headwater.sync.connection.Connection;
-import dev.headwater.sync.connection.RunOptions;
-import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
+import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.time.ShortDurations;
 import java.io.PrintStream;
@@ -23,33 +21,23 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Executes a run in the terminal, with its messages, its progress, and a summary at the end. */
-final class ConsoleRun implements RunListener {
+/** Shows a run in the terminal, with its messages, its progress, and a summary at the end. */
+final class TextView implements RunView {
   private static final Set<Integer> FIGURES = Set.of(1, 2, 3);
 
   private final Shell shell;
-  private final RunHandle run;
-  private final ProgressDisplay display;
+  private final boolean ofFile;
+  private volatile ProgressDisplay display;
+  private volatile Supplier<List<StreamProgress>> progress = List::of;
 
-  ConsoleRun(Connection connection, RunOptions options, Shell shell) {
+  /** A connection's file gets advice in its own words. */
+  TextView(Shell shell, boolean ofFile) {
     this.shell = shell;
-    this.run = new Sync(shell.environment(), shell.ticker()).newRun(connection, options, this);
+    this.ofFile = ofFile;
     this.display = new ProgressDisplay(shell, this::progressLines);
-  }
-
-  RunResult execute() {
-    StopSignal signal = new StopSignal(run::cancel);
-    try (signal) {
-      RunResult result;
-      try (display) {
-        result = run.execute();
-      }
-      if (result.record() != null) {
-        summarize(result.record());
-      }
-      return result;
-    }
   }
 
   @Override
@@ -59,12 +47,68 @@ final class ConsoleRun implements RunListener {
 
   @Override
   public String explain(Failure.Code code, String text) {
-    return Advice.explain(code, text);
+    return ofFile ? Advice.explainForFile(code, text) : Advice.explain(code, text);
+  }
+
+  @Override
+  public void watch(RunHandle run) {
+    progress = run::progress;
+  }
+
+  @Override
+  public void plan(RunLine.Plan plan) {
+    stopProgress();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("Stream", "Table", "Mode", "Key", "Cursor", "Reads from", "Notes"));
+    for (RunLine.Planned stream : plan.streams()) {
+      rows.add(
+          List.of(
+              stream.stream(),
+              stream.table(),
+              stream.mode(),
+              String.join(", ", stream.key()),
+              requireNonNullElse(stream.cursor(), ""),
+              "the " + RunText.word(stream.start()).replace('_', ' '),
+              Stream.concat(
+                      stream.exclude().stream().map(field -> "excludes " + field),
+                      stream.hash().stream().map(field -> "hashes " + field))
+                  .collect(joining(", "))));
+    }
+    if (!plan.streams().isEmpty()) {
+      TerminalText.table(rows, Set.of()).forEach(this::output);
+      if (plan.after()) {
+        output("The command under \"after\" would follow.");
+      }
+    }
+    output("This was a dry run, so nothing was changed.");
+  }
+
+  @Override
+  public void synced(RunResult result, Supplier<List<RunRecord>> history) {
+    stopProgress();
+    if (result.record() != null) {
+      summarize(result.record());
+    }
+  }
+
+  @Override
+  public void output(String line) {
+    shell.printer().println(TerminalText.printable(line));
+  }
+
+  @Override
+  public void end(RunResult result) {
+    display.close();
+  }
+
+  private void stopProgress() {
+    display.close();
+    display = new ProgressDisplay(shell, List::of);
   }
 
   private List<String> progressLines() {
     List<List<String>> rows = new ArrayList<>();
-    for (StreamProgress stream : run.progress()) {
+    for (StreamProgress stream : progress.get()) {
       RunRecord.StreamRun committed = stream.committed();
       if (committed.status() == RunRecord.Status.RUNNING) {
         String total = stream.expected() > 0 ? " of " + TerminalText.number(stream.expected()) : "";
