@@ -126,6 +126,21 @@
   <profiles>
     <profile>
       <id>full</id>
+      <dependencies>
+        <!-- The tests of serve start sync.jar, so it must be built first. -->
+        <dependency>
+          <groupId>dev.headwater</groupId>
+          <artifactId>sync-cli</artifactId>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <!-- The browser tests live in builder-ui, but need the packaged server. -->
