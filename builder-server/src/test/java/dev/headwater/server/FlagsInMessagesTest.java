@@ -26,6 +26,7 @@ class FlagsInMessagesTest {
           "sync/core",
           "sync/sql",
           "sync/cli",
+          "sync/schedule",
           "builder-server");
   private static final Pattern OPTION = Pattern.compile("\\bnames = (\\{[^}]*}|\"[^\"]*\")");
   private static final Pattern STRING =
@@ -47,6 +48,7 @@ class FlagsInMessagesTest {
           "InferReport.java",
           "ReportFormat.java",
           "SavedStates.java",
+          "ServeOptions.java",
           "TestReports.java",
           "TokenCursor.java");
 

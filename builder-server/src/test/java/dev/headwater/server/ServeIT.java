@@ -182,7 +182,8 @@ class ServeIT {
     List<Integer> ids = new ArrayList<>();
     try (Connection database =
             DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("shop.duckdb"));
-        ResultSet rows = database.createStatement().executeQuery("SELECT id FROM orders ORDER BY 1")) {
+        ResultSet rows =
+            database.createStatement().executeQuery("SELECT id FROM orders ORDER BY 1")) {
       while (rows.next()) {
         ids.add(rows.getInt(1));
       }

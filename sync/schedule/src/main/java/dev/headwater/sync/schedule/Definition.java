@@ -1,10 +1,12 @@
 package dev.headwater.sync.schedule;
 
+import dev.headwater.engine.PythonCode;
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.file.ConnectionFile;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,26 +35,33 @@ public record Definition(
 
   /** Changes when the user may have mended something. It says nothing of a secret's value. */
   String fingerprint(Map<String, String> environment) {
+    List<String> stamps =
+        inputs().map(input -> input.lastModified() + ":" + input.length()).toList();
+    int missing = document == null ? 0 : document.missingSecrets(environment).size();
+    return Integer.toHexString(Objects.hash(stamps, missing));
+  }
+
+  boolean wasEditedBetween(Instant start, Instant end) {
+    return inputs()
+        .map(input -> Instant.ofEpochMilli(input.lastModified()))
+        .anyMatch(edited -> edited.isAfter(start) && !edited.isAfter(end));
+  }
+
+  private Stream<File> inputs() {
     if (document == null) {
-      return "";
+      return Stream.of(file.toFile());
     }
     ConnectionFile.Source source = document.content().source();
     String manifest = source.manifest();
-    List<String> stamps =
-        Stream.of(
-                file.toString(),
-                manifest,
-                manifest == null
-                    ? null
-                    : new File(manifest, "../components.py").toPath().normalize().toString(),
-                source.components(),
-                source.catalog(),
-                source.config(),
-                document.content().destination().config())
-            .filter(String.class::isInstance)
-            .map(path -> file.resolveSibling(path.toString()).toFile())
-            .map(named -> named.lastModified() + ":" + named.length())
-            .toList();
-    return Integer.toHexString(Objects.hash(stamps, document.missingSecrets(environment).size()));
+    return Stream.of(
+            file.toString(),
+            manifest,
+            manifest == null ? null : Path.of(manifest).resolveSibling(PythonCode.FILE).toString(),
+            source.components(),
+            source.catalog(),
+            source.config(),
+            document.content().destination().config())
+        .filter(String.class::isInstance)
+        .map(path -> file.resolveSibling(path.toString()).toFile());
   }
 }

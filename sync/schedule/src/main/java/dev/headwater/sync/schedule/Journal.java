@@ -246,7 +246,11 @@ public final class Journal implements AutoCloseable {
       alerts(definition, saved).judge(run);
     }
     if (scheduled) {
-      saved.misconfiguredRuns = verdict == Verdict.MISCONFIGURED ? saved.misconfiguredRuns + 1 : 0;
+      // An edit during the run may be the cure, and would never be seen as one after a pause.
+      boolean counts =
+          verdict == Verdict.MISCONFIGURED
+              && !definition.wasEditedBetween(run.result().startedAt(), clock.instant());
+      saved.misconfiguredRuns = counts ? saved.misconfiguredRuns + 1 : 0;
       if (saved.misconfiguredRuns >= RunPolicy.FAILURES_TO_PAUSE && saved.pause == null) {
         saved.pause = Pause.BY_FAILURES;
         saved.misconfigured = definition.fingerprint(settings.environment());

@@ -11,6 +11,7 @@ import dev.headwater.sync.store.RunRecord.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -180,6 +181,19 @@ class SchedulingTest {
 
     assertThat(rig.status("shop").pause()).isNull();
     assertThat(rig.started).hasSize(4);
+  }
+
+  @Test
+  void anEditDuringTheThirdFailureGetsItsChance() throws IOException {
+    rig.serve();
+    rig.next("shop").fail("CONFIG_ERROR", false, "401");
+    rig.next("shop").fail("CONFIG_ERROR", false, "401");
+    rig.next("shop");
+    rig.pass(5);
+    Files.setLastModifiedTime(rig.folder.resolve("shop.connection.yaml"), FileTime.from(rig.now));
+    rig.last().fail("CONFIG_ERROR", false, "401");
+
+    assertThat(rig.status("shop").pause()).isNull();
   }
 
   @Test
