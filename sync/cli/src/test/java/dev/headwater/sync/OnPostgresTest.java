@@ -24,6 +24,10 @@ class OnPostgresTest {
 
   @Nested
   @Tag(OnBothDatabases.ON_POSTGRES)
+  class ConnectionFile extends ConnectionFileTest {}
+
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
   class Deduplication extends DeduplicationTest {}
 
   @Nested

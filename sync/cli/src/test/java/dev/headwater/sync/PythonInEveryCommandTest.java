@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headwater.cli.Shell;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.PythonConnectors;
+import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.Warehouse;
 import dev.headwater.time.VirtualTicker;
 import dev.headwater.tools.Tools;
@@ -75,6 +76,23 @@ class PythonInEveryCommandTest {
     assertThat(warehouse.rows("SELECT count(*), count(tea) FROM orders"))
         .containsExactly("120 120");
     assertThat(warehouse.rows("SELECT DISTINCT tea FROM orders")).contains("Assam");
+  }
+
+  @Test
+  void aConnectionsFileRunsThemUnlessPythonIsRefused() throws IOException {
+    Warehouse warehouse = new Warehouse(Engine.DUCKDB, folder);
+    Path file =
+        Files.writeString(
+            folder.resolve("shop.connection.yaml"),
+            "version: 1\nsource: {manifest: '%s', config: config.json, python: '%s'}\ndestination: {to: '%s'}"
+                .formatted(
+                    EXAMPLE.resolve("manifest.yaml").toAbsolutePath(),
+                    python,
+                    warehouse.address()));
+    assertThat(Result.of(Map.of(), List.of("sync", "--connection", file, "--no-python")).err())
+        .contains("may run no Python");
+    Result.of(Map.of(), List.of("sync", "--connection", file)).succeeds();
+    assertThat(warehouse.rows("SELECT count(tea) FROM orders")).containsExactly("120");
   }
 
   @Test

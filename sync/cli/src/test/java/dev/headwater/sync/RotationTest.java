@@ -188,6 +188,36 @@ class RotationTest {
         .hasContent("{\"password\":\"hunter2\",\"token\":\"second\"}");
   }
 
+  @Test
+  void aConnectionsFileKeepsItsTokenInTheStoreAndADryRunSpendsNone() throws IOException {
+    String text =
+        "version: 1\nsource: {manifest: manifest.yaml, config: {client_secret: s, credentials: {refresh_token: '${VAR}'}}}\ndestination: {to: d.duckdb}\n";
+    Path file = Files.writeString(folder.resolve("shop.connection.yaml"), text);
+    api.on(
+        "/token",
+        Reply.json("{'access_token': 'pass', 'expires_in': -1, 'refresh_token': 'second'}"));
+    for (String given : List.of("first", "first", "entered")) {
+      Result.of(Map.of("VAR", given), List.of("sync", "--connection", file)).succeeds();
+    }
+    assertThat(forms())
+        .map(form -> form.replaceAll(".*refresh_token=(\\w+).*", "$1"))
+        .containsExactly("first", "second", "entered");
+    assertThat(file).hasContent(text);
+
+    Path manifest = folder.resolve("manifest.yaml");
+    Files.writeString(
+        manifest,
+        Files.readString(manifest)
+            .replace("    retriever:", "    retriever: &items")
+            .replaceFirst(
+                "schema_loader: .*",
+                "schema_loader: {type: DynamicSchemaLoader, retriever: *items, schema_type_identifier: {key_pointer: [id]}}"));
+    Result dry =
+        Result.of(Map.of("VAR", "another"), List.of("sync", "--connection", file, "--dry-run"));
+    assertThat(dry.err()).contains("a dry run does not spend it");
+    assertThat(forms()).hasSize(3);
+  }
+
   private List<String> forms() {
     return api.calls().stream()
         .filter(call -> call.target().equals("/token"))

@@ -147,11 +147,6 @@ record Assembly(ConnectionDocument document, Binding binding, Map<String, String
       listed.entries().forEach((name, node) -> places.put(name, binding.placeOfKey(name, node)));
     }
     StreamChoice others = streams.remove(ConnectionFile.OTHER_STREAMS);
-    if (others != null && !others.equals(StreamChoice.NONE)) {
-      throw Failure.config(
-          places.get(ConnectionFile.OTHER_STREAMS),
-          "\"*\" takes {}; put the choices for every stream under \"defaults\"");
-    }
     String key = text("/hash_key");
     return new Choices(
         requireNonNullElse(content.defaults(), StreamChoice.NONE),

@@ -4,6 +4,8 @@ import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.sync.catalog.StreamChoice;
+import dev.headwater.sync.connection.Databases;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -42,6 +44,17 @@ record Rules(Node root, Binding binding) {
     } else if (content.streams() != null && content.streams().isEmpty()) {
       throw Failure.config(
           at("/streams").location(), "\"streams\" names no stream; leave it out to sync all");
+    }
+    StreamChoice others =
+        content.streams() == null ? null : content.streams().get(ConnectionFile.OTHER_STREAMS);
+    if (others != null && !others.equals(StreamChoice.NONE)) {
+      throw Failure.config(
+          at("/streams/*").location(),
+          "\"*\" takes {}; put the choices for every stream under \"defaults\"");
+    }
+    String to = content.destination().to();
+    if (to != null && !to.contains("${") && Databases.at(to, file -> file).isEmpty()) {
+      throw Failure.config(at("/destination/to").location(), "\"to\" takes " + Databases.FORMS);
     }
     checkInterval(content.source().checkpointEvery());
     checkTexts();
