@@ -130,7 +130,7 @@ class ConnectionFileTest {
   @Test
   void theResultCarriesDoubts() throws IOException {
     try (ScriptedApi api = new ScriptedApi(folder)) {
-      api.answers(ScriptedApi.Answer.cutShort("{'id': 1}"));
+      api.answers(ScriptedApi.Answer.cutShort("id: 1"));
       write("{manifest: manifest.yaml}", "d.duckdb", "");
       assertThat(result().doubts()).extracting(RunLine.Doubt::code).containsExactly("more-pages");
     }
@@ -227,6 +227,8 @@ class ConnectionFileTest {
         .isEqualTo(byFlags.out())
         .containsPattern("append +id, v +at +the beginning +excludes at2");
     assertThat(run("sync", "--hash", "v").err()).contains("--hash does not go with --connection");
+    assertThat(new Warehouse(Engine.DUCKDB, folder).sync(source, "--exclude", "s:").exit())
+        .isEqualTo(2);
     assertThat(run("sync", "--python", "p").exit()).isEqualTo(2);
   }
 

@@ -191,7 +191,7 @@ class RotationTest {
   @Test
   void aConnectionsFileKeepsItsTokenInTheStoreAndADryRunSpendsNone() throws IOException {
     String text =
-        "version: 1\nsource: {manifest: manifest.yaml, config: {client_secret: s, credentials: {refresh_token: '${VAR}'}}}\ndestination: {to: d.duckdb}\n";
+        "version: 1\nsource: {manifest: manifest.yaml, config: {client_secret: hush, credentials: {refresh_token: '${VAR}'}}}\ndestination: {to: d.duckdb}\n";
     Path file = Files.writeString(folder.resolve("shop.connection.yaml"), text);
     api.on(
         "/token",

@@ -118,7 +118,7 @@ final class ChoiceOptions {
 
   Choices read(Map<String, String> environment) {
     Map<String, StreamChoice> streams = new HashMap<>();
-    Stream<String> prefixes =
+    List<String> given =
         Stream.of(
                 modes,
                 keys,
@@ -132,8 +132,16 @@ final class ChoiceOptions {
                 rawAges,
                 historyAges)
             .flatMap(List::stream)
-            .map(ChoiceOptions::streamOf);
-    Stream.concat(prefixes, Stream.concat(inferred.stream(), withoutHistory.stream()))
+            .toList();
+    // An unset shell variable must not pass for a field that is hidden.
+    if (given.stream().anyMatch(value -> value.isBlank() || value.endsWith(":"))) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(),
+          "a choice for a stream or a table has an empty value");
+    }
+    Stream.concat(
+            given.stream().map(ChoiceOptions::streamOf),
+            Stream.concat(inferred.stream(), withoutHistory.stream()))
         .filter(stream -> !stream.equals(ALL))
         .forEach(stream -> streams.put(stream, choiceFor(stream)));
     String key =

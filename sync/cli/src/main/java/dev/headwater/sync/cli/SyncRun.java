@@ -12,7 +12,6 @@ import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.report.RunReports;
-import dev.headwater.sync.store.Anomalies;
 import dev.headwater.sync.store.RunRecord;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -79,7 +78,7 @@ record SyncRun(Shell shell, RunView view, boolean supervised) {
     try {
       return sync
           .history(connection.destination())
-          .read(connection.name(), Anomalies.COMPARED_RUNS + 1)
+          .read(connection.name(), HistoryTable.RUNS_NEEDED)
           .stream()
           .filter(earlier -> earlier.schema().equals(run.schema()))
           .toList();

@@ -37,6 +37,9 @@ final class References {
       Pattern.compile("\\$\\$\\{|\\$\\{([A-Za-z_]\\w*)}|\\$\\{file:([^}\\x00]+)}|(\\$\\{)");
   private static final Pattern BEFORE_PASSWORD = Pattern.compile("(?i)postgres(ql)?://[^/@]*:");
 
+  /** Masking a value such as 1 or eu would shred every message. A spec may still mark it. */
+  private static final int SHORTEST_MASKED = 4;
+
   private final Path file;
   private final Map<String, String> environment;
   private final List<Failure> missing = new ArrayList<>();
@@ -95,7 +98,9 @@ final class References {
     }
     String value =
         found.group(1) == null ? contentOf(found.group(2), place) : variable(found.group(1), place);
-    secrets.add(value);
+    if (value.length() >= SHORTEST_MASKED) {
+      secrets.add(value);
+    }
     filled.add(place);
     boolean isPassword =
         BEFORE_PASSWORD.matcher(text.substring(0, found.start())).matches()
