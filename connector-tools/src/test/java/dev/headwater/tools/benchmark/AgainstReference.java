@@ -58,6 +58,8 @@ final class AgainstReference {
           def transform(self, record, config=None, stream_state=None, stream_slice=None):
               record["team"] = record["owner"]["team"].upper()
               record["labels"] = ",".join(record.pop("labels"))
+              # Airbyte's runtime leaves out a null, and the rows are to be equal.
+              record["closed"] = record["closed"] is not None
       """;
   private static final String CATALOG =
       """
