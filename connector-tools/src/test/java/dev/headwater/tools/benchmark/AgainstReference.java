@@ -18,7 +18,7 @@ import java.util.zip.CRC32C;
 /** Times a stream with one Python transformation, in turn with Airbyte's runtime. */
 final class AgainstReference {
   static final String WORKLOAD = "python";
-  static final int RECORDS = 500_000;
+  static final int RECORDS = 1_000_000;
 
   private static final String MANIFEST =
       """
