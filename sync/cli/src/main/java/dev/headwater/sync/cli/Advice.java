@@ -43,6 +43,8 @@ final class Advice {
       case NOTHING_TO_BACKFILL ->
           "--from and --until need an incremental stream, and this sync has none";
       case SCHEMA_CHANGED -> text + ". To go on, add --accept-schema-change";
+      case RAW_ROWS_MISSING ->
+          text + ". To give those rows up and read the stream from its start, add --refresh";
       case READ_IN_DOUBT -> text + ". To go on, add --accept-doubts";
       case STATE_OF_OTHER_CONFIG ->
           "%s; %s. If this one replaces the other, add --accept-config-change to go on from that state, or --refresh to start over"

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -126,14 +127,27 @@ public record ConfiguredStream(
     return mode.isIncremental();
   }
 
-  /** The fields as the source declares them now. */
-  public Map<String, FieldType> offeredFields() {
-    return FieldType.fieldsOf(offered.schema());
+  /** The choices about columns, apart from names of fields that this stream cannot have. */
+  public Shape shape() {
+    Shape chosen = Shape.of(tables);
+    if (chosen.infers() || chosen.doubles().isEmpty()) {
+      return chosen;
+    }
+    Set<String> fields = fields().keySet();
+    return chosen.withDoubles(
+        chosen.doubles().stream()
+            .filter(field -> fields.contains(pathOf(field, offered).get(0)))
+            .toList());
+  }
+
+  /** The source's fields at any depth, with the catalog's laid over them. */
+  public DeclaredFields declared() {
+    return DeclaredFields.of(offered.schema(), catalogSchema, shape());
   }
 
   /** The source's fields and the catalog's. Where both have one, the catalog's type counts. */
   public Map<String, FieldType> fields() {
-    Map<String, FieldType> fields = offeredFields();
+    Map<String, FieldType> fields = FieldType.fieldsOf(offered.schema());
     fields.putAll(FieldType.fieldsOf(catalogSchema));
     return fields;
   }

@@ -17,6 +17,7 @@ public enum FieldType {
   BIG_INTEGER,
   NUMBER,
   BIG_NUMBER,
+  DOUBLE,
   DATE,
   TIMESTAMP_WITH_TIMEZONE,
   TIMESTAMP_WITHOUT_TIMEZONE,
@@ -44,10 +45,14 @@ public enum FieldType {
           case ANY -> true;
           case STRING -> other != OBJECT && other != ARRAY && other != ANY;
           case BIG_NUMBER -> other == NUMBER || other == BIG_INTEGER || other == INTEGER;
-          case NUMBER, BIG_INTEGER -> other == INTEGER;
+          case NUMBER, BIG_INTEGER, DOUBLE -> other == INTEGER;
           case TIMESTAMP_WITH_TIMEZONE, TIMESTAMP_WITHOUT_TIMEZONE -> other == DATE;
           default -> false;
         };
+  }
+
+  public boolean isNumeric() {
+    return this == DOUBLE || BIG_NUMBER.includes(this);
   }
 
   @Override
@@ -55,7 +60,7 @@ public enum FieldType {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  private static FieldType of(JsonSchema field) {
+  static FieldType of(JsonSchema field) {
     Set<FieldType> types = EnumSet.noneOf(FieldType.class);
     for (JsonSchema variant : variantsOf(field)) {
       if (variant.get("$ref") instanceof String reference) {
@@ -66,12 +71,12 @@ public enum FieldType {
     return types.stream().reduce(FieldType::union).orElse(ANY);
   }
 
-  private static FieldType union(FieldType first, FieldType second) {
+  static FieldType union(FieldType first, FieldType second) {
     return first.includes(second) ? first : second.includes(first) ? second : ANY;
   }
 
   /** What is written beside a local reference does not count, as in draft 7 of JSON Schema. */
-  private static List<JsonSchema> variantsOf(JsonSchema schema) {
+  static List<JsonSchema> variantsOf(JsonSchema schema) {
     return schema.unconditionalVariants().stream()
         .filter(variant -> !variant.text("$ref").startsWith("#/"))
         .toList();

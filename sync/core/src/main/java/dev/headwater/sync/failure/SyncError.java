@@ -26,6 +26,8 @@ public enum SyncError implements Failure.Code {
   NOTHING_TO_BACKFILL,
   /** A stream's schema changed in a way that needs consent. */
   SCHEMA_CHANGED,
+  /** New choices need the tables rebuilt, and some of their raw rows are gone. */
+  RAW_ROWS_MISSING,
   /** A read that may be incomplete would remove rows, which needs consent. */
   READ_IN_DOUBT,
   /** The saved state belongs to another config, which still exists. */

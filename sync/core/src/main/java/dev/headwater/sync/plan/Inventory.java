@@ -26,6 +26,16 @@ public interface Inventory {
     return List.of();
   }
 
+  /** Whether the destination lays out its tables as a stream's choices about columns say. */
+  default boolean shapesTables() {
+    return false;
+  }
+
+  /** How many of the stream's typed rows a rebuild would lose, since their raw rows are gone. */
+  default long rowsWithoutRaw(StoredStream stream) {
+    return 0;
+  }
+
   /** Whether the rows of a full refresh that stopped are kept, so that it can go on. */
   default boolean keepsUnfinishedReads() {
     return false;

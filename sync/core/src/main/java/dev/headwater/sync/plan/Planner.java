@@ -88,9 +88,10 @@ public final class Planner {
   private void admit(ConfiguredStream stream) {
     StreamId id = stream.id();
     StoredStream before = planned.get(id);
+    ShapeCheck shape = new ShapeCheck(stream, inventory);
+    shape.requireSupport();
     SchemaDrift drift =
-        SchemaDrift.between(
-            before == null ? null : before.layout(), stream, inventory.reservedColumns());
+        SchemaDrift.between(shape.baseline(before), stream, inventory.reservedColumns());
     if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
       String text = String.join(", and ", drift.breaking()) + "; nothing was written";
       messages.add(
@@ -99,14 +100,18 @@ public final class Planner {
     }
     StoredStream stored =
         before == null
-            ? StoredStream.of(id, inventory.nameFor(id, planned.values()), drift.layout())
+            ? StoredStream.of(id, shape.tableName(planned.values()), drift.layout())
             : carriedOver(before, stream).withLayout(drift.layout());
     Start start = startOf(stream, stored.position());
+    if (!refreshed.contains(id)) {
+      shape.requireRawRows(stored);
+    }
     inventory.requirePlace(stored, before == null);
     if (options.isBackfill() && start != Start.SAVED_STATE) {
       throw Failure.config(null, "a refresh is unfinished; run a plain sync before a backfill");
     }
     drift.breaking().forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
+    shape.keptName(before).ifPresent(text -> messages.add(RunMessage.notice(id, text)));
     drift.harmless().forEach(change -> messages.add(RunMessage.notice(id, change)));
     planned.put(
         id, start == Start.NEW_ATTEMPT ? stored.at(stored.position().startAttempt()) : stored);

@@ -3,17 +3,17 @@ package dev.headwater.sync.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.DeclaredFields;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
-import dev.headwater.sync.store.Identifiers;
+import dev.headwater.sync.catalog.Shape;
+import dev.headwater.sync.store.ColumnNames;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamLayout.Column;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,30 +29,32 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
       @Nullable StreamLayout before, ConfiguredStream stream, List<String> reserved) {
     List<String> harmless = new ArrayList<>();
     List<String> breaking = new ArrayList<>();
-    Map<String, FieldType> fields = stream.fields();
-    Map<String, FieldType> offered = stream.offeredFields();
-    List<Column> columns = new ArrayList<>();
-    for (Column old : before == null ? List.<Column>of() : before.columns()) {
-      FieldType type = fields.remove(old.field());
+    Shape shape = stream.shape();
+    boolean keepsColumns = before != null && before.shape().equals(shape);
+    DeclaredFields declared = stream.declared();
+    DeclaredFields offered = DeclaredFields.of(stream.offered().schema(), shape);
+    Map<List<String>, FieldType> fields = declared.columns();
+    // The empty path is for a list's items. A record is an object, whatever its schema says.
+    fields.remove(List.<String>of());
+    List<Column> kept = new ArrayList<>();
+    for (Column old : before != null && keepsColumns ? before.columns() : List.<Column>of()) {
+      boolean isWanted = fields.remove(old.path()) != null;
       Column column =
-          new Column(
-              old.field(),
-              old.name(),
-              type == null ? old.type() : type,
-              offered.get(old.field()),
-              type == null);
+          old.inferred() && !isWanted
+              ? old
+              : redeclared(old, declared.typeAt(old.path()), offered.typeAt(old.path()), shape);
       compare(old, column, harmless, breaking);
-      columns.add(column);
+      kept.add(column);
     }
-    Map<String, String> names = nameColumns(fields.keySet(), columns, reserved);
-    fields.forEach(
-        (field, type) -> {
-          String name = names.getOrDefault(field, field);
-          columns.add(new Column(field, name, type, offered.get(field), false));
-          if (before != null) {
-            harmless.add("the field \"%s\" is new".formatted(field));
-          }
-        });
+    List<Column> added = new ArrayList<>();
+    fields.forEach((path, type) -> added.add(Column.declared(path, type, offered.typeAt(path))));
+    if (keepsColumns) {
+      added.forEach(column -> harmless.add("the field \"%s\" is new".formatted(column.field())));
+    } else if (before != null) {
+      breaking.add(
+          String.join(", ", shape.changesFrom(before.shape())) + ", which rebuilds the tables");
+    }
+    List<Column> columns = ColumnNames.append(kept, added, shape, reserved);
     if (before != null) {
       if (!before.key().equals(stream.key())) {
         breaking.add(changed("key", show(before.key()), show(stream.key())));
@@ -68,9 +70,15 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
       }
     }
     return new SchemaDrift(
-        new StreamLayout(stream.mode(), stream.key(), stream.cursor(), List.copyOf(columns)),
+        new StreamLayout(stream.mode(), stream.key(), stream.cursor(), columns, shape),
         List.copyOf(harmless),
         List.copyOf(breaking));
+  }
+
+  private static Column redeclared(
+      Column old, @Nullable FieldType declared, @Nullable FieldType offered, Shape shape) {
+    FieldType type = declared == null ? old.type() : shape.typeOf(old.path(), declared);
+    return new Column(old.path(), old.name(), type, offered, declared == null, Set.of());
   }
 
   private static void compare(
@@ -79,27 +87,12 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
     if ((now.retired() && !old.retired()) || (now.offered() == null && old.offered() != null)) {
       breaking.add("the " + field + " was removed");
     } else if (now.type() != old.type()) {
-      (now.type().includes(old.type()) ? harmless : breaking)
+      (now.type().includes(old.type()) || old.fits().contains(now.type()) ? harmless : breaking)
           .add(changed(field, old.type(), now.type()));
     } else if (now.offered() != null && old.offered() != null && now.offered() != old.offered()) {
       (now.offered().includes(old.offered()) ? harmless : breaking)
           .add(changed(field, old.offered(), now.offered()) + " in the source");
     }
-  }
-
-  private static Map<String, String> nameColumns(
-      Set<String> fields, List<Column> existing, List<String> reserved) {
-    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    taken.addAll(reserved);
-    existing.forEach(column -> taken.add(column.name()));
-    Map<String, String> names = new HashMap<>();
-    for (String field : fields.stream().sorted(Identifiers.PRECEDENCE).toList()) {
-      String name =
-          Identifiers.choose(field, field, Identifiers.MAX_BYTES, free -> !taken.contains(free));
-      taken.add(name);
-      names.put(field, name);
-    }
-    return names;
   }
 
   private static String changed(String what, Object from, Object to) {

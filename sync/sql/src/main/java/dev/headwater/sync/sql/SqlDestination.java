@@ -21,12 +21,16 @@ record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticke
   public Inventory inventory() {
     Database database = store.database();
     database.lockSchema();
-    return new TableInventory(database.tables(), store.otherOwners(), normalizes);
+    return new TableInventory(
+        database.tables(),
+        store.otherOwners(),
+        normalizes,
+        stream -> ConnectionTables.rowsWithoutRaw(database, stream));
   }
 
   @Override
   public Inventory emptyInventory() {
-    return new TableInventory(Set.of(), Map.of(), normalizes);
+    return new TableInventory(Set.of(), Map.of(), normalizes, stream -> 0);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.plan.Inventory;
+import dev.headwater.sync.sql.database.ReservedColumns;
 import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StoredStream;
 import java.util.ArrayList;
@@ -15,34 +16,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /**
  * The tables of a schema, as planning sees them.
  *
  * @param otherOwners the connection that owns each table name of other connections' streams
+ * @param orphans counts a stream's typed rows whose raw rows are gone
  */
-record TableInventory(Set<String> existing, Map<String, String> otherOwners, boolean normalizes)
+record TableInventory(
+    Set<String> existing,
+    Map<String, String> otherOwners,
+    boolean normalizes,
+    ToLongFunction<StoredStream> orphans)
     implements Inventory {
-  // Our own columns, and the system columns that a database may have in every table.
-  private static final List<String> RESERVED =
-      List.of(
-          "_airbyte_ab_id",
-          "_airbyte_emitted_at",
-          "_airbyte_meta",
-          TableNames.OVERFLOW,
-          "_airbyte_unique_key",
-          "_airbyte_cursor",
-          "_airbyte_deleted",
-          "_airbyte_start_at",
-          "_airbyte_end_at",
-          "_airbyte_active_row",
-          "tableoid",
-          "xmin",
-          "cmin",
-          "xmax",
-          "cmax",
-          "ctid");
-
   @Override
   public String nameFor(StreamId stream, Collection<StoredStream> others) {
     return TableNames.choose(stream, others);
@@ -50,7 +37,17 @@ record TableInventory(Set<String> existing, Map<String, String> otherOwners, boo
 
   @Override
   public List<String> reservedColumns() {
-    return RESERVED;
+    return ReservedColumns.NAMES;
+  }
+
+  @Override
+  public boolean shapesTables() {
+    return true;
+  }
+
+  @Override
+  public long rowsWithoutRaw(StoredStream stream) {
+    return normalizes ? orphans.applyAsLong(stream) : 0;
   }
 
   @Override

@@ -22,7 +22,12 @@ public interface Alterations {
   boolean hasDependents(String table);
 
   /** Leaves an empty table with these columns. One that has dependents keeps its others too. */
-  void recreate(String table, List<Column> columns);
+  default void recreate(String table, List<Column> columns) {
+    recreate(table, columns, List.of());
+  }
+
+  /** The same, but the obsolete columns go in any case, unless they are among the new ones. */
+  void recreate(String table, List<Column> columns, List<String> obsolete);
 
   /** Gives columns new types, and each the value of an expression over its old row. */
   void retype(String table, Map<Column, String> values);

@@ -38,6 +38,7 @@ public interface Dialect {
       case STRING -> text;
       case BOOLEAN -> toBoolean(text);
       case INTEGER, BIG_INTEGER, NUMBER, BIG_NUMBER -> toNumber(type, text);
+      case DOUBLE -> when(matches(text, NUMBER), toDouble(text));
       case OBJECT -> when(text + " LIKE '{%'", tryCast(type, text));
       case ARRAY -> when(text + " LIKE '[%'", tryCast(type, text));
       case ANY -> tryCast(type, text);
@@ -49,6 +50,9 @@ public interface Dialect {
   String tryCast(FieldType type, String text);
 
   String toNumber(FieldType type, String text);
+
+  /** The text is known to be a number. One that would become infinite or zero gives null. */
+  String toDouble(String text);
 
   /** The text is known to look like a date or a time of the type. */
   String toTime(FieldType type, String text);
@@ -98,6 +102,7 @@ public interface Dialect {
       case BOOLEAN -> "BOOLEAN";
       case INTEGER -> "BIGINT";
       case BIG_INTEGER, NUMBER, BIG_NUMBER -> decimal;
+      case DOUBLE -> "DOUBLE PRECISION";
       case DATE -> "DATE";
       case TIMESTAMP_WITH_TIMEZONE -> "TIMESTAMPTZ";
       case TIMESTAMP_WITHOUT_TIMEZONE -> "TIMESTAMP";

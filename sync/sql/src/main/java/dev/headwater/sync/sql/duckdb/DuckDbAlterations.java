@@ -27,10 +27,11 @@ record DuckDbAlterations(Database database) implements Alterations {
   }
 
   @Override
-  public void recreate(String table, List<Column> columns) {
+  public void recreate(String table, List<Column> columns, List<String> obsolete) {
     List<Column> all = new ArrayList<>(columns);
     if (hasDependents(table)) {
       columns(table).stream()
+          .filter(old -> !obsolete.contains(old.name()))
           .filter(
               old -> columns.stream().noneMatch(kept -> kept.name().equalsIgnoreCase(old.name())))
           .forEach(old -> all.add(new Column(old.name(), old.type())));

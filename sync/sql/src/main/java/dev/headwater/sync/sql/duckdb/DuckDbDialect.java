@@ -12,7 +12,7 @@ import java.util.Set;
 final class DuckDbDialect implements Dialect {
   // What DuckDB's JSON parser would round to a double, or refuse.
   private static final String NEEDS_CARE =
-      "[0-9]{8}[.]|[.][0-9]{8}|[0-9]{16}[eE]|\\\\u[dD]|-0[,}\\]]";
+      "[0-9]{8}[.]|[.][0-9]{8}|[0-9]{16}[eE]|[0-9][eE][+-]?[0-9]{3,}[,}\\]]|\\\\u[dD]|-0[,}\\]]";
   // A number that a double prints in another way, such as 10.50 or 1e3.
   private static final String IS_RESPELLED =
       "([.][0-9]+0|[.]0{6}[0-9]|[0-9][eE][+-]?[0-9]+)[,}\\]]";
@@ -94,7 +94,7 @@ final class DuckDbDialect implements Dialect {
         path.stream()
             .map(step -> "/" + step.replace("~", "~0").replace("/", "~1"))
             .collect(joining());
-    return literal(pointer).replace("\uFFFF", "' || chr(0) || '");
+    return literal(path.isEmpty() ? "$" : pointer).replace("\uFFFF", "' || chr(0) || '");
   }
 
   @Override
@@ -120,6 +120,12 @@ final class DuckDbDialect implements Dialect {
             matches(text, NUMBER),
             type == FieldType.NUMBER ? "" : " AND NOT " + exceedsScale(type, text),
             tryCast(type, text));
+  }
+
+  @Override
+  public String toDouble(String text) {
+    return "CASE WHEN isfinite(%1$s) AND (%1$s <> 0 OR NOT %2$s) THEN %1$s END"
+        .formatted(tryCast(FieldType.DOUBLE, text), matches(text, "^[^eE]*[1-9]"));
   }
 
   /** A time with seconds, a two-digit offset, and its era where DuckDB expects it. */

@@ -2,6 +2,7 @@ package dev.headwater.sync.sql.postgres;
 
 import static dev.headwater.sync.sql.database.Database.quote;
 
+import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Alterations;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ final class PostgresAlterations implements Alterations {
   }
 
   @Override
-  public void recreate(String table, List<Column> columns) {
+  public void recreate(String table, List<Column> columns, List<String> obsolete) {
     if (!hasDependents(table)) {
       database.create(table, columns);
       return;
@@ -51,6 +52,16 @@ final class PostgresAlterations implements Alterations {
         changes.add("ADD COLUMN " + column.definition());
       } else if (!type.equals(internalName(column))) {
         retyped.put(column, "NULL");
+      }
+    }
+    for (String name : obsolete) {
+      if (others.remove(name) != null) {
+        database.executeOrExplain(
+            altering(table, List.of("DROP COLUMN " + quote(name))),
+            SyncError.TYPE_CHANGE_BLOCKED,
+            reason ->
+                "the new choices leave %s without the column %s, which is in use (%s); drop what uses it, and sync again"
+                    .formatted(table, quote(name), reason));
       }
     }
     others.keySet().stream()
@@ -108,6 +119,7 @@ final class PostgresAlterations implements Alterations {
     return switch (column.type()) {
       case "BIGINT" -> "INT8";
       case "INTEGER" -> "INT4";
+      case "DOUBLE PRECISION" -> "FLOAT8";
       case "BOOLEAN" -> "BOOL";
       default -> column.type();
     };

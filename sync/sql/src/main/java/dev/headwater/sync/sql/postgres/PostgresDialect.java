@@ -10,7 +10,9 @@ import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.sql.database.RowLimit;
 import dev.headwater.sync.store.Identifiers;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,37 +42,47 @@ final class PostgresDialect implements Dialect {
       String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric) {
     List<String> parsedOnce = new ArrayList<>();
     Set<String> named = new HashSet<>();
+    Set<String> objects = new LinkedHashSet<>();
     StringBuilder columns = new StringBuilder();
     for (int i = 0; i < values.size(); i++) {
       Extraction value = values.get(i);
-      String first = value.path().get(0);
+      List<String> path = value.path();
+      String first = path.isEmpty() ? "" : path.get(0);
       String sql;
-      if (value.path().size() == 1 && Identifiers.isValid(first) && named.add(first)) {
+      if (path.size() == 1 && Identifiers.isValid(first) && named.add(first)) {
         parsedOnce.add(quote(first) + (value.asJson() ? " json" : " text"));
         sql = "CAST(fields." + quote(first) + " AS TEXT)";
+      } else if (path.size() > 1 && Identifiers.isValid(first)) {
+        objects.add(quote(first) + " json");
+        sql = valueAt("objects." + quote(first), path.subList(1, path.size()), value.asJson());
       } else {
-        String path = Database.literals(value.path());
-        sql =
-            (value.asJson()
-                    ? "nullif(CAST(raw.readable #> ARRAY[%s] AS TEXT), 'null')"
-                    : "raw.readable #>> ARRAY[%s]")
-                .formatted(path);
+        sql = valueAt("raw.readable", path, value.asJson());
       }
       columns.append(", ").append(sql).append(" AS v").append(i);
     }
     return """
         SELECT raw._airbyte_ab_id, raw._airbyte_emitted_at, raw._airbyte_data%s
-        FROM (SELECT *, %s AS readable FROM %s WHERE %s OFFSET 0) raw%s OFFSET 0"""
+        FROM (SELECT *, %s AS readable FROM %s WHERE %s OFFSET 0) raw%s%s OFFSET 0"""
         .formatted(
             columns,
             readable("_airbyte_data"),
             rawTable,
             condition,
-            parsedOnce.isEmpty()
-                ? ""
-                : ", json_to_record(raw.readable) AS fields("
-                    + String.join(", ", parsedOnce)
-                    + ")");
+            parsedAs("fields", parsedOnce),
+            parsedAs("objects", objects));
+  }
+
+  private static String valueAt(String json, List<String> path, boolean asJson) {
+    String steps = "CAST(ARRAY[" + Database.literals(path) + "] AS TEXT[])";
+    return asJson
+        ? "nullif(CAST(%s #> %s AS TEXT), 'null')".formatted(json, steps)
+        : json + " #>> " + steps;
+  }
+
+  private static String parsedAs(String name, Collection<String> columns) {
+    return columns.isEmpty()
+        ? ""
+        : ", json_to_record(raw.readable) AS %s(%s)".formatted(name, String.join(", ", columns));
   }
 
   static String readable(String data) {
@@ -107,6 +119,13 @@ final class PostgresDialect implements Dialect {
       fits += " AND %s BETWEEN %s AND %s".formatted(number, Long.MIN_VALUE, Long.MAX_VALUE);
     }
     return when(isNumber, when(fits, "CAST(trunc(%s) AS %s)".formatted(number, columnType(type))));
+  }
+
+  /** Only a number that may be out of range needs the slow cast. */
+  @Override
+  public String toDouble(String text) {
+    return "CASE WHEN octet_length(%1$s) < 100 AND %1$s !~ '[eE][+-]?[0-9]{3}' THEN CAST(%1$s AS FLOAT8) ELSE %2$s END"
+        .formatted(text, tryCast(FieldType.DOUBLE, text));
   }
 
   @Override

@@ -73,7 +73,7 @@ record ColumnPlacement(
   }
 
   private static boolean identifies(StreamLayout layout, StreamLayout.Column column) {
-    List<String> path = List.of(column.field());
-    return layout.key().contains(path) || layout.cursor().equals(path);
+    return Stream.concat(layout.key().stream(), Stream.of(layout.cursor()))
+        .anyMatch(path -> path.equals(column.path()) || path.equals(List.of(column.field())));
   }
 }

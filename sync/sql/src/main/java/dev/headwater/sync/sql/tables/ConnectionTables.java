@@ -129,6 +129,20 @@ public record ConnectionTables(Database database, String connection, ConnectionS
     return misfits;
   }
 
+  /** How many typed rows have lost the raw rows that they were made of. It only looks. */
+  public static long rowsWithoutRaw(Database database, StoredStream stream) {
+    TableNames names = TableNames.of(stream);
+    return names.normalized(stream.built()).stream()
+        .filter(database.tables()::contains)
+        .mapToLong(
+            table ->
+                database.count(
+                    "%s typed WHERE NOT EXISTS (SELECT 1 FROM %s raw WHERE raw._airbyte_ab_id = typed._airbyte_ab_id)"
+                        .formatted(database.table(table), database.table(names.raw()))))
+        .max()
+        .orElse(0);
+  }
+
   private void requireNoRemoval(StreamTables tables, List<Doubt.Code> doubts) {
     long lost = new RemovedRows(database, tables).count();
     if (lost > 0) {

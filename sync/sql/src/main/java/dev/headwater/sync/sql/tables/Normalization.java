@@ -29,6 +29,7 @@ final class Normalization {
 
   /** Returns how many values did not fit their columns. */
   long run() {
+    tables = InferredColumns.addTo(tables, warnings);
     StreamLayout built = stream().built();
     tables.names().normalized(built).forEach(database::prepareToReplaceRows);
     Alterations alterations = database.alterations();

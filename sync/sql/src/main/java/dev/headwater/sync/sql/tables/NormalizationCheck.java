@@ -4,8 +4,10 @@ import dev.headwater.document.Documents;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.TableNames;
+import dev.headwater.sync.store.Inference;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,6 @@ import java.util.function.Consumer;
 record NormalizationCheck(
     Database database, StreamTables tables, String table, Consumer<Warning> warnings) {
   private static final int SAMPLED_ROWS = 1000;
-  private static final int MAX_NAMES = 10;
 
   private record Group(String meta, boolean isNew, long rows) {}
 
@@ -39,7 +40,9 @@ record NormalizationCheck(
       long keyless = count(tables.isNew(), "_airbyte_unique_key LIKE '" + UniqueKey.NO_KEY + "%'");
       warn("the key is missing in ", keyless, "; each is kept as a row of its own");
     }
-    checkFieldsAreDeclared(layout, tables.stream().position());
+    if (!layout.shape().infers()) {
+      checkFieldsAreDeclared(layout, tables.stream().position());
+    }
     return misfits;
   }
 
@@ -69,12 +72,27 @@ record NormalizationCheck(
           misfits.getOrDefault(column.name(), 0L),
           " where its value does not fit the type %s; %s has the values"
               .formatted(column.type(), raw));
+      long inexact = rounded.getOrDefault(column.name(), 0L);
+      long zeros = inexact == 0 ? 0 : countZeros(column, refilled);
       warn(
           "\"%s\" is rounded to 9 decimal places in ".formatted(column.field()),
-          rounded.getOrDefault(column.name(), 0L),
+          inexact - zeros,
           "; \"airbyte_type: big_number\" keeps 18");
+      warn(
+          "\"%s\" is too small for 9 decimal places, and has become 0, in "
+              .formatted(column.field()),
+          zeros,
+          "; the choice \"numbers: double\" keeps such values");
     }
     return misfits.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  private long countZeros(StreamLayout.Column column, List<String> refilled) {
+    return count(
+        refilled.contains(column.name()) ? "TRUE" : tables.isNew(),
+        "%s = 0 AND strpos(CAST(_airbyte_meta AS TEXT), %s) > 0"
+            .formatted(
+                Database.quote(column.name()), Database.literal(Json.print(column.name()) + ":")));
   }
 
   private long count(String scope, String condition) {
@@ -89,23 +107,29 @@ record NormalizationCheck(
 
   private void checkFieldsAreDeclared(StreamLayout layout, StreamPosition position) {
     long from = Math.max(position.normalizedRow(), position.lastRow() - SAMPLED_ROWS);
+    List<String> undeclared =
+        layout.shape().flattens() ? atAnyDepth(layout, from) : atTop(layout, from);
+    if (!undeclared.isEmpty()) {
+      warnings.accept(
+          new Warning(
+              "the schema lacks fields that records have, so they are only in %s: %s"
+                  .formatted(tables.names().raw(), Warning.firstOf(undeclared))));
+    }
+  }
+
+  private List<String> atAnyDepth(StreamLayout layout, long from) {
+    Inference inference = new Inference(layout.columns(), layout.shape());
+    RawScan.forEach(tables, from, inference::see);
+    return inference.lacking();
+  }
+
+  private List<String> atTop(StreamLayout layout, long from) {
     String field = database.dialect().fieldNames("_airbyte_data");
     String fields =
         "SELECT DISTINCT %s FROM %s WHERE %s"
             .formatted(field, tables.raw(), tables.ids().after(from));
-    List<String> undeclared =
-        database.texts(fields).stream()
-            .filter(name -> layout.columnAt(List.of(name.replace('\uFFFF', '\0'))).isEmpty())
-            .sorted()
-            .toList();
-    if (!undeclared.isEmpty()) {
-      String text =
-          "the schema lacks fields that records have, so they are only in %s: %s%s"
-              .formatted(
-                  tables.names().raw(),
-                  String.join(", ", undeclared.stream().limit(MAX_NAMES).toList()),
-                  undeclared.size() > MAX_NAMES ? ", ..." : "");
-      warnings.accept(new Warning(text));
-    }
+    return database.texts(fields).stream()
+        .filter(name -> layout.columnAt(List.of(name.replace('\uFFFF', '\0'))).isEmpty())
+        .toList();
   }
 }

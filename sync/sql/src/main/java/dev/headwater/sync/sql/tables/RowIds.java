@@ -20,6 +20,10 @@ record RowIds(long prefix) {
     return new UUID(prefix, Long.MIN_VALUE | row);
   }
 
+  static long numberOf(String id) {
+    return UUID.fromString(id).getLeastSignificantBits() & Long.MAX_VALUE;
+  }
+
   /** The condition that a row has a higher number. */
   String after(long row) {
     return "(_airbyte_ab_id > CAST('" + id(row) + "' AS UUID))";

@@ -43,7 +43,7 @@ final class TypedRows {
       outputs.put(
           quote(column.name()),
           movable.contains(column) ? "CASE WHEN too_big THEN NULL ELSE " + value + " END" : value);
-      Extraction field = new Extraction(List.of(column.field()), column.type() == FieldType.ANY);
+      Extraction field = new Extraction(column.path(), column.type() == FieldType.ANY);
       extractions.add(field);
       if (isNumeric(column)) {
         numeric.add(field);
@@ -73,7 +73,9 @@ final class TypedRows {
     List<StreamLayout.Column> keyColumns =
         layout.key().stream().flatMap(path -> layout.columnAt(path).stream()).distinct().toList();
     return new TypedRows(
-        dialect, new StreamLayout(Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns));
+        dialect,
+        new StreamLayout(
+            Mode.DEDUPLICATE, layout.key(), layout.cursor(), keyColumns, layout.shape()));
   }
 
   /** The query's columns, in order. */
@@ -110,9 +112,10 @@ final class TypedRows {
   }
 
   private String overflow(RowLimit limit) {
-    List<String> always = placement.unplaced().stream().map(StreamLayout.Column::field).toList();
+    List<String> always =
+        placement.unplaced().stream().map(column -> column.path().get(0)).toList();
     List<String> ofBigRow = new ArrayList<>(always);
-    placement.movable().forEach(column -> ofBigRow.add(column.field()));
+    placement.movable().forEach(column -> ofBigRow.add(column.path().get(0)));
     return "CASE WHEN too_big THEN %s ELSE %s END"
         .formatted(limit.pick("_airbyte_data", ofBigRow), limit.pick("_airbyte_data", always));
   }
@@ -159,7 +162,8 @@ final class TypedRows {
   private String keyPart(List<String> path) {
     String text = textAt(path);
     StreamLayout.Column column = layout.columnAt(path).orElse(null);
-    if (column == null || column.type() == FieldType.ANY) {
+    // An inferred column may widen, which must not change how its keys are spelled.
+    if (column == null || column.inferred() || column.type() == FieldType.ANY) {
       String isNumber =
           spellings(path).stream()
               .map(spelling -> dialect.isNumberAt("_airbyte_data", spelling))
@@ -175,7 +179,7 @@ final class TypedRows {
   }
 
   static boolean isNumeric(StreamLayout.Column column) {
-    return FieldType.BIG_NUMBER.includes(column.type());
+    return column.type().isNumeric();
   }
 
   private String textAt(List<String> path) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Makes a stream's typed table and history, and changes their columns. */
 final class TypedTables {
@@ -44,7 +45,8 @@ final class TypedTables {
   /** Whether tables with the other layout would still hold the right rows. */
   boolean keepRowsOf(StreamLayout built) {
     return deduplicates(built) == deduplicates(layout)
-        && (!deduplicates(layout) || identityOf(built).equals(identityOf(layout)))
+        && built.shape().equals(layout.shape())
+        && (!deduplicates(layout) || identifiesAs(built))
         && database.tables().containsAll(names());
   }
 
@@ -95,7 +97,10 @@ final class TypedTables {
         added.add(inSql(column));
         changed.add(column);
       } else if (before.get(column.name()) != column.type()) {
-        retyped.put(inSql(column), converted(column));
+        retyped.put(
+            inSql(column),
+            converted(
+                column.name(), before.getOrDefault(column.name(), column.type()), column.type()));
         changed.add(column);
       }
     }
@@ -114,7 +119,20 @@ final class TypedTables {
       }
       keepRowsMeasurable(table);
     }
+    retypeValidity(cursorType(built), cursorType(layout));
     return changed;
+  }
+
+  /** The times at which a version starts and ends have the type of an inferred cursor. */
+  private void retypeValidity(FieldType from, FieldType to) {
+    String history = tables.names().history();
+    if (from != to && deduplicates(layout) && names().contains(history)) {
+      Map<Column, String> values = new LinkedHashMap<>();
+      for (String name : List.of("_airbyte_start_at", "_airbyte_end_at")) {
+        values.put(new Column(name, dialect.columnType(to)), converted(name, from, to));
+      }
+      alterations.retype(history, values);
+    }
   }
 
   /**
@@ -142,7 +160,13 @@ final class TypedTables {
   }
 
   private void create(String table, List<Column> columns) {
-    alterations.recreate(table, columns);
+    StreamLayout built = tables.stream().built();
+    // An empty column of the old shape would let a view go on, and show nothing.
+    List<String> obsolete =
+        built == null || built.shape().equals(layout.shape())
+            ? List.of()
+            : ColumnPlacement.of(built, dialect).names();
+    alterations.recreate(table, columns, obsolete);
     database.identifyRows(table);
     keepRowsMeasurable(table);
   }
@@ -155,11 +179,11 @@ final class TypedTables {
     }
   }
 
-  private String converted(StreamLayout.Column column) {
-    String name = quote(column.name());
-    String text =
-        "CAST(" + (column.type() == FieldType.ANY ? "to_json(" + name + ")" : name) + " AS TEXT)";
-    return dialect.convert(column.type(), text);
+  private String converted(String column, FieldType from, FieldType to) {
+    String name = quote(column);
+    // A number is JSON as it is, and to_json may pass it through a double.
+    String value = to == FieldType.ANY && !from.isNumeric() ? "to_json(" + name + ")" : name;
+    return dialect.convert(to, "CAST(" + value + " AS TEXT)");
   }
 
   private Column inSql(StreamLayout.Column column) {
@@ -170,13 +194,24 @@ final class TypedTables {
     return new Column(TableNames.OVERFLOW, dialect.columnType(FieldType.OBJECT));
   }
 
-  /** What decides which rows are versions of one key, and their order. */
-  private static List<Object> identityOf(StreamLayout layout) {
-    return List.of(
-        layout.key(),
-        layout.key().stream().map(path -> typeAt(layout, path)).toList(),
-        layout.cursor(),
-        cursorType(layout));
+  /** Whether the same rows are versions of one key as in the other layout, in the same order. */
+  private boolean identifiesAs(StreamLayout built) {
+    return built.key().equals(layout.key())
+        && built.cursor().equals(layout.cursor())
+        && Stream.concat(layout.key().stream(), Stream.of(layout.cursor()))
+            .allMatch(path -> readsAs(built, path));
+  }
+
+  /** An inferred type has no say in that, and nor has a declared one that holds its values. */
+  private boolean readsAs(StreamLayout built, List<String> path) {
+    FieldType type = typeAt(layout, path);
+    return type == typeAt(built, path)
+        || layout.columnAt(path).filter(StreamLayout.Column::inferred).isPresent()
+        || built
+            .columnAt(path)
+            .filter(
+                old -> old.inferred() && (old.fits().contains(type) || type.includes(old.type())))
+            .isPresent();
   }
 
   static FieldType cursorType(StreamLayout layout) {
