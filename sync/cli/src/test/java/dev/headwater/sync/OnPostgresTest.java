@@ -16,6 +16,14 @@ import org.junit.jupiter.api.Test;
 class OnPostgresTest {
   @Nested
   @Tag(OnBothDatabases.ON_POSTGRES)
+  class ColumnChoices extends ColumnChoicesTest {}
+
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class InferredColumns extends InferredColumnsTest {}
+
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
   class Commands extends CommandsTest {}
 
   @Nested

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -79,7 +80,8 @@ final class ChoiceOptions {
   @Option(
       names = "--infer-columns",
       arity = "0..1",
-      fallbackValue = ALL,
+      fallbackValue = "*",
+      converter = StreamOrAll.class,
       paramLabel = "STREAM",
       description = "Make columns of the fields that the schema lacks.")
   private List<String> inferred = List.of();
@@ -99,7 +101,8 @@ final class ChoiceOptions {
   @Option(
       names = "--no-history",
       arity = "0..1",
-      fallbackValue = ALL,
+      fallbackValue = "*",
+      converter = StreamOrAll.class,
       paramLabel = "STREAM",
       description = "Keep no table of the rows' versions.")
   private List<String> withoutHistory = List.of();
@@ -115,6 +118,14 @@ final class ChoiceOptions {
       paramLabel = "[STREAM:]AGE",
       description = "Remove superseded versions at an age such as 365d.")
   private List<String> historyAges = List.of();
+
+  /** picocli takes an empty fallback for none, so a star stands in for it. */
+  static final class StreamOrAll implements ITypeConverter<String> {
+    @Override
+    public String convert(String given) {
+      return given.equals("*") ? ALL : given;
+    }
+  }
 
   Choices read(Map<String, String> environment) {
     Map<String, StreamChoice> streams = new HashMap<>();

@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -94,6 +95,30 @@ public final class Warehouse {
     return rows(
         "SELECT table_name FROM information_schema.tables"
             + " WHERE table_schema = current_schema() AND table_name NOT LIKE '_headwater%'");
+  }
+
+  /** The types of a table's columns, in words that are the same for both databases. */
+  public Map<String, String> types(String table) {
+    Map<String, String> types = new HashMap<>();
+    for (String column :
+        rows(
+            "SELECT lower(data_type), '|', column_name FROM information_schema.columns WHERE table_name = '%s'"
+                .formatted(table))) {
+      String[] parts = column.split(" \\| ", 2);
+      types.put(
+          parts[1],
+          switch (parts[0].replaceFirst("\\(.*", "")) {
+            case "bigint" -> "integer";
+            case "numeric", "decimal" -> "decimal";
+            case "double precision" -> "double";
+            case "varchar" -> "text";
+            case "jsonb" -> "json";
+            case "timestamp with time zone" -> "instant";
+            case "timestamp without time zone" -> "timestamp";
+            default -> parts[0];
+          });
+    }
+    return types;
   }
 
   /** A table's columns for fields, in order. */
