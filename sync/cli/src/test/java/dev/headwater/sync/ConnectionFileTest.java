@@ -232,6 +232,36 @@ class ConnectionFileTest {
     assertThat(run("sync", "--python", "p").exit()).isEqualTo(2);
   }
 
+  @Test
+  void aModeThatTheStreamCannotHaveNamesItsLine() throws IOException {
+    source().offers(ScriptedSource.full("s"));
+    Path file = write(SCRIPT, "d.duckdb", "streams: {s: {mode: append}}");
+    run("sync")
+        .fails(
+            "error: "
+                + file
+                + ":4:11: s cannot be read incrementally; choose the mode overwrite or full_append");
+  }
+
+  @Test
+  void aDestinationsCommandGetsItsSecretsTyped() throws IOException {
+    ScriptedSource source = source();
+    source.write("port.jsonl", ScriptedSource.spec("port: {type: integer}") + "\n");
+    source.write(
+        "load.sh", "[ $1 = spec ] && exec cat port.jsonl; cp $3 load-config; grep '\"STATE\"'");
+    source.write(
+        "shop.connection.yaml",
+        "version: 1\nsource: %s\ndestination: {command: sh load.sh, config: {port: '${PORT}'}, state_dir: state}"
+            .formatted(SCRIPT));
+    environment.put("PORT", "5432");
+
+    run("sync", "--dry-run").succeeds();
+    assertThat(folder.resolve("state")).doesNotExist();
+    run("sync").succeeds();
+    assertThat(folder.resolve("load-config")).hasContent("{\"port\":5432}");
+    assertThat(run("runs").succeeds().out()).contains("succeeded");
+  }
+
   private ScriptedSource source() {
     return new ScriptedSource(folder, keyed("s"))
         .sends(row("s", 1, 1, "a"), state("s", "at: 1"), status("s", "COMPLETE"));

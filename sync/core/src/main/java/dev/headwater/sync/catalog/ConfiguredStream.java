@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
@@ -58,6 +59,9 @@ public record ConfiguredStream(
           requireNonNullElse(entry.get("destination_sync_mode"), entry).location(),
           "the modes are full_refresh with overwrite or append, and incremental with append or append_dedup");
     }
+    if (choice.mode() != null) {
+      requireFit(mode, stream, hasPosition, !key.isEmpty(), entry.location());
+    }
     if (mode.isIncremental() && !hasPosition) {
       throw Failure.config(
           entry.location(),
@@ -87,6 +91,21 @@ public record ConfiguredStream(
             : choice.key().stream().map(field -> pathOf(field, stream)).toList(),
         entry.includeFiles(),
         entry.generation());
+  }
+
+  /** Speaks of a mode that a connection chose, and not in a catalog's words. */
+  private static void requireFit(
+      Mode mode, OfferedStream stream, boolean hasPosition, boolean hasKey, Location place) {
+    if (mode.isIncremental() && !hasPosition) {
+      throw Failure.config(
+          place,
+          stream.id()
+              + (stream.supportsIncremental()
+                  ? " needs a cursor to be read incrementally"
+                  : " cannot be read incrementally; choose the mode overwrite or full_append"));
+    } else if (mode == Mode.DEDUPLICATE && !hasKey) {
+      throw Failure.config(place, stream.id() + " needs a key to be deduplicated");
+    }
   }
 
   /** Dots part the steps of a path, unless the schema has a field of that very name. */

@@ -26,7 +26,7 @@ public final class ConnectionDocument {
   private ConnectionDocument(String text, Path path) {
     this.path = path;
     this.name = nameOf(path);
-    Node root = Documents.parse(text, path.toString(), ConnectionDocument::refuse);
+    Node root = nodesOf(text, path);
     this.binding = new Binding(root, text.lines().toList());
     this.content = new Rules(root, binding).check();
   }
@@ -99,6 +99,27 @@ public final class ConnectionDocument {
   /** The address for alerts, which is a secret. Null if there is none. */
   public @Nullable String webhook(Map<String, String> environment) {
     return new Assembly(this, binding, environment).webhook();
+  }
+
+  /** Adds the cure for the two values of this file that YAML takes for its own syntax. */
+  private static Node nodesOf(String text, Path path) {
+    try {
+      return Documents.parse(text, path.toString(), ConnectionDocument::refuse);
+    } catch (Failure malformed) {
+      Location place = malformed.location();
+      if (place == null || place.line() == 0) {
+        throw malformed;
+      }
+      String line = text.lines().skip(place.line() - 1).findFirst().orElse("");
+      if (line.matches("\\s*schedule:\\s+\\*.*")) {
+        throw Failure.config(
+            place, "a schedule that starts with * needs quotes, as in \"*/15 * * * *\"");
+      } else if (line.startsWith("${", place.column() - 2)) {
+        throw Failure.config(
+            place, "inside {...} or [...], a secret needs quotes, as in \"${NAME}\"");
+      }
+      throw malformed;
+    }
   }
 
   /** A manifest may repeat a key, but here the lost value could be the one that hides a field. */

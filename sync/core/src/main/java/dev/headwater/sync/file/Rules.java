@@ -68,7 +68,7 @@ record Rules(Node root, Binding binding) {
       throw Failure.config(
           root.location(), "the version is missing; begin the file with \"version: 1\"");
     } else if (!(version.value() instanceof Long number) || number < 1) {
-      throw Failure.config(version.location(), "\"version\" takes the number 1");
+      throw Failure.config(version.location(), "\"version\" takes the number 1, without quotes");
     } else if (number > ConnectionFile.VERSION) {
       throw Failure.config(
           version.location(),

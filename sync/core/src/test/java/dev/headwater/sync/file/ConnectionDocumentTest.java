@@ -105,6 +105,8 @@ class ConnectionDocumentTest {
           after: [a, b]                        | 4:8: "after" takes text, but this is a list
           after: ' '                           | 4:8: this text is empty
           hash_key: ${KEY:-x}                  | 4:11: a secret is written ${NAME} or ${file:PATH}
+          schedule: */15 * * * *               | 4:12: a schedule that starts with * needs quotes
+          alerts: {webhook: ${URL}}            | 4:20: inside {...} or [...], a secret needs quotes
           schedule: ${WHEN}                    | 4:11: ${...} is filled in only in
           """)
   void aMistakeNamesItsLine(String more, String error) {
