@@ -108,7 +108,9 @@ record NormalizationCheck(
   private void checkFieldsAreDeclared(StreamLayout layout, StreamPosition position) {
     long from = Math.max(position.normalizedRow(), position.lastRow() - SAMPLED_ROWS);
     List<String> undeclared =
-        layout.shape().flattens() ? atAnyDepth(layout, from) : atTop(layout, from);
+        layout.shape().flattens()
+            ? atAnyDepth(layout, position.normalizedRow())
+            : atTop(layout, from);
     if (!undeclared.isEmpty()) {
       warnings.accept(
           new Warning(
@@ -117,6 +119,7 @@ record NormalizationCheck(
     }
   }
 
+  /** No sample will do, since no column reports an object that was flattened and is none. */
   private List<String> atAnyDepth(StreamLayout layout, long from) {
     Inference inference = new Inference(layout.columns(), layout.shape());
     RawScan.forEach(tables, from, inference::see);
