@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A real {@code serve} with real syncs. */
 @Tag("full")
-@Timeout(300)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ServeIT {
   private static final String SECRET = "the-shops-secret-token";
   private static final String MANIFEST =
@@ -102,6 +102,7 @@ class ServeIT {
     define(folder, "every 1s");
 
     Process first = serve(folder);
+    assertThat(first.inputReader().readLine()).startsWith("Headwater IDE: ");
     midway.await();
     List<ProcessHandle> syncs = first.children().toList();
     // From here on no fire comes, so only the unfinished run can start another.

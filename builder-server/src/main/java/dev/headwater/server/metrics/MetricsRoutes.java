@@ -9,7 +9,13 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 
 /** Answers in the text format, which every version of Prometheus accepts. */
 @Path("/q/metrics")
-public record MetricsRoutes(Scheduler scheduler) {
+public final class MetricsRoutes {
+  private final Scheduler scheduler;
+
+  MetricsRoutes(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
   @GET
   @Operation(hidden = true)
   public Response metrics() {
