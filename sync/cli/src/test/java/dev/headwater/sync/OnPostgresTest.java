@@ -90,6 +90,14 @@ class OnPostgresTest {
   @Tag(OnBothDatabases.ON_POSTGRES)
   class EndlessSource extends EndlessSourceTest {}
 
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class ChildTables extends ChildTablesTest {}
+
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class RandomChildren extends RandomChildrenTest {}
+
   @Test
   void noClassIsLeftOut() {
     List<Class<?>> marked =

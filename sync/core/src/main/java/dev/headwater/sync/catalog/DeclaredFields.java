@@ -39,6 +39,13 @@ public final class DeclaredFields {
     return new DeclaredFields(items, shape.within(path));
   }
 
+  /** Whether the schema names a type besides object, as for an item that is an id or its object. */
+  public boolean allowsNoObject() {
+    return variantsOf(own)
+        .flatMap(variant -> variant.types().stream())
+        .anyMatch(type -> !type.equals("object"));
+  }
+
   /** The schema's own type for a path, whatever the shape. Null if it is not declared. */
   public @Nullable FieldType typeAt(List<String> path) {
     return typeOf(at(path));

@@ -192,11 +192,15 @@ final class Loader implements DestinationWriter {
         () -> {
           work.accept(found::add);
           if (normalizes) {
-            misfits.set(tables.normalize(id, run.cursorFormats(id), found::add));
+            misfits.set(tables.normalize(configured(id), run.cursorFormats(id), found::add));
           }
         });
     progress.of(id).countMisfits(misfits.get());
     found.forEach(warning -> warn(id, warning));
+  }
+
+  private ConfiguredStream configured(StreamId id) {
+    return run.streams().stream().filter(stream -> stream.id().equals(id)).findAny().orElseThrow();
   }
 
   /** Each fill of a long read may find the same. That is shown once, and its total at the end. */

@@ -48,6 +48,7 @@ record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticke
   }
 
   private ConnectionTables tables(ConnectionState state) {
-    return new ConnectionTables(store.database(), store.connection(), state);
+    return new ConnectionTables(
+        store.database(), store.connection(), state, () -> store.otherOwners().keySet());
   }
 }

@@ -32,6 +32,15 @@ public interface Dialect {
   String extract(
       String rawTable, String condition, List<Extraction> values, Set<Extraction> numeric);
 
+  /**
+   * A query of the items of the lists that another has, as JSON text, in {@code _airbyte_data}. It
+   * gives each item in the same way, with its position from 0. Numbers keep their digits.
+   *
+   * @param kept the other query's columns that each item gets too
+   * @param position the name of the position's column
+   */
+  String items(String lists, String kept, String position);
+
   /** The text as a value of the type, or null if it is none. */
   default String convert(FieldType type, String text) {
     return switch (type) {

@@ -8,6 +8,7 @@ import dev.headwater.sync.sql.database.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 final class DuckDbDialect implements Dialect {
   // What DuckDB's JSON parser would round to a double, or refuse.
@@ -56,8 +57,8 @@ final class DuckDbDialect implements Dialect {
               FROM (SELECT *, %s AS unfit FROM %s WHERE %s))))"""
         .formatted(
             columns,
-            parsedWithCare("json_extract_string", textPaths),
-            parsedWithCare("json_extract", jsonPaths),
+            withCare(json -> parsed("json_extract_string", json, textPaths)),
+            withCare(json -> parsed("json_extract", json, jsonPaths)),
             matches("_airbyte_data", IS_RESPELLED),
             matches(joined(spelled), HOLDS_DOUBLE),
             parsed("json_extract_string", "_airbyte_data", textPaths),
@@ -67,6 +68,21 @@ final class DuckDbDialect implements Dialect {
             condition);
   }
 
+  @Override
+  public String items(String lists, String kept, String position) {
+    UnaryOperator<String> split = "CAST(json_extract(%s, '$[*]') AS TEXT[])"::formatted;
+    return """
+        SELECT %s, unnest(range(len(items))) AS %s, unnest(items) AS _airbyte_data
+        FROM (SELECT *, CASE WHEN %s THEN %s ELSE %s END AS items FROM (%s))"""
+        .formatted(
+            kept,
+            position,
+            matches("_airbyte_data", NEEDS_CARE + "|" + IS_RESPELLED),
+            withCare(split),
+            split.apply("_airbyte_data"),
+            lists);
+  }
+
   private static String parsed(String function, String json, List<String> paths) {
     String list =
         paths.isEmpty() ? "NULL" : function + "(" + json + ", [" + String.join(", ", paths) + "])";
@@ -74,7 +90,7 @@ final class DuckDbDialect implements Dialect {
   }
 
   /** Numbers pass through the parser as strings between two noncharacters. */
-  private static String parsedWithCare(String function, List<String> paths) {
+  private static String withCare(UnaryOperator<String> parser) {
     String marked =
         "regexp_replace(%s, '%s', '\\1' || chr(1) || '\\2' || chr(2), 'g')"
             .formatted(Dialect.withoutLoneSurrogates("_airbyte_data"), STRING_OR_NUMBER);
@@ -86,7 +102,7 @@ final class DuckDbDialect implements Dialect {
         list_transform(%1$s, lambda v: CASE WHEN contains(v, %2$s)
           THEN replace(replace(replace(replace(v, '"' || %2$s, ''), %3$s || '"', ''), %2$s, ''), %3$s, '')
           ELSE v END)"""
-        .formatted(parsed(function, quoted, paths), "chr(64976)", "chr(64977)");
+        .formatted(parser.apply(quoted), "chr(64976)", "chr(64977)");
   }
 
   private static String pointer(List<String> path) {

@@ -72,6 +72,15 @@ final class PostgresDialect implements Dialect {
             parsedAs("objects", objects));
   }
 
+  @Override
+  public String items(String lists, String kept, String position) {
+    return """
+        SELECT %s, items.number - 1 AS %s, CAST(items.item AS TEXT) AS _airbyte_data
+        FROM (%s OFFSET 0) lists,
+          json_array_elements(CAST(lists._airbyte_data AS JSON)) WITH ORDINALITY AS items(item, number)"""
+        .formatted(kept, position, lists);
+  }
+
   private static String valueAt(String json, List<String> path, boolean asJson) {
     String steps = "CAST(ARRAY[" + Database.literals(path) + "] AS TEXT[])";
     return asJson

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
+import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Database;
@@ -13,14 +14,23 @@ import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.DatetimeFormat;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Changes a connection's tables and their streams' positions in step. Every method belongs inside
  * one of the state's commits.
+ *
+ * @param namesOfOthers the table names that other connections own
  */
-public record ConnectionTables(Database database, String connection, ConnectionState state) {
+public record ConnectionTables(
+    Database database,
+    String connection,
+    ConnectionState state,
+    Supplier<Set<String>> namesOfOthers) {
   /** Makes the raw table if it is missing, and a staging table if an attempt needs one. */
   public void prepare(StreamId id, boolean keepStagedRows) {
     TableNames names = of(id).names();
@@ -118,11 +128,14 @@ public record ConnectionTables(Database database, String connection, ConnectionS
    * @return how many values did not fit their columns
    */
   public long normalize(
-      StreamId id, List<DatetimeFormat> cursorFormats, Consumer<Warning> warnings) {
+      ConfiguredStream stream, List<DatetimeFormat> cursorFormats, Consumer<Warning> warnings) {
+    StreamId id = stream.id();
     if (state.get(id).position().inAttempt()) {
       return 0;
     }
-    Normalization normalization = new Normalization(of(id), cursorFormats, warnings);
+    Normalization normalization =
+        new Normalization(
+            of(id), stream, new ChildNames(database, this::ownedNames), cursorFormats, warnings);
     long misfits = normalization.run();
     state.put(normalization.stream());
     state.move(id, position -> position.normalizedTo(position.lastRow()));
@@ -141,6 +154,16 @@ public record ConnectionTables(Database database, String connection, ConnectionS
                         .formatted(database.table(table), database.table(names.raw()))))
         .max()
         .orElse(0);
+  }
+
+  private Set<String> ownedNames() {
+    Set<String> names = new HashSet<>(namesOfOthers.get());
+    state
+        .snapshot()
+        .streams()
+        .values()
+        .forEach(stream -> names.addAll(TableNames.of(stream).all()));
+    return names;
   }
 
   private void requireNoRemoval(StreamTables tables, List<Doubt.Code> doubts) {

@@ -1,5 +1,6 @@
 package dev.headwater.sync.sql.tables;
 
+import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
@@ -13,6 +14,8 @@ import java.util.function.Consumer;
 /** Gives a stream's typed tables its layout, and the raw rows that they lack. */
 final class Normalization {
   private final Database database;
+  private final ConfiguredStream configured;
+  private final ChildNames childNames;
   private final List<DatetimeFormat> cursorFormats;
   private final Consumer<Warning> warnings;
   private StreamTables tables;
@@ -20,7 +23,13 @@ final class Normalization {
   private boolean settlesEveryKey;
 
   Normalization(
-      StreamTables tables, List<DatetimeFormat> cursorFormats, Consumer<Warning> warnings) {
+      StreamTables tables,
+      ConfiguredStream configured,
+      ChildNames childNames,
+      List<DatetimeFormat> cursorFormats,
+      Consumer<Warning> warnings) {
+    this.configured = configured;
+    this.childNames = childNames;
     this.database = tables.database();
     this.tables = tables;
     this.cursorFormats = cursorFormats;
@@ -40,9 +49,13 @@ final class Normalization {
     StreamPosition position = shaped.position();
     boolean hasWork =
         position.normalizedRow() < position.lastRow() || !changed.isEmpty() || settlesEveryKey;
+    ChildTables children = new ChildTables(tables, alterations, settlesEveryKey, warnings);
+    children.makeWay();
     long misfits = hasWork ? addNewRows() : 0;
+    ChildFill.Filled filled = children.follow(configured, built, changed, childNames);
+    tables = new StreamTables(database, stream().withChildren(filled.tables()), tables.ids());
     alterations.finish();
-    return misfits;
+    return misfits + filled.misfits();
   }
 
   /** The stream with the layout that its tables now have. */
