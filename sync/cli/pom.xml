@@ -35,6 +35,17 @@
       <groupId>dev.headwater</groupId>
       <artifactId>sync-sql</artifactId>
     </dependency>
+    <!-- For dbt-sources, which reads a schedule and serves no metrics. -->
+    <dependency>
+      <groupId>dev.headwater</groupId>
+      <artifactId>sync-schedule</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

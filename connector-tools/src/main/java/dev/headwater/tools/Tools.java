@@ -32,6 +32,7 @@ public final class Tools {
         external("ide", "Author and test connectors in the browser.", shell),
         external("sync", "Load what is new into DuckDB, PostgreSQL or any destination.", shell),
         external("runs", "Show the history of syncs, and what stands out in it.", shell),
+        external("dbt-sources", "Describe synced tables to dbt, in a sources.yml.", shell),
         external("serve", "Run a folder's connections on their schedules.", shell),
         new DemoCommand(shell),
         new ConnectorsCommand(shell),

@@ -76,7 +76,7 @@ class ModulesTest {
         .whereLayer("tools")
         .mayOnlyAccessLayers("runtime", "protocol")
         .whereLayer("sync cli")
-        .mayOnlyAccessLayers("sync sql", "sync core", "runtime", "protocol")
+        .mayOnlyAccessLayers("sync schedule", "sync sql", "sync core", "runtime", "protocol")
         .whereLayer("sync schedule")
         .mayOnlyAccessLayers("sync core", "runtime", "protocol")
         .whereLayer("sync sql")

@@ -41,7 +41,12 @@ public final class SyncRunner {
 
   /** Runs one command, and returns its exit status. */
   public static int run(String[] arguments, Shell shell) {
-    return CommandLines.of(shell, new SyncRunner(), new SyncCommand(shell), new RunsCommand(shell))
+    return CommandLines.of(
+            shell,
+            new SyncRunner(),
+            new SyncCommand(shell),
+            new RunsCommand(shell),
+            new DbtSourcesCommand(shell))
         .setParameterExceptionHandler(
             (misuse, unused) -> {
               shell.err().println("error: " + describe(misuse, List.of(arguments)));

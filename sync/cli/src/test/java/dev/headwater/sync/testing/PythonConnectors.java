@@ -1,11 +1,7 @@
 package dev.headwater.sync.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Failure;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -29,27 +25,7 @@ public final class PythonConnectors {
 
   /** Skips the tests if that cannot be done, except in CI, which must be able to. */
   public static void install() throws InterruptedException {
-    Path wanted = SOURCES.resolve("requirements.txt");
-    Path installed = VENV.resolve("requirements.txt");
-    try {
-      if (!Files.exists(installed) || Files.mismatch(wanted, installed) >= 0) {
-        run("python3", "-m", "venv", "--clear", VENV.toString());
-        run(
-            VENV + "/bin/python",
-            "-m",
-            "pip",
-            "install",
-            "-q",
-            "--no-compile",
-            "-r",
-            wanted.toString());
-        Files.copy(wanted, installed);
-      }
-    } catch (IOException failed) {
-      Prerequisites.missing(
-          "Airbyte's connectors need python3 (3.11 or 3.12, with venv) and PyPI: "
-              + failed.getMessage());
-    }
+    VirtualEnvironment.install(VENV, SOURCES.resolve("requirements.txt"), "Airbyte's connectors");
   }
 
   /** The Python that custom components run on, which the tests of all modules share. */
@@ -70,15 +46,5 @@ public final class PythonConnectors {
   /** The command of a destination that writes a file for each stream into its config's folder. */
   public static String destination() {
     return CACHED + "'%s/bin/python' '%s/destination.py'".formatted(VENV, SOURCES);
-  }
-
-  private static void run(String... command) throws IOException, InterruptedException {
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().putAll(ENVIRONMENT);
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(output);
-    }
   }
 }

@@ -13,6 +13,11 @@ public interface RunHistory {
    */
   List<RunRecord> read(@Nullable String connection, int limit);
 
+  /** The tables of each connection. A destination that is no database has none. */
+  default List<SyncedTables> tables() {
+    return List.of();
+  }
+
   /** Removes a connection's state and history, but no rows. Returns the schema that had it. */
   String forget(String connection);
 }

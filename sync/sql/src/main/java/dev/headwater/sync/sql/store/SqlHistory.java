@@ -6,6 +6,7 @@ import dev.headwater.sync.store.RunHistory;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
+import dev.headwater.sync.store.SyncedTables;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -33,6 +34,18 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
         .flatMap(found -> readSchema(database, found, connection, limit).stream())
         .sorted(Comparator.comparing(RunRecord::startedAt))
         .toList();
+  }
+
+  @Override
+  public List<SyncedTables> tables() {
+    if (!address.exists()) {
+      return List.of();
+    }
+    try (Database database = address.openToRead(schema)) {
+      return schemasIn(database, schema).stream()
+          .flatMap(found -> new TableDescriptions(database, found).all().stream())
+          .toList();
+    }
   }
 
   @Override

@@ -146,7 +146,7 @@ record StateTables(Database database, String connection) {
             .collect(toSet()));
   }
 
-  private static StoredStream readStream(ResultSet row) throws SQLException {
+  static StoredStream readStream(ResultSet row) throws SQLException {
     Map<String, @Nullable Object> built =
         Values.objectOrEmpty(parse(row.getString("built_layout")));
     String config = row.getString("config");
