@@ -68,6 +68,8 @@ class FlagsInMessagesTest {
           if (!isForCommands(file)) {
             all(STRING, text)
                 .filter(string -> string.contains(" "))
+                // That is curl's flag, in the command that the user pasted.
+                .filter(sentence -> !sentence.startsWith("\"--key needs the certificate"))
                 .filter(sentence -> all(FLAG, sentence).anyMatch(flags::contains))
                 .forEach(sentence -> found.add(file.getFileName() + ": " + sentence));
           }

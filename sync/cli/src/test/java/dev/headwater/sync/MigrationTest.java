@@ -70,6 +70,16 @@ class MigrationTest {
   }
 
   @OnBothDatabases
+  void aDryRunPlansOnVersion1AndLeavesItSo(Engine engine) throws IOException {
+    Warehouse warehouse = version1(engine);
+    try (Shop shop = changedShop()) {
+      Result plan = warehouse.sync(shop.options(folder, 1), "--dry-run").succeeds();
+      assertThat(plan.out()).containsPattern("orders .* the saved state");
+    }
+    assertThat(warehouse.rows("SELECT version FROM _headwater_format")).containsExactly("1");
+  }
+
+  @OnBothDatabases
   void aMigrationThatFailsLeavesVersion1Whole(Engine engine) throws IOException {
     Warehouse warehouse = version1(engine);
     warehouse.rows("ALTER TABLE _headwater_run_streams ADD COLUMN attempt TEXT");
