@@ -2,6 +2,7 @@ package dev.headwater.requests;
 
 import dev.headwater.manifest.TemplateTree;
 import dev.headwater.template.Scope;
+import dev.headwater.template.Template;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +15,23 @@ public final class NamedValues {
     return tree.pairs(scope, template -> template.textOrList(scope));
   }
 
-  /** Values go out exactly as rendered, unless they are empty or None. */
+  /** Values go out as rendered, unless they are empty or None. */
   public static Map<String, @Nullable Object> verbatim(TemplateTree tree, Scope scope) {
     return tree.pairs(
         scope,
         template -> {
           String text = template.textOrEmpty(scope);
-          return text.isEmpty() || text.strip().equals("None") ? null : text;
+          return text.isEmpty() || text.strip().equals("None") ? null : unquoted(text, template);
         });
+  }
+
+  /** Airbyte's runtime needs these quotes to keep an id as text. A value's own are part of it. */
+  private static String unquoted(String text, Template template) {
+    String written = template.source();
+    return written.startsWith("'")
+            && written.endsWith("'")
+            && Template.literal(text) instanceof String inside
+        ? inside
+        : text;
   }
 }

@@ -95,6 +95,18 @@ class RequestsTest {
   }
 
   @Test
+  void quotesThatTheManifestPutsAroundAHeaderComeOff() {
+    assertThat(
+            send("""
+                request_headers: {X-Id: "'{{ 7 }}'", X-Own: "{{ \\"'a'\\" }}", If-Match: '"{{ 7 }}"'}""")
+                .headers()
+                .toMultimap())
+        .containsEntry("x-id", List.of("7"))
+        .containsEntry("x-own", List.of("'a'"))
+        .containsEntry("if-match", List.of("\"7\""));
+  }
+
+  @Test
   void lineBreakCannotAddAHeader() {
     Result result =
         bench
