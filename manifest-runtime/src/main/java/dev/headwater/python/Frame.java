@@ -45,7 +45,7 @@ final class Frame {
 
   static Frame of(Kind kind, long id, long parent, Payload payload) {
     try {
-      JsonBuffer buffer = new JsonBuffer(256);
+      JsonBuffer buffer = JsonBuffer.forPython(256);
       buffer.value(payload.value());
       ByteArrayOutputStream json = new ByteArrayOutputStream(buffer.size());
       buffer.drainTo(json);

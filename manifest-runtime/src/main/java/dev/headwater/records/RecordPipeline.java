@@ -1,8 +1,6 @@
 package dev.headwater.records;
 
 import dev.headwater.run.Context;
-import dev.headwater.template.Scope;
-import dev.headwater.value.NonFinite;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +18,7 @@ public final class RecordPipeline {
   private final List<Transformation> transformations;
   private final boolean transformFirst;
   private final Transformation normalization;
-  private volatile boolean warned;
+  private final NonFiniteWarning nonFinite;
 
   RecordPipeline(
       RecordSelector selector,
@@ -33,6 +31,7 @@ public final class RecordPipeline {
     this.transformFirst =
         Objects.requireNonNullElse(selector.transformBeforeFiltering(), clientSide);
     this.normalization = selector.schemaNormalization().open(schema);
+    this.nonFinite = new NonFiniteWarning(extractor.location());
   }
 
   /**
@@ -60,12 +59,7 @@ public final class RecordPipeline {
     }
     return normalization
         .applyTo(records, context)
-        .after(
-            record -> {
-              if (!warned && NonFinite.occursIn(record)) {
-                warnOfNonFinite(record, context.scope());
-              }
-            });
+        .after(record -> nonFinite.check(record, context.scope()));
   }
 
   private void passIfObject(
@@ -76,17 +70,5 @@ public final class RecordPipeline {
     } else if (filter == null || filter.keepsStray(extracted, context)) {
       throw extractor.refuse(extracted);
     }
-  }
-
-  private void warnOfNonFinite(Map<String, @Nullable Object> record, Scope scope) {
-    warned = true;
-    record.forEach(
-        (field, value) -> {
-          if (NonFinite.occursIn(value)) {
-            scope.warn(
-                "%s: \"%s\" holds NaN or Infinity, which JSON cannot spell, so records have null wherever they held one; to keep it as text, set the field with AddFields and value_type string"
-                    .formatted(extractor.location(), field));
-          }
-        });
   }
 }

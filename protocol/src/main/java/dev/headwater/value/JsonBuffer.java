@@ -15,14 +15,25 @@ public final class JsonBuffer extends OutputStream {
   private static final int MAX_DEPTH = 1000;
 
   private final int usualCapacity;
+  private final boolean spellsNonFinite;
   private byte[] bytes;
   private int size;
   private int depth;
   private @Nullable JsonGenerator scalars;
 
   public JsonBuffer(int usualCapacity) {
+    this(usualCapacity, false);
+  }
+
+  private JsonBuffer(int usualCapacity, boolean spellsNonFinite) {
     this.usualCapacity = usualCapacity;
+    this.spellsNonFinite = spellsNonFinite;
     this.bytes = new byte[usualCapacity];
+  }
+
+  /** One that writes NaN and Infinity as Python reads them, rather than as null. */
+  public static JsonBuffer forPython(int usualCapacity) {
+    return new JsonBuffer(usualCapacity, true);
   }
 
   public void value(@Nullable Object value) throws IOException {
@@ -52,7 +63,9 @@ public final class JsonBuffer extends OutputStream {
   }
 
   private void encode(@Nullable Object value) throws IOException {
-    if (value instanceof Long || value instanceof Decimal) {
+    if (value instanceof Long
+        || value instanceof Decimal
+        || (spellsNonFinite && value instanceof Double number && !Double.isFinite(number))) {
       write(value.toString().getBytes(UTF_8));
     } else if (value instanceof List<?> items) {
       write('[');

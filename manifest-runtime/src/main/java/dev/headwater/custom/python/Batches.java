@@ -30,7 +30,7 @@ final class Batches implements AutoCloseable {
 
   private final List<Spool> full = new ArrayList<>();
   private @Nullable TempFile file;
-  private final JsonBuffer latest = new JsonBuffer(BYTES / 128);
+  private final JsonBuffer latest = JsonBuffer.forPython(BYTES / 128);
 
   /**
    * Passes on what {@code batches.sent} gives: as the question "values", and last as the call's

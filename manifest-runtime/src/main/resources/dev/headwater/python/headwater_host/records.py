@@ -67,13 +67,13 @@ def _slice_of(call: Call) -> StreamSlice | None:
 
 def shape(call: Call) -> engine.Payload:
     stream_slice = _slice_of(call)
-    failed: list[int] = []
+    failed: list[tuple[int, Exception]] = []
 
     def watched(index: int, work: Callable[[Records], Records], records: Records) -> Iterator[Any]:
         try:
             yield from work(records)
-        except Exception:
-            failed.append(index)
+        except Exception as error:
+            failed.append((index, error))
             raise
 
     records = batches.received(engine.Payload(call.arguments["next"], call.data))
@@ -81,10 +81,14 @@ def shape(call: Call) -> engine.Payload:
         work = _Step(call.other(step["target"]), step.get("schema"), stream_slice)
         records = watched(index, getattr(work, step["work"]), records)
     try:
-        return batches.sent(records)
+        last = batches.sent(records)
+        if failed:
+            # A filter has caught the fault of a step before it, which lost the rest of the page.
+            raise failed[0][1]
+        return last
     except Exception:
-        if failed and failed[0] > 0:
-            engine.ask("failed", failed[0])
+        if failed and failed[0][0] > 0:
+            engine.ask("failed", failed[0][0])
         raise
 
 

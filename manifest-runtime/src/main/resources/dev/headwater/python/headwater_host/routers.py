@@ -11,7 +11,7 @@ from airbyte_cdk.sources.declarative.partition_routers.substream_partition_route
     SubstreamPartitionRouter,
 )
 
-from headwater_host import building, config, engine, slice_options, slices, yielded
+from headwater_host import batches, building, config, engine, slice_options, slices, yielded
 from headwater_host.calls import Call
 from headwater_host.errors import Refusal
 from headwater_host.parents import Parent
@@ -71,7 +71,7 @@ def _has_own_options(router: object) -> bool:
 
 
 def _partitions(router: Any) -> Iterator[object]:
-    for partition in router.stream_slices():
+    for partition in batches.series(router.stream_slices(), "stream_slices"):
         if not isinstance(partition, Mapping):
             kind = type(partition).__name__
             raise Refusal(f"must yield a StreamSlice for each partition, not {kind}")

@@ -46,7 +46,7 @@ def _sweep() -> None:
         _next_sweep = _FIRST_SWEEP + 2 * len(_spellings)
 
 
-_decoder = json.JSONDecoder(parse_float=exact_float)
+_decoder = json.JSONDecoder(parse_float=exact_float, parse_constant=exact_float)
 
 
 def loads(text: bytes | str) -> Any:

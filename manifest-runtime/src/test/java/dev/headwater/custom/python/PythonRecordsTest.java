@@ -73,6 +73,17 @@ class PythonRecordsTest {
                       self.seen.add(record["id"])
                       yield record
 
+      class Careless(RecordFilter):
+          def filter_records(self, records, **_):
+              try:
+                  yield from records
+              except ZeroDivisionError:
+                  pass
+
+      class Shows(RecordTransformation):
+          def transform(self, record, **_):
+              record["shown"] = repr(record["x"])
+
       class Shouts(TypeTransformer):
           def __init__(self):
               super().__init__(TransformConfig.CustomSchemaNormalization)
@@ -186,6 +197,7 @@ class PythonRecordsTest {
   @Test
   void aFaultInMidPageNamesItsClassAndNoStatePassesIt() {
     bench.api.on("/five", ids(5, ",'at':'2026-02-01'"));
+    bench.api.on("/infinite", Reply.json("{'x': [NaN, -Infinity]}"));
     bench.api.on("/cut", Reply.json("[{'id': 1}, {'id': 2}, {'id"));
     Result result =
         streams(
@@ -195,6 +207,15 @@ class PythonRecordsTest {
                   incremental_sync:
                     {type: DatetimeBasedCursor, cursor_field: at, datetime_format: "%Y-%m-%d", start_datetime: "2026-01-01"}
                   transformations: [{py:Mark, letter: a}, {py:Breaks}, {py:Replaces}]
+                - name: caught
+                  retriever:
+                    requester: {url: API/five}
+                    record_selector:
+                      {extractor: {field_path: []}, record_filter: {py:Careless}, transform_before_filtering: true}
+                  transformations: [{py:Breaks}]
+                - name: infinite
+                  retriever: {requester: {url: API/infinite}, record_selector: {extractor: {field_path: []}}}
+                  transformations: [{py:Shows}]
                 - name: cut
                   retriever: {requester: {url: API/cut}, record_selector: {extractor: {field_path: []}}}
                   transformations: [{py:Replaces}]
@@ -211,6 +232,9 @@ class PythonRecordsTest {
                         "components.py:10:", " Breaks (m.yaml:6:", "failed: ZeroDivisionError"))
         .anySatisfy(error -> assertThat(error).contains("the JSON is cut off"));
     assertThat(result.states()).noneMatch(state -> state.contains("2026-02"));
+    assertThat(result.all("trace/error/stream_descriptor/name")).contains("caught");
+    assertThat(rows(result, "infinite")).containsExactly("{'x':[null,null],'shown':'[nan, -inf]'}");
+    assertThat(result.warnings()).anyMatch(text -> text.contains("\"x\" holds NaN or Infinity"));
   }
 
   @Test
