@@ -1,5 +1,6 @@
 package dev.headwater.tools.publish;
 
+import dev.headwater.document.UserFolders;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,19 +35,12 @@ record Installation(Path home, Path runtimeJar, Path toolsJar) {
 
   /** Where base layers and start-up archives are kept between publications. */
   static Path cache(Map<String, String> environment) {
-    String given = environment.getOrDefault("XDG_CACHE_HOME", "");
-    Path cache =
-        (given.isEmpty() ? userHome(environment).resolve(".cache") : Path.of(given))
-            .resolve("headwater");
+    Path cache = UserFolders.cache(environment);
     if (!(cache.toFile().mkdirs() || Files.isDirectory(cache)) || !Files.isWritable(cache)) {
       throw Failure.config(
           null, "cannot write to " + cache + "; set XDG_CACHE_HOME to a folder of yours");
     }
     return cache;
-  }
-
-  static Path userHome(Map<String, String> environment) {
-    return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
   }
 
   Layer stageRuntime(Path root) throws IOException {

@@ -3,6 +3,7 @@ package dev.headwater.tools.publish;
 import com.google.cloud.tools.jib.api.Credential;
 import com.google.cloud.tools.jib.api.LogEvent;
 import com.google.cloud.tools.jib.registry.credentials.DockerConfigCredentialRetriever;
+import dev.headwater.document.UserFolders;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import java.io.IOException;
@@ -36,7 +37,7 @@ record RegistryLogin(@Nullable Credential credential, String account) {
   static RegistryLogin fromDocker(String registry, Map<String, String> environment) {
     String folder = environment.getOrDefault("DOCKER_CONFIG", "");
     Path file =
-        (folder.isEmpty() ? Installation.userHome(environment).resolve(".docker") : Path.of(folder))
+        (folder.isEmpty() ? UserFolders.home(environment).resolve(".docker") : Path.of(folder))
             .resolve("config.json");
     List<LogEvent> events = new ArrayList<>();
     try {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.hash.Hashing;
 import dev.headwater.document.AtomicFiles;
+import dev.headwater.document.UserFolders;
 import dev.headwater.failure.Failure;
 import dev.headwater.http.Response;
 import dev.headwater.value.Json;
@@ -50,13 +51,7 @@ final class WebIndex {
     this.url = url;
     this.downloads = downloads;
     String key = Hashing.sha256().hashString(url.toString(), UTF_8).toString().substring(0, 16);
-    cache = cacheOf(environment).resolve("registries").resolve(key + ".json");
-  }
-
-  private static Path cacheOf(Map<String, String> environment) {
-    String given = environment.getOrDefault("XDG_CACHE_HOME", "");
-    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    return (given.isEmpty() ? Path.of(home, ".cache") : Path.of(given)).resolve("headwater");
+    cache = UserFolders.cache(environment).resolve("registries").resolve(key + ".json");
   }
 
   /** If the registry does not answer, a copy of any age serves. */

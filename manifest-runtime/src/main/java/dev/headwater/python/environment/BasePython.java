@@ -16,6 +16,7 @@ final class BasePython {
   static Path suitedTo(CdkVersion cdk, Commands commands) {
     Set<String> unsuited = new LinkedHashSet<>();
     Interpreter withoutVenv = null;
+    Path secondBest = null;
     for (Path candidate : candidates(cdk, commands)) {
       // Debian's Python has venv, but leaves the part that venv needs to another package.
       Interpreter python = Interpreter.ask(candidate, "ensurepip", commands);
@@ -25,12 +26,17 @@ final class BasePython {
       if (python.isTooOld() || python.minor() > cdk.newestPython()) {
         unsuited.add(python.version());
       } else if (python.hasModule()) {
-        return candidate;
+        if (!cdk.prefersOldestPython() || python.minor() == CdkVersion.OLDEST_PYTHON) {
+          return candidate;
+        }
+        secondBest = secondBest == null ? candidate : secondBest;
       } else if (withoutVenv == null) {
         withoutVenv = python;
       }
     }
-    if (withoutVenv != null) {
+    if (secondBest != null) {
+      return secondBest;
+    } else if (withoutVenv != null) {
       throw Failure.config(
           null,
           "%s cannot make an environment for airbyte-cdk, since it lacks venv and pip; install them (python%s-venv on Debian and Ubuntu), or install uv"

@@ -11,24 +11,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Where a user's caches lie. */
+/** Where environments lie if the user's cache cannot be written. */
 final class CacheFolder {
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");
 
   private CacheFolder() {}
-
-  /** The folder that the launcher uses too, or null if the user has no home. */
-  static @Nullable Path ofUser(Map<String, String> variables) {
-    String named = variables.getOrDefault("XDG_CACHE_HOME", "");
-    String home = variables.getOrDefault("HOME", "");
-    if (!named.isEmpty()) {
-      return Path.of(named).toAbsolutePath();
-    }
-    return home.isEmpty() ? null : Path.of(home, ".cache").toAbsolutePath();
-  }
 
   /** A stand-in among the temporary files. What lies in it is run, so nobody else may write it. */
   static Path temporary(Map<String, String> variables) throws IOException {

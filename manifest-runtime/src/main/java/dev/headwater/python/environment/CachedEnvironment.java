@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.headwater.document.AtomicFiles;
+import dev.headwater.document.UserFolders;
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import java.io.IOException;
@@ -46,16 +47,16 @@ public final class CachedEnvironment implements PythonEnvironment {
   @Override
   public Path interpreter(Consumer<String> progress) {
     try {
-      Path cache = CacheFolder.ofUser(variables);
-      if (cache != null && (readyIn(folderIn(cache)) != null || isWritable(folderIn(cache)))) {
-        return obtain(folderIn(cache), variables, progress);
+      Path usual = folderUnder(variables);
+      if (readyIn(usual) != null || isWritable(usual)) {
+        return obtain(usual, variables, progress);
       }
       Path standIn = CacheFolder.temporary(variables);
       Map<String, String> moved = new HashMap<>(variables);
       // The installers keep their downloads there too, and uv its Pythons.
       moved.put("XDG_DATA_HOME", standIn.toString());
       moved.put("XDG_CACHE_HOME", standIn.toString());
-      return obtain(Files.createDirectories(folderIn(standIn)), moved, progress);
+      return obtain(Files.createDirectories(folderUnder(moved)), moved, progress);
     } catch (InterruptedException interrupted) {
       throw Cancelled.after(interrupted);
     } catch (IOException unwritable) {
@@ -69,8 +70,8 @@ public final class CachedEnvironment implements PythonEnvironment {
     }
   }
 
-  private Path folderIn(Path cache) {
-    return cache.resolve("headwater/python/cdk-" + cdk);
+  private Path folderUnder(Map<String, String> settings) {
+    return UserFolders.cache(settings).resolve("python/cdk-" + cdk);
   }
 
   private Path obtain(Path folder, Map<String, String> forInstaller, Consumer<String> progress)

@@ -70,6 +70,11 @@ public final class CdkVersion {
     return isBefore(7, 34, 0) ? 13 : 14;
   }
 
+  /** Airbyte's image of such a release had Python 3.10, and 3.11 refuses some of its components. */
+  boolean prefersOldestPython() {
+    return isBefore(6, 37, 2);
+  }
+
   /** Such as {@code Python 3.10 to 3.13}. */
   String pythons() {
     return "Python 3." + OLDEST_PYTHON + " to 3." + newestPython();

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a virtual environment that holds the CDK: with uv if it is there, else venv and pip. */
@@ -29,9 +30,12 @@ final class Installer {
   }
 
   void make(Path folder) {
-    List<String> create = createCommand(folder);
+    List<List<String>> ways = createCommands(folder);
     progress.accept("Making a Python environment for airbyte-cdk " + cdk + ", which is done once");
-    Exit created = commands.run(STEP_LIMIT, create);
+    Exit created = commands.run(STEP_LIMIT, ways.get(0));
+    if (!created.succeeded() && ways.size() > 1) {
+      created = commands.run(STEP_LIMIT, ways.get(1));
+    }
     if (!created.succeeded()) {
       throw errors.notCreated(created.output());
     }
@@ -51,13 +55,20 @@ final class Installer {
     }
   }
 
-  private List<String> createCommand(Path folder) {
+  /** The best first. uv may be unable to fetch the Python that is preferred. */
+  private List<List<String>> createCommands(Path folder) {
     if (uv == null) {
       String base = BasePython.suitedTo(cdk, commands).toString();
-      return List.of(base, "-I", "-m", "venv", folder.toString());
+      return List.of(List.of(base, "-I", "-m", "venv", folder.toString()));
     }
-    String range = ">=3." + CdkVersion.OLDEST_PYTHON + ",<3." + (cdk.newestPython() + 1);
-    return List.of(uv.toString(), "venv", "--no-project", "--python", range, folder.toString());
+    String oldest = "3." + CdkVersion.OLDEST_PYTHON;
+    String range = ">=" + oldest + ",<3." + (cdk.newestPython() + 1);
+    String program = uv.toString();
+    return (cdk.prefersOldestPython() ? Stream.of(oldest, range) : Stream.of(range))
+        .map(
+            wanted ->
+                List.of(program, "venv", "--no-project", "--python", wanted, folder.toString()))
+        .toList();
   }
 
   private Exit install(String python) {

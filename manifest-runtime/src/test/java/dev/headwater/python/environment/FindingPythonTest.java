@@ -61,6 +61,22 @@ class FindingPythonTest {
   }
 
   @Test
+  void aReleaseWhoseImageHadTheOldestPythonPrefersThat() throws IOException {
+    Path usual = program("bin/python3", "python 3 11 True");
+    assertThat(baseFor("6.37.1")).isEqualTo(usual);
+
+    Path oldest = program(".pyenv/versions/3.10.1/bin/python", "python 3 10 True");
+    assertThat(baseFor("6.37.1")).isEqualTo(oldest);
+    assertThat(baseFor("6.37.2")).isEqualTo(usual);
+  }
+
+  private Path baseFor(String release) throws IOException {
+    String text = "data: {connectorBuildOptions: {baseImage: 'source-declarative-manifest:%s'}}";
+    Path metadata = Files.writeString(home.resolve("metadata.yaml"), text.formatted(release));
+    return BasePython.suitedTo(CdkVersion.namedIn(metadata), new Commands(home, variables));
+  }
+
+  @Test
   void aNamedPythonIsAPathANameOrAFolder() throws IOException {
     Path python = program("venv/bin/python", "python 3 11 True");
     Path link = Files.createSymbolicLink(home.resolve("link"), python);
@@ -87,7 +103,7 @@ class FindingPythonTest {
 
   @Test
   void aStandInForTheCacheThatOthersCanWriteIsRefused() throws IOException {
-    variables.remove("HOME");
+    variables.put("HOME", "/dev/null");
     variables.put("TMPDIR", home.toString());
     Files.setPosixFilePermissions(
         CacheFolder.temporary(variables), PosixFilePermissions.fromString("rwxrwxrwx"));
