@@ -9,7 +9,9 @@ import dev.headwater.secret.SecretNames;
 import dev.headwater.secret.Secrets;
 import dev.headwater.value.Json;
 import dev.headwater.value.Scalars;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
@@ -18,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** Finds the credentials in what a custom authenticator sends and gets, since it marks none. */
 public record CustomSecrets(Secrets secrets, Location location) {
   private static final int LONGEST_LOGIN = 1 << 20;
+  private static final int SHORTEST_TOKEN = 4;
   private static final Pattern TOKEN_LIKE = Pattern.compile("(?=.*[0-9])[\\w+/=.~-]{20,}");
   private static final Pattern FORM = Pattern.compile("[\\w.\\[\\]%-]{1,40}=[^=\\s]\\S*");
   private static final Pattern ORDINARY =
       Pattern.compile(
           "(?i)host|user-agent|(.*[_-])?(date|time(stamp)?|version|region|ur[il]|request.?id)");
 
-  /** Takes the values that an authenticator adds to a request. */
+  /** Takes values that an authenticator adds to a request, before it signs that. */
   public void findIn(@Nullable Object values) {
     Scalars.forEach(values, (name, value) -> addIfSecret(name, value.toString()));
   }
@@ -33,7 +36,26 @@ public record CustomSecrets(Secrets secrets, Location location) {
   public void findIn(Request signed, Request before) {
     Map<String, String> added = partsOf(signed);
     added.entrySet().removeAll(partsOf(before).entrySet());
-    added.forEach(this::addIfSecret);
+    findCredentialIn(added);
+  }
+
+  /** Takes all that an authenticator adds. If no value looks like the credential, each may be. */
+  public void findCredentialIn(Object values) {
+    findIn(values);
+    List<String> all = new ArrayList<>();
+    Scalars.forEach(
+        values,
+        (name, value) -> {
+          if (!isOrdinary(name)) {
+            all.add(Secrets.withoutScheme(value.toString()));
+          }
+        });
+    if (all.stream()
+        .noneMatch(value -> value.contains(Secrets.STAND_IN) || secrets.occurIn(value))) {
+      all.stream()
+          .filter(value -> value.length() >= SHORTEST_TOKEN)
+          .forEach(value -> secrets.addRecent(location, value));
+    }
   }
 
   void findIn(Request login) {
@@ -67,9 +89,12 @@ public record CustomSecrets(Secrets secrets, Location location) {
       return true;
     }
     return value.length() >= Secrets.DISTINCTIVE_LENGTH
-        && !SecretNames.isShownOfLogin(name)
-        && !ORDINARY.matcher(name).matches()
+        && !isOrdinary(name)
         && (SecretNames.mayBeSecretInRequest(name) || TOKEN_LIKE.matcher(value).matches());
+  }
+
+  private static boolean isOrdinary(String name) {
+    return SecretNames.isShownOfLogin(name) || ORDINARY.matcher(name).matches();
   }
 
   private static Map<String, String> partsOf(Request request) {

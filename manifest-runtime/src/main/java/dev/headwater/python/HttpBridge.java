@@ -4,6 +4,7 @@ import dev.headwater.auth.CustomLogins;
 import dev.headwater.http.Redirects;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
+import dev.headwater.http.Transport;
 import dev.headwater.retry.Retries;
 import dev.headwater.run.Context;
 import dev.headwater.run.Origin;
@@ -13,6 +14,7 @@ import dev.headwater.value.Values;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +30,18 @@ public final class HttpBridge {
   private HttpBridge() {}
 
   /** For a component whose own requests give its stream's records. Any other's are lookups. */
-  public static Callback forPages(PythonObject sender) {
-    return (context, question) -> send(sender, context, question);
+  public static Callback forPages(PythonObject sender, UnaryOperator<Transport> guard) {
+    return (context, question) -> send(sender, context, question, guard);
   }
 
   static Payload lookUp(PythonObject sender, Context context, Payload question) {
     boolean login = context.origin().purpose() == Origin.Purpose.AUTHENTICATION;
-    return send(sender, login ? context : context.forPurpose(Origin.Purpose.LOOKUP), question);
+    Context own = login ? context : context.forPurpose(Origin.Purpose.LOOKUP);
+    return send(sender, own, question, UnaryOperator.identity());
   }
 
-  private static Payload send(PythonObject sender, Context context, Payload question) {
+  private static Payload send(
+      PythonObject sender, Context context, Payload question, UnaryOperator<Transport> guard) {
     Run run = context.run();
     Request request = guarded(Responses.requestFrom(question, sender), question.object(), run);
     String authorization = request.headers().get("Authorization");
@@ -49,7 +53,7 @@ public final class HttpBridge {
     try {
       response =
           login == null
-              ? context.throttle().apply(context.transport()).send(request)
+              ? guard.apply(context.throttle().apply(context.transport())).send(request)
               : new CustomLogins(context, sender.location()).send(request, login);
     } catch (IOException broken) {
       Retries.requireTrusted(request, broken, sender.location());

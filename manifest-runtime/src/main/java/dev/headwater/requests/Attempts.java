@@ -120,7 +120,7 @@ final class Attempts {
   }
 
   /** The same for a request that is built already, whose body can only go or stay as a whole. */
-  private static Request stripped(Request request, String link, Context context) {
+  static Request stripped(Request request, String link, Context context) {
     Predicate<String> holdsSecret = secretTest(context.run());
     HttpUrl given = requireNonNullElse(request.url().resolve(link), Urls.PLACEHOLDER);
     HttpUrl.Builder url = request.url().newBuilder();

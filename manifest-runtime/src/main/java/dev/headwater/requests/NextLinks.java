@@ -2,6 +2,7 @@ package dev.headwater.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.headwater.failure.Location;
 import dev.headwater.http.Response;
 import dev.headwater.http.Urls;
 import dev.headwater.retry.Action;
@@ -10,6 +11,7 @@ import dev.headwater.run.Context;
 import dev.headwater.run.Doubt;
 import dev.headwater.run.Origin;
 import dev.headwater.template.Template;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,11 +27,13 @@ final class NextLinks {
   private static final String WITHHELD =
       "so it is requested without credentials; if it needs them, add";
 
-  private final HttpRequester requester;
+  private final Location location;
+  private final List<Template> trustedHosts;
   private final Set<String> demanding = ConcurrentHashMap.newKeySet();
 
-  NextLinks(HttpRequester requester) {
-    this.requester = requester;
+  NextLinks(Location location, List<Template> trustedHosts) {
+    this.location = location;
+    this.trustedHosts = trustedHosts;
   }
 
   /** An API behind a proxy often links to itself over plain HTTP, and answers over TLS as well. */
@@ -44,13 +48,13 @@ final class NextLinks {
   boolean mayCarryCredentials(HttpUrl link, HttpUrl home, Context context) {
     return Urls.isSameParty(home, link)
         || hasDemandedCredentials(link)
-        || requester.trustedHosts().stream().anyMatch(host -> names(host, link, home, context))
+        || trustedHosts.stream().anyMatch(host -> names(host, link, home, context))
         || context.run().namedHosts().include(link);
   }
 
   /** Weighs the answer to a link that was requested without credentials, and warns either way. */
   boolean demandsCredentials(HttpUrl link, Response response, Verdict verdict, Context context) {
-    if (requester.trustedHosts().isEmpty() && isRefusal(link, response, verdict)) {
+    if (trustedHosts.isEmpty() && isRefusal(link, response, verdict)) {
       demanding.add(serverOf(link));
       warn(
           link,
@@ -79,7 +83,7 @@ final class NextLinks {
     }
     context.doubt(
         Doubt.Code.CREDENTIALS_WITHHELD,
-        requester.location(),
+        location,
         leadsTo(link) + ", so it was requested without credentials and may have left out rows",
         "add \"%s\" to trusted_hosts, or dismiss this doubt if that server needs none"
             .formatted(serverOf(link)));
@@ -93,7 +97,7 @@ final class NextLinks {
   private void warn(HttpUrl link, String outcome, Context context) {
     context.warnOnce(
         "%s: %s, %s \"%s\" to trusted_hosts"
-            .formatted(requester.location(), leadsTo(link), outcome, serverOf(link)));
+            .formatted(location, leadsTo(link), outcome, serverOf(link)));
   }
 
   private static String leadsTo(HttpUrl link) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.http.Request;
 import dev.headwater.http.Response;
 import dev.headwater.http.ResponseCache;
+import dev.headwater.http.Transport;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.Message.Status;
 import dev.headwater.requests.Attempts.Attempt;
@@ -27,13 +28,15 @@ public final class RequestSender {
   private final HttpRequester requester;
   private final Credentials credentials;
   private final NextLinks links;
+  private final LinkGuard guard;
   private final Attempts attempts;
   private final @Nullable RequestScript script;
 
   RequestSender(HttpRequester requester, Credentials credentials, @Nullable RequestScript script) {
     this.requester = requester;
     this.credentials = credentials;
-    this.links = new NextLinks(requester);
+    this.links = new NextLinks(requester.location(), requester.trustedHosts());
+    this.guard = new LinkGuard(requester.location(), requester.trustedHosts());
     this.attempts = new Attempts(requester, credentials, links);
     this.script = script;
   }
@@ -211,6 +214,21 @@ public final class RequestSender {
     public JudgedResponse send(Request built) {
       String key = cacheKey == null ? null : cacheKey + "." + steps.incrementAndGet();
       return fetch(context, () -> attempts.given(context, added, built), key);
+    }
+
+    @Override
+    public Transport guarding(Transport network) {
+      String token = String.valueOf(context.scope().valueOf("next_page_token"));
+      return guard.around(network, added.path(), token, context);
+    }
+
+    @Override
+    public Action judge(Response answer) {
+      Verdict verdict = requester.errorHandler().judge(answer, context);
+      return switch (verdict.action()) {
+        case SUCCESS, IGNORE, RESET_PAGINATION -> verdict.action();
+        default -> throw Retries.refusal(answer, verdict, context, requester.location());
+      };
     }
   }
 }

@@ -73,12 +73,16 @@ final class PythonAuthenticator implements Authenticator {
         given = call(context, "parts", null).object();
         parts.noteToken(renewals.toString());
       }
+      if (can("signs", context)) {
+        secrets.findIn(given);
+      } else {
+        secrets.findCredentialIn(given);
+      }
       for (InjectInto place : InjectInto.values()) {
         Object values = given.get(place.toString());
         if (!(values instanceof Map<?, ?>)) {
           throw python.failure("must give a mapping for " + place);
         }
-        secrets.findIn(values);
         parts.addAll(place, Values.objectOrEmpty(values), python.location());
       }
     }

@@ -101,7 +101,7 @@ final class PythonRequester implements RequestScript {
                   "renew",
                   (unused, question) -> sending.renew(),
                   HttpBridge.KIND,
-                  HttpBridge.forPages(python))));
+                  HttpBridge.forPages(python, exchanges::guarding))));
     }
   }
 
@@ -184,6 +184,11 @@ final class PythonRequester implements RequestScript {
         if (origin == null && value.containsKey("number")) {
           throw python.failure("returned a response of an earlier call without having read it");
         }
+        if (value.isEmpty()) {
+          context.warnOnce(
+              "%s: %s returned None from send_request, so the rest of that slice is not read"
+                  .formatted(python.location(), python.className()));
+        }
         return origin == null ? new JudgedResponse(Response.missing(last), action) : origin;
       }
       Request request = origin == null ? last : origin.response().request();
@@ -191,6 +196,9 @@ final class PythonRequester implements RequestScript {
         request = Responses.requestFrom(Payload.of(own), python);
       }
       Response response = Responses.responseFrom(result, request);
+      if (!response.isOk() && !Boolean.TRUE.equals(value.get("judged"))) {
+        return new JudgedResponse(response, exchanges.judge(response));
+      }
       boolean ignored = !response.isOk() || (origin != null && origin.action() == Action.IGNORE);
       return new JudgedResponse(response, ignored ? Action.IGNORE : Action.SUCCESS);
     }

@@ -1,13 +1,16 @@
 package dev.headwater.custom.python;
 
+import dev.headwater.document.Node;
 import dev.headwater.manifest.Field;
 import dev.headwater.python.Callback;
 import dev.headwater.python.HttpBridge;
 import dev.headwater.python.Payload;
 import dev.headwater.python.PythonObject;
 import dev.headwater.python.Slices;
+import dev.headwater.records.NonFiniteWarning;
 import dev.headwater.records.Records;
 import dev.headwater.records.Transformation;
+import dev.headwater.requests.LinkGuard;
 import dev.headwater.requests.RequestParts;
 import dev.headwater.run.Context;
 import dev.headwater.run.Slice;
@@ -18,6 +21,7 @@ import dev.headwater.streams.RecordSink;
 import dev.headwater.streams.Retriever;
 import dev.headwater.streams.SliceReader;
 import dev.headwater.streams.StreamSettings;
+import dev.headwater.template.Template;
 import dev.headwater.value.Values;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +49,19 @@ final class PythonRetriever implements Retriever {
 
   @Override
   public SliceReader open(Context context, StreamSettings settings) {
-    return (sliced, progress, sink) -> new SliceRead(settings, sink).run(sliced, progress.slice());
+    LinkGuard guard = new LinkGuard(python.location(), trustedHosts());
+    NonFiniteWarning warning = new NonFiniteWarning(python.location());
+    return (sliced, progress, sink) ->
+        new SliceRead(settings, sink, guard, warning).run(sliced, progress.slice());
+  }
+
+  /** The requester is the CDK's, which does not know this field. */
+  private List<Template> trustedHosts() {
+    Node requester = python.definition().site().valueOf("requester");
+    Node hosts = requester == null ? null : requester.get("trusted_hosts");
+    return Values.listOrEmpty(hosts == null ? null : hosts.value()).stream()
+        .map(host -> python.definition().template(String.valueOf(host)))
+        .toList();
   }
 
   private record Fields(
@@ -55,12 +71,18 @@ final class PythonRetriever implements Retriever {
   private final class SliceRead {
     private final StreamSettings settings;
     private final RecordSink sink;
+    private final LinkGuard guard;
+    private final NonFiniteWarning warning;
+    private String path = "";
+    private String token = "";
     private boolean transformed;
     private boolean hasTurn;
 
-    SliceRead(StreamSettings settings, RecordSink sink) {
+    SliceRead(StreamSettings settings, RecordSink sink, LinkGuard guard, NonFiniteWarning warning) {
       this.settings = settings;
       this.sink = sink;
+      this.guard = guard;
+      this.warning = warning;
     }
 
     void run(Context sliced, Slice slice) {
@@ -69,7 +91,7 @@ final class PythonRetriever implements Retriever {
               "stream",
               this::describeStream,
               HttpBridge.KIND,
-              HttpBridge.forPages(python),
+              HttpBridge.forPages(python, network -> guard.around(network, path, token, sliced)),
               "turn",
               this::awaitTurn,
               "page",
@@ -103,7 +125,9 @@ final class PythonRetriever implements Retriever {
       return Payload.of(stream);
     }
 
-    private Payload beforePage(Context sliced, Payload unused) {
+    private Payload beforePage(Context sliced, Payload page) {
+      path = String.valueOf(page.object().getOrDefault("path", ""));
+      token = String.valueOf(page.object().getOrDefault("token", ""));
       sink.beforeRequest();
       return Payload.NONE;
     }
@@ -114,7 +138,10 @@ final class PythonRetriever implements Retriever {
             "%s: %s does not apply the transformations of %s; give it a field \"transformations\" that it applies to each record or, from version 7 of the CDK on, a record_selector"
                 .formatted(python.location(), python.className(), sliced.origin().reading()));
       }
-      recordsIn(batch.list()).forEach(sink::accept);
+      for (Map<String, @Nullable Object> record : recordsIn(batch.list())) {
+        warning.check(record, sliced.scope());
+        sink.accept(record);
+      }
       return Payload.NONE;
     }
 

@@ -27,10 +27,23 @@ from airbyte_cdk.utils.traced_exception import AirbyteTracedException
 from headwater_host import building, engine, responses, slices, values
 from headwater_host.calls import Call
 from headwater_host.errors import Refusal
+from headwater_host.patching import patch
 
 _SENDING = ("_send_with_retry", "_send", "_handle_error_resolution", "_request_session")
 _NO_AUTH = (NoAuth, type(None))
 _ORIGIN = "_headwater_origin"
+_JUDGED = "_headwater_judged"
+_client_send = HttpClient.send_request
+
+
+def _send_and_mark(self: HttpClient, *arguments: Any, **options: Any) -> object:
+    """An error status that a client lets pass is one that its error handler ignores."""
+    request, response = _client_send(self, *arguments, **options)
+    vars(response)[_JUDGED] = response.status_code
+    return request, response
+
+
+patch(HttpClient, "send_request", _send_and_mark)
 
 
 class _EngineCredentials(DeclarativeAuthenticator):
@@ -204,6 +217,7 @@ def _result(response: object) -> engine.Payload:
         "headers": {str(name): str(text) for name, text in response.headers.items()},
         "request": response.request and responses.request_payload(response.request).value,
         "number": number,
+        "judged": vars(response).get(_JUDGED) == response.status_code,
     }
     body = values.dumps(response.json()) if "json" in vars(response) else response.content
     return engine.Payload(value, body or b"")

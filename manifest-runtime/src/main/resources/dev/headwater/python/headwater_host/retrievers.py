@@ -73,7 +73,8 @@ def _announce_pages(requester: Any) -> None:
 
     def send_request(*arguments: object, **named: object) -> object:
         yielded.flush()
-        engine.ask("page")
+        path, token = named.get("path") or "", named.get("next_page_token")
+        engine.ask("page", {"path": str(path), "token": str(token)})
         return send(*arguments, **named)
 
     patch(requester, "send_request", send_request)

@@ -74,6 +74,8 @@ class PythonRequestsTest {
     api.on("/login", Reply.json("{'ticket':'%s'}".formatted(TICKET)))
         .on("/mine", ONE)
         .on("/signed", ONE)
+        .on("/badge", Reply.json("{'b':'Zq7xw'}"))
+        .on("/door", Reply.status(400, "Zq7xw is too old for 2026-01"))
         .on(
             "/token",
             Reply.json("{'access_token':'access-1','refresh_token':'refresh-1','expires_in':60}"),
@@ -93,14 +95,24 @@ class PythonRequestsTest {
             ONE,
             Reply.status(500, ""),
             Reply.json("{'data':[]}"))
-        .on("/linked", Reply.json("{'data':[{'id':1}],'next':'%s/more'}".formatted(STRANGER.url())))
+        .on("/linked", linkTo("/more"))
         .on("/report", Reply.status(404, ""), Reply.json("{'rows':[{'id':1}]}"))
         .on("/make", Reply.json("{}"))
         .on("/refused", Reply.status(403, "no"))
         .on("/own-client", Reply.status(500, ""))
+        .on("/own-linked", linkTo("/own"))
+        .on("/retriever-linked", linkTo("/retrieved"))
+        .on("/retriever-trusting", linkTo("/trusted"))
+        .on("/raw", Reply.json("{'data':[{'id':1}],'next':'down'}"))
+        .on("/down", Reply.status(500, "try later"))
+        .on("/absent", Reply.status(404, ""))
         .on("/jobs", Reply.json("{'id':'j'}"))
         .on("/jobs/j", Reply.json("{'state':'ready','files':['/file']}"))
         .on("/file", ONE);
+  }
+
+  private static Reply linkTo(String path) {
+    return Reply.json("{'data':[{'id':1}],'next':'%s'}".formatted(STRANGER.url() + path));
   }
 
   private static void serveProbes(MockApi api) throws IOException {
@@ -226,6 +238,34 @@ class PythonRequestsTest {
     assertThat(headers("/own-client", "Authorization"))
         .containsExactly("Bearer " + KEY, "Bearer " + KEY);
     assertThat(error("own_client")).contains("OwnClient");
+  }
+
+  @Test
+  void theCredentialsOfAClientOfItsOwnFollowALinkOnlyToATrustedHost() {
+    assertThat(List.of("own_linked", "retriever_linked", "retriever_trusting"))
+        .allSatisfy(
+            stream -> assertThat(records(result, stream)).containsExactly("{'id':1}", "{'id':2}"));
+    assertThat(headers("/own-linked", "Authorization")).containsExactly("Bearer " + KEY);
+    assertThat(List.of("/own", "/retrieved", "/trusted"))
+        .map(path -> calls(STRANGER, path).get(0).headers().get("Authorization"))
+        .containsExactly(null, null, "Bearer " + KEY);
+  }
+
+  @Test
+  void anErrorStatusFailsTheStreamUnlessAnErrorHandlerIgnoresIt() {
+    assertThat(error("raw")).endsWith("GET API/down returned 500: try later");
+    assertThat(error("raw_ignored")).isEmpty();
+    assertThat(error("lenient")).isEmpty();
+  }
+
+  @Test
+  void aRequesterThatReturnsNothingDrawsAWarning() {
+    assertThat(result.warnings()).anyMatch(text -> text.contains("Forgetful returned None"));
+  }
+
+  @Test
+  void aShortTokenUnderAnOddNameIsMasked() {
+    assertThat(error("badge")).endsWith("**** is too old for 2026-01");
   }
 
   @Test

@@ -11,6 +11,7 @@ from airbyte_cdk.models import FailureType
 from airbyte_cdk.sources.declarative.auth.declarative_authenticator import DeclarativeAuthenticator
 from airbyte_cdk.sources.declarative.requesters.error_handlers import DefaultErrorHandler
 from airbyte_cdk.sources.declarative.requesters.http_requester import HttpRequester
+from airbyte_cdk.sources.declarative.retrievers import SimpleRetriever
 from airbyte_cdk.sources.streams.http import HttpClient
 from airbyte_cdk.sources.streams.http.error_handlers import (
     BackoffStrategy,
@@ -102,6 +103,34 @@ class OwnClient(HttpRequester):
         self._http_client = HttpClient(
             self.name, self.logger, handler, authenticator=self.authenticator, use_cache=True
         )
+
+
+class Raw(HttpRequester):
+    def send_request(self, path=None, **_):
+        return requests.get("API/" + (path or self.get_path()))
+
+
+class Forgetful(HttpRequester):
+    def send_request(self, **arguments):
+        super().send_request(**arguments)
+
+
+class Lenient(HttpRequester):
+    def __post_init__(self, parameters):
+        super().__post_init__(parameters)
+        ignoring = {404: ErrorResolution(ResponseAction.IGNORE)}
+        handler = HttpStatusErrorHandler(self.logger, ignoring)
+        self._http_client = HttpClient(self.name, self.logger, handler)
+
+
+class Paging(SimpleRetriever):
+    pass
+
+
+class Badge:
+    def get_auth_header(self):
+        answer = requests.post("API/badge").json()
+        return {"X-Door": answer["b"], "X-Version": "2026-01"}
 
 
 class Probing(HttpRequester):

@@ -113,6 +113,67 @@ streams:
       url_base: API
       path: own-client
       authenticator: "#/definitions/bearer"
+- name: own_linked
+  retriever:
+    record_selector: "#/definitions/selector"
+    paginator: "#/definitions/links"
+    requester:
+      type: CustomRequester
+      class_name: components.OwnClient
+      url_base: API
+      path: own-linked
+      authenticator: "#/definitions/bearer"
+- name: retriever_linked
+  retriever:
+    class_name: components.Paging
+    record_selector: {type: RecordSelector, extractor: {type: DpathExtractor, field_path: [data]}}
+    paginator: {$ref: "#/definitions/links", $parameters: {url_base: API}}
+    requester:
+      type: HttpRequester
+      url_base: API
+      path: retriever-linked
+      authenticator: "#/definitions/bearer"
+- name: retriever_trusting
+  retriever:
+    class_name: components.Paging
+    record_selector: {type: RecordSelector, extractor: {type: DpathExtractor, field_path: [data]}}
+    paginator: {$ref: "#/definitions/links", $parameters: {url_base: API}}
+    requester:
+      type: HttpRequester
+      url_base: API
+      path: retriever-trusting
+      authenticator: "#/definitions/bearer"
+      trusted_hosts: [127.0.0.1, localhost]
+- name: raw
+  retriever:
+    record_selector: "#/definitions/selector"
+    paginator: "#/definitions/links"
+    requester: {type: CustomRequester, class_name: components.Raw, url_base: API, path: raw}
+- name: raw_ignored
+  retriever:
+    record_selector: "#/definitions/selector"
+    requester:
+      type: CustomRequester
+      class_name: components.Raw
+      url_base: API
+      path: absent
+      error_handler:
+        type: DefaultErrorHandler
+        response_filters: [{type: HttpResponseFilter, action: IGNORE, http_codes: [404]}]
+- name: lenient
+  retriever:
+    record_selector: "#/definitions/selector"
+    requester: {type: CustomRequester, class_name: components.Lenient, url_base: API, path: absent}
+- name: forgetful
+  retriever:
+    record_selector: "#/definitions/selector"
+    requester: {type: CustomRequester, class_name: components.Forgetful, url_base: API, path: file}
+- name: badge
+  retriever:
+    record_selector: "#/definitions/selector"
+    requester:
+      url: API/door
+      authenticator: {type: CustomAuthenticator, class_name: components.Badge}
 - name: job
   retriever:
     type: AsyncRetriever
