@@ -2,6 +2,7 @@ package dev.headwater.sync;
 
 import static dev.headwater.sync.testing.ScriptedSource.json;
 import static dev.headwater.sync.testing.ScriptedSource.record;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.sync.testing.Engine;
@@ -10,6 +11,8 @@ import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Warehouse;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -181,5 +184,21 @@ class ChildTablesTest {
     warehouse.rows("DROP INDEX once");
     sync(warehouse, source.sends()).succeeds();
     assertThat(warehouse.rows(both)).containsExactly("2 b", "2 b");
+  }
+
+  @OnBothDatabases
+  void aListInARowThatIsTooWideStillGivesItsItems(Engine engine) {
+    Warehouse warehouse = new Warehouse(engine, folder);
+    List<String> names = IntStream.range(0, 400).mapToObj(number -> "f" + number).toList();
+    String fields = names.stream().map(name -> name + ": {type: string}, ").collect(joining());
+    String values = names.stream().map(name -> name + ": " + "x".repeat(22) + ", ").collect(joining());
+    ScriptedSource source =
+        new ScriptedSource(folder, stream("s", fields + "wide: {type: array, items: {properties: {" + fields + "}}}"));
+
+    Result result = sync(warehouse, source.sends(record("s", json(values + "id: 1, at: 1, wide: [{" + values + "}]"))));
+
+    assertThat(result.exit()).as(result.err()).isZero();
+    String last = engine == Engine.POSTGRES ? "_airbyte_overflow ->> 'f399'" : "f399";
+    assertThat(warehouse.rows("SELECT _parent_id, length(" + last + ") FROM s__wide")).containsExactly("1 22");
   }
 }

@@ -33,9 +33,9 @@ public final class DbtSources {
     Map<String, Object> quoting = new LinkedHashMap<>();
     List.of("database", "schema", "identifier").forEach(part -> quoting.put(part, true));
     if (namesDatabase) {
-      source.put("database", DbtText.identifier(synced.database()));
+      source.put("database", DbtText.plain(synced.database()));
     }
-    source.put("schema", DbtText.identifier(synced.schema()));
+    source.put("schema", DbtText.plain(synced.schema()));
     source.put("loader", "Headwater");
     source.put("quoting", quoting);
     source.put("config", Map.of("freshness", freshness.write()));
@@ -50,7 +50,7 @@ public final class DbtSources {
               (table, columns) -> {
                 Map<String, @Nullable Object> entry = Values.objectOf("name", labels.get(table));
                 if (!table.equals(labels.get(table))) {
-                  entry.put("identifier", DbtText.identifier(table));
+                  entry.put("identifier", DbtText.plain(table));
                 }
                 entry.put("config", Map.of("loaded_at_query", DbtText.plain(stream.lastSynced())));
                 describe(entry, columns, testsOf(stream.stream(), table, parent));
@@ -108,7 +108,7 @@ public final class DbtSources {
     List<Object> entries = new ArrayList<>();
     columns.forEach(
         (name, type) -> {
-          Map<String, @Nullable Object> column = Values.objectOf("name", DbtText.identifier(name));
+          Map<String, @Nullable Object> column = Values.objectOf("name", DbtText.plain(name));
           column.put("data_type", DbtText.plain(type));
           column.put("quote", true);
           if (!tests.of(name).isEmpty()) {

@@ -12,11 +12,6 @@ final class DbtText {
     return text.replace("{", "{{ \"{\" }}");
   }
 
-  /** A name that dbt puts between quotes, without escaping those in it. */
-  static String identifier(String name) {
-    return plain(name.replace("\"", "\"\""));
-  }
-
   /** Takes a name that can stand in a selector and in {@code source()}. */
   static String label(String name, Set<String> taken) {
     String wanted = name.replaceAll("[^\\p{L}\\p{N}_-]", "_");
