@@ -191,14 +191,21 @@ class ChildTablesTest {
     Warehouse warehouse = new Warehouse(engine, folder);
     List<String> names = IntStream.range(0, 400).mapToObj(number -> "f" + number).toList();
     String fields = names.stream().map(name -> name + ": {type: string}, ").collect(joining());
-    String values = names.stream().map(name -> name + ": " + "x".repeat(22) + ", ").collect(joining());
+    String values =
+        names.stream().map(name -> name + ": " + "x".repeat(22) + ", ").collect(joining());
     ScriptedSource source =
-        new ScriptedSource(folder, stream("s", fields + "wide: {type: array, items: {properties: {" + fields + "}}}"));
+        new ScriptedSource(
+            folder,
+            stream("s", fields + "wide: {type: array, items: {properties: {" + fields + "}}}"));
 
-    Result result = sync(warehouse, source.sends(record("s", json(values + "id: 1, at: 1, wide: [{" + values + "}]"))));
+    Result result =
+        sync(
+            warehouse,
+            source.sends(record("s", json(values + "id: 1, at: 1, wide: [{" + values + "}]"))));
 
     assertThat(result.exit()).as(result.err()).isZero();
     String last = engine == Engine.POSTGRES ? "_airbyte_overflow ->> 'f399'" : "f399";
-    assertThat(warehouse.rows("SELECT _parent_id, length(" + last + ") FROM s__wide")).containsExactly("1 22");
+    assertThat(warehouse.rows("SELECT _parent_id, length(" + last + ") FROM s__wide"))
+        .containsExactly("1 22");
   }
 }
