@@ -11,12 +11,17 @@
   </parent>
 
   <artifactId>test-kit</artifactId>
-  <description>The mock API that the tests of every module share.</description>
+  <description>The mock API and the real servers that the tests of every module share.</description>
 
   <dependencies>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-jvm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

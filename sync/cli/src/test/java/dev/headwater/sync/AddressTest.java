@@ -9,7 +9,7 @@ import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.duckdb.DuckDbFile;
 import dev.headwater.sync.sql.postgres.PostgresAddress;
 import dev.headwater.sync.testing.Engine;
-import dev.headwater.sync.testing.PostgresServer;
+import dev.headwater.testkit.PostgresServer;
 import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Warehouse;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headwater.sync.sql.postgres.PostgresAddress;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.OnBothDatabases;
-import dev.headwater.sync.testing.PostgresServer;
+import dev.headwater.testkit.PostgresServer;
 import dev.headwater.sync.testing.Result;
 import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Warehouse;

@@ -3,6 +3,7 @@ package dev.headwater.sync.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.testkit.Prerequisites;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;

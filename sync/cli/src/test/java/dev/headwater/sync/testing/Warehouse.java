@@ -1,5 +1,6 @@
 package dev.headwater.sync.testing;
 
+import dev.headwater.testkit.PostgresServer;
 import dev.headwater.time.Ticker;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -8,6 +8,12 @@ public interface TokenStore {
   /** The variable that holds the address of a store which several machines share. */
   String ADDRESS_VARIABLE = "HEADWATER_TOKEN_STORE";
 
+  /** The variable that names that store's schema. By default it is the database's own. */
+  String SCHEMA_VARIABLE = "HEADWATER_TOKEN_SCHEMA";
+
+  /** The variable that holds the key with which that store encrypts. */
+  String KEY_VARIABLE = "HEADWATER_TOKEN_KEY";
+
   Optional<String> read(String connection);
 
   /** Replaces the text in one step, and returns once that is durable. */

@@ -7,6 +7,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.Fence;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,17 +27,32 @@ final class Postgres extends Database {
       "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
   private static final byte[] COPY_TRAILER = {-1, -1};
   private static final int ROW_HEADER_BYTES = 2 + 4 + 16 + 4 + 8 + 4;
+  private static final String LOCK_HOLDER =
+      """
+      SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+      WHERE locktype = 'advisory' AND datname = current_database()
+        AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = ?""";
 
   private final String schema;
+  private final @Nullable Fence fence;
 
-  Postgres(Connection connection, String name, @Nullable String schema) {
+  Postgres(Connection connection, String name, @Nullable String schema, @Nullable Fence fence) {
     super(connection, name, new PostgresDialect());
+    this.fence = fence;
     // With keep-alives, the server frees the lock of a machine that has vanished.
     execute(
         """
         SET TimeZone = 'UTC'; SET standard_conforming_strings = on; SET jit = off;
         SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10;
         SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'""");
+    if (fence != null) {
+      // The name shows a successor who holds the lock. The limit frees what other connections wait for.
+      execute(
+          """
+          SELECT set_config('application_name', left(current_setting('application_name'), 24) || ?, false),
+            set_config('idle_in_transaction_session_timeout', '5min', false)""",
+          " " + fence);
+    }
     try {
       execute("SET client_connection_check_interval = 1000");
     } catch (Failure olderOrWindows) {
@@ -69,17 +85,30 @@ final class Postgres extends Database {
 
   @Override
   protected boolean tryLock(String connectionName) {
+    if (fence != null) {
+      endPredecessor(connectionName, fence);
+    }
     return number("SELECT CAST(pg_try_advisory_lock(?) AS INTEGER)", lockOf(connectionName)) == 1;
   }
 
   @Override
   public boolean isLocked(String connectionName) {
-    return exists(
+    return exists(LOCK_HOLDER, lockOf(connectionName));
+  }
+
+  /**
+   * A frozen machine may still answer keep-alives, and so hold its lock for ever. Ending its session
+   * rolls back its transaction, and leaves it nothing to commit with when it comes back.
+   */
+  private void endPredecessor(String connectionName, Fence own) {
+    execute(
         """
-        SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
-        WHERE locktype = 'advisory' AND datname = current_database()
-          AND (CAST(classid AS BIGINT) << 32 | CAST(objid AS BIGINT)) = ?""",
-        lockOf(connectionName));
+        SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE pid IN (%s) AND CAST(substring(application_name FROM ?) AS BIGINT) < ?"""
+            .formatted(LOCK_HOLDER),
+        lockOf(connectionName),
+        " " + own.line() + "-([0-9]{1,18})$",
+        own.place());
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.DatabaseAddress;
+import dev.headwater.sync.store.Fence;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -28,6 +29,7 @@ public final class PostgresAddress implements DatabaseAddress {
   private final Properties properties;
   private final String wanted;
   private final boolean shuffles;
+  private final @Nullable Fence fence;
 
   public PostgresAddress(String url, Map<String, String> environment) {
     LibpqParameters parameters = new LibpqParameters(url, environment);
@@ -44,6 +46,7 @@ public final class PostgresAddress implements DatabaseAddress {
             "standby",
             "prefer-standby");
     shuffles = parameters.oneOf("load_balance_hosts", "disable", "random").equals("random");
+    fence = Fence.of(environment);
   }
 
   @Override
@@ -57,7 +60,7 @@ public final class PostgresAddress implements DatabaseAddress {
         wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
       for (String server : order) {
         try {
-          Database opened = new Postgres(connect(server), nameOn(server), schema);
+          Database opened = new Postgres(connect(server), nameOn(server), schema, fence);
           if (isOfKind(opened, kind)) {
             return opened;
           }

@@ -1,13 +1,13 @@
-package dev.headwater.sync.testing;
+package dev.headwater.testkit;
 
 import org.junit.jupiter.api.Assumptions;
 
 /** Programs that a developer's machine may lack. */
-final class Prerequisites {
+public final class Prerequisites {
   private Prerequisites() {}
 
   /** Skips the test, except in CI, which must have everything. */
-  static void missing(String message) {
+  public static void missing(String message) {
     if (System.getenv("CI") != null) {
       throw new AssertionError(message);
     }

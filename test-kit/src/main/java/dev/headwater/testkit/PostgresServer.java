@@ -1,4 +1,4 @@
-package dev.headwater.sync.testing;
+package dev.headwater.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -21,12 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One real PostgreSQL on loopback for all tests, with a database for each. */
 public final class PostgresServer {
   public static final String PASSWORD = "s3cr@t/p:ss";
 
-  private static PostgresServer running;
+  private static @Nullable PostgresServer running;
 
   private final Path programs;
   private final Path folder;
@@ -91,7 +92,7 @@ public final class PostgresServer {
    * Makes a database that lasts as long as the test's folder. Left until the end, they would all
    * have reached the disk, from which some file systems take half a second to delete each.
    */
-  synchronized String createDatabase(Path testFolder) {
+  public synchronized String createDatabase(Path testFolder) {
     String name = "test" + ++databases;
     try (Connection connection = connect("postgres");
         Statement statement = connection.createStatement()) {
@@ -109,11 +110,11 @@ public final class PostgresServer {
     return name;
   }
 
-  String url(String database) {
+  public String url(String database) {
     return "postgresql://tester@127.0.0.1:" + port + "/" + database;
   }
 
-  Connection connect(String database) throws SQLException {
+  public Connection connect(String database) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:postgresql://127.0.0.1:" + port + "/" + database, "tester", PASSWORD);
   }
@@ -121,7 +122,7 @@ public final class PostgresServer {
   private static Optional<Path> findPrograms() {
     File[] versions = new File("/usr/lib/postgresql").listFiles();
     return Stream.concat(
-            Stream.of(System.getenv("PATH").split(":")).map(Path::of),
+            Stream.of(System.getenv().getOrDefault("PATH", "").split(":")).map(Path::of),
             Stream.of(versions == null ? new File[0] : versions)
                 .map(version -> version.toPath().resolve("bin")))
         .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
