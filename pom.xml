@@ -28,6 +28,7 @@
     <module>sync/sql</module>
     <module>sync/cli</module>
     <module>sync/schedule</module>
+    <module>sync/temporal</module>
     <module>builder-server</module>
     <module>distribution</module>
   </modules>
@@ -57,6 +58,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.21.2</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>1.79.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -113,6 +121,11 @@
       <dependency>
         <groupId>dev.headwater</groupId>
         <artifactId>sync-schedule</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>sync-temporal</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -197,16 +210,6 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
-      </dependency>
-      <dependency>
-        <groupId>io.grpc</groupId>
-        <artifactId>grpc-api</artifactId>
-        <version>1.79.0</version>
-      </dependency>
-      <dependency>
-        <groupId>io.grpc</groupId>
-        <artifactId>grpc-context</artifactId>
-        <version>1.79.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

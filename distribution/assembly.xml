@@ -26,6 +26,11 @@
       <destName>sync.jar</destName>
     </file>
     <file>
+      <source>../sync/temporal/target/sync-temporal-${project.version}-starter.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>temporal.jar</destName>
+    </file>
+    <file>
       <source>target/THIRD-PARTY.txt</source>
       <outputDirectory>licenses</outputDirectory>
       <destName>java-libraries.txt</destName>
@@ -80,6 +85,28 @@
         <include>org.checkerframework:checker-qual</include>
         <include>org.postgresql:postgresql</include>
         <include>org.slf4j:slf4j-nop</include>
+        <!-- Temporal -->
+        <include>dev.headwater:sync-temporal</include>
+        <include>com.google.android:annotations</include>
+        <include>com.google.api.grpc:*</include>
+        <include>com.google.code.gson:gson</include>
+        <include>com.google.protobuf:*</include>
+        <include>com.uber.m3:tally-core</include>
+        <include>io.grpc:grpc-core</include>
+        <include>io.grpc:grpc-inprocess</include>
+        <include>io.grpc:grpc-netty-shaded</include>
+        <include>io.grpc:grpc-protobuf</include>
+        <include>io.grpc:grpc-protobuf-lite</include>
+        <include>io.grpc:grpc-services</include>
+        <include>io.grpc:grpc-stub</include>
+        <include>io.grpc:grpc-util</include>
+        <include>io.micrometer:*</include>
+        <include>io.nexusrpc:*</include>
+        <include>io.perfmark:*</include>
+        <include>io.temporal:*</include>
+        <include>org.codehaus.mojo:animal-sniffer-annotations</include>
+        <include>org.hdrhistogram:*</include>
+        <include>org.latencyutils:*</include>
       </includes>
     </dependencySet>
   </dependencySets>

@@ -33,6 +33,10 @@
       <artifactId>sync-cli</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.headwater</groupId>
+      <artifactId>sync-temporal</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-logging</groupId>
       <artifactId>commons-logging</artifactId>
       <scope>runtime</scope>

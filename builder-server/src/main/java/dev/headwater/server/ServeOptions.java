@@ -6,10 +6,12 @@ import dev.headwater.server.guard.ServerSettings;
 import dev.headwater.sync.schedule.EmbeddedScheduler;
 import dev.headwater.sync.schedule.Scheduler;
 import dev.headwater.sync.schedule.SchedulerSettings;
+import dev.headwater.sync.schedule.TemporalFlags;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that {@code serve} has and {@code ide} lacks. */
@@ -17,8 +19,10 @@ final class ServeOptions {
   @Option(
       names = "--max-runs",
       paramLabel = "N",
-      description = "How many syncs may run at once. By default 4.")
+      description = "How many syncs may run at once on this machine. By default 4.")
   private int maxRuns = 4;
+
+  @Mixin private TemporalFlags temporal = new TemporalFlags();
 
   /** Without schedules, the scheduler runs only what is started by hand. */
   Scheduler open(ServerSettings server, boolean schedules) {
@@ -38,7 +42,9 @@ final class ServeOptions {
             server.whyNoPython() == null,
             Map.copyOf(environment),
             ServeOptions::print);
-    return EmbeddedScheduler.start(settings);
+    return temporal.options().isEmpty()
+        ? EmbeddedScheduler.start(settings)
+        : temporal.open(settings);
   }
 
   /** What a source says must not pass for a line of ours, nor steer the terminal. */

@@ -34,6 +34,7 @@ public final class Tools {
         external("runs", "Show the history of syncs, and what stands out in it.", shell),
         external("dbt-sources", "Describe synced tables to dbt, in a sources.yml.", shell),
         external("serve", "Run a folder's connections on their schedules.", shell),
+        external("worker", "Run the syncs that Temporal hands out.", shell),
         new DemoCommand(shell),
         new ConnectorsCommand(shell),
         new DraftCommand(shell),

@@ -60,6 +60,8 @@ class ModulesTest {
         .definedBy(module("connector-tools"))
         .layer("sync cli")
         .definedBy(module("sync/cli"))
+        .layer("sync temporal")
+        .definedBy(module("sync/temporal"))
         .layer("sync schedule")
         .definedBy(module("sync/schedule"))
         .layer("sync sql")
@@ -77,6 +79,8 @@ class ModulesTest {
         .mayOnlyAccessLayers("runtime", "protocol")
         .whereLayer("sync cli")
         .mayOnlyAccessLayers("sync schedule", "sync sql", "sync core", "runtime", "protocol")
+        .whereLayer("sync temporal")
+        .mayOnlyAccessLayers("sync schedule", "sync core", "runtime", "protocol")
         .whereLayer("sync schedule")
         .mayOnlyAccessLayers("sync core", "runtime", "protocol")
         .whereLayer("sync sql")
@@ -127,6 +131,16 @@ class ModulesTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.headwater.sync.sql.*..")
+        .check(ALL);
+  }
+
+  @Test
+  void onlyOneModuleKnowsTemporal() {
+    noClasses()
+        .that(not(module("sync/temporal")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.temporal..", "io.grpc..")
         .check(ALL);
   }
 

@@ -3,6 +3,7 @@ package dev.headwater.sync.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.testkit.PostgresServer;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.io.IOException;

@@ -1,10 +1,8 @@
 package dev.headwater.sync.testing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.headwater.testkit.Prerequisites;
 import dev.headwater.engine.PythonCode;
 import dev.headwater.failure.Failure;
+import dev.headwater.testkit.Prerequisites;
 import java.nio.file.Path;
 import java.util.Map;
 

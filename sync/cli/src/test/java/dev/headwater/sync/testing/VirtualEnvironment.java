@@ -2,6 +2,7 @@ package dev.headwater.sync.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.testkit.Prerequisites;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -13,7 +13,9 @@ import java.util.Map;
 public final class PostgresTokenStoreFactory implements TokenStore.Factory {
   @Override
   public TokenStore open(String address, Map<String, String> environment) {
-    if (Databases.at(address, file -> file).filter(at -> at.kind().equals("postgresql")).isEmpty()) {
+    if (Databases.at(address, file -> file)
+        .filter(at -> at.kind().equals("postgresql"))
+        .isEmpty()) {
       throw Failure.config(
           null, TokenStore.ADDRESS_VARIABLE + " takes postgresql://user@host/database");
     }

@@ -46,7 +46,8 @@ final class Postgres extends Database {
         SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10;
         SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'idle_session_timeout'""");
     if (fence != null) {
-      // The name shows a successor who holds the lock. The limit frees what other connections wait for.
+      // The name shows a successor who holds the lock. The limit frees what other connections wait
+      // for.
       execute(
           """
           SELECT set_config('application_name', left(current_setting('application_name'), 24) || ?, false),
@@ -97,8 +98,8 @@ final class Postgres extends Database {
   }
 
   /**
-   * A frozen machine may still answer keep-alives, and so hold its lock for ever. Ending its session
-   * rolls back its transaction, and leaves it nothing to commit with when it comes back.
+   * A frozen machine may still answer keep-alives, and so hold its lock for ever. Ending its
+   * session rolls back its transaction, and leaves it nothing to commit with when it comes back.
    */
   private void endPredecessor(String connectionName, Fence own) {
     execute(
