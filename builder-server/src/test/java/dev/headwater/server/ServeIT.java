@@ -69,7 +69,8 @@ class ServeIT {
             end_datetime: "2026-01-05"
             step: P1D
             cursor_granularity: P1D
-            start_time_option: {type: RequestOption, inject_into: request_parameter, field_name: day}
+            start_time_option: {type: RequestOption, inject_into: request_parameter, field_name: from}
+            end_time_option: {type: RequestOption, inject_into: request_parameter, field_name: to}
       """;
 
   @TempDir Path temp;
@@ -90,8 +91,8 @@ class ServeIT {
     api.on(
         "/orders",
         call -> {
-          Reply day = Reply.json(ordersOf(call.query("day")));
-          if (!"2026-01-04".equals(call.query("day"))) {
+          Reply day = Reply.json(orders(call.query("from"), call.query("to")));
+          if (!"2026-01-04".equals(call.query("from"))) {
             return day;
           }
           midway.countDown();
@@ -124,7 +125,7 @@ class ServeIT {
     assertThat(get(url, "wrong").statusCode()).isEqualTo(401);
     assertThat(get(url, Ide.TOKEN).body())
         .contains("headwater_runs_succeeded_total{connection=\"shop\"} 1.0");
-    assertThat(ids(folder)).isEqualTo(IntStream.range(100, 600).boxed().toList());
+    assertThat(ids(folder)).containsExactlyElementsOf(IntStream.range(100, 600).boxed().toList());
     try (Stream<Path> files = Files.list(folder.resolve(".headwater/schedule"))) {
       assertThat(files).allSatisfy(file -> assertThat(file).content().doesNotContain(SECRET));
     }
@@ -134,10 +135,12 @@ class ServeIT {
     assertThat(third.errorReader().readLine()).startsWith("another server already runs");
   }
 
-  private static String ordersOf(String day) {
-    int first = 100 * Integer.parseInt(day.substring(8));
-    return IntStream.range(first, first + 100)
-        .mapToObj(id -> "{\"id\": " + id + ", \"day\": \"" + day + "\"}")
+  /** Each day has a hundred, whose ids begin with its number. */
+  private static String orders(String from, String to) {
+    int first = Integer.parseInt(from.substring(8));
+    int last = Integer.parseInt(to.substring(8));
+    return IntStream.range(100 * first, 100 * (last + 1))
+        .mapToObj(id -> "{\"id\": " + id + ", \"day\": \"2026-01-0" + id / 100 + "\"}")
         .collect(Collectors.joining(",", "[", "]"));
   }
 
