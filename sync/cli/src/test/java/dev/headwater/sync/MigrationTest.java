@@ -50,7 +50,7 @@ class MigrationTest {
               "/items?offset=10",
               "/items?offset=20");
     }
-    assertThat(warehouse.rows("SELECT version FROM _headwater_format")).containsExactly("2");
+    assertThat(warehouse.rows("SELECT version FROM _headwater_format")).containsExactly("3");
     for (String table : List.of("items", "orders")) {
       assertThat(warehouse.rows("SELECT count(*), count(DISTINCT id) FROM " + table))
           .containsExactly("23 23");

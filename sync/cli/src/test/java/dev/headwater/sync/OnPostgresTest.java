@@ -98,6 +98,14 @@ class OnPostgresTest {
   @Tag(OnBothDatabases.ON_POSTGRES)
   class RandomChildren extends RandomChildrenTest {}
 
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class Privacy extends PrivacyTest {}
+
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class Housekeeping extends HousekeepingTest {}
+
   @Test
   void noClassIsLeftOut() {
     List<Class<?>> marked =

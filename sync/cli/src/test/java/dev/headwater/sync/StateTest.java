@@ -277,12 +277,12 @@ class StateTest {
     Warehouse warehouse = new Warehouse(engine, folder);
     ScriptedSource source = new ScriptedSource(folder, full("s")).sends();
     warehouse.sync(source, "--schema", "shop").succeeds();
-    warehouse.rows("UPDATE shop._headwater_format SET version = 3");
+    warehouse.rows("UPDATE shop._headwater_format SET version = 4");
 
     String refusal =
         "error: the schema shop of "
             + warehouse.address()
-            + " was written by a newer Headwater (format 3; this one knows 2); upgrade Headwater";
+            + " was written by a newer Headwater (format 4; this one knows 3); upgrade Headwater";
     warehouse.sync(source, "--schema", "shop").fails(refusal);
     warehouse.runs().fails(refusal);
   }

@@ -14,6 +14,7 @@ import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.plan.Planner;
 import dev.headwater.sync.plan.StreamSelection;
+import dev.headwater.sync.privacy.PrivateFields;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.source.Source;
 import dev.headwater.sync.store.ConfigDigest;
@@ -47,12 +48,12 @@ record Transfer(
       return;
     }
     try {
-      List<ConfiguredStream> again = move(planned, state, true);
+      List<ConfiguredStream> again = move(planned, selection.privateFields(), state, true);
       while (!again.isEmpty()) {
         // A shared position must not move in a repeated read that has none of its streams.
         boolean holdsPosition =
             again.size() == planned.size() || !ConfiguredStream.incrementalIds(again).isEmpty();
-        again = move(again, state, holdsPosition);
+        again = move(again, selection.privateFields(), state, holdsPosition);
       }
     } finally {
       // What a connector changes in its own config is no sign of another one.
@@ -135,14 +136,22 @@ record Transfer(
 
   /** Returns the streams that the destination needs read again. */
   private List<ConfiguredStream> move(
-      List<ConfiguredStream> streams, ConnectionState state, boolean holdsPosition) {
+      List<ConfiguredStream> streams,
+      PrivateFields fields,
+      ConnectionState state,
+      boolean holdsPosition) {
+    List<ConfiguredStream> asked = streams.stream().map(fields::original).toList();
     WriteContext write = new WriteContext(context, state, source, streams, holdsPosition);
     try (DestinationWriter writer = destination.write(write)) {
       Future<Boolean> reading =
           onSourceThread(
               () -> {
                 try {
-                  source.read(streams, write.saved(), writer.sink());
+                  PrivateSink.guard(
+                      fields,
+                      writer.sink(),
+                      context.progress(),
+                      sink -> source.read(asked, write.saved(), sink));
                   return true;
                 } finally {
                   writer.sourceEnded();

@@ -31,6 +31,10 @@ final class Advice {
           STREAM_INCOMPLETE,
           SECRET_MISSING,
           AFTER_FAILED,
+          PURGE_BLOCKED,
+          PURGE_IMPOSSIBLE,
+          HASH_KEY_MISSING,
+          UNKNOWN_PRIVATE_FIELD,
           CANNOT_CONNECT,
           CONNECTION_LOST,
           FORMAT_TOO_NEW,
@@ -45,6 +49,9 @@ final class Advice {
       case SCHEMA_CHANGED -> text + ". To go on, add --accept-schema-change";
       case RAW_ROWS_MISSING ->
           text + ". To give those rows up and read the stream from its start, add --refresh";
+      case PURGE_NEEDED -> text + ". To purge them, add --purge";
+      case HASH_KEY_CHANGED -> text + ", or change it with --refresh --accept-schema-change";
+      case RAW_ROWS_EXPIRED -> text + ". Undo the change, or read the stream anew with --refresh";
       case READ_IN_DOUBT -> text + ". To go on, add --accept-doubts";
       case STATE_OF_OTHER_CONFIG ->
           "%s; %s. If this one replaces the other, add --accept-config-change to go on from that state, or --refresh to start over"

@@ -91,6 +91,16 @@ public final class Warehouse {
     return DuckDBConnection.newConnection("jdbc:duckdb:" + name, false, null, settings);
   }
 
+  /** Every row of every table in every schema, as one text. */
+  public String everything() {
+    List<String> queries =
+        rows(
+            """
+            SELECT 'SELECT CAST(t AS TEXT) FROM "' || table_schema || '"."' || table_name || '" t'
+            FROM information_schema.tables WHERE table_schema NOT IN ('pg_catalog', 'information_schema')""");
+    return String.join("\n", rows(String.join(" UNION ALL ", queries)));
+  }
+
   /** The tables that syncs made for streams. */
   public List<String> tables() {
     return rows(

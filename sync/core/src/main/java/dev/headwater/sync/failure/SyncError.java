@@ -28,6 +28,20 @@ public enum SyncError implements Failure.Code {
   SCHEMA_CHANGED,
   /** New choices need the tables rebuilt, and some of their raw rows are gone. */
   RAW_ROWS_MISSING,
+  /** A field has become private, and the stored rows are purged of it only with consent. */
+  PURGE_NEEDED,
+  /** Something that the user has built on a private field's column keeps it from being dropped. */
+  PURGE_BLOCKED,
+  /** A field has become private, and the destination's rows are out of reach. Only a warning. */
+  PURGE_IMPOSSIBLE,
+  /** A field is to be hashed, and there is no key. */
+  HASH_KEY_MISSING,
+  /** The stored hashes were made with another key. */
+  HASH_KEY_CHANGED,
+  /** A name to exclude or hash means no field. Only a warning if nothing shows it to be wrong. */
+  UNKNOWN_PRIVATE_FIELD,
+  /** A change to the typed tables takes raw rows that have expired. */
+  RAW_ROWS_EXPIRED,
   /** A read that may be incomplete would remove rows, which needs consent. */
   READ_IN_DOUBT,
   /** The saved state belongs to another config, which still exists. */

@@ -53,4 +53,12 @@ public interface Inventory {
 
   /** Throws a {@link Failure} that leaves the stream out, if something else has its place. */
   default void requirePlace(StoredStream stream, boolean isNew) {}
+
+  /** Whether a plan's {@link Purge} is carried out. */
+  default boolean canPurge() {
+    return false;
+  }
+
+  /** Throws a {@link Failure} if the stream's new layout takes rows that have expired. */
+  default void requireUnexpiredRows(StoredStream stream) {}
 }

@@ -2,9 +2,14 @@ package dev.headwater.sync.plan;
 
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
+import org.jspecify.annotations.Nullable;
 
-/** A stream that a run will read, and where that read starts. */
-public record PlannedStream(ConfiguredStream configured, Start start) {
+/**
+ * A stream that a run will read, and where that read starts.
+ *
+ * @param purge what goes from its stored rows first; null if nothing
+ */
+public record PlannedStream(ConfiguredStream configured, Start start, @Nullable Purge purge) {
   /** Where a read starts. An attempt is a read from the beginning, which may take several runs. */
   public enum Start {
     /** After the saved state, or at the beginning if there is none. */

@@ -64,6 +64,10 @@ public final class Planner {
     List<ConfiguredStream> streams =
         selection.streams().stream().filter(stream -> admitted.containsKey(stream.id())).toList();
     try {
+      for (ConfiguredStream stream : selection.streams()) {
+        new PrivacyChange(stream, saved.streams().get(stream.id()), connection)
+            .requireSameKey(refreshed.contains(stream.id()));
+      }
       SavedState state = new SavedState(planned, sharedStateFor(incrementalIds(streams)));
       warnOfRemovedStreams(selection);
       if (!connection.policies().acceptsConfigChange()) {
@@ -87,15 +91,17 @@ public final class Planner {
 
   private void admit(ConfiguredStream stream) {
     StreamId id = stream.id();
-    StoredStream before = planned.get(id);
+    PrivacyChange privacy = new PrivacyChange(stream, planned.get(id), connection);
+    StoredStream before = privacy.purged();
     ShapeCheck shape = new ShapeCheck(stream, inventory);
     shape.requireSupport();
     SchemaDrift drift =
         SchemaDrift.between(shape.baseline(before), stream, inventory.reservedColumns());
-    if (!drift.breaking().isEmpty() && !connection.policies().acceptsSchemaChange()) {
-      String text = String.join(", and ", drift.breaking()) + "; nothing was written";
-      messages.add(
-          new RunMessage(Level.ERROR, SyncError.SCHEMA_CHANGED, id, text, drift.breaking()));
+    List<String> breaking = new ArrayList<>(privacy.lifted());
+    breaking.addAll(drift.breaking());
+    if (!breaking.isEmpty() && !connection.policies().acceptsSchemaChange()) {
+      String text = String.join(", and ", breaking) + "; nothing was written";
+      messages.add(new RunMessage(Level.ERROR, SyncError.SCHEMA_CHANGED, id, text, breaking));
       return;
     }
     StoredStream stored =
@@ -106,16 +112,22 @@ public final class Planner {
     if (!refreshed.contains(id)) {
       shape.requireRawRows(stored);
     }
+    if (start == Start.SAVED_STATE || stream.mode() == Mode.FULL_APPEND) {
+      inventory.requireUnexpiredRows(stored);
+    }
+    privacy.requireConsent(inventory, refreshed.contains(id));
+    stored = privacy.recordedIn(stored);
     inventory.requirePlace(stored, before == null);
     if (options.isBackfill() && start != Start.SAVED_STATE) {
       throw Failure.config(null, "a refresh is unfinished; run a plain sync before a backfill");
     }
-    drift.breaking().forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
+    privacy.message(inventory).ifPresent(messages::add);
+    breaking.forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
     shape.keptName(before).ifPresent(text -> messages.add(RunMessage.notice(id, text)));
     drift.harmless().forEach(change -> messages.add(RunMessage.notice(id, change)));
     planned.put(
         id, start == Start.NEW_ATTEMPT ? stored.at(stored.position().startAttempt()) : stored);
-    admitted.put(id, new PlannedStream(stream, start));
+    admitted.put(id, new PlannedStream(stream, start, privacy.purge()));
   }
 
   /** Lets go of the state that a changed cursor or mode, or lost rows, have made void. */

@@ -8,10 +8,12 @@ import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.connection.Choices;
 import dev.headwater.sync.connection.RunContext;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.privacy.PrivateFields;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.RunRecord;
@@ -29,9 +31,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The streams that a run asks for, whatever has been synced before.
  *
+ * @param streams as the destination sees them, without what is private
  * @param refreshed those to read from the start
  */
-public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refreshed) {
+public record StreamSelection(
+    List<ConfiguredStream> streams, Set<StreamId> refreshed, PrivateFields privateFields) {
   /**
    * Enters the streams in the run's progress, and reports those that cannot be read.
    *
@@ -77,11 +81,22 @@ public record StreamSelection(List<ConfiguredStream> streams, Set<StreamId> refr
     }
     boolean refreshesAll =
         options.kind() == RunRecord.Kind.REFRESH && options.refreshed().isEmpty();
+    PrivateFields fields = privateFieldsOf(streams, offered, choices);
+    ids.stream().filter(fields::concern).forEach(progress::withholdEvidence);
     return new StreamSelection(
-        List.copyOf(streams),
+        streams.stream().map(fields::describe).toList(),
         refreshesAll
             ? Set.copyOf(ids)
-            : called(options.refreshed(), ids, SyncError.UNKNOWN_REFRESH_STREAM));
+            : called(options.refreshed(), ids, SyncError.UNKNOWN_REFRESH_STREAM),
+        fields);
+  }
+
+  private static PrivateFields privateFieldsOf(
+      List<ConfiguredStream> streams, List<OfferedStream> offered, Choices choices) {
+    TableOptions defaults = choices.defaults().tables();
+    List<String> general = new ArrayList<>(defaults.exclude());
+    general.addAll(defaults.hash());
+    return new PrivateFields(streams, general, offered, choices.hashKey(), choices::placeOf);
   }
 
   /**

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -21,6 +22,7 @@ public final class Progress {
   private final Secrets secrets;
   private final Map<StreamId, StreamProgress> inOrder = new LinkedHashMap<>();
   private final Map<StreamId, StreamProgress> byId = new ConcurrentHashMap<>();
+  private final Set<StreamId> withPrivateFields = ConcurrentHashMap.newKeySet();
   private final List<RunMessage> errors = new CopyOnWriteArrayList<>();
 
   public Progress(RunListener listener, Secrets secrets) {
@@ -76,11 +78,20 @@ public final class Progress {
     warn(String.valueOf(warning.getMessage()));
   }
 
+  /** A doubt's evidence may quote a record, and is kept in the history. */
+  public void withholdEvidence(StreamId stream) {
+    withPrivateFields.add(stream);
+  }
+
   public void doubt(StreamId stream, Doubt doubt) {
-    String evidence = secrets.mask(doubt.evidence());
+    String evidence =
+        withPrivateFields.contains(stream)
+            ? "the evidence may quote a private field, so only a test read shows it"
+            : secrets.mask(doubt.evidence());
     String cure = secrets.mask(doubt.cure());
-    of(stream).doubt(new Doubt(doubt.stream(), doubt.code(), doubt.location(), evidence, cure));
-    warn(doubt.message());
+    Doubt shown = new Doubt(doubt.stream(), doubt.code(), doubt.location(), evidence, cure);
+    of(stream).doubt(shown);
+    warn(shown.message());
   }
 
   /** Fails the run, and the stream if the error is one stream's. */

@@ -21,10 +21,12 @@ public record StoredStream(
     @Nullable StreamLayout built,
     StreamPosition position,
     @Nullable ConfigDigest config,
-    List<ChildTable> children) {
+    List<ChildTable> children,
+    Upkeep upkeep) {
   /** A stream that has never been synced. */
   public static StoredStream of(StreamId id, String name, StreamLayout layout) {
-    return new StoredStream(id, name, layout, null, StreamPosition.START, null, List.of());
+    return new StoredStream(
+        id, name, layout, null, StreamPosition.START, null, List.of(), Upkeep.NONE);
   }
 
   public Mode mode() {
@@ -32,22 +34,26 @@ public record StoredStream(
   }
 
   public StoredStream at(StreamPosition other) {
-    return new StoredStream(id, name, layout, built, other, config, children);
+    return new StoredStream(id, name, layout, built, other, config, children, upkeep);
   }
 
   public StoredStream withLayout(StreamLayout other) {
-    return new StoredStream(id, name, other, built, position, config, children);
+    return new StoredStream(id, name, other, built, position, config, children, upkeep);
   }
 
   public StoredStream withBuilt(@Nullable StreamLayout other) {
-    return new StoredStream(id, name, layout, other, position, config, children);
+    return new StoredStream(id, name, layout, other, position, config, children, upkeep);
   }
 
   public StoredStream withConfig(ConfigDigest other) {
-    return new StoredStream(id, name, layout, built, position, other, children);
+    return new StoredStream(id, name, layout, built, position, other, children, upkeep);
   }
 
   public StoredStream withChildren(List<ChildTable> others) {
-    return new StoredStream(id, name, layout, built, position, config, others);
+    return new StoredStream(id, name, layout, built, position, config, others, upkeep);
+  }
+
+  public StoredStream withUpkeep(Upkeep other) {
+    return new StoredStream(id, name, layout, built, position, config, children, other);
   }
 }

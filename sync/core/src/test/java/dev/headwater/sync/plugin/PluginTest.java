@@ -21,6 +21,7 @@ import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.plan.Planner;
 import dev.headwater.sync.plan.StreamSelection;
+import dev.headwater.sync.privacy.PrivateFields;
 import dev.headwater.sync.progress.RunListener;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.ConfigDigest;
@@ -261,7 +262,12 @@ class PluginTest {
             TableOptions.DEFAULT);
     return new Planner(
             connection(NUMBERS), RunOptions.refresh(List.of()), memory.load(), memory.inventory())
-        .plan(new StreamSelection(List.of(stream), Set.of(stream.id())), ConfigDigest.EMPTY);
+        .plan(
+            new StreamSelection(
+                List.of(stream),
+                Set.of(stream.id()),
+                new PrivateFields(List.of(), List.of(), List.of(), null, id -> null)),
+            ConfigDigest.EMPTY);
   }
 
   private static StreamPosition position(SavedState state) {

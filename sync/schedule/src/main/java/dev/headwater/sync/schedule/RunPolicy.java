@@ -44,6 +44,7 @@ public final class RunPolicy {
     boolean worthwhile =
         result.streams().stream().anyMatch(stream -> stream.status() == Status.SUCCEEDED)
             || Results.has(result, SyncError.SCHEMA_CHANGED)
+            || Results.has(result, SyncError.PURGE_NEEDED)
             || Results.has(result, SyncError.READ_IN_DOUBT);
     return worthwhile ? Verdict.FAILED : Verdict.MISCONFIGURED;
   }

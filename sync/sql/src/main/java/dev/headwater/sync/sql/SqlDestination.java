@@ -8,6 +8,7 @@ import dev.headwater.sync.plan.PlannedStream;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.store.SqlStore;
 import dev.headwater.sync.sql.tables.ConnectionTables;
+import dev.headwater.sync.sql.tables.Expiry;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.Ticker;
@@ -25,12 +26,13 @@ record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticke
         database.tables(),
         store.otherOwners(),
         normalizes,
-        stream -> ConnectionTables.rowsWithoutRaw(database, stream));
+        stream -> ConnectionTables.rowsWithoutRaw(database, stream),
+        stream -> Expiry.requireRawRows(database, stream));
   }
 
   @Override
   public Inventory emptyInventory() {
-    return new TableInventory(Set.of(), Map.of(), normalizes, stream -> 0);
+    return new TableInventory(Set.of(), Map.of(), normalizes, stream -> 0, stream -> {});
   }
 
   @Override
@@ -39,6 +41,7 @@ record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticke
     if (resumes) {
       state.move(stream.id(), StreamPosition::resumeAttempt);
     }
+    tables(state).applyChoices(stream);
     tables(state).prepare(stream.id(), resumes);
   }
 

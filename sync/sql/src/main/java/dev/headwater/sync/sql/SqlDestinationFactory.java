@@ -13,7 +13,8 @@ import java.util.Map;
 /**
  * Makes destinations that load a database, so a further kind needs only its address, {@code
  * Database} and {@code Dialect}. Besides the address, their settings are {@code schema}, by default
- * the database's own, and {@code normalize}, which is false to fill only raw tables.
+ * the database's own, {@code raw_schema}, and {@code normalize}, which is false to fill only raw
+ * tables.
  */
 public abstract class SqlDestinationFactory implements DestinationFactory {
   protected abstract DatabaseAddress address(Endpoint endpoint, Map<String, String> environment);
@@ -24,6 +25,7 @@ public abstract class SqlDestinationFactory implements DestinationFactory {
         new SqlStore(
             address(endpoint, context.environment()),
             endpoint.textOrNull("schema"),
+            endpoint.textOrNull("raw_schema"),
             context.connection().name());
     return new SqlDestination(store, endpoint.flag("normalize", true), context.ticker());
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
 /**
@@ -23,12 +24,14 @@ import java.util.function.ToLongFunction;
  *
  * @param otherOwners the connection that owns each table name of other connections' streams
  * @param orphans counts a stream's typed rows whose raw rows are gone
+ * @param expiryCheck throws if a stream needs raw rows that have expired
  */
 record TableInventory(
     Set<String> existing,
     Map<String, String> otherOwners,
     boolean normalizes,
-    ToLongFunction<StoredStream> orphans)
+    ToLongFunction<StoredStream> orphans,
+    Consumer<StoredStream> expiryCheck)
     implements Inventory {
   @Override
   public String nameFor(StreamId stream, Collection<StoredStream> others) {
@@ -48,6 +51,18 @@ record TableInventory(
   @Override
   public long rowsWithoutRaw(StoredStream stream) {
     return normalizes ? orphans.applyAsLong(stream) : 0;
+  }
+
+  @Override
+  public boolean canPurge() {
+    return true;
+  }
+
+  @Override
+  public void requireUnexpiredRows(StoredStream stream) {
+    if (normalizes && lostRows(stream).isEmpty()) {
+      expiryCheck.accept(stream);
+    }
   }
 
   @Override

@@ -40,6 +40,7 @@ public abstract class Database implements AutoCloseable {
   private final Dialect dialect;
   private boolean rehearsing;
   private boolean lost;
+  private @Nullable String rawSchema;
 
   protected Database(Connection connection, String name, Dialect dialect) {
     this.connection = connection;
@@ -69,6 +70,28 @@ public abstract class Database implements AutoCloseable {
 
   /** The schema that holds the tables. */
   public abstract String schema();
+
+  /** The schema that holds the raw and bookkeeping tables. */
+  public final String rawSchema() {
+    return rawSchema == null ? schema() : rawSchema;
+  }
+
+  /** Says where they are. It moves nothing. */
+  public final void keepRawIn(String schema) {
+    rawSchema = schema;
+  }
+
+  public final String schemaOf(String table) {
+    return TableNames.isInternal(table) ? rawSchema() : schema();
+  }
+
+  /** A schema's name as the database has it. */
+  public String spell(String schema) {
+    return schema;
+  }
+
+  /** Puts a table into another schema. */
+  public abstract void move(String table, String schema);
 
   /** A table of any schema, as SQL names it. */
   public abstract String table(String schema, String table);
@@ -157,17 +180,26 @@ public abstract class Database implements AutoCloseable {
   public void analyze(String qualifiedTable) {}
 
   public final String table(String table) {
-    return table(schema(), table);
+    return table(schemaOf(table), table);
   }
 
-  /** The names of the schema's tables and views, whatever their case. */
+  /** The names of the tables and views that {@link #table(String)} finds, whatever their case. */
   public final Set<String> tables() {
+    Set<String> names = tablesIn(schema());
+    if (!rawSchema().equals(schema())) {
+      names.removeIf(TableNames::isInternal);
+      tablesIn(rawSchema()).stream().filter(TableNames::isInternal).forEach(names::add);
+    }
+    return names;
+  }
+
+  public final Set<String> tablesIn(String schema) {
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     names.addAll(
         texts(
             "SELECT table_name FROM information_schema.tables"
                 + " WHERE table_catalog = current_database() AND table_schema = ?",
-            schema()));
+            schema));
     return names;
   }
 
@@ -180,13 +212,13 @@ public abstract class Database implements AutoCloseable {
   }
 
   /** Creating one that exists would take a privilege that the user may lack. */
-  public final void createSchemaIfMissing() {
-    if (!hasSchema()) {
-      execute("CREATE SCHEMA " + quote(schema()));
+  public final void createSchemaIfMissing(String schema) {
+    if (!hasSchema(schema)) {
+      execute("CREATE SCHEMA " + quote(schema));
     }
   }
 
-  protected abstract boolean hasSchema();
+  protected abstract boolean hasSchema(String schema);
 
   /** Commits all that the work does, or none of it. */
   public final void transaction(Runnable work) {

@@ -14,19 +14,26 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that a stream may have. It owns all their names, whatever its mode. */
-public record TableNames(String typed, List<String> children) {
+/**
+ * The tables that a stream may have. It owns all their names, whatever its mode.
+ *
+ * @param versioned whether its history is turned on
+ */
+public record TableNames(String typed, List<String> children, boolean versioned) {
   /** The column for the fields that a row has no room for. */
   public static final String OVERFLOW = "_airbyte_overflow";
 
   private static final String RAW = "_airbyte_raw_";
 
   public TableNames(String typed) {
-    this(typed, List.of());
+    this(typed, List.of(), true);
   }
 
   public static TableNames of(StoredStream stream) {
-    return new TableNames(stream.name(), stream.children().stream().map(ChildTable::name).toList());
+    return new TableNames(
+        stream.name(),
+        stream.children().stream().map(ChildTable::name).toList(),
+        stream.upkeep().versioned());
   }
 
   /** Names a new stream's typed table so that its tables meet none of the others'. */
@@ -57,17 +64,34 @@ public record TableNames(String typed, List<String> children) {
     return typed + "_scd";
   }
 
+  /** What deduplication keeps while the history is turned off. */
+  public String keys() {
+    return "_airbyte_key_" + typed;
+  }
+
+  /** Those that belong in the raw schema. */
+  public List<String> internal() {
+    return List.of(raw(), staging(), keys());
+  }
+
+  /** Whether a table belongs in the raw schema. No typed table has such a name. */
+  public static boolean isInternal(String table) {
+    return Stream.of(RAW, "_airbyte_tmp_", "_airbyte_key_", "_headwater_")
+        .anyMatch(table::startsWith);
+  }
+
   /** Those that normalization makes for a layout, if any. Raw rows go to the last. */
   public List<String> normalized(@Nullable StreamLayout layout) {
     if (layout == null) {
       return List.of();
     }
-    return layout.mode() == Mode.DEDUPLICATE || layout.keepsHistory()
+    return versioned && (layout.mode() == Mode.DEDUPLICATE || layout.keepsHistory())
         ? List.of(typed, history())
         : List.of(typed);
   }
 
   public List<String> all() {
-    return Stream.concat(Stream.of(typed, raw(), staging(), history()), children.stream()).toList();
+    return Stream.concat(Stream.of(typed, raw(), staging(), history(), keys()), children.stream())
+        .toList();
   }
 }

@@ -37,7 +37,7 @@ final class DuckDb extends Database {
       close();
       throw Failure.config(Location.of(path.toString()), "this is not a DuckDB database");
     }
-    this.schema = schema == null ? "main" : spellingOf(schema).orElse(schema);
+    this.schema = schema == null ? "main" : spell(schema);
   }
 
   static DuckDb open(Path file, @Nullable String schema, boolean readOnly) {
@@ -115,7 +115,7 @@ final class DuckDb extends Database {
   @Override
   public void append(String table, RawRows rows) {
     try (DuckDBAppender appender =
-        ((DuckDBConnection) connection()).createAppender(catalog, schema, table)) {
+        ((DuckDBConnection) connection()).createAppender(catalog, schemaOf(table), table)) {
       rows.writeTo(
           (id, emittedAt, data) ->
               appender
@@ -132,8 +132,19 @@ final class DuckDb extends Database {
   }
 
   @Override
-  protected boolean hasSchema() {
+  protected boolean hasSchema(String schema) {
     return spellingOf(schema).isPresent();
+  }
+
+  @Override
+  public String spell(String schema) {
+    return spellingOf(schema).orElse(schema);
+  }
+
+  @Override
+  public void move(String table, String schema) {
+    execute("CREATE TABLE " + table(schema, table) + " AS SELECT * FROM " + table(table));
+    drop(table);
   }
 
   @Override

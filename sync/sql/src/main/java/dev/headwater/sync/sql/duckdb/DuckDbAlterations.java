@@ -73,12 +73,12 @@ record DuckDbAlterations(Database database) implements Alterations {
     return database.query(
         "SELECT sql, database_name FROM duckdb_indexes()" + OF_TABLE,
         row ->
-            row.getString(2).equalsIgnoreCase(database.schema())
-                    && !database.schema().equals("main")
+            row.getString(2).equalsIgnoreCase(database.schemaOf(table))
+                    && !database.schemaOf(table).equals("main")
                 ? row.getString(1)
                     .replaceFirst(" ON ", quoteReplacement(" ON " + quote(row.getString(2)) + "."))
                 : row.getString(1),
-        database.schema(),
+        database.schemaOf(table),
         table);
   }
 
@@ -94,7 +94,7 @@ record DuckDbAlterations(Database database) implements Alterations {
             + OF_TABLE
             + " ORDER BY column_index",
         row -> new Column(row.getString(1), row.getString(2), row.getBoolean(3)),
-        database.schema(),
+        database.schemaOf(table),
         table);
   }
 }

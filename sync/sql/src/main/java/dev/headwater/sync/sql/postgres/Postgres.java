@@ -165,7 +165,7 @@ final class Postgres extends Database {
   public void index(String table, String column, String method) {
     String name = indexName(table, column);
     // CREATE INDEX IF NOT EXISTS would take its lock either way.
-    if (number("SELECT count(to_regclass(?))", table(name)) == 0) {
+    if (number("SELECT count(to_regclass(?))", table(schemaOf(table), name)) == 0) {
       execute("CREATE INDEX %s ON %s USING %s (%s)".formatted(name, table(table), method, column));
     }
   }
@@ -181,7 +181,7 @@ final class Postgres extends Database {
   public void identifyRows(String table, String column) {
     if (lacksReplicaIdentity(table)) {
       String name = indexName(table, column);
-      execute("DROP INDEX IF EXISTS " + table(name));
+      execute("DROP INDEX IF EXISTS " + table(schemaOf(table), name));
       execute("CREATE UNIQUE INDEX %s ON %s (%s)".formatted(name, table(table), column));
       execute("ALTER TABLE " + table(table) + " REPLICA IDENTITY USING INDEX " + name);
     }
@@ -208,7 +208,9 @@ final class Postgres extends Database {
 
   boolean isPublished(String table) {
     return exists(
-        "SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?", schema, table);
+        "SELECT FROM pg_publication_tables WHERE schemaname = ? AND tablename = ?",
+        schemaOf(table),
+        table);
   }
 
   private static String indexName(String table, String column) {
@@ -221,7 +223,12 @@ final class Postgres extends Database {
   }
 
   @Override
-  protected boolean hasSchema() {
+  public void move(String table, String schema) {
+    execute("ALTER TABLE " + table(table) + " SET SCHEMA " + quote(schema));
+  }
+
+  @Override
+  protected boolean hasSchema(String schema) {
     return exists("SELECT FROM pg_namespace WHERE nspname = ?", schema);
   }
 

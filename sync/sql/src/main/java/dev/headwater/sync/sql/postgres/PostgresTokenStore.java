@@ -113,7 +113,7 @@ public final class PostgresTokenStore implements TokenStore {
       database.transaction(
           () -> {
             database.lockSchema();
-            database.createSchemaIfMissing();
+            database.createSchemaIfMissing(database.schema());
             database.execute(
                 """
                 CREATE TABLE IF NOT EXISTS %s (

@@ -18,7 +18,7 @@ final class Connections {
   /** Whether the session's schema has this connection. */
   static boolean exists(Database database, String connection) {
     return database.tables().contains(StoreFormat.VERSIONS)
-        && namesIn(database, database.schema()).contains(connection);
+        && namesIn(database, database.rawSchema()).contains(connection);
   }
 
   /** Removes the state and history of a connection whose lock is held, and leaves its tables. */
@@ -41,7 +41,7 @@ final class Connections {
       List<String> names = namesIn(database, schema);
       known.addAll(names);
       if (names.contains(connection)) {
-        schemas.add(schema);
+        schemas.add(RawSchema.servedBy(database, schema));
       }
     }
     if (schemas.isEmpty()) {
@@ -61,7 +61,7 @@ final class Connections {
   }
 
   /** Users may prune the history, and a first run may end before it has a stream. */
-  private static List<String> namesIn(Database database, String schema) {
+  static List<String> namesIn(Database database, String schema) {
     StoreFormat.versionOf(database, schema);
     return database.texts(
         "SELECT connection FROM %s UNION SELECT connection FROM %s"

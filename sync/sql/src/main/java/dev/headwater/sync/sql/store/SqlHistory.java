@@ -57,14 +57,17 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
     }
     try (Database database = address.open(found)) {
       database.lock(connection);
+      RawSchema.follow(database);
       Connections.forget(database, connection);
     }
     return found;
   }
 
+  /** Those that hold bookkeeping tables. */
   private static List<String> schemasIn(Database database, @Nullable String schema) {
     return database.schemasWith(StoreFormat.VERSIONS).stream()
-        .filter(found -> schema == null || found.equals(database.schema()))
+        .filter(
+            found -> schema == null || found.equals(RawSchema.homeOf(database, database.schema())))
         .toList();
   }
 
@@ -81,6 +84,7 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
           FROM %s WHERE connection = coalesce(?, connection)) numbered
         WHERE run > newest - ? OR run = good) runs"""
             .formatted(database.table(schema, StoreFormat.RUNS));
+    String served = RawSchema.servedBy(database, schema);
     String unfinished = "SELECT connection FROM " + chosen + " WHERE status = 'RUNNING'";
     List<String> running =
         database.texts(unfinished, connection, limit).stream().filter(database::isLocked).toList();
@@ -100,7 +104,7 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
           OffsetDateTime endedAt = row.getObject("ended_at", OffsetDateTime.class);
           return new RunRecord(
               row.getString("connection"),
-              schema,
+              served,
               row.getLong("run"),
               RunRecord.Kind.valueOf(row.getString("kind")),
               statusOf(row, running),

@@ -22,12 +22,23 @@ import org.jspecify.annotations.Nullable;
 public final class SqlStore implements CommandDestination.LocalStore {
   private final DatabaseAddress address;
   private final @Nullable String schema;
+  private final @Nullable String rawSchema;
   private final String connection;
   private @Nullable Database database;
   private @Nullable RunWriter history;
   private SavedState committed = SavedState.EMPTY;
 
   public SqlStore(DatabaseAddress address, @Nullable String schema, String connection) {
+    this(address, schema, null, connection);
+  }
+
+  /** Without a raw schema, the raw and bookkeeping tables stay wherever they are. */
+  public SqlStore(
+      DatabaseAddress address,
+      @Nullable String schema,
+      @Nullable String rawSchema,
+      String connection) {
+    this.rawSchema = rawSchema;
     this.address = address;
     this.schema = schema;
     this.connection = connection;
@@ -55,12 +66,13 @@ public final class SqlStore implements CommandDestination.LocalStore {
   public boolean lock() {
     database = address.open(schema);
     database.lock(connection);
+    RawSchema.follow(database);
     return Connections.exists(database, connection);
   }
 
   @Override
   public RunRecord beginRun(RunRecord.Kind kind, Instant startedAt) {
-    StoreFormat.migrate(database());
+    RawSchema.settle(database(), rawSchema, connection);
     committed = new StateTables(database(), connection).read();
     history = new RunWriter(database(), connection, kind, startedAt);
     return RunRecord.begun(connection, database().schema(), history.number(), kind, startedAt);

@@ -14,6 +14,7 @@ import dev.headwater.sync.store.SharedState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.sync.store.Upkeep;
 import dev.headwater.value.Json;
 import dev.headwater.value.Values;
 import java.sql.ResultSet;
@@ -88,6 +89,9 @@ record StateTables(Database database, String connection) {
     if (stream.config() != null && (before == null || !stream.config().equals(before.config()))) {
       values.put("config", Json.print(stream.config().write()));
     }
+    if (!stream.upkeep().equals(before == null ? Upkeep.NONE : before.upkeep())) {
+      values.put("upkeep", Json.print(stream.upkeep().write()));
+    }
     String table = database.table(StoreFormat.STREAMS);
     String id = Json.print(stream.id().describe("name"));
     if (before == null) {
@@ -149,6 +153,7 @@ record StateTables(Database database, String connection) {
   static StoredStream readStream(ResultSet row) throws SQLException {
     Map<String, @Nullable Object> built =
         Values.objectOrEmpty(parse(row.getString("built_layout")));
+    String upkeep = row.getString("upkeep");
     String config = row.getString("config");
     return new StoredStream(
         StreamId.in(parse(row.getString("stream")), "name"),
@@ -162,6 +167,7 @@ record StateTables(Database database, String connection) {
             row.getLong("refreshed_from"),
             row.getLong("normalized_row")),
         config == null ? null : ConfigDigest.read(parse(config)),
-        Values.listOrEmpty(built.get("children")).stream().map(ChildTable::read).toList());
+        Values.listOrEmpty(built.get("children")).stream().map(ChildTable::read).toList(),
+        upkeep == null ? Upkeep.NONE : Upkeep.read(parse(upkeep)));
   }
 }

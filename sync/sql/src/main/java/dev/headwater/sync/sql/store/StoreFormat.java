@@ -7,6 +7,7 @@ import dev.headwater.sync.sql.database.Database;
 import dev.headwater.value.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +22,16 @@ final class StoreFormat {
   /** The first version whose history holds doubts. */
   static final int WITH_DOUBTS = 2;
 
+  /** The first version that remembers private fields, expiry and a history that is off. */
+  static final int WITH_UPKEEP = 3;
+
   /**
    * Migration n leads from version n to the next, and a new schema runs through them all. Add new
    * ones at the end, and never change one that was released. Prefer new columns to new tables,
    * since those come under the grants that users have made.
    */
   private static final List<Consumer<Database>> MIGRATIONS =
-      List.of(StoreFormat::createTables, StoreFormat::addConfigsAndDoubts);
+      List.of(StoreFormat::createTables, StoreFormat::addConfigsAndDoubts, StoreFormat::addUpkeep);
 
   private static final int VERSION = MIGRATIONS.size();
 
@@ -57,21 +61,21 @@ final class StoreFormat {
 
   private StoreFormat() {}
 
-  /** Makes our tables, or brings them up to the current version, in one transaction. */
+  /** Makes our tables, or brings them up to the current version, inside a transaction. */
   static void migrate(Database database) {
-    database.transaction(
-        () -> {
-          database.lockSchema();
-          database.createSchemaIfMissing();
-          int found =
-              database.tables().contains(VERSIONS) ? versionOf(database, database.schema()) : 0;
-          MIGRATIONS.subList(found, VERSION).forEach(migration -> migration.accept(database));
-          COLUMNS_OF_VERSION_1.keySet().forEach(database::identifyRows);
-          if (found < VERSION) {
-            database.execute("DELETE FROM " + database.table(VERSIONS));
-            database.insert(VERSIONS, VERSION);
-          }
-        });
+    database.createSchemaIfMissing(database.schema());
+    int found =
+        database.tables().contains(VERSIONS) ? versionOf(database, database.rawSchema()) : 0;
+    MIGRATIONS.subList(found, VERSION).forEach(migration -> migration.accept(database));
+    tables().forEach(database::identifyRows);
+    if (found < VERSION) {
+      database.execute("DELETE FROM " + database.table(VERSIONS));
+      database.insert(VERSIONS, VERSION);
+    }
+  }
+
+  static Set<String> tables() {
+    return COLUMNS_OF_VERSION_1.keySet();
   }
 
   /** Refuses a version that is newer than this program. */
@@ -108,6 +112,10 @@ final class StoreFormat {
     addColumn(database, STREAMS, "config TEXT");
     addColumn(database, RUN_STREAMS, "doubts TEXT");
     addColumn(database, RUN_STREAMS, "attempt BIGINT");
+  }
+
+  private static void addUpkeep(Database database) {
+    addColumn(database, STREAMS, "upkeep TEXT");
   }
 
   private static void addColumn(Database database, String table, String column) {

@@ -17,15 +17,17 @@ import java.util.TreeMap;
 /** Describes the tables of the connections that one schema keeps the state of. */
 record TableDescriptions(Database database, String schema) {
   List<SyncedTables> all() {
-    StoreFormat.versionOf(database, schema);
+    boolean hasUpkeep = StoreFormat.versionOf(database, schema) >= StoreFormat.WITH_UPKEEP;
     Map<String, List<StoredStream>> streams = new TreeMap<>();
     // Not every version of the format has the config, which plays no part here.
     database.query(
         """
         SELECT connection, stream, table_name, layout, built_layout, state, last_row, attempt_from,
-          refreshed_from, normalized_row, CAST(NULL AS TEXT) AS config
+          refreshed_from, normalized_row, CAST(NULL AS TEXT) AS config, %s AS upkeep
         FROM %s"""
-            .formatted(database.table(schema, StoreFormat.STREAMS)),
+            .formatted(
+                hasUpkeep ? "upkeep" : "CAST(NULL AS TEXT)",
+                database.table(schema, StoreFormat.STREAMS)),
         row ->
             streams
                 .computeIfAbsent(row.getString("connection"), unused -> new ArrayList<>())
@@ -35,7 +37,8 @@ record TableDescriptions(Database database, String schema) {
 
   private SyncedTables describe(String connection, Collection<StoredStream> streams) {
     boolean isRaw = streams.stream().allMatch(stream -> stream.built() == null);
-    Map<String, Map<String, String>> existing = columnsIn(schema);
+    String home = isRaw ? schema : RawSchema.servedBy(database, schema);
+    Map<String, Map<String, String>> existing = columnsIn(home);
     List<SyncedTables.OfStream> described = new ArrayList<>();
     for (StoredStream stream : streams) {
       TableNames names = TableNames.of(stream);
@@ -49,7 +52,7 @@ record TableDescriptions(Database database, String schema) {
     }
     described.sort(Comparator.comparing(stream -> stream.stream().id()));
     String catalog = database.texts("SELECT current_database()").get(0);
-    return new SyncedTables(connection, catalog, schema, described);
+    return new SyncedTables(connection, catalog, home, described);
   }
 
   /** Leaves out the tables that stay only because something depends on them. */

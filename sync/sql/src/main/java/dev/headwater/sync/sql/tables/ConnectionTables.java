@@ -7,13 +7,18 @@ import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.plan.PlannedStream;
+import dev.headwater.sync.plan.Purge;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
+import dev.headwater.sync.store.Upkeep;
 import dev.headwater.time.DatetimeFormat;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,6 +46,33 @@ public record ConnectionTables(
     database.identifyRows(names.raw(), "_airbyte_ab_id");
     if (state.get(id).position().inAttempt()) {
       create(names.staging());
+    }
+  }
+
+  /** Purges what has become private, and turns the history off or on. */
+  public void applyChoices(PlannedStream stream) {
+    StreamId id = stream.id();
+    Upkeep upkeep = state.get(id).upkeep();
+    boolean versioned = stream.configured().tables().history();
+    if (upkeep.expiredRow() > 0 && !database.tables().contains(of(id).names().raw())) {
+      state.put(state.get(id).withUpkeep(upkeep.expiredTo(0)));
+    }
+    if (upkeep.versioned() && !versioned) {
+      state.put(new LatestVersions(database, of(id)).turnOff());
+    }
+    Purge purge = stream.purge();
+    if (purge != null) {
+      state.put(new Purging(of(id), purge).run());
+    }
+    if (!upkeep.versioned() && versioned) {
+      state.put(new LatestVersions(database, of(id)).turnOn());
+    }
+  }
+
+  /** Removes what has expired. It belongs right after {@link #normalize}. */
+  public void expire(StreamId id, TableOptions options) {
+    if (!state.get(id).position().inAttempt()) {
+      state.put(Expiry.run(of(id), options, Instant.now()));
     }
   }
 

@@ -37,22 +37,40 @@ final class Deduplication {
   }
 
   /** Settles the keys of the new rows, or every key. */
-  void run(boolean everyKey) {
+  void run(boolean all) {
+    // After a refresh, every key is in question: one that it did not bring has been deleted.
+    StreamPosition position = tables.stream().position();
+    boolean everyKey =
+        all || position.normalizedRow() == 0 || position.normalizedRow() < position.refreshedFrom();
+    if (tables.keepsOnlyKeys()) {
+      new LatestVersions(database, tables).settle(everyKey, () -> settle(everyKey));
+    } else {
+      settle(everyKey);
+    }
+  }
+
+  private void settle(boolean everyKey) {
     if (findContestedKeys(everyKey)) {
       dropReplays();
       rankVersions();
-      database.execute("DELETE FROM " + tables.typed() + " WHERE " + IS_CONTESTED);
-      copyActive("NOT " + tables.isNew() + " AND " + IS_CONTESTED);
+      String contested = "DELETE FROM " + tables.typed() + " AS typed WHERE " + IS_CONTESTED;
+      if (tables.keepsOnlyKeys()) {
+        // The typed row is the only copy of an old version that stays current.
+        database.execute(
+            """
+            %s AND NOT EXISTS (SELECT 1 FROM %s versions
+              WHERE versions._airbyte_ab_id = typed._airbyte_ab_id AND _airbyte_active_row = 1)"""
+                .formatted(contested, tables.history()));
+      } else {
+        database.execute(contested);
+        copyActive("NOT " + tables.isNew() + " AND " + IS_CONTESTED);
+      }
     }
     copyActive(tables.isNew());
     database.execute("DROP TABLE " + CONTESTED);
   }
 
-  /** After a refresh, every key is in question: one that it did not bring has been deleted. */
-  private boolean findContestedKeys(boolean all) {
-    StreamPosition position = tables.stream().position();
-    boolean everyKey =
-        all || position.normalizedRow() == 0 || position.normalizedRow() < position.refreshedFrom();
+  private boolean findContestedKeys(boolean everyKey) {
     String touched =
         "_airbyte_unique_key IN (SELECT _airbyte_unique_key FROM %s WHERE %s)"
             .formatted(tables.history(), tables.isNew());

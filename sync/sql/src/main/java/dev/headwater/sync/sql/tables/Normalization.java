@@ -1,5 +1,7 @@
 package dev.headwater.sync.sql.tables;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Alterations;
@@ -64,6 +66,9 @@ final class Normalization {
   }
 
   private StoredStream rebuild(TypedTables typed) {
+    if (!tables.names().versioned()) {
+      database.drop(tables.names().keys());
+    }
     StreamLayout built = typed.createAnew();
     if (built.keepsHistory()) {
       String stays =
@@ -82,6 +87,11 @@ final class Normalization {
       database.execute("DELETE FROM " + tables.typed());
     } else if (!changed.isEmpty()) {
       typed.refill(changed);
+      if (Expiry.hasTakenRawRows(stream)) {
+        String names = changed.stream().map(StreamLayout.Column::name).collect(joining(", "));
+        warnings.accept(
+            new Warning("rows whose raw rows have expired get no further values in " + names));
+      }
     }
     if (stream.mode() == Mode.DEDUPLICATE && built.revision() < stream.layout().revision()) {
       UniqueKey.respell(tables);
@@ -94,10 +104,14 @@ final class Normalization {
     StoredStream stream = stream();
     List<String> names = tables.names().normalized(stream.layout());
     String first = names.get(names.size() - 1);
-    String target = database.table(first);
+    String target = tables.keepsOnlyKeys() ? tables.history() : database.table(first);
     TypedRows rows = new TypedRows(database.dialect(), stream.layout());
     String query = rows.query(tables.raw(), tables.isNew());
-    database.execute("INSERT INTO %s (%s) %s".formatted(target, rows.columns(), query));
+    if (tables.keepsOnlyKeys()) {
+      new LatestVersions(database, tables).begin(query);
+    } else {
+      database.execute("INSERT INTO %s (%s) %s".formatted(target, rows.columns(), query));
+    }
     if (stream.position().normalizedRow() == 0) {
       database.analyze(target);
     }

@@ -1,5 +1,6 @@
 package dev.headwater.sync.sql.tables;
 
+import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.StoredStream;
@@ -22,8 +23,14 @@ record StreamTables(Database database, StoredStream stream, RowIds ids) {
     return database.table(names().typed());
   }
 
+  /** Where versions are settled, which is a temporary table while the history is turned off. */
   String history() {
-    return database.table(names().history());
+    return names().versioned() ? database.table(names().history()) : LatestVersions.BATCH;
+  }
+
+  /** Whether rows are deduplicated with the history turned off. */
+  boolean keepsOnlyKeys() {
+    return stream.mode() == Mode.DEDUPLICATE && !stream.upkeep().versioned();
   }
 
   /** The condition that a row has yet to be normalized. */

@@ -47,7 +47,10 @@ final class TypedTables {
     return deduplicates(built) == deduplicates(layout)
         && built.shape().equals(layout.shape())
         && (!deduplicates(layout) || identifiesAs(built))
-        && database.tables().containsAll(names());
+        && database.tables().containsAll(names())
+        && (!tables.keepsOnlyKeys()
+            || database.tables().contains(tables.names().keys())
+            || !database.exists("SELECT 1 FROM " + tables.typed()));
   }
 
   /** Leaves the tables empty, and returns the layout that they then have. */
@@ -64,7 +67,7 @@ final class TypedTables {
     }
     create(tables.names().typed(), columns);
     String history = tables.names().history();
-    if (deduplicates(layout)) {
+    if (deduplicates(layout) && tables.names().versioned()) {
       String cursorType = dialect.columnType(cursorType(layout));
       columns.add(new Column("_airbyte_cursor", "TEXT"));
       columns.add(new Column("_airbyte_deleted", "BOOLEAN", true));

@@ -57,7 +57,11 @@ final class UniqueKey {
     String isSuspect =
         "%s AND _airbyte_unique_key NOT LIKE '%s%%'"
             .formatted(dialect.matches("_airbyte_unique_key", HAS_FRACTION), NO_KEY);
-    for (String name : tables.names().normalized(layout)) {
+    List<String> names = new ArrayList<>(tables.names().normalized(layout));
+    if (database.tables().contains(tables.names().keys())) {
+      names.add(tables.names().keys());
+    }
+    for (String name : names) {
       String table = database.table(name);
       String suspects = "SELECT _airbyte_ab_id FROM " + table + " WHERE " + isSuspect;
       if (!database.exists(suspects)) {
