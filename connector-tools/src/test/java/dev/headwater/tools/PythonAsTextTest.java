@@ -81,5 +81,11 @@ class PythonAsTextTest {
     assertThat(Invocation.in(folder, diff).out())
         .isEqualTo(
             "patch     components.py: changed; its effect was not compared\n\nThis is a patch step.\n");
+
+    Files.writeString(
+        next.resolve("metadata.yaml"),
+        "data: {connectorBuildOptions: {baseImage: 'airbyte/source-declarative-manifest:6.1.0'}}");
+    assertThat(Invocation.in(folder, diff).out())
+        .contains("metadata.yaml: names CDK 6.1.0 and not");
   }
 }

@@ -66,7 +66,7 @@ public final class MockRegistry implements AutoCloseable {
     return this;
   }
 
-  private static byte[] zip(Map<String, String> files) {
+  public static byte[] zip(Map<String, String> files) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (Map.Entry<String, String> file : new TreeMap<>(files).entrySet()) {

@@ -73,7 +73,18 @@ public record Diff(List<Change> changes) {
       return this;
     }
     String what = before == null ? "was added" : after == null ? "was removed" : "changed";
-    Change change = new Change(Step.PATCH, PythonCode.FILE, what + "; its effect was not compared");
+    return withUncompared(PythonCode.FILE, what);
+  }
+
+  /** Adds a change in the release of the CDK that the Python runs on. */
+  Diff withCdk(String before, String after) {
+    return before.equals(after)
+        ? this
+        : withUncompared(PythonCode.METADATA, "names CDK " + after + " and not " + before);
+  }
+
+  private Diff withUncompared(String file, String what) {
+    Change change = new Change(Step.PATCH, file, what + "; its effect was not compared");
     return new Diff(Stream.concat(changes.stream(), Stream.of(change)).toList());
   }
 

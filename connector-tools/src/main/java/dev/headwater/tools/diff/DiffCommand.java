@@ -43,10 +43,7 @@ public final class DiffCommand implements Callable<Integer> {
   public Integer call() {
     PrintStream out = shell.printer();
     try {
-      Outline earlier = Outline.read(before);
-      Outline later = Outline.read(after);
-      Diff diff =
-          Diff.between(earlier, later).withCode(codeOf(earlier, before), codeOf(later, after));
+      Diff diff = compare();
       if (format == Format.json) {
         out.println(Json.print(toJson(diff)));
       } else if (diff.changes().isEmpty()) {
@@ -62,12 +59,23 @@ public final class DiffCommand implements Callable<Integer> {
     }
   }
 
-  /** The text of the components.py beside a manifest, if the manifest has a use for it. */
-  private static @Nullable String codeOf(Outline outline, Path manifest) {
+  private Diff compare() {
+    Outline earlier = Outline.read(before);
+    Outline later = Outline.read(after);
+    PythonCode old = codeOf(earlier, before);
+    PythonCode fresh = codeOf(later, after);
+    Diff diff =
+        Diff.between(earlier, later)
+            .withCode(old == null ? null : old.source(), fresh == null ? null : fresh.source());
+    return old == null || fresh == null ? diff : diff.withCdk(old.cdkVersion(), fresh.cdkVersion());
+  }
+
+  /** The Python beside a manifest, if the manifest has a use for it. */
+  private static @Nullable PythonCode codeOf(Outline outline, Path manifest) {
     boolean namesClass =
         outline.document().distinctNodes().stream()
             .anyMatch(node -> node.get("class_name") instanceof Node.Scalar);
-    return namesClass ? PythonCode.beside(manifest, Map.of()).source() : null;
+    return namesClass ? PythonCode.beside(manifest, Map.of()) : null;
   }
 
   private static Map<String, Object> toJson(Diff diff) {

@@ -1,5 +1,6 @@
 package dev.headwater.tools.registry;
 
+import com.google.common.primitives.Bytes;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import java.io.ByteArrayInputStream;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes components.py out of its archive. No name in the archive ever becomes a path. */
 final class ComponentsZip {
+  private static final byte[] END_MARK = {'P', 'K', 5, 6};
+
   private ComponentsZip() {}
 
   /** Null if there is none: a connector without Python has an archive of its manifest alone. */
@@ -17,7 +20,8 @@ final class ComponentsZip {
     int left = Storage.MAX_FILE_BYTES;
     try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(archive.bytes()))) {
       ZipEntry entry = zip.getNextEntry();
-      if (entry == null) {
+      // The stream checks each file, but takes an archive cut between two for a shorter one.
+      if (entry == null || Bytes.indexOf(archive.bytes(), END_MARK) < 0) {
         throw damaged(archive);
       }
       for (; entry != null; entry = zip.getNextEntry()) {

@@ -77,7 +77,7 @@ public final class Release {
     if (connector().support().equals("archived")) {
       warnings.add("It is archived: its publisher no longer maintains it.");
     }
-    if (!hasPython() && namesOwnClasses()) {
+    if (lacksPython()) {
       warnings.add("It names Python classes, but the registry has no components.py for it.");
     }
     if (hasPython() && !published.containsKey(METADATA)) {
@@ -114,8 +114,9 @@ public final class Release {
     return new Origin(connector().name(), connector().version(), license().id(), registry, hashes);
   }
 
-  private boolean namesOwnClasses() {
-    return document.distinctNodes("definitions", "schemas").stream()
+  /** Whether the manifest names classes of a components.py that the registry does not have. */
+  boolean lacksPython() {
+    return !hasPython() && document.distinctNodes("definitions", "schemas").stream()
         .map(node -> Nodes.textOf(node.get("class_name")))
         .anyMatch(name -> name.contains("components."));
   }

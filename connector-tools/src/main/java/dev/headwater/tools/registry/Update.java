@@ -46,6 +46,11 @@ final class Update {
     return !origin.equals(next);
   }
 
+  /** Whether it would remove a components.py that the new manifest still needs. */
+  boolean losesPython() {
+    return release.lacksPython() && isReplaced(Release.CODE);
+  }
+
   /** The user's edited files that the release changes too. */
   List<String> conflicts() {
     return FILES.stream().filter(file -> isReplaced(file) && isEdited(file)).toList();

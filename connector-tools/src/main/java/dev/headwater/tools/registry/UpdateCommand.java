@@ -111,6 +111,11 @@ final class UpdateCommand implements Callable<Integer> {
     update.lines().forEach(line -> terminal.print("  " + line));
     if (dryRun) {
       return 0;
+    } else if (update.losesPython()) {
+      throw Failure.config(
+          null,
+          "%s was not updated, since it would lose the components.py that %s needs; tell whoever keeps the registry"
+              .formatted(folder, next));
     } else if (!update.conflicts().isEmpty() && !force) {
       throw Failure.config(
           null,

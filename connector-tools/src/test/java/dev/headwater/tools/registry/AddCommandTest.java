@@ -1,16 +1,19 @@
 package dev.headwater.tools.registry;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.document.Documents;
 import dev.headwater.engine.PythonCode;
 import dev.headwater.testkit.MockApi.Reply;
+import dev.headwater.testkit.MockRegistry;
 import dev.headwater.tools.testing.Invocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -187,9 +190,12 @@ class AddCommandTest extends RegistryFixture {
     record Case(String file, Reply reply, String message) {}
     String other =
         "{'data': {'dockerRepository': 'airbyte/source-mill', 'dockerImageTag': '1.0.0'}}";
+    byte[] zip = MockRegistry.zip(Map.of("a.txt", "first", "components.py", CODE));
+    byte[] cut = Arrays.copyOf(zip, new String(zip, ISO_8859_1).indexOf("components.py") - 20);
     for (Case bad :
         List.of(
             new Case("components.zip", Reply.status(200, "<html>"), ": this is no zip file"),
+            new Case("components.zip", new Reply(200, cut), ": this is no zip file, or a damaged"),
             new Case("components.zip", Reply.status(500, ""), " (it answered 500)"),
             new Case("manifest.yaml", Reply.status(200, "<html>"), ": this is no manifest"),
             new Case(

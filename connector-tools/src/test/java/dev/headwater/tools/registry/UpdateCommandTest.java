@@ -105,6 +105,14 @@ class UpdateCommandTest extends RegistryFixture {
   }
 
   @Test
+  void pythonThatTheNewManifestNeedsIsNeverRemoved() {
+    String usesPython = "    transformations: [{class_name: components.Grind}]\nspec:";
+    publishMill("1.1.0", MANIFEST.replace("\nspec:", "\n" + usesPython), null);
+    assertThat(update("--yes", "--force").err()).contains("would lose the components.py");
+    assertThat(mill("components.py")).hasContent(CODE);
+  }
+
+  @Test
   void lineEndingsAreNoEdit() throws IOException {
     write("manifest.yaml", "\uFEFF" + MANIFEST.replace("\n", "\r\n"));
     write("origin.json", "\uFEFF" + Files.readString(mill("origin.json")).replace("\n", "\r\n"));
