@@ -3,6 +3,7 @@ package dev.headwater.server.runs;
 import dev.headwater.document.Node;
 import dev.headwater.inspect.Nodes;
 import dev.headwater.schema.JsonSchema;
+import dev.headwater.server.workspace.BlankValues;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,16 +27,11 @@ final class InputDefaults {
     Map<String, Node> entries = new LinkedHashMap<>(given.entries());
     entries
         .entrySet()
-        .removeIf(entry -> isBlank(entry.getValue(), schema.at(List.of(entry.getKey()))));
+        .removeIf(
+            entry ->
+                BlankValues.isBlank(entry.getValue().value(), schema.at(List.of(entry.getKey()))));
     inputs.forEach((key, input) -> entries.compute(key, (same, value) -> valueOf(input, value)));
     return new Node.Mapping(entries, given.location());
-  }
-
-  /** A config template has null for what is not filled in, and the form shows that as empty. */
-  private static boolean isBlank(Node given, List<JsonSchema> declarations) {
-    return given.value() == null
-        && !declarations.isEmpty()
-        && declarations.stream().noneMatch(JsonSchema::isNullable);
   }
 
   private static @Nullable Node valueOf(JsonSchema input, @Nullable Node given) {

@@ -222,10 +222,7 @@ public record Environments(
   private static TestValues view(
       Map<String, @Nullable Object> config, InputSpec spec, Set<List<String>> secretPaths) {
     Map<List<String>, @Nullable Object> leaves = NestedValues.flatten(config);
-    // A config template has null for what is not filled in yet.
-    leaves
-        .entrySet()
-        .removeIf(leaf -> leaf.getValue() == null && spec.declares(leaf.getKey(), null));
+    leaves.entrySet().removeIf(leaf -> spec.isBlank(leaf.getKey(), leaf.getValue()));
     Secrets secrets = new Secrets();
     secretPaths.stream().map(leaves::get).filter(Environments::isSuspect).forEach(secrets::add);
     List<TestValue> values = new ArrayList<>();

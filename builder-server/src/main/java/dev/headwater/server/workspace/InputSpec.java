@@ -48,6 +48,10 @@ final class InputSpec {
     return matches(path, value).stream().noneMatch(match -> match.schemas().isEmpty());
   }
 
+  boolean isBlank(List<String> path, @Nullable Object value) {
+    return BlankValues.isBlank(value, schema.at(path));
+  }
+
   private List<JsonSchema.Match> matches(List<String> path, @Nullable Object value) {
     Map<String, @Nullable Object> config = new LinkedHashMap<>();
     NestedValues.put(config, path, value);

@@ -35,10 +35,13 @@ record PythonTrust(Workspace workspace) {
     return text == null ? NO_FILE : ByteString.encodeUtf8(text).sha256().hex();
   }
 
-  /** Whether the text is trusted, or is the user's own edit of a version that is. */
+  /**
+   * Whether the text is the one trusted last, or the user's own edit of a trusted version. An
+   * earlier text that comes back from outside may hold just what the user took out.
+   */
   boolean covers(String id, @Nullable String text, @Nullable String editOf) {
     List<String> versions = versions(id);
-    return versions.contains(versionOf(text))
+    return versions.indexOf(versionOf(text)) == 0
         || (editOf != null && !editOf.equals(NO_FILE) && versions.contains(editOf));
   }
 

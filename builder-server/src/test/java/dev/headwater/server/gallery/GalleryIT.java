@@ -26,9 +26,10 @@ class GalleryIT {
       streams: []
       spec:
         connection_specification:
-          required: [api_key]
+          required: [api_key, region]
           properties:
             api_key: {type: string, airbyte_secret: true}
+            region: {type: [string, "null"]}
             page_size: {type: integer, default: 50}
       """;
 
@@ -69,7 +70,7 @@ class GalleryIT {
       assertThat(code.runsOn()).isEqualTo("airbyte-cdk 7.1.0");
       Map<String, Object> unchanged = Map.of("text", MANIFEST, "changes", List.of());
       assertThat(ide.post("/api/connectors/mill/environments/config/values", unchanged).text())
-          .contains("page_size")
+          .contains("page_size", "region")
           .doesNotContain("api_key");
       assertThat(ide.post(MILL, new NewName("Mill")).refusal()).startsWith("409");
       assertThat(ide.post(MILL, new NewName("../mill")).refusal()).startsWith("400");

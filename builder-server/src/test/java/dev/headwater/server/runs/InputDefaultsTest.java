@@ -18,6 +18,10 @@ class InputDefaultsTest {
           {default: true}                                           | {a: false}   | {a: false}
           {type: integer, default: 50}                              | {a: null}    | {a: 50}
           {type: [integer, "null"], default: 50}                    | {a: null}    | {a: null}
+          {anyOf: [{type: integer}, {type: "null"}], default: 50}   | {a: null}    | {a: null}
+          {default: 50}                                             | {a: null}    | {a: null}
+          {enum: [x, null], default: x}                             | {a: null}    | {a: null}
+          {enum: [x, y]}                                            | {a: null}    | {}
           {oneOf: [{properties: {b: {type: string}}}]}              | {a: {b: null, c: null}} | {a: {c: null}}
           {default: ""}                                             | {}           | {}
           {default: null}                                           | {}           | {}

@@ -67,6 +67,17 @@ class PythonTrustTest {
   }
 
   @Test
+  void anEarlierSaveThatComesBackFromOutsideIsAskedAboutAgain() throws IOException {
+    String first = store.trust("shop", CODE).version();
+    store.save("shop", new ComponentsEdit("a = 2\n", first, first));
+    assertThat(runs(new EditedComponents(CODE, first))).as("in another tab").isEqualTo(CODE);
+
+    Files.writeString(file, CODE);
+    assertThat(runs("shop")).isNull();
+    assertThat(store.read("shop").trusted()).isFalse();
+  }
+
+  @Test
   void trustInTheCdksClassesCoversNoFile() throws IOException {
     Files.delete(file);
     assertThat(gate.toRun("shop", null).plugins().python()).isNull();

@@ -116,9 +116,10 @@ public final class Release {
 
   /** Whether the manifest names classes of a components.py that the registry does not have. */
   boolean lacksPython() {
-    return !hasPython() && document.distinctNodes("definitions", "schemas").stream()
-        .map(node -> Nodes.textOf(node.get("class_name")))
-        .anyMatch(name -> name.contains("components."));
+    return !hasPython()
+        && document.distinctNodes("definitions", "schemas").stream()
+            .map(node -> Nodes.textOf(node.get("class_name")))
+            .anyMatch(name -> name.contains("components."));
   }
 
   private static byte[] pretty(Map<String, @Nullable Object> object) {
