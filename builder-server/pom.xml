@@ -48,13 +48,6 @@
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>sync-sql</artifactId>
-      <exclusions>
-        <!-- The IDE syncs into DuckDB only. -->
-        <exclusion>
-          <groupId>org.postgresql</groupId>
-          <artifactId>postgresql</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.headwater</groupId>

@@ -1,5 +1,6 @@
 import { CircleAlert } from "lucide-react";
-import { Component, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
+import { Component, lazy, Suspense, useEffect, useState, useSyncExternalStore, type ReactNode } from "react";
+import { connectionAt, CONNECTIONS } from "./connections/addresses";
 import { Home } from "./home/Home";
 import { Ide } from "./ide/Ide";
 import { migrateTargets } from "./publish/target";
@@ -11,6 +12,8 @@ import { ToastList } from "./ui/ToastList";
 import { TopBar } from "./ui/TopBar";
 import { useStore } from "./values/store";
 import { messageOf } from "./values/words";
+
+const Connections = lazy(() => import("./connections/Connections"));
 
 function followHash(listener: () => void) {
   addEventListener("hashchange", listener);
@@ -95,6 +98,12 @@ function Pages({ workspace }: { workspace: Workspace }) {
   const hash = useSyncExternalStore(followHash, () => location.hash);
   const { name, id } = useStore(workspace.place);
   useEffect(() => void (document.title = name ? `${name} · Headwater` : "Headwater"), [name]);
+  if (hash.startsWith(CONNECTIONS))
+    return (
+      <Suspense fallback={<TopBar />}>
+        <Connections workspace={workspace} name={connectionAt(hash)} />
+      </Suspense>
+    );
   if (!name) return hash === "#/new" ? <Start workspace={workspace} /> : <Home workspace={workspace} />;
   return (
     <Loaded key={id ?? name} what={name} load={() => workspace.session(id ?? name)}>

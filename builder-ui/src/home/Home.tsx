@@ -4,7 +4,7 @@ import type { Api } from "../api/client";
 import { addressOf, type Workspace } from "../session/workspace";
 import { Button, Empty } from "../ui/controls";
 import { NameDialog } from "../ui/overlays";
-import { TopBar } from "../ui/TopBar";
+import { Sections, TopBar } from "../ui/TopBar";
 import { useStore } from "../values/store";
 import { unusedName } from "../values/words";
 import { ConnectorMenu } from "./ConnectorMenu";
@@ -25,7 +25,9 @@ export function Home({ workspace }: { workspace: Workspace }) {
       : workspace.restore(deleted.id);
   return (
     <>
-      <TopBar />
+      <TopBar>
+        <Sections current="Connectors" />
+      </TopBar>
       <main className="page">
         <div className="page-content stack">
           <div className="row">

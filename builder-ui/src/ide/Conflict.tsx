@@ -5,7 +5,7 @@ import { Button, Notice } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
 
 interface Props {
-  name: "the manifest" | "components.py";
+  name: "the manifest" | "components.py" | "the connection";
   file: {
     autosave: Pick<Autosave, "merged" | "resolve"> & {
       status: Pick<Autosave["status"], "get" | "subscribe">;
@@ -32,12 +32,16 @@ export function Conflict({ name, file }: Props) {
     <div className="banner">
       {conflict ? (
         <Notice tone="warning" actions={compare}>
-          <strong>{isManifest ? "This manifest" : name} changed on disk while you were editing it.</strong>{" "}
-          Nothing has been overwritten, and your edits wait in this tab.
+          <strong>{name.replace(/^the/, "This")} changed on disk while you were editing it.</strong> Nothing
+          has been overwritten, and your edits wait in this tab.
         </Notice>
       ) : (
         <Notice tone="error">
-          {error} {unsaved && "Your edits wait in this tab, which keeps trying to save them."}
+          {error}{" "}
+          {unsaved &&
+            (name === "the connection"
+              ? "(not saved; your edits wait in this tab)"
+              : "Your edits wait in this tab, which keeps trying to save them.")}
         </Notice>
       )}
       {conflict && comparing && (

@@ -5,7 +5,7 @@ import { Button, IconButton } from "../ui/controls";
 import { Dialog, MenuItem } from "../ui/overlays";
 import { toastError } from "../ui/toasts";
 import { useField } from "../values/store";
-import type { PythonLine } from "./document";
+import type { NamedLine } from "../editor/document";
 
 export function AddPython() {
   const session = useSession();
@@ -42,7 +42,7 @@ export function DeletePython() {
   );
 }
 
-export function ShowPythonLine({ line }: { line: PythonLine }) {
+export function ShowNamedLine({ line }: { line: NamedLine }) {
   const session = useSession();
   const { document } = session.components;
   useField(document.changes, "count");

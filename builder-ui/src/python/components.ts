@@ -1,7 +1,7 @@
 import { about, answer, ApiException, server, type Api } from "../api/client";
 import { Autosave, type Disk } from "../session/autosave";
 import { Store } from "../values/store";
-import { PythonDocument } from "./document";
+import { TextDocument } from "../editor/document";
 
 type Saved = Api["ComponentsText"];
 
@@ -27,7 +27,7 @@ interface Status {
 /** A connector's components.py: its text, its saving, and whether the user allows it to run. */
 export class Components {
   readonly status = new Store<Status>({ exists: false, runsOn: "" });
-  readonly document: PythonDocument;
+  readonly document: TextDocument;
   readonly autosave: Autosave<Saved>;
   /** The version that the user has put off trusting. Runs do not ask about it again. */
   private declined?: string;
@@ -37,7 +37,7 @@ export class Components {
     private readonly id: string,
     saved: Saved,
   ) {
-    this.document = new PythonDocument(saved.text);
+    this.document = new TextDocument(saved.text);
     this.took(saved);
     const disk: Disk<Saved> = {
       key: `${id}.components`,

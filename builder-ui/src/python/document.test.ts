@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
 import { classesIn, definitionOf } from "./classes";
-import { PythonDocument } from "./document";
+import { TextDocument } from "../editor/document";
 
 test("an edit keeps the byte order mark and the line endings", () => {
-  const document = new PythonDocument("\ufeffa = 1\r\nb = 2\r\n");
+  const document = new TextDocument("\ufeffa = 1\r\nb = 2\r\n");
   document.replace("a = 1\nb = 3\n");
   expect(document.file).toBe("\ufeffa = 1\r\nb = 3\r\n");
 });
 
 test("undo takes back an own edit, and leaves a change from outside", () => {
-  const document = new PythonDocument("a = 1\n\nb = 2\n");
+  const document = new TextDocument("a = 1\n\nb = 2\n");
   document.replace("a = 10\n\nb = 2\n");
   document.load("a = 10\n\nb = 20\n");
   expect(document.outside).toBe(true);
@@ -19,7 +19,7 @@ test("undo takes back an own edit, and leaves a change from outside", () => {
 
 test("the line of an exception follows later edits", () => {
   const file = "def f():\r\n    raise E\r\n";
-  const document = new PythonDocument(file);
+  const document = new TextDocument(file);
   expect(document.find({ file, line: 2 })).toEqual({ number: 2, from: 13, to: 20 });
   document.replace("import os\n\ndef f():\n    raise E\n");
   expect(document.find({ file, line: 2 }).number).toBe(4);

@@ -2,7 +2,7 @@ import { Wrench } from "lucide-react";
 import { useEffect, useState } from "react";
 import { INPUTS } from "../manifest/inputs";
 import type { Operation } from "../manifest/operations";
-import { ShowPythonLine } from "../python/actions";
+import { ShowNamedLine } from "../python/actions";
 import { changesAnything, curing, definitionOf, dismissing, type Doubt } from "../session/doubts";
 import { offsetOf, type Spot } from "../session/marks";
 import type { Failure, Run } from "../session/run";
@@ -93,7 +93,7 @@ function Failed({ run, failure, later }: { run: Run; failure: Failure; later: Fa
             See the request
           </Button>
         )}
-        {python && <ShowPythonLine line={python} />}
+        {python && <ShowNamedLine line={python} />}
         {spot && <ShowLine spot={spot} />}
       </div>
     </Notice>

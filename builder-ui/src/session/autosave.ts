@@ -8,10 +8,12 @@ const RETRY_MS = 3000;
 
 type Version = Api["ManifestText"];
 
-/** A file in a connector's folder. */
+/** A file in the workspace. */
 export interface Disk<Saved> {
   /** Tells it from every other file that the tab edits. */
   key: string;
+  /** Whether edits wait for `save`, as they must where a half-typed file would act. */
+  onlyWhenAsked?: boolean;
   read: () => Promise<Saved>;
   /** If another version is there, the refusal's `current` holds that. */
   write: (text: string, baseVersion: string) => Promise<Saved>;
@@ -66,6 +68,7 @@ export class Autosave<Saved extends Version = Version> {
     private base: Saved,
   ) {
     document.changes.subscribe(() => {
+      if (disk.onlyWhenAsked) return this.settle();
       this.status.update({ unsaved: true });
       this.saveIn(PAUSE_MS);
     });
@@ -78,13 +81,17 @@ export class Autosave<Saved extends Version = Version> {
     return this.base.version;
   }
 
+  get savedText(): string {
+    return this.base.text;
+  }
+
   save(): Promise<void> {
     clearTimeout(this.timer);
     return this.inTurn(async () => {
       if (this.status.get().conflict) return;
       const text = this.document.file;
       if (text !== this.base.text) this.base = await this.disk.write(text, this.base.version);
-      this.status.update({ unsaved: this.document.file !== text, error: undefined });
+      this.status.update({ unsaved: this.document.file !== this.base.text, error: undefined });
     });
   }
 
@@ -113,7 +120,7 @@ export class Autosave<Saved extends Version = Version> {
     this.document.load(file);
     this.base = disk;
     this.status.update({ conflict: undefined });
-    void this.save();
+    this.settle();
   }
 
   stop(): void {
@@ -154,10 +161,17 @@ export class Autosave<Saved extends Version = Version> {
     this.base = disk;
     if (this.document.file === disk.text) this.disk.took?.(disk);
     this.status.update({ conflict: undefined });
-    void this.save();
+    this.settle();
+  }
+
+  private settle(): void {
+    if (this.disk.onlyWhenAsked)
+      this.status.update({ unsaved: this.document.file !== this.base.text, error: undefined });
+    else void this.save();
   }
 
   private saveIn(delay: number): void {
+    if (this.disk.onlyWhenAsked) return;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.save(), delay);
   }

@@ -1,6 +1,6 @@
 import type { Api } from "../api/client";
 import type { Manifest, Path } from "../manifest/manifest";
-import type { PythonLine } from "../python/document";
+import type { NamedLine } from "../editor/document";
 import type { Node } from "../yaml/tree";
 import type { Fix } from "./fixes";
 
@@ -19,7 +19,7 @@ export interface Mark {
   rule?: string;
   spot?: Spot;
   /** Its place, if that is in components.py. */
-  python?: PythonLine;
+  python?: NamedLine;
   fix?: Fix;
   /** The field that it is about, if that is not written, such as a missing paginator. */
   unwritten?: Path;

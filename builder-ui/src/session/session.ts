@@ -5,7 +5,7 @@ import type { Path, Stream } from "../manifest/manifest";
 import type { Operation } from "../manifest/operations";
 import { DYNAMIC } from "../manifest/streams";
 import { Components } from "../python/components";
-import type { PythonLine } from "../python/document";
+import type { NamedLine } from "../editor/document";
 import type { Catalog } from "../schema/catalog";
 import { announce, attempt, toast, toastError, type ToastAction } from "../ui/toasts";
 import { sameJson } from "../values/json";
@@ -142,7 +142,7 @@ export class Session {
     this.showPython();
   }
 
-  showPython(line?: PythonLine): void {
+  showPython(line?: NamedLine): void {
     const reveal = line && { offset: this.components.document.find(line).from };
     this.view.update({ mode: "python", touched: [], reveal });
   }

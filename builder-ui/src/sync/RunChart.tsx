@@ -8,12 +8,12 @@ type Run = Api["SyncRun"];
 
 const compact = (value: number) => value.toLocaleString("en", { notation: "compact" });
 
-function size(bytes: number): string {
+export function size(bytes: number): string {
   const unit = Math.min(3, Math.floor((String(bytes).length - 1) / 3));
   return `${(bytes / 1000 ** unit).toFixed(unit === 0 ? 0 : 1)} ${["B", "kB", "MB", "GB"][unit]}`;
 }
 
-const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;
+export const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(1)} s`;
 
 const MEASURES = [
   { key: "records", label: "Records", print: compact },

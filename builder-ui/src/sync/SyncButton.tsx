@@ -1,10 +1,10 @@
-import { Database, Play, RotateCcw, Square, X } from "lucide-react";
+import { CalendarClock, Database, Play, RotateCcw, Square, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
-import type { Api } from "../api/client";
+import { NewConnection } from "../connections/NewConnection";
 import { useSession } from "../session/session";
-import { Button, Empty, IconButton, Notice, Spinner, useTask } from "../ui/controls";
-import { count } from "../values/words";
+import { Button, Empty, IconButton, Notice, useTask } from "../ui/controls";
+import { Activity } from "./Activity";
 import { RunChart } from "./RunChart";
 import { Tables } from "./Tables";
 import { useSync, type SyncOptions } from "./useSync";
@@ -32,85 +32,92 @@ export function SyncButton() {
 /** Closing it leaves a sync running. */
 function SyncDialog({ onClose }: { onClose: () => void }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const environment = useSession().environments.chosenId;
-  const { view, error, start, stop } = useSync(environment);
+  const session = useSession();
+  const environment = session.environments.chosenId;
+  const [scheduling, setScheduling] = useState(false);
+  const { view, error, start, stop, loadRows } = useSync(environment);
   const { busy, run, failure } = useTask();
   useEffect(() => dialog.current?.showModal(), []);
   const last = view?.runs.at(-1);
   return createPortal(
-    <dialog ref={dialog} className="sync" aria-label="Sync" onClose={onClose}>
-      <header>
-        <h2>Sync</h2>
-        <code className="muted clip grow">{view?.file}</code>
-        {last && !view?.running && (
-          <Button
-            icon={RotateCcw}
-            title="Read everything again, and remove what the API no longer has"
-            disabled={busy}
-            onClick={() => run(() => start({ refresh: true }))}
-          >
-            Refresh all
-          </Button>
+    <>
+      <dialog ref={dialog} className="sync" aria-label="Sync" onClose={onClose}>
+        <header>
+          <h2>Sync</h2>
+          <code className="muted clip grow">{view?.file}</code>
+          {view && !view.running && (
+            <Button
+              icon={CalendarClock}
+              title="Make a connection that goes on from here"
+              onClick={() => session.save().then(() => setScheduling(true))}
+            >
+              Schedule this
+            </Button>
+          )}
+          {last && !view?.running && (
+            <Button
+              icon={RotateCcw}
+              title="Read everything again, and remove what the API no longer has"
+              disabled={busy}
+              onClick={() => run(() => start({ refresh: true }))}
+            >
+              Refresh all
+            </Button>
+          )}
+          {view?.running ? (
+            <Button icon={Square} onClick={() => run(stop)}>
+              Stop
+            </Button>
+          ) : (
+            <Button icon={Play} look="primary" busy={busy} onClick={() => run(start)}>
+              Sync now
+            </Button>
+          )}
+          <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
+        </header>
+        <div className="sync-notices stack">
+          {error !== undefined && <Notice tone="error">{error}</Notice>}
+          {failure}
+          {view?.running && <Activity streams={view.activity} />}
+          {view?.messages.map(({ level, text, code = "" }, index) => (
+            <Notice
+              key={index}
+              tone={level === "ERROR" ? "error" : level === "WARN" ? "warning" : "info"}
+              actions={
+                CONSENTS[code] &&
+                !view.running && (
+                  <Button small disabled={busy} onClick={() => run(() => start(CONSENTS[code]))}>
+                    Accept and sync
+                  </Button>
+                )
+              }
+            >
+              {text}
+              {CURED_BY_REFRESH.includes(code) && ". “Refresh all” reads everything again."}
+            </Notice>
+          ))}
+        </div>
+        {view && last && (
+          <>
+            <RunChart runs={view.runs} />
+            <Tables load={loadRows} tables={view.tables} version={`${last.number} ${last.status}`} />
+          </>
         )}
-        {view?.running ? (
-          <Button icon={Square} onClick={() => run(stop)}>
-            Stop
-          </Button>
-        ) : (
-          <Button icon={Play} look="primary" busy={busy} onClick={() => run(start)}>
-            Sync now
-          </Button>
+        {view && !last && !view.running && (
+          <Empty icon={Database} title="Nothing is synced yet">
+            A sync loads every stream into typed tables, in a DuckDB file that git ignores. Sync again and it
+            fetches only what is new.
+          </Empty>
         )}
-        <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
-      </header>
-      <div className="sync-notices stack">
-        {error !== undefined && <Notice tone="error">{error}</Notice>}
-        {failure}
-        {view?.running && <Activity streams={view.activity} />}
-        {view?.messages.map(({ level, text, code = "" }, index) => (
-          <Notice
-            key={index}
-            tone={level === "ERROR" ? "error" : level === "WARN" ? "warning" : "info"}
-            actions={
-              CONSENTS[code] &&
-              !view.running && (
-                <Button small disabled={busy} onClick={() => run(() => start(CONSENTS[code]))}>
-                  Accept and sync
-                </Button>
-              )
-            }
-          >
-            {text}
-            {CURED_BY_REFRESH.includes(code) && ". “Refresh all” reads everything again."}
-          </Notice>
-        ))}
-      </div>
-      {view && last && (
-        <>
-          <RunChart runs={view.runs} />
-          <Tables environment={environment} tables={view.tables} version={`${last.number} ${last.status}`} />
-        </>
+      </dialog>
+      {scheduling && (
+        <NewConnection
+          connectors={[session.name]}
+          synced={environment}
+          onClose={() => setScheduling(false)}
+        />
       )}
-      {view && !last && !view.running && (
-        <Empty icon={Database} title="Nothing is synced yet">
-          A sync loads every stream into typed tables, in a DuckDB file that git ignores. Sync again and it
-          fetches only what is new.
-        </Empty>
-      )}
-    </dialog>,
+    </>,
     document.body,
-  );
-}
-
-function Activity({ streams }: { streams: Api["SyncActivity"][] }) {
-  return (
-    <div className="row sync-activity" role="status" aria-label="Progress">
-      <Spinner /> Syncing
-      {streams.map(({ stream, records, doing }) => (
-        <span key={stream} className="chip">
-          {stream}: {count(records, "record")}, {doing}
-        </span>
-      ))}
-    </div>
   );
 }

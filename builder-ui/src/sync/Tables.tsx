@@ -1,17 +1,16 @@
 import { useEffect, useState } from "react";
-import { answer, server, type Api } from "../api/client";
-import { useSession } from "../session/session";
+import type { Api } from "../api/client";
 import { Empty, Notice } from "../ui/controls";
 import { count, messageOf } from "../values/words";
 
 interface TablesProps {
-  environment: string;
+  load: (table: string, signal: AbortSignal) => Promise<Api["TableRows"]>;
   tables: Api["SyncTable"][];
   /** Changes when the rows may have. */
   version: string;
 }
 
-export function Tables({ environment, tables, version }: TablesProps) {
+export function Tables({ load, tables, version }: TablesProps) {
   const [picked, setPicked] = useState<string>();
   const table = tables.find(({ name }) => name === picked) ?? tables[0];
   if (!table) return null;
@@ -32,23 +31,21 @@ export function Tables({ environment, tables, version }: TablesProps) {
           </button>
         ))}
       </nav>
-      <Rows key={table.name} environment={environment} table={table} version={version} />
+      <Rows key={table.name} load={load} table={table} version={version} />
     </div>
   );
 }
 
-function Rows({ environment, table, version }: Omit<TablesProps, "tables"> & { table: Api["SyncTable"] }) {
-  const { id } = useSession();
+function Rows({ load, table, version }: Omit<TablesProps, "tables"> & { table: Api["SyncTable"] }) {
   const [{ content, error }, setStatus] = useState<{ content?: Api["TableRows"]; error?: string }>({});
   useEffect(() => {
     const call = new AbortController();
-    const params = { path: { name: id }, query: { environment, table: table.name } };
-    answer(server.GET("/api/connectors/{name}/sync/rows", { params, signal: call.signal })).then(
+    load(table.name, call.signal).then(
       (content) => setStatus({ content }),
       (failure: unknown) => call.signal.aborted || setStatus({ error: messageOf(failure) }),
     );
     return () => call.abort();
-  }, [id, environment, table.name, table.rows, version]);
+  }, [load, table.name, table.rows, version]);
 
   if (error !== undefined) return <Notice tone="error">{error}</Notice>;
   if (!content) return <Empty title="Loading rows" />;

@@ -46,5 +46,12 @@ export function useSync(environment: string) {
   };
   const stop = () =>
     answer(server.DELETE("/api/runs/{id}", { params: { path: { id: view?.running ?? "" } } }));
-  return { view, error, start, stop };
+  const loadRows = useCallback(
+    (table: string, signal: AbortSignal) => {
+      const params = { path: { name: id }, query: { environment, table } };
+      return answer(server.GET("/api/connectors/{name}/sync/rows", { params, signal }));
+    },
+    [id, environment],
+  );
+  return { view, error, start, stop, loadRows };
 }

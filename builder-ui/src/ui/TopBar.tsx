@@ -1,5 +1,6 @@
 import { Moon, Sun } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { CONNECTIONS } from "../connections/addresses";
 import { IconButton } from "./controls";
 import logo from "./logo.svg";
 
@@ -8,6 +9,18 @@ const THEME = "headwater.theme";
 /** Applies the theme that the user chose. Without a choice, the system's applies. */
 export function applyTheme(): void {
   document.documentElement.dataset.theme = localStorage.getItem(THEME) ?? "system";
+}
+
+export function Sections({ current }: { current: "Connectors" | "Connections" }) {
+  return (
+    <nav className="sections" aria-label="Sections">
+      {Object.entries({ Connectors: "#/", Connections: CONNECTIONS }).map(([label, address]) => (
+        <a key={label} href={address} aria-current={label === current ? "page" : undefined}>
+          {label}
+        </a>
+      ))}
+    </nav>
+  );
 }
 
 export function TopBar({ children }: { children?: ReactNode }) {

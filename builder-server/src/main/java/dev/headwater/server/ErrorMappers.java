@@ -9,6 +9,8 @@ import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.Position;
 import dev.headwater.server.workspace.Workspace;
+import dev.headwater.sync.file.ConnectionFile;
+import dev.headwater.sync.schedule.ScheduleError;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
@@ -33,11 +35,19 @@ public class ErrorMappers {
 
   @ServerExceptionMapper
   public RestResponse<ApiError> failed(Failure failure) {
+    if (failure.code() == ScheduleError.NOT_FOUND) {
+      return refused(ApiException.notFound(failure.reason()));
+    } else if (failure.code() == ScheduleError.ALREADY_RUNNING) {
+      return refused(new ApiException(ErrorCode.BUSY, failure.reason()));
+    }
     Location place = failure.location();
     Position position = null;
     if (place != null) {
       String own = place.file().endsWith(PythonCode.FILE) ? PythonCode.FILE : Workspace.MANIFEST;
       boolean isOwn = place.file().startsWith(workspace.root().toString());
+      if (place.file().endsWith(ConnectionFile.SUFFIX)) {
+        own = place.file().substring(place.file().lastIndexOf('/') + 1);
+      }
       position = new Position(isOwn ? own : place.file(), place.line(), place.column());
     }
     return answer(400, new ApiError(ErrorCode.INVALID, failure.reason(), position, null));

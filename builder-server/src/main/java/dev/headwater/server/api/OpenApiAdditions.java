@@ -80,6 +80,7 @@ public final class OpenApiAdditions implements OASFilter {
             GalleryApi.class,
             OpenApiDraft.class,
             SyncApi.class,
+            ConnectionApi.class,
             PublishApi.class,
             TestingApi.class,
             RunEvent.class)) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** One sync of the editor's text into a DuckDB file, and what it has said. */
 final class BackgroundSync implements RunListener {
   // Not the connector's name, which may change while its database stays.
-  private static final String CONNECTION = "ide";
+  static final String CONNECTION = "ide";
   private static final int MAX_MESSAGES = 50;
 
   private final ManifestFile file;

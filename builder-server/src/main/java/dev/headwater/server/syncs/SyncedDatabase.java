@@ -1,18 +1,13 @@
 package dev.headwater.server.syncs;
 
-import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.SyncApi.SyncActivity;
 import dev.headwater.server.api.SyncApi.SyncMessage;
 import dev.headwater.server.api.SyncApi.SyncRun;
 import dev.headwater.server.api.SyncApi.SyncStatus;
-import dev.headwater.server.api.SyncApi.SyncTable;
 import dev.headwater.server.api.SyncApi.SyncView;
-import dev.headwater.server.api.SyncApi.TableCell;
-import dev.headwater.server.api.SyncApi.TableColumn;
-import dev.headwater.server.api.SyncApi.TableRow;
 import dev.headwater.server.api.SyncApi.TableRows;
 import dev.headwater.server.workspace.ManifestFile;
-import dev.headwater.sync.sql.DuckDbPreview;
+import dev.headwater.sync.sql.TablePreview;
 import dev.headwater.sync.store.Anomalies;
 import dev.headwater.sync.store.RunRecord;
 import java.nio.file.Files;
@@ -25,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** What the IDE shows of an environment's DuckDB file, which may not exist yet. */
 record SyncedDatabase(Path file) {
   private static final int MAX_RUNS = 30;
-  private static final int MAX_ROWS = 100;
 
   SyncView view(Path workspace, ManifestFile manifest, @Nullable BackgroundSync sync) {
     String shown = workspace.relativize(file).toString();
@@ -36,37 +30,26 @@ record SyncedDatabase(Path file) {
     if (!Files.exists(file)) {
       return new SyncView(shown, running, activity, messages, List.of(), List.of());
     }
-    return DuckDbPreview.read(
+    return TablePreview.read(
         file,
         preview ->
             new SyncView(
-                shown, running, activity, messages, tables(preview), runs(preview, manifest)));
+                shown,
+                running,
+                activity,
+                messages,
+                TableViews.tables(preview),
+                runs(preview, manifest)));
   }
 
   TableRows rows(String table) {
-    DuckDbPreview.Sample sample =
-        Files.exists(file)
-            ? DuckDbPreview.read(file, preview -> preview.newestRows(table, MAX_ROWS)).orElse(null)
-            : null;
-    if (sample == null) {
-      throw ApiException.notFound("No sync has made a table \"" + table + "\".");
+    if (!Files.exists(file)) {
+      throw TableViews.missing(table);
     }
-    return new TableRows(
-        sample.columns().stream()
-            .map(column -> new TableColumn(column.name(), column.type()))
-            .toList(),
-        sample.rows().stream()
-            .map(row -> new TableRow(row.stream().map(TableCell::new).toList()))
-            .toList());
+    return TablePreview.read(file, preview -> TableViews.rows(preview, table));
   }
 
-  private static List<SyncTable> tables(DuckDbPreview preview) {
-    return preview.tables().stream()
-        .map(table -> new SyncTable(table.name(), table.rows()))
-        .toList();
-  }
-
-  private static List<SyncRun> runs(DuckDbPreview preview, ManifestFile manifest) {
+  private static List<SyncRun> runs(TablePreview preview, ManifestFile manifest) {
     List<RunRecord> history = preview.runs(MAX_RUNS);
     List<SyncRun> runs = new ArrayList<>();
     for (RunRecord run : history) {

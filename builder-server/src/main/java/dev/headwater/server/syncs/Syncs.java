@@ -12,19 +12,22 @@ import dev.headwater.server.workspace.OpenDatabases;
 import dev.headwater.server.workspace.PythonGate;
 import dev.headwater.server.workspace.RunFiles;
 import dev.headwater.server.workspace.Workspace;
+import dev.headwater.sync.sql.DuckDbCopy;
 import jakarta.inject.Singleton;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Each environment's latest sync, which follows its database when the connector is renamed. */
 @Singleton
-final class Syncs implements OpenDatabases {
+public final class Syncs implements OpenDatabases {
   private final Workspace workspace;
   private final Environments environments;
   private final RunFiles files;
@@ -77,6 +80,31 @@ final class Syncs implements OpenDatabases {
   synchronized TableRows rows(String connector, @Nullable String environment, String table) {
     followMovedFolders();
     return new SyncedDatabase(databaseOf(connector, environment)).rows(table);
+  }
+
+  /**
+   * Lets a new connection go on from an environment's sync. {@code create} is handed what copies
+   * that database to a path, and no sync starts meanwhile.
+   */
+  public synchronized void handOver(
+      String connector, String environment, String connection, Consumer<Consumer<Path>> create) {
+    Started latest = latestByEnvironment.get(environments.idOf(connector, environment));
+    if (latest != null && latest.sync().runningId() != null) {
+      throw new ApiException(ErrorCode.BUSY, "The sync is still running. Wait for it, or stop it.");
+    }
+    Path database = databaseOf(connector, environment);
+    create.accept(
+        target -> {
+          if (Files.exists(target)) {
+            throw new ApiException(
+                ErrorCode.NAME_TAKEN,
+                "An earlier connection left "
+                    + workspace.root().relativize(target)
+                    + ". Choose another name, or delete that file.");
+          } else if (Files.exists(database)) {
+            DuckDbCopy.make(database, BackgroundSync.CONNECTION, target, connection);
+          }
+        });
   }
 
   @Override

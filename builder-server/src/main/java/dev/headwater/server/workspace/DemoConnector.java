@@ -52,7 +52,12 @@ public final class DemoConnector {
 
   void start(@Observes StartupEvent unused, Workspace workspace, Trash trash) {
     if (workspace.connectors().isEmpty() && trash.list().isEmpty()) {
-      create(workspace.freeName(NAME));
+      try {
+        create(workspace.freeName(NAME));
+      } catch (ApiException refused) {
+        Logger.getLogger(DemoConnector.class)
+            .warnf("The demo shop was not added: %s", refused.getMessage());
+      }
     }
     workspace.connectors().forEach(connector -> repoint(connector.name()));
   }

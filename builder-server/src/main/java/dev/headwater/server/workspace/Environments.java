@@ -62,6 +62,7 @@ public record Environments(
           Map<String, @Nullable Object> config = read(connector, environment).value();
           Set<List<String>> secret = rememberSecrets(connector, specs);
           if (!request.changes().isEmpty()) {
+            ConnectionFiles.requireUnused(workspace, workspace.nameOf(connector));
             Map<String, @Nullable Object> before = Values.copyObject(config);
             request.changes().forEach(change -> apply(change, config));
             StaleAccessTokens.expire(workspace.file(connector), request.text(), before, config);
@@ -74,6 +75,7 @@ public record Environments(
 
   /** Gives an input's values another path in every environment. A secret stays one. */
   void move(String connector, ValueMove request) {
+    ConnectionFiles.requireUnused(workspace, workspace.nameOf(connector));
     MovedValues move = new MovedValues(requirePath(request.from()), requirePath(request.to()));
     List<InputSpec> specs = specs(connector, manifests.read(connector).text());
     disk.locked(

@@ -38,6 +38,7 @@ public record ManifestStore(Disk disk, Workspace workspace) {
           byte[] current = bytes(name);
           byte[] bytes = encode(edit.text(), TextFiles.charsetOf(current));
           if (!Arrays.equals(current, bytes)) {
+            ConnectionFiles.requireUnused(workspace, workspace.nameOf(name));
             replaced.accept(describe(name, current).text());
             // Read again, as late as can be: the lock does not hold back an editor.
 

@@ -3,6 +3,7 @@ package dev.headwater.server.workspace;
 import dev.headwater.engine.PluginSet;
 import dev.headwater.engine.PythonCode;
 import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.PythonApi.ComponentsText;
 import dev.headwater.server.api.PythonApi.EditedComponents;
 import jakarta.inject.Singleton;
 import java.util.function.BiPredicate;
@@ -24,6 +25,11 @@ public record PythonGate(Workspace workspace, ComponentsStore components, Python
   /** With Python that may be untrusted, for lint and whatever else only binds the manifest. */
   public ManifestFile toInspect(String connector, @Nullable EditedComponents edited) {
     return open(connector, edited, (id, text) -> true);
+  }
+
+  /** The file on disk, and whether it may run. */
+  public ComponentsText componentsOf(String connector) {
+    return components.read(connector);
   }
 
   private ManifestFile open(

@@ -183,6 +183,7 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
           ErrorCode.NAME_TAKEN,
           "The workspace already has a \"" + taken + "\". Choose another name.");
     }
+    ConnectionFiles.requireUnused(this, name);
     return root().resolve(name);
   }
 

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.sync.cli.SyncRunner;
-import dev.headwater.sync.sql.DuckDbPreview;
+import dev.headwater.sync.sql.TablePreview;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.ScriptedSource;
@@ -66,14 +66,13 @@ class DuckDbAloneTest {
   void aPreviewShowsTablesRunsAndTheNewestRows() {
     warehouse.sync(source).succeeds();
 
-    DuckDbPreview.Sample sample =
-        DuckDbPreview.read(
+    TablePreview.Sample sample =
+        TablePreview.read(
             Path.of(warehouse.address()),
             preview -> {
               assertThat(preview.tables())
                   .containsExactly(
-                      new DuckDbPreview.Table("s", 2),
-                      new DuckDbPreview.Table("_airbyte_raw_s", 2));
+                      new TablePreview.Table("s", 2), new TablePreview.Table("_airbyte_raw_s", 2));
               assertThat(preview.runs(5))
                   .map(RunRecord::status)
                   .containsExactly(RunRecord.Status.SUCCEEDED);
@@ -81,7 +80,7 @@ class DuckDbAloneTest {
               return preview.newestRows("s", 1).orElseThrow();
             });
 
-    assertThat(sample.columns()).startsWith(new DuckDbPreview.Column("id", "BIGINT"));
+    assertThat(sample.columns()).startsWith(new TablePreview.Column("id", "BIGINT"));
     assertThat(sample.rows()).hasSize(1);
     assertThat(sample.rows().get(0)).startsWith("2", "1", "b");
   }

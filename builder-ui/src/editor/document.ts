@@ -5,15 +5,15 @@ import { Store } from "../values/store";
 import { decode, encode, type Encoding } from "../yaml/encoding";
 import { lineChanges } from "../yaml/lines";
 
-/** A line that the server named in some version of components.py. */
-export interface PythonLine {
+/** A line that the server named in some version of a file. */
+export interface NamedLine {
   /** That version, as its file. */
   file: string;
   line: number;
 }
 
-/** The text of components.py, with an undo history of its own. It outlives the editor that shows it. */
-export class PythonDocument {
+/** A file's text, with an undo history of its own. It outlives the editor that shows it. */
+export class TextDocument {
   /** Counts changes to the text. */
   readonly changes = new Store({ count: 0 });
   /** Whether the last change came from another tab or the disk. */
@@ -42,7 +42,7 @@ export class PythonDocument {
   }
 
   /** Where the line is now, after any edits since it was named. */
-  find({ file, line }: PythonLine): { number: number; from: number; to: number } {
+  find({ file, line }: NamedLine): { number: number; from: number; to: number } {
     const { text } = decode(file);
     const start = text.split("\n", line - 1).reduce((sum, { length }) => sum + length + 1, 0);
     const since = ChangeSet.of(lineChanges(text, this.state.doc.toString()), text.length, "\n");

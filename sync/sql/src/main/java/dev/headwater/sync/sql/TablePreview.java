@@ -2,7 +2,10 @@ package dev.headwater.sync.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.headwater.failure.Failure;
+import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.sql.database.DatabaseAddress;
 import dev.headwater.sync.sql.duckdb.DuckDbFile;
 import dev.headwater.sync.sql.store.SqlHistory;
 import dev.headwater.sync.store.RunRecord;
@@ -11,12 +14,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what syncs have put into a DuckDB file, while this process may still be writing to it. */
-public final class DuckDbPreview {
+/** Shows what syncs have put into a database. */
+public final class TablePreview {
   private static final int MAX_VALUE_LENGTH = 500;
 
   private final Database database;
@@ -28,15 +32,32 @@ public final class DuckDbPreview {
   /** Some rows of a table. The values are text, so that a number keeps its digits. */
   public record Sample(List<Column> columns, List<List<@Nullable String>> rows) {}
 
-  private DuckDbPreview(Database database) {
+  private TablePreview(Database database) {
     this.database = database;
   }
 
-  /** Gives the reader one consistent view of a file that exists. */
-  public static <T> T read(Path path, Function<DuckDbPreview, T> reader) {
+  /** Reads a destination that other processes write. Empty if its file is not there yet. */
+  public static <T> Optional<T> read(
+      Endpoint destination, Map<String, String> environment, Function<TablePreview, T> reader) {
+    DatabaseAddress address =
+        switch (destination.kind()) {
+          case "duckdb" -> new DuckDbDestinationFactory().address(destination, environment);
+          case "postgresql" -> new PostgresDestinationFactory().address(destination, environment);
+          default -> throw Failure.config(null, "this destination's tables cannot be shown");
+        };
+    if (!address.exists()) {
+      return Optional.empty();
+    }
+    try (Database database = address.openToRead(destination.textOrNull("schema"))) {
+      return Optional.of(database.inTransaction(() -> reader.apply(new TablePreview(database))));
+    }
+  }
+
+  /** Gives the reader one consistent view of a DuckDB file that this process may be writing. */
+  public static <T> T read(Path path, Function<TablePreview, T> reader) {
     // DuckDB cannot open a file to read only while this process has it open to write.
     try (Database database = new DuckDbFile(path).open(null)) {
-      return database.inTransaction(() -> reader.apply(new DuckDbPreview(database)));
+      return database.inTransaction(() -> reader.apply(new TablePreview(database)));
     }
   }
 
@@ -59,14 +80,18 @@ public final class DuckDbPreview {
     }
     List<Column> columns =
         database.query(
-            "DESCRIBE " + database.table(table),
-            row -> new Column(row.getString(1), row.getString(2)));
+            """
+            SELECT column_name, upper(data_type) FROM information_schema.columns
+            WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""",
+            row -> new Column(row.getString(1), row.getString(2)),
+            database.schema(),
+            table);
     String newest =
         "SELECT %s FROM %s ORDER BY _airbyte_ab_id DESC LIMIT ?"
             .formatted(
-                columns.stream().map(DuckDbPreview::asText).collect(joining(", ")),
+                columns.stream().map(TablePreview::asText).collect(joining(", ")),
                 database.table(table));
-    return Optional.of(new Sample(columns, database.query(newest, DuckDbPreview::valuesOf, limit)));
+    return Optional.of(new Sample(columns, database.query(newest, TablePreview::valuesOf, limit)));
   }
 
   private static List<@Nullable String> valuesOf(ResultSet row) throws SQLException {
@@ -80,10 +105,11 @@ public final class DuckDbPreview {
   private List<String> names() {
     return database.texts(
         """
-        SELECT table_name FROM duckdb_columns()
-        WHERE column_name = '_airbyte_ab_id' AND schema_name = current_schema()
+        SELECT table_name FROM information_schema.columns
+        WHERE column_name = '_airbyte_ab_id' AND table_schema = ?
           AND NOT starts_with(table_name, '_airbyte_tmp_')
-        ORDER BY starts_with(table_name, '_airbyte_raw_'), table_name""");
+        ORDER BY starts_with(table_name, '_airbyte_raw_'), table_name""",
+        database.schema());
   }
 
   /** A decimal's padding is not worth showing. */

@@ -1,0 +1,2 @@
+/** Shows, edits and runs the workspace's connections. */
+package dev.headwater.server.connections;

@@ -1,0 +1,139 @@
+package dev.headwater.server.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.headwater.document.AtomicFiles;
+import dev.headwater.document.TextFiles;
+import dev.headwater.server.api.ApiException;
+import dev.headwater.server.api.ErrorCode;
+import dev.headwater.sync.file.ConnectionFile;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import okio.ByteString;
+
+/** The connections' files, each in the encoding that it has. Their texts may hold secrets. */
+@Singleton
+public final class ConnectionFiles {
+  private static final String DATABASES = ".data";
+
+  private final Disk disk;
+  private final ByteString key;
+
+  ConnectionFiles(Disk disk) throws IOException {
+    this.disk = disk;
+    Path file = disk.own("fingerprint-key");
+    if (!Files.exists(file)) {
+      AtomicFiles.writePrivate(file, UUID.randomUUID().toString().getBytes(UTF_8));
+    }
+    key = ByteString.of(Files.readAllBytes(file));
+  }
+
+  /** Tells texts apart. It is keyed, so that a weak password cannot be guessed from it. */
+  public String fingerprint(String text) {
+    return ByteString.encodeUtf8(text).hmacSha256(key).substring(0, 6).hex();
+  }
+
+  public Path path(String name) {
+    if (name.isBlank() || name.contains("/") || name.contains("\0")) {
+      throw missing(name);
+    }
+    return disk.at(disk.root(), name + ConnectionFile.SUFFIX);
+  }
+
+  public String read(String name) {
+    return ManifestStore.decode(name + ConnectionFile.SUFFIX, bytes(name));
+  }
+
+  public Instant modifiedAt(String name) {
+    return disk.locked(() -> Files.getLastModifiedTime(path(name)).toInstant());
+  }
+
+  /** Writes what the change makes of the present text, and returns it. */
+  public String change(String name, UnaryOperator<String> change) {
+    return disk.locked(
+        () -> {
+          String before = read(name);
+          String text = change.apply(before);
+          // The lock does not hold back an editor.
+          if (!read(name).equals(before)) {
+            return change(name, change);
+          }
+          AtomicFiles.write(
+              path(name), ManifestStore.encode(text, TextFiles.charsetOf(bytes(name))));
+          return text;
+        });
+  }
+
+  /** The path of a new connection's DuckDB file, from the workspace's folder. Git ignores it. */
+  public static String databaseOf(String name) {
+    return DATABASES + "/" + name + ".duckdb";
+  }
+
+  /** The file comes last, so that no run starts before its database is prepared. */
+  public void create(String name, String text, Consumer<Path> prepareDatabase) {
+    String file = Disk.requireName(name) + ConnectionFile.SUFFIX;
+    disk.locked(
+        () -> {
+          if (Disk.list(disk.root()).stream().map(Disk::nameOf).anyMatch(file::equalsIgnoreCase)) {
+            throw new ApiException(
+                ErrorCode.NAME_TAKEN,
+                "There is already a connection \"" + name + "\". Choose another name.");
+          }
+          disk.privateFolder(disk.at(disk.root(), DATABASES));
+          prepareDatabase.accept(disk.at(disk.root(), databaseOf(name)));
+          AtomicFiles.write(path(name), ManifestStore.encode(text, UTF_8));
+          return file;
+        });
+  }
+
+  /** Sets the file aside in the server's own folder. */
+  public void delete(String name) {
+    disk.locked(
+        () -> {
+          Path folder = disk.own("deleted-connections/" + System.currentTimeMillis());
+          Path file = existing(name);
+          return Files.move(file, Files.createDirectories(folder).resolve(Disk.nameOf(file)));
+        });
+  }
+
+  /**
+   * A connection's sync keeps to no address rule, so on a shared server the browser may not decide
+   * what it requests.
+   */
+  static void requireUnused(Workspace workspace, String connector) {
+    if (workspace.settings().token() == null) {
+      return;
+    }
+    for (Path file : workspace.disk().locked(() -> Disk.list(workspace.root()))) {
+      if (Disk.nameOf(file).endsWith(ConnectionFile.SUFFIX)
+          && TextFiles.read(file, "connection")
+              .matches("(?is).*(?<![\\w.-])\\Q" + connector + "\\E/.*")) {
+        throw new ApiException(
+            ErrorCode.FORBIDDEN,
+            "%s uses \"%s\", so on this shared server only its files can change it. Duplicate the connector to work on it here."
+                .formatted(Disk.nameOf(file), connector));
+      }
+    }
+  }
+
+  private byte[] bytes(String name) {
+    return disk.locked(() -> Files.readAllBytes(existing(name)));
+  }
+
+  private Path existing(String name) {
+    if (!Disk.isFile(path(name))) {
+      throw missing(name);
+    }
+    return path(name);
+  }
+
+  private static ApiException missing(String name) {
+    return ApiException.notFound("There is no connection \"" + name + "\".");
+  }
+}

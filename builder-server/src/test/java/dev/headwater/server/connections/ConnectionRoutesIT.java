@@ -1,0 +1,175 @@
+package dev.headwater.server.connections;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headwater.server.api.ConnectionApi.ConnectionCheck;
+import dev.headwater.server.api.ConnectionApi.ConnectionDraft;
+import dev.headwater.server.api.ConnectionApi.ConnectionList;
+import dev.headwater.server.api.ConnectionApi.ConnectionProblem;
+import dev.headwater.server.api.ConnectionApi.ConnectionView;
+import dev.headwater.server.api.ConnectionApi.NewConnection;
+import dev.headwater.server.api.WorkspaceApi.ManifestEdit;
+import dev.headwater.server.api.WorkspaceApi.ManifestText;
+import dev.headwater.server.testing.Ide;
+import dev.headwater.server.testing.IdeResponse;
+import dev.headwater.server.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("full")
+class ConnectionRoutesIT {
+  private static final String MANIFEST =
+      "spec: {connection_specification: {properties: {pin: {airbyte_secret: true}}}}\n";
+  private static final String FILE =
+      """
+      version: 1
+      source:
+        manifest: %s/manifest.yaml
+        config: {pin: first-s3cr3t}
+      destination:
+        to: postgresql://etl:second-s3cr3t@localhost/warehouse
+      schedule: every 1h # Often enough.
+      """;
+
+  private record Subject(Ide ide, Project project) {
+    static Subject on(Ide ide, String more) throws IOException {
+      Subject subject = new Subject(ide, Project.create(ide, MANIFEST));
+      Files.writeString(subject.file(), FILE.formatted(subject.project.name()) + more);
+      return subject;
+    }
+
+    Path file() {
+      return ide.folder().resolve(project.name() + ".connection.yaml");
+    }
+
+    String route(String rest) {
+      return "/api/connections/" + project.name() + rest;
+    }
+
+    ManifestText read() {
+      return ide.get(route("/file")).as(ManifestText.class);
+    }
+
+    IdeResponse save(ManifestText base, String from, String to) {
+      return ide.send(
+          "PUT", route("/file"), new ManifestEdit(base.text().replace(from, to), base.version()));
+    }
+
+    ConnectionView view() {
+      return ide.get("/api/connections").as(ConnectionList.class).connections().stream()
+          .filter(view -> view.name().equals(project.name()))
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+
+  @Test
+  void secretsStayInTheFileAndOutOfEveryAnswer() throws IOException {
+    Subject subject = Subject.on(Ide.local(), "");
+    String before = Files.readString(subject.file());
+    ManifestText first = subject.read();
+
+    IdeResponse saved = subject.save(first, "1h", "2h");
+    IdeResponse stale = subject.save(first, "1h", "3h");
+
+    assertThat(subject.file()).hasContent(before.replace("1h", "2h"));
+    assertThat(requireNonNull(stale.error().current()).text()).contains("every 2h");
+    Files.writeString(subject.file(), before.replace("pin: ", "pin: \""));
+    assertThat(subject.view().problem()).isNotNull();
+    assertThat(first + saved.text() + stale.text() + subject.view() + subject.read())
+        .doesNotContain("s3cr3t");
+  }
+
+  @Test
+  void aMistakeIsNamedAtItsLineAndIsNotSaved() throws IOException {
+    Subject subject = Subject.on(Ide.local(), "hash_key: ${NOT_SET}\n");
+    ManifestText text = subject.read();
+
+    ConnectionCheck check =
+        subject
+            .ide
+            .post(subject.route("/check"), new ConnectionDraft(text.text()))
+            .as(ConnectionCheck.class);
+    IdeResponse refused = subject.save(text, "every 1h", "often");
+
+    assertThat(check.nextRuns()).hasSize(3);
+    assertThat(check.problems())
+        .containsExactly(
+            new ConnectionProblem(8, "the environment variable NOT_SET is not set", false));
+    assertThat(requireNonNull(refused.error().position()).line()).isEqualTo(7);
+    assertThat(subject.read()).isEqualTo(text);
+  }
+
+  @Test
+  void aFileWithACommandRunsOnlyAsItWasReviewed() throws IOException {
+    Subject subject = Subject.on(Ide.local(), "after: echo one\n");
+    ConnectionView seen = subject.view();
+    subject.save(subject.read(), "echo one", "echo two");
+
+    IdeResponse run =
+        subject.ide.post(subject.route("/run"), Map.of("kind", "SYNC", "reviewed", seen.version()));
+
+    assertThat(seen.toReview()).contains("Runs echo one");
+    assertThat(run.refusal()).startsWith("403").contains("Review it first");
+    assertThat(subject.ide.get(subject.route("/tables")).status()).isEqualTo(403);
+    assertThat(subject.view().runs()).isEmpty();
+  }
+
+  @Test
+  void aSharedServerLetsOnlySchedulesAndStreamsChange() throws IOException {
+    Subject subject = Subject.on(Ide.shared(), "");
+    Project project = subject.project;
+    ManifestText text = subject.read();
+
+    assertThat(subject.save(text, "schedule:", "after: echo\nschedule:").status()).isEqualTo(403);
+    assertThat(subject.save(text, "schedule:", "hash_key: ${HOME}\nschedule:").status())
+        .isEqualTo(403);
+    assertThat(subject.save(text, "/warehouse", "/other").status()).isEqualTo(403);
+    assertThat(project.save(MANIFEST + "# Edited.\n", project.saved().version()).status())
+        .isEqualTo(403);
+    assertThat(
+            subject
+                .ide
+                .post(
+                    "/api/connections",
+                    new NewConnection("more", project.name(), null, null, false))
+                .status())
+        .isEqualTo(403);
+    assertThat(subject.save(text, "every 1h", "every 2h\nstreams: {a: {hash: [b]}}").status())
+        .isEqualTo(200);
+  }
+
+  @Test
+  void aConnectionIsMadeOnceAndCanBePausedAndDeleted() {
+    Subject subject = new Subject(Ide.local(), Project.create(Ide.local(), MANIFEST));
+    String name = subject.project.name();
+    subject.project.set("pin", "a-s3cr3t");
+    NewConnection wanted = new NewConnection(name, name, null, "*/5 * * * *", false);
+
+    subject.ide.post("/api/connections", wanted);
+
+    assertThat(subject.file())
+        .content()
+        .contains(name + "/secrets/config.json")
+        .doesNotContain("s3cr3t");
+    assertThat(subject.ide.post("/api/connections", wanted).status()).isEqualTo(409);
+    assertThat(subject.view().toReview()).isEmpty();
+    assertThat(subject.ide.get(subject.route("/tables")).text()).isEqualTo("[]");
+    assertThat(
+            subject
+                .ide
+                .post(subject.route("/run"), Map.of("kind", "BACKFILL", "from", "soon"))
+                .refusal())
+        .contains("is no time");
+    subject.ide.send("PUT", subject.route("/pause"), Map.of());
+    assertThat(subject.view().pause()).isNotNull();
+    subject.ide.send("DELETE", subject.route(""), Map.of());
+    assertThat(subject.file()).doesNotExist();
+    assertThat(subject.ide.get(subject.route("/runs/1/log")).status()).isEqualTo(404);
+  }
+}

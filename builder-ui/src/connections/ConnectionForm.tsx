@@ -1,0 +1,206 @@
+import { useContext, useState } from "react";
+import { about, answer, server } from "../api/client";
+import { addressOf } from "../session/workspace";
+import { Button, Labelled, Notice } from "../ui/controls";
+import { display, isObject, objectOr, tryParseJson } from "../values/json";
+import { Card, ChoiceField, FormContext, TextField, useValue } from "./fields";
+import { absolute } from "./health";
+import { SCHEDULES } from "./NewConnection";
+import type { ServerState } from "./parts";
+import { readSource, type Source } from "./source";
+import { StreamList, TableChoices } from "./StreamsForm";
+import { usePolled } from "./usePolled";
+import { textsOf, valueAt } from "./values";
+
+const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
+
+export function ConnectionForm({
+  connectors,
+  nextRuns,
+  state,
+}: {
+  connectors: string[];
+  nextRuns: string[];
+  state: ServerState;
+}) {
+  const { values } = useContext(FormContext);
+  const [asked, setAsked] = useState(0);
+  const connector = connectors.find(
+    (name) => `${name}/manifest.yaml` === valueAt(values, ["source", "manifest"]),
+  );
+  const config = textsOf(valueAt(values, ["source", "config"]))[0] ?? "";
+  const environment = config.startsWith(`${connector}/`)
+    ? /\/secrets\/(.+)\.json$/.exec(config)?.[1]
+    : undefined;
+  const { value, error } = usePolled(
+    async () => (connector === undefined ? undefined : readSource(connector, environment, asked > 0)),
+    `${connector} ${environment} ${asked}`,
+  );
+  const source = value?.connector === connector ? value : undefined;
+  const problem = error ?? source?.problem;
+  const command = (end: string) => valueAt(values, [end, "command"]) !== undefined;
+  return (
+    <>
+      <fieldset className="stack" disabled={state.shared}>
+        {state.shared && (
+          <Notice tone="info">
+            On this shared server, the source and the destination are set in the file.
+          </Notice>
+        )}
+        <Card title="Source">
+          {command("source") ? (
+            <TextField label="Source command" path={["source", "command"]} required />
+          ) : (
+            <ChoiceField
+              label="Connector"
+              path={["source", "manifest"]}
+              placeholder="Choose one"
+              options={connectors.map((name) => [`${name}/manifest.yaml`, name])}
+            />
+          )}
+          <Inputs source={source} />
+        </Card>
+        <Card title="Destination">
+          {command("destination") ? (
+            <TextField label="Destination command" path={["destination", "command"]} required />
+          ) : (
+            <>
+              <TextField
+                label="Database"
+                path={["destination", "to"]}
+                required
+                hint={"A DuckDB file, or postgresql://user:${PASSWORD}@host/database"}
+              />
+              <div className="field-grid">
+                <TextField label="Schema" path={["destination", "schema"]} placeholder="The database's own" />
+                <TextField
+                  label="Schema for raw tables"
+                  path={["destination", "raw_schema"]}
+                  placeholder="The same"
+                />
+              </div>
+            </>
+          )}
+        </Card>
+      </fieldset>
+      <Card title="Schedule">
+        <div className="field-grid">
+          <TextField
+            label="Interval or cron expression"
+            path={["schedule"]}
+            placeholder="Only by hand"
+            suggestions={SCHEDULES}
+          />
+          <TextField label="Time zone" path={["timezone"]} placeholder="UTC" suggestions={ZONES} />
+        </div>
+        {nextRuns.length > 0 && (
+          <p className="hint" aria-label="Next times">
+            {state.schedules ? "Next" : "Under headwater serve, next"}, in your time:{" "}
+            {nextRuns.map(absolute).join(" · ")}
+          </p>
+        )}
+      </Card>
+      <Card title="Streams">
+        {problem !== undefined && <Notice tone="warning">{problem}</Notice>}
+        {source && !source.streams && (
+          <div className="row">
+            <Button small onClick={() => setAsked(asked + 1)}>
+              List the streams
+            </Button>
+            <span className="hint">
+              That runs <a href={addressOf(source.connector)}>the connector</a>, which may ask its API.
+            </span>
+          </div>
+        )}
+        {connector === undefined && (
+          <p className="hint">For a source from outside the workspace, name the streams in the YAML.</p>
+        )}
+        <StreamList offered={source?.streams} />
+      </Card>
+      <Card title="Tables of all streams">
+        <TableChoices path={["defaults"]} />
+        <fieldset disabled={state.shared}>
+          <TextField
+            label="Key for hashed fields"
+            path={["hash_key"]}
+            placeholder={"${HEADWATER_HASH_KEY}"}
+          />
+        </fieldset>
+      </Card>
+      <Card title="Alerts and next steps">
+        <TextField
+          label="Stale after"
+          path={["alerts", "max_age"]}
+          placeholder="Never"
+          suggestions={["1h", "6h", "1d"]}
+        />
+        <fieldset className="stack" disabled={state.shared}>
+          <TextField
+            label="Webhook"
+            path={["alerts", "webhook"]}
+            placeholder={"${ALERT_URL}"}
+            hint="It hears of failures, doubts, staleness and recovery."
+          />
+          <TextField
+            label="Command after a sync"
+            path={["after"]}
+            placeholder="None"
+            hint="Such as dbt build. It runs in the workspace, after a sync that succeeded."
+          />
+        </fieldset>
+      </Card>
+    </>
+  );
+}
+
+function Inputs({ source }: { source?: Source }) {
+  const path = ["source", "config"];
+  const [config, set] = useValue(path);
+  const connector = source?.connector;
+  const { value: files = [] } = usePolled(async () => {
+    if (connector === undefined) return [];
+    const { names } = await answer(server.GET("/api/connectors/{name}/environments", about(connector)));
+    return names.map((name) => `${connector}/secrets/${name}.json`);
+  }, String(connector));
+  const inFile = typeof config === "string";
+  const names = Object.keys({ ...source?.inputs, ...objectOr(config) });
+  return (
+    <>
+      <Labelled label="Inputs">
+        {(id) => (
+          <select
+            id={id}
+            value={inFile ? "file" : "here"}
+            onChange={({ target }) => set(target.value === "file" ? (files[0] ?? "config.json") : {})}
+          >
+            <option value="file">From a file, such as the connector's test values</option>
+            <option value="here">Here, with secrets from the environment</option>
+          </select>
+        )}
+      </Labelled>
+      {inFile ? (
+        <TextField label="File of inputs" path={path} suggestions={files} required />
+      ) : (
+        names.map((name) => {
+          const input = objectOr(source?.inputs[name]);
+          const isText =
+            textsOf(input.type).includes("string") ||
+            (input.type === undefined && !isObject(valueAt(config, [name])));
+          const variable = `\${${name.toUpperCase().replace(/\W/g, "_")}}`;
+          return (
+            <TextField
+              key={name}
+              label={display(input.title ?? name)}
+              path={[...path, name]}
+              typed={(text) => (isText ? text : (tryParseJson(text) ?? text))}
+              suggestions={input.airbyte_secret ? [variable] : textsOf(input.enum)}
+              hint={
+                input.airbyte_secret ? `Write ${variable} to keep the secret out of the file.` : undefined
+              }
+            />
+          );
+        })
+      )}
+    </>
+  );
+}

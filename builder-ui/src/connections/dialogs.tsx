@@ -1,0 +1,135 @@
+import { useState } from "react";
+import { about, answer, server, type Api } from "../api/client";
+import { Tags } from "../forms/Tags";
+import { Labelled, Notice } from "../ui/controls";
+import { Dialog } from "../ui/overlays";
+import { toast } from "../ui/toasts";
+import { CONNECTIONS } from "./addresses";
+import { Draft, hasUnsavedEdits } from "./draft";
+import { decidingRun, type Connection } from "./health";
+
+export type RunRequest = Api["ConnectionRunRequest"];
+
+const WORDING = {
+  SYNC: ["Run this connection", "Run", "It reads what is new."],
+  REFRESH: [
+    "Refresh",
+    "Refresh",
+    "It reads everything again, and removes the rows that the API no longer has.",
+  ],
+  BACKFILL: [
+    "Backfill",
+    "Backfill",
+    "It reads a range of time again for the incremental streams. The saved state stays.",
+  ],
+  ACCEPT_SCHEMA_CHANGE: [
+    "Review the schema change",
+    "Accept and run",
+    "These changes stopped the sync. If you accept them, the tables follow.",
+  ],
+  ACCEPT_DOUBTS: [
+    "Review the doubts",
+    "Accept and run",
+    "The read may be incomplete. If you accept that, the rows that it lacks are removed.",
+  ],
+  ACCEPT_CONFIG_CHANGE: [
+    "Keep the saved state",
+    "Accept and run",
+    "The state comes from other inputs. If these read other data, its older rows are skipped.",
+  ],
+  PURGE: [
+    "Purge private fields",
+    "Purge and run",
+    "Excluded fields are removed from what is stored, and hashed ones are hashed, in raw tables and history too. This cannot be undone.",
+  ],
+} as const;
+
+export function Lines({ lines }: { lines: readonly string[] }) {
+  return (
+    <ul className="review-lines code">
+      {lines.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
+  );
+}
+
+interface Props {
+  connection: Connection;
+  request: RunRequest;
+  needsReview: boolean;
+  send: (request: RunRequest) => Promise<void>;
+  onClose: () => void;
+}
+
+export function RunDialog({ connection, request, needsReview, send, onClose }: Props) {
+  // Consent is to what was shown, even if the file or the last run changes meanwhile.
+  const [shown] = useState({ connection, send });
+  const [streams, setStreams] = useState<string[]>([]);
+  const [range, setRange] = useState({ from: "", until: "" });
+  const purpose = request.accept?.[0] ?? request.kind;
+  const [title, submit, explanation] = WORDING[purpose];
+  const run = decidingRun(shown.connection);
+  const instant = (time: string) => (time === "" ? undefined : new Date(`${time}Z`).toISOString());
+  const submitted = () =>
+    shown.send({ ...request, streams, from: instant(range.from), until: instant(range.until) });
+  return (
+    <Dialog title={title} submit={submit} danger={purpose === "PURGE"} onSubmit={submitted} onClose={onClose}>
+      <p>{explanation}</p>
+      {purpose === "ACCEPT_SCHEMA_CHANGE" && <Lines lines={run?.schemaChanges ?? []} />}
+      {purpose === "ACCEPT_DOUBTS" && <Lines lines={run?.doubts ?? []} />}
+      {purpose === "REFRESH" && (
+        <Tags
+          label="Streams"
+          tags={streams}
+          placeholder="All streams"
+          suggestions={[]}
+          onAdd={(stream) => setStreams([...streams, stream])}
+          onRemove={(index) => setStreams(streams.toSpliced(index, 1))}
+        />
+      )}
+      {purpose === "BACKFILL" &&
+        (["from", "until"] as const).map((end) => (
+          <Labelled key={end} label={end === "from" ? "From (UTC)" : "Until (UTC, by default now)"}>
+            {(id) => (
+              <input
+                id={id}
+                type="datetime-local"
+                required={end === "from"}
+                value={range[end]}
+                onChange={({ target }) => setRange({ ...range, [end]: target.value })}
+              />
+            )}
+          </Labelled>
+        ))}
+      {needsReview && (
+        <>
+          <Notice tone="warning">
+            With your rights on this machine, its file does the following. Run it only if you trust that.
+          </Notice>
+          <Lines lines={shown.connection.toReview} />
+        </>
+      )}
+      {hasUnsavedEdits(connection.name) && (
+        <Notice tone="warning">It runs the saved file, without your unsaved edits.</Notice>
+      )}
+    </Dialog>
+  );
+}
+
+export function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }) {
+  const remove = async () => {
+    await answer(server.DELETE("/api/connections/{name}", about(name)));
+    Draft.forget(name);
+    location.hash = CONNECTIONS;
+    toast(`Deleted ${name}`);
+  };
+  return (
+    <Dialog title={`Delete ${name}`} submit="Delete" danger onSubmit={remove} onClose={onClose}>
+      <p>
+        Its tables and its state stay in the destination. Its file moves to{" "}
+        <code>.headwater/deleted-connections</code>.
+      </p>
+    </Dialog>
+  );
+}
