@@ -2,16 +2,21 @@ package dev.headwater.sync;
 
 import static dev.headwater.sync.testing.ScriptedSource.record;
 import static dev.headwater.sync.testing.ScriptedSource.state;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.sync.testing.Engine;
 import dev.headwater.sync.testing.OnBothDatabases;
 import dev.headwater.sync.testing.Result;
+import dev.headwater.sync.testing.ScriptedApi;
+import dev.headwater.sync.testing.ScriptedApi.Answer;
 import dev.headwater.sync.testing.ScriptedSource;
 import dev.headwater.sync.testing.Warehouse;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
@@ -19,11 +24,16 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every private value here has "secret" in it, or is the number 987654321. */
@@ -245,6 +255,7 @@ class PrivacyTest {
             source.write("destination.json", "{}"),
             "--state-dir",
             folder.resolve("state"));
+    assertThat(sync(to, "--expire-raw 30d").err()).contains("its rows cannot expire");
     sync(to, "--exclude phone").succeeds();
 
     sync(to, RULES)
@@ -257,6 +268,81 @@ class PrivacyTest {
     assertThat(Files.readString(folder.resolve("given-catalog")))
         .contains("\"zip\":{\"type\":[\"null\",\"string\"]}")
         .doesNotContain("phone");
+  }
+
+  @Test
+  @Tag("full")
+  void aManifestsRecordsAreCoveredToo() throws IOException {
+    Warehouse warehouse = new Warehouse(Engine.DUCKDB, folder);
+    try (ScriptedApi api = new ScriptedApi(folder, "primary_key: id")) {
+      List<Object> manifest = api.answers(query -> Answer.whole("id: 1, phone: secret"));
+
+      assertThat(warehouse.sync(manifest, "--infer-columns", "--exclude", "Phone").err())
+          .contains("did you mean phone?");
+      assertThat(warehouse.everything()).doesNotContain("secret");
+      warehouse.sync(
+          manifest, "--infer-columns", "--exclude", "phone", "--accept-schema-change", "--purge");
+    }
+
+    assertThat(warehouse.rows("SELECT _airbyte_data FROM _airbyte_raw_s"))
+        .containsExactly("{\"id\":1}");
+  }
+
+  @OnBothDatabases
+  @Tag("full")
+  void aPurgeTakesMoreRowsThanOneBatch(Engine engine) {
+    Warehouse warehouse = new Warehouse(engine, folder);
+    source.sends(people(5_001));
+    sync(warehouse, "").succeeds();
+    source.sends();
+
+    sync(warehouse, RULES + " --purge").succeeds(PURGING);
+
+    assertThat(warehouse.everything().contains("secret")).isFalse();
+    assertThat(warehouse.rows("SELECT count(DISTINCT email) FROM s")).containsExactly("5001");
+  }
+
+  /** A spool has no name once it is open, so it is read through this process's descriptors. */
+  @Test
+  @Tag("full")
+  @EnabledOnOs(OS.LINUX)
+  @Timeout(120)
+  void aSpoolHoldsNoPrivateValue() throws IOException, InterruptedException {
+    Warehouse warehouse = new Warehouse(Engine.DUCKDB, folder);
+    source.sends(people(2_000)).then("while [ ! -e go-on ]; do sleep 0.05; done");
+    CompletableFuture<Result> run = CompletableFuture.supplyAsync(() -> sync(warehouse, RULES));
+    String spooled = "";
+    try {
+      while (!spooled.contains(hash("secret1000@x")) && !run.isDone()) {
+        Thread.sleep(50);
+        spooled = spools();
+      }
+    } finally {
+      source.write("go-on", "");
+    }
+
+    run.join().succeeds();
+    assertThat(spooled).contains(hash("secret1@x")).doesNotContain("secret", "987654321");
+  }
+
+  private static String spools() throws IOException {
+    StringBuilder content = new StringBuilder();
+    try (DirectoryStream<Path> open = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
+      for (Path descriptor : open) {
+        try {
+          if (Files.readSymbolicLink(descriptor).toString().contains(".records")) {
+            content.append(Files.readString(descriptor, ISO_8859_1));
+          }
+        } catch (NoSuchFileException closedMeanwhile) {
+          // It was no spool of the waiting sync.
+        }
+      }
+    }
+    return content.toString();
+  }
+
+  private static String[] people(int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(id -> person(id, 1)).toArray(String[]::new);
   }
 
   private static String person(int id, int at) {

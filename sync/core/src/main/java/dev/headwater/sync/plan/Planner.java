@@ -12,6 +12,7 @@ import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
+import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.connection.Connection;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
@@ -95,6 +96,7 @@ public final class Planner {
     StoredStream before = privacy.purged();
     ShapeCheck shape = new ShapeCheck(stream, inventory);
     shape.requireSupport();
+    requireHousekeeping(stream.tables());
     SchemaDrift drift =
         SchemaDrift.between(shape.baseline(before), stream, inventory.reservedColumns());
     List<String> breaking = new ArrayList<>(privacy.lifted());
@@ -128,6 +130,15 @@ public final class Planner {
     planned.put(
         id, start == Start.NEW_ATTEMPT ? stored.at(stored.position().startAttempt()) : stored);
     admitted.put(id, new PlannedStream(stream, start, privacy.purge()));
+  }
+
+  private void requireHousekeeping(TableOptions tables) {
+    if (!inventory.shapesTables()
+        && (!tables.history() || tables.expireRaw() != null || tables.expireHistory() != null)) {
+      throw Failure.config(
+          null,
+          "this destination makes its own tables, so its rows cannot expire and its history cannot be turned off; leave that out, or sync to DuckDB or PostgreSQL");
+    }
   }
 
   /** Lets go of the state that a changed cursor or mode, or lost rows, have made void. */

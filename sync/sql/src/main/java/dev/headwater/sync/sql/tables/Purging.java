@@ -79,6 +79,8 @@ final class Purging {
       present(typed).forEach(table -> rewrite(table, built));
       refill(alterations);
     }
+    // A planner's statistics hold samples of the values.
+    present(typed).forEach(table -> database.analyze(database.table(table)));
     alterations.finish();
     return stream;
   }
