@@ -104,6 +104,52 @@ class ColumnChoicesTest {
   }
 
   @OnBothDatabases
+  void aChangeOfNamesRenamesTheTablesUnlessSomethingIsBuiltOnThem(Engine engine) {
+    Warehouse warehouse = new Warehouse(engine, folder);
+    List<String> streams = List.of("Orders", "LineItems", "InUse");
+    ScriptedSource source =
+        new ScriptedSource(
+            folder, streams.stream().map(ScriptedSource::keyed).toArray(String[]::new));
+    List<Object> plain = new ArrayList<>(source.options());
+    plain.addAll(List.of("--infer-columns", "--nested", "tables"));
+    source.sends(
+        streams.stream()
+            .map(stream -> record(stream, json("id: 1, at: 1, tagList: [a]")))
+            .toArray(String[]::new));
+    warehouse.sync(plain).succeeds();
+    warehouse.rows("CREATE VIEW ids AS SELECT id FROM \"InUse\"");
+
+    source.sends(record("Orders", json("id: 1, at: 2, tagList: [b]")));
+    Result renamed = warehouse.sync(plain, "--names", "snake_case", ACCEPT);
+    assertThat(renamed.exit()).as(renamed.err()).isZero();
+    assertThat(renamed.err())
+        .contains(
+            "the table LineItems becomes line_items", "the table InUse is not renamed to in_use");
+    assertThat(warehouse.tables())
+        .contains("orders", "orders_scd", "_airbyte_raw_orders", "line_items__tag_list", "InUse")
+        .noneMatch(name -> name.contains("Orders") || name.contains("LineItems"));
+
+    source.sends(record("Orders", json("id: 1, at: 3, tagList: [c]")));
+    warehouse.sync(plain, "--names", "snake_case").succeeds();
+    assertThat(
+            warehouse.rows("SELECT tag_list ->> 0, _airbyte_active_row FROM orders_scd ORDER BY 1"))
+        .containsExactly("a 0", "b 0", "c 1");
+    assertThat(warehouse.rows("SELECT value FROM orders__tag_list")).containsExactly("c");
+
+    assertThat(warehouse.sync(plain, ACCEPT).exit()).isZero();
+    assertThat(warehouse.rows("SELECT value FROM \"LineItems__tagList\"")).containsExactly("a");
+  }
+
+  @Test
+  void aMisspeltDoubleIsReported() {
+    ScriptedSource source = new ScriptedSource(folder, keyed("s")).sends(row("s", 1, 1, "a"));
+    new Warehouse(Engine.DUCKDB, folder)
+        .sync(source, "--double", "at,rate")
+        .succeeds(
+            "warning: \"rate\" is chosen as a double, but no column of a number has that field");
+  }
+
+  @OnBothDatabases
   void aDoubleIsTheNearestOneAndNeverInfiniteOrZeroInstead(Engine engine) {
     List<String> numbers =
         List.of("1.5e-12", "0.30000000000000004", "1.7976931348623157e308", "5e-324", "0.0", "7");

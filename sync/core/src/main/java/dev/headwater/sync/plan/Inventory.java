@@ -31,6 +31,11 @@ public interface Inventory {
     return false;
   }
 
+  /** Whether the stream's tables can take another name with nothing of the user's broken. */
+  default boolean canRename(StoredStream stream, String name) {
+    return false;
+  }
+
   /** How many of the stream's typed rows a rebuild would lose, since their raw rows are gone. */
   default long rowsWithoutRaw(StoredStream stream) {
     return 0;

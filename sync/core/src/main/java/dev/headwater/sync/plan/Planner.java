@@ -71,6 +71,9 @@ public final class Planner {
       }
       SavedState state = new SavedState(planned, sharedStateFor(incrementalIds(streams)));
       warnOfRemovedStreams(selection);
+      if (connection.streams().isEmpty() && !options.isBackfill()) {
+        messages.addAll(ShapeCheck.unusedDoubles(selection.streams()));
+      }
       if (!connection.policies().acceptsConfigChange()) {
         checkConfig(streams, state, digest);
       }
@@ -125,11 +128,12 @@ public final class Planner {
     }
     privacy.message(inventory).ifPresent(messages::add);
     breaking.forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
-    shape.keptName(before).ifPresent(text -> messages.add(RunMessage.notice(id, text)));
+    String formerName = stored.name();
+    stored = shape.renamed(before, stored, planned.values(), messages::add);
     drift.harmless().forEach(change -> messages.add(RunMessage.notice(id, change)));
     planned.put(
         id, start == Start.NEW_ATTEMPT ? stored.at(stored.position().startAttempt()) : stored);
-    admitted.put(id, new PlannedStream(stream, start, privacy.purge()));
+    admitted.put(id, new PlannedStream(stream, start, privacy.purge(), formerName));
   }
 
   private void requireHousekeeping(TableOptions tables) {

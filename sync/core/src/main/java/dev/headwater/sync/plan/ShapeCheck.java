@@ -1,16 +1,20 @@
 package dev.headwater.sync.plan;
 
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.Shape;
+import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a destination can give a stream's tables the shape that was chosen. */
@@ -67,13 +71,54 @@ record ShapeCheck(ConfiguredStream stream, Inventory inventory) {
         new StreamId(shape.spell(id.namespace()), shape.spell(id.name())), others);
   }
 
-  /** A table's name is part of its rows' ids, so a change of names reaches only its columns. */
-  Optional<String> keptName(@Nullable StoredStream before) {
-    if (before == null
-        || before.layout().shape().names() == stream.shape().names()
-        || before.name().equals(tableName(List.of()))) {
-      return Optional.empty();
+  /** A change of names reaches the tables too, unless that would break what is built on them. */
+  StoredStream renamed(
+      @Nullable StoredStream before,
+      StoredStream stored,
+      Collection<StoredStream> all,
+      Consumer<RunMessage> messages) {
+    if (before == null || before.layout().shape().names() == stream.shape().names()) {
+      return stored;
     }
-    return Optional.of("the table %s keeps its name, since it exists".formatted(before.name()));
+    String name = tableName(all.stream().filter(other -> !other.id().equals(stream.id())).toList());
+    if (name.equals(stored.name())) {
+      return stored;
+    } else if (!inventory.canRename(stored, name)) {
+      String text =
+          "the table %s is not renamed to %s, since views, indexes or grants depend on it, or that name is taken";
+      messages.accept(RunMessage.warning(stream.id(), text.formatted(stored.name(), name)));
+      return stored;
+    }
+    messages.accept(
+        RunMessage.notice(stream.id(), "the table %s becomes %s".formatted(stored.name(), name)));
+    return stored.named(name);
+  }
+
+  /** Warns of each field that is to be a double, and that none of the streams has a column for. */
+  static List<RunMessage> unusedDoubles(List<ConfiguredStream> streams) {
+    String text = "\"%s\" is chosen as a double, but no column of a number has that field";
+    return streams.stream()
+        .flatMap(stream -> stream.tables().doubles().stream())
+        .distinct()
+        .filter(field -> streams.stream().noneMatch(stream -> mayBeDouble(stream, field)))
+        .map(field -> new RunMessage(Level.WARN, null, null, text.formatted(field)))
+        .toList();
+  }
+
+  private static boolean mayBeDouble(ConfiguredStream stream, String field) {
+    Shape shape = stream.shape();
+    if (!shape.doubles().contains(field)) {
+      return false;
+    }
+    return shape.infers()
+        || stream.declared().columns().entrySet().stream()
+            .anyMatch(
+                column -> {
+                  String own = String.join(".", column.getKey());
+                  return column.getValue() == FieldType.DOUBLE
+                      ? field.equals(own)
+                      : shape.nested() == TableOptions.Nested.TABLES
+                          && (field + ".").startsWith(own + ".");
+                });
   }
 }

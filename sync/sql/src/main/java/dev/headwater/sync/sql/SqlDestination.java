@@ -9,6 +9,7 @@ import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.store.SqlStore;
 import dev.headwater.sync.sql.tables.ConnectionTables;
 import dev.headwater.sync.sql.tables.Expiry;
+import dev.headwater.sync.sql.tables.Renaming;
 import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.Ticker;
@@ -27,16 +28,19 @@ record SqlDestination(@Override SqlStore store, boolean normalizes, Ticker ticke
         store.otherOwners(),
         normalizes,
         stream -> ConnectionTables.rowsWithoutRaw(database, stream),
-        stream -> Expiry.requireRawRows(database, stream));
+        stream -> Expiry.requireRawRows(database, stream),
+        (from, to) -> new Renaming(database, from, to).isSafe());
   }
 
   @Override
   public Inventory emptyInventory() {
-    return new TableInventory(Set.of(), Map.of(), normalizes, stream -> 0, stream -> {});
+    return new TableInventory(
+        Set.of(), Map.of(), normalizes, stream -> 0, stream -> {}, (from, to) -> true);
   }
 
   @Override
   public void prepare(PlannedStream stream, ConnectionState state) {
+    new Renaming(store.database(), stream.formerName(), state.get(stream.id()).name()).run();
     boolean resumes = stream.start() == PlannedStream.Start.RESUMED_ATTEMPT;
     if (resumes) {
       state.move(stream.id(), StreamPosition::resumeAttempt);

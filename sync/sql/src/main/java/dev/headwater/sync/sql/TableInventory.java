@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
@@ -25,13 +26,15 @@ import java.util.function.ToLongFunction;
  * @param otherOwners the connection that owns each table name of other connections' streams
  * @param orphans counts a stream's typed rows whose raw rows are gone
  * @param expiryCheck throws if a stream needs raw rows that have expired
+ * @param renames whether the tables of one name can safely take another
  */
 record TableInventory(
     Set<String> existing,
     Map<String, String> otherOwners,
     boolean normalizes,
     ToLongFunction<StoredStream> orphans,
-    Consumer<StoredStream> expiryCheck)
+    Consumer<StoredStream> expiryCheck,
+    BiPredicate<String, String> renames)
     implements Inventory {
   @Override
   public String nameFor(StreamId stream, Collection<StoredStream> others) {
@@ -46,6 +49,12 @@ record TableInventory(
   @Override
   public boolean shapesTables() {
     return true;
+  }
+
+  @Override
+  public boolean canRename(StoredStream stream, String name) {
+    return new TableNames(name).all().stream().noneMatch(otherOwners::containsKey)
+        && renames.test(stream.name(), name);
   }
 
   @Override

@@ -151,6 +151,11 @@ public abstract class Database implements AutoCloseable {
                 .collect(joining(", ", " (", ")")));
   }
 
+  /** The table stays in its schema. */
+  public void rename(String table, String name) {
+    execute("ALTER TABLE " + table(table) + " RENAME TO " + quote(name));
+  }
+
   /** The table may be missing. */
   public final void drop(String table) {
     execute("DROP TABLE IF EXISTS " + table(table));

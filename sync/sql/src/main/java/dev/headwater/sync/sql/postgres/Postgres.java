@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -167,6 +168,18 @@ final class Postgres extends Database {
     // CREATE INDEX IF NOT EXISTS would take its lock either way.
     if (number("SELECT count(to_regclass(?))", table(schemaOf(table), name)) == 0) {
       execute("CREATE INDEX %s ON %s USING %s (%s)".formatted(name, table(table), method, column));
+    }
+  }
+
+  /** Our indexes are found by their tables' names. */
+  @Override
+  public void rename(String table, String name) {
+    super.rename(table, name);
+    for (String column : List.of("_airbyte_ab_id", "_airbyte_unique_key")) {
+      execute(
+          "ALTER INDEX IF EXISTS %s RENAME TO %s"
+              .formatted(
+                  table(schemaOf(table), indexName(table, column)), indexName(name, column)));
     }
   }
 

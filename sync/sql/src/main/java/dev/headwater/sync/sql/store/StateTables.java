@@ -78,8 +78,15 @@ record StateTables(Database database, String connection) {
     values.put("attempt_from", position.attemptFrom());
     values.put("refreshed_from", position.refreshedFrom());
     values.put("normalized_row", position.normalizedRow());
-    if (before == null || !stream.layout().equals(before.layout())) {
-      values.put("layout", Json.print(stream.layout().write()));
+    if (before == null
+        || !stream.layout().equals(before.layout())
+        || !stream.name().equals(before.name())) {
+      Map<String, @Nullable Object> layout = stream.layout().write();
+      if (!stream.firstName().equals(stream.name())) {
+        layout.put("first_name", stream.firstName());
+      }
+      values.put("layout", Json.print(layout));
+      values.put("table_name", stream.name());
     }
     if (before == null
         || !Objects.equals(stream.built(), before.built())
@@ -95,7 +102,7 @@ record StateTables(Database database, String connection) {
     String table = database.table(StoreFormat.STREAMS);
     String id = Json.print(stream.id().describe("name"));
     if (before == null) {
-      values.putAll(Map.of("connection", connection, "stream", id, "table_name", stream.name()));
+      values.putAll(Map.of("connection", connection, "stream", id));
       database.execute(
           "INSERT INTO %s (%s) VALUES (?%s)"
               .formatted(
@@ -103,7 +110,7 @@ record StateTables(Database database, String connection) {
           values.values().toArray());
     } else {
       List<Object> bound = new ArrayList<>(values.values());
-      bound.addAll(List.of(connection, stream.name()));
+      bound.addAll(List.of(connection, before.name()));
       database.execute(
           "UPDATE %s SET %s = ? WHERE connection = ? AND table_name = ?"
               .formatted(table, String.join(" = ?, ", values.keySet())),
@@ -155,10 +162,13 @@ record StateTables(Database database, String connection) {
         Values.objectOrEmpty(parse(row.getString("built_layout")));
     String upkeep = row.getString("upkeep");
     String config = row.getString("config");
+    Map<String, @Nullable Object> layout = Values.objectOrEmpty(parse(row.getString("layout")));
+    String name = row.getString("table_name");
     return new StoredStream(
         StreamId.in(parse(row.getString("stream")), "name"),
-        row.getString("table_name"),
-        StreamLayout.read(parse(row.getString("layout"))),
+        name,
+        layout.get("first_name") instanceof String first ? first : name,
+        StreamLayout.read(layout),
         built.containsKey("columns") ? StreamLayout.read(built) : null,
         new StreamPosition(
             parse(row.getString("state")),

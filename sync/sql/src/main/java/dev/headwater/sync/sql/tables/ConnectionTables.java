@@ -220,6 +220,6 @@ public record ConnectionTables(
 
   private StreamTables of(StreamId id) {
     StoredStream stream = state.get(id);
-    return new StreamTables(database, stream, RowIds.of(connection, stream.name()));
+    return new StreamTables(database, stream, RowIds.of(connection, stream.firstName()));
   }
 }

@@ -165,7 +165,7 @@ final class Deduplication {
   private String timeOfRemoval() {
     FieldType type = TypedTables.cursorType(tables.stream().layout());
     String highest =
-        FieldType.BIG_NUMBER.includes(type)
+        type.isNumeric()
             ? "(SELECT max(_airbyte_start_at) FROM " + tables.history() + ")"
             : "_airbyte_start_at";
     return "coalesce(" + times.now(type) + ", " + highest + ")";

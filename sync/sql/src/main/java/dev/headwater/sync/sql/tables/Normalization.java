@@ -6,10 +6,12 @@ import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.ChildTable;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.time.DatetimeFormat;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -75,7 +77,27 @@ final class Normalization {
           " gets no more rows in this mode; it stays, since views, indexes or grants depend on it";
       warnings.accept(new Warning(tables.names().history() + stays));
     }
-    return stream().withBuilt(built).at(stream().position().normalizedTo(0));
+    return stream()
+        .withChildren(childrenThatKeepTheirNames())
+        .withBuilt(built)
+        .at(stream().position().normalizedTo(0));
+  }
+
+  /** After a change of names, a child table on which nothing is built is made under its new one. */
+  private List<ChildTable> childrenThatKeepTheirNames() {
+    StreamLayout built = stream().built();
+    if (built == null || built.shape().names() == stream().layout().shape().names()) {
+      return stream().children();
+    }
+    List<ChildTable> kept = new ArrayList<>();
+    for (ChildTable child : stream().children()) {
+      if (database.alterations().hasDependents(child.name())) {
+        kept.add(child);
+      } else {
+        database.drop(child.name());
+      }
+    }
+    return kept;
   }
 
   /** Changes the tables' columns, and empties them if their rows are superseded. */
