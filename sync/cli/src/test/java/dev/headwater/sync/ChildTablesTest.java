@@ -208,4 +208,23 @@ class ChildTablesTest {
     assertThat(warehouse.rows("SELECT _parent_id, length(" + last + ") FROM s__wide"))
         .containsExactly("1 22");
   }
+
+  @OnBothDatabases
+  void aPurgeKeepsTheViewsOfAChild(Engine engine) {
+    Warehouse warehouse = new Warehouse(engine, folder);
+    ScriptedSource source =
+        new ScriptedSource(
+            folder,
+            stream(
+                "s",
+                "kin: {type: array, items: {properties: {n: {type: integer}, phone: {type: string}}}}"));
+    sync(warehouse, source.sends(record("s", json("id: 1, at: 1, kin: [{n: 5, phone: secret}]"))))
+        .succeeds();
+    warehouse.rows("CREATE VIEW seen AS SELECT n, phone FROM s__kin");
+
+    Result result = sync(warehouse, source.sends(), "--exclude", "s:kin.phone", "--purge");
+
+    assertThat(result.exit()).as(result.err()).isZero();
+    assertThat(warehouse.rows("SELECT * FROM seen")).containsExactly("5 null");
+  }
 }

@@ -84,6 +84,18 @@ class DbtSourcesTest {
   }
 
   @Test
+  void theSourceIsTheAnalystsSchemaAndFreshnessIsInTheRawOne() throws IOException {
+    warehouse.sync(source, "--schema", "shop", "--raw-schema", "internal").succeeds();
+
+    describe("--to", warehouse.address(), "--schema", "shop").succeeds();
+
+    assertThat(written("/sources/0/schema")).isEqualTo("shop");
+    assertThat(warehouse.rows(written("/sources/0/tables/0/config/loaded_at_query")))
+        .singleElement()
+        .isNotEqualTo("null");
+  }
+
+  @Test
   void aMistakeIsNamedAndWritesNothing() {
     describe()
         .ends(

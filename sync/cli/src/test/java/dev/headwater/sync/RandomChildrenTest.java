@@ -18,11 +18,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compares child tables with a model after random syncs. {@code -Dseeds=N} runs it longer. */
+@Tag("full")
 class RandomChildrenTest {
-  private static final int SYNCS = 6;
+  private static final int SYNCS = 5;
   private static final String FIELDS =
       """
       _ab_cdc_deleted_at: {type: string},
@@ -50,7 +52,7 @@ class RandomChildrenTest {
 
   @OnBothDatabases
   void childTablesHoldTheItemsOfTheCurrentRows(Engine engine) {
-    for (int seed = 0; seed < Integer.getInteger("seeds", 1); seed++) {
+    for (int seed = 0; seed < Integer.getInteger("seeds", 2); seed++) {
       run(new Warehouse(engine, folder), seed);
     }
   }
@@ -70,6 +72,9 @@ class RandomChildrenTest {
       List<Object> options =
           new ArrayList<>(List.of("--nested", "tables", "--infer-columns", "full_append"));
       STREAMS.forEach(stream -> options.addAll(List.of("--mode", stream + ":" + stream)));
+      if (seed % 2 == 1) {
+        options.addAll(List.of("--no-history", "deduplicate", "--raw-schema", "internal"));
+      }
       boolean refreshes = unfinished || random.nextInt(4) == 0;
       boolean fails = sync > 0 && random.nextInt(4) == 0;
       if (refreshes) {

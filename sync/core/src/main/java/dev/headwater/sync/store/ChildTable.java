@@ -23,6 +23,10 @@ public record ChildTable(String name, List<List<String>> lists, @Nullable Stream
     return lists.size();
   }
 
+  public ChildTable emptied() {
+    return new ChildTable(name, lists, null);
+  }
+
   /** The stored form, as JSON values. */
   public Map<String, @Nullable Object> write() {
     Map<String, @Nullable Object> entry = Values.objectOf("name", name);

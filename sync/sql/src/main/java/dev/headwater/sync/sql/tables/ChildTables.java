@@ -12,6 +12,7 @@ import dev.headwater.sync.sql.database.Alterations;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.TableNames;
 import dev.headwater.sync.store.ChildTable;
+import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
 import java.util.ArrayList;
@@ -100,8 +101,14 @@ final class ChildTables {
     }
     List<ChildTable> all = new ArrayList<>(filled.tables());
     for (ChildTable old : tables.stream().children()) {
-      if (all.stream().noneMatch(child -> child.name().equals(old.name())) && retire(old)) {
-        all.add(new ChildTable(old.name(), old.lists(), null));
+      if (all.stream().noneMatch(child -> child.name().equals(old.name()))
+          && dropOrEmpty(database, old)) {
+        all.add(old.emptied());
+        if (old.layout() != null) {
+          String stays =
+              " is now empty and gets no more rows; it stays, since views, indexes or grants depend on it";
+          warnings.accept(new Warning(old.name() + stays));
+        }
       }
     }
     return new ChildFill.Filled(List.copyOf(all), filled.misfits());
@@ -159,21 +166,26 @@ final class ChildTables {
         place);
   }
 
-  /** Drops a table that no list fills any more, or empties it. Returns whether it stays. */
-  private boolean retire(ChildTable child) {
+  /** Leaves no row in the stream's child tables. The next normalization makes them anew. */
+  static StoredStream clear(StreamTables tables) {
+    List<ChildTable> emptied = new ArrayList<>();
+    for (ChildTable child : tables.stream().children()) {
+      dropOrEmpty(tables.database(), child);
+      emptied.add(child.emptied());
+    }
+    return tables.stream().withChildren(emptied);
+  }
+
+  /** Returns whether the table stays, since something of the user's depends on it. */
+  private static boolean dropOrEmpty(Database database, ChildTable child) {
     if (!database.tables().contains(child.name())) {
       return false;
-    } else if (!alterations.hasDependents(child.name())) {
+    } else if (!database.alterations().hasDependents(child.name())) {
       database.drop(child.name());
       return false;
     }
-    if (child.layout() != null) {
-      database.prepareToReplaceRows(child.name());
-      database.execute("DELETE FROM " + database.table(child.name()));
-      String stays =
-          " is now empty and gets no more rows; it stays, since views, indexes or grants depend on it";
-      warnings.accept(new Warning(child.name() + stays));
-    }
+    database.prepareToReplaceRows(child.name());
+    database.execute("DELETE FROM " + database.table(child.name()));
     return true;
   }
 

@@ -60,8 +60,7 @@ final class Purging {
       database.identifyRows(table, "_airbyte_ab_id");
       new ValueRewrite(database, table).run("_airbyte_data", "JSON", values::record);
     }
-    names.children().forEach(database::drop);
-    StoredStream stream = tables.stream().withChildren(List.of());
+    StoredStream stream = ChildTables.clear(tables);
     StreamLayout built = before.built();
     if (built == null) {
       return stream;
