@@ -31,7 +31,8 @@ def read(call: Call) -> None:
     if _IS_STATEFUL:
         engine.ask("turn")
         slicer.current = stream_slice
-        parts = retriever.stream_slices()
+        if hasattr(retriever, "stream_slices"):
+            parts = retriever.stream_slices()
     yielded.send(
         record
         for part in parts

@@ -16,7 +16,10 @@ class PythonRetrieverTest {
       """
       from dataclasses import dataclass
       from typing import Any
-      from airbyte_cdk.legacy.sources.declarative.incremental import DatetimeBasedCursor
+      try:
+          from airbyte_cdk.legacy.sources.declarative.incremental import DatetimeBasedCursor
+      except ImportError:
+          from airbyte_cdk.sources.declarative.incremental import DatetimeBasedCursor
       from airbyte_cdk.sources.declarative.retrievers import SimpleRetriever
 
       class Shouting(SimpleRetriever):
@@ -120,6 +123,15 @@ class PythonRetrieverTest {
     assertThat(read.ids()).containsExactly("1");
     assertThat(read.errors()).isEmpty();
     assertThat(bench.api.targets()).containsExactly("/items/a");
+  }
+
+  @Test
+  void warnsOfANumberThatJsonCannotSpell() {
+    bench.api.on("/odd", json("{'data': [{'id': 1, 'price': NaN}]}"));
+
+    Result read = bench.manifest(ITEMS.replace("items/{{ stream_partition.shelf }}", "odd")).read();
+
+    assertThat(read.warnings()).anyMatch(text -> text.contains("\"price\" holds NaN"));
   }
 
   @Test

@@ -138,6 +138,20 @@ class CachedEnvironmentTest {
   }
 
   @Test
+  void anOldReleaseMakesDoWithThePythonThatUvHas() throws IOException {
+    use("uv");
+    offer("airbyte-cdk", "6.33.1", MODULE + "model_to_component_factory.py");
+    String text =
+        "data: {connectorBuildOptions: {baseImage: 'source-declarative-manifest:6.33.1'}}";
+    CdkVersion old = CdkVersion.namedIn(Files.writeString(home.resolve("metadata.yaml"), text));
+    Interpreter own =
+        Interpreter.ask(TestPython.interpreter(), "sys", new Commands(home, variables));
+    assumeTrue(own != null && own.minor() <= old.newestPython(), "this Python is too new for it");
+
+    assertThat(new CachedEnvironment(old, variables).interpreter(steps::add)).isExecutable();
+  }
+
+  @Test
   void aPackageThatCannotBeImportedIsNeverReady() throws IOException {
     use("uv");
     offer("airbyte-cdk", "7.28.2", "other.py");

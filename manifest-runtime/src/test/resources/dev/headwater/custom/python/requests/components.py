@@ -107,7 +107,7 @@ class OwnClient(HttpRequester):
 
 class Raw(HttpRequester):
     def send_request(self, path=None, **_):
-        return requests.get("API/" + (path or self.get_path()))
+        return requests.get("API/" + (path or self.path))
 
 
 class Forgetful(HttpRequester):
