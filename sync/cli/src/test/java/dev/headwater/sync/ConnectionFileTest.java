@@ -209,23 +209,23 @@ class ConnectionFileTest {
     write(
         SCRIPT,
         "d.duckdb",
-        "defaults: {exclude: [at2]}\nstreams: {s: {mode: append, key: [id, v]}}");
+        "defaults: {exclude: [v]}\nstreams: {s: {mode: append, key: [id, at]}}");
     Result byFlags =
         new Warehouse(Engine.DUCKDB, folder)
             .sync(
                 source,
                 "--dry-run",
                 "--exclude",
-                "at2",
+                "v",
                 "--mode",
                 "s:append",
                 "--key",
                 "s:id",
                 "--key",
-                "s:v");
+                "s:at");
     assertThat(run("sync", "--dry-run").out())
         .isEqualTo(byFlags.out())
-        .containsPattern("append +id, v +at +the beginning +excludes at2");
+        .containsPattern("append +id, at +at +the beginning +excludes v");
     assertThat(run("sync", "--hash", "v").err()).contains("--hash does not go with --connection");
     assertThat(new Warehouse(Engine.DUCKDB, folder).sync(source, "--exclude", "s:").exit())
         .isEqualTo(2);
