@@ -180,7 +180,7 @@ function PurgeOffer({ draft, purge }: { draft: Draft; purge: () => unknown }) {
           </Button>
         }
       >
-        <strong>The tables still hold what earlier syncs stored</strong> of {someOf(fields)}.
+        <strong>The tables still hold what earlier syncs stored:</strong> {someOf(fields)}.
       </Notice>
     )
   );
