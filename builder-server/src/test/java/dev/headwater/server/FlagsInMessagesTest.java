@@ -50,6 +50,7 @@ class FlagsInMessagesTest {
           "ReportFormat.java",
           "SavedStates.java",
           "ServeOptions.java",
+          "TemporalFlags.java",
           "TestReports.java",
           "TokenCursor.java");
 
