@@ -44,7 +44,6 @@ class FlagsInMessagesTest {
           "ConfigKeeper.java",
           "ConfigVariables.java",
           "ConnectorConfig.java",
-          "CurlParser.java", // Its --key is that of cURL.
           "IncrementingCountCursor.java",
           "InferReport.java",
           "ReportFormat.java",
