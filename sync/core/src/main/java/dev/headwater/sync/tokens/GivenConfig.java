@@ -1,14 +1,15 @@
 package dev.headwater.sync.tokens;
 
 import dev.headwater.configfile.ConfigVariables;
+import dev.headwater.configfile.ConnectorConfig;
 import dev.headwater.configfile.RunConfig;
-import dev.headwater.document.Documents;
 import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.schema.JsonSchema;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connector's config as a connection's file gives it. It is never written to.
+ * A connector's config as a connection's file gives it.
  *
  * @param file the config's own file, or the connection's if the values stand there
  * @param values null if they are to be read from the file
@@ -28,12 +29,14 @@ public record GivenConfig(
     Path file, Node.@Nullable Mapping values, Set<Location> filled, Path folder, String key) {
   /** Reads the config, and the tokens that have taken the place of its own. */
   public RunConfig open(Map<String, String> environment, Consumer<Failure> warnings) {
-    Node.Mapping given =
-        values != null
-            ? values
-            : Documents.read(file, "config", warnings)
-                .requireMapping("a config must be an object such as {\"api_key\": \"...\"}");
-    return new StoredConfig(this, given, store(environment));
+    if (values != null) {
+      return new StoredConfig(this, values, store(environment), null);
+    }
+    ConnectorConfig own = ConnectorConfig.read(file, List.of(), environment, warnings);
+    TokenStore store = store(environment);
+    // Each worker has a copy of the file, and one that changed would pass for the user's new token.
+    return new StoredConfig(
+        this, own.written(), store, store instanceof FileTokenStore ? own : null);
   }
 
   /** Gives the values of secrets the types that the spec wants. */

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a connector has changed in the config that the user gave, as a token store keeps it. */
@@ -26,18 +27,19 @@ record Rotations(List<Change> changes) {
    * One value.
    *
    * @param value null if the connector removed it
-   * @param replaces a digest of what the user gave for it
+   * @param replaces digests of what the user first gave for it, and of what the config held last
    * @param isToken whether it is a refresh token, which nothing could bring back
    */
-  record Change(List<String> path, @Nullable Object value, String replaces, boolean isToken) {}
+  record Change(
+      List<String> path, @Nullable Object value, List<String> replaces, boolean isToken) {}
 
   /**
-   * Compares two configs.
+   * The changes that follow these, found by comparing two configs.
    *
    * @param given the first one, before its values got their types
    * @param tokens the places that are known to hold refresh tokens
    */
-  static Rotations between(
+  Rotations next(
       Map<String, @Nullable Object> before,
       Map<String, @Nullable Object> after,
       Map<String, @Nullable Object> given,
@@ -46,16 +48,24 @@ record Rotations(List<Change> changes) {
     Map<List<String>, @Nullable Object> now = NestedValues.flatten(after);
     Set<List<String>> paths = new LinkedHashSet<>(old.keySet());
     paths.addAll(now.keySet());
-    List<Change> changes = new ArrayList<>();
+    List<Change> found = new ArrayList<>();
     for (List<String> path : paths) {
       if (!Objects.equals(old.get(path), now.get(path))) {
         boolean isToken =
             tokens.contains(path)
                 || nameOf(path).toLowerCase(Locale.ROOT).matches(".*refresh.?token");
-        changes.add(new Change(path, now.get(path), digest(given, path), isToken));
+        // A deployment may put the first token back into the config's file, long after it was
+        // spent.
+        Stream<String> first =
+            changes.stream()
+                .filter(change -> change.path().equals(path))
+                .flatMap(change -> change.replaces().stream().limit(1));
+        List<String> replaces =
+            Stream.concat(first, Stream.of(digest(given, path))).distinct().toList();
+        found.add(new Change(path, now.get(path), replaces, isToken));
       }
     }
-    return new Rotations(changes);
+    return new Rotations(found);
   }
 
   /**
@@ -63,9 +73,14 @@ record Rotations(List<Change> changes) {
    * account's, so then only the refresh tokens stay that the user has not replaced.
    */
   Rotations standingFor(Map<String, @Nullable Object> given) {
+    Map<List<String>, @Nullable Object> values = NestedValues.flatten(given);
     List<Change> standing =
         changes.stream()
-            .filter(change -> change.replaces().equals(digest(given, change.path())))
+            .filter(
+                change ->
+                    change.replaces().contains(digest(given, change.path()))
+                        || (change.value() != null
+                            && change.value().equals(values.get(change.path()))))
             .toList();
     return standing.size() == changes.size()
         ? this
@@ -122,7 +137,9 @@ record Rotations(List<Change> changes) {
       Map<String, @Nullable Object> item = Values.objectOrEmpty(stored);
       List<String> path =
           Values.listOrEmpty(item.get("path")).stream().map(String::valueOf).toList();
-      if (path.isEmpty() || !(item.get("replaces") instanceof String replaces)) {
+      List<String> replaces =
+          Values.listOrEmpty(item.get("replaces")).stream().map(String::valueOf).toList();
+      if (path.isEmpty() || replaces.isEmpty()) {
         throw damaged(key);
       }
       changes.add(

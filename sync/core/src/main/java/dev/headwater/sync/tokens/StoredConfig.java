@@ -14,16 +14,22 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A config that stays as the user gave it, with the connector's changes in a token store. */
+/**
+ * A config as the user gave it, with the connector's changes in a token store. The config's own
+ * file gets a new refresh token too, since the IDE or another connection would send the spent one.
+ */
 final class StoredConfig implements RunConfig {
   private final GivenConfig origin;
   private final Node.Mapping given;
   private final TokenStore store;
+  private final @Nullable RunConfig ownFile;
   private final Set<List<String>> tokens = new HashSet<>();
   private Rotations rotations;
   private Node typed;
 
-  StoredConfig(GivenConfig origin, Node.Mapping given, TokenStore store) {
+  StoredConfig(
+      GivenConfig origin, Node.Mapping given, TokenStore store, @Nullable RunConfig ownFile) {
+    this.ownFile = ownFile;
     this.origin = origin;
     this.given = given;
     this.store = store;
@@ -71,9 +77,12 @@ final class StoredConfig implements RunConfig {
   @Override
   public synchronized void save(Map<String, @Nullable Object> changed) {
     Rotations next =
-        Rotations.between(Values.objectOrEmpty(typed.value()), changed, given.value(), tokens);
+        rotations.next(Values.objectOrEmpty(typed.value()), changed, given.value(), tokens);
     store.write(origin.key(), next.write());
     rotations = next;
+    if (ownFile != null) {
+      share(ownFile, NestedValues.flatten(changed));
+    }
   }
 
   @Override
@@ -96,6 +105,18 @@ final class StoredConfig implements RunConfig {
   /** The next run migrates what the user gave again. */
   @Override
   public void saveMigrated(Map<String, @Nullable Object> migrated) {}
+
+  /** A file that cannot take a token is no failure, since the store has it. */
+  private void share(RunConfig file, Map<List<String>, @Nullable Object> latest) {
+    for (List<String> path : rotations.tokens()) {
+      if (NestedValues.flatten(file.current()).get(path) instanceof String spent
+          && latest.get(path) instanceof String successor
+          && !spent.isEmpty()
+          && !spent.equals(successor)) {
+        file.replaceToken(spent, successor);
+      }
+    }
+  }
 
   private Rotations stored() {
     return store

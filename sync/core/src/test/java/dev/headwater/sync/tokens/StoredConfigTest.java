@@ -75,6 +75,36 @@ class StoredConfigTest {
     assertThatThrownBy(() -> open("{}")).hasMessageContaining("newer Headwater");
   }
 
+  @Test
+  void whoeverSharesAConfigsFileGetsTheNewestToken() throws IOException {
+    String first = "# Ours.\nrefresh_token: r1\naccess: old\n";
+    Path file = Files.writeString(folder.resolve("c.yaml"), first);
+    openFile("shop").save(values("{refresh_token: r2, access: a2}"));
+    assertThat(file).hasContent(first.replace("r1", "r2"));
+    assertThat(openFile("shop").current()).isEqualTo(values("{refresh_token: r2, access: a2}"));
+
+    openFile("shop").replaceToken("r2", "r3");
+    Files.writeString(file, first);
+    assertThat(openFile("shop").replaceToken("r3", "r4")).isTrue();
+
+    assertThat(openFile("other").replaceToken("r4", "r5")).isTrue();
+    assertThat(openFile("shop").current()).containsEntry("refresh_token", "r5");
+  }
+
+  @Test
+  void aConfigsFileThatIsReadOnlyStaysAsItIs() throws IOException {
+    Path file = Files.writeString(folder.resolve("c.yaml"), "refresh_token: r1");
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------"));
+    assertThat(openFile("shop").replaceToken("r1", "r2")).isTrue();
+    assertThat(file).hasContent("refresh_token: r1");
+    assertThat(openFile("shop").current()).containsEntry("refresh_token", "r2");
+  }
+
+  private RunConfig openFile(String connection) {
+    return new GivenConfig(folder.resolve("c.yaml"), null, Set.of(), folder, connection)
+        .open(Map.of(), warning -> {});
+  }
+
   private RunConfig open(String yaml) {
     Node.Mapping given = Documents.parse(yaml, "c.yaml").requireMapping("");
     return new GivenConfig(folder.resolve("c.yaml"), given, Set.of(), folder, "shop")
