@@ -25,8 +25,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a connection of its file, with the secrets filled in and the paths resolved. */
@@ -35,8 +37,33 @@ record Assembly(ConnectionDocument document, Binding binding, Map<String, String
       List.of("/destination/to", "/destination/schema", "/destination/raw_schema");
   private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$\\{?(?!PWD\\b)([A-Za-z_]\\w*)");
 
-  List<Failure> missing(List<String> places) {
+  List<Failure> missing() {
     References references = references();
+    if (text("/hash_key") == null
+        && environment.getOrDefault(Choices.HASH_KEY_VARIABLE, "").isBlank()) {
+      firstHash()
+          .ifPresent(
+              hash ->
+                  references.miss(
+                      hash.location(),
+                      "hashing needs a secret key; put one in the environment variable %s, or name its place as \"hash_key\""
+                          .formatted(Choices.HASH_KEY_VARIABLE)));
+    }
+    return missing(References.PLACES, references);
+  }
+
+  private Optional<Node> firstHash() {
+    Stream<Node> streams =
+        binding.root().get("streams") instanceof Node.Mapping listed
+            ? listed.entries().values().stream()
+            : Stream.empty();
+    return Stream.concat(Stream.ofNullable(binding.root().get("defaults")), streams)
+        .flatMap(choice -> Stream.ofNullable(choice.get("hash")))
+        .filter(hash -> hash.value() != null && !List.of().equals(hash.value()))
+        .findFirst();
+  }
+
+  private List<Failure> missing(List<String> places, References references) {
     for (String place : places) {
       int before = references.missing().size();
       Node filled = fill(place, references);
@@ -188,7 +215,7 @@ record Assembly(ConnectionDocument document, Binding binding, Map<String, String
   }
 
   private void require(List<String> places) {
-    List<Failure> missing = missing(places);
+    List<Failure> missing = missing(places, references());
     if (missing.size() == 1) {
       throw missing.get(0);
     } else if (!missing.isEmpty()) {

@@ -78,7 +78,7 @@ public final class ConnectionDocument {
 
   /** One failure for each secret that cannot be had, in the order of their lines. */
   public List<Failure> missingSecrets(Map<String, String> environment) {
-    return new Assembly(this, binding, environment).missing(References.PLACES);
+    return new Assembly(this, binding, environment).missing();
   }
 
   /** Whether a missing secret is only the webhook's, which a sync can do without. */

@@ -43,7 +43,13 @@ class ConnectionDocumentTest {
         .extracting(Failure::getMessage)
         .containsExactly(
             FILE + ":4:23: the environment variable SHOP_TOKEN is not set",
+            FILE
+                + ":10:39: hashing needs a secret key; put one in the environment variable HEADWATER_HASH_KEY, or name its place as \"hash_key\"",
             FILE + ":11:19: the environment variable ALERT_URL is empty");
+    assertThat(
+            document.missingSecrets(
+                Map.of("SHOP_TOKEN", "a", "ALERT_URL", "b", "HEADWATER_HASH_KEY", "c")))
+        .isEmpty();
 
     Connection connection = document.connection(Map.of("SHOP_TOKEN", "s3cret-token"));
     assertThat(connection.name()).isEqualTo("shop");
