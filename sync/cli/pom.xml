@@ -35,7 +35,7 @@
       <groupId>dev.headwater</groupId>
       <artifactId>sync-sql</artifactId>
     </dependency>
-    <!-- For dbt-sources, which reads a schedule and serves no metrics. -->
+    <!-- The commands read schedules, and serve no metrics. -->
     <dependency>
       <groupId>dev.headwater</groupId>
       <artifactId>sync-schedule</artifactId>

@@ -191,6 +191,38 @@ class ConnectionFileTest {
         .doesNotContain("AFTER_FAILED");
   }
 
+  @OnBothDatabases
+  void aFailedCommandAfterFailsTheRunInTheHistory(Engine engine) throws IOException {
+    source();
+    write(SCRIPT, new Warehouse(engine, folder).address(), "after: test -f mended");
+    assertThat(run("sync").exit()).isEqualTo(1);
+    assertThat(run("runs", "--check").err())
+        .contains("run 1 failed", "the command after the sync ended with status 1");
+
+    Files.createFile(folder.resolve("mended"));
+    run("sync").succeeds();
+    run("runs", "--check").succeeds();
+  }
+
+  @Test
+  void onlyAWholeSyncIsNotedForTheServer() throws IOException {
+    source();
+    write(SCRIPT, "d.duckdb", "");
+    Path mark =
+        Files.createDirectories(folder.resolve(".headwater/schedule")).resolve("shop.synced");
+    run("sync", "--dry-run").succeeds();
+    run("sync", "--stream", "s").succeeds();
+    assertThat(mark).doesNotExist();
+    run("sync").succeeds();
+    assertThat(mark).exists();
+  }
+
+  @Test
+  void aDryRunRefusesAScheduleThatTheSchedulerWould() throws IOException {
+    Path file = write(SCRIPT, "d.duckdb", "schedule: 0 25 * * *");
+    assertThat(run("sync", "--dry-run").err()).contains(file + ":4:11: ", "is no schedule");
+  }
+
   @Test
   void aMisspeltStreamNeverLetsItsFieldsThrough() throws IOException {
     source().offers(keyed("customers"));

@@ -77,7 +77,7 @@ public final class RunHandle {
 
   /**
    * Runs a command after {@link #execute}, when the destination is free again, and returns the
-   * result of both. The history keeps that of the sync alone.
+   * result of both. It does not touch the history.
    *
    * @param output takes the command's lines, without the run's secrets
    */

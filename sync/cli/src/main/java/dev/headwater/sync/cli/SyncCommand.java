@@ -14,6 +14,8 @@ import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.file.ConnectionFile;
 import dev.headwater.sync.progress.RunMessage;
+import dev.headwater.sync.schedule.OutsideRuns;
+import dev.headwater.sync.schedule.Schedule;
 import dev.headwater.time.IsoDatetimes;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -140,6 +142,10 @@ final class SyncCommand implements Callable<Integer> {
     Connection connection;
     try {
       document = ConnectionDocument.read(path);
+      if (dry) {
+        // The scheduler would refuse the file, and a dry run is how one checks it beforehand.
+        Schedule.of(document);
+      }
       List<Failure> missing = document.missingSecrets(shell.environment());
       if (!missing.stream().allMatch(document::concernsOnlyAlerts)) {
         return run.refuse(missing);
@@ -159,12 +165,17 @@ final class SyncCommand implements Callable<Integer> {
       return run.refuse(List.of(refused));
     }
     String after = document.content().after();
-    return run.execute(
-        forThisRun(connection),
-        options,
-        after == null
-            ? null
-            : new AfterCommand(after, document.folder(), document.locationOf("/after")));
+    RunResult result =
+        run.execute(
+            forThisRun(connection),
+            options,
+            after == null
+                ? null
+                : new AfterCommand(after, document.folder(), document.locationOf("/after")));
+    if (result.succeeded() && !dry && !supervised && !options.isBackfill() && streams.isEmpty()) {
+      OutsideRuns.noteSuccess(document);
+    }
+    return result;
   }
 
   private void refuseDescription() {

@@ -44,8 +44,11 @@ record SyncRun(Shell shell, RunView view, boolean supervised) {
         view.synced(
             synced,
             () -> signal.wasReceived() ? List.of() : history(sync, connection, synced.record()));
-        result =
-            after != null && synced.succeeded() ? run.follow(synced, after, view::output) : synced;
+        result = synced;
+        if (after != null && synced.succeeded()) {
+          result = run.follow(synced, after, view::output);
+          recordFailure(sync, connection, result);
+        }
       }
       view.end(result);
       return result;
@@ -67,6 +70,21 @@ record SyncRun(Shell shell, RunView view, boolean supervised) {
     RunResult result = new RunResult(RunRecord.Status.FAILED, null, errors);
     view.end(result);
     return result;
+  }
+
+  private void recordFailure(Sync sync, Connection connection, RunResult followed) {
+    RunRecord run = followed.record();
+    if (run == null || followed.status() != RunRecord.Status.FAILED) {
+      return;
+    }
+    try {
+      sync.history(connection.destination()).fail(run, followed.errors().get(0).toString());
+    } catch (Failure unwritable) {
+      view.message(
+          RunMessage.warning(
+              unwritable.code(),
+              "the history could not be written, so it has this run as succeeded"));
+    }
   }
 
   private List<RunRecord> history(Sync sync, Connection connection, @Nullable RunRecord run) {

@@ -18,6 +18,9 @@ public interface RunHistory {
     return List.of();
   }
 
+  /** Marks a run that has ended as failed, since what had to follow it did. Its streams stay. */
+  void fail(RunRecord run, String error);
+
   /** Removes a connection's state and history, but no rows. Returns the schema that had it. */
   String forget(String connection);
 }

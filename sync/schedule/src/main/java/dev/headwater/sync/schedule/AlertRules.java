@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which alerts a connection gives. Each trouble has a key, which is saved in the same write
@@ -65,7 +66,9 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
     }
     Map<String, String> flags = new LinkedHashMap<>();
     for (RunLine.Flag flag : result.flags()) {
-      flags.put(flag.stream() + " " + flag.text(), flag.stream() + ": " + flag.text());
+      // A figure in the text, as in "bytes jumped 12x", does not make it another flag.
+      String kind = flag.text().replaceAll("\\d", "");
+      flags.put(flag.stream() + " " + kind, flag.stream() + ": " + flag.text());
     }
     raiseAll(SCHEMA, changes, result, "has stopped at a schema change, until you accept it:");
     raiseAll(DOUBT, doubts, result, "may be missing rows:");
@@ -86,23 +89,31 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
             .formatted(RunPolicy.FAILURES_TO_PAUSE));
   }
 
-  /** These three answer whether they changed anything. */
+  /** These four answer whether they changed anything. */
   boolean broken(String problem) {
     return raise(BROKEN, "cannot run until its file is mended:" + line("", problem));
   }
 
   boolean mended() {
-    boolean changed = saved.alerted.remove(BROKEN);
-    if (changed && !isTroubled()) {
-      send("has recovered: its file can be read again.");
-    }
-    return changed;
+    return end(BROKEN, "its file can be read again");
   }
 
-  boolean stale(Duration maxAge) {
-    String last = saved.lastSuccess == null ? "" : " The last was at " + saved.lastSuccess + ".";
+  boolean fresh() {
+    return end(STALE, "it is no longer stale");
+  }
+
+  boolean stale(Duration maxAge, @Nullable Instant lastSuccess) {
+    String last = lastSuccess == null ? "" : " The last was at " + lastSuccess + ".";
     return raise(
         STALE, "is stale: no sync has succeeded for " + ShortDurations.print(maxAge) + "." + last);
+  }
+
+  private boolean end(String key, String how) {
+    boolean changed = saved.alerted.remove(key);
+    if (changed && !isTroubled()) {
+      send("has recovered: " + how + ".");
+    }
+    return changed;
   }
 
   private boolean isTroubled() {

@@ -146,7 +146,12 @@ public final class Journal implements AutoCloseable {
                 !now.isBefore(since.plus(BROKEN_GRACE)) && alerts.broken(definition.problem());
           }
           Duration maxAge = definition.maxAge();
-          changed |= maxAge != null && isStale(saved, maxAge) && alerts.stale(maxAge);
+          if (maxAge != null) {
+            changed |=
+                isStale(definition, saved)
+                    ? alerts.stale(maxAge, lastSuccess(definition, saved))
+                    : alerts.fresh();
+          }
           return changed;
         });
     webhooks.deliver(definition);
@@ -170,7 +175,6 @@ public final class Journal implements AutoCloseable {
       Activity activity,
       @Nullable Instant nextRun,
       List<RunLine.Moving> progress) {
-    Duration maxAge = definition.maxAge();
     return state.read(
         definition.name(),
         saved ->
@@ -182,9 +186,9 @@ public final class Journal implements AutoCloseable {
                 activity,
                 saved.pause,
                 saved.pause == null ? nextRun : null,
-                saved.lastSuccess,
-                maxAge,
-                maxAge != null && isStale(saved, maxAge),
+                lastSuccess(definition, saved),
+                definition.maxAge(),
+                isStale(definition, saved),
                 List.copyOf(saved.runs),
                 progress,
                 saved.totals,
@@ -267,9 +271,17 @@ public final class Journal implements AutoCloseable {
     return true;
   }
 
-  private boolean isStale(Saved saved, Duration maxAge) {
-    Instant since = saved.lastSuccess == null ? saved.firstSeen : saved.lastSuccess;
-    return since != null && Duration.between(since, clock.instant()).compareTo(maxAge) > 0;
+  private @Nullable Instant lastSuccess(Definition definition, Saved saved) {
+    return OutsideRuns.lastSuccess(state, definition.name(), saved.lastSuccess);
+  }
+
+  private boolean isStale(Definition definition, Saved saved) {
+    Duration maxAge = definition.maxAge();
+    Instant last = lastSuccess(definition, saved);
+    Instant since = last == null ? saved.firstSeen : last;
+    return maxAge != null
+        && since != null
+        && Duration.between(since, clock.instant()).compareTo(maxAge) > 0;
   }
 
   private AlertRules alerts(Definition definition, Saved saved) {

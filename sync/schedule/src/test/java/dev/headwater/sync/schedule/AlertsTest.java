@@ -2,10 +2,13 @@ package dev.headwater.sync.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.report.RunLine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -117,6 +120,32 @@ class AlertsTest {
 
     assertThat(rig.alerts)
         .containsExactly("shop is stale: no sync has succeeded for 60 min.", RECOVERED);
+  }
+
+  @Test
+  void aSyncFromCronEndsStaleness() throws IOException {
+    rig.define("shop", "alerts: {webhook: '${ALERT_URL}', max_age: 1h}");
+    rig.pass(3601);
+    OutsideRuns.noteSuccess(ConnectionDocument.read(rig.folder.resolve("shop.connection.yaml")));
+    Instant synced = rig.now;
+    Files.setLastModifiedTime(
+        rig.folder.resolve(".headwater/schedule/shop.synced"), FileTime.from(synced));
+    rig.pass(3600);
+    assertThat(rig.status("shop").lastSuccess()).isEqualTo(synced);
+    assertThat(rig.alerts).hasSize(2).endsWith("shop has recovered: it is no longer stale.");
+
+    rig.pass(1);
+    assertThat(rig.alerts).last().asString().endsWith("The last was at " + synced + ".");
+  }
+
+  @Test
+  void aFlagAlertsOnceThoughItsFigureChanges() {
+    for (String text : List.of("bytes jumped 9x", "bytes jumped 12x")) {
+      Rig.Started run = rig.next("shop");
+      run.flags.add(new RunLine.Flag("orders", text));
+      run.succeed();
+    }
+    assertThat(rig.alerts).singleElement().asString().endsWith("bytes jumped 9x");
   }
 
   @Test

@@ -82,6 +82,11 @@ public final class CommandDestinationFactory implements DestinationFactory {
     }
 
     @Override
+    public void fail(RunRecord run, String error) {
+      new SqlHistory(fileOf(folder, run.connection()), schema).fail(run, error);
+    }
+
+    @Override
     public String forget(String connection) {
       return new SqlHistory(fileOf(folder, connection), schema).forget(connection);
     }

@@ -49,6 +49,20 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
   }
 
   @Override
+  public void fail(RunRecord run, String error) {
+    try (Database database = address.open(schema)) {
+      RawSchema.follow(database);
+      database.execute(
+          "UPDATE %s SET status = ?, error = ? WHERE connection = ? AND run = ?"
+              .formatted(database.table(StoreFormat.RUNS)),
+          Status.FAILED,
+          error,
+          run.connection(),
+          run.number());
+    }
+  }
+
+  @Override
   public String forget(String connection) {
     String found;
     // Opening to write would make a file that is missing.
