@@ -12,6 +12,7 @@ import dev.headwater.sync.testing.ScriptedApi;
 import dev.headwater.sync.testing.Warehouse;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 class HeldBackTest {
@@ -50,6 +51,19 @@ class HeldBackTest {
 
       assertHeldBack(
           warehouse.sync(api.answers(cutShort("id: 2", "id: 3", "id: 4")), "--no-normalize"));
+    }
+  }
+
+  @OnBothDatabases
+  @Tag("full")
+  void aLostKeyCountsThoughItsRawRowHasExpired(Engine engine) throws IOException {
+    Warehouse warehouse = new Warehouse(engine, folder);
+    try (ScriptedApi api = new ScriptedApi(folder, "primary_key: id")) {
+      warehouse.sync(api.answers(whole("id: 1", "id: 2"))).succeeds();
+      warehouse.rows("DELETE FROM _airbyte_raw_s");
+
+      assertHeldBack(warehouse.sync(api.answers(cutShort("id: 2", "id: 3", "id: 4"))));
+      assertThat(warehouse.sync(api.answers(cutShort("id: 1", "id: 2", "id: 3"))).exit()).isZero();
     }
   }
 

@@ -106,6 +106,10 @@ class OnPostgresTest {
   @Tag(OnBothDatabases.ON_POSTGRES)
   class Housekeeping extends HousekeepingTest {}
 
+  @Nested
+  @Tag(OnBothDatabases.ON_POSTGRES)
+  class ChoicesTogether extends ChoicesTogetherTest {}
+
   @Test
   void noClassIsLeftOut() {
     List<Class<?>> marked =

@@ -193,7 +193,7 @@ final class Loader implements DestinationWriter {
           work.accept(found::add);
           if (normalizes) {
             misfits.set(tables.normalize(configured(id), run.cursorFormats(id), found::add));
-            tables.expire(id, configured(id).tables());
+            tables.expire(id, configured(id).tables(), found::add);
           }
         });
     progress.of(id).countMisfits(misfits.get());

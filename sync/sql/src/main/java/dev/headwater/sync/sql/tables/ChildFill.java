@@ -104,6 +104,10 @@ final class ChildFill {
         Stream.concat(parent.lists().stream(), Stream.of(list.path())).toList();
     ChildTable before = known.get(path);
     StreamLayout old = before == null ? null : before.layout();
+    if (before != null && old == null && !replaces) {
+      // The table was emptied, so the older rows may have lists too.
+      return false;
+    }
     // A field that may hold anything gets a table with its first list.
     if (old == null
         && list.type() != FieldType.ARRAY

@@ -70,9 +70,9 @@ public record ConnectionTables(
   }
 
   /** Removes what has expired. It belongs right after {@link #normalize}. */
-  public void expire(StreamId id, TableOptions options) {
+  public void expire(StreamId id, TableOptions options, Consumer<Warning> warnings) {
     if (!state.get(id).position().inAttempt()) {
-      state.put(Expiry.run(of(id), options, Instant.now()));
+      state.put(Expiry.run(of(id), options, Instant.now(), warnings));
     }
   }
 

@@ -7,18 +7,23 @@ import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.Inference;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Removes old raw rows and old versions, and refuses what would need them afterwards. */
 public final class Expiry {
   private Expiry() {}
 
   /** Belongs after normalization. Returns the stream as it then is. */
-  static StoredStream run(StreamTables tables, TableOptions options, Instant now) {
+  static StoredStream run(
+      StreamTables tables, TableOptions options, Instant now, Consumer<Warning> warnings) {
     StoredStream stream = tables.stream();
     Duration history = options.expireHistory();
     if (history != null && stream.mode() == Mode.DEDUPLICATE && stream.upkeep().versioned()) {
@@ -29,15 +34,47 @@ public final class Expiry {
       return stream;
     }
     Database database = tables.database();
-    String old =
-        "%s WHERE NOT %s AND _airbyte_emitted_at < ?".formatted(tables.raw(), tables.isNew());
-    Instant limit = before(now, raw);
-    boolean takesCurrent =
-        database.exists("SELECT 1 FROM " + old + " AND " + tables.isCurrent(), limit);
-    database.execute("DELETE FROM " + old, limit);
+    String isOld =
+        "NOT %s AND _airbyte_emitted_at < CAST('%s' AS TIMESTAMPTZ)"
+            .formatted(tables.isNew(), before(now, raw).truncatedTo(ChronoUnit.MICROS));
+    String old = tables.raw() + " WHERE " + isOld;
+    if (!database.exists("SELECT 1 FROM " + old)) {
+      return stream;
+    }
+    warnOfLastCopies(tables, isOld, warnings);
+    boolean takesCurrent = database.exists("SELECT 1 FROM " + old + " AND " + tables.isCurrent());
+    database.execute("DELETE FROM " + old);
     return takesCurrent
         ? stream.withUpkeep(stream.upkeep().expiredTo(stream.position().normalizedRow()))
         : stream;
+  }
+
+  /** Other warnings send the user to the raw table for what no column holds. */
+  private static void warnOfLastCopies(
+      StreamTables tables, String isOld, Consumer<Warning> warnings) {
+    StreamLayout layout = tables.stream().layout();
+    Inference inference = new Inference(layout.columns(), layout.shape());
+    RawScan.forEach(tables, 0, isOld, inference::see);
+    List<String> lacking = inference.lacking();
+    if (!lacking.isEmpty()) {
+      warnings.accept(
+          new Warning(
+              "raw rows have expired with the only copy of fields that have no column: "
+                  + Warning.firstOf(lacking)));
+    }
+    long inexact =
+        tables
+            .database()
+            .count(
+                "%s WHERE _airbyte_meta IS NOT NULL AND _airbyte_ab_id IN (SELECT _airbyte_ab_id FROM %s WHERE %s)"
+                    .formatted(tables.typed(), tables.raw(), isOld));
+    if (inexact > 0) {
+      warnings.accept(
+          new Warning(
+              "raw rows have expired with the only exact copy of values that are null or rounded in ",
+              inexact,
+              "; _airbyte_meta names their columns"));
+    }
   }
 
   /** Whether some current rows can no longer be made from raw ones. A refresh ends that. */
@@ -73,7 +110,7 @@ public final class Expiry {
     }
   }
 
-  private static Failure refusal(String need) {
+  static Failure refusal(String need) {
     return new Failure(
         SyncError.RAW_ROWS_EXPIRED,
         null,

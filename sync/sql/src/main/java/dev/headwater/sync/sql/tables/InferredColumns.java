@@ -35,6 +35,17 @@ final class InferredColumns {
     return new StreamTables(tables.database(), stream.withLayout(fitted), tables.ids());
   }
 
+  /** Finds the columns that all raw rows need, after those have been rewritten. */
+  static StoredStream refit(StreamTables tables) {
+    StreamLayout layout = tables.stream().layout();
+    if (!layout.shape().infers()) {
+      return tables.stream();
+    }
+    Inference inference = new Inference(layout.columns(), layout.shape());
+    RawScan.forEach(tables, 0, inference::see);
+    return tables.stream().withLayout(layout.withColumns(inference.columns(ReservedColumns.NAMES)));
+  }
+
   /** A layout forgets its columns when its shape changes. */
   private static boolean knowsOldRows(StoredStream stream) {
     StreamLayout built = stream.built();

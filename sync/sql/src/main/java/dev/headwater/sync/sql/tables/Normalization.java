@@ -68,6 +68,7 @@ final class Normalization {
   }
 
   private StoredStream rebuild(TypedTables typed) {
+    warnOfExpiredVersions();
     if (!tables.names().versioned()) {
       database.drop(tables.names().keys());
     }
@@ -81,6 +82,20 @@ final class Normalization {
         .withChildren(childrenThatKeepTheirNames())
         .withBuilt(built)
         .at(stream().position().normalizedTo(0));
+  }
+
+  /** A refresh brings the current rows back, but not their earlier versions. */
+  private void warnOfExpiredVersions() {
+    boolean expires = configured.tables().expireRaw() != null || stream().upkeep().expiredRow() > 0;
+    if (expires
+        && stream().mode() == Mode.DEDUPLICATE
+        && tables.names().normalized(stream().built()).contains(tables.names().history())) {
+      long lost = ConnectionTables.rowsWithoutRaw(database, stream());
+      if (lost > 0) {
+        warnings.accept(
+            new Warning("the history is rebuilt without ", lost, " whose raw rows have expired"));
+      }
+    }
   }
 
   /** After a change of names, a child table on which nothing is built is made under its new one. */

@@ -3,6 +3,7 @@ package dev.headwater.sync.sql.tables;
 import static dev.headwater.sync.sql.database.Database.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.failure.SyncError;
@@ -65,13 +66,21 @@ final class Purging {
     if (built == null) {
       return stream;
     }
-    List<String> typed = new ArrayList<>(names.normalized(built));
+    requireNoFormerHistory(built);
+    if (!fields.hash().isEmpty() && existing.contains(names.raw())) {
+      // The hash of an object that was flattened needs a column of its own.
+      stream = InferredColumns.refit(new StreamTables(database, stream, tables.ids()));
+    }
+    List<String> typed = new ArrayList<>(names.normalized(built.keepingHistory(false)));
     typed.add(names.keys());
     Alterations alterations = database.alterations();
     // DuckDB cannot alter a table whose rows the same transaction has changed.
     present(typed).forEach(table -> reshape(table, built, alterations));
     present(typed).forEach(database::prepareToReplaceRows);
     if (built.mode() == Mode.DEDUPLICATE && losesIdentity(built)) {
+      if (Expiry.hasTakenRawRows(stream) && !stream.position().inAttempt()) {
+        throw Expiry.refusal("the purge changes the keys of " + stream.id());
+      }
       present(typed).forEach(table -> database.execute("DELETE FROM " + database.table(table)));
       stream = stream.at(stream.position().normalizedTo(0));
     } else {
@@ -82,6 +91,20 @@ final class Purging {
     present(typed).forEach(table -> database.analyze(database.table(table)));
     alterations.finish();
     return stream;
+  }
+
+  /** Nothing records the columns, key and cursor that such a table was filled with. */
+  private void requireNoFormerHistory(StreamLayout built) {
+    String history = tables.names().history();
+    if (built.keepsHistory()
+        && existing.contains(history)
+        && database.exists("SELECT 1 FROM " + database.table(history))) {
+      throw new Failure(
+          SyncError.PURGE_BLOCKED,
+          null,
+          "%s is left from an earlier mode and cannot be purged, so nothing was purged or written; empty or drop that table, and purge again"
+              .formatted(history));
+    }
   }
 
   /** Such a stream has just been given another key or cursor, and is rebuilt anyway. */

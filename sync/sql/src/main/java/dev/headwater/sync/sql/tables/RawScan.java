@@ -18,6 +18,12 @@ final class RawScan {
 
   /** Gives the records whose numbers are higher than this one, in their order. */
   static void forEach(StreamTables tables, long from, Consumer<@Nullable Object> records) {
+    forEach(tables, from, "TRUE", records);
+  }
+
+  /** The same, of the rows that meet a condition. */
+  static void forEach(
+      StreamTables tables, long from, String condition, Consumer<@Nullable Object> records) {
     Database database = tables.database();
     RowIds ids = tables.ids();
     database.index(tables.names().raw(), "_airbyte_ab_id", "btree");
@@ -27,27 +33,27 @@ final class RawScan {
           database.texts(
               """
               SELECT CAST(_airbyte_data AS TEXT) FROM %s
-              WHERE %s AND _airbyte_ab_id <= CAST('%s' AS UUID) ORDER BY _airbyte_ab_id"""
-                  .formatted(tables.raw(), ids.after(done), ids.id(done + batch)));
+              WHERE %s AND %s AND _airbyte_ab_id <= CAST('%s' AS UUID) ORDER BY _airbyte_ab_id"""
+                  .formatted(tables.raw(), condition, ids.after(done), ids.id(done + batch)));
       long characters = 1;
       for (String row : rows) {
         characters += row.length();
         records.accept(parse(row, tables));
       }
-      done = rows.isEmpty() ? beforeNext(tables, done + batch) : done + batch;
+      done = rows.isEmpty() ? beforeNext(tables, condition, done + batch) : done + batch;
       long affordable = rows.size() * BATCH_CHARACTERS / characters;
       batch = Math.max(1, Math.min(Math.min(batch * 8, MAX_BATCH), affordable));
     }
   }
 
   /** Numbers have wide gaps where a read was resumed, and where rows were removed. */
-  private static long beforeNext(StreamTables tables, long row) {
+  private static long beforeNext(StreamTables tables, String condition, long row) {
     List<String> next =
         tables
             .database()
             .texts(
-                "SELECT _airbyte_ab_id FROM %s WHERE %s ORDER BY _airbyte_ab_id LIMIT 1"
-                    .formatted(tables.raw(), tables.ids().after(row)));
+                "SELECT _airbyte_ab_id FROM %s WHERE %s AND %s ORDER BY _airbyte_ab_id LIMIT 1"
+                    .formatted(tables.raw(), condition, tables.ids().after(row)));
     return next.isEmpty() ? Long.MAX_VALUE : Math.max(row, RowIds.numberOf(next.get(0)) - 1);
   }
 

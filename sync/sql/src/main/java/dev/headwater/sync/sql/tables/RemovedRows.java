@@ -1,9 +1,12 @@
 package dev.headwater.sync.sql.tables;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.headwater.sync.catalog.Mode;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
+import java.util.List;
 
 /** Counts the rows that a stream's tables would lose if its staged rows took their place. */
 record RemovedRows(Database database, StreamTables tables) {
@@ -21,7 +24,7 @@ record RemovedRows(Database database, StreamTables tables) {
     long staged = database.count(tables.staging());
     long lost = 0;
     if (!stream.layout().key().isEmpty()) {
-      lost = missingKeys(keysIn(tables.raw(), "TRUE"));
+      lost = Math.max(missingKeys(keysIn(tables.raw(), "TRUE")), missingTypedKeys());
     } else if (stream.mode() == Mode.APPEND) {
       String distinct = "SELECT count(DISTINCT md5(CAST(_airbyte_data AS TEXT))) FROM ";
       lost =
@@ -47,6 +50,35 @@ record RemovedRows(Database database, StreamTables tables) {
     }
     String unseen = keysIn(tables.raw(), tables.isCurrent() + " AND " + tables.isNew());
     return "SELECT _airbyte_unique_key FROM %s UNION %s".formatted(tables.typed(), unseen);
+  }
+
+  /** Where raw rows have expired or were pruned, only the typed table's columns have their keys. */
+  private long missingTypedKeys() {
+    StreamLayout layout = tables.stream().layout();
+    StreamLayout built = tables.stream().built();
+    if (built == null
+        || !hasTypedTable()
+        || !built.key().equals(layout.key())
+        || ConnectionTables.rowsWithoutRaw(database, tables.stream()) == 0) {
+      return 0;
+    }
+    List<StreamLayout.Column> key =
+        layout.key().stream().flatMap(path -> built.columnAt(path).stream()).distinct().toList();
+    if (key.isEmpty()) {
+      return 0;
+    }
+    String texts =
+        key.stream()
+            .map(column -> "CAST(" + Database.quote(column.name()) + " AS TEXT)")
+            .collect(joining(", "));
+    String staged =
+        new TypedRows(
+                database.dialect(),
+                new StreamLayout(Mode.APPEND, List.of(), List.of(), key, built.shape()))
+            .query(tables.staging(), "TRUE");
+    return database.count(
+        "(SELECT %1$s FROM %2$s EXCEPT SELECT %1$s FROM (%3$s) staged) missing"
+            .formatted(texts, tables.typed(), staged));
   }
 
   private long missingKeys(String oldKeys) {
