@@ -115,20 +115,45 @@ class SharedPostgresTest {
 
     frozen.read("shop");
     assertThatThrownBy(() -> frozen.write("shop", "refresh-1"))
-        .hasMessageStartingWith("another sync of shop has stored newer tokens");
+        .hasMessageStartingWith("another sync of shop has taken over its tokens");
+    assertThat(tokens(KEY).read("shop")).contains("refresh-2");
+  }
+
+  @Test
+  void aRunThatWasCutOffMayNotSpendItsSuccessorsTokenButKeepsOneThatItGot() {
+    TokenStore frozen = tokens(KEY, "a-9");
+    frozen.write("shop", "refresh-1");
+    TokenStore successor = tokens(KEY, "a-10");
+    successor.read("shop");
+    tokens(KEY, "a-8").read("shop");
+
+    assertThatThrownBy(() -> frozen.write("shop", "refresh-1"))
+        .hasMessage("another sync of shop has taken over its tokens");
+    successor.write("shop", "refresh-1");
+    tokens(KEY).write("shop", "refresh-1");
+
+    frozen.write("shop", "refresh-2");
     assertThat(tokens(KEY).read("shop")).contains("refresh-2");
   }
 
   private Database session(String fence) {
+    return new PostgresAddress(warehouse.address(), environmentOf(fence)).open(null);
+  }
+
+  private static Map<String, String> environmentOf(String fence) {
     Map<String, String> environment = new HashMap<>(Warehouse.ENVIRONMENT);
     if (!fence.isEmpty()) {
       environment.put(Fence.VARIABLE, fence);
     }
-    return new PostgresAddress(warehouse.address(), environment).open(null);
+    return environment;
   }
 
   private TokenStore tokens(String key) {
-    Map<String, String> environment = new HashMap<>(Warehouse.ENVIRONMENT);
+    return tokens(key, "");
+  }
+
+  private TokenStore tokens(String key, String fence) {
+    Map<String, String> environment = environmentOf(fence);
     environment.put(TokenStore.KEY_VARIABLE, key);
     environment.put(TokenStore.SCHEMA_VARIABLE, "vault");
     return new PostgresTokenStoreFactory().open(warehouse.address(), environment);

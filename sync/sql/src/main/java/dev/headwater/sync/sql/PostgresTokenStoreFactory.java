@@ -5,6 +5,7 @@ import dev.headwater.sync.connection.Databases;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.sql.postgres.PostgresAddress;
 import dev.headwater.sync.sql.postgres.PostgresTokenStore;
+import dev.headwater.sync.store.Fence;
 import dev.headwater.sync.tokens.Seal;
 import dev.headwater.sync.tokens.TokenStore;
 import java.util.Map;
@@ -23,7 +24,8 @@ public final class PostgresTokenStoreFactory implements TokenStore.Factory {
       return new PostgresTokenStore(
           new PostgresAddress(address, environment),
           environment.get(TokenStore.SCHEMA_VARIABLE),
-          Seal.of(TokenStore.KEY_VARIABLE, environment));
+          Seal.of(TokenStore.KEY_VARIABLE, environment),
+          Fence.of(environment));
     } catch (Failure refused) {
       throw refused.code() == SyncError.INVALID_ADDRESS
           ? Failure.config(null, refused.reason().replace("the destination", "the token store"))

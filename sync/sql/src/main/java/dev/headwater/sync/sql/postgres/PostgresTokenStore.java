@@ -2,6 +2,7 @@ package dev.headwater.sync.sql.postgres;
 
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.sql.database.Database;
+import dev.headwater.sync.store.Fence;
 import dev.headwater.sync.tokens.Seal;
 import dev.headwater.sync.tokens.TokenStore;
 import java.util.HashMap;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps tokens encrypted in a table, for one run. It writes only over what that run first read or
  * last wrote, so a run that was cut off cannot bring back a token that its successor has spent.
+ *
+ * <p>A run writes what is already there before it spends a token. That write is refused once a
+ * successor has read the row. A new token is still taken, since nothing else could bring it back.
  */
 public final class PostgresTokenStore implements TokenStore {
   private static final String TABLE = "_headwater_tokens";
@@ -23,20 +27,32 @@ public final class PostgresTokenStore implements TokenStore {
   private final PostgresAddress address;
   private final @Nullable String schema;
   private final @Nullable Seal seal;
+  private final @Nullable Fence fence;
   private final Map<String, Row> known = new HashMap<>();
 
   /** A connection that rotates no token needs neither the key nor the table. */
-  public PostgresTokenStore(PostgresAddress address, @Nullable String schema, @Nullable Seal seal) {
+  public PostgresTokenStore(
+      PostgresAddress address,
+      @Nullable String schema,
+      @Nullable Seal seal,
+      @Nullable Fence fence) {
     this.address = address;
     this.schema = schema;
     this.seal = seal;
+    this.fence = fence;
   }
 
   @Override
   public synchronized Optional<String> read(String connection) {
     try (Database database = address.open(schema)) {
       Row row = stored(database, connection);
-      known.putIfAbsent(connection, row);
+      if (known.putIfAbsent(connection, row) == null && row.text() != null && fence != null) {
+        database.execute(
+            "UPDATE %s SET last_reader = greatest(last_reader, ?) WHERE connection = ?"
+                .formatted(database.table(TABLE)),
+            fence.place(),
+            connection);
+      }
       return Optional.ofNullable(row.text());
     }
   }
@@ -52,14 +68,18 @@ public final class PostgresTokenStore implements TokenStore {
           """
           INSERT INTO %s AS stored VALUES (?, ?, ?) ON CONFLICT (connection)
           DO UPDATE SET revision = excluded.revision, sealed = excluded.sealed
-          WHERE stored.revision = ? RETURNING connection"""
+          WHERE stored.revision = ?
+            AND (excluded.revision > stored.revision OR stored.last_reader <= ?)
+          RETURNING connection"""
               .formatted(database.table(TABLE));
-      if (database.texts(swap, connection, after.revision(), sealed, before.revision()).isEmpty()) {
+      long place = fence == null ? Long.MAX_VALUE : fence.place();
+      if (database
+          .texts(swap, connection, after.revision(), sealed, before.revision(), place)
+          .isEmpty()) {
         throw new Failure(
             Failure.Kind.TRANSIENT_ERROR,
             null,
-            "another sync of %s has stored newer tokens, which the next run will use"
-                .formatted(connection));
+            "another sync of %s has taken over its tokens".formatted(connection));
       }
       known.put(connection, after);
     }
@@ -117,7 +137,8 @@ public final class PostgresTokenStore implements TokenStore {
             database.execute(
                 """
                 CREATE TABLE IF NOT EXISTS %s (
-                  connection TEXT PRIMARY KEY, revision BIGINT NOT NULL, sealed TEXT NOT NULL)"""
+                  connection TEXT PRIMARY KEY, revision BIGINT NOT NULL, sealed TEXT NOT NULL,
+                  last_reader BIGINT NOT NULL DEFAULT 0)"""
                     .formatted(database.table(TABLE)));
           });
     }
