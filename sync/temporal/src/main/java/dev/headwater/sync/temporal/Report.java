@@ -6,6 +6,7 @@ import dev.headwater.sync.report.RunLines;
 import dev.headwater.sync.tokens.Seal;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,41 +95,34 @@ public record Report(
         result.retryable(),
         result.startedAt(),
         result.endedAt(),
-        few(result.errors())
-            .map(
-                error ->
-                    new RunLine.Message(
-                        error.level(),
-                        error.code(),
-                        error.stream(),
-                        wording.of("the sync failed with " + error.code(), error.text())))
-            .toList(),
+        few(
+            result.errors(),
+            error ->
+                new RunLine.Message(
+                    error.level(),
+                    error.code(),
+                    error.stream(),
+                    wording.of("the sync failed with " + error.code(), error.text()))),
         result.streams(),
-        few(result.doubts())
-            .map(
-                doubt ->
-                    new RunLine.Doubt(
-                        doubt.stream(), doubt.code(), wording.of(doubt.code(), doubt.text())))
-            .toList(),
-        few(result.flags())
-            .map(
-                flag ->
-                    new RunLine.Flag(flag.stream(), wording.of("a figure stands out", flag.text())))
-            .toList(),
-        few(result.schemaChanges())
-            .map(
-                change ->
-                    new RunLine.SchemaChange(
-                        change.stream(),
-                        few(change.changes())
-                            .map(text -> wording.of("its schema changed", text))
-                            .distinct()
-                            .toList()))
-            .toList());
+        few(
+            result.doubts(),
+            doubt ->
+                new RunLine.Doubt(
+                    doubt.stream(), doubt.code(), wording.of(doubt.code(), doubt.text()))),
+        few(
+            result.flags(),
+            flag ->
+                new RunLine.Flag(flag.stream(), wording.of("a figure stands out", flag.text()))),
+        few(
+            result.schemaChanges(),
+            change ->
+                new RunLine.SchemaChange(
+                    change.stream(),
+                    few(change.changes(), text -> wording.of("its schema changed", text)))));
   }
 
-  /** Temporal refuses a payload of 2 MB. */
-  private static <T> Stream<T> few(List<T> items) {
-    return items.stream().limit(100);
+  /** Many are alike without their texts, and Temporal refuses a payload of 2 MB. */
+  private static <T> List<T> few(List<T> items, UnaryOperator<T> reword) {
+    return items.stream().map(reword).distinct().limit(100).toList();
   }
 }

@@ -49,7 +49,9 @@ final class ScriptedSyncs implements Syncs {
               Instant.now(),
               code == null
                   ? List.of()
-                  : List.of(new RunLine.Message(Level.ERROR, code.name(), null, "bad " + RECORD)),
+                  : List.of(
+                      new RunLine.Message(Level.ERROR, code.name(), null, "bad " + RECORD),
+                      new RunLine.Message(Level.ERROR, code.name(), null, "worse " + RECORD)),
               List.of(new RunLine.Stream("orders", status, 7, 70, 1, 0)),
               List.of(new RunLine.Doubt("orders", "more-pages", RECORD)),
               List.of(new RunLine.Flag("orders", RECORD)),
