@@ -55,6 +55,11 @@ final class Fleet implements AutoCloseable {
     return outputs.keySet().stream().filter(Process::isAlive).toList();
   }
 
+  /** A worker that is still starting exits if Temporal is away. */
+  boolean hasStarted() {
+    return workers().stream().allMatch(worker -> outputOf(worker).contains("Headwater worker"));
+  }
+
   /** The worker's process for a sync of the connection. */
   static Optional<ProcessHandle> syncOf(Process worker, String connection) {
     String file = "/" + connection + ConnectionFile.SUFFIX;

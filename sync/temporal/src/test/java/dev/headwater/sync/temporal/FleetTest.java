@@ -88,11 +88,14 @@ class FleetTest {
         fleet.startWorker();
       }
 
-      await(fleet, () -> frozen != null && successes(scheduler, frozen.shop()) == 1);
+      // Temporal may restart until the last shop has loaded, and would then refuse a run by hand.
+      await(
+          fleet,
+          () -> all(scheduler, shop -> shop.activity() == Activity.IDLE && !shop.runs().isEmpty()));
+      assertThat(faults).as("with seed %d%n%s", SEED, fleet).isEmpty();
       assertThat(frozen.sync().isAlive()).isTrue();
       shops.changeAnOrder(frozen.shop());
       int tokenCalls = Collections.frequency(shops.tokenCalls, frozen.shop());
-      await(fleet, () -> scheduler.connection(frozen.shop()).activity() == Activity.IDLE);
       scheduler.run(frozen.shop(), RunRequest.SYNC);
       await(fleet, () -> successes(scheduler, frozen.shop()) == 2);
       assertThat(Collections.frequency(shops.tokenCalls, frozen.shop())).isEqualTo(tokenCalls);
@@ -104,7 +107,6 @@ class FleetTest {
       await(fleet, () -> frozen.worker().children().findAny().isEmpty());
       assertThat(committedOf(frozen.shop())).isEqualTo(committed);
 
-      assertThat(faults).isEmpty();
       for (String shop : names) {
         assertThat(successes(scheduler, shop))
             .as("%s with seed %d%n%s", shop, SEED, fleet)
@@ -184,7 +186,10 @@ class FleetTest {
           Fleet.signal(worker, "STOP");
           frozen = new Frozen(shop, worker, sync);
         }
-        case RESTART_TEMPORAL -> temporal.restart();
+        case RESTART_TEMPORAL -> {
+          await(fleet, fleet::hasStarted);
+          temporal.restart();
+        }
       }
       return;
     }
