@@ -76,13 +76,15 @@ public final class ConnectionFolder {
     try {
       document = ConnectionDocument.read(file);
       return new Definition(
-          name, file, document, Schedule.of(document), databaseOf(document), null);
+          name, file, document, Schedule.of(document), databaseOf(document, environment), null);
     } catch (Failure broken) {
       return new Definition(name, file, document, null, null, broken.getMessage());
     }
   }
 
-  private @Nullable Path databaseOf(ConnectionDocument document) {
+  /** The DuckDB file that a connection writes, if that is its destination. */
+  public static @Nullable Path databaseOf(
+      ConnectionDocument document, Map<String, String> environment) {
     try {
       Endpoint destination = document.destination(environment);
       return destination.kind().equals("duckdb")

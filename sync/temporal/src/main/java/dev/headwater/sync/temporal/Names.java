@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one workspace's schedules, workflows and task queues are called in Temporal. */
 record Names(String workspace) {
+  /** The queue of every worker that was given none. */
+  static final String SHARED_QUEUE = "default";
+
   static Names of(Path folder, @Nullable String given) {
     if (given == null) {
       String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
@@ -38,7 +41,7 @@ record Names(String workspace) {
   }
 
   String queue(@Nullable String pinned) {
-    return prefix() + requireNonNullElse(pinned, "default");
+    return prefix() + requireNonNullElse(pinned, SHARED_QUEUE);
   }
 
   /** The connection that a workflow's id names. */

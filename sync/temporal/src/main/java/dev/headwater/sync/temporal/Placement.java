@@ -16,7 +16,8 @@ final class Placement {
    * Throws a failure with the line if the destination is on one machine and the file names none.
    */
   static void check(ConnectionDocument document, Map<String, String> environment) {
-    if (document.content().taskQueue() != null) {
+    String queue = document.content().taskQueue();
+    if (queue != null && !queue.equals(Names.SHARED_QUEUE)) {
       return;
     }
     Endpoint destination = destinationOf(document, environment);
@@ -24,7 +25,7 @@ final class Placement {
       boolean isCommand = destination.kind().equals("command");
       throw Failure.config(
           document.locationOf(isCommand ? "/destination/command" : "/destination/to"),
-          "%s is on one machine, and any worker may get this sync; load into PostgreSQL, or add \"task_queue: NAME\" and let only that machine's worker serve that queue"
+          "%s is on one machine, and any worker may get this sync; load into PostgreSQL, or add \"task_queue: NAME\", with a name other than default, and let only that machine's worker serve that queue"
               .formatted(isCommand ? "the state folder" : "a DuckDB file"));
     }
   }

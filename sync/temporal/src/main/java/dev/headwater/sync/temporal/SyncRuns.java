@@ -7,6 +7,7 @@ import dev.headwater.protocol.Message.Level;
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.file.ConnectionFile;
 import dev.headwater.sync.report.RunLine;
+import dev.headwater.sync.schedule.ConnectionFolder;
 import dev.headwater.sync.schedule.Results;
 import dev.headwater.sync.schedule.Run;
 import dev.headwater.sync.schedule.RunPolicy;
@@ -14,17 +15,21 @@ import dev.headwater.sync.schedule.RunPolicy.Verdict;
 import dev.headwater.sync.schedule.Syncs;
 import dev.headwater.sync.store.Fence;
 import dev.headwater.sync.store.RunRecord.Status;
+import dev.headwater.time.Ticker;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.activity.ActivityInfo;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationFailure;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -35,6 +40,7 @@ final class SyncRuns implements SyncActivity {
 
   private final SyncWorker.Settings settings;
   private final Function<Map<String, String>, Syncs> syncs;
+  private final Set<Path> databasesInUse = ConcurrentHashMap.newKeySet();
   private volatile boolean stopping;
 
   /** The function makes what starts a sync with the given environment. */
@@ -102,16 +108,29 @@ final class SyncRuns implements SyncActivity {
     ConnectionDocument document = ConnectionDocument.read(file);
     transcript.runs(document);
     Placement.check(document, settings.environment());
-    if (!isWanted(context, transcript)) {
-      // The worker was cut off when this task came, and another has done it since.
-      Instant now = Instant.now();
-      return Results.interrupted(
-          Results.running(job.connection(), job.request().kind(), now), now, List.of());
+    Path database = ConnectionFolder.databaseOf(document, settings.environment());
+    // The worker may have been cut off when this task came, and another may have done it since.
+    while (isWanted(context, transcript)) {
+      // Only one process can write a DuckDB file, so its connections take turns.
+      if (database == null || databasesInUse.add(database)) {
+        try {
+          Syncs starter = syncs.apply(environment(document, context.getInfo()));
+          return await(starter.start(file, job.request(), transcript), context, transcript);
+        } finally {
+          if (database != null) {
+            databasesInUse.remove(database);
+          }
+        }
+      }
+      Ticker.SYSTEM.sleep(Duration.ofMillis(BEAT_MILLIS));
     }
-    Syncs.Running sync =
-        syncs
-            .apply(environment(document, context.getInfo()))
-            .start(file, job.request(), transcript);
+    Instant now = Instant.now();
+    return Results.interrupted(
+        Results.running(job.connection(), job.request().kind(), now), now, List.of());
+  }
+
+  private RunLine.Result await(
+      Syncs.Running sync, ActivityExecutionContext context, Transcript transcript) {
     boolean cancelled = false;
     while (true) {
       if (!isWanted(context, transcript) && !cancelled) {

@@ -189,6 +189,8 @@ class TemporalSchedulerTest {
     assertThat(shop().problem())
         .contains("shop.connection.yaml:3:", "a DuckDB file is on one machine", "task_queue: NAME");
     assertThatThrownBy(() -> scheduler.run("shop", RunRequest.SYNC)).hasMessage(shop().problem());
+    write("destination: {to: shop.duckdb}\ntask_queue: default");
+    assertThat(shop().problem()).contains("a DuckDB file is on one machine");
 
     write("destination: {to: shop.duckdb}\ntask_queue: laptop");
     work(null, Map.of());
@@ -202,6 +204,29 @@ class TemporalSchedulerTest {
     scheduler.run("shop", RunRequest.SYNC);
     syncs.next().succeed();
     await("the success", () -> shop().lastSuccess() != null);
+  }
+
+  @Test
+  void connectionsOfOneDuckDbFileTakeTurns(@TempDir Path parent) throws Exception {
+    open(parent, "turns", Map.of());
+    write("destination: {to: shop.duckdb}\ntask_queue: laptop");
+    Files.copy(file(), folder.resolve("crm.connection.yaml"));
+    work("laptop", Map.of());
+    scheduler.run("shop", RunRequest.SYNC);
+    ScriptedSyncs.Started first = syncs.next();
+
+    scheduler.run("crm", RunRequest.SYNC);
+    await("the wait", () -> scheduler.connection("crm").activity() == Activity.RUNNING);
+    scheduler.cancel("crm");
+    await("the cancel", () -> scheduler.connection("crm").activity() == Activity.IDLE);
+    assertThat(console)
+        .contains("crm: started")
+        .doesNotContain("crm: read " + ScriptedSyncs.RECORD);
+
+    scheduler.run("crm", RunRequest.SYNC);
+    first.succeed();
+    syncs.next().succeed();
+    await("the success", () -> scheduler.connection("crm").lastSuccess() != null);
   }
 
   @Test
