@@ -36,7 +36,7 @@ record Rotations(List<Change> changes) {
   /**
    * The changes that follow these, found by comparing two configs.
    *
-   * @param given the first one, before its values got their types
+   * @param given what the user's config holds now, before its values get their types
    * @param tokens the places that are known to hold refresh tokens
    */
   Rotations next(

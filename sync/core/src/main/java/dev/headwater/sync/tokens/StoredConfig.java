@@ -76,8 +76,8 @@ final class StoredConfig implements RunConfig {
 
   @Override
   public synchronized void save(Map<String, @Nullable Object> changed) {
-    Rotations next =
-        rotations.next(Values.objectOrEmpty(typed.value()), changed, given.value(), tokens);
+    Map<String, @Nullable Object> held = ownFile == null ? given.value() : ownFile.current();
+    Rotations next = rotations.next(Values.objectOrEmpty(typed.value()), changed, held, tokens);
     store.write(origin.key(), next.write());
     rotations = next;
     if (ownFile != null) {

@@ -100,6 +100,16 @@ class StoredConfigTest {
     assertThat(openFile("shop").current()).containsEntry("refresh_token", "r2");
   }
 
+  @Test
+  void aFileThatMissedARunsLastRotationDoesNotBringItsTokenBack() throws IOException {
+    Path file = Files.writeString(folder.resolve("c.yaml"), "refresh_token: r1");
+    RunConfig config = openFile("shop");
+    config.replaceToken("r1", "r2");
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------"));
+    config.replaceToken("r2", "r3");
+    assertThat(openFile("shop").current()).containsEntry("refresh_token", "r3");
+  }
+
   private RunConfig openFile(String connection) {
     return new GivenConfig(folder.resolve("c.yaml"), null, Set.of(), folder, connection)
         .open(Map.of(), warning -> {});
