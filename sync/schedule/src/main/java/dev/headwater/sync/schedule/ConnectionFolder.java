@@ -1,5 +1,7 @@
 package dev.headwater.sync.schedule;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.file.ConnectionDocument;
@@ -10,6 +12,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -55,6 +58,15 @@ public final class ConnectionFolder {
     return found.values().stream()
         .map(Read::definition)
         .sorted(Comparator.comparing(Definition::name))
+        .toList();
+  }
+
+  /** A warning for each file that was meant as a connection, and would never run. */
+  static List<String> misnamed(Path folder) {
+    return Arrays.stream(requireNonNullElse(folder.toFile().list(), new String[0]))
+        .filter(name -> name.endsWith(".connection.yml") && !name.startsWith("."))
+        .sorted()
+        .map(name -> name + " will not run; end its name in " + ConnectionFile.SUFFIX)
         .toList();
   }
 

@@ -60,6 +60,9 @@ public final class Journal implements AutoCloseable {
           "another server already runs the schedules of %s; stop that one first"
               .formatted(settings.folder()));
     }
+    if (settings.schedules()) {
+      ConnectionFolder.misnamed(settings.folder()).forEach(settings.console());
+    }
   }
 
   /** Lists a run that has started, and returns its id. */

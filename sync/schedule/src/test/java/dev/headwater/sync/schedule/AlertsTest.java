@@ -149,6 +149,14 @@ class AlertsTest {
   }
 
   @Test
+  void aFileWithTheShortEndingIsNamedAtTheStart() throws IOException {
+    rig.write("crm.connection.yml", "version: 1");
+    restart();
+    assertThat(rig.console)
+        .contains("crm.connection.yml will not run; end its name in .connection.yaml");
+  }
+
+  @Test
   void anHourOfBeingBusyIsAFailure() {
     for (int look = 0; look < 60 && rig.alerts.isEmpty(); look++) {
       rig.next("shop").fail("BUSY", true, "another process has the file open");
