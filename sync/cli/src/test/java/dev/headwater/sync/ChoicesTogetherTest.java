@@ -1,6 +1,9 @@
 package dev.headwater.sync;
 
+import static dev.headwater.sync.testing.ScriptedSource.keyed;
 import static dev.headwater.sync.testing.ScriptedSource.record;
+import static dev.headwater.sync.testing.ScriptedSource.row;
+import static dev.headwater.sync.testing.ScriptedSource.state;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -107,7 +110,7 @@ class ChoicesTogetherTest {
   @OnBothDatabases
   @Tag("full")
   void expirySaysWhatOnlyTheRawRowsHad(Engine engine) {
-    ScriptedSource source = new ScriptedSource(folder, ScriptedSource.keyed("s"));
+    ScriptedSource source = new ScriptedSource(folder, keyed("s"));
     Warehouse warehouse = new Warehouse(engine, folder);
     warehouse.sync(source.sends(record("s", "{\"id\": 1, \"at\": \"x\", \"extra\": 1}")));
 
@@ -116,9 +119,45 @@ class ChoicesTogetherTest {
             "warning: s: raw rows have expired with the only copy of fields that have no column: extra",
             "warning: s: raw rows have expired with the only exact copy of values that are null or rounded in 1 row; _airbyte_meta names their columns");
 
-    source.sends(ScriptedSource.row("s", 1, 2, "a"));
+    source.sends(row("s", 1, 2, "a"));
     assertThat(sync(warehouse, source, "--key s:v --refresh").err())
         .contains("the history is rebuilt without 1 row whose raw rows have expired");
+  }
+
+  @Test
+  @Tag("full")
+  void aColumnsNameDoesNotPassForItsFields() {
+    ScriptedSource source =
+        new ScriptedSource(
+            folder, "name: s, supported_sync_modes: [incremental], source_defined_cursor: true");
+    Warehouse warehouse = new Warehouse(Engine.DUCKDB, folder);
+    String choices = "--infer-columns --nested tables --names snake_case";
+    source.sends(record("s", "{\"a\": {\"b\": [{\"zipCode\": 1}]}}"));
+    sync(warehouse, source, choices).succeeds();
+    choices += " --exclude a__b__zip_code";
+
+    assertThat(sync(warehouse, source.sends(), choices).err())
+        .contains("\"a.b.zipCode\" is not purged; did you mean that?");
+
+    source.sends(record("s", "{\"a\": {\"b\": [{\"zipCode\": \"secret\"}]}}"));
+    assertThat(sync(warehouse, source, choices).err()).contains("did you mean a.b.zipCode?");
+    assertThat(warehouse.everything()).doesNotContain("secret");
+  }
+
+  @Test
+  @Tag("full")
+  void aRefreshThatGivesUpExpiredRowsCanBeResumed() {
+    ScriptedSource source = new ScriptedSource(folder, keyed("s"));
+    Warehouse warehouse = new Warehouse(Engine.DUCKDB, folder);
+    sync(warehouse, source.sends(row("s", 1, 1, "a")), "--expire-raw 1d").succeeds();
+    source.sends(row("s", 1, 2, "b"), state("s", "at: 2")).then("exit 1");
+    assertThat(sync(warehouse, source, "--nested tables --refresh").exit()).isOne();
+
+    source.sends(row("s", 2, 3, "c"));
+    assertThat(sync(warehouse, source, "--nested tables").exit()).isZero();
+
+    assertThat(source.givenState()).contains("{\"at\":2}");
+    assertThat(warehouse.rows("SELECT v FROM s ORDER BY id")).containsExactly("b", "c");
   }
 
   private void play(Engine engine, Random random, boolean expires) {

@@ -114,7 +114,11 @@ public final class Planner {
             ? StoredStream.of(id, shape.tableName(planned.values()), drift.layout())
             : carriedOver(before, stream).withLayout(drift.layout());
     Start start = startOf(stream, stored.position());
-    if (!refreshed.contains(id)) {
+    boolean resumesRefresh =
+        start == Start.RESUMED_ATTEMPT
+            && before != null
+            && before.layout().shape().equals(stream.shape());
+    if (!refreshed.contains(id) && !resumesRefresh) {
       shape.requireRawRows(stored);
     }
     if (start == Start.SAVED_STATE || stream.mode() == Mode.FULL_APPEND) {
@@ -127,6 +131,7 @@ public final class Planner {
       throw Failure.config(null, "a refresh is unfinished; run a plain sync before a backfill");
     }
     privacy.message(inventory).ifPresent(messages::add);
+    messages.addAll(privacy.nearMisses());
     breaking.forEach(change -> messages.add(RunMessage.notice(id, change + " (accepted)")));
     String formerName = stored.name();
     stored = shape.renamed(before, stored, planned.values(), messages::add);

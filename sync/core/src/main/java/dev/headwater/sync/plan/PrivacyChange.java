@@ -11,6 +11,7 @@ import dev.headwater.sync.privacy.FieldHash;
 import dev.headwater.sync.privacy.FieldNames;
 import dev.headwater.sync.privacy.Redaction;
 import dev.headwater.sync.progress.RunMessage;
+import dev.headwater.sync.store.ChildTable;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamLayout.Column;
@@ -117,6 +118,48 @@ final class PrivacyChange {
         "the rows that the destination already has may still hold %s, and cannot be purged from here; refresh the stream to replace them, or remove the values there"
             .formatted(addedNames());
     return Optional.of(new RunMessage(Level.WARN, SyncError.PURGE_IMPOSSIBLE, stream.id(), text));
+  }
+
+  /**
+   * Warns of a purge by a name that only resembles a stored field's, as that of its column does.
+   * Where records confirm the names, a quiet source would let it pass for done.
+   */
+  List<RunMessage> nearMisses() {
+    List<String> fields = storedFields();
+    List<RunMessage> warnings = new ArrayList<>();
+    for (String name : added.names()) {
+      if (hasRows() && fields.stream().noneMatch(field -> FieldNames.cover(List.of(name), field))) {
+        fields.stream()
+            .filter(field -> FieldNames.areAlike(name, field))
+            .filter(field -> !FieldNames.cover(wanted.names(), field))
+            .findFirst()
+            .map(
+                field ->
+                    "no stored column is of the field \"%s\", and \"%s\" is not purged; did you mean that?"
+                        .formatted(name, field))
+            .map(
+                text ->
+                    new RunMessage(Level.WARN, SyncError.UNKNOWN_PRIVATE_FIELD, stream.id(), text))
+            .ifPresent(warnings::add);
+      }
+    }
+    return warnings;
+  }
+
+  private List<String> storedFields() {
+    if (before == null) {
+      return List.of();
+    }
+    List<String> fields = new ArrayList<>();
+    before.layout().columns().forEach(column -> fields.add(column.field()));
+    for (ChildTable child : before.children()) {
+      StreamLayout items = child.layout();
+      if (items != null) {
+        String list = String.join(".", child.lists().stream().flatMap(List::stream).toList());
+        items.columns().forEach(column -> fields.add(list + "." + column.field()));
+      }
+    }
+    return fields;
   }
 
   StoredStream recordedIn(StoredStream planned) {

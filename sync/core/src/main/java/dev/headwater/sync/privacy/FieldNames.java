@@ -86,6 +86,6 @@ public final class FieldNames {
   }
 
   private static String lettersOf(String name) {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+    return name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{M}\\p{N}]", "");
   }
 }
