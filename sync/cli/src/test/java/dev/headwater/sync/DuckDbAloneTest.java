@@ -65,6 +65,7 @@ class DuckDbAloneTest {
   @Test
   void aPreviewShowsTablesRunsAndTheNewestRows() {
     warehouse.sync(source).succeeds();
+    warehouse.rows("CREATE VIEW mine AS SELECT * FROM s");
 
     TablePreview.Sample sample =
         TablePreview.read(

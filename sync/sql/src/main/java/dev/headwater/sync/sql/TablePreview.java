@@ -102,11 +102,13 @@ public final class TablePreview {
     return values;
   }
 
+  /** A view is left out, since one in a file from elsewhere may read any file or address. */
   private List<String> names() {
     return database.texts(
         """
         SELECT table_name FROM information_schema.columns
-        WHERE column_name = '_airbyte_ab_id' AND table_schema = ?
+        JOIN information_schema.tables USING (table_catalog, table_schema, table_name)
+        WHERE column_name = '_airbyte_ab_id' AND table_schema = ? AND table_type = 'BASE TABLE'
           AND NOT starts_with(table_name, '_airbyte_tmp_')
         ORDER BY starts_with(table_name, '_airbyte_raw_'), table_name""",
         database.schema());
