@@ -64,13 +64,15 @@ test("the form edits the file, and loses neither side of a conflict", async ({ i
   await expect(page.getByLabel("Next times")).toBeVisible();
   await page.getByRole("button", { name: /^orders/ }).click();
   await page.getByRole("tablist", { name: "Column item.sku" }).getByRole("tab", { name: "Exclude" }).click();
+  await page.getByLabel("Sync orders").uncheck();
+  await page.getByLabel("Sync orders").check();
   await writeFile(file, `# From an editor.\n${await readFile(file, "utf8")}`);
   await ide.button("Compare and resolve").click();
   await ide.button("Keep both changes").click();
   await ide.button("Save").click();
   await ide.saved();
   expect(await readFile(file, "utf8")).toMatch(
-    /^# From an editor.*every 1h.*"\*": \{\}.*exclude:\s+- item\.sku/s,
+    /^# From an editor.*every 1h.*orders:\s+exclude:\s+- item\.sku/s,
   );
   await expect(page.getByRole("status", { name: "Status" })).toHaveText("Not scheduled");
 

@@ -1,5 +1,5 @@
 import { ChevronRight } from "lucide-react";
-import { useContext, useState } from "react";
+import { useContext, useRef, useState } from "react";
 import type { Api } from "../api/client";
 import { Tabs } from "../ui/controls";
 import { objectOr } from "../values/json";
@@ -106,7 +106,14 @@ function StreamRow({ name, all, stream }: { name: string; all?: string[]; stream
   const path = ["streams", name];
   const synced = isSynced(values, name);
   const fields = open && stream ? fieldsOf(stream) : [];
-  const choices = Object.keys(objectOr(valueAt(values, path)));
+  const chosen = objectOr(valueAt(values, path));
+  const choices = Object.keys(chosen);
+  // Turning a stream off and on again must not lose what it excludes or hashes.
+  const earlier = useRef(chosen);
+  const toggle = (on: boolean) => {
+    if (!on) earlier.current = chosen;
+    edit((text) => setSynced(text, name, on, all ?? [], earlier.current));
+  };
   return (
     <li aria-label={name}>
       <div className="row">
@@ -115,7 +122,7 @@ function StreamRow({ name, all, stream }: { name: string; all?: string[]; stream
           aria-label={`Sync ${name}`}
           checked={synced}
           disabled={!all}
-          onChange={({ target }) => edit((text) => setSynced(text, name, target.checked, all ?? []))}
+          onChange={({ target }) => toggle(target.checked)}
         />
         <button
           type="button"

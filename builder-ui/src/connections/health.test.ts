@@ -43,6 +43,7 @@ test.each<[string, Partial<Connection>]>([
   ["Paused", { pause: "BY_USER" }],
   ["Paused by failures", { pause: "BY_FAILURES" }],
   ["Stale", { stale: true }],
+  ["Waiting", { activity: "QUEUED" }],
   ["Edited", { edited: true }],
   ["Alerts failing", { alertProblem: "404" }],
   ["No sync yet", { runs: [] }],

@@ -30,7 +30,7 @@ export function decidingRun({ runs }: Connection): Run | undefined {
 
 /** The worst that is true of it. Green means that it ran well as it is now, and will run again as it says. */
 export function healthOf(connection: Connection, server: { schedules: boolean; lost: boolean }): Health {
-  const { problem, pause, stale, schedule, edited, alertProblem } = connection;
+  const { activity, problem, pause, stale, schedule, edited, alertProblem } = connection;
   const run = decidingRun(connection);
   const last = run && healthOfRun(run);
   const warning = (label: string, reason: string): Health => ({ label, tone: "warning", reason });
@@ -44,6 +44,8 @@ export function healthOf(connection: Connection, server: { schedules: boolean; l
   if (schedule !== undefined && !server.schedules)
     return warning("Not scheduled", "Nothing is running its schedule.");
   if (alertProblem !== undefined) return warning("Alerts failing", alertProblem);
+  if (activity === "QUEUED")
+    return { label: "Waiting", tone: "neutral", reason: "A run is due, and waits for its turn or for a worker." };
   if (!last) return { label: "No sync yet", tone: "neutral" };
   if (edited)
     return { label: "Edited", tone: "neutral", reason: "It has not run since its file was changed." };

@@ -87,8 +87,15 @@ export function setChoice(text: string, stream: string, key: string, value: Json
   return setValue(base, ["streams", stream, key], value);
 }
 
-export function setSynced(text: string, stream: string, synced: boolean, all: readonly string[]): string {
-  if (synced) return isSynced(readValues(text), stream) ? text : setValue(text, ["streams", stream], {});
+/** A stream that is turned on gets `choices`. */
+export function setSynced(
+  text: string,
+  stream: string,
+  synced: boolean,
+  all: readonly string[],
+  choices: JsonObject = {},
+): string {
+  if (synced) return isSynced(readValues(text), stream) ? text : setValue(text, ["streams", stream], choices);
   const values = readValues(text);
   const kept = all.filter((name) => name !== stream && isSynced(values, name));
   if (kept.length === 0) throw new Error("A connection needs at least one stream. Pause it instead.");
