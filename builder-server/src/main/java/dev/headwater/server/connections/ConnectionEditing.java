@@ -33,12 +33,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes, checks and saves connections' files. No secret in them leaves here. */
 @Singleton
 record ConnectionEditing(
     ConnectionFiles files, ConnectionRules rules, Environments environments, Syncs syncs) {
-  // Not taken from the parsed file, since a broken one has secrets too.
+  // For a file that does not parse, which has secrets too.
   private static final Pattern MANIFEST =
       Pattern.compile("(?m)^[^#\\n]*?\\bmanifest[\"']?: *[\"']?([^\"',}#\\r\\n]+)");
 
@@ -166,16 +167,23 @@ record ConnectionEditing(
     if (config instanceof Node.Scalar) {
       return Set.of();
     }
-    Matcher named = MANIFEST.matcher(text);
     try {
-      Path manifest =
-          environments.workspace().root().resolve(named.find() ? named.group(1).strip() : "");
+      Path manifest = environments.workspace().root().resolve(manifestIn(text, root));
       Node spec =
           Manifests.resolve(Documents.read(manifest, "manifest", warning -> {})).get("spec");
       return spec == null ? Set.of() : markedIn(spec);
     } catch (Failure | InvalidPathException unreadable) {
       return config instanceof Node.Mapping inputs ? inputs.entries().keySet() : Set.of();
     }
+  }
+
+  private static String manifestIn(String text, @Nullable Node root) {
+    if (root == null) {
+      Matcher named = MANIFEST.matcher(text);
+      return named.find() ? named.group(1).strip() : "";
+    }
+    Node named = root.at("/source/manifest");
+    return named != null && named.value() instanceof String path ? path : "";
   }
 
   private static Set<String> markedIn(Node spec) {

@@ -13,12 +13,15 @@ import dev.headwater.sync.schedule.Scheduler;
 import dev.headwater.value.NestedValues;
 import dev.headwater.value.Values;
 import jakarta.inject.Singleton;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the browser may make a connection do, since its file can run commands and read secrets. */
@@ -38,6 +41,8 @@ record ConnectionRules(Workspace workspace, PythonGate python, Scheduler schedul
           "/destination/config",
           "/destination/state_dir");
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}]*}");
+  private static final String PARTLY_HIDDEN =
+      " (a part is hidden as a secret, and runs too; read it in the file)";
 
   boolean isShared() {
     return workspace.settings().token() != null;
@@ -79,48 +84,61 @@ record ConnectionRules(Workspace workspace, PythonGate python, Scheduler schedul
     return scheduler.runsSchedules() || (components != null && components.trusted());
   }
 
-  /** What a file does beyond its workspace, which its user must see before it first does so. */
-  List<String> toReview(String shownText) {
-    Node root = HiddenText.parse(shownText);
-    if (root == null || scheduler.runsSchedules()) {
+  /**
+   * What a file does beyond its workspace, which its user must see before it first does so. It is
+   * taken from the real text, since a stand-in may cover a command or a reference.
+   */
+  List<String> toReview(String text, UnaryOperator<String> mask) {
+    if (scheduler.runsSchedules()) {
       return List.of();
     }
+    Node root = HiddenText.nodesOf(text);
     List<String> effects = new ArrayList<>();
     for (String pointer : RUN) {
       Node node = root.at(pointer);
       if (node != null && node.value() != null) {
-        effects.add("Runs " + node.value());
+        String command = String.valueOf(node.value());
+        String shown = mask.apply(command);
+        effects.add("Runs " + shown + (shown.equals(command) ? "" : PARTLY_HIDDEN));
       }
     }
     for (String pointer : PATHS) {
       Node node = root.at(pointer);
       if (node != null
           && node.value() instanceof String path
-          && (path.contains(":") || !isInside(path))) {
-        effects.add("Uses " + path);
+          && (path.contains(":") || inside(path) == null)) {
+        effects.add("Uses " + mask.apply(path));
       }
     }
     REFERENCE
         .matcher(String.valueOf(root.value()))
         .results()
-        .map(found -> "Reads " + found.group())
+        .map(found -> "Reads " + mask.apply(found.group()))
         .distinct()
         .forEach(effects::add);
     return effects;
   }
 
-  private boolean isInside(String path) {
-    return !path.contains("\0")
-        && workspace.root().resolve(path).normalize().startsWith(workspace.root());
+  /** The path from the workspace's folder. Null if it leaves that, or passes through a link. */
+  private @Nullable Path inside(String path) {
+    if (path.contains("\0")) {
+      return null;
+    }
+    Path root = workspace.root();
+    Path given = root.resolve(path);
+    boolean linked =
+        Stream.iterate(given, Objects::nonNull, Path::getParent).anyMatch(Files::isSymbolicLink);
+    return linked || !given.normalize().startsWith(root)
+        ? null
+        : root.relativize(given.normalize());
   }
 
   /** Null unless the source is one of the workspace's connectors. */
   private @Nullable ComponentsText componentsOf(ConnectionFile.Source source) {
-    if (source.manifest() == null) {
+    Path path = source.manifest() == null ? null : inside(source.manifest());
+    if (path == null) {
       return null;
     }
-    Path path =
-        workspace.root().relativize(workspace.root().resolve(source.manifest()).normalize());
     try {
       return path.getNameCount() == 2 ? python.componentsOf(path.getName(0).toString()) : null;
     } catch (ApiException noConnector) {

@@ -69,13 +69,10 @@ record ConnectionViews(
       HiddenText hidden = editing.hide(text);
       clean = message -> editing.shorten(hidden.mask(message));
       version = files.fingerprint(text);
-      edited =
-          !status.runs().isEmpty()
-              && files.modifiedAt(name).isAfter(status.runs().get(0).result().startedAt());
-      String shown = hidden.shown();
-      ConnectionDocument document = editing.parse(name, shown);
+      edited = isEditedSinceSync(status);
+      ConnectionDocument document = editing.parse(name, hidden.shown());
       route = routeOf(document.content());
-      toReview = rules.toReview(shown);
+      toReview = rules.toReview(text, hidden::mask);
       ConnectionEditing.requireManifest(document);
     } catch (Failure | ApiException unusable) {
       problem = problem == null ? unusable.getMessage() : problem;
@@ -97,6 +94,17 @@ record ConnectionViews(
         toReview,
         status.progress().stream().map(ConnectionViews::activity).toList(),
         status.runs().stream().limit(MAX_RUNS).map(run -> run(run, cleaned)).toList());
+  }
+
+  /** Neither a backfill nor a run that is under way shows that the file works. */
+  private boolean isEditedSinceSync(ConnectionStatus status) {
+    return status.runs().stream()
+        .map(Run::result)
+        .filter(run -> run.kind() != RunRecord.Kind.BACKFILL)
+        .filter(run -> run.status() != RunRecord.Status.RUNNING)
+        .findFirst()
+        .filter(run -> files.modifiedAt(status.name()).isAfter(run.startedAt()))
+        .isPresent();
   }
 
   private static String routeOf(ConnectionFile file) {

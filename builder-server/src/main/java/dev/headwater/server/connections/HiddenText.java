@@ -26,6 +26,7 @@ final class HiddenText {
   static final Pattern STAND_IN = Pattern.compile("__hidden_[0-9a-f]{12}__");
 
   private static final String REFERENCE = "\\$\\{[^}\\n]*}";
+  private static final String SHELL_VARIABLE = "\\$[A-Z_][A-Z0-9_]*";
   private static final Pattern KEY =
       Pattern.compile(
           "(?<![\\w$-]|\\$\\{)([\\w-]++)(?:[\"']?[ \\t]*:[ \\t]+|[\"']:)(?:[&!]\\S*[ \\t]+)?");
@@ -57,13 +58,14 @@ final class HiddenText {
     this.secretKeys = secretKeys;
     this.fingerprint = fingerprint;
     shown = text;
-    hideValues();
+    Node root = parse(text);
+    hideValues(root == null);
     hideGroup(PASSWORD);
     hideGroup(SIGN_IN);
     hideGroup(ARGUMENT);
     // An alias, or a value on a line of its own, is not where its key is.
     List<String> values = new ArrayList<>();
-    collect(parse(text), false, values);
+    collect(root, false, values);
     hidden.values().stream().filter(HiddenText::isDistinctive).forEach(values::add);
     List<String> left = new ArrayList<>();
     collect(parse(shown), false, left);
@@ -121,15 +123,17 @@ final class HiddenText {
     return secret;
   }
 
-  private void hideValues() {
+  /** In a broken text, what looks like a list or an alias may be a password without quotes. */
+  private void hideValues(boolean broken) {
     Matcher key = KEY.matcher(shown);
     for (int from = 0; key.reset(shown).find(from); ) {
       from = key.end();
-      if (isSecret(key.group(1))
-          && !namesFields(key)
-          && from < shown.length()
-          && "[{*#".indexOf(shown.charAt(from)) < 0) {
-        hideValue(key.start(), from);
+      if (isSecret(key.group(1)) && !namesFields(key) && from < shown.length()) {
+        if ("[{*#".indexOf(shown.charAt(from)) < 0) {
+          hideValue(key.start(), from);
+        } else if (broken && shown.charAt(from) != '#') {
+          hideLine(from);
+        }
       }
     }
   }
@@ -170,6 +174,11 @@ final class HiddenText {
     }
   }
 
+  private void hideLine(int from) {
+    Matcher line = IN_BLOCK.matcher(shown).region(from, shown.length());
+    hide(from, line.lookingAt() ? line.end() : from);
+  }
+
   private void hideGroup(Pattern pattern) {
     List<MatchResult> found = pattern.matcher(shown).results().toList();
     for (int i = found.size() - 1; i >= 0; i--) {
@@ -177,7 +186,7 @@ final class HiddenText {
       int last = match.groupCount();
       String name = last == 1 ? null : match.group(match.group(1) == null ? 2 : 1);
       if ((name == null || SecretNames.mayBeSecretInRequest(name))
-          && !match.group(last).matches("\\$\\w+")) {
+          && !match.group(last).matches(SHELL_VARIABLE)) {
         hide(match.start(last), match.end(last));
       }
     }
@@ -240,10 +249,14 @@ final class HiddenText {
     return value.length() >= Secrets.DISTINCTIVE_LENGTH;
   }
 
+  /** Without a YAML file's name, a text in braces would have to be JSON. */
+  static Node nodesOf(String text) {
+    return Documents.parse(text.startsWith("\uFEFF") ? text.substring(1) : text, "connection.yaml");
+  }
+
   static @Nullable Node parse(String text) {
     try {
-      return Documents.parse(
-          text.startsWith("\uFEFF") ? text.substring(1) : text, "connection", warning -> {});
+      return nodesOf(text);
     } catch (Failure broken) {
       return null;
     }

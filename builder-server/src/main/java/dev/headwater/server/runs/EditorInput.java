@@ -30,6 +30,7 @@ public record EditorInput(
       ManifestFile file,
       String text) {
     String id = environments.workspace().idOf(connector);
+    environments.requireRunnable(id, text);
     String environmentId = environments.idOf(id, environment);
     return new EditorInput(
         environments,

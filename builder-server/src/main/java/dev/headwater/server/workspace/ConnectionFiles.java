@@ -16,6 +16,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import okio.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /** The connections' files, each in the encoding that it has. Their texts may hold secrets. */
 @Singleton
@@ -107,19 +108,37 @@ public final class ConnectionFiles {
    * what it requests.
    */
   static void requireUnused(Workspace workspace, String connector) {
-    if (workspace.settings().token() == null) {
-      return;
+    String user = workspace.settings().token() == null ? null : userOf(workspace, connector);
+    if (user != null) {
+      throw new ApiException(
+          ErrorCode.FORBIDDEN,
+          "%s uses \"%s\", so on this shared server only its files can change it. Duplicate the connector to work on it here."
+              .formatted(user, connector));
     }
-    for (Path file : workspace.disk().locked(() -> Disk.list(workspace.root()))) {
-      if (Disk.nameOf(file).endsWith(ConnectionFile.SUFFIX)
-          && TextFiles.read(file, "connection")
-              .matches("(?is).*(?<![\\w.-])\\Q" + connector + "\\E/.*")) {
-        throw new ApiException(
-            ErrorCode.FORBIDDEN,
-            "%s uses \"%s\", so on this shared server only its files can change it. Duplicate the connector to work on it here."
-                .formatted(Disk.nameOf(file), connector));
-      }
+  }
+
+  /** A schedule runs whatever Python comes to lie under the name that its file gives. */
+  static void requireFreeForPython(Workspace workspace, String connector) {
+    String user = userOf(workspace, connector);
+    if (user != null) {
+      throw new ApiException(
+          ErrorCode.NAME_TAKEN,
+          "%s uses \"%s\", and would run this connector's Python unasked. Choose another name, and then choose that connector in the connection's settings."
+              .formatted(user, connector));
     }
+  }
+
+  private static @Nullable String userOf(Workspace workspace, String connector) {
+    return workspace.disk().locked(() -> Disk.list(workspace.root())).stream()
+        .filter(file -> Disk.nameOf(file).endsWith(ConnectionFile.SUFFIX))
+        .filter(Files::isRegularFile)
+        .filter(
+            file ->
+                TextFiles.read(file, "connection")
+                    .matches("(?is).*(?<![\\w.-])\\Q" + connector + "\\E/.*"))
+        .map(Disk::nameOf)
+        .findFirst()
+        .orElse(null);
   }
 
   private byte[] bytes(String name) {

@@ -30,6 +30,7 @@ record EnvironmentList(Disk disk, Workspace workspace, Identities identities, Ru
     return disk.locked(
         () -> {
           Path folder = workspace.folder(connector);
+          ConnectionFiles.requireUnused(workspace, Disk.nameOf(folder));
           String name = Disk.requireName(wanted.name());
           requireVacant(folder, name);
           SecretFiles files = new SecretFiles(disk, folder);
@@ -46,6 +47,7 @@ record EnvironmentList(Disk disk, Workspace workspace, Identities identities, Ru
     return disk.locked(
         () -> {
           Path folder = workspace.folder(connector);
+          ConnectionFiles.requireUnused(workspace, Disk.nameOf(folder));
           String name = nameIn(folder, environment);
           if (name.equals(DEFAULT)) {
             throw ApiException.invalid(

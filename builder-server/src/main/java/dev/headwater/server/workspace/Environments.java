@@ -55,6 +55,16 @@ public record Environments(
     return disk.locked(() -> filesOf(connector).read(require(connector, environment)));
   }
 
+  /**
+   * Refuses a run of an edited text with values that a shared server's connection uses, since the
+   * text decides which of them a "token" replaces.
+   */
+  public void requireRunnable(String connector, String text) {
+    if (workspace.settings().token() != null && !manifests.read(connector).text().equals(text)) {
+      ConnectionFiles.requireUnused(workspace, workspace.nameOf(connector));
+    }
+  }
+
   TestValues change(String connector, String environment, ValueChanges request) {
     List<InputSpec> specs = specs(connector, request.text());
     return disk.locked(

@@ -27,6 +27,7 @@ record Trash(Disk disk, Workspace workspace, Identities identities) {
     return disk.locked(
         () -> {
           Path folder = workspace.folder(connector);
+          ConnectionFiles.requireUnused(workspace, Disk.nameOf(folder));
           String id = System.currentTimeMillis() + "-" + Disk.nameOf(folder);
           identities.move(folder, Files.createDirectories(disk.own("trash")).resolve(id));
           return requireNonNull(deleted(id));
@@ -51,10 +52,12 @@ record Trash(Disk disk, Workspace workspace, Identities identities) {
                   .filter(deleted -> deleted.id().equals(id))
                   .findFirst()
                   .orElseThrow(() -> ApiException.notFound("The trash holds no \"" + id + "\"."));
-          return workspace.summary(
-              identities.move(
-                  disk.at(workspace.root(), FOLDER + "/" + id),
-                  workspace.vacant(requireNonNullElse(name, found.name()))));
+          Path folder = disk.at(workspace.root(), FOLDER + "/" + id);
+          Path target = workspace.vacant(requireNonNullElse(name, found.name()));
+          if (name != null && !name.equals(found.name())) {
+            workspace.requireFreeFor(folder, name);
+          }
+          return workspace.summary(identities.move(folder, target));
         });
   }
 

@@ -3,6 +3,7 @@ package dev.headwater.server.workspace;
 import static java.util.Objects.requireNonNull;
 
 import dev.headwater.document.AtomicFiles;
+import dev.headwater.engine.PythonCode;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.WorkspaceApi.ConnectorSummary;
@@ -92,7 +93,9 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
     if (old.equals(name)) {
       return disk.locked(() -> summary(folder(id)));
     }
+    ConnectionFiles.requireUnused(this, old);
     vacant(name, old);
+    requireFreeFor(folder(id), name);
     return databases.whileClosed(
         id, () -> disk.locked(() -> summary(identities.move(folder(id), vacant(name, old)))));
   }
@@ -145,6 +148,7 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
                 AtomicFiles.write(path, file.getValue());
               }
             }
+            requireFreeFor(draft, name);
             return summary(Files.move(draft, target));
           } finally {
             PathUtils.delete(draft);
@@ -170,6 +174,13 @@ public record Workspace(Disk disk, Identities identities, ServerSettings setting
       }
     }
     return files;
+  }
+
+  /** Refuses a name under which a connection would run this folder's Python. */
+  void requireFreeFor(Path folder, String name) {
+    if (Files.exists(folder.resolve(PythonCode.FILE))) {
+      ConnectionFiles.requireFreeForPython(this, name);
+    }
   }
 
   Path vacant(String name) {

@@ -17,6 +17,7 @@ import dev.headwater.server.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -118,6 +119,66 @@ class ConnectionRoutesIT {
     assertThat(run.refusal()).startsWith("403").contains("Review it first");
     assertThat(subject.ide.get(subject.route("/tables")).status()).isEqualTo(403);
     assertThat(subject.view().runs()).isEmpty();
+  }
+
+  @Test
+  void noWayOfWritingAFileGetsRoundTheReview() throws IOException {
+    Subject subject = Subject.on(Ide.local(), "");
+    String name = subject.project.name();
+    String plain = "{version: 1, source: {manifest: %s/manifest.yaml%s}, destination: {to: %s}%s}";
+    Path folder = subject.ide.folder();
+    Files.createSymbolicLink(folder.resolve(name + ".duckdb"), folder.resolveSibling("outside"));
+
+    Files.writeString(subject.file(), plain.formatted(name, "", "a.duckdb", ", after: echo one"));
+    assertThat(subject.view().toReview()).containsExactly("Runs echo one");
+    assertThat(subject.ide.post(subject.route("/run"), Map.of("kind", "SYNC")).status())
+        .isEqualTo(403);
+
+    Files.writeString(
+        subject.file(), plain.formatted(name, ", config: {pin: 'x${HOME}'}", "a.duckdb", ""));
+    assertThat(subject.view().toReview()).containsExactly("Reads ${HOME}");
+
+    Files.writeString(
+        subject.file(), plain.formatted(name, "", "a.duckdb", ", after: TOKEN=`s3cr3t` true"));
+    assertThat(subject.view().toReview())
+        .singleElement()
+        .asString()
+        .contains("a part is hidden")
+        .doesNotContain("s3cr3t");
+
+    Files.writeString(subject.file(), plain.formatted(name, "", name + ".duckdb", ""));
+    assertThat(subject.view().toReview()).containsExactly("Uses " + name + ".duckdb");
+  }
+
+  @Test
+  void aSharedServerKeepsTheBrowserFromWhatAConnectionRequests() throws IOException {
+    Subject subject = Subject.on(Ide.shared(), "");
+    Project project = subject.project;
+    Ide ide = subject.ide;
+
+    assertThat(
+            List.of(
+                ide.post(project.route("/check"), Map.of("text", MANIFEST + "# Edited.\n")),
+                ide.post(project.route("/environments"), Map.of("name", "other")),
+                ide.send("DELETE", project.route("/environments/other"), Map.of()),
+                ide.send("DELETE", project.route(""), Map.of())))
+        .allSatisfy(answer -> assertThat(answer.refusal()).contains("Duplicate the connector"));
+    assertThat(ide.post(project.route("/check"), Map.of("text", MANIFEST)).status()).isEqualTo(200);
+  }
+
+  @Test
+  void pythonCannotTakeTheNameOfAConnectionsConnector() throws IOException {
+    Subject subject = Subject.on(Ide.local(), "");
+    Ide ide = subject.ide;
+    Project other = Project.create(ide, MANIFEST);
+    Files.writeString(other.file("components.py"), "# Not trusted.\n");
+    ide.send("DELETE", subject.project.route(""), Map.of());
+    Map<String, String> name = Map.of("name", subject.project.name());
+
+    assertThat(ide.post(other.route("/rename"), name).refusal()).contains("Python unasked");
+    assertThat(ide.post(other.route("/duplicate"), name).refusal()).contains("Python unasked");
+    Files.delete(other.file("components.py"));
+    assertThat(ide.post(other.route("/rename"), name).status()).isEqualTo(200);
   }
 
   @Test

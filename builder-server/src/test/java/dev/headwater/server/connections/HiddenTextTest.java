@@ -33,6 +33,10 @@ class HiddenTextTest {
         "alerts: {webhook: https://hooks.test/T0/s3cr3t, max_age: 1h}\n",
         "after: PGPASSWORD=s3cr3t dbt build --token s3cr3t\n",
         "after: \"curl -H 'Authorization: Bearer s3cr3t-s3cr3t' x\"\n",
+        "to: postgresql://etl:$s3cr3t@db/warehouse\n",
+        "config:\n  password: *s3cr3t\n",
+        "config:\n  tokens: [s3cr3t, other]\nbroken: [\n",
+        "{config: {tokens: [s3cr3t]}}\n",
         "# api_token: s3cr3t\nversion: 1\n",
         "config: {token: \"s3cr3t\nbroken: [\n",
       })
