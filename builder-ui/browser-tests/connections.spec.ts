@@ -40,7 +40,24 @@ test("the demo's sync becomes a scheduled connection, which fails and recovers",
       .innerText();
     expect(most).toBeLessThan(Number(orders));
 
+    // A backfill does not show that an edited file works.
+    const file = join(server.folder, "demo-shop.connection.yaml");
+    await writeFile(file, (await readFile(file, "utf8")).replace(/^schedule:.*\n/m, ""));
     await button("Resume").click();
+    await expect(status).toHaveText("Edited");
+    await button("More actions").click();
+    await page.getByText("Backfill…").click();
+    await page.getByLabel("From (UTC)").fill("2024-01-01T00:00");
+    await button("Backfill").click();
+    await expect(page.getByRole("region", { name: "Run" })).toContainText(/Backfill by hand.* records · /);
+    await expect(status).toHaveText("Edited");
+
+    await appendFile(file, "streams: {orders: {key: [id, updated_at]}}\n");
+    await button("Run now").click();
+    await button("Review the change…").click();
+    await expect(page.getByRole("dialog")).toContainText("orders: the key changed");
+    await button("Accept and run").click();
+    await expect(status).toHaveText("Healthy");
   } finally {
     await server.stop();
   }

@@ -45,7 +45,11 @@ export function healthOf(connection: Connection, server: { schedules: boolean; l
     return warning("Not scheduled", "Nothing is running its schedule.");
   if (alertProblem !== undefined) return warning("Alerts failing", alertProblem);
   if (activity === "QUEUED")
-    return { label: "Waiting", tone: "neutral", reason: "A run is due, and waits for its turn or for a worker." };
+    return {
+      label: "Waiting",
+      tone: "neutral",
+      reason: "A run is due, and waits for its turn or for a worker.",
+    };
   if (!last) return { label: "No sync yet", tone: "neutral" };
   if (edited)
     return { label: "Edited", tone: "neutral", reason: "It has not run since its file was changed." };

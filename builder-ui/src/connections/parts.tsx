@@ -21,7 +21,7 @@ export function Badge({ health: { label, tone } }: { health: Health }) {
 }
 
 export function NextRun({ connection, state }: { connection: Connection; state: ServerState }) {
-  const { activity, nextRun, pause, schedule } = connection;
+  const { activity, nextRun, pause, problem, schedule } = connection;
   if (state.lost) return "Unknown";
   if (activity === "RUNNING")
     return (
@@ -30,6 +30,7 @@ export function NextRun({ connection, state }: { connection: Connection; state: 
       </span>
     );
   if (activity === "QUEUED") return "Waiting its turn";
+  if (problem !== undefined && nextRun === undefined) return "None";
   if (nextRun === undefined) return pause ? "Paused" : schedule && state.schedules ? "None" : "By hand";
   return (
     <time title={absolute(nextRun)}>

@@ -84,19 +84,15 @@ record ConnectionActions(
 
   private ConnectionDocument reviewed(String name, @Nullable String version) {
     String text = files.read(name);
-    HiddenText hidden = editing.hide(text);
-    ConnectionDocument document;
-    try {
-      document = editing.parse(name, text);
-    } catch (Failure broken) {
-      throw ApiException.invalid(editing.shorten(hidden.mask(String.valueOf(broken.getMessage()))));
-    }
-    if (!rules.toReview(text, hidden::mask).isEmpty() && !files.fingerprint(text).equals(version)) {
+    String shown = editing.hide(text).shown();
+    // Its errors quote no secret.
+    editing.parse(name, shown);
+    if (!rules.toReview(text, shown).isEmpty() && !files.fingerprint(text).equals(version)) {
       throw new ApiException(
           ErrorCode.FORBIDDEN,
           "This connection reaches beyond the workspace, and its file is new or has changed. Review it first.");
     }
-    return document;
+    return editing.parse(name, text);
   }
 
   private static RunRequest backfill(@Nullable Instant from, @Nullable Instant until) {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,18 +87,19 @@ record ConnectionRules(Workspace workspace, PythonGate python, Scheduler schedul
    * What a file does beyond its workspace, which its user must see before it first does so. It is
    * taken from the real text, since a stand-in may cover a command or a reference.
    */
-  List<String> toReview(String text, UnaryOperator<String> mask) {
+  List<String> toReview(String text, String shownText) {
     if (scheduler.runsSchedules()) {
       return List.of();
     }
     Node root = HiddenText.nodesOf(text);
+    Node shown = HiddenText.nodesOf(shownText);
     List<String> effects = new ArrayList<>();
     for (String pointer : RUN) {
       Node node = root.at(pointer);
       if (node != null && node.value() != null) {
-        String command = String.valueOf(node.value());
-        String shown = mask.apply(command);
-        effects.add("Runs " + shown + (shown.equals(command) ? "" : PARTLY_HIDDEN));
+        String command = textAt(shown, pointer);
+        boolean whole = command.equals(textAt(root, pointer));
+        effects.add("Runs " + command + (whole ? "" : PARTLY_HIDDEN));
       }
     }
     for (String pointer : PATHS) {
@@ -107,16 +107,21 @@ record ConnectionRules(Workspace workspace, PythonGate python, Scheduler schedul
       if (node != null
           && node.value() instanceof String path
           && (path.contains(":") || inside(path) == null)) {
-        effects.add("Uses " + mask.apply(path));
+        effects.add("Uses " + textAt(shown, pointer));
       }
     }
     REFERENCE
         .matcher(String.valueOf(root.value()))
         .results()
-        .map(found -> "Reads " + mask.apply(found.group()))
+        .map(found -> "Reads " + found.group())
         .distinct()
         .forEach(effects::add);
     return effects;
+  }
+
+  private static String textAt(Node root, String pointer) {
+    Node node = root.at(pointer);
+    return node == null ? "what only the file shows" : String.valueOf(node.value());
   }
 
   /** The path from the workspace's folder. Null if it leaves that, or passes through a link. */

@@ -70,9 +70,10 @@ record ConnectionViews(
       clean = message -> editing.shorten(hidden.mask(message));
       version = files.fingerprint(text);
       edited = isEditedSinceSync(status);
-      ConnectionDocument document = editing.parse(name, hidden.shown());
+      String shown = hidden.shown();
+      ConnectionDocument document = editing.parse(name, shown);
       route = routeOf(document.content());
-      toReview = rules.toReview(text, hidden::mask);
+      toReview = rules.toReview(text, shown);
       ConnectionEditing.requireManifest(document);
     } catch (Failure | ApiException unusable) {
       problem = problem == null ? unusable.getMessage() : problem;

@@ -155,12 +155,14 @@ class ConnectionRoutesIT {
     Subject subject = Subject.on(Ide.shared(), "");
     Project project = subject.project;
     Ide ide = subject.ide;
+    Files.writeString(project.file("secrets/old.json"), "{}");
 
     assertThat(
             List.of(
                 ide.post(project.route("/check"), Map.of("text", MANIFEST + "# Edited.\n")),
                 ide.post(project.route("/environments"), Map.of("name", "other")),
-                ide.send("DELETE", project.route("/environments/other"), Map.of()),
+                ide.send("DELETE", project.route("/environments/old"), Map.of()),
+                ide.post(project.route("/rename"), Map.of("name", Project.freshName())),
                 ide.send("DELETE", project.route(""), Map.of())))
         .allSatisfy(answer -> assertThat(answer.refusal()).contains("Duplicate the connector"));
     assertThat(ide.post(project.route("/check"), Map.of("text", MANIFEST)).status()).isEqualTo(200);
