@@ -37,12 +37,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a manifest with the engine, in this process. */
 public final class ManifestSource implements Source {
+  static final String NO_PYTHON =
+      "this sync may run no Python; trust the connector's components.py first";
+
   private static final Location SAVED_STATE = Location.of("the saved state");
 
   private final ManifestHost host;
   private final Selection.Range range;
   private final CheckpointInterval checkpoints;
   private final Progress progress;
+  private final boolean wantsEveryStream;
   private final Connector connector;
   private final Set<String> withoutWindows = ConcurrentHashMap.newKeySet();
   private final Map<String, List<DatetimeFormat>> cursorFormats = new ConcurrentHashMap<>();
@@ -53,6 +57,10 @@ public final class ManifestSource implements Source {
     this.range = context.options().range();
     this.checkpoints = checkpoints;
     this.progress = context.progress();
+    this.wantsEveryStream =
+        !context.connection().choices().onlyThese()
+            && context.connection().streams().isEmpty()
+            && context.connection().catalogFile() == null;
     this.connector = host.connect(new Events());
   }
 
@@ -181,7 +189,10 @@ public final class ManifestSource implements Source {
 
     @Override
     public void log(Level level, String message) {
-      if (level == Level.WARN) {
+      // A run that lacks a stream only for want of trust must not pass for a whole one.
+      if (level == Level.WARN && wantsEveryStream && message.contains(NO_PYTHON)) {
+        progress.fail(Failure.Kind.CONFIG_ERROR, null, message);
+      } else if (level == Level.WARN) {
         progress.warn(message);
       }
     }

@@ -51,8 +51,7 @@ public final class ManifestSourceFactory implements SourceFactory {
             endpoint.flag("runs_python", true)
                 ? jars.withPythonOf(file, components, context.environment())
                     .runningOn(endpoint.textOrNull("python"), context.progress()::notice)
-                : jars.withoutPython(
-                    "this sync may run no Python; trust the connector's components.py first"));
+                : jars.withoutPython(ManifestSource.NO_PYTHON));
     String interval = endpoint.textOrNull("checkpoint_every");
     return new ManifestSource(
         new FileHost(
