@@ -65,6 +65,9 @@
         <include>examples/plugin/*.java</include>
         <include>examples/plugin/manifest.yaml</include>
         <include>examples/plugin/META-INF/**</include>
+        <include>examples/python/*.py</include>
+        <include>examples/python/manifest.yaml</include>
+        <include>examples/python/tests/**</include>
         <include>launch/*</include>
         <include>manifests/*/manifest.yaml</include>
         <include>manifests/*/tests/**</include>
@@ -82,8 +85,6 @@
         <include>dev.headwater:sync-cli</include>
         <include>com.google.code.findbugs:jsr305</include>
         <include>commons-logging:commons-logging</include>
-        <include>org.checkerframework:checker-qual</include>
-        <include>org.postgresql:postgresql</include>
         <include>org.slf4j:slf4j-nop</include>
         <!-- Temporal -->
         <include>dev.headwater:sync-temporal</include>
