@@ -124,6 +124,7 @@
         <dependency>
           <groupId>dev.headwater</groupId>
           <artifactId>sync-cli</artifactId>
+          <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
           <exclusions>
