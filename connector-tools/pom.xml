@@ -145,6 +145,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>${project.basedir}/../manifests/demo-shop</directory>
         <targetPath>dev/headwater/tools/demo</targetPath>
         <includes>
