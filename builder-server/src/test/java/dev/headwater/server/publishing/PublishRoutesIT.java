@@ -74,7 +74,7 @@ class PublishRoutesIT {
     assertThat(local.post(project.route("/plan"), new PlanRequest(image, true)).refusal())
         .contains("cannot reach the registry");
     assertThat(local.post(project.route("/publish"), request).text())
-        .contains("components.py is new or was changed outside the IDE");
+        .contains("components.py is new or was changed from outside");
   }
 
   private static String create(Ide ide, String manifest) {
