@@ -1,5 +1,6 @@
 import { cp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
 import { DEMO_MANIFEST, expect, test, type Ide } from "./harness";
 import { CHECKOUT } from "./server";
 
@@ -7,6 +8,19 @@ const listed = (name: string) => `  - $ref: "#/definitions/streams/${name}"\n`;
 
 async function valuesOf(ide: Ide, environment: string): Promise<unknown> {
   return JSON.parse(await ide.onDisk(`secrets/${environment}.json`));
+}
+
+/** Has the page ask for its environments and hear nothing, not even the abort that a reload brings. */
+async function stallEnvironments(ide: Ide, page: Page): Promise<void> {
+  await page.evaluate(() => {
+    const send = fetch;
+    window.fetch = (request) =>
+      (request as Request).url.endsWith("/environments")
+        ? new Promise(() => (document.body.dataset.stalled = "yes"))
+        : send(request);
+  });
+  await writeFile(ide.path("secrets/sandbox.json"), '{"api_token": "sandbox-secret"}');
+  await expect(page.locator("body")).toHaveAttribute("data-stalled");
 }
 
 async function removeStream(ide: Ide, name: string): Promise<void> {
@@ -137,6 +151,27 @@ test("what is typed survives a reload, even if its save does not arrive", async 
     .toBe(DEMO_MANIFEST.replace("/orders\n", "/typed\n").replace("[id]", "[id, shop]"));
 });
 
+test("a save whose answer a reload cuts off is no conflict with what was typed since", async ({
+  ide,
+  page,
+}) => {
+  await ide.open();
+  page.on("dialog", (dialog) => void dialog.accept());
+  await page.evaluate(() => {
+    const send = fetch;
+    window.fetch = (request) =>
+      (request as Request).method === "PUT"
+        ? send(request).then(() => new Promise(() => undefined))
+        : send(request);
+  });
+  await ide.field("Path").fill("/first");
+  await expect.poll(() => ide.onDisk()).toContain("/first");
+  await ide.field("Path").fill("/second");
+  await page.reload();
+  await expect.poll(() => ide.onDisk()).toBe(DEMO_MANIFEST.replace("/orders\n", "/second\n"));
+  await ide.saved();
+});
+
 test("a renamed input takes its secrets along in every environment, and back on undo", async ({
   ide,
   page,
@@ -165,9 +200,50 @@ test("a renamed input takes its secrets along in every environment, and back on 
   page.on("dialog", (dialog) => void dialog.accept());
   await ide.field("Key").fill("typed");
   await page.reload();
-  await expect.poll(() => ide.onDisk()).toContain("config['typed']");
+  await ide.saved();
+  expect(await ide.onDisk()).toContain("config['typed']");
   await expect.poll(() => valuesOf(ide, "sandbox")).toEqual({ typed: "sandbox-secret" });
 });
+
+test("a rename moves its values though the page closes before the move's turn", async ({ ide, page }) => {
+  await ide.open();
+  page.on("dialog", (dialog) => void dialog.accept());
+  await ide.button("Inputs").click();
+  await ide.section("API token");
+  await stallEnvironments(ide, page);
+  await ide.field("Key").fill("typed");
+  await page.reload();
+  await expect.poll(() => valuesOf(ide, "sandbox")).toEqual({ typed: "sandbox-secret" });
+});
+
+test("a test value is stored though the page closes before its turn", async ({ ide, page }) => {
+  await ide.open();
+  await ide.button("Test values").click();
+  await expect(ide.field("Shop URL required")).not.toHaveValue("");
+  await stallEnvironments(ide, page);
+  await ide.field("Shop URL required").fill("http://127.0.0.1/typed");
+  await page.reload();
+  await expect.poll(() => valuesOf(ide, "config")).toMatchObject({ base_url: "http://127.0.0.1/typed" });
+});
+
+for (const [route, message] of [
+  ["move-values", "The test values of api_token may not have followed it"],
+  ["environments", "The Headwater server does not answer"],
+] as const) {
+  test(`a rename stands when the answer from ${route} is lost`, async ({ ide, page, server }) => {
+    await ide.open();
+    await ide.button("Inputs").click();
+    await ide.section("API token");
+    await page.route(`**/${route}`, (lost) => lost.fetch().then(() => lost.abort()));
+    await ide.field("Key").fill("typed");
+    await page.keyboard.press("Enter");
+    await expect(page.getByText(message)).toBeVisible();
+    await ide.saved();
+    expect(await ide.onDisk()).toContain("config['typed']");
+    expect(await valuesOf(ide, "config")).toEqual({ base_url: server.demo.url, typed: server.demo.token });
+    await page.unrouteAll({ behavior: "wait" });
+  });
+}
 
 test("a recorded test passes after an input is renamed, and is as it was after undo", async ({
   ide,

@@ -13,12 +13,17 @@ export class ApiException extends Error {
   }
 }
 
+/** The server may have done what was asked. A page that is closing hears this of its last requests. */
+export class NoAnswerException extends ApiException {
+  constructor() {
+    super("The Headwater server does not answer. Is it still running?");
+  }
+}
+
 export const server = createClient<paths>({
   fetch: (request) =>
     fetch(request).catch((error: unknown) => {
-      throw request.signal.aborted
-        ? error
-        : new ApiException("The Headwater server does not answer. Is it still running?");
+      throw request.signal.aborted ? error : new NoAnswerException();
     }),
 });
 

@@ -53,6 +53,7 @@ interface Saving<Saved> {
 interface Draft<Saved> {
   base: Saved;
   file: string;
+  unanswered?: string;
 }
 
 /** Keeps a document and its file the same, and never lets one side overwrite the other unseen. */
@@ -60,6 +61,8 @@ export class Autosave<Saved extends Version = Version> {
   readonly status = new Store<Saving<Saved>>({ unsaved: false });
   private timer?: ReturnType<typeof setTimeout>;
   private queue = Promise.resolve();
+  /** The text of a save whose answer has not come. If it shows up on disk, that is no conflict. */
+  private unanswered?: string;
   private readonly life = new AbortController();
 
   constructor(
@@ -90,7 +93,11 @@ export class Autosave<Saved extends Version = Version> {
     return this.inTurn(async () => {
       if (this.status.get().conflict) return;
       const text = this.document.file;
-      if (text !== this.base.text) this.base = await this.disk.write(text, this.base.version);
+      if (text !== this.base.text) {
+        this.unanswered ??= text;
+        this.base = await this.disk.write(text, this.base.version);
+        this.unanswered = undefined;
+      }
       this.status.update({ unsaved: this.document.file !== this.base.text, error: undefined });
     });
   }
@@ -133,8 +140,9 @@ export class Autosave<Saved extends Version = Version> {
 
   /** A save that is under way may not outlive the page. */
   private keepDraft(): void {
-    const draft: Draft<Saved> = { base: this.base, file: this.document.file };
-    if (draft.file === draft.base.text) sessionStorage.removeItem(this.draftKey);
+    const draft: Draft<Saved> = { base: this.base, file: this.document.file, unanswered: this.unanswered };
+    if (draft.file === draft.base.text && draft.unanswered === undefined)
+      sessionStorage.removeItem(this.draftKey);
     else sessionStorage.setItem(this.draftKey, JSON.stringify(draft));
   }
 
@@ -146,6 +154,7 @@ export class Autosave<Saved extends Version = Version> {
     sessionStorage.removeItem(this.draftKey);
     if (!draft || draft.file === disk.text) return;
     this.base = draft.base;
+    this.unanswered = draft.unanswered;
     this.disk.took?.(draft.base);
     this.document.load(draft.base.text);
     this.document.replace(draft.file);
@@ -155,8 +164,11 @@ export class Autosave<Saved extends Version = Version> {
   private meet(disk: Saved): void {
     const mine = this.document.file;
     if (disk.version !== this.base.version) {
-      if (mine !== this.base.text && mine !== disk.text) return this.status.update({ conflict: disk });
-      this.document.load(disk.text);
+      const theirs = disk.text !== this.unanswered;
+      this.unanswered = undefined;
+      if (theirs && mine !== this.base.text && mine !== disk.text)
+        return this.status.update({ conflict: disk });
+      if (theirs) this.document.load(disk.text);
     }
     this.base = disk;
     if (this.document.file === disk.text) this.disk.took?.(disk);

@@ -1,5 +1,6 @@
 import { about, answer, server, type Api } from "../api/client";
 import type { ManifestDocument } from "../manifest/document";
+import { toastError } from "../ui/toasts";
 import { Store } from "../values/store";
 
 export const DEFAULT_ENVIRONMENT = "config";
@@ -85,15 +86,15 @@ export class Environments {
   async change(changes: Api["ValueChange"][]): Promise<void> {
     const environment = this.chosenId;
     if (changes.length > 0) this.status.update({ edits: this.status.get().edits + 1 });
-    await this.inTurn(() => this.fetchValues(environment, changes));
+    await this.inTurnOrOnClosing(() => this.fetchValues(environment, changes));
   }
 
   /** Moves an input's values in every environment. The opposite move undoes it. */
   async move(from: readonly string[], to: readonly string[]): Promise<void> {
     // A rename may be committed as the page closes.
     const options = { ...about(this.connector), body: { from: [...from], to: [...to] }, keepalive: true };
-    await this.inTurn(() => answer(server.POST("/api/connectors/{name}/move-values", options)));
-    await this.refresh();
+    await this.inTurnOrOnClosing(() => answer(server.POST("/api/connectors/{name}/move-values", options)));
+    await this.refresh().catch(toastError);
   }
 
   /** Stores an input's value in every environment that has none, and returns their names. */
@@ -137,6 +138,15 @@ export class Environments {
     const done = this.queue.then(step);
     this.queue = done.catch(() => undefined);
     return done;
+  }
+
+  /** A change that still waits for its turn when the page closes would never be sent. */
+  private inTurnOrOnClosing<Result>(step: () => Promise<Result>): Promise<Result> {
+    let sent: Promise<Result> | undefined;
+    const send = () => (sent ??= step());
+    const sendNow = () => void send();
+    addEventListener("pagehide", sendNow);
+    return this.inTurn(send).finally(() => removeEventListener("pagehide", sendNow));
   }
 
   private list({ names, ids }: Api["EnvironmentNames"]): void {

@@ -1,3 +1,4 @@
+import { NoAnswerException } from "../api/client";
 import type { ManifestDocument } from "../manifest/document";
 import { INPUTS } from "../manifest/inputs";
 import { renameInput } from "../manifest/renameInput";
@@ -39,12 +40,16 @@ export class InputRenames {
       if (to === undefined) continue;
       added.delete(to);
       this.moveValues(from, to)
-        .catch((error: unknown) => this.renameBack(from, to, error))
+        .catch((error: unknown) => this.failed(from, to, error))
         .catch(toastError);
     }
   }
 
-  private renameBack(from: string, to: string, error: unknown): void {
+  private failed(from: string, to: string, error: unknown): void {
+    if (error instanceof NoAnswerException)
+      return toastError(
+        `The test values of ${from} may not have followed it. If not, undo and redo the rename. ${error.message}`,
+      );
     const operations = renameInput(this.document.readable(), to, from);
     this.declared = undefined;
     this.document.edit(operations);
