@@ -1,5 +1,6 @@
 package dev.headwater.sync.schedule;
 
+import dev.headwater.cli.TerminalText;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.store.RunRecord.Kind;
@@ -76,7 +77,10 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
     if (result.status() == Status.SUCCEEDED) {
       saved.alerted.removeAll(List.of(PAUSED, STALE, BROKEN));
       if (troubled) {
-        send("has recovered: a sync committed " + result.records() + " records.");
+        send(
+            "has recovered: a sync committed "
+                + TerminalText.count(result.records(), "record")
+                + ".");
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.headwater.sync.schedule;
 
+import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Threads;
 import dev.headwater.sync.report.RunLine;
@@ -297,13 +298,13 @@ public final class Journal implements AutoCloseable {
 
   private static String summary(Definition definition, Run run, boolean last) {
     RunLine.Result result = run.result();
-    return "%s: run %d %s after %s with %d records%s%s"
+    return "%s: run %d %s after %s with %s%s%s"
         .formatted(
             definition.name(),
             run.id(),
             result.status().name().toLowerCase(Locale.ROOT),
             ShortDurations.print(Results.durationOf(result)),
-            result.records(),
+            TerminalText.count(result.records(), "record"),
             last ? "" : ", and will be tried again",
             result.errors().isEmpty() ? "" : ": " + Texts.cut(result.errors().get(0).text(), 600));
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.report.RunLine;
+import dev.headwater.sync.store.RunRecord.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +38,14 @@ class AlertsTest {
   private void restart() {
     rig.kill();
     rig.serve();
+  }
+
+  @Test
+  void aRecoveryCountsOneRecordInTheSingular() {
+    rig.next("shop").fail("CONFIG_ERROR", false, "401");
+    rig.next("shop").succeed(new RunLine.Stream("orders", Status.SUCCEEDED, 1, 50, 1, 0));
+
+    assertThat(rig.alerts).endsWith("shop has recovered: a sync committed 1 record.");
   }
 
   @Test

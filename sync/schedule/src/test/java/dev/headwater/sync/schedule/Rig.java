@@ -82,7 +82,11 @@ final class Rig implements AutoCloseable {
     }
 
     void succeed() {
-      end(Status.SUCCEEDED, false, List.of(), List.of(orders()));
+      succeed(orders());
+    }
+
+    void succeed(RunLine.Stream stream) {
+      end(Status.SUCCEEDED, false, List.of(), List.of(stream));
     }
 
     void fail(String code, boolean retryable, String text, RunLine.Stream... streams) {

@@ -1,5 +1,6 @@
 package dev.headwater.sync.temporal;
 
+import dev.headwater.cli.TerminalText;
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.report.RunLine;
 import java.util.ArrayDeque;
@@ -69,7 +70,7 @@ final class Transcript implements Consumer<RunLine> {
         .schemaChanges()
         .forEach(change -> print(change.stream(), String.join("; ", change.changes())));
     String status = result.status().name().toLowerCase(Locale.ROOT);
-    print(null, "%s with %d records".formatted(status, result.records()));
+    print(null, status + " with " + TerminalText.count(result.records(), "record"));
     return report(result, KEPT);
   }
 
