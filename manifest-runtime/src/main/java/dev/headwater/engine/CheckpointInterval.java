@@ -31,7 +31,7 @@ public record CheckpointInterval(long records, Duration time) {
     }
   }
 
-  boolean hasPassed(long recordsSince, Duration timeSince) {
+  public boolean hasPassed(long recordsSince, Duration timeSince) {
     return recordsSince >= records || timeSince.compareTo(time) >= 0;
   }
 }

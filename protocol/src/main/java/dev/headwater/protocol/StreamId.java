@@ -1,7 +1,11 @@
 package dev.headwater.protocol;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.headwater.value.Values;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +38,14 @@ public record StreamId(String namespace, String name) implements Comparable<Stre
   /** Whether a user means this stream, with or without its namespace. */
   public boolean isCalled(String given) {
     return name.equals(given) || toString().equals(given);
+  }
+
+  /** Like {@link #isCalled}, where each {@code *} stands for any text. */
+  public boolean matches(String pattern) {
+    String parts =
+        Arrays.stream(pattern.split("\\*+", -1)).map(Pattern::quote).collect(joining(".*"));
+    Pattern whole = Pattern.compile(parts, Pattern.DOTALL);
+    return whole.matcher(name).matches() || whole.matcher(toString()).matches();
   }
 
   @Override

@@ -123,7 +123,9 @@ class CommandsTest {
   void misuseAndWrongFilesAreNamed() throws IOException {
     String help = "; see headwater sync --help";
     run("sync", "--to", "x.duckdb")
-        .ends(2, "error: name the source with either --manifest or --source-command" + help);
+        .ends(
+            2,
+            "error: name the source with one of --manifest, --source and --source-command" + help);
     run("sync", "--manifest", "m.yaml")
         .ends(2, "error: name the destination with either --to or --destination-command" + help);
     run("sync", "--source-command", "x", "--to", "x.duckdb")

@@ -12,6 +12,7 @@ import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.source.Sink;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,16 @@ final class PrivateSink implements Sink {
   @Override
   public void state(Checkpoint checkpoint) {
     open().state(checkpoint);
+  }
+
+  @Override
+  public void state(Checkpoint checkpoint, Set<StreamId> unsettled) {
+    open().state(checkpoint, unsettled);
+  }
+
+  @Override
+  public boolean emptied(StreamId stream) {
+    return open().emptied(stream);
   }
 
   @Override

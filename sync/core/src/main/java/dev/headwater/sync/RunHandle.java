@@ -21,8 +21,10 @@ import dev.headwater.sync.source.SourceFactory;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
+import dev.headwater.sync.store.StateStore;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -73,6 +75,40 @@ public final class RunHandle {
             rehearse(destination, planned);
           }
         });
+  }
+
+  /**
+   * In place of {@link #execute}, lets the source give up what its server holds for the connection.
+   * The tables stay, and only a refresh can bring them up to date again.
+   */
+  public RunResult release() {
+    return outsideHistory(
+        null,
+        () -> {
+          Connection connection = context.connection();
+          try (Destination destination =
+              destinationFactory.create(connection.destination(), context)) {
+            Object shared = sharedStateIn(destination.store());
+            try (Source source = sourceFactory.create(connection.source(), context)) {
+              mask = source::mask;
+              source.release(shared);
+            }
+          }
+        });
+  }
+
+  private static @Nullable Object sharedStateIn(StateStore store) {
+    if (!store.exists() || !store.lock()) {
+      return null;
+    }
+    return store
+        .rehearse(
+            () -> {
+              store.beginRun(RunRecord.Kind.SYNC, Instant.now());
+              return store.load();
+            })
+        .shared()
+        .state();
   }
 
   /**

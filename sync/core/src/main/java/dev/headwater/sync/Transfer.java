@@ -40,12 +40,24 @@ record Transfer(
     }
     registration.register();
     ConnectionState state = new ConnectionState(destination.store());
+    if (!runPlan(selection, state)) {
+      registration.withdrawIfNew();
+      return;
+    }
+    Transfer next = new Transfer(context.goingOn(), source, destination, registration);
+    boolean ran = true;
+    while (ran && source.needsNewPlan()) {
+      ran = next.runPlan(StreamSelection.of(discover(), catalog, next.context), state);
+    }
+  }
+
+  /** Returns false if the plan has no stream. */
+  private boolean runPlan(StreamSelection selection, ConnectionState state) {
     ConfigDigest digest = digest();
     context.throwIfCancelled();
     List<ConfiguredStream> planned = planAndApply(selection, digest, state);
     if (planned.isEmpty()) {
-      registration.withdrawIfNew();
-      return;
+      return false;
     }
     try {
       List<ConfiguredStream> again = move(planned, selection.privateFields(), state, true);
@@ -55,6 +67,7 @@ record Transfer(
             again.size() == planned.size() || !ConfiguredStream.incrementalIds(again).isEmpty();
         again = move(again, selection.privateFields(), state, holdsPosition);
       }
+      return true;
     } finally {
       // What a connector changes in its own config is no sign of another one.
       ConfigDigest after = digest();
@@ -68,19 +81,29 @@ record Transfer(
   Plan rehearse(@Nullable Node catalog, boolean storeExists) {
     StreamSelection selection = StreamSelection.of(discover(), catalog, context);
     StateStore store = destination.store();
-    if (!storeExists) {
-      return plan(selection, digest(), SavedState.EMPTY, destination.emptyInventory());
+    Plan plan =
+        storeExists
+            ? store.rehearse(
+                () -> {
+                  store.beginRun(context.options().kind(), Instant.now());
+                  return plan(selection, digest(), store.load(), destination.inventory());
+                })
+            : plan(selection, digest(), SavedState.EMPTY, destination.emptyInventory());
+    List<ConfiguredStream> asked =
+        plan.streams().stream()
+            .map(stream -> selection.privateFields().original(stream.configured()))
+            .toList();
+    if (!asked.isEmpty()) {
+      source.rehearse(asked, plan.state().shared().state());
     }
-    return store.rehearse(
-        () -> {
-          store.beginRun(context.options().kind(), Instant.now());
-          return plan(selection, digest(), store.load(), destination.inventory());
-        });
+    return plan;
   }
 
   private Plan plan(
       StreamSelection selection, ConfigDigest digest, SavedState saved, Inventory inventory) {
-    return new Planner(context.connection(), context.options(), saved, inventory)
+    boolean readsLog =
+        ConfiguredStream.incrementalIds(selection.streams()).stream().anyMatch(source::readsLog);
+    return new Planner(context.connection(), context.options(), saved, inventory, readsLog)
         .plan(selection, digest);
   }
 

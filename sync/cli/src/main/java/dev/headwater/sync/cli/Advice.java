@@ -37,6 +37,8 @@ final class Advice {
           UNKNOWN_PRIVATE_FIELD,
           CANNOT_CONNECT,
           CONNECTION_LOST,
+          SOURCE_NOT_READY,
+          SOURCE_UNREACHABLE,
           FORMAT_TOO_NEW,
           MIGRATION_REFUSED,
           TYPE_CHANGE_BLOCKED ->
@@ -68,6 +70,8 @@ final class Advice {
           text + "; sync them together, or drop them from the catalog with --accept-schema-change";
       case SHARED_POSITION_PARTLY_REFRESHED -> text + "; use --refresh without a name";
       case SHARED_POSITION_AHEAD -> text + "; catch up with --refresh";
+      case LOG_GAP -> text + ". To read every table anew, add --refresh";
+      case TABLE_EMPTIED -> text + ". To read it anew, add --refresh with its name";
       case UNKNOWN_CONNECTION -> "--forget: " + text;
       case AMBIGUOUS_CONNECTION -> "--forget: " + text + "; choose one with --schema";
     };

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.headwater.cli.ComponentOptions;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Databases;
 import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.store.Identifiers;
+import dev.headwater.time.ShortDurations;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,6 +24,10 @@ import picocli.CommandLine.Spec;
 
 /** The flags that describe a connection, in place of a file. */
 final class ConnectionOptions {
+  // Only what follows the last @ is safe from being part of a password.
+  private static final Pattern DATABASE_NAME =
+      Pattern.compile("(?s)[\\w+]+://(?:.*@)?[^/@]*/([^/?@]+)(?:\\?[^@]*)?");
+
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec spec;
 
@@ -47,7 +55,8 @@ final class ConnectionOptions {
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "Keys the state, the lock and the history. By default the manifest's folder.")
+      description =
+          "Keys the state, the lock and the history. By default the manifest's folder, or the database.")
   private @Nullable String name;
 
   @Option(
@@ -80,6 +89,23 @@ final class ConnectionOptions {
   @Mixin private final ChoiceOptions choices = new ChoiceOptions();
 
   @Mixin private final ComponentOptions components = new ComponentOptions();
+
+  @Option(
+      names = "--source",
+      paramLabel = "URL",
+      description = "Read this PostgreSQL, MySQL or MongoDB database in place of a manifest.")
+  private @Nullable String database;
+
+  @Option(
+      names = "--no-log",
+      description = "Read that database's tables by --cursor or in full, and not from its log.")
+  private boolean withoutLog;
+
+  @Option(
+      names = "--lookback",
+      paramLabel = "DURATION",
+      description = "Read this far behind a table's cursor again, such as 10m.")
+  private @Nullable String lookback;
 
   @Option(
       names = "--source-command",
@@ -120,11 +146,12 @@ final class ConnectionOptions {
 
   private Endpoint source(RunOptions options) {
     Endpoint source;
-    if (manifest != null && sourceCommand == null) {
-      if (checkpointEvery != null) {
-        // A mistyped flag is refused here, and does not become a failed run in the history.
-        CheckpointInterval.parse(checkpointEvery);
-      }
+    if (database != null) {
+      source = databaseSource(database, options);
+    } else if (withoutLog || lookback != null || options.follows()) {
+      throw misuse("--follow, --no-log and --lookback need a --source");
+    } else if (manifest != null && sourceCommand == null) {
+      checkInterval();
       source =
           Endpoint.of("manifest")
               .with("manifest", text(manifest))
@@ -133,7 +160,7 @@ final class ConnectionOptions {
               .with("python", components.python())
               .with("checkpoint_every", checkpointEvery);
     } else if (manifest != null || sourceCommand == null || sourceCommand.isBlank()) {
-      throw misuse("name the source with either --manifest or --source-command");
+      throw misuse("name the source with one of --manifest, --source and --source-command");
     } else if (checkpointEvery != null || components.areGiven() || options.isBackfill()) {
       throw misuse(
           "--from, --until, --checkpoint-every, --plugin, --components and --python need a --manifest");
@@ -144,6 +171,29 @@ final class ConnectionOptions {
               .with("location", "--source-command");
     }
     return source.with("config", text(config)).with("config_env", variables);
+  }
+
+  private Endpoint databaseSource(String url, RunOptions options) {
+    if (manifest != null || sourceCommand != null) {
+      throw misuse("name the source with one of --manifest, --source and --source-command");
+    } else if (components.areGiven() || options.isBackfill()) {
+      throw misuse("--from, --until, --plugin, --components and --python need a --manifest");
+    } else if (lookback != null && ShortDurations.parse(lookback) == null) {
+      throw misuse("--lookback takes a time such as 10m");
+    }
+    checkInterval();
+    return Databases.source(url)
+        .orElseThrow(() -> misuse("--source takes " + Databases.SOURCE_FORMS))
+        .with("log", withoutLog ? false : null)
+        .with("lookback", lookback)
+        .with("checkpoint_every", checkpointEvery);
+  }
+
+  /** A mistyped flag is refused here, and does not become a failed run in the history. */
+  private void checkInterval() {
+    if (checkpointEvery != null) {
+      CheckpointInterval.parse(checkpointEvery);
+    }
   }
 
   private Endpoint destination() {
@@ -177,6 +227,10 @@ final class ConnectionOptions {
     if (chosen == null && folder != null) {
       // The URI spells the name the same in any locale.
       chosen = folder.toUri().getPath().replaceAll("/$", "").replaceAll("(?s).*/", "");
+    }
+    if (chosen == null && database != null) {
+      Matcher path = DATABASE_NAME.matcher(database);
+      chosen = path.matches() ? path.group(1) : null;
     }
     if (chosen == null || chosen.isBlank()) {
       throw misuse("this connection needs a --name, which keys its state");

@@ -9,6 +9,7 @@ import dev.headwater.run.Selection;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.command.AfterCommand;
 import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Databases;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.file.ConnectionDocument;
@@ -52,7 +53,7 @@ final class SyncCommand implements Callable<Integer> {
   @Option(
       names = "--stream",
       paramLabel = "NAME",
-      description = "Sync only this stream. May be repeated.")
+      description = "Sync only this stream, or those that match, as in order_*. May be repeated.")
   private List<String> streams = List.of();
 
   @Option(
@@ -93,6 +94,16 @@ final class SyncCommand implements Callable<Integer> {
       description = "Remove what is stored of a field that is now excluded or hashed, history too.")
   private boolean purges;
 
+  @Option(
+      names = "--follow",
+      description = "Go on reading a database's log, and commit each second, until stopped.")
+  private boolean follows;
+
+  @Option(
+      names = "--drop-slot",
+      description = "Sync nothing, and drop the connection's replication slot and publication.")
+  private boolean dropsSlot;
+
   @Option(names = "--dry-run", description = "Print the plan, and change nothing.")
   private boolean dry;
 
@@ -116,7 +127,11 @@ final class SyncCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    RunOptions options = dry ? options().asDryRun() : options();
+    if (dropsSlot && (dry || follows || refresh != null)) {
+      throw misuse("--drop-slot goes with no --dry-run, --follow or --refresh");
+    }
+    RunOptions options = follows ? options().following() : options();
+    options = dry ? options.asDryRun() : options;
     RunResult result = file == null ? runFlags(options) : runFile(file, options);
     if (result.succeeded()) {
       return 0;
@@ -131,7 +146,7 @@ final class SyncCommand implements Callable<Integer> {
     } catch (Failure refused) {
       return newRun("", options).refuse(List.of(refused));
     }
-    return newRun(connection.name(), options).execute(forThisRun(connection), options, null);
+    return execute(newRun(connection.name(), options), connection, options, null);
   }
 
   private RunResult runFile(Path path, RunOptions options) {
@@ -166,16 +181,32 @@ final class SyncCommand implements Callable<Integer> {
     }
     String after = document.content().after();
     RunResult result =
-        run.execute(
-            forThisRun(connection),
+        execute(
+            run,
+            connection,
             options,
             after == null
                 ? null
                 : new AfterCommand(after, document.folder(), document.locationOf("/after")));
-    if (result.succeeded() && !dry && !supervised && !options.isBackfill() && streams.isEmpty()) {
+    if (result.succeeded()
+        && !dry
+        && !dropsSlot
+        && !supervised
+        && !options.isBackfill()
+        && streams.isEmpty()) {
       OutsideRuns.noteSuccess(document);
     }
     return result;
+  }
+
+  private RunResult execute(
+      SyncRun run, Connection connection, RunOptions options, @Nullable AfterCommand after) {
+    if ((follows || dropsSlot) && !connection.source().kind().equals(Databases.SOURCE_KIND)) {
+      throw misuse("--follow and --drop-slot need a database as the source");
+    }
+    return dropsSlot
+        ? run.release(connection)
+        : run.execute(forThisRun(connection), options, after);
   }
 
   private void refuseDescription() {

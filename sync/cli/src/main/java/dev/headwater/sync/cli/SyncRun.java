@@ -55,6 +55,14 @@ record SyncRun(Shell shell, RunView view, boolean supervised) {
     }
   }
 
+  /** Lets the source give up what its server holds for the connection. */
+  RunResult release(Connection connection) {
+    Sync sync = new Sync(shell.environment(), shell.ticker());
+    RunResult result = sync.newRun(connection, RunOptions.SYNC, view).release();
+    view.end(result);
+    return result;
+  }
+
   /** Ends a run that could not begin. */
   RunResult refuse(List<Failure> failures) {
     List<RunMessage> errors =

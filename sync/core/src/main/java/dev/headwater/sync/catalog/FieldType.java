@@ -89,7 +89,7 @@ public enum FieldType {
       case "object" -> OBJECT;
       case "array" -> ARRAY;
       case "integer" -> refined(refinement, INTEGER);
-      case "number" -> refinement.equals("integer") ? INTEGER : refined(refinement, NUMBER);
+      case "number" -> numberOf(schema, refinement);
       case "string" ->
           refined(
               refinement,
@@ -101,6 +101,13 @@ public enum FieldType {
               });
       default -> ANY;
     };
+  }
+
+  private static FieldType numberOf(JsonSchema schema, String airbyteType) {
+    if (schema.text("headwater_type").equals("double")) {
+      return DOUBLE;
+    }
+    return airbyteType.equals("integer") ? INTEGER : refined(airbyteType, NUMBER);
   }
 
   private static FieldType refined(String airbyteType, FieldType otherwise) {

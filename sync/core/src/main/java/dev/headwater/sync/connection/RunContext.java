@@ -29,6 +29,12 @@ public record RunContext(
     }
   }
 
+  /** The same run when it plans again. What it was to refresh is by then under way. */
+  public RunContext goingOn() {
+    RunOptions plain = options.follows() ? RunOptions.SYNC.following() : RunOptions.SYNC;
+    return new RunContext(connection, plain, environment, ticker, progress, cancelled);
+  }
+
   /**
    * Reads a connector's config, as the settings {@code config} (a file, or a {@link GivenConfig})
    * and {@code config_env} (a list of {@code KEY=VAR}) give it.

@@ -92,6 +92,16 @@ public final class WriteContext {
             .toList();
   }
 
+  /** The streams that are read from a log. See {@link Source#readsLog}. */
+  public List<StreamId> logged() {
+    return ConfiguredStream.incrementalIds(streams).stream().filter(source::readsLog).toList();
+  }
+
+  /** Whether the run goes on until it is stopped, so that each commit should be shown at once. */
+  public boolean follows() {
+    return run.options().follows();
+  }
+
   /** See {@link Source#resumesExactly}. */
   public boolean resumesExactly(ConfiguredStream stream) {
     return source.resumesExactly(stream);

@@ -66,6 +66,14 @@ public enum SyncError implements Failure.Code {
   SHARED_POSITION_PARTLY_REFRESHED,
   /** A shared position has moved on without a stream. */
   SHARED_POSITION_AHEAD,
+  /** The source's log no longer has all that follows the saved position. */
+  LOG_GAP,
+  /** A table was emptied or replaced, and the destination cannot be told to drop its rows. */
+  TABLE_EMPTIED,
+  /** The source database lacks a setting or a privilege. The text has the statement for it. */
+  SOURCE_NOT_READY,
+  /** The source database did not answer, or its session ended. What was committed stays. */
+  SOURCE_UNREACHABLE(Kind.TRANSIENT_ERROR),
   /** The connection to forget does not exist. */
   UNKNOWN_CONNECTION,
   /** Several schemas have a connection with the name to forget. */

@@ -40,12 +40,20 @@ public final class Planner {
   private final RunOptions options;
   private final SavedState saved;
   private final Inventory inventory;
+  private final boolean readsLog;
   private final Map<StreamId, StoredStream> planned;
   private final Map<StreamId, PlannedStream> admitted = new HashMap<>();
   private final Set<StreamId> refreshed = new HashSet<>();
   private final List<RunMessage> messages = new ArrayList<>();
 
-  public Planner(Connection connection, RunOptions options, SavedState saved, Inventory inventory) {
+  /** If the source reads a log, a stream can start over while the shared position goes on. */
+  public Planner(
+      Connection connection,
+      RunOptions options,
+      SavedState saved,
+      Inventory inventory,
+      boolean readsLog) {
+    this.readsLog = readsLog;
     this.connection = connection;
     this.options = options;
     this.saved = saved;
@@ -56,6 +64,14 @@ public final class Planner {
   /** The digest is that of the configs under which this run reads and writes. */
   public Plan plan(StreamSelection selection, ConfigDigest digest) {
     refreshed.addAll(selection.refreshed());
+    if (readsLog) {
+      for (StreamId id : leftBehind(incrementalIds(selection.streams()))) {
+        if (refreshed.add(id)) {
+          messages.add(
+              RunMessage.notice(id, "the log has moved on without it, so it is read anew"));
+        }
+      }
+    }
     // Who gets a table's name must not depend on the order in which a source lists its streams.
     selection.streams().stream()
         .sorted(
@@ -195,7 +211,8 @@ public final class Planner {
   private SharedState sharedStateFor(List<StreamId> incremental) {
     List<StreamId> sharing = saved.shared().streams();
     List<StreamId> leftOut = sharing.stream().filter(not(incremental::contains)).toList();
-    boolean mayDrop = connection.policies().acceptsSchemaChange() && connection.streams().isEmpty();
+    boolean mayDrop =
+        connection.policies().acceptsSchemaChange() && (readsLog || connection.streams().isEmpty());
     if (!leftOut.isEmpty() && !mayDrop) {
       throw refusal(
           SyncError.SHARED_POSITION_STREAM_LEFT_OUT,
@@ -204,6 +221,8 @@ public final class Planner {
     }
     if (!incremental.isEmpty() && refreshed.containsAll(incremental)) {
       return SharedState.NONE;
+    } else if (readsLog) {
+      return saved.shared();
     }
     List<StreamId> going = sharing.stream().filter(incremental::contains).toList();
     if (going.stream().anyMatch(refreshed::contains)) {
@@ -212,16 +231,25 @@ public final class Planner {
           "the source keeps one position for all its streams, so %s can only be read from the start together",
           going);
     }
-    List<StreamId> behind =
-        incremental.stream()
-            .filter(not(sharing::contains))
-            .filter(id -> !requireNonNull(planned.get(id)).position().equals(StreamPosition.START))
-            .toList();
-    if (saved.shared().kind() != Checkpoint.Kind.STREAM && !behind.isEmpty()) {
+    List<StreamId> behind = leftBehind(incremental);
+    if (!behind.isEmpty()) {
       throw refusal(
           SyncError.SHARED_POSITION_AHEAD, "the source's position has moved on without %s", behind);
     }
     return saved.shared();
+  }
+
+  /** The streams that have been read before, and that the shared position does not speak for. */
+  private List<StreamId> leftBehind(List<StreamId> incremental) {
+    if (saved.shared().kind() == Checkpoint.Kind.STREAM) {
+      return List.of();
+    }
+    return incremental.stream()
+        .filter(not(saved.shared().streams()::contains))
+        .filter(
+            id ->
+                planned.containsKey(id) && !planned.get(id).position().equals(StreamPosition.START))
+        .toList();
   }
 
   /** Only the streams that go on from earlier runs depend on those runs' config. */

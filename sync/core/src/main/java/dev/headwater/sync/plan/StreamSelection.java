@@ -146,12 +146,15 @@ public record StreamSelection(
     return entries;
   }
 
-  /** The streams that these names mean. Each name must mean at least one. */
+  /** The streams that these names or patterns mean. Each must mean at least one. */
   private static Set<StreamId> called(
       List<String> names, Collection<StreamId> all, SyncError otherwise) {
     Set<StreamId> found = new HashSet<>();
     for (String name : names) {
       List<StreamId> matches = all.stream().filter(id -> id.isCalled(name)).toList();
+      if (matches.isEmpty()) {
+        matches = all.stream().filter(id -> id.matches(name)).toList();
+      }
       if (matches.isEmpty()) {
         String hint = Suggestions.didYouMean(name, all.stream().map(StreamId::toString).toList());
         throw new Failure(otherwise, null, "this sync has no stream \"" + name + "\"" + hint);

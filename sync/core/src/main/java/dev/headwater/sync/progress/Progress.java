@@ -66,6 +66,10 @@ public final class Progress {
     return secrets.mask(text);
   }
 
+  public void backlog(Backlog backlog) {
+    listener.backlog(backlog);
+  }
+
   public void notice(String text) {
     report(new RunMessage(Level.INFO, null, null, text));
   }

@@ -7,10 +7,16 @@ import dev.headwater.sync.catalog.ConfiguredStream;
 import dev.headwater.sync.store.ConfigDigest;
 import dev.headwater.time.DatetimeFormat;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where one run's records come from. A rotated config is saved as it arrives. */
 public interface Source extends AutoCloseable {
   List<OfferedStream> discover();
+
+  /**
+   * In a dry run, reports or throws what would stop a read of these streams. It changes nothing.
+   */
+  default void rehearse(List<ConfiguredStream> streams, @Nullable Object sharedState) {}
 
   /** Reads to the end. It reports what fails to the run's progress, or throws it. */
   void read(List<ConfiguredStream> streams, Checkpoint saved, Sink sink);
@@ -21,6 +27,26 @@ public interface Source extends AutoCloseable {
    * {@link #read}, and possibly after it has returned. One that is not saved never arrives.
    */
   default void acknowledge(Checkpoint checkpoint) {}
+
+  /**
+   * Whether an incremental read of this discovered stream comes from a database's log. Such streams
+   * are shown together, and only at states where they are settled. One that has no state gets a
+   * snapshot of its own, wherever the shared position stands.
+   */
+  default boolean readsLog(StreamId stream) {
+    return false;
+  }
+
+  /**
+   * Whether the last read returned early, to go on from the last commit once its streams have been
+   * discovered and planned again.
+   */
+  default boolean needsNewPlan() {
+    return false;
+  }
+
+  /** Gives up what a server holds for the shared position, such as a replication slot. */
+  default void release(@Nullable Object sharedState) {}
 
   /**
    * Whether a resumed read of the stream repeats no record, unless it says that it started over.

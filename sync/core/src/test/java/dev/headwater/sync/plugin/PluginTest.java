@@ -261,7 +261,11 @@ class PluginTest {
             false,
             TableOptions.DEFAULT);
     return new Planner(
-            connection(NUMBERS), RunOptions.refresh(List.of()), memory.load(), memory.inventory())
+            connection(NUMBERS),
+            RunOptions.refresh(List.of()),
+            memory.load(),
+            memory.inventory(),
+            false)
         .plan(
             new StreamSelection(
                 List.of(stream),

@@ -41,6 +41,7 @@ final class LoadQueue implements Sink, AutoCloseable {
   private final Map<StreamId, RecordSpool> open = new HashMap<>();
   private final Map<StreamId, @Nullable Object> resumePoints;
   private final Deque<LoadStep> waiting = new ArrayDeque<>();
+  private final List<LoadStep> awaitingState = new ArrayList<>();
   private final JsonBuffer json = new JsonBuffer(1 << 16);
   private long waitingBytes;
   private int waitingSpools;
@@ -79,10 +80,17 @@ final class LoadQueue implements Sink, AutoCloseable {
     }
   }
 
+  @Override
+  public void state(Checkpoint checkpoint) {
+    state(checkpoint, Set.of());
+  }
+
   /** A shared position covers every incremental stream, whether it names it or not. */
   @Override
-  public synchronized void state(Checkpoint checkpoint) {
+  public synchronized void state(Checkpoint checkpoint, Set<StreamId> unsettled) {
     awaitRoom();
+    awaitingState.forEach(this::submit);
+    awaitingState.clear();
     boolean shared = checkpoint.kind() != Checkpoint.Kind.STREAM;
     Map<StreamId, @Nullable Object> states = new LinkedHashMap<>(checkpoint.streams());
     states
@@ -100,8 +108,15 @@ final class LoadQueue implements Sink, AutoCloseable {
     if (shared || !states.isEmpty()) {
       submit(
           new LoadStep.Advance(
-              rows, new Checkpoint(checkpoint.kind(), checkpoint.shared(), states)));
+              rows, new Checkpoint(checkpoint.kind(), checkpoint.shared(), states), unsettled));
     }
+  }
+
+  @Override
+  public synchronized boolean emptied(StreamId stream) {
+    awaitRoom();
+    awaitingState.add(new LoadStep.Emptying(stream, seal(stream)));
+    return true;
   }
 
   @Override
@@ -157,6 +172,7 @@ final class LoadQueue implements Sink, AutoCloseable {
   public synchronized void close() {
     end();
     open.values().forEach(RecordSpool::close);
+    awaitingState.forEach(step -> step.rows().values().forEach(RecordSpool::close));
     waiting.forEach(step -> step.rows().values().forEach(RecordSpool::close));
   }
 

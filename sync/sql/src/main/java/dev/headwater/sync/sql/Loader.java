@@ -1,5 +1,7 @@
 package dev.headwater.sync.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headwater.failure.Failure;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.run.Doubt;
@@ -25,14 +27,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
  * Loads records into tables. It knows three transactions, and a failure anywhere leaves the last
  * one standing: records with the state that covers them; the swap that ends a read from the start;
  * and normalization, with the mark of how far it has come. That comes at a stream's end, and also
- * every minute, since a source need not end.
+ * every minute, since a source need not end. The streams of a log are normalized together.
  */
 final class Loader implements DestinationWriter {
   // Long enough that a bulk load is normalized in few, large parts.
@@ -46,6 +48,7 @@ final class Loader implements DestinationWriter {
   private final Progress progress;
   private final ConnectionTables tables;
   private final LoadQueue queue;
+  private final LoggedStreams logged;
   private final boolean normalizes;
   private final Ticker ticker;
   private final Set<StreamId> completed = new HashSet<>();
@@ -60,6 +63,7 @@ final class Loader implements DestinationWriter {
     this.progress = run.progress();
     this.tables = tables;
     this.queue = new LoadQueue(run.streams(), run.saved(), progress);
+    this.logged = new LoggedStreams(run.logged(), state, normalizes);
     this.normalizes = normalizes;
     this.ticker = ticker;
   }
@@ -80,13 +84,21 @@ final class Loader implements DestinationWriter {
     while (!queue.isDrained()) {
       if (normalizes && ticker.since(normalizedAt).compareTo(NORMALIZE_EVERY) >= 0) {
         run.streams().forEach(stream -> normalizeMeanwhile(stream.id()));
+        onRefusal(this::showLogged, refused -> logged.due().forEach(id -> warnBehind(id, refused)));
         normalizedAt = ticker.nanos();
       }
       commit(queue.take(POLL));
+      if (run.follows()) {
+        // Such a run has no end at which a refusal could fail it.
+        showLogged();
+      }
     }
+    showLoggedOrFail();
     // What a failed stream has committed belongs in its typed tables too.
     for (ConfiguredStream stream : run.streams()) {
-      if (!completed.contains(stream.id()) && state.get(stream.id()).position().lastRow() > 0) {
+      if (!completed.contains(stream.id())
+          && !logged.contains(stream.id())
+          && state.get(stream.id()).position().lastRow() > 0) {
         failingOnly(stream.id(), () -> normalize(stream.id()));
       }
     }
@@ -104,6 +116,11 @@ final class Loader implements DestinationWriter {
         complete(completion);
       } else if (!steps.isEmpty()) {
         commitCounting(steps, () -> advance(steps));
+        for (LoadStep step : steps) {
+          if (step instanceof LoadStep.Advance advance) {
+            logged.committed(advance.unsettled());
+          }
+        }
       }
     } finally {
       steps.forEach(step -> step.rows().values().forEach(RecordSpool::close));
@@ -117,14 +134,44 @@ final class Loader implements DestinationWriter {
   private void normalizeMeanwhile(StreamId id) {
     StreamPosition position = state.get(id).position();
     if (completed.contains(id)
+        || logged.contains(id)
         || position.inAttempt()
         || position.normalizedRow() >= position.lastRow()) {
       return;
     }
     // The stream fails only if the refusal still stands at its end.
-    onRefusal(
-        () -> normalize(id),
-        refused -> warn(id, new Warning("the typed tables are behind: " + refused.reason())));
+    onRefusal(() -> normalize(id), refused -> warnBehind(id, refused));
+  }
+
+  private void warnBehind(StreamId id, Failure refused) {
+    warn(id, new Warning("the typed tables are behind: " + refused.reason()));
+  }
+
+  /** A refresh of such a stream ends where it has settled, since its read need not end. */
+  private void showLogged() {
+    List<StreamId> due = logged.due();
+    if (due.isEmpty()) {
+      return;
+    }
+    commitNormalized(
+        List.of(),
+        due,
+        (id, found) -> {
+          if (state.get(id).position().inAttempt()) {
+            tables.finishAttempt(id, new RecordSpool(), true, List.of(), found);
+          }
+        });
+    logged.shown(due);
+  }
+
+  private void showLoggedOrFail() {
+    List<StreamId> due = logged.due();
+    if (due.stream()
+        .noneMatch(id -> progress.of(id).committed().status() == RunRecord.Status.FAILED)) {
+      onRefusal(
+          this::showLogged,
+          refused -> due.forEach(id -> progress.fail(refused.code(), id, refused.reason())));
+    }
   }
 
   private void advance(List<LoadStep> steps) {
@@ -134,6 +181,9 @@ final class Loader implements DestinationWriter {
           .forEach((id, spool) -> rows.computeIfAbsent(id, unused -> new ArrayList<>()).add(spool));
       if (step instanceof LoadStep.Advance advance) {
         run.save(advance.checkpoint());
+      } else if (step instanceof LoadStep.Emptying emptying) {
+        tables.append(emptying.stream(), requireNonNull(rows.remove(emptying.stream())));
+        tables.supersede(emptying.stream());
       } else if (step instanceof LoadStep.Restart restart) {
         rows.remove(restart.stream());
         tables.restartAttempt(restart.stream());
@@ -149,7 +199,9 @@ final class Loader implements DestinationWriter {
     RecordSpool last = completion.last();
     completed.add(id);
     progress.of(id).nowDoing(normalizes ? "normalizing" : "loading");
-    if (state.get(id).position().inAttempt()) {
+    if (logged.contains(id)) {
+      showLoggedOrFail();
+    } else if (state.get(id).position().inAttempt()) {
       failingOnly(id, () -> swap(completion));
     } else {
       if (last.records() > 0) {
@@ -167,8 +219,8 @@ final class Loader implements DestinationWriter {
     try {
       commitNormalized(
           List.of(completion),
-          id,
-          found -> tables.finishAttempt(id, completion.last(), exact, doubts, found));
+          List.of(id),
+          (unused, found) -> tables.finishAttempt(id, completion.last(), exact, doubts, found));
     } catch (Failure failure) {
       if (failure.code() == SyncError.READ_IN_DOUBT) {
         // A sync that resumed the attempt would find nothing more to read, and never be rid of it.
@@ -179,25 +231,27 @@ final class Loader implements DestinationWriter {
   }
 
   private void normalize(StreamId id) {
-    commitNormalized(List.of(), id, found -> {});
+    commitNormalized(List.of(), List.of(id), (unused, found) -> {});
   }
 
-  /** Commits work together with the stream's normalization, and only then shows their warnings. */
+  /** Commits work together with the streams' normalization, and only then shows their warnings. */
   private void commitNormalized(
-      List<LoadStep> steps, StreamId id, Consumer<Consumer<Warning>> work) {
-    List<Warning> found = new ArrayList<>();
-    AtomicLong misfits = new AtomicLong();
+      List<LoadStep> steps, List<StreamId> ids, BiConsumer<StreamId, Consumer<Warning>> work) {
+    List<Runnable> reports = new ArrayList<>();
     commitCounting(
         steps,
         () -> {
-          work.accept(found::add);
-          if (normalizes) {
-            misfits.set(tables.normalize(configured(id), run.cursorFormats(id), found::add));
-            tables.expire(id, configured(id).tables(), found::add);
+          for (StreamId id : ids) {
+            Consumer<Warning> found = warning -> reports.add(() -> warn(id, warning));
+            work.accept(id, found);
+            if (normalizes) {
+              long misfits = tables.normalize(configured(id), run.cursorFormats(id), found);
+              reports.add(() -> progress.of(id).countMisfits(misfits));
+              tables.expire(id, configured(id).tables(), found);
+            }
           }
         });
-    progress.of(id).countMisfits(misfits.get());
-    found.forEach(warning -> warn(id, warning));
+    reports.forEach(Runnable::run);
   }
 
   private ConfiguredStream configured(StreamId id) {

@@ -9,7 +9,9 @@ import dev.headwater.sync.sql.database.DatabaseAddress;
 import dev.headwater.sync.store.Fence;
 import java.net.URLEncoder;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -51,6 +53,39 @@ public final class PostgresAddress implements DatabaseAddress {
 
   @Override
   public Database open(@Nullable String schema) {
+    return first(
+        (server, kind) -> {
+          Connection connection = connect(server, kind);
+          return connection == null
+              ? null
+              : new Postgres(connection, nameOn(server), schema, fence);
+        });
+  }
+
+  /** The {@code host:port} that {@link #open} would use now. */
+  public String findServer() {
+    return first(
+        (server, kind) -> {
+          try (Connection connection = connect(server, kind)) {
+            return connection == null ? null : server;
+          }
+        });
+  }
+
+  public String database() {
+    return database;
+  }
+
+  public Properties driverProperties() {
+    return (Properties) properties.clone();
+  }
+
+  private interface Attempt<T> {
+    /** Null if the server is of another kind. */
+    @Nullable T on(String server, String kind) throws SQLException;
+  }
+
+  private <T> T first(Attempt<T> attempt) {
     List<String> order = new ArrayList<>(servers);
     if (shuffles) {
       Collections.shuffle(order);
@@ -60,11 +95,10 @@ public final class PostgresAddress implements DatabaseAddress {
         wanted.equals("prefer-standby") ? List.of("standby", "any") : List.of(wanted)) {
       for (String server : order) {
         try {
-          Database opened = new Postgres(connect(server), nameOn(server), schema, fence);
-          if (isOfKind(opened, kind)) {
+          T opened = attempt.on(server, kind);
+          if (opened != null) {
             return opened;
           }
-          opened.close();
           reasons.add(server + " is not " + kind + ", which target_session_attrs asks for");
         } catch (SQLException refused) {
           reasons.add((order.size() > 1 ? server + ": " : "") + Database.reason(refused));
@@ -83,16 +117,20 @@ public final class PostgresAddress implements DatabaseAddress {
     return nameOn(String.join(",", servers));
   }
 
-  private Connection connect(String server) throws SQLException {
+  private @Nullable Connection connect(String server, String kind) throws SQLException {
     String url = "jdbc:postgresql://" + server + "/" + URLEncoder.encode(database, UTF_8);
     Connection connection = new Driver().connect(url, properties);
     if (connection == null) {
       throw new SQLException("the address is not valid");
     }
-    return connection;
+    if (isOfKind(connection, kind)) {
+      return connection;
+    }
+    connection.close();
+    return null;
   }
 
-  private static boolean isOfKind(Database opened, String kind) {
+  private static boolean isOfKind(Connection connection, String kind) throws SQLException {
     String condition =
         switch (kind) {
           case "read-write" -> "NOT " + IS_READ_ONLY;
@@ -101,7 +139,10 @@ public final class PostgresAddress implements DatabaseAddress {
           case "standby" -> "pg_is_in_recovery()";
           default -> "TRUE";
         };
-    return opened.exists("SELECT WHERE " + condition);
+    try (Statement statement = connection.createStatement();
+        ResultSet found = statement.executeQuery("SELECT WHERE " + condition)) {
+      return found.next();
+    }
   }
 
   private Failure unreachable(Failure.Code code, Set<String> reasons) {

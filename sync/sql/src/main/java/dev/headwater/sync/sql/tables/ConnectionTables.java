@@ -147,6 +147,16 @@ public record ConnectionTables(
     }
   }
 
+  /** Makes a deduplicated stream's rows so far a thing of the past, as a refresh does. */
+  public void supersede(StreamId id) {
+    StreamPosition position = state.get(id).position();
+    if (position.inAttempt()) {
+      prepare(id, false);
+    } else if (position.lastRow() > 0) {
+      state.move(id, before -> before.startAttempt().endAttempt(true).withState(before.state()));
+    }
+  }
+
   /** Discards what an attempt has read, so that the stream is next read from its start. */
   public void restartAttempt(StreamId id) {
     state.move(id, StreamPosition::startAttempt);
