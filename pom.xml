@@ -29,6 +29,7 @@
     <module>sync/cli</module>
     <module>sync/schedule</module>
     <module>sync/temporal</module>
+    <module>sync/capture</module>
     <module>builder-server</module>
     <module>distribution</module>
   </modules>
@@ -126,6 +127,11 @@
       <dependency>
         <groupId>dev.headwater</groupId>
         <artifactId>sync-temporal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headwater</groupId>
+        <artifactId>sync-capture</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -255,6 +261,11 @@
         <groupId>org.checkerframework</groupId>
         <artifactId>checker-qual</artifactId>
         <version>3.55.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>1.5.6.0</version>
       </dependency>
       <dependency>
         <groupId>org.jetbrains.kotlin</groupId>

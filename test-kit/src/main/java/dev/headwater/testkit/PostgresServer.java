@@ -23,20 +23,22 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One real PostgreSQL on loopback for all tests, with a database for each. */
+/** A real PostgreSQL on loopback, with a database for each test. Most tests share one. */
 public final class PostgresServer {
   public static final String PASSWORD = "s3cr@t/p:ss";
 
   private static @Nullable PostgresServer running;
 
   private final Path programs;
+  private final String options;
   private final Path folder;
   private final int port;
   private final Map<String, Path> testFolders = new HashMap<>();
   private int databases;
 
-  private PostgresServer(Path programs) throws IOException, InterruptedException {
+  private PostgresServer(Path programs, String options) throws IOException, InterruptedException {
     this.programs = programs;
+    this.options = options;
     folder = Files.createTempDirectory("headwater-postgres");
     // As root, the server runs as another user, who must be able to write here.
     Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxrwx"));
@@ -58,34 +60,43 @@ public final class PostgresServer {
         "--no-locale",
         "--no-sync");
     Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
-    run(
-        "pg_ctl",
-        "start",
-        "-D",
-        "data",
-        "-l",
-        "log",
-        "-t",
-        "300",
-        "-o",
-        "-h 127.0.0.1 -k '' -F -p " + port);
+    start();
   }
 
   /** Skips the test if there is no PostgreSQL, except in CI, which must have one. */
   public static synchronized PostgresServer get() {
     if (running == null) {
-      Optional<Path> programs = findPrograms();
-      if (programs.isEmpty()) {
-        Prerequisites.missing(
-            "PostgreSQL's initdb is neither on PATH nor under /usr/lib/postgresql");
-      }
-      try {
-        running = new PostgresServer(programs.get());
-      } catch (IOException | InterruptedException failed) {
-        throw new AssertionError(failed);
-      }
+      running = startAnother("");
     }
     return running;
+  }
+
+  /** One that is not shared, with further options for {@code postgres}. It ends with the JVM. */
+  public static PostgresServer startAnother(String options) {
+    Optional<Path> programs = findPrograms();
+    if (programs.isEmpty()) {
+      Prerequisites.missing("PostgreSQL's initdb is neither on PATH nor under /usr/lib/postgresql");
+    }
+    try {
+      return new PostgresServer(programs.get(), options);
+    } catch (IOException | InterruptedException failed) {
+      throw new AssertionError(failed);
+    }
+  }
+
+  /** Stops it as a crash would, and starts it again. */
+  public void crashAndRestart() {
+    try {
+      run("pg_ctl", "stop", "-D", "data", "-m", "immediate");
+      start();
+    } catch (IOException | InterruptedException failed) {
+      throw new AssertionError(failed);
+    }
+  }
+
+  private void start() throws IOException, InterruptedException {
+    String all = "-h 127.0.0.1 -k '' -F -p " + port + " " + options;
+    run("pg_ctl", "start", "-D", "data", "-l", "log", "-t", "300", "-o", all);
   }
 
   /**
