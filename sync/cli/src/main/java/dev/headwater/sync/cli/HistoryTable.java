@@ -1,6 +1,7 @@
 package dev.headwater.sync.cli;
 
 import dev.headwater.cli.TerminalText;
+import dev.headwater.sync.progress.ByteSizes;
 import dev.headwater.sync.store.Anomalies;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.time.ShortDurations;
@@ -40,7 +41,7 @@ final class HistoryTable {
                 head,
                 stream.stream(),
                 TerminalText.number(stream.records()),
-                RunText.bytes(stream.bytes()),
+                ByteSizes.print(stream.bytes()),
                 ShortDurations.print(stream.duration()),
                 notes(run, stream, runs)));
         head = List.of("", "", "");

@@ -5,6 +5,7 @@ import dev.headwater.protocol.Message.Level;
 import dev.headwater.run.Threads;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
+import dev.headwater.sync.progress.Backlog;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.report.RunLines;
@@ -18,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reports a run as JSON lines on stdout. Its texts name no flags, since a page may show them. */
 final class JsonView implements RunView {
@@ -28,6 +30,7 @@ final class JsonView implements RunView {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.daemons("headwater-progress"));
   private List<RunRecord> history = List.of();
+  private RunLine.@Nullable Backlog backlog;
   private boolean ended;
 
   JsonView(Shell shell, String connection, RunRecord.Kind kind) {
@@ -39,6 +42,12 @@ final class JsonView implements RunView {
   @Override
   public void message(RunMessage message) {
     print(RunReports.message(message));
+  }
+
+  @Override
+  public synchronized void backlog(Backlog latest) {
+    backlog = RunReports.backlog(latest);
+    print(backlog);
   }
 
   @Override
@@ -66,7 +75,7 @@ final class JsonView implements RunView {
   @Override
   public synchronized void end(RunResult result) {
     timer.shutdown();
-    print(RunReports.result(connection, kind, startedAt, result, history));
+    print(RunReports.result(connection, kind, startedAt, result, history).withBacklog(backlog));
     ended = true;
   }
 

@@ -1,7 +1,11 @@
 package dev.headwater.sync.cli;
 
 import dev.headwater.cli.TerminalText;
+import dev.headwater.sync.progress.ByteSizes;
+import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.store.RunRecord;
+import dev.headwater.time.ShortDurations;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,12 +14,12 @@ import java.util.Locale;
 final class RunText {
   private RunText() {}
 
-  static String bytes(long bytes) {
-    int unit = Math.min(4, (Long.toString(bytes).length() - 1) / 3);
-    return unit == 0
-        ? bytes + " B"
-        : String.format(
-            Locale.ROOT, "%.1f %sB", bytes / Math.pow(1000, unit), " kMGT".charAt(unit));
+  static String backlog(RunLine.Backlog backlog) {
+    Long retained = backlog.retainedBytes();
+    return "Backlog: %s behind the database's log%s."
+        .formatted(
+            ShortDurations.print(Duration.ofMillis(backlog.lagMillis())),
+            retained == null ? "" : ", of which " + ByteSizes.print(retained) + " is retained");
   }
 
   static String word(Enum<?> constant) {

@@ -3,6 +3,7 @@ package dev.headwater.sync.cli;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
 import dev.headwater.sync.progress.RunListener;
+import dev.headwater.sync.report.BacklogLimits;
 import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.store.RunRecord;
 import java.util.List;
@@ -12,6 +13,9 @@ import java.util.function.Supplier;
 interface RunView extends RunListener {
   /** Begins to show this run's progress. */
   void watch(RunHandle run);
+
+  /** Takes the limits of a connection's file, in place of the default ones. */
+  default void limit(BacklogLimits limits) {}
 
   void plan(RunLine.Plan plan);
 

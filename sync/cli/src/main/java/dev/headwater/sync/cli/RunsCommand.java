@@ -17,6 +17,7 @@ import dev.headwater.sync.store.RunHistory;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.time.ShortDurations;
+import dev.headwater.value.Values;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -111,8 +112,15 @@ final class RunsCommand implements Callable<Integer> {
     } else if (name != null || maxAge != null || checks) {
       throw misuse("--forget takes no --name, --max-age or --check");
     }
-    String found = history(destination()).forget(forgotten);
-    print("Forgot %s in %s. Its tables stay.".formatted(forgotten, found));
+    RunHistory.Forgotten found = history(destination()).forget(forgotten);
+    print("Forgot %s in %s. Its tables stay.".formatted(forgotten, found.schema()));
+    Object resume = Values.objectOrEmpty(found.sharedState()).get("resume");
+    if (Values.objectOrEmpty(resume).get("slot") instanceof String slot) {
+      String warning =
+          "the replication slot %s still holds the source's log, unless it has been dropped. To drop it, run this in the source: SELECT pg_drop_replication_slot('%s');"
+              .formatted(slot, slot.replace("'", "''"));
+      shell.err().println("warning: " + TerminalText.printable(warning));
+    }
     return 0;
   }
 

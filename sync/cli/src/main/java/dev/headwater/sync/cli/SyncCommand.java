@@ -15,6 +15,7 @@ import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.file.ConnectionFile;
 import dev.headwater.sync.progress.RunMessage;
+import dev.headwater.sync.report.BacklogLimits;
 import dev.headwater.sync.schedule.OutsideRuns;
 import dev.headwater.sync.schedule.Schedule;
 import dev.headwater.time.IsoDatetimes;
@@ -161,7 +162,8 @@ final class SyncCommand implements Callable<Integer> {
         // The scheduler would refuse the file, and a dry run is how one checks it beforehand.
         Schedule.of(document);
       }
-      List<Failure> missing = document.missingSecrets(shell.environment());
+      run.view().limit(BacklogLimits.of(document.content()));
+      List<Failure> missing = dropsSlot ? List.of() : document.missingSecrets(shell.environment());
       if (!missing.stream().allMatch(document::concernsOnlyAlerts)) {
         return run.refuse(missing);
       }
@@ -172,10 +174,14 @@ final class SyncCommand implements Callable<Integer> {
                       RunMessage.warning(
                           secret.code(), secret.getMessage() + "; only alerts need it")));
       if (options.isBackfill() && document.content().source().manifest() == null) {
+        String kind = document.content().source().database() == null ? "command" : "database";
         throw Failure.config(
-            document.locationOf("/source/command"), "only a manifest can be backfilled");
+            document.locationOf("/source/" + kind), "only a manifest can be backfilled");
       }
-      connection = document.connection(shell.environment());
+      connection =
+          dropsSlot
+              ? document.toRelease(shell.environment())
+              : document.connection(shell.environment());
     } catch (Failure refused) {
       return run.refuse(List.of(refused));
     }

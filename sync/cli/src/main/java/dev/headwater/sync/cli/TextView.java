@@ -9,11 +9,16 @@ import dev.headwater.cli.ProgressDisplay;
 import dev.headwater.cli.Shell;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
+import dev.headwater.protocol.Message.Level;
 import dev.headwater.sync.RunHandle;
 import dev.headwater.sync.RunResult;
+import dev.headwater.sync.progress.Backlog;
+import dev.headwater.sync.progress.ByteSizes;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
+import dev.headwater.sync.report.BacklogLimits;
 import dev.headwater.sync.report.RunLine;
+import dev.headwater.sync.report.RunReports;
 import dev.headwater.sync.store.RunRecord;
 import dev.headwater.time.ShortDurations;
 import java.io.PrintStream;
@@ -23,6 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a run in the terminal, with its messages, its progress, and a summary at the end. */
 final class TextView implements RunView {
@@ -32,6 +38,8 @@ final class TextView implements RunView {
   private final boolean ofFile;
   private volatile ProgressDisplay display;
   private volatile Supplier<List<StreamProgress>> progress = List::of;
+  private volatile RunLine.@Nullable Backlog backlog;
+  private BacklogLimits limits = BacklogLimits.DEFAULT;
 
   /** A connection's file gets advice in its own words. */
   TextView(Shell shell, boolean ofFile) {
@@ -48,6 +56,16 @@ final class TextView implements RunView {
   @Override
   public String explain(Failure.Code code, String text) {
     return ofFile ? Advice.explainForFile(code, text) : Advice.explain(code, text);
+  }
+
+  @Override
+  public void backlog(Backlog latest) {
+    backlog = RunReports.backlog(latest);
+  }
+
+  @Override
+  public void limit(BacklogLimits own) {
+    limits = own;
   }
 
   @Override
@@ -88,6 +106,11 @@ final class TextView implements RunView {
     stopProgress();
     if (result.record() != null) {
       summarize(result.record());
+    }
+    RunLine.Backlog last = backlog;
+    if (last != null) {
+      output(RunText.backlog(last));
+      limits.excesses(last).forEach(excess -> display.print(Level.WARN, excess));
     }
   }
 
@@ -131,7 +154,7 @@ final class TextView implements RunView {
           List.of(
               stream.stream(),
               TerminalText.count(stream.records(), "record"),
-              RunText.bytes(stream.bytes()),
+              ByteSizes.print(stream.bytes()),
               ShortDurations.print(stream.duration()),
               RunText.word(stream.status()),
               String.join(", ", RunText.notes(stream))));

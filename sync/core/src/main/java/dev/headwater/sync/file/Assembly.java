@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a connection of its file, with the secrets filled in and the paths resolved. */
 record Assembly(ConnectionDocument document, Binding binding, Map<String, String> environment) {
+  private static final List<String> OF_SOURCE = List.of(References.DATABASE, "/source/config");
   private static final List<String> OF_HISTORY =
       List.of("/destination/to", "/destination/schema", "/destination/raw_schema");
   private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$\\{?(?!PWD\\b)([A-Za-z_]\\w*)");
@@ -82,6 +83,20 @@ record Assembly(ConnectionDocument document, Binding binding, Map<String, String
 
   Connection connection() {
     require(References.PLACES.stream().filter(place -> !place.equals(References.WEBHOOK)).toList());
+    return assemble();
+  }
+
+  Connection toRelease() {
+    require(Stream.concat(OF_SOURCE.stream(), OF_HISTORY.stream()).toList());
+    return assemble();
+  }
+
+  Endpoint source() {
+    require(OF_SOURCE);
+    return source(document.content().source()).with(Endpoint.SECRETS, secrets());
+  }
+
+  private Connection assemble() {
     ConnectionFile content = document.content();
     ConnectionFile.Accept accept =
         requireNonNullElse(content.accept(), new ConnectionFile.Accept(false, false, false, false));
@@ -118,6 +133,17 @@ record Assembly(ConnectionDocument document, Binding binding, Map<String, String
   }
 
   private Endpoint source(ConnectionFile.Source source) {
+    String url = text(References.DATABASE);
+    if (url != null) {
+      return Databases.source(url)
+          .orElseThrow(
+              () ->
+                  Failure.config(
+                      document.locationOf(References.DATABASE),
+                      "\"database\" takes " + Databases.SOURCE_FORMS))
+          .with("checkpoint_every", source.checkpointEvery())
+          .with("config", config("/source/config", document.name()));
+    }
     String python = source.python();
     Endpoint endpoint =
         source.command() != null

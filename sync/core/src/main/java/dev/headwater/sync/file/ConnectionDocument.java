@@ -91,6 +91,16 @@ public final class ConnectionDocument {
     return new Assembly(this, binding, environment).connection();
   }
 
+  /** Enough of the connection to drop its slot, which needs neither a hash's key nor a webhook. */
+  public Connection toRelease(Map<String, String> environment) {
+    return new Assembly(this, binding, environment).toRelease();
+  }
+
+  /** The source, which needs only its own secrets. */
+  public Endpoint source(Map<String, String> environment) {
+    return new Assembly(this, binding, environment).source();
+  }
+
   /** Enough of the destination to read its history, which needs none of the other secrets. */
   public Endpoint destination(Map<String, String> environment) {
     return new Assembly(this, binding, environment).history();

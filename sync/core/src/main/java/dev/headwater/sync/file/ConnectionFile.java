@@ -38,9 +38,11 @@ public record ConnectionFile(
   /** The key among the streams that stands for all that are not named. */
   public static final String OTHER_STREAMS = "*";
 
-  /** It has either a manifest or a command. A config is a map of values or a file's path. */
+  /** It has a manifest, a database or a command. A config is a map of values or a file's path. */
   public record Source(
       @JsonPropertyDescription("The path of the source's manifest.") @Nullable String manifest,
+      @JsonPropertyDescription("A database to read, such as postgresql://user@host/shop.")
+          @Nullable String database,
       @JsonPropertyDescription("An Airbyte source to run in place of a manifest.")
           @Nullable String command,
       @JsonPropertyDescription("The source's inputs, or the path of a file that holds them.")
@@ -81,10 +83,14 @@ public record ConnectionFile(
       @JsonPropertyDescription("Purge what is stored of a field that is newly excluded or hashed.")
           boolean purge) {}
 
-  /** Where alerts go, and when the tables count as stale. */
+  /** Where alerts go, and when the tables count as stale or a log as too far behind. */
   public record Alerts(
       @JsonPropertyDescription("The URL that takes the alerts, such as ${ALERT_URL}.")
           @Nullable String webhook,
       @JsonPropertyDescription("Alert when the last success is older than this.")
-          @Nullable Duration maxAge) {}
+          @Nullable Duration maxAge,
+      @JsonPropertyDescription("Alert when a database retains more of its log. By default 5GB.")
+          @Nullable String maxRetained,
+      @JsonPropertyDescription("Alert when a run ends further behind a database's log than this.")
+          @Nullable Duration maxLag) {}
 }

@@ -21,9 +21,11 @@ import java.util.regex.Pattern;
 
 /** Fills in {@code ${NAME}} and {@code ${file:PATH}}, and remembers what it found and missed. */
 final class References {
+  static final String DATABASE = "/source/database";
   static final String WEBHOOK = "/alerts/webhook";
   static final List<String> PLACES =
       List.of(
+          DATABASE,
           "/source/config",
           "/destination/to",
           "/destination/schema",
@@ -35,7 +37,8 @@ final class References {
   // An escape, a variable, a file, or a beginning that is none of these.
   private static final Pattern REFERENCE =
       Pattern.compile("\\$\\$\\{|\\$\\{([A-Za-z_]\\w*)}|\\$\\{file:([^}\\x00]+)}|(\\$\\{)");
-  private static final Pattern BEFORE_PASSWORD = Pattern.compile("(?i)postgres(ql)?://[^/@]*:");
+  private static final Pattern BEFORE_PASSWORD =
+      Pattern.compile("(?i)(postgres(ql)?|mysql|mariadb|mongodb(\\+srv)?)://[^/@]*:");
 
   /** Masking a value such as 1 or eu would shred every message. A spec may still mark it. */
   private static final int SHORTEST_MASKED = 4;

@@ -6,6 +6,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
 import dev.headwater.sync.catalog.StreamChoice;
 import dev.headwater.sync.connection.Databases;
+import dev.headwater.sync.progress.ByteSizes;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,23 +21,13 @@ record Rules(Node root, Binding binding) {
   ConnectionFile check() {
     root.requireMapping("a connection's file holds keys such as version, source and destination");
     checkVersion();
-    Node database = root.at("/source/database");
-    if (database != null) {
-      throw Failure.config(
-          binding.placeOfKey("database", database),
-          "this Headwater cannot read a database by itself; name a manifest, or an Airbyte source as the command");
-    }
     ConnectionFile content = binding.bind();
-    checkEnd(
-        "source",
-        "manifest",
-        List.of("components", "python", "plugins", "checkpoint_every"),
-        List.of());
-    checkEnd(
-        "destination",
-        "to",
-        List.of("schema", "raw_schema", "normalize"),
-        List.of("config", "state_dir"));
+    checkEnd("source", List.of("manifest", "database", "command"));
+    checkKeys("source", List.of("components", "python", "plugins"), List.of("manifest"));
+    checkKeys("source", List.of("checkpoint_every"), List.of("manifest", "database"));
+    checkEnd("destination", List.of("to", "command"));
+    checkKeys("destination", List.of("schema", "raw_schema", "normalize"), List.of("to"));
+    checkKeys("destination", List.of("config", "state_dir"), List.of("command"));
     if (has("/destination/command") && !has("/destination/state_dir")) {
       throw Failure.config(
           at("/destination/command").location(),
@@ -56,6 +47,8 @@ record Rules(Node root, Binding binding) {
     if (to != null && !to.contains("${") && Databases.at(to, file -> file).isEmpty()) {
       throw Failure.config(at("/destination/to").location(), "\"to\" takes " + Databases.FORMS);
     }
+    checkDatabase(content.source().database());
+    checkSize(content.alerts());
     checkInterval(content.source().checkpointEvery());
     checkTexts();
     return content;
@@ -77,21 +70,51 @@ record Rules(Node root, Binding binding) {
     }
   }
 
-  private void checkEnd(String end, String usual, List<String> ofUsual, List<String> ofCommand) {
+  private void checkDatabase(@Nullable String url) {
+    if (url == null) {
+      return;
+    } else if (!url.contains("${") && Databases.source(url).isEmpty()) {
+      throw Failure.config(
+          at(References.DATABASE).location(), "\"database\" takes " + Databases.SOURCE_FORMS);
+    } else if (has("/source/config/url")) {
+      throw Failure.config(
+          binding.placeOfKey("url", at("/source/config/url")),
+          "the address stands in \"database\", so leave \"url\" out");
+    }
+  }
+
+  private void checkSize(ConnectionFile.@Nullable Alerts alerts) {
+    String size = alerts == null ? null : alerts.maxRetained();
+    if (size != null && ByteSizes.parse(size) == null) {
+      throw Failure.config(
+          at("/alerts/max_retained").location(),
+          "\"max_retained\" takes a size such as 500MB or 5GB");
+    }
+  }
+
+  /** These keys may stand only beside one of those kinds. */
+  private void checkKeys(String end, List<String> keys, List<String> kinds) {
     String prefix = "/" + end + "/";
-    if (has(prefix + usual) == has(prefix + "command")) {
+    for (String key : keys) {
+      if (has(prefix + key) && kinds.stream().noneMatch(kind -> has(prefix + kind))) {
+        throw Failure.config(
+            binding.placeOfKey(key, at(prefix + key)),
+            "\"%s\" goes with %s".formatted(key, alternatives(kinds)));
+      }
+    }
+  }
+
+  private static String alternatives(List<String> keys) {
+    return keys.stream().collect(Collectors.joining("\" or \"", "\"", "\""));
+  }
+
+  private void checkEnd(String end, List<String> kinds) {
+    String prefix = "/" + end + "/";
+    if (kinds.stream().filter(kind -> has(prefix + kind)).count() != 1) {
       Node node = root.get(end);
       Location place = node == null ? root.location() : binding.placeOfKey(end, node);
       throw Failure.config(
-          place,
-          "a connection needs a \"%s\" with either \"%s\" or \"command\"".formatted(end, usual));
-    }
-    for (String key : has(prefix + usual) ? ofCommand : ofUsual) {
-      if (has(prefix + key)) {
-        throw Failure.config(
-            binding.placeOfKey(key, at(prefix + key)),
-            "\"%s\" goes with \"%s\"".formatted(key, has(prefix + usual) ? "command" : usual));
-      }
+          place, "a connection needs a \"%s\" with either %s".formatted(end, alternatives(kinds)));
     }
     if (has(prefix + "config")) {
       Node config = at(prefix + "config");
@@ -130,7 +153,7 @@ record Rules(Node root, Binding binding) {
       } else if (text.contains("${") && !commands.contains(node)) {
         throw Failure.config(
             node.location(),
-            "${...} is filled in only in a config, to, schema, raw_schema, hash_key and webhook");
+            "${...} is filled in only in a config, database, to, schema, raw_schema, hash_key and webhook");
       }
     }
   }

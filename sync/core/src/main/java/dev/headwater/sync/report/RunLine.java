@@ -21,10 +21,18 @@ public sealed interface RunLine {
   record Progress(List<Moving> streams) implements RunLine {}
 
   /**
+   * How far the run is behind its database's log.
+   *
+   * @param retainedBytes null if the server does not say
+   */
+  record Backlog(@Nullable Long retainedBytes, long lagMillis) implements RunLine {}
+
+  /**
    * How the run ended. It is the last line, unless the process was killed.
    *
    * @param run its number in the history; null if it ended before it got there
    * @param retryable whether it failed, and may succeed later with nothing changed
+   * @param backlog the last that it reported; null if it read no log
    */
   record Result(
       String connection,
@@ -38,8 +46,26 @@ public sealed interface RunLine {
       List<Stream> streams,
       List<Doubt> doubts,
       List<Flag> flags,
-      List<SchemaChange> schemaChanges)
+      List<SchemaChange> schemaChanges,
+      @Nullable Backlog backlog)
       implements RunLine {
+    public Result withBacklog(@Nullable Backlog last) {
+      return new Result(
+          connection,
+          run,
+          kind,
+          status,
+          retryable,
+          startedAt,
+          endedAt,
+          errors,
+          streams,
+          doubts,
+          flags,
+          schemaChanges,
+          last);
+    }
+
     public long records() {
       return streams.stream().mapToLong(Stream::records).sum();
     }

@@ -26,6 +26,7 @@ public final class RunLines {
       Map.of(
           "message", RunLine.Message.class,
           "progress", RunLine.Progress.class,
+          "backlog", RunLine.Backlog.class,
           "plan", RunLine.Plan.class,
           "result", RunLine.Result.class);
   private static final ObjectMapper JSON =
@@ -63,6 +64,10 @@ public final class RunLines {
     try {
       JsonNode object = JSON.readTree(text);
       Class<? extends RunLine> type = TYPES.get(object.path("type").asText());
+      // Temporal's histories keep results that were written without this field.
+      if (object instanceof ObjectNode fields) {
+        fields.putIfAbsent("backlog", fields.nullNode());
+      }
       return type == null || object.path("version").asInt() != VERSION
           ? Optional.empty()
           : Optional.of(JSON.treeToValue(object, type));

@@ -8,6 +8,7 @@ import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.plan.Plan;
 import dev.headwater.sync.plan.PlannedStream;
+import dev.headwater.sync.progress.Backlog;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.progress.StreamProgress;
 import dev.headwater.sync.store.Anomalies;
@@ -30,6 +31,10 @@ public final class RunReports {
         code == null ? null : code.name(),
         message.stream() == null ? null : message.stream().toString(),
         message.text());
+  }
+
+  public static RunLine.Backlog backlog(Backlog backlog) {
+    return new RunLine.Backlog(backlog.retainedBytes(), backlog.lag().toMillis());
   }
 
   public static RunLine.Progress progress(List<StreamProgress> streams) {
@@ -64,7 +69,8 @@ public final class RunReports {
         result.errors().stream()
             .filter(error -> error.code() == SyncError.SCHEMA_CHANGED)
             .map(error -> new RunLine.SchemaChange(String.valueOf(error.stream()), error.details()))
-            .toList());
+            .toList(),
+        null);
   }
 
   /** A run as the history has it, which keeps the text of the first error and no code. */
@@ -83,7 +89,8 @@ public final class RunReports {
         streams(run),
         doubts(run),
         flags(run, history),
-        List.of());
+        List.of(),
+        null);
   }
 
   public static RunLine.Plan plan(Plan plan, RunOptions options, boolean hasAfter) {

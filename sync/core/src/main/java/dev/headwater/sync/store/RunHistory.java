@@ -21,6 +21,9 @@ public interface RunHistory {
   /** Marks a run that has ended as failed, since what had to follow it did. Its streams stay. */
   void fail(RunRecord run, String error);
 
-  /** Removes a connection's state and history, but no rows. Returns the schema that had it. */
-  String forget(String connection);
+  /** Removes a connection's state and history, but no rows. */
+  Forgotten forget(String connection);
+
+  /** The schema that had a connection, and the state that its streams shared. */
+  record Forgotten(String schema, @Nullable Object sharedState) {}
 }

@@ -7,6 +7,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.catalog.TableOptions;
 import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Endpoint;
 import dev.headwater.sync.tokens.GivenConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +37,7 @@ class ConnectionDocumentTest {
     ConnectionDocument document = ConnectionDocument.parse(example(), FILE);
     assertThat(document.content().schedule()).isEqualTo("*/15 * * * *");
     assertThat(document.content().alerts())
-        .isEqualTo(new ConnectionFile.Alerts("${ALERT_URL}", Duration.ofHours(1)));
+        .isEqualTo(new ConnectionFile.Alerts("${ALERT_URL}", Duration.ofHours(1), null, null));
     assertThat(document.destination(Map.of()).settings())
         .isEqualTo(Map.of("url", "postgresql://etl@db/warehouse", "schema", "shop"));
     assertThat(document.missingSecrets(Map.of("ALERT_URL", "")))
@@ -94,7 +95,10 @@ class ConnectionDocumentTest {
           """
           alert:~  # when~  max_age: 1h        | 4:1: unknown key "alert"; did you mean alerts?
           streams: {a: {exlude: [b]}}          | 4:15: unknown key "exlude"; did you mean exclude?
-          alerts: {slack: x}                   | 4:10: unknown key "slack"; the keys here are max_age, webhook
+          alerts: {slack: x}                   | 4:10: unknown key "slack"; the keys here are max_age, max_lag, max_retained, webhook
+          alerts: {max_retained: 5}            | 4:24: "max_retained" takes a size such as 500MB or 5GB
+          alerts: {max_retained: 0GB}          | 4:24: "max_retained" takes a size
+          alerts: {max_lag: soon}              | 4:19: "max_lag" takes a time
           streams:~  a: {hash: [b]}~  a: {}    | 6:3: duplicate key "a"; merge it with the one on line 5
           defaults: {nested: table}            | 4:20: "nested" takes one of json, columns, tables; did you mean tables?
           defaults: {exclude: [a, no]}         | 4:25: "exclude" takes text; put quotes around a word such as no or on
@@ -130,7 +134,12 @@ class ConnectionDocumentTest {
           version: 1       | version: 2~new: key        | 1:10: this file has version 2, and this Headwater knows version 1
           version: 1       | #                          | 2:1: the version is missing
           version: 1       | verson: 1                  | 1:1: the version is missing
-          manifest: m.yaml | database: {host: h}        | 2:10: this Headwater cannot read a database
+          manifest: m.yaml | database: {host: h}        | 2:20: "database" takes text, but this is an object
+          manifest: m.yaml | database: 'oracle://h/db'  | 2:20: "database" takes a URL such as
+          manifest: m.yaml | database: 'mysql://h/d', python: p | 2:35: "python" goes with "manifest"
+          manifest: m.yaml | database: 'mysql://h/d', config: {url: u} | 2:44: the address stands in "database"
+          manifest: m.yaml | database: 'mysql://h/d', manifest: m | 2:1: a connection needs a "source" with either
+          manifest: m.yaml | command: c, checkpoint_every: 5 | 2:22: "checkpoint_every" goes with "manifest" or "database"
           manifest: m.yaml | manifest: m, command: c    | 2:1: a connection needs a "source" with either
           manifest: m.yaml | manifst: m                 | 2:10: unknown key "manifst"; did you mean manifest?
           manifest: m.yaml | command: c, python: p      | 2:22: "python" goes with "manifest"
@@ -144,6 +153,43 @@ class ConnectionDocumentTest {
             () -> ConnectionDocument.parse(LEAST.replace(right, wrong.replace('~', '\n')), FILE))
         .isInstanceOf(Failure.class)
         .hasMessageStartingWith(FILE + ":" + error);
+  }
+
+  @Test
+  void aDatabaseTakesReferencesAndItsSlotNeedsNoOtherSecret() {
+    ConnectionDocument document =
+        ConnectionDocument.parse(
+            """
+            version: 1
+            source:
+              database: mysql://reader:${PASSWORD}@db/shop
+              config: {tables: [orders]}
+              checkpoint_every: 30s
+            destination: {command: load, state_dir: state, config: {key: "${LOAD_KEY}"}}
+            hash_key: ${KEY}
+            """,
+            FILE);
+    Map<String, String> environment = Map.of("PASSWORD", "p@ss/word");
+
+    Endpoint source = document.toRelease(environment).source();
+
+    assertThat(source.kind()).isEqualTo("database");
+    assertThat(source.text("url")).isEqualTo("mysql://reader:p%40ss%2Fword@db/shop");
+    assertThat(source.text("checkpoint_every")).isEqualTo("30s");
+    assertThat(source.texts(Endpoint.SECRETS)).contains("p@ss/word");
+    assertThatThrownBy(() -> document.connection(environment)).hasMessageContaining("LOAD_KEY");
+    assertThatThrownBy(() -> document.toRelease(Map.of()))
+        .hasMessage(FILE + ":3:13: the environment variable PASSWORD is not set");
+  }
+
+  @Test
+  void anAddressFromAVariableIsCheckedButNotQuoted() {
+    ConnectionDocument document =
+        ConnectionDocument.parse(LEAST.replace("manifest: m.yaml", "database: '${URL}'"), FILE);
+
+    assertThatThrownBy(() -> document.connection(Map.of("URL", "me:hunter2@db")))
+        .hasMessageStartingWith(FILE + ":2:20: \"database\" takes a URL")
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test

@@ -72,8 +72,8 @@ class ConnectionSchemaTest {
     root.setAll(objectOf(ConnectionFile.class));
     root.withObject("/properties/version").put("const", ConnectionFile.VERSION);
     root.putArray("required").add("version").add("source").add("destination");
-    requireOneOf("Source", List.of("manifest"), List.of("command"));
-    requireOneOf("Destination", List.of("to"), List.of("command", "state_dir"));
+    requireOneOf("Source", List.of(List.of("manifest"), List.of("database"), List.of("command")));
+    requireOneOf("Destination", List.of(List.of("to"), List.of("command", "state_dir")));
     definitions.withObject("/StreamChoice").putArray("type").add("object").add("null");
     root.set("definitions", definitions);
     DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
@@ -84,12 +84,12 @@ class ConnectionSchemaTest {
         + "\n";
   }
 
-  private void requireOneOf(String name, List<String> some, List<String> others) {
+  private void requireOneOf(String name, List<List<String>> kinds) {
     definitions
         .withObject("/" + name)
         .set(
             "oneOf",
-            JSON.valueToTree(List.of(Map.of("required", some), Map.of("required", others))));
+            JSON.valueToTree(kinds.stream().map(keys -> Map.of("required", keys)).toList()));
   }
 
   private ObjectNode objectOf(Class<?> type) {

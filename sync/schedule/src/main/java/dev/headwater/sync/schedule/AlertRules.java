@@ -2,7 +2,9 @@ package dev.headwater.sync.schedule;
 
 import dev.headwater.cli.TerminalText;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.sync.report.BacklogLimits;
 import dev.headwater.sync.report.RunLine;
+import dev.headwater.sync.schedule.ConnectionStatus.Measured;
 import dev.headwater.sync.store.RunRecord.Kind;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.time.ShortDurations;
@@ -12,8 +14,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,9 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
   private static final String PAUSED = "paused";
   private static final String BROKEN = "broken";
   private static final String STALE = "stale";
+  private static final String BACKLOG = "backlog ";
+  private static final String RETAINED = BACKLOG + "retained";
+  private static final String LAG = BACKLOG + "lag";
   private static final String SCHEMA = "schema ";
   private static final String DOUBT = "doubt ";
   private static final String FLAG = "flag ";
@@ -93,7 +100,7 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
             .formatted(RunPolicy.FAILURES_TO_PAUSE));
   }
 
-  /** These four answer whether they changed anything. */
+  /** These five answer whether they changed anything. */
   boolean broken(String problem) {
     return raise(BROKEN, "cannot run until its file is mended:" + line("", problem));
   }
@@ -112,6 +119,22 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
         STALE, "is stale: no sync has succeeded for " + ShortDurations.print(maxAge) + "." + last);
   }
 
+  boolean backlog(BacklogLimits limits) {
+    Optional<RunLine.Backlog> last = Optional.ofNullable(saved.backlog).map(Measured::figures);
+    boolean changed = watch(RETAINED, last.flatMap(limits::excessRetained));
+    changed |= watch(LAG, last.flatMap(limits::excessLag));
+    if (changed && !saved.alerted.contains(RETAINED) && !saved.alerted.contains(LAG)) {
+      send("has caught up: its backlog is within its limits again.");
+    }
+    return changed;
+  }
+
+  private boolean watch(String key, Optional<String> excess) {
+    return excess.isPresent()
+        ? raise(key, "has fallen behind: " + excess.get() + ".")
+        : saved.alerted.remove(key);
+  }
+
   private boolean end(String key, String how) {
     boolean changed = saved.alerted.remove(key);
     if (changed && !isTroubled()) {
@@ -120,8 +143,10 @@ record AlertRules(String connection, Saved saved, Instant now, Consumer<String> 
     return changed;
   }
 
+  /** Whether it has a trouble that a sync which succeeds puts an end to. */
   private boolean isTroubled() {
-    return saved.alerted.stream().anyMatch(key -> !key.startsWith(DOUBT) && !key.startsWith(FLAG));
+    return saved.alerted.stream()
+        .anyMatch(key -> Stream.of(DOUBT, FLAG, BACKLOG).noneMatch(key::startsWith));
   }
 
   private boolean raise(String key, String text) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param stale whether that is longer ago than {@code maxAge}
  * @param runs the most recent ones, the newest first, with the one that is under way
  * @param progress of the run that is under way
+ * @param backlog the last that a run reported; null if it reads no log
  * @param alertProblem why alerts are not reaching the webhook
  */
 public record ConnectionStatus(
@@ -33,6 +34,7 @@ public record ConnectionStatus(
     List<Run> runs,
     List<RunLine.Moving> progress,
     Totals totals,
+    @Nullable Measured backlog,
     @Nullable String alertProblem) {
   /** What it is doing now. */
   public enum Activity {
@@ -50,6 +52,9 @@ public record ConnectionStatus(
     /** It kept failing in a way that no retry can help. */
     BY_FAILURES
   }
+
+  /** A backlog, and the end of the run that reported it. */
+  public record Measured(RunLine.Backlog figures, Instant at) {}
 
   /** The sums over all its runs, also those that are no longer listed. */
   public record Totals(long succeeded, long failed, long records, long bytes, long millis) {}

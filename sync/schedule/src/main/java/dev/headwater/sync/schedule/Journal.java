@@ -3,6 +3,7 @@ package dev.headwater.sync.schedule;
 import dev.headwater.cli.TerminalText;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Threads;
+import dev.headwater.sync.report.BacklogLimits;
 import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.schedule.ConnectionStatus.Activity;
 import dev.headwater.sync.schedule.ConnectionStatus.Pause;
@@ -111,6 +112,7 @@ public final class Journal implements AutoCloseable {
               saved.runs.set(i, run);
               settings.console().accept(summary(definition, run, last));
               count(saved, run, last);
+              noteBacklog(saved, result);
               if (last) {
                 conclude(definition, saved, run);
               }
@@ -136,6 +138,7 @@ public final class Journal implements AutoCloseable {
             String variable = Webhooks.variableOf(definition.document());
             changed |= !Objects.equals(variable, saved.webhookVariable);
             saved.webhookVariable = variable;
+            changed |= alerts.backlog(BacklogLimits.of(definition.document().content()));
           }
           if (definition.problem() == null) {
             brokenSince.remove(definition.name());
@@ -196,6 +199,7 @@ public final class Journal implements AutoCloseable {
                 List.copyOf(saved.runs),
                 progress,
                 saved.totals,
+                saved.backlog,
                 webhooks.problemOf(definition.name())));
   }
 
@@ -232,6 +236,16 @@ public final class Journal implements AutoCloseable {
             before.records() + result.records(),
             before.bytes() + result.bytes(),
             before.millis() + Results.durationOf(result).toMillis());
+  }
+
+  /** A run that fails before it reaches its database leaves the last figures standing. */
+  private void noteBacklog(Saved saved, RunLine.Result result) {
+    if (result.backlog() != null) {
+      Instant end = Objects.requireNonNullElse(result.endedAt(), clock.instant());
+      saved.backlog = new ConnectionStatus.Measured(result.backlog(), end);
+    } else if (RunPolicy.verdict(result) == Verdict.SUCCEEDED) {
+      saved.backlog = null;
+    }
   }
 
   private void conclude(Definition definition, Saved saved, Run run) {

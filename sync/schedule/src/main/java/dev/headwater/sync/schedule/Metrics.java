@@ -2,6 +2,7 @@ package dev.headwater.sync.schedule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.schedule.ConnectionStatus.Activity;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
@@ -15,8 +16,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The connections' figures in Prometheus's text format. */
 public final class Metrics {
@@ -52,6 +55,14 @@ public final class Metrics {
             "last_success_timestamp_seconds",
             "When a sync last succeeded, or 0 if none has.",
             one -> one.lastSuccess() == null ? 0 : one.lastSuccess().toEpochMilli() / 1e3),
+        backlog(
+            "log_retained_bytes",
+            "The log that the source's database retained for it after its last run.",
+            RunLine.Backlog::retainedBytes),
+        backlog(
+            "log_lag_seconds",
+            "How far behind that log its last run ended.",
+            figures -> figures.lagMillis() / 1e3),
         state("running", "1 while a run is under way.", one -> one.activity() == Activity.RUNNING),
         state("paused", "1 while it is paused.", one -> one.pause() != null),
         state("stale", "1 while its last success is older than max_age.", ConnectionStatus::stale),
@@ -82,14 +93,25 @@ public final class Metrics {
     return counter.build();
   }
 
-  private MetricSnapshot gauge(String name, String help, ToDoubleFunction<ConnectionStatus> value) {
+  /** A zero would pass for good news, so a connection without the figure has no sample. */
+  private MetricSnapshot backlog(
+      String name, String help, Function<RunLine.Backlog, @Nullable Number> figure) {
+    return gauge(
+        name, help, one -> one.backlog() == null ? null : figure.apply(one.backlog().figures()));
+  }
+
+  private MetricSnapshot gauge(
+      String name, String help, Function<ConnectionStatus, @Nullable Number> figure) {
     GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(PREFIX + name).help(help);
     for (ConnectionStatus one : connections) {
-      gauge.dataPoint(
-          GaugeDataPointSnapshot.builder()
-              .labels(labelsOf(one))
-              .value(value.applyAsDouble(one))
-              .build());
+      Number value = figure.apply(one);
+      if (value != null) {
+        gauge.dataPoint(
+            GaugeDataPointSnapshot.builder()
+                .labels(labelsOf(one))
+                .value(value.doubleValue())
+                .build());
+      }
     }
     return gauge.build();
   }

@@ -99,6 +99,7 @@ public final class Results {
         streams,
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 }

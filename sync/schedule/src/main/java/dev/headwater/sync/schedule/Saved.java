@@ -1,5 +1,6 @@
 package dev.headwater.sync.schedule;
 
+import dev.headwater.sync.schedule.ConnectionStatus.Measured;
 import dev.headwater.sync.schedule.ConnectionStatus.Pause;
 import dev.headwater.sync.schedule.ConnectionStatus.Totals;
 import java.time.Instant;
@@ -35,6 +36,7 @@ final class Saved {
 
   @Nullable Instant lastSuccess;
   Totals totals = new Totals(0, 0, 0, 0, 0);
+  @Nullable Measured backlog;
   long lastRun;
 
   /** The newest first. */

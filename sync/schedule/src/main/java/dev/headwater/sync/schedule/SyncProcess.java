@@ -31,6 +31,7 @@ final class SyncProcess implements Syncs.Running {
   private volatile boolean cancelled;
   private RunLine.@Nullable Result reported;
   private List<RunLine.Moving> progress = List.of();
+  private RunLine.@Nullable Backlog backlog;
   private String lastWords = "";
   private boolean ended;
 
@@ -112,6 +113,8 @@ final class SyncProcess implements Syncs.Running {
     RunLine line = RunLines.read(text).orElse(null);
     if (line instanceof RunLine.Result last) {
       reported = last;
+    } else if (line instanceof RunLine.Backlog latest) {
+      backlog = latest;
     } else if (line != null) {
       if (line instanceof RunLine.Progress moved) {
         progress = moved.streams();
@@ -130,10 +133,10 @@ final class SyncProcess implements Syncs.Running {
       if (reported != null) {
         last = reported;
       } else if (cancelled) {
-        last = Results.interrupted(begun, Instant.now(), progress);
+        last = Results.interrupted(begun, Instant.now(), progress).withBacklog(backlog);
       } else {
         String why = lastWords.isEmpty() ? otherwise : otherwise + "; it last said: " + lastWords;
-        last = Results.died(begun, Instant.now(), why, progress);
+        last = Results.died(begun, Instant.now(), why, progress).withBacklog(backlog);
       }
     }
     try {

@@ -40,14 +40,23 @@ public final class SyncProcesses implements Syncs {
 
   @Override
   public Running start(Path file, RunRequest request, Consumer<RunLine> listener) {
+    return start(file, request, request.flags(), listener);
+  }
+
+  Running start(Path file, RunRequest request, List<String> flags, Consumer<RunLine> listener) {
+    ProcessBuilder builder =
+        launcher("sync", "--connection=" + file.toAbsolutePath(), "--format=json", "--supervised");
+    builder.command().addAll(flags);
+    return SyncProcess.start(builder, Results.nameOf(file), request, listener, grace);
+  }
+
+  ProcessBuilder launcher(String... arguments) {
     List<String> command = new ArrayList<>(program);
-    command.addAll(
-        List.of("sync", "--connection=" + file.toAbsolutePath(), "--format=json", "--supervised"));
-    command.addAll(request.flags());
+    command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().clear();
     builder.environment().putAll(environment);
     builder.environment().keySet().removeAll(SERVER_SECRETS);
-    return SyncProcess.start(builder, Results.nameOf(file), request, listener, grace);
+    return builder;
   }
 }

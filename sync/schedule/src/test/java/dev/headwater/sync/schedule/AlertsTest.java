@@ -68,6 +68,40 @@ class AlertsTest {
   }
 
   @Test
+  void aRetainedLogAlertsUnaskedAlsoAfterAFailedAttemptAndSoDoesItsEnd() {
+    rig.next("shop").behind(6_000_000_000L, 7200).fail("TRANSIENT_ERROR", true, "lost");
+    rig.next("shop").fail("TRANSIENT_ERROR", true, "unreachable");
+    restart();
+    assertThat(Metrics.text(rig.scheduler.connections()))
+        .contains(
+            "headwater_log_retained_bytes{connection=\"shop\"} 6.0E9",
+            "headwater_log_lag_seconds{connection=\"shop\"} 7200.0");
+    rig.next("shop").behind(7_000_000_000L, 1).succeed();
+    rig.next("shop").behind(5_000_000_000L, 1).succeed();
+
+    assertThat(rig.alerts)
+        .containsExactly(
+            "shop has fallen behind: the database retains 6.0 GB of its log for this connection, which is more than 5.0 GB.",
+            "shop has caught up: its backlog is within its limits again.");
+  }
+
+  @Test
+  void aFileSetsTheLimitsOfItsBacklog() throws IOException {
+    rig.define("shop", ALERTING.replace("'}", "', max_retained: 1.5MB, max_lag: 1h}"));
+    rig.next("shop").behind(null, 7200).succeed();
+    assertThat(Metrics.text(rig.scheduler.connections())).doesNotContain("log_retained_bytes{");
+    rig.next("shop").behind(2_000_000L, 1).succeed();
+    rig.next("shop").succeed();
+
+    assertThat(rig.alerts)
+        .satisfiesExactly(
+            lag -> assertThat(lag).contains("the tables are 2.0 h", "more than 60 min"),
+            retained -> assertThat(retained).contains("retains 2.0 MB", "more than 1.5 MB"),
+            over -> assertThat(over).contains("has caught up"));
+    assertThat(rig.status("shop").backlog()).isNull();
+  }
+
+  @Test
   void aPauseAlerts() {
     for (int run = 0; run < 3; run++) {
       rig.next("shop").fail("CONFIG_ERROR", false, "401");

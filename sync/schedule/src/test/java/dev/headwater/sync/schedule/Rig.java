@@ -63,6 +63,7 @@ final class Rig implements AutoCloseable {
     final List<RunLine.Doubt> doubts = new ArrayList<>();
     final List<RunLine.Flag> flags = new ArrayList<>();
     final List<RunLine.SchemaChange> changes = new ArrayList<>();
+    RunLine.Backlog backlog;
     private final CompletableFuture<RunLine.Result> result = new CompletableFuture<>();
 
     Started(Path file, RunRequest request, Consumer<RunLine> listener) {
@@ -79,6 +80,11 @@ final class Rig implements AutoCloseable {
     @Override
     public void cancel() {
       end(Status.INTERRUPTED, false, List.of(), List.of());
+    }
+
+    Started behind(Long retainedBytes, long lagSeconds) {
+      backlog = new RunLine.Backlog(retainedBytes, lagSeconds * 1000);
+      return this;
     }
 
     void succeed() {
@@ -109,7 +115,8 @@ final class Rig implements AutoCloseable {
               rows,
               doubts,
               flags,
-              changes));
+              changes,
+              backlog));
     }
   }
 

@@ -72,6 +72,28 @@ class SyncProcessesTest {
   }
 
   @Test
+  void aSyncThatDiesKeepsItsLastBacklog() {
+    RunLine.Backlog last = new RunLine.Backlog(2048L, 30);
+    String script =
+        "echo '%s'; echo '%s'; exit 3"
+            .formatted(RunLines.write(new RunLine.Backlog(null, 9000)), RunLines.write(last));
+
+    assertThat(start(script, RunRequest.SYNC, Duration.ZERO).result().join().backlog())
+        .isEqualTo(last);
+    assertThat(heard).doesNotContain(last);
+  }
+
+  @Test
+  void aResultFromBeforeBacklogsIsStillRead() {
+    Instant at = Instant.parse("2026-03-02T12:00:00Z");
+    RunLine.Result result = Results.running("shop", Kind.SYNC, at);
+    String old = RunLines.write(result).replace(",\"backlog\":null", "");
+
+    assertThat(old).doesNotContain("backlog");
+    assertThat(RunLines.read(old)).contains(result);
+  }
+
+  @Test
   void aProgramThatIsMissingIsAFailedRun() {
     Syncs missing = new SyncProcesses(List.of("/w/none"), Map.of(), Duration.ZERO);
     RunLine.Result result = missing.start(FILE, RunRequest.SYNC, heard::add).result().join();

@@ -87,7 +87,7 @@ public final class CommandDestinationFactory implements DestinationFactory {
     }
 
     @Override
-    public String forget(String connection) {
+    public Forgotten forget(String connection) {
       return new SqlHistory(fileOf(folder, connection), schema).forget(connection);
     }
 

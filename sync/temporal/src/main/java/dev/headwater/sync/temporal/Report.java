@@ -118,7 +118,8 @@ public record Report(
             change ->
                 new RunLine.SchemaChange(
                     change.stream(),
-                    few(change.changes(), text -> wording.of("its schema changed", text)))));
+                    few(change.changes(), text -> wording.of("its schema changed", text)))),
+        result.backlog());
   }
 
   /** Many are alike without their texts, and Temporal refuses a payload of 2 MB. */

@@ -183,6 +183,7 @@ final class SyncRuns implements SyncActivity {
         List.of(),
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        null);
   }
 }

@@ -55,7 +55,8 @@ final class ScriptedSyncs implements Syncs {
               List.of(new RunLine.Stream("orders", status, 7, 70, 1, 0)),
               List.of(new RunLine.Doubt("orders", "more-pages", RECORD)),
               List.of(new RunLine.Flag("orders", RECORD)),
-              List.of(new RunLine.SchemaChange("orders", List.of(RECORD)))));
+              List.of(new RunLine.SchemaChange("orders", List.of(RECORD))),
+              new RunLine.Backlog(4096L, 1500)));
     }
   }
 

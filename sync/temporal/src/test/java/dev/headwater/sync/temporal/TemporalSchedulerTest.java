@@ -145,6 +145,7 @@ class TemporalSchedulerTest {
     byHand.succeed();
     await("the success", () -> shop().lastSuccess() != null);
     assertThat(shop().totals().failed()).isEqualTo(4);
+    assertThat(shop().backlog().figures()).isEqualTo(new RunLine.Backlog(4096L, 1500));
     assertThat(TemporalServer.bytesOfHistories(cluster, "retries"))
         .contains("TRANSIENT_ERROR", "more-pages")
         .doesNotContain(ScriptedSyncs.RECORD);

@@ -1,5 +1,6 @@
 package dev.headwater.sync.sql.store;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.DatabaseAddress;
 import dev.headwater.sync.store.RunHistory;
@@ -7,6 +8,7 @@ import dev.headwater.sync.store.RunRecord;
 import dev.headwater.sync.store.RunRecord.Status;
 import dev.headwater.sync.store.RunRecord.StreamRun;
 import dev.headwater.sync.store.SyncedTables;
+import dev.headwater.value.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -63,7 +65,7 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
   }
 
   @Override
-  public String forget(String connection) {
+  public Forgotten forget(String connection) {
     String found;
     // Opening to write would make a file that is missing.
     try (Database database = address.openToRead(schema)) {
@@ -72,9 +74,23 @@ public record SqlHistory(DatabaseAddress address, @Nullable String schema) imple
     try (Database database = address.open(found)) {
       database.lock(connection);
       RawSchema.follow(database);
+      List<String> shared =
+          database.texts(
+              "SELECT shared_state FROM %s WHERE connection = ?"
+                  .formatted(database.table(StoreFormat.CONNECTIONS)),
+              connection);
       Connections.forget(database, connection);
+      return new Forgotten(found, shared.isEmpty() ? null : readable(shared.get(0)));
     }
-    return found;
+  }
+
+  /** A damaged state is a reason to forget a connection, and must not prevent it. */
+  private static @Nullable Object readable(String state) {
+    try {
+      return Json.parse(state);
+    } catch (JsonProcessingException damaged) {
+      return null;
+    }
   }
 
   /** Those that hold bookkeeping tables. */
