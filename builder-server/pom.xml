@@ -120,10 +120,23 @@
     <profile>
       <id>full</id>
       <dependencies>
-        <!-- The tests of serve start sync.jar, so it must be built first. -->
+        <!-- The tests of serve start sync.jar, and one reads a database, so both jars are built first. -->
         <dependency>
           <groupId>dev.headwater</groupId>
           <artifactId>sync-cli</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.headwater</groupId>
+          <artifactId>sync-capture</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>

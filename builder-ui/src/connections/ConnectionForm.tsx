@@ -1,11 +1,12 @@
-import { useContext, useState } from "react";
-import { about, answer, server } from "../api/client";
+import { useContext, useState, type ReactNode } from "react";
+import { about, answer, server, type Api } from "../api/client";
 import { addressOf } from "../session/workspace";
 import { Button, Labelled, Notice } from "../ui/controls";
 import { display, isObject, objectOr, tryParseJson } from "../values/json";
-import { Card, ChoiceField, FormContext, TextField, useValue } from "./fields";
+import { Card, ChoiceField, FormContext, ListField, TextField, useValue } from "./fields";
 import { absolute } from "./health";
 import { SCHEDULES } from "./NewConnection";
+import { BY_CURSOR, FROM_LOG } from "./NewDatabase";
 import type { ServerState } from "./parts";
 import { readSource, type Source } from "./source";
 import { StreamList, TableChoices } from "./StreamsForm";
@@ -18,10 +19,15 @@ export function ConnectionForm({
   connectors,
   nextRuns,
   state,
+  check,
+  tables,
 }: {
   connectors: string[];
   nextRuns: string[];
   state: ServerState;
+  /** The way to check a source that is a database, and the tables that it has found. */
+  check: ReactNode;
+  tables: Api["DiscoveredStream"][] | undefined;
 }) {
   const { values } = useContext(FormContext);
   const [asked, setAsked] = useState(0);
@@ -39,6 +45,7 @@ export function ConnectionForm({
   const source = value?.connector === connector ? value : undefined;
   const problem = error ?? source?.problem;
   const command = (end: string) => valueAt(values, [end, "command"]) !== undefined;
+  const database = valueAt(values, ["source", "database"]) !== undefined;
   return (
     <>
       <fieldset className="stack" disabled={state.shared}>
@@ -48,7 +55,9 @@ export function ConnectionForm({
           </Notice>
         )}
         <Card title="Source">
-          {command("source") ? (
+          {database ? (
+            <DatabaseSource />
+          ) : command("source") ? (
             <TextField label="Source command" path={["source", "command"]} required />
           ) : (
             <ChoiceField
@@ -58,8 +67,11 @@ export function ConnectionForm({
               options={connectors.map((name) => [`${name}/manifest.yaml`, name])}
             />
           )}
-          <Inputs source={source} />
+          {!database && <Inputs source={source} />}
         </Card>
+      </fieldset>
+      {database && <Card title="Check">{check}</Card>}
+      <fieldset className="stack" disabled={state.shared}>
         <Card title="Destination">
           {command("destination") ? (
             <TextField label="Destination command" path={["destination", "command"]} required />
@@ -112,10 +124,11 @@ export function ConnectionForm({
             </span>
           </div>
         )}
-        {connector === undefined && (
+        {database && !tables && <p className="hint">Check the database to list its tables.</p>}
+        {connector === undefined && !database && (
           <p className="hint">For a source from outside the workspace, name the streams in the YAML.</p>
         )}
-        <StreamList offered={source?.streams} />
+        <StreamList offered={database ? tables : source?.streams} />
       </Card>
       <Card title="Tables of all streams">
         <TableChoices path={["defaults"]} />
@@ -134,6 +147,22 @@ export function ConnectionForm({
           placeholder="Never"
           suggestions={["1h", "6h", "1d"]}
         />
+        {database && (
+          <div className="field-grid">
+            <TextField
+              label="Most log retained"
+              path={["alerts", "max_retained"]}
+              placeholder="5GB"
+              suggestions={["1GB", "20GB"]}
+            />
+            <TextField
+              label="Longest lag"
+              path={["alerts", "max_lag"]}
+              placeholder="Any"
+              suggestions={["15m", "1h"]}
+            />
+          </div>
+        )}
         <fieldset className="stack" disabled={state.shared}>
           <TextField
             label="Webhook"
@@ -149,6 +178,49 @@ export function ConnectionForm({
           />
         </fieldset>
       </Card>
+    </>
+  );
+}
+
+function DatabaseSource() {
+  const path = ["source", "config"];
+  const [config] = useValue(path);
+  return (
+    <>
+      <TextField
+        label="Address"
+        path={["source", "database"]}
+        required
+        hint="A postgresql://, mysql:// or mongodb:// URL, with the user and the database."
+      />
+      {typeof config === "string" ? (
+        <TextField label="File of settings" path={path} required />
+      ) : (
+        <>
+          <TextField
+            label="Password"
+            path={[...path, "password"]}
+            hint={"Write ${NAME} or ${file:PATH} to keep the secret out of this file."}
+          />
+          <ListField label="Tables" path={[...path, "tables"]} placeholder="All" />
+          <div className="field-grid">
+            <ChoiceField
+              label="Find changes by"
+              path={[...path, "log"]}
+              placeholder={FROM_LOG}
+              options={[[false, BY_CURSOR]]}
+            />
+            {valueAt(config, ["log"]) === false && (
+              <TextField
+                label="Read again behind the cursor"
+                path={[...path, "lookback"]}
+                placeholder="0s"
+                suggestions={["10m", "1h"]}
+              />
+            )}
+          </div>
+        </>
+      )}
     </>
   );
 }

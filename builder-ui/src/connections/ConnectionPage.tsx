@@ -12,7 +12,7 @@ import { ConnectionTables } from "./ConnectionTables";
 import { DeleteDialog, RunDialog, type RunRequest } from "./dialogs";
 import { Draft, hasUnsavedEdits } from "./draft";
 import { healthOf, type Connection } from "./health";
-import { Badge, Freshness, NextRun, Trend, type ServerState } from "./parts";
+import { Backlog, Badge, Freshness, NextRun, Trend, type ServerState } from "./parts";
 import { Runs } from "./Runs";
 import { Settings } from "./Settings";
 import { usePolled } from "./usePolled";
@@ -69,6 +69,7 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
           <p className="lead clip">{connection.route}</p>
         </div>
         <dl className="connection-facts">
+          {connection.backlog && <Backlog backlog={connection.backlog} />}
           <div>
             <dt className="heading">Last success</dt>
             <dd>
@@ -110,9 +111,11 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
           <MenuItem icon={RotateCcw} onClick={() => setAsking({ kind: "REFRESH" })}>
             Refresh…
           </MenuItem>
-          <MenuItem icon={CalendarRange} onClick={() => setAsking({ kind: "BACKFILL" })}>
-            Backfill…
-          </MenuItem>
+          {!connection.readsDatabase && (
+            <MenuItem icon={CalendarRange} onClick={() => setAsking({ kind: "BACKFILL" })}>
+              Backfill…
+            </MenuItem>
+          )}
           <MenuItem icon={Eraser} onClick={() => void purge()}>
             Purge private fields…
           </MenuItem>
@@ -148,7 +151,15 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
       )}
       {tab === "settings" &&
         (draft ? (
-          <Settings workspace={workspace} name={name} draft={draft} state={state} reload={reload} />
+          <Settings
+            workspace={workspace}
+            connection={connection}
+            needsReview={needsReview}
+            onReviewed={() => setReviewed(version)}
+            draft={draft}
+            state={state}
+            reload={reload}
+          />
         ) : error === undefined ? (
           <Empty title="Opening the file" />
         ) : (
@@ -163,7 +174,9 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
           onClose={() => setAsking(undefined)}
         />
       )}
-      {deleting && <DeleteDialog name={name} onClose={() => setDeleting(false)} />}
+      {deleting && (
+        <DeleteDialog connection={connection} needsReview={needsReview} onClose={() => setDeleting(false)} />
+      )}
     </main>
   );
 }

@@ -82,15 +82,12 @@ function Overview({
         <div className="row">
           <div className="grow">
             <h1>Connections</h1>
-            <p className="lead">Each is a file in the workspace that keeps a connector's tables current.</p>
+            <p className="lead">
+              Each is a file in the workspace that keeps the tables of a connector or a database current.
+            </p>
           </div>
           {!state.shared && (
-            <Button
-              look="primary"
-              icon={Plus}
-              disabled={connectors.length === 0}
-              onClick={() => setCreating(true)}
-            >
+            <Button look="primary" icon={Plus} onClick={() => setCreating(true)}>
               New connection
             </Button>
           )}
@@ -104,7 +101,7 @@ function Overview({
         {connections.length === 0 ? (
           <div className="card">
             <Empty icon={CalendarClock} title="No connections yet">
-              Make one from a connector, or choose “Schedule this” in a connector's Sync dialog.
+              Make one from a connector or a database, or choose “Schedule this” in a connector's Sync dialog.
             </Empty>
           </div>
         ) : (

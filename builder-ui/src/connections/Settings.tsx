@@ -3,7 +3,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { Redo2, Undo2 } from "lucide-react";
-import { useEffect, useMemo, useRef, type KeyboardEvent } from "react";
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from "react";
 import { about, answer, server, type Api } from "../api/client";
 import type { TextDocument } from "../editor/document";
 import { indentedWrapping, marking, yamlColours } from "../editor/look";
@@ -13,8 +13,11 @@ import { attempt } from "../ui/toasts";
 import { useStore } from "../values/store";
 import { decode, encode } from "../yaml/encoding";
 import { ConnectionForm } from "./ConnectionForm";
+import { DatabaseCheck, type Checked } from "./DatabaseCheck";
+import { Lines } from "./dialogs";
 import type { Draft } from "./draft";
 import { FormContext } from "./fields";
+import type { Connection } from "./health";
 import type { ServerState } from "./parts";
 import { usePolled } from "./usePolled";
 import { readValues } from "./values";
@@ -35,14 +38,25 @@ const EDITING = [
 
 interface Props {
   workspace: Workspace;
-  name: string;
+  connection: Connection;
+  needsReview: boolean;
+  onReviewed: () => void;
   draft: Draft;
   state: ServerState;
   reload: () => void;
 }
 
 /** The form and the YAML, which are two views of one text. */
-export function Settings({ workspace, name, draft: { document, autosave }, state, reload }: Props) {
+export function Settings({
+  workspace,
+  connection,
+  needsReview,
+  onReviewed,
+  draft: { document, autosave },
+  state,
+  reload,
+}: Props) {
+  const { name, version } = connection;
   const { count } = useStore(document.changes);
   const { unsaved, conflict } = useStore(autosave.status);
   const { connectors } = useStore(workspace.view);
@@ -55,6 +69,17 @@ export function Settings({ workspace, name, draft: { document, autosave }, state
     );
     return { ...found, file };
   }, `${count} ${state.lost}`);
+  const [checked, setChecked] = useState<{ source: string; found: Checked }>();
+  const source = JSON.stringify(values?.source);
+  const found = checked?.source === source ? checked?.found : undefined;
+  const checkDatabase = async () => {
+    const request = { ...about(name), body: { reviewed: version } };
+    onReviewed();
+    setChecked({
+      source,
+      found: await answer(server.POST("/api/connections/{name}/database-check", request)),
+    });
+  };
   const edit = (change: (text: string) => string) =>
     void attempt(() => {
       const { text, encoding } = decode(document.file);
@@ -79,6 +104,24 @@ export function Settings({ workspace, name, draft: { document, autosave }, state
               connectors={connectors.map((connector) => connector.name)}
               nextRuns={check?.nextRuns ?? []}
               state={state}
+              tables={found?.streams}
+              check={
+                <>
+                  {needsReview && (
+                    <>
+                      <p className="hint">
+                        A check does the following, so start it only if you trust the file.
+                      </p>
+                      <Lines lines={connection.toReview} />
+                    </>
+                  )}
+                  <DatabaseCheck
+                    checked={found}
+                    check={checkDatabase}
+                    obstacle={unsaved ? "Save the file first." : undefined}
+                  />
+                </>
+              }
             />
           </FormContext>
         ) : (

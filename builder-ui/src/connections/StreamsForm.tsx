@@ -25,6 +25,13 @@ const TREATMENTS = [
   { key: "hash", label: "Hash" },
   { key: "exclude", label: "Exclude" },
 ] as const;
+/** The fields that a database's log adds begin with this. */
+const OF_LOG = "_ab_cdc_";
+
+function howRead({ cursorField }: Stream): string {
+  if (!cursorField) return "Read in full";
+  return cursorField.startsWith(OF_LOG) ? "From the log" : `Incremental by ${cursorField}`;
+}
 
 export function TableChoices({ path }: { path: Path }) {
   const placeholder = (usual: string) =>
@@ -105,7 +112,7 @@ function StreamRow({ name, all, stream }: { name: string; all?: string[]; stream
   const [open, setOpen] = useState(false);
   const path = ["streams", name];
   const synced = isSynced(values, name);
-  const fields = open && stream ? fieldsOf(stream) : [];
+  const fields = open && stream ? fieldsOf(stream).filter((field) => !field.startsWith(OF_LOG)) : [];
   const chosen = objectOr(valueAt(values, path));
   const choices = Object.keys(chosen);
   // Turning a stream off and on again must not lose what it excludes or hashes.
@@ -133,10 +140,7 @@ function StreamRow({ name, all, stream }: { name: string; all?: string[]; stream
         >
           <ChevronRight />
           <strong>{name}</strong>
-          <span className="summary">
-            {choices.map(humanize).join(", ") ||
-              (stream && (stream.cursorField ? `Incremental by ${stream.cursorField}` : "Read in full"))}
-          </span>
+          <span className="summary">{choices.map(humanize).join(", ") || (stream && howRead(stream))}</span>
         </button>
         {all && !stream && <span className="chip error">Not in the source</span>}
       </div>

@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { about, answer, server, type Api } from "../api/client";
+import { answer, server, type Api } from "../api/client";
 import { Tags } from "../forms/Tags";
-import { Labelled, Notice } from "../ui/controls";
+import { Checkbox, Labelled, Notice } from "../ui/controls";
 import { Dialog } from "../ui/overlays";
 import { toast } from "../ui/toasts";
 import { CONNECTIONS } from "./addresses";
@@ -15,7 +15,7 @@ const WORDING = {
   REFRESH: [
     "Refresh",
     "Refresh",
-    "It reads everything again, and removes the rows that the API no longer has.",
+    "It reads everything again, and removes the rows that the source no longer has.",
   ],
   BACKFILL: [
     "Backfill",
@@ -65,7 +65,7 @@ interface Props {
 export function RunDialog({ connection, request, needsReview, send, onClose }: Props) {
   // Consent is to what was shown, even if the file or the last run changes meanwhile.
   const [shown] = useState({ connection, send });
-  const [streams, setStreams] = useState<string[]>([]);
+  const [streams, setStreams] = useState(request.streams ?? []);
   const [range, setRange] = useState({ from: "", until: "" });
   const purpose = request.accept?.[0] ?? request.kind;
   const [title, submit, explanation] = WORDING[purpose];
@@ -117,19 +117,38 @@ export function RunDialog({ connection, request, needsReview, send, onClose }: P
   );
 }
 
-export function DeleteDialog({ name, onClose }: { name: string; onClose: () => void }) {
+export function DeleteDialog({ connection, needsReview, onClose }: Omit<Props, "request" | "send">) {
+  const [{ name, version, holdsSlot, toReview }] = useState(connection);
+  const [dropSlot, setDropSlot] = useState(holdsSlot);
   const remove = async () => {
-    await answer(server.DELETE("/api/connections/{name}", about(name)));
+    const params = { path: { name }, query: { dropSlot, reviewed: version } };
+    await answer(server.DELETE("/api/connections/{name}", { params }));
     Draft.forget(name);
     location.hash = CONNECTIONS;
-    toast(`Deleted ${name}`);
+    toast(dropSlot ? `Deleted ${name} and its slot` : `Deleted ${name}`);
   };
+  const submit = !holdsSlot ? "Delete" : dropSlot ? "Drop the slot and delete" : "Delete and leave the slot";
   return (
-    <Dialog title={`Delete ${name}`} submit="Delete" danger onSubmit={remove} onClose={onClose}>
+    <Dialog title={`Delete ${name}`} submit={submit} danger onSubmit={remove} onClose={onClose}>
       <p>
         Its tables and its state stay in the destination. Its file moves to{" "}
         <code>.headwater/deleted-connections</code>.
       </p>
+      {holdsSlot && (
+        <>
+          <Checkbox label="Drop its replication slot" checked={dropSlot} onChange={setDropSlot} />
+          {dropSlot ? (
+            <p className="hint">
+              PostgreSQL then lets go of its log, and only a refresh can bring these tables up to date again.
+            </p>
+          ) : (
+            <Notice tone="warning">
+              A slot that nothing reads makes PostgreSQL retain its log, which can fill the disk.
+            </Notice>
+          )}
+        </>
+      )}
+      {dropSlot && needsReview && <Lines lines={toReview} />}
     </Dialog>
   );
 }

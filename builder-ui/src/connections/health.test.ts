@@ -26,6 +26,8 @@ const WELL: Connection = {
   stale: false,
   edited: false,
   toReview: [],
+  readsDatabase: false,
+  holdsSlot: false,
   progress: [],
   runs: [RUN],
 };
@@ -42,6 +44,7 @@ test.each<[string, Partial<Connection>]>([
   ["Broken file", { problem: "line 3" }],
   ["Paused", { pause: "BY_USER" }],
   ["Paused by failures", { pause: "BY_FAILURES" }],
+  ["Behind", { backlog: { lagMs: 1, at: "", excesses: ["too much is retained"] } }],
   ["Stale", { stale: true }],
   ["Waiting", { activity: "QUEUED" }],
   ["Edited", { edited: true }],

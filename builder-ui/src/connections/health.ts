@@ -1,4 +1,5 @@
 import type { Api } from "../api/client";
+import { sentence } from "../values/words";
 
 export type Connection = Api["ConnectionView"];
 export type Run = Api["ConnectionRun"];
@@ -38,7 +39,13 @@ export function healthOf(connection: Connection, server: { schedules: boolean; l
   if (problem !== undefined) return { label: "Broken file", tone: "error", reason: problem };
   if (pause === "BY_FAILURES") return { label: "Paused by failures", tone: "error", reason: last?.reason };
   if (last?.tone === "error") return last;
-  if (pause) return warning("Paused", "It starts no scheduled runs until you resume it.");
+  const excess = connection.backlog?.excesses[0];
+  if (excess !== undefined && !pause) return warning("Behind", sentence(excess));
+  if (pause)
+    return warning(
+      "Paused",
+      `It starts no scheduled runs until you resume it.${connection.holdsSlot ? " Meanwhile its database retains the log for it." : ""}`,
+    );
   if (stale) return warning("Stale", "The last success is older than its alerts allow.");
   if (last?.tone === "warning") return last;
   if (schedule !== undefined && !server.schedules)
@@ -63,12 +70,17 @@ const UNITS = [
   [1, "s"],
 ] as const;
 
+/** "5 min", or undefined for less than a second. */
+export function span(seconds: number): string | undefined {
+  const unit = UNITS.find(([size]) => seconds >= size);
+  return unit && `${Math.floor(seconds / unit[0])} ${unit[1]}`;
+}
+
 /** "5 min ago" or "in 2 h". */
 export function relative(instant: string, now: string): string {
   const seconds = (Date.parse(instant) - Date.parse(now)) / 1000;
-  const unit = UNITS.find(([size]) => Math.abs(seconds) >= size);
-  if (!unit) return "now";
-  const amount = `${Math.floor(Math.abs(seconds) / unit[0])} ${unit[1]}`;
+  const amount = span(Math.abs(seconds));
+  if (amount === undefined) return "now";
   return seconds < 0 ? `${amount} ago` : `in ${amount}`;
 }
 

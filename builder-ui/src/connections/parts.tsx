@@ -1,7 +1,8 @@
 import { CircleDashed } from "lucide-react";
+import { size } from "../sync/RunChart";
 import { Spinner, TONES } from "../ui/controls";
 import { count } from "../values/words";
-import { absolute, healthOfRun, relative, type Connection, type Health, type Run } from "./health";
+import { absolute, healthOfRun, relative, span, type Connection, type Health, type Run } from "./health";
 
 export interface ServerState {
   schedules: boolean;
@@ -52,6 +53,29 @@ export function Freshness({
     <time className={stale ? "stale" : ""} title={absolute(lastSuccess)}>
       {state.lost ? absolute(lastSuccess) : relative(lastSuccess, state.now)}
     </time>
+  );
+}
+
+/** Facts for a list of them. */
+export function Backlog({
+  backlog: { retainedBytes, lagMs, at },
+}: {
+  backlog: NonNullable<Connection["backlog"]>;
+}) {
+  const title = `As a run reported it on ${absolute(at)}`;
+  return (
+    <>
+      {retainedBytes !== undefined && (
+        <div title={title}>
+          <dt className="heading">Log retained</dt>
+          <dd>{size(retainedBytes)}</dd>
+        </div>
+      )}
+      <div title={title}>
+        <dt className="heading">Lag at last run</dt>
+        <dd>{span(lagMs / 1000) ?? "Under 1 s"}</dd>
+      </div>
+    </>
   );
 }
 

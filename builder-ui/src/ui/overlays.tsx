@@ -84,9 +84,10 @@ interface NameDialogProps {
   submit: string;
   initial: string;
   hint?: string;
+  wide?: boolean;
   onSubmit: (name: string) => unknown;
   onClose: () => void;
-  children?: ReactNode;
+  children?: ReactNode | ((name: string) => ReactNode);
 }
 
 export function NameDialog({ initial, hint, onSubmit, children, ...dialog }: NameDialogProps) {
@@ -106,7 +107,7 @@ export function NameDialog({ initial, hint, onSubmit, children, ...dialog }: Nam
           />
         )}
       </Labelled>
-      {children}
+      {typeof children === "function" ? children(name.trim()) : children}
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 package dev.headwater.server.api;
 
+import dev.headwater.server.api.RunApi.DiscoveredStream;
 import dev.headwater.server.api.SyncApi.SyncActivity;
 import dev.headwater.server.api.SyncApi.SyncMessage;
 import dev.headwater.server.api.SyncApi.SyncStatus;
@@ -34,8 +35,19 @@ public final class ConnectionApi {
           boolean edited,
       @Schema(description = "Why alerts do not arrive.") @Nullable String alertProblem,
       @Schema(description = "What the user must review before it runs.") List<String> toReview,
+      @Schema(description = "Whether its source is a database.") boolean readsDatabase,
+      @Schema(description = "Whether that may hold a replication slot for it.") boolean holdsSlot,
+      @Schema(description = "The last that a run reported.") @Nullable ConnectionBacklog backlog,
       @Schema(description = "The streams of the run under way.") List<SyncActivity> progress,
       @Schema(description = "The last runs, newest first.") List<ConnectionRun> runs) {}
+
+  @Schema(description = "How far a connection was behind its database's log.")
+  public record ConnectionBacklog(
+      @Schema(description = "The log that the database retained.") @Nullable Long retainedBytes,
+      @Schema(description = "The age of the last committed position.") long lagMs,
+      @Schema(description = "When the run that reported it ended.") String at,
+      @Schema(description = "The limits that it passes, each as a clause.")
+          List<String> excesses) {}
 
   @Schema(description = "What a connection is doing.")
   public enum ConnectionActivity {
@@ -114,13 +126,49 @@ public final class ConnectionApi {
       @Schema(description = "The cause and the cure.") String message,
       @Schema(description = "Whether it keeps the file from being saved.") boolean blocking) {}
 
-  @Schema(description = "A connection to make of a connector and its test values.")
+  @Schema(
+      description = "A connection to make of a connector and its test values, or of a database.")
   public record NewConnection(
       String name,
-      @Schema(description = "The connector's name or id.") String connector,
+      @Schema(description = "The connector's name or id.") @Nullable String connector,
+      @Schema(description = "The source, in place of a connector.") @Nullable NewDatabase database,
       @Schema(description = "Whose test values to use. By default config.")
           @Nullable String environment,
       @Schema(description = "Without one, it runs only by hand.") @Nullable String schedule,
       @Schema(description = "Whether to go on from a copy of that environment's synced database.")
           boolean keepState) {}
+
+  @Schema(description = "A database to read.")
+  public record NewDatabase(
+      @Schema(description = "What kind of server has it.") DatabaseKind kind,
+      @Schema(description = "That server's name or address.") String host,
+      @Schema(description = "By default the usual one of its kind.") @Nullable Integer port,
+      String name,
+      @Schema(description = "Who signs in.") @Nullable String user,
+      @Schema(description = "It is kept in a private file, unless it is one ${VARIABLE}.")
+          @Nullable String password,
+      @Schema(description = "Where * stands for any text. Empty for all.") List<String> tables,
+      @Schema(description = "Whether changes come from the log, and not by a cursor.")
+          boolean log) {}
+
+  @Schema(description = "A kind of database server.")
+  public enum DatabaseKind {
+    POSTGRESQL,
+    MYSQL,
+    MONGODB
+  }
+
+  @Schema(description = "Which database to check: that of the saved file, or one given here.")
+  public record DatabaseCheckRequest(
+      @Schema(description = "That of a connection which is yet to be made.")
+          @Nullable NewDatabase database,
+      @Schema(description = "The version of the file that the user reviewed.")
+          @Nullable String reviewed) {}
+
+  @Schema(description = "What a dry run found in a source database.")
+  public record DatabaseCheck(
+      @Schema(description = "Whether a sync can run.") boolean ready,
+      @Schema(description = "The errors and warnings.") List<SyncMessage> findings,
+      @Schema(description = "The tables that it offers, if they could be listed.")
+          @Nullable List<DiscoveredStream> streams) {}
 }

@@ -6,6 +6,7 @@ import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ConnectionApi.ConnectionConsent;
 import dev.headwater.server.api.ConnectionApi.ConnectionRunRequest;
+import dev.headwater.server.api.ConnectionApi.DatabaseCheck;
 import dev.headwater.server.api.ErrorCode;
 import dev.headwater.server.api.SyncApi.SyncTable;
 import dev.headwater.server.api.SyncApi.TableRows;
@@ -32,7 +33,8 @@ record ConnectionActions(
     ConnectionFiles files,
     ConnectionEditing editing,
     ConnectionRules rules,
-    ConnectionViews views) {
+    ConnectionViews views,
+    SourceDatabases databases) {
 
   void run(String name, ConnectionRunRequest wanted) {
     ConnectionDocument document = reviewed(name, wanted.reviewed());
@@ -50,12 +52,25 @@ record ConnectionActions(
         name, rules.mayRunPython(document) ? request : request.with(RunRequest.Option.NO_PYTHON));
   }
 
-  void delete(String name) {
+  DatabaseCheck checkDatabase(String name, @Nullable String reviewed) {
+    ConnectionDocument document = reviewed(name, reviewed);
+    requireNotRunning(name);
+    return databases.check(document, views.cleaner(name));
+  }
+
+  void delete(String name, boolean dropsSlot, @Nullable String reviewed) {
     rules.requireOwnServer();
+    requireNotRunning(name);
+    if (dropsSlot) {
+      databases.dropSlot(reviewed(name, reviewed), views.cleaner(name));
+    }
+    files.delete(name);
+  }
+
+  private void requireNotRunning(String name) {
     if (scheduler.connection(name).activity() == Activity.RUNNING) {
       throw new ApiException(ErrorCode.BUSY, "This connection is running. Cancel the run first.");
     }
-    files.delete(name);
   }
 
   List<SyncTable> tables(String name, @Nullable String reviewed) {

@@ -107,24 +107,60 @@ record ConnectionEditing(
     }
   }
 
-  /** The file names the test values' file, so it holds none of them. */
   void create(NewConnection wanted) {
     rules.requireOwnServer();
-    Workspace workspace = environments.workspace();
-    String connector = workspace.nameOf(wanted.connector());
-    String environment = environments.require(connector, wanted.environment());
-    String config = connector + "/secrets/" + environment + ".json";
+    if (wanted.connector() != null && wanted.database() == null) {
+      createOfConnector(wanted, wanted.connector());
+    } else if (wanted.connector() == null && wanted.database() != null && !wanted.keepState()) {
+      createOfDatabase(wanted, new DatabaseText(wanted.database()));
+    } else {
+      throw ApiException.invalid(
+          "Name either a connector or a database. Only a connector has a state to keep.");
+    }
+  }
+
+  private void createOfDatabase(NewConnection wanted, DatabaseText source) {
+    String passwordFile = files.freePasswordFile(wanted.name());
+    String password = source.passwordToKeep();
+    files.create(
+        wanted.name(),
+        newText(wanted, source.lines(passwordFile)),
+        destination -> {
+          if (password != null) {
+            files.keepPassword(passwordFile, password);
+          }
+        });
+  }
+
+  private String newText(NewConnection wanted, String source) {
     String text =
-        "version: 1\nsource:\n  manifest: %s/%s\n%sdestination:\n  to: %s\n%s"
+        "version: 1\nsource:\n%sdestination:\n  to: %s\n%s"
             .formatted(
-                connector,
-                Workspace.MANIFEST,
-                Files.exists(workspace.root().resolve(config)) ? "  config: " + config + "\n" : "",
+                source,
                 Json.print(ConnectionFiles.databaseOf(wanted.name())),
                 wanted.schedule() == null
                     ? ""
                     : "schedule: " + Json.print(wanted.schedule()) + "\n");
     rules.requireSavable("", text, parse(wanted.name(), text));
+    return text;
+  }
+
+  /** The file names the test values' file, so it holds none of them. */
+  private void createOfConnector(NewConnection wanted, String nameOrId) {
+    Workspace workspace = environments.workspace();
+    String connector = workspace.nameOf(nameOrId);
+    String environment = environments.require(connector, wanted.environment());
+    String config = connector + "/secrets/" + environment + ".json";
+    String text =
+        newText(
+            wanted,
+            "  manifest: %s/%s\n%s"
+                .formatted(
+                    connector,
+                    Workspace.MANIFEST,
+                    Files.exists(workspace.root().resolve(config))
+                        ? "  config: " + config + "\n"
+                        : ""));
     if (wanted.keepState()) {
       syncs.handOver(
           connector, environment, wanted.name(), copy -> files.create(wanted.name(), text, copy));
@@ -164,7 +200,8 @@ record ConnectionEditing(
   private Set<String> secretKeys(String text) {
     Node root = HiddenText.parse(text);
     Node config = root == null ? null : root.at("/source/config");
-    if (config instanceof Node.Scalar) {
+    // A database's only secret is its password, which its name gives away.
+    if (config instanceof Node.Scalar || (root != null && root.at("/source/database") != null)) {
       return Set.of();
     }
     try {

@@ -7,6 +7,8 @@ import dev.headwater.server.api.ConnectionApi.ConnectionDraft;
 import dev.headwater.server.api.ConnectionApi.ConnectionList;
 import dev.headwater.server.api.ConnectionApi.ConnectionLogLine;
 import dev.headwater.server.api.ConnectionApi.ConnectionRunRequest;
+import dev.headwater.server.api.ConnectionApi.DatabaseCheck;
+import dev.headwater.server.api.ConnectionApi.DatabaseCheckRequest;
 import dev.headwater.server.api.ConnectionApi.NewConnection;
 import dev.headwater.server.api.SyncApi.SyncTable;
 import dev.headwater.server.api.SyncApi.TableRows;
@@ -31,16 +33,19 @@ public class ConnectionRoutes {
   private final ConnectionViews views;
   private final ConnectionEditing editing;
   private final ConnectionActions actions;
+  private final SourceDatabases databases;
 
   ConnectionRoutes(
       Scheduler scheduler,
       ConnectionViews views,
       ConnectionEditing editing,
-      ConnectionActions actions) {
+      ConnectionActions actions,
+      SourceDatabases databases) {
     this.scheduler = scheduler;
     this.views = views;
     this.editing = editing;
     this.actions = actions;
+    this.databases = databases;
   }
 
   @GET
@@ -52,16 +57,27 @@ public class ConnectionRoutes {
 
   @POST
   @Path("connections")
-  @Operation(summary = "Make a connection of a connector and its test values")
+  @Operation(summary = "Make a connection of a connector and its test values, or of a database")
   public void createConnection(NewConnection wanted) {
     editing.create(wanted);
+  }
+
+  @POST
+  @Path("connections/{name}/database-check")
+  @Operation(summary = "Find what a connection's source database lacks, and list its tables")
+  public DatabaseCheck checkConnectionDatabase(
+      @RestPath String name, DatabaseCheckRequest request) {
+    return request.database() == null
+        ? actions.checkDatabase(name, request.reviewed())
+        : databases.checkNew(name, request.database());
   }
 
   @DELETE
   @Path("connections/{name}")
   @Operation(summary = "Set a connection's file aside. Its tables and state stay")
-  public void deleteConnection(@RestPath String name) {
-    actions.delete(name);
+  public void deleteConnection(
+      @RestPath String name, @RestQuery boolean dropSlot, @RestQuery @Nullable String reviewed) {
+    actions.delete(name, dropSlot, reviewed);
   }
 
   @GET

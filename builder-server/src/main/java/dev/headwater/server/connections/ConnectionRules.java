@@ -27,13 +27,22 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 record ConnectionRules(Workspace workspace, PythonGate python, Scheduler scheduler) {
   private static final List<String> OPEN_WHEN_SHARED =
-      List.of("schedule", "timezone", "streams", "defaults", "accept", "alerts.max_age");
+      List.of(
+          "schedule",
+          "timezone",
+          "streams",
+          "defaults",
+          "accept",
+          "alerts.max_age",
+          "alerts.max_retained",
+          "alerts.max_lag");
   private static final List<String> RUN =
       List.of(
           "/source/command", "/source/python", "/source/plugins", "/destination/command", "/after");
   private static final List<String> PATHS =
       List.of(
           "/source/manifest",
+          "/source/database",
           "/source/config",
           "/source/catalog",
           "/destination/to",

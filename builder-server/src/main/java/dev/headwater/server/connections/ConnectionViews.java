@@ -1,8 +1,10 @@
 package dev.headwater.server.connections;
 
+import dev.headwater.document.Node;
 import dev.headwater.failure.Failure;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ConnectionApi.ConnectionActivity;
+import dev.headwater.server.api.ConnectionApi.ConnectionBacklog;
 import dev.headwater.server.api.ConnectionApi.ConnectionList;
 import dev.headwater.server.api.ConnectionApi.ConnectionLogLine;
 import dev.headwater.server.api.ConnectionApi.ConnectionPause;
@@ -16,6 +18,7 @@ import dev.headwater.server.api.SyncApi.SyncStatus;
 import dev.headwater.server.workspace.ConnectionFiles;
 import dev.headwater.sync.file.ConnectionDocument;
 import dev.headwater.sync.file.ConnectionFile;
+import dev.headwater.sync.report.BacklogLimits;
 import dev.headwater.sync.report.RunLine;
 import dev.headwater.sync.schedule.ConnectionStatus;
 import dev.headwater.sync.schedule.Run;
@@ -28,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** What the browser sees of the scheduler. */
 @Singleton
@@ -63,6 +67,8 @@ record ConnectionViews(
     String problem = status.problem();
     List<String> toReview = List.of();
     boolean edited = false;
+    Node written = null;
+    BacklogLimits limits = BacklogLimits.DEFAULT;
     UnaryOperator<String> clean = editing::shorten;
     try {
       String text = files.read(name);
@@ -71,7 +77,9 @@ record ConnectionViews(
       version = files.fingerprint(text);
       edited = isEditedSinceSync(status);
       String shown = hidden.shown();
+      written = HiddenText.parse(shown);
       ConnectionDocument document = editing.parse(name, shown);
+      limits = BacklogLimits.of(document.content());
       route = routeOf(document.content());
       toReview = rules.toReview(text, shown);
       ConnectionEditing.requireManifest(document);
@@ -93,6 +101,9 @@ record ConnectionViews(
         edited,
         status.alertProblem() == null ? null : clean.apply(status.alertProblem()),
         toReview,
+        written != null && written.at("/source/database") != null,
+        written != null && mayHoldSlot(written, status),
+        backlog(status.backlog(), limits),
         status.progress().stream().map(ConnectionViews::activity).toList(),
         status.runs().stream().limit(MAX_RUNS).map(run -> run(run, cleaned)).toList());
   }
@@ -108,14 +119,41 @@ record ConnectionViews(
         .isPresent();
   }
 
+  /** An address that comes from a secret may be PostgreSQL's. A slot outlasts "log: false". */
+  private static boolean mayHoldSlot(Node file, ConnectionStatus status) {
+    Node database = file.at("/source/database");
+    Node log = file.at("/source/config/log");
+    return database != null
+        && String.valueOf(database.value()).matches("(?is)(postgres|\\$\\{).*")
+        && (log == null
+            || !Boolean.FALSE.equals(log.value())
+            || status.runs().stream().anyMatch(run -> run.result().backlog() != null));
+  }
+
+  private static @Nullable ConnectionBacklog backlog(
+      ConnectionStatus.@Nullable Measured measured, BacklogLimits limits) {
+    return measured == null
+        ? null
+        : new ConnectionBacklog(
+            measured.figures().retainedBytes(),
+            measured.figures().lagMillis(),
+            measured.at().toString(),
+            limits.excesses(measured.figures()));
+  }
+
   private static String routeOf(ConnectionFile file) {
     String manifest = file.source().manifest();
-    String to = file.destination().to();
-    return (manifest == null ? "a command" : manifest.replaceFirst("/manifest\\.yaml$", ""))
+    return (manifest == null
+            ? placeOf(file.source().database())
+            : manifest.replaceFirst("/manifest\\.yaml$", ""))
         + " → "
-        + (to == null
-            ? "a command"
-            : to.replaceFirst("(?s)://.*@", "://").replaceFirst("(?s)\\?.*", ""));
+        + placeOf(file.destination().to());
+  }
+
+  private static String placeOf(@Nullable String database) {
+    return database == null
+        ? "a command"
+        : database.replaceFirst("(?s)://.*@", "://").replaceFirst("(?s)\\?.*", "");
   }
 
   private static SyncActivity activity(RunLine.Moving stream) {
@@ -162,7 +200,7 @@ record ConnectionViews(
             .toList());
   }
 
-  private static SyncMessage message(RunLine.Message message, UnaryOperator<String> clean) {
+  static SyncMessage message(RunLine.Message message, UnaryOperator<String> clean) {
     String text =
         message.stream() == null ? message.text() : about(message.stream(), message.text());
     return new SyncMessage(

@@ -38,6 +38,10 @@ final class HiddenText {
   private static final Pattern IN_BLOCK = Pattern.compile("(?:(?![ \\t]#)[^\\r\\n])*+");
   private static final Pattern BLOCK_HEADER = Pattern.compile("[|>][-+0-9]*");
   private static final Pattern PASSWORD = Pattern.compile("://[^\\s:/]*:(\\S+)@");
+  // A database's URL is a whole value, so its password may have spaces. A port is no password.
+  private static final Pattern SPACED_PASSWORD =
+      Pattern.compile(
+          "(?i)\\b(?:postgres(?:ql)?|mysql|mariadb|mongodb(?:\\+srv)?)://[^\\s:/@]*:(?!\\d+[/,])([^\\s@]* [^@\\r\\n]*(?:@\\S*)?)@");
   private static final Pattern SIGN_IN = Pattern.compile("\\b(?:Bearer|Basic) +([^\\s\"',}]{8,})");
   private static final Pattern ARGUMENT =
       Pattern.compile(
@@ -60,6 +64,7 @@ final class HiddenText {
     shown = text;
     Node root = parse(text);
     hideValues(root == null);
+    hideGroup(SPACED_PASSWORD);
     hideGroup(PASSWORD);
     hideGroup(SIGN_IN);
     hideGroup(ARGUMENT);

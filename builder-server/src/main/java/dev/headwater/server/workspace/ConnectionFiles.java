@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public final class ConnectionFiles {
   private static final String DATABASES = ".data";
+  private static final String PASSWORDS = ".secrets";
 
   private final Disk disk;
   private final ByteString key;
@@ -74,6 +75,31 @@ public final class ConnectionFiles {
   /** The path of a new connection's DuckDB file, from the workspace's folder. Git ignores it. */
   public static String databaseOf(String name) {
     return DATABASES + "/" + name + ".duckdb";
+  }
+
+  /** Where that file would be. */
+  public Path newDatabase(String name) {
+    return disk.at(disk.root(), databaseOf(Disk.requireName(name)));
+  }
+
+  /** A path for a new connection's password. One that is taken may serve a renamed connection. */
+  public String freePasswordFile(String name) {
+    String stem = PASSWORDS + "/" + Disk.requireName(name);
+    String path = stem + ".password";
+    for (int number = 2; Files.exists(disk.at(disk.root(), path)); number++) {
+      path = stem + "-" + number + ".password";
+    }
+    return path;
+  }
+
+  /** Only its owner can read it, and git ignores it. */
+  public void keepPassword(String path, String password) {
+    disk.locked(
+        () -> {
+          disk.privateFolder(disk.at(disk.root(), PASSWORDS));
+          AtomicFiles.writePrivate(disk.at(disk.root(), path), password.getBytes(UTF_8));
+          return path;
+        });
   }
 
   /** The file comes last, so that no run starts before its database is prepared. */

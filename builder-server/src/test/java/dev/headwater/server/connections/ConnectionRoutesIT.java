@@ -8,7 +8,9 @@ import dev.headwater.server.api.ConnectionApi.ConnectionDraft;
 import dev.headwater.server.api.ConnectionApi.ConnectionList;
 import dev.headwater.server.api.ConnectionApi.ConnectionProblem;
 import dev.headwater.server.api.ConnectionApi.ConnectionView;
+import dev.headwater.server.api.ConnectionApi.DatabaseKind;
 import dev.headwater.server.api.ConnectionApi.NewConnection;
+import dev.headwater.server.api.ConnectionApi.NewDatabase;
 import dev.headwater.server.api.WorkspaceApi.ManifestEdit;
 import dev.headwater.server.api.WorkspaceApi.ManifestText;
 import dev.headwater.server.testing.Ide;
@@ -200,7 +202,7 @@ class ConnectionRoutesIT {
                 .ide
                 .post(
                     "/api/connections",
-                    new NewConnection("more", project.name(), null, null, false))
+                    new NewConnection("more", project.name(), null, null, null, false))
                 .status())
         .isEqualTo(403);
     assertThat(subject.save(text, "every 1h", "every 2h\nstreams: {a: {hash: [b]}}").status())
@@ -208,11 +210,72 @@ class ConnectionRoutesIT {
   }
 
   @Test
+  void aDatabasesPasswordIsKeptBesideItsFileAndItsServerIsReviewed() throws IOException {
+    Subject subject = new Subject(Ide.local(), Project.create(Ide.local(), MANIFEST));
+    Ide ide = subject.ide;
+    String name = subject.project.name();
+    NewDatabase database =
+        new NewDatabase(
+            DatabaseKind.POSTGRESQL,
+            "localhost",
+            1,
+            "my shop",
+            "a@b",
+            "s3cr3t ${x",
+            List.of("${HOME}"),
+            true);
+
+    ide.post("/api/connections", new NewConnection(name, null, database, null, null, false));
+
+    Path password = ide.folder().resolve(".secrets/" + name + ".password");
+    assertThat(password).hasContent("s3cr3t ${x");
+    assertThat(Files.getPosixFilePermissions(password)).hasSize(2);
+    assertThat(subject.read().text())
+        .isEqualTo(Files.readString(subject.file()))
+        .contains("postgresql://a%40b@localhost:1/my%20shop", "tables: [\"$${HOME}\"]")
+        .doesNotContain("s3cr3t");
+    assertThat(subject.view().holdsSlot()).isTrue();
+    assertThat(subject.view().toReview()).contains("Uses postgresql://a%40b@localhost:1/my%20shop");
+    assertThat(
+            List.of(
+                ide.post(subject.route("/run"), Map.of("kind", "SYNC")),
+                ide.post(subject.route("/database-check"), Map.of()),
+                ide.send("DELETE", subject.route("?dropSlot=true"), Map.of())))
+        .allSatisfy(answer -> assertThat(answer.refusal()).contains("Review it first"));
+    assertThat(subject.file()).exists();
+  }
+
+  @Test
+  void aPasswordInADatabasesAddressStaysOutOfEveryAnswer() throws IOException {
+    Subject subject = Subject.on(Ide.local(), "");
+    Files.writeString(
+        subject.file(),
+        "version: 1\nsource:\n  database: mysql://me:s3cr3t@localhost/shop\n  config: {tables: [orders]}\ndestination: {to: a.duckdb}\n");
+
+    assertThat(subject.view().route()).isEqualTo("mysql://localhost/shop → a.duckdb");
+    assertThat(subject.view().holdsSlot()).isFalse();
+    assertThat(subject.view() + subject.read().text())
+        .contains("[orders]")
+        .doesNotContain("s3cr3t");
+  }
+
+  @Test
+  void onlyOnesOwnServerChecksANewDatabaseAndOnlyAtAPlainHost() {
+    NewDatabase database =
+        new NewDatabase(DatabaseKind.MYSQL, "${HOME}", null, "shop", null, null, List.of(), true);
+    String route = "/api/connections/new/database-check";
+
+    assertThat(Ide.shared().post(route, Map.of("database", database)).status()).isEqualTo(403);
+    assertThat(Ide.local().post(route, Map.of("database", database)).refusal())
+        .contains("The host is a name or an address alone");
+  }
+
+  @Test
   void aConnectionIsMadeOnceAndCanBePausedAndDeleted() {
     Subject subject = new Subject(Ide.local(), Project.create(Ide.local(), MANIFEST));
     String name = subject.project.name();
     subject.project.set("pin", "a-s3cr3t");
-    NewConnection wanted = new NewConnection(name, name, null, "*/5 * * * *", false);
+    NewConnection wanted = new NewConnection(name, name, null, null, "*/5 * * * *", false);
 
     subject.ide.post("/api/connections", wanted);
 
