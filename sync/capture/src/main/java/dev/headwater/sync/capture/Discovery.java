@@ -38,7 +38,7 @@ record Discovery(
       if (!pattern.contains("*") && seen.stream().noneMatch(id -> id.isCalled(pattern))) {
         List<String> names = database.tableIds().stream().map(StreamId::toString).toList();
         throw Failure.config(
-            null,
+            settings.placeOfTables(),
             "\"tables\" names \"%s\", and the database has no such table%s"
                 .formatted(pattern, Suggestions.didYouMean(pattern, names)));
       }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.headwater.document.Node;
 import dev.headwater.engine.CheckpointInterval;
 import dev.headwater.failure.Failure;
+import dev.headwater.failure.Location;
 import dev.headwater.failure.Suggestions;
 import dev.headwater.protocol.CatalogEntry;
 import dev.headwater.sync.connection.Databases;
@@ -29,6 +30,7 @@ public record Settings(
     String url,
     @Nullable String password,
     List<String> tables,
+    Location placeOfTables,
     boolean readsLog,
     Duration lookback,
     @Nullable String slot,
@@ -115,6 +117,7 @@ public record Settings(
         url,
         password == null ? environment.get(PASSWORD_VARIABLE) : password,
         given.patterns(Key.TABLES),
+        given.place(Key.TABLES),
         given.flag(Key.LOG),
         given.duration(Key.LOOKBACK),
         given.name(Key.SLOT),
@@ -211,8 +214,11 @@ public record Settings(
     }
 
     Failure refusal(Key key, String wanted) {
-      Node node = requireNonNullElse(config.get(key.toString()), config);
-      return Failure.config(node.location(), "\"%s\" takes %s".formatted(key, wanted));
+      return Failure.config(place(key), "\"%s\" takes %s".formatted(key, wanted));
+    }
+
+    Location place(Key key) {
+      return requireNonNullElse(config.get(key.toString()), config).location();
     }
 
     private @Nullable Object value(Key key) {
