@@ -14,6 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class JsonBuffer extends OutputStream {
   private static final int MAX_DEPTH = 1000;
 
+  private static final byte[] NULL = "null".getBytes(UTF_8);
+  private static final int KNOWN_KEYS = 256;
+  private static final int MAX_KNOWN_KEY = 80;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Key(String text, byte[] json) {}
+
+  private final @Nullable Key[] knownKeys;
   private final int usualCapacity;
   private final boolean spellsNonFinite;
   private byte[] bytes;
@@ -28,6 +36,8 @@ public final class JsonBuffer extends OutputStream {
   private JsonBuffer(int usualCapacity, boolean spellsNonFinite) {
     this.usualCapacity = usualCapacity;
     this.spellsNonFinite = spellsNonFinite;
+    // A small buffer is for one value, and would spend more on the table than it saves.
+    this.knownKeys = new Key[usualCapacity < 1 << 15 ? 1 : KNOWN_KEYS];
     this.bytes = new byte[usualCapacity];
   }
 
@@ -56,14 +66,32 @@ public final class JsonBuffer extends OutputStream {
         write(',');
       }
       separate = true;
-      value(String.valueOf(member.getKey()));
-      write(':');
+      key(String.valueOf(member.getKey()));
       value(member.getValue());
     }
   }
 
+  /** Records repeat their keys, so the first ones are kept as bytes. */
+  private void key(String key) throws IOException {
+    int slot = key.hashCode() & (knownKeys.length - 1);
+    Key known = knownKeys[slot];
+    if (known != null && known.text().equals(key)) {
+      write(known.json());
+      return;
+    }
+    int start = size;
+    value(key);
+    write(':');
+    if (known == null && size - start <= MAX_KNOWN_KEY) {
+      knownKeys[slot] = new Key(key, Arrays.copyOfRange(bytes, start, size));
+    }
+  }
+
   private void encode(@Nullable Object value) throws IOException {
-    if (value instanceof Long
+    if (value == null) {
+      write(NULL);
+    } else if (value instanceof Long
+        || value instanceof Boolean
         || value instanceof Decimal
         || (spellsNonFinite && value instanceof Double number && !Double.isFinite(number))) {
       write(value.toString().getBytes(UTF_8));

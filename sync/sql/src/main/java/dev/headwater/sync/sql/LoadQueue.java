@@ -36,13 +36,15 @@ final class LoadQueue implements Sink, AutoCloseable {
   private static final Set<String> NOTHING_TO_RESUME =
       Set.of("__ab_no_cursor_state_message", "__ab_full_refresh_state_message");
 
+  private static final ThreadLocal<JsonBuffer> BUFFERS =
+      ThreadLocal.withInitial(() -> new JsonBuffer(1 << 15));
+
   private final Progress progress;
   private final Map<StreamId, ConfiguredStream> streams = new HashMap<>();
   private final Map<StreamId, RecordSpool> open = new HashMap<>();
   private final Map<StreamId, @Nullable Object> resumePoints;
   private final Deque<LoadStep> waiting = new ArrayDeque<>();
   private final List<LoadStep> awaitingState = new ArrayList<>();
-  private final JsonBuffer json = new JsonBuffer(1 << 16);
   private long waitingBytes;
   private int waitingSpools;
   private @Nullable Failure damage;
@@ -62,10 +64,10 @@ final class LoadQueue implements Sink, AutoCloseable {
       Map<String, @Nullable Object> data,
       Map<String, @Nullable Object> extras) {
     progress.of(stream).countRead();
+    JsonBuffer json = encode(data);
     synchronized (this) {
       awaitRoom();
       RecordSpool spool = requireNonNull(open.get(stream));
-      encode(data);
       try {
         spool.add(emittedAt, json);
       } catch (Failure diskFull) {
@@ -188,12 +190,14 @@ final class LoadQueue implements Sink, AutoCloseable {
   }
 
   /** A record is encoded apart from its spool, so that one that fails leaves no part there. */
-  private void encode(Map<String, @Nullable Object> data) {
+  private static JsonBuffer encode(Map<String, @Nullable Object> data) {
+    JsonBuffer json = BUFFERS.get();
     try {
       if (json.size() > 0) {
         json.truncate(0);
       }
       json.value(data);
+      return json;
     } catch (IOException unwritable) {
       throw Failure.system(null, "a record cannot be written as JSON: " + unwritable.getMessage());
     }

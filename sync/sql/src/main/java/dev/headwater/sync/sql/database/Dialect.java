@@ -22,6 +22,11 @@ public interface Dialect {
 
   String columnType(FieldType type);
 
+  /** The type of a raw table's records, which keeps their text. */
+  default String recordType() {
+    return "JSON";
+  }
+
   /**
    * A query of raw rows that gives {@code _airbyte_ab_id}, {@code _airbyte_emitted_at}, {@code
    * _airbyte_data}, and as text {@code v0}, {@code v1} and so on. Numbers keep their spelling. A

@@ -28,6 +28,8 @@ final class DuckDb extends Database {
   private DuckDb(DuckDBConnection connection, Path path, @Nullable String schema) {
     super(connection, path.toString(), new DuckDbDialect());
     execute("SET TimeZone = 'UTC'");
+    // At the usual 16 MiB, each commit of a bulk load compresses the last row group anew.
+    execute("SET wal_autocheckpoint = '256MiB'");
     catalog = texts("SELECT current_database()").get(0);
     file =
         texts("SELECT coalesce(path, '') FROM duckdb_databases() WHERE database_name = ?", catalog)
@@ -45,7 +47,6 @@ final class DuckDb extends Database {
     awaitLock(
         () -> tryToConnect(file, readOnly, opened),
         file + " is in use by another sync or program; DuckDB lets one process write at a time");
-    DuckDbLibrary.unlink();
     return new DuckDb(opened.get(0), file, schema);
   }
 
@@ -53,7 +54,7 @@ final class DuckDb extends Database {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("preserve_insertion_order", "false");
-    long start = System.currentTimeMillis();
+    DuckDbLibrary.await();
     try {
       // The URI spells the path right in any locale.
       String url = "jdbc:duckdb:" + file.toUri().getPath();
@@ -63,8 +64,6 @@ final class DuckDb extends Database {
         return false;
       }
       throw Failure.config(Location.of(file.toString()), reason(refused));
-    } catch (LinkageError unloadable) {
-      throw DuckDbLibrary.failure(unloadable, start);
     }
   }
 

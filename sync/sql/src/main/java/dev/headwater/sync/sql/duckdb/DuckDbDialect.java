@@ -25,6 +25,12 @@ final class DuckDbDialect implements Dialect {
     return Dialect.typeName(type, "DECIMAL(38, " + scale(type) + ")", "JSON");
   }
 
+  // Left to choose, DuckDB first tries a dictionary of whole records, which never pays.
+  @Override
+  public String recordType() {
+    return "JSON USING COMPRESSION fsst";
+  }
+
   /**
    * Parses a record once for all paths, and again with care only if a double has changed the text
    * of a number that is wanted as text.
@@ -51,19 +57,20 @@ final class DuckDbDialect implements Dialect {
           SELECT *, CASE WHEN careful THEN %s ELSE quick_texts END AS texts,
             CASE WHEN careful THEN %s ELSE quick_jsons END AS jsons
           FROM (
-            SELECT *, CASE WHEN unfit THEN TRUE WHEN %s THEN %s ELSE FALSE END AS careful FROM (
+            SELECT *, CASE WHEN unfit THEN TRUE WHEN suspect THEN %s ELSE FALSE END AS careful FROM (
               SELECT *, CASE WHEN NOT unfit THEN %s END AS quick_texts,
                 CASE WHEN NOT unfit THEN %s END AS quick_jsons
-              FROM (SELECT *, %s AS unfit FROM %s WHERE %s))))"""
+              FROM (SELECT *, CASE WHEN suspect THEN %s ELSE FALSE END AS unfit
+                FROM (SELECT *, %s AS suspect FROM %s WHERE %s)))))"""
         .formatted(
             columns,
             withCare(json -> parsed("json_extract_string", json, textPaths)),
             withCare(json -> parsed("json_extract", json, jsonPaths)),
-            matches("_airbyte_data", IS_RESPELLED),
             matches(joined(spelled), HOLDS_DOUBLE),
             parsed("json_extract_string", "_airbyte_data", textPaths),
             parsed("json_extract", "_airbyte_data", jsonPaths),
             matches("_airbyte_data", NEEDS_CARE),
+            matches("_airbyte_data", NEEDS_CARE + "|" + IS_RESPELLED),
             rawTable,
             condition);
   }

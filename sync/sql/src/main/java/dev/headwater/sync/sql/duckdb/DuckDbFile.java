@@ -20,6 +20,10 @@ public record DuckDbFile(Path file) implements DatabaseAddress {
   private static final Pattern NO_FILE =
       Pattern.compile("(?i)-|.*[:@].*(?<![.]duckdb|[.]db)|postgres(ql)?");
 
+  public DuckDbFile {
+    DuckDbLibrary.preload();
+  }
+
   @Override
   public boolean exists() {
     Location location = Location.of(file.toString());

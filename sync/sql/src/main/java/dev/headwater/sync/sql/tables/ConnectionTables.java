@@ -224,8 +224,8 @@ public record ConnectionTables(
     database.execute(
         """
         CREATE TABLE IF NOT EXISTS %s (_airbyte_ab_id UUID NOT NULL,
-          _airbyte_emitted_at TIMESTAMPTZ NOT NULL, _airbyte_data JSON NOT NULL)"""
-            .formatted(database.table(table)));
+          _airbyte_emitted_at TIMESTAMPTZ NOT NULL, _airbyte_data %s NOT NULL)"""
+            .formatted(database.table(table), database.dialect().recordType()));
   }
 
   private StreamTables of(StreamId id) {
