@@ -31,7 +31,7 @@ public final class PostgresDatabase implements SourceDatabase {
   private final Settings settings;
   private final Progress progress;
   private final Ticker ticker;
-  private final PostgresServer server;
+  private final Server server;
   private final Sessions sessions;
   private final Catalog catalog;
   private final Map<Table, Relation> relations = new ConcurrentHashMap<>();
@@ -42,7 +42,7 @@ public final class PostgresDatabase implements SourceDatabase {
     this.settings = settings;
     this.progress = progress;
     this.ticker = ticker;
-    this.server = new PostgresServer(settings, environment);
+    this.server = new Server(settings, environment);
     this.sessions = new Sessions(server::connect, server::explain);
     this.catalog = new Catalog(sessions);
     this.publication = replication(null).publication().name();

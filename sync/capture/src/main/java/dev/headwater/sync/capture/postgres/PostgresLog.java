@@ -37,7 +37,7 @@ final class PostgresLog implements ChangeLog {
   private volatile long acknowledged;
 
   PostgresLog(
-      PostgresServer server,
+      Server server,
       Replication replication,
       Position start,
       List<Relation> relations,
@@ -151,7 +151,6 @@ final class PostgresLog implements ChangeLog {
     properties.put("database.hostname", login.server().substring(0, colon));
     properties.put("database.port", login.server().substring(colon + 1));
     properties.put("database.dbname", login.database());
-    properties.put("database.initial.statements", PostgresServer.OUTPUT_SETTINGS);
     properties.put("plugin.name", "pgoutput");
     properties.put("slot.name", replication.slot().name());
     properties.put("slot.max.retries", "0");

@@ -9,8 +9,10 @@ import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
+import io.debezium.jdbc.JdbcConnection;
 import io.debezium.spi.converter.CustomConverter;
 import io.debezium.spi.converter.RelationalColumn;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.Set;
@@ -37,19 +39,24 @@ public final class TextConnector extends PostgresConnector {
   public static final class TextTask extends PostgresConnectorTask {
     @Override
     protected ReplicationConnection buildReplicationConnection(
-        PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config) {
-      return ReplicationConnection.builder(config)
-          .withSlot(config.getConfig().getString(PostgresConnectorConfig.SLOT_NAME))
-          .withPublication(config.publicationName())
-          .withPublicationAutocreateMode(PostgresConnectorConfig.AutoCreateMode.DISABLED)
-          .withTableFilter(config.getTableFilters())
-          .withPlugin(PostgresConnectorConfig.LogicalDecoder.PGOUTPUT)
-          .dropSlotOnClose(false)
-          .statusUpdateInterval(Duration.ofSeconds(1))
-          .withTypeRegistry(new OnlyText(connection))
-          .withSchema(schema)
-          .jdbcMetadataConnection(connection)
-          .build();
+        PostgresConnection connection, PostgresSchema schema, PostgresConnectorConfig config)
+        throws SQLException {
+      ReplicationConnection built =
+          ReplicationConnection.builder(config)
+              .withSlot(config.getConfig().getString(PostgresConnectorConfig.SLOT_NAME))
+              .withPublication(config.publicationName())
+              .withPublicationAutocreateMode(PostgresConnectorConfig.AutoCreateMode.DISABLED)
+              .withTableFilter(config.getTableFilters())
+              .withPlugin(PostgresConnectorConfig.LogicalDecoder.PGOUTPUT)
+              .dropSlotOnClose(false)
+              .statusUpdateInterval(Duration.ofSeconds(1))
+              .withTypeRegistry(new OnlyText(connection))
+              .withSchema(schema)
+              .jdbcMetadataConnection(connection)
+              .build();
+      // The connector's property for first statements does not reach this session.
+      ((JdbcConnection) built).execute(Server.OUTPUT_SETTINGS);
+      return built;
     }
   }
 

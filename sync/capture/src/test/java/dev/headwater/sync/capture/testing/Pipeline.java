@@ -14,6 +14,8 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +59,11 @@ public final class Pipeline {
     return new Pipeline(source, folder, server.url(name), () -> server.connect(name));
   }
 
+  /** The destination is the source's own PostgreSQL database. */
+  public static Pipeline inPlace(String source, Path folder, Sessions.Opener opener) {
+    return new Pipeline(source, folder, source, opener);
+  }
+
   /** Sets a key of the source's config. A whole number must be a Long. */
   public Pipeline with(String key, Object value) {
     config.put(key, value);
@@ -92,12 +99,17 @@ public final class Pipeline {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Xmx128m",
+                "-Duser.timezone=America/St_Johns",
                 "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),
                 SyncRunner.class.getName()));
     line.addAll(arguments(options));
     return new RunningSync(line, environment, folder.resolve(UUID.randomUUID() + ".log"));
+  }
+
+  public Connection connect() throws SQLException {
+    return opener.open();
   }
 
   /** Asks the destination. */

@@ -17,7 +17,7 @@ import java.util.Properties;
 import org.postgresql.Driver;
 
 /** The way to one database, for our own sessions and for Debezium's. */
-final class PostgresServer {
+final class Server {
   /** Every session prints values in the same way. */
   static final String OUTPUT_SETTINGS =
       "SET TimeZone = 'UTC'; SET IntervalStyle = 'iso_8601'; SET bytea_output = 'hex'; SET extra_float_digits = 3";
@@ -28,7 +28,7 @@ final class PostgresServer {
 
   private final PostgresLogin login;
 
-  PostgresServer(Settings settings, Map<String, String> environment) {
+  Server(Settings settings, Map<String, String> environment) {
     Map<String, String> variables = new HashMap<>(environment);
     if (settings.password() != null) {
       variables.put("PGPASSWORD", settings.password());
