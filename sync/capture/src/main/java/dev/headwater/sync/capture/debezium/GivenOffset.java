@@ -15,10 +15,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the engine the offset that its configuration holds, and keeps none, since the position is
+ * Gives the engine the offset that its configuration holds, and stores none, since the position is
  * saved with the destination's rows. The engine finds it as a service.
  */
 public final class GivenOffset implements OffsetStoreProvider {
@@ -39,19 +40,35 @@ public final class GivenOffset implements OffsetStoreProvider {
     }
   }
 
-  private record Store(@Nullable Map<String, @Nullable Object> given)
+  private static final class Store
       implements OffsetStore, OffsetStorageReader, OffsetStorageWriter {
+    private final AtomicBoolean hasNews = new AtomicBoolean();
+    private volatile @Nullable Map<String, ?> current;
+
+    Store(@Nullable Map<String, ?> given) {
+      current = given;
+    }
+
     @Override
     public <T> @Nullable Map<String, Object> offset(Map<String, T> partition) {
-      return given == null ? null : new HashMap<>(given);
+      Map<String, ?> offset = current;
+      return offset == null ? null : new HashMap<>(offset);
+    }
+
+    /** The connector reads this back, and confirms it to its server. */
+    @Override
+    public void offset(Map<String, ?> partition, Map<String, ?> acknowledged) {
+      current = acknowledged;
+      hasNews.set(true);
     }
 
     @Override
     public <T> Map<Map<String, T>, Map<String, Object>> offsets(
         Collection<Map<String, T>> partitions) {
       Map<Map<String, T>, Map<String, Object>> offsets = new HashMap<>();
-      if (given != null) {
-        partitions.forEach(partition -> offsets.put(partition, new HashMap<>(given)));
+      Map<String, ?> offset = current;
+      if (offset != null) {
+        partitions.forEach(partition -> offsets.put(partition, new HashMap<>(offset)));
       }
       return offsets;
     }
@@ -68,7 +85,7 @@ public final class GivenOffset implements OffsetStoreProvider {
 
     @Override
     public boolean beginFlush(long timeout, TimeUnit unit) {
-      return true;
+      return hasNews.getAndSet(false);
     }
 
     @Override
@@ -85,9 +102,6 @@ public final class GivenOffset implements OffsetStoreProvider {
     public Future<Void> set(Map<ByteBuffer, ByteBuffer> values, Callback<Void> callback) {
       throw new UnsupportedOperationException();
     }
-
-    @Override
-    public void offset(Map<String, ?> partition, Map<String, ?> offset) {}
 
     @Override
     public void cancelFlush() {}
