@@ -31,6 +31,11 @@
       <destName>temporal.jar</destName>
     </file>
     <file>
+      <source>../sync/capture/target/sync-capture-${project.version}-starter.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>capture.jar</destName>
+    </file>
+    <file>
       <source>target/THIRD-PARTY.txt</source>
       <outputDirectory>licenses</outputDirectory>
       <destName>java-libraries.txt</destName>
@@ -79,7 +84,7 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib/${archive.libraries}</outputDirectory>
-      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.version}.jar</outputFileNameMapping>
+      <outputFileNameMapping>${artifact.groupId}.${artifact.artifactId}-${artifact.version}${dashClassifier?}.jar</outputFileNameMapping>
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>dev.headwater:sync-cli</include>
@@ -108,6 +113,18 @@
         <include>org.codehaus.mojo:animal-sniffer-annotations</include>
         <include>org.hdrhistogram:*</include>
         <include>org.latencyutils:*</include>
+        <!-- Databases as sources -->
+        <include>dev.headwater:sync-capture</include>
+        <include>com.datadoghq:sketches-java</include>
+        <include>com.fasterxml.jackson.module:jackson-module-blackbird</include>
+        <include>com.github.luben:zstd-jni</include>
+        <include>com.mysql:*</include>
+        <include>io.debezium:*</include>
+        <include>org.antlr:antlr4-runtime</include>
+        <include>org.apache.kafka:*</include>
+        <include>org.apache.maven:maven-artifact</include>
+        <include>org.mariadb.jdbc:*</include>
+        <include>org.mongodb:*</include>
       </includes>
     </dependencySet>
   </dependencySets>

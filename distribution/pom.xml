@@ -37,6 +37,10 @@
       <artifactId>sync-temporal</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.headwater</groupId>
+      <artifactId>sync-capture</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-logging</groupId>
       <artifactId>commons-logging</artifactId>
       <scope>runtime</scope>

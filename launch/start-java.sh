@@ -5,6 +5,7 @@
 # HOME is the folder that holds launch/. The start-up ARCHIVE need not exist.
 start_java() {
   program=$1 home=$2 archive=$3 command=${6:-}
+  if [ "$command" = source-database ]; then command=${7:-}; fi
   shift 3
   set -f
   # shellcheck disable=SC2086 # JAVA_OPTS is a list

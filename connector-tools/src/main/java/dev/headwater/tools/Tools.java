@@ -35,6 +35,7 @@ public final class Tools {
         external("dbt-sources", "Describe synced tables to dbt, in a sources.yml.", shell),
         external("serve", "Run a folder's connections on their schedules.", shell),
         external("worker", "Run the syncs that Temporal hands out.", shell),
+        external("source-database", "Read a database as a plain Airbyte source.", shell),
         new DemoCommand(shell),
         new ConnectorsCommand(shell),
         new DraftCommand(shell),

@@ -62,6 +62,8 @@ class ModulesTest {
         .definedBy(module("sync/cli"))
         .layer("sync temporal")
         .definedBy(module("sync/temporal"))
+        .layer("sync capture")
+        .definedBy(module("sync/capture"))
         .layer("sync schedule")
         .definedBy(module("sync/schedule"))
         .layer("sync sql")
@@ -81,6 +83,8 @@ class ModulesTest {
         .mayOnlyAccessLayers("sync schedule", "sync sql", "sync core", "runtime", "protocol")
         .whereLayer("sync temporal")
         .mayOnlyAccessLayers("sync schedule", "sync core", "runtime", "protocol")
+        .whereLayer("sync capture")
+        .mayOnlyAccessLayers("sync sql", "sync core", "runtime", "protocol")
         .whereLayer("sync schedule")
         .mayOnlyAccessLayers("sync core", "runtime", "protocol")
         .whereLayer("sync sql")
@@ -141,6 +145,22 @@ class ModulesTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.temporal..", "io.grpc..")
+        .check(ALL);
+  }
+
+  @Test
+  void onlyOneModuleKnowsDebeziumAndTheSourcesDrivers() {
+    noClasses()
+        .that(not(module("sync/capture")))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.debezium..",
+            "org.apache.kafka..",
+            "com.mongodb..",
+            "org.bson..",
+            "com.mysql..",
+            "org.mariadb..")
         .check(ALL);
   }
 

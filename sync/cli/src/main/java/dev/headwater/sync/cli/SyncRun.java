@@ -9,12 +9,16 @@ import dev.headwater.sync.RunResult;
 import dev.headwater.sync.Sync;
 import dev.headwater.sync.command.AfterCommand;
 import dev.headwater.sync.connection.Connection;
+import dev.headwater.sync.connection.Databases;
 import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.progress.RunMessage;
 import dev.headwater.sync.report.RunReports;
+import dev.headwater.sync.schedule.ModuleJar;
+import dev.headwater.sync.source.SourceFactory;
 import dev.headwater.sync.store.RunRecord;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,9 +30,10 @@ import org.jspecify.annotations.Nullable;
 record SyncRun(Shell shell, RunView view, boolean supervised) {
   // That of a process which SIGTERM has ended.
   private static final int TERMINATED = 143;
+  private static final ModuleJar CAPTURE = new ModuleJar("sync/capture", "capture.jar");
 
   RunResult execute(Connection connection, RunOptions options, @Nullable AfterCommand after) {
-    Sync sync = new Sync(shell.environment(), shell.ticker());
+    Sync sync = syncFor(connection);
     RunHandle run = sync.newRun(connection, options, view);
     StopSignal signal = new StopSignal(run::cancel);
     try (signal) {
@@ -57,7 +62,7 @@ record SyncRun(Shell shell, RunView view, boolean supervised) {
 
   /** Lets the source give up what its server holds for the connection. */
   RunResult release(Connection connection) {
-    Sync sync = new Sync(shell.environment(), shell.ticker());
+    Sync sync = syncFor(connection);
     RunResult result = sync.newRun(connection, RunOptions.SYNC, view).release();
     view.end(result);
     return result;
@@ -78,6 +83,19 @@ record SyncRun(Shell shell, RunView view, boolean supervised) {
     RunResult result = new RunResult(RunRecord.Status.FAILED, null, errors);
     view.end(result);
     return result;
+  }
+
+  /** Only a connection that reads a database loads the jar that can. */
+  private Sync syncFor(Connection connection) {
+    List<SourceFactory> sources = new ArrayList<>();
+    if (connection.source().kind().equals(Databases.SOURCE_KIND)) {
+      sources.add(
+          CAPTURE.load(
+              SourceFactory.class,
+              SyncRun.class.getClassLoader(),
+              factory -> factory.kind().equals(Databases.SOURCE_KIND)));
+    }
+    return new Sync(shell.environment(), shell.ticker(), sources, List.of());
   }
 
   private void recordFailure(Sync sync, Connection connection, RunResult followed) {

@@ -1,15 +1,9 @@
 package dev.headwater.sync.schedule;
 
 import dev.headwater.failure.Failure;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -82,20 +76,9 @@ public final class TemporalFlags {
     if (address == null) {
       throw Failure.config(null, "the flags for Temporal need --temporal HOST:PORT");
     }
-    Path home = Path.of(System.getProperty("headwater.home", ""));
-    Path installed = home.resolve("lib/temporal.jar");
-    Path jar =
-        Files.exists(installed) ? installed : home.resolve("sync/temporal/target/temporal.jar");
-    try {
-      ClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, new OnlyHeadwater());
-      return ServiceLoader.load(Scheduler.Factory.class, loader)
-          .findFirst()
-          .orElseThrow(
-              () -> Failure.config(null, jar + " is missing; start this through ./headwater"))
-          .open(settings, options());
-    } catch (MalformedURLException impossible) {
-      throw new IllegalStateException(impossible);
-    }
+    return new ModuleJar("sync/temporal", "temporal.jar")
+        .load(Scheduler.Factory.class, new OnlyHeadwater(), factory -> true)
+        .open(settings, options());
   }
 
   /** The server has gRPC's interfaces too, and from there they could not find their providers. */
