@@ -3,6 +3,7 @@ package dev.headwater.sync.capture;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.capture.database.Settings;
 import dev.headwater.sync.capture.database.SourceDatabase;
+import dev.headwater.sync.capture.mysql.MysqlDatabase;
 import dev.headwater.sync.capture.postgres.PostgresDatabase;
 import dev.headwater.sync.connection.Databases;
 import dev.headwater.sync.progress.Progress;
@@ -18,6 +19,7 @@ final class Engines {
     return switch (settings.scheme()) {
       case "postgres", "postgresql" ->
           new PostgresDatabase(settings, environment, progress, ticker);
+      case "mysql", "mariadb" -> new MysqlDatabase(settings, environment, progress, ticker);
 
       default -> throw Failure.config(null, "\"url\" takes " + Databases.SOURCE_FORMS);
     };
