@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Where a command's events go: messages to stdout and, for a person, progress to stderr. */
-final class Output implements AutoCloseable {
+public final class Output implements AutoCloseable {
   private static final Duration LAST_LINE_WAIT = Duration.ofSeconds(3);
   // Each write wakes the reader, which costs both sides more than a small page does.
   private static final Executor AFTER_PAGE =
@@ -27,7 +27,7 @@ final class Output implements AutoCloseable {
   private final Thread onSignal = new Thread(this::endOnWholeLine);
   private volatile Runnable lastWork = () -> {};
 
-  Output(Shell shell) {
+  public Output(Shell shell) {
     err = shell.err();
     progress = shell.terminal() ? new TerminalProgress(shell) : null;
     printer =
@@ -39,6 +39,11 @@ final class Output implements AutoCloseable {
 
   MessageListener messages() {
     return messages;
+  }
+
+  /** Takes any message, from any thread. It throws once stdout has taken no more. */
+  public MessageListener.Receiver receiver() {
+    return printer;
   }
 
   Listener listener() {
@@ -58,7 +63,7 @@ final class Output implements AutoCloseable {
   }
 
   /** The exit status once stdout has taken no more. */
-  int statusWhenCut() {
+  public int statusWhenCut() {
     return writeError() == null ? ExitStatus.OUTPUT_CLOSED : ExitStatus.FAILED;
   }
 

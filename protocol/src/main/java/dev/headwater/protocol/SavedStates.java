@@ -26,21 +26,50 @@ public final class SavedStates {
       Pattern.compile("\\s*\\{.*\"type\":\\s*\"(RECORD|STATE|LOG|TRACE|CONTROL)\".*");
   private static final String RECORD_START = "{\"type\":\"RECORD\"";
 
-  private final Map<String, Node> states = new LinkedHashMap<>();
+  private final Map<StreamId, Node> states = new LinkedHashMap<>();
+  private final boolean ofManifest;
+  private @Nullable Object shared;
 
-  private SavedStates() {}
+  private SavedStates(boolean ofManifest) {
+    this.ofManifest = ofManifest;
+  }
 
+  /** The states of a manifest's streams, which have no namespace and share nothing. */
   public static Map<String, Node> read(Path file) {
+    return new SavedStates(true).addFile(file).byName();
+  }
+
+  public static Map<String, Node> read(BufferedReader text, String file) throws IOException {
+    return new SavedStates(true).addText(text, file).byName();
+  }
+
+  /** The last state of a source whose streams may share a position. */
+  public static Checkpoint readCheckpoint(Path file) {
+    SavedStates saved = new SavedStates(false).addFile(file);
+    Map<StreamId, @Nullable Object> streams = new LinkedHashMap<>();
+    saved.states.forEach((id, state) -> streams.put(id, state.value()));
+    return new Checkpoint(
+        saved.shared == null ? Checkpoint.Kind.STREAM : Checkpoint.Kind.GLOBAL,
+        saved.shared,
+        streams);
+  }
+
+  private Map<String, Node> byName() {
+    Map<String, Node> named = new LinkedHashMap<>();
+    states.forEach((id, state) -> named.put(id.name(), state));
+    return named;
+  }
+
+  private SavedStates addFile(Path file) {
     try (BufferedReader text = TextFiles.open(file)) {
-      return read(text, file.toString());
+      return addText(text, file.toString());
     } catch (IOException unreadable) {
       throw TextFiles.failure(file, "state", unreadable);
     }
   }
 
   /** Saved output is read line by line, since its records may not fit in memory. */
-  public static Map<String, Node> read(BufferedReader text, String file) throws IOException {
-    SavedStates saved = new SavedStates();
+  private SavedStates addText(BufferedReader text, String file) throws IOException {
     int number = 1;
     String first = text.readLine();
     for (; first != null && first.isBlank(); number++) {
@@ -51,13 +80,19 @@ public final class SavedStates {
           Location.of(file), "the state file is empty; leave out --state to read from the start");
     }
     if (MESSAGE.matcher(first).matches() && first.stripTrailing().endsWith("}")) {
-      saved.addOutput(first, number, text, file);
+      addOutput(first, number, text, file);
+      // To start anew would give up a log's position, and with it the deletions since.
+      if (!ofManifest && shared == null && states.isEmpty()) {
+        throw Failure.config(
+            Location.of(file),
+            "this output has no STATE; give that of an earlier read, or leave out --state to read from the start");
+      }
     } else {
       StringWriter whole = new StringWriter().append(first).append('\n');
       text.transferTo(whole);
-      saved.addDocument(Documents.parseJson(whole.toString(), file, number));
+      addDocument(Documents.parseJson(whole.toString(), file, number));
     }
-    return saved.states;
+    return this;
   }
 
   private void addOutput(String first, int firstNumber, BufferedReader rest, String file)
@@ -114,10 +149,13 @@ public final class SavedStates {
   }
 
   private void addGlobal(Node global) {
-    Node shared = global.get("shared_state");
-    if (shared != null && Python.truthy(shared.value())) {
+    Node given = global.get("shared_state");
+    if (!ofManifest) {
+      shared = global.valueAt("shared_state");
+      states.clear();
+    } else if (given != null && Python.truthy(given.value())) {
       throw Failure.config(
-          shared.location(), "this shared state comes from another kind of connector");
+          given.location(), "this shared state comes from another kind of connector");
     }
     if (part(global, "stream_states") instanceof Node.Sequence streams) {
       streams.items().forEach(this::addStream);
@@ -125,21 +163,23 @@ public final class SavedStates {
   }
 
   private void addStream(Node stream) {
+    Node descriptor = part(stream, "stream_descriptor");
+    String name = String.valueOf(part(descriptor, "name").value());
     add(
-        String.valueOf(part(part(stream, "stream_descriptor"), "name").value()),
+        ofManifest ? StreamId.of(name) : StreamId.in(descriptor.value(), "name"),
         stream.get("stream_state"));
   }
 
   private void addByStream(Node byStream) {
     if (byStream instanceof Node.Mapping mapping) {
-      mapping.entries().forEach(this::add);
+      mapping.entries().forEach((name, state) -> add(StreamId.of(name), state));
     } else if (byStream.value() != null) {
       throw Failure.config(
           byStream.location(), "state must be a list of state messages, not " + byStream.kind());
     }
   }
 
-  private void add(String stream, @Nullable Node state) {
+  private void add(StreamId stream, @Nullable Node state) {
     if (state instanceof Node.Mapping) {
       states.put(stream, state);
     } else if (state == null || state.value() == null) {
