@@ -2,6 +2,12 @@
 # The entry point of a published image. It uses nothing but the shell's own commands.
 set -eu
 home=/opt/headwater
+jar=$home/runtime.jar
+
+if [ -f "$home/capture.jar" ]; then
+  jar=$home/capture.jar
+  set -- source-database "$@"
+fi
 
 case ${1:-} in
   spec | check | discover | read)
@@ -27,4 +33,4 @@ JAVA_OPTS="-XX:MaxRAMPercentage=75 -XX:+UseCompressedOops ${JAVA_OPTS:-}"
 
 # shellcheck source=launch/start-java.sh
 . "$home/launch/start-java.sh"
-start_java "${JAVA_HOME:+$JAVA_HOME/bin/}java" "$home" "$home/runtime.jsa" -jar "$home/runtime.jar" "$@"
+start_java "${JAVA_HOME:+$JAVA_HOME/bin/}java" "$home" "$home/runtime.jsa" -jar "$jar" "$@"

@@ -174,6 +174,7 @@ public class PublishRoutes {
     return new Publication(
         workspace.file(name).path(),
         code == null ? jars.withoutPython(allowed.whyNoPython()) : jars.withPython(code),
+        false,
         request.image(),
         requireNonNullElse(request.base(), Publication.DEFAULT_BASE),
         null,

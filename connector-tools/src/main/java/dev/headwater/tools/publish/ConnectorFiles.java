@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * components.py.
  *
  * @param files their bytes as they were checked, by their path in the image
- * @param outline null for the shared image
+ * @param outline null for an image without a manifest
  * @param python null if the image needs none
  */
 record ConnectorFiles(
@@ -76,6 +76,16 @@ record ConnectorFiles(
       files.put(ImageLayout.COMPONENTS, source);
     }
     return new ConnectorFiles(files, outline, python, manifest.description().strip());
+  }
+
+  /** The image that reads databases has no part of an author's. */
+  static ConnectorFiles ofDatabases(PluginSet plugins) {
+    if (!plugins.jars().isEmpty() || plugins.python() != null) {
+      throw Failure.config(
+          null, "the image for databases runs no manifest, so it takes no plug-in and no Python");
+    }
+    return new ConnectorFiles(
+        Map.of(), null, null, "Reads PostgreSQL, MySQL and MongoDB from their logs.");
   }
 
   String hash() {

@@ -10,6 +10,7 @@ final class ImageLayout {
   static final String HOME = "/opt/headwater";
   static final String JAVA = HOME + "/java";
   static final String JAR = HOME + "/runtime.jar";
+  static final String CAPTURE_JAR = HOME + "/capture.jar";
   static final String ARCHIVE = HOME + "/runtime.jsa";
   static final String OPTIONS = HOME + "/launch/jvm.options";
   static final String ENTRYPOINT = HOME + "/launch/entrypoint.sh";

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 
 /** The checkout or unpacked tar.gz that Headwater runs from, whose runtime goes into images. */
@@ -46,6 +48,26 @@ record Installation(Path home, Path runtimeJar, Path toolsJar) {
   Layer stageRuntime(Path root) throws IOException {
     Layer layer = new Layer("runtime", root);
     layer.copy(runtimeJar, ImageLayout.JAR, false);
+    return withLaunchFiles(layer);
+  }
+
+  /** A checkout's jar holds its libraries, and the tar.gz's names those that lie beside it. */
+  Layer stageCapture(Path root) throws IOException {
+    Layer layer = new Layer("database sources", root);
+    Path jar = jar(home, "sync/capture", "capture.jar");
+    layer.copy(jar, ImageLayout.CAPTURE_JAR, false);
+    try (JarFile opened = new JarFile(jar.toFile())) {
+      String libraries =
+          opened.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+      for (String library :
+          libraries == null ? List.<String>of() : List.of(libraries.strip().split(" +", -1))) {
+        layer.copy(jar.resolveSibling(library), ImageLayout.HOME + "/" + library, false);
+      }
+    }
+    return withLaunchFiles(layer);
+  }
+
+  private Layer withLaunchFiles(Layer layer) throws IOException {
     for (String name : LAUNCH_FILES) {
       String path = ImageLayout.HOME + "/launch/" + name;
       layer.copy(home.resolve("launch").resolve(name), path, path.equals(ImageLayout.ENTRYPOINT));

@@ -30,6 +30,13 @@ final class LocalBase {
           "jdk.crypto.ec",
           "jdk.unsupported");
 
+  /** The drivers also log in by SASL or Kerberos, set keep-alives, and look up SRV records. */
+  static final List<String> DATABASE_MODULES =
+      Stream.concat(
+              MODULES.stream(),
+              Stream.of("java.security.jgss", "java.security.sasl", "jdk.naming.dns", "jdk.net"))
+          .toList();
+
   static final Map<String, String> ENVIRONMENT =
       Map.of(
           "JAVA_HOME", ImageLayout.JAVA, "PATH", ImageLayout.JAVA + "/bin:/bin", "LANG", "C.UTF-8");
@@ -62,9 +69,10 @@ final class LocalBase {
     }
   }
 
-  static Layer stage(Path root, List<Path> plugins) throws IOException, InterruptedException {
+  static Layer stage(Path root, List<String> modules, List<Path> plugins)
+      throws IOException, InterruptedException {
     Layer layer = new Layer("java and system", root);
-    List<Path> binaries = stageJava(layer, root, plugins);
+    List<Path> binaries = stageJava(layer, root, modules(root, modules, plugins));
     for (String name : PROGRAMS) {
       Path program = Programs.ofSystem(name);
       layer.copy(program, "/bin/" + name, true);
@@ -88,13 +96,13 @@ final class LocalBase {
   }
 
   /** Returns the programs and libraries among its files. */
-  private static List<Path> stageJava(Layer layer, Path root, List<Path> plugins)
+  private static List<Path> stageJava(Layer layer, Path root, Set<String> modules)
       throws IOException, InterruptedException {
     Path java = layer.staged(ImageLayout.JAVA);
     Programs.require(
         root,
         Programs.ofJdk("jlink"),
-        "--add-modules=" + String.join(",", modules(root, plugins)),
+        "--add-modules=" + String.join(",", modules),
         "--no-header-files",
         "--no-man-pages",
         "--output=" + java);
@@ -116,9 +124,9 @@ final class LocalBase {
     return binaries;
   }
 
-  private static Set<String> modules(Path root, List<Path> plugins)
+  private static Set<String> modules(Path root, List<String> own, List<Path> plugins)
       throws IOException, InterruptedException {
-    Set<String> modules = new TreeSet<>(MODULES);
+    Set<String> modules = new TreeSet<>(own);
     for (Path plugin : plugins) {
       String needed =
           Programs.require(

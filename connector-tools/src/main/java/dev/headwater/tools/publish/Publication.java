@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What to publish, and where.
  *
  * @param manifest null for the shared image, which takes its manifest from the config
+ * @param sourceDatabase whether the image reads a database, and has no manifest
  * @param image the name and tag
  * @param base an image with a JRE, or {@link #LOCAL_BASE}
  * @param tar a file to write instead of pushing
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Publication(
     @Nullable Path manifest,
     PluginSet plugins,
+    boolean sourceDatabase,
     String image,
     String base,
     @Nullable Path tar,

@@ -1,5 +1,6 @@
 package dev.headwater.tools.publish;
 
+import com.google.common.primitives.Booleans;
 import dev.headwater.cli.ComponentOptions;
 import dev.headwater.cli.ExitStatus;
 import dev.headwater.cli.Shell;
@@ -29,6 +30,12 @@ public final class PublishCommand implements Callable<Integer> {
       order = 2,
       description = "Instead, build the shared image that takes its manifest from the config.")
   private boolean runtimeOnly;
+
+  @Option(
+      names = "--source-database",
+      order = 3,
+      description = "Instead, build the image that reads PostgreSQL, MySQL and MongoDB.")
+  private boolean sourceDatabase;
 
   @Mixin private ComponentOptions components = new ComponentOptions();
 
@@ -84,8 +91,10 @@ public final class PublishCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (runtimeOnly == (manifest != null)) {
-      shell.err().println("error: give either --manifest FILE or --runtime-only");
+    if (Booleans.countTrue(manifest != null, runtimeOnly, sourceDatabase) != 1) {
+      shell
+          .err()
+          .println("error: give one of --manifest FILE, --runtime-only and --source-database");
       return ExitStatus.MISUSED;
     }
     PrintStream out = shell.printer();
@@ -114,6 +123,7 @@ public final class PublishCommand implements Callable<Integer> {
     return new Publication(
         manifest,
         components.load(manifest, shell.environment()),
+        sourceDatabase,
         image,
         base,
         tar,

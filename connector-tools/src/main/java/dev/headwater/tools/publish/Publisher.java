@@ -45,7 +45,10 @@ public final class Publisher {
     this.listener = listener;
     this.network = network;
     this.image = ImageNames.target(publication.image());
-    this.connector = ConnectorFiles.gather(publication.manifest(), publication.plugins());
+    this.connector =
+        publication.sourceDatabase()
+            ? ConnectorFiles.ofDatabases(publication.plugins())
+            : ConnectorFiles.gather(publication.manifest(), publication.plugins());
     if (connector.python() != null) {
       ConnectorPython.requirePossible(System.getProperty("os.name"));
     }
@@ -189,8 +192,22 @@ public final class Publisher {
     List<Layer> layers = new ArrayList<>();
     if (local) {
       listener.started("Copying this machine's Java");
-      layers.add(LocalBase.stage(root, publication.plugins().jars()));
+      List<String> modules =
+          publication.sourceDatabase() ? LocalBase.DATABASE_MODULES : LocalBase.MODULES;
+      layers.add(LocalBase.stage(root, modules, publication.plugins().jars()));
     }
+    if (publication.sourceDatabase()) {
+      layers.add(installation.stageCapture(root));
+    } else {
+      layers.addAll(stageConnector(installation, local, root, cache));
+    }
+    return layers.stream().map(Layer::build).toList();
+  }
+
+  private List<Layer> stageConnector(
+      Installation installation, boolean local, Path root, Path cache)
+      throws IOException, InterruptedException {
+    List<Layer> layers = new ArrayList<>();
     if (connector.python() != null) {
       layers.add(ConnectorPython.stage(connector.python(), root, listener));
     }
@@ -199,7 +216,7 @@ public final class Publisher {
       layers.add(StartupArchive.stage(root, cache.resolve("archives"), listener));
     }
     layers.add(connector.stage(root));
-    return layers.stream().map(Layer::build).toList();
+    return layers;
   }
 
   private Map<String, String> labels(@Nullable BaseImage base) {

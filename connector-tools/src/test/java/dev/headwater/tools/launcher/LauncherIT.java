@@ -25,6 +25,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs the launcher through a link, from another directory, in a small copy of the checkout. A
@@ -153,6 +155,45 @@ class LauncherIT {
 
     assertThat(both.out().lines()).hasSize(2).allMatch(line -> line.contains("\"SPEC\""));
     assertThat(builds()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          true,  source-database spec
+          true,  sync --to x.duckdb --source postgresql://host/shop
+          true,  sync --source=mysql://host/shop
+          true,  sync --connection logs/shop.connection.yaml
+          true,  sync --connection=logs/shop.connection.yaml --format=json
+          true,  publish --image shop:1 --source-database
+          true,  serve logs --port 0
+          true,  worker logs
+          false, sync --source-command source --config logs/shop.connection.yaml
+          false, sync --connection apis/shop.connection.yaml
+          false, serve apis
+          false, serve logs --temporal host:7233
+          false, ide logs
+          false, publish --runtime-only
+          """)
+  void onlyWhatReadsADatabaseBuildsItsJar(boolean builds, String arguments) throws Exception {
+    write(caller.resolve("logs/shop.connection.yaml"), "source: {database: '${SHOP_URL}'}");
+    write(
+        caller.resolve("apis/shop.connection.yaml"),
+        """
+        source:
+          # database: postgresql://host/shop
+          manifest: m.yaml
+          config:
+            database: shop
+        """);
+    // The first build fails, so that no command starts.
+    write(checkout.resolve("broken"), "");
+
+    Result result = run(("./link " + arguments).split(" ", -1));
+
+    assertThat(builds().get(0).contains("-pl sync/capture ")).isEqualTo(builds);
+    assertThat(result.out()).isEmpty();
   }
 
   @Test

@@ -73,7 +73,8 @@ class PublishIT {
         .setPlatforms(Set.of(new Platform("amd64", "linux"), new Platform("arm64", "linux")))
         .setEnvironment(Map.of("PATH", ImageLayout.JAVA + "/bin:/bin"))
         .addFileEntriesLayer(
-            LocalBase.stage(Files.createDirectory(shared.resolve("base")), List.of())
+            LocalBase.stage(
+                    Files.createDirectory(shared.resolve("base")), LocalBase.MODULES, List.of())
                 .build()
                 .forJib())
         .containerize(
@@ -250,6 +251,7 @@ class PublishIT {
         new Publication(
             write("slow.yaml", WITHOUT_TOTAL),
             PluginSet.NONE,
+            false,
             image,
             base,
             null,
