@@ -76,6 +76,10 @@ public final class PostgresSource implements AutoCloseable {
 
   @Override
   public void close() {
+    dropSlots();
+  }
+
+  public void dropSlots() {
     awaitFreeSlots();
     slots().forEach(slot -> run("SELECT pg_drop_replication_slot('" + slot + "')"));
   }
