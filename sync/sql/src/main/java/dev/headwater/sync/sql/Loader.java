@@ -13,6 +13,7 @@ import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.Volume;
 import dev.headwater.sync.source.Sink;
 import dev.headwater.sync.sql.tables.ConnectionTables;
+import dev.headwater.sync.sql.tables.CursorOrder;
 import dev.headwater.sync.sql.tables.RecordSpool;
 import dev.headwater.sync.sql.tables.Warning;
 import dev.headwater.sync.store.ConnectionState;
@@ -245,7 +246,8 @@ final class Loader implements DestinationWriter {
             Consumer<Warning> found = warning -> reports.add(() -> warn(id, warning));
             work.accept(id, found);
             if (normalizes) {
-              long misfits = tables.normalize(configured(id), run.cursorFormats(id), found);
+              CursorOrder order = new CursorOrder(run.cursorFormats(id), logged.contains(id));
+              long misfits = tables.normalize(configured(id), order, found);
               reports.add(() -> progress.of(id).countMisfits(misfits));
               tables.expire(id, configured(id).tables(), found);
             }

@@ -61,6 +61,41 @@ class PostgresChangesTest {
   }
 
   @Test
+  void eachVersionEndsWhereTheNextBegins() {
+    pipeline.sync().succeeds();
+    for (String changes :
+        List.of(
+            "UPDATE orders SET note = 'a'; UPDATE orders SET note = 'b'",
+            "DELETE FROM orders WHERE id = 1",
+            "INSERT INTO orders VALUES (1, 'c'); UPDATE orders SET note = 'd'")) {
+      source.run(changes);
+      pipeline.sync().succeeds();
+      assertSame("SELECT id, note FROM orders ORDER BY id");
+    }
+    assertThat(
+            pipeline.rows(
+                """
+                SELECT note, _airbyte_active_row,
+                  _airbyte_end_at IS NOT DISTINCT FROM lead(_airbyte_start_at) OVER (ORDER BY _ab_cdc_cursor)
+                FROM orders_scd WHERE id = 1 ORDER BY _ab_cdc_cursor"""))
+        .containsExactly(
+            "one 0 true", "a 0 true", "b 0 true", "null 0 true", "c 0 true", "d 1 true");
+  }
+
+  @Test
+  void theHistoryCanBeOff() {
+    pipeline.sync("--no-history").succeeds();
+    for (String changes :
+        List.of(
+            "UPDATE orders SET id = id + 10 WHERE id < 3",
+            "TRUNCATE orders; INSERT INTO orders VALUES (1, 'a')")) {
+      source.run(changes);
+      pipeline.sync("--no-history").succeeds();
+      assertSame("SELECT id, note FROM orders ORDER BY id");
+    }
+  }
+
+  @Test
   void anUnchangedStoredValueStays() {
     source.run(
         "ALTER TABLE orders ADD body text, ADD list text[], ALTER body SET STORAGE EXTERNAL, ALTER list SET STORAGE EXTERNAL",

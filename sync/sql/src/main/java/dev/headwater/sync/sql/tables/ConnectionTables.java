@@ -17,7 +17,6 @@ import dev.headwater.sync.store.ConnectionState;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamPosition;
 import dev.headwater.sync.store.Upkeep;
-import dev.headwater.time.DatetimeFormat;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -166,18 +165,16 @@ public record ConnectionTables(
   /**
    * Brings the typed tables up to date with the raw one, unless an attempt is unfinished.
    *
-   * @param cursorFormats the datetime formats of the stream's cursor, if they are known
    * @return how many values did not fit their columns
    */
-  public long normalize(
-      ConfiguredStream stream, List<DatetimeFormat> cursorFormats, Consumer<Warning> warnings) {
+  public long normalize(ConfiguredStream stream, CursorOrder order, Consumer<Warning> warnings) {
     StreamId id = stream.id();
     if (state.get(id).position().inAttempt()) {
       return 0;
     }
     Normalization normalization =
         new Normalization(
-            of(id), stream, new ChildNames(database, this::ownedNames), cursorFormats, warnings);
+            of(id), stream, new ChildNames(database, this::ownedNames), order, warnings);
     long misfits = normalization.run();
     state.put(normalization.stream());
     state.move(id, position -> position.normalizedTo(position.lastRow()));

@@ -7,8 +7,6 @@ import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.sql.database.Database;
 import dev.headwater.sync.sql.database.Dialect;
 import dev.headwater.sync.store.StreamPosition;
-import dev.headwater.time.DatetimeFormat;
-import java.util.List;
 
 /**
  * Settles the rows just added to a history, and brings the typed table in line. A new row comes in
@@ -25,32 +23,38 @@ final class Deduplication {
   private final StreamTables tables;
   private final CursorTimes times;
   private final String fields;
+  private final boolean everyKey;
+  private final String mayChange;
+  private final String rivals;
 
-  Deduplication(StreamTables tables, List<DatetimeFormat> cursorFormats) {
+  /** It settles the keys of the new rows, or all. */
+  Deduplication(StreamTables tables, CursorOrder order, boolean all) {
     this.database = tables.database();
     this.tables = tables;
-    times = new CursorTimes(database, cursorFormats);
+    times = new CursorTimes(database, order.formats());
+    // After a refresh, every key is in question: one that it did not bring has been deleted.
+    StreamPosition position = tables.stream().position();
+    everyKey =
+        all || position.normalizedRow() == 0 || position.normalizedRow() < position.refreshedFrom();
+    // Otherwise a row that changes all day would have all its versions ranked at each commit.
+    mayChange = order.onlyRises() && !everyKey ? " AND _airbyte_end_at IS NULL" : "";
+    rivals = IS_CONTESTED + mayChange;
     fields =
         ColumnPlacement.of(tables.stream().layout(), database.dialect()).names().stream()
             .map(name -> quote(name) + ", ")
             .collect(joining());
   }
 
-  /** Settles the keys of the new rows, or every key. */
-  void run(boolean all) {
-    // After a refresh, every key is in question: one that it did not bring has been deleted.
-    StreamPosition position = tables.stream().position();
-    boolean everyKey =
-        all || position.normalizedRow() == 0 || position.normalizedRow() < position.refreshedFrom();
+  void run() {
     if (tables.keepsOnlyKeys()) {
-      new LatestVersions(database, tables).settle(everyKey, () -> settle(everyKey));
+      new LatestVersions(database, tables).settle(everyKey, this::settle);
     } else {
-      settle(everyKey);
+      settle();
     }
   }
 
-  private void settle(boolean everyKey) {
-    if (findContestedKeys(everyKey)) {
+  private void settle() {
+    if (findContestedKeys()) {
       dropReplays();
       rankVersions();
       String contested = "DELETE FROM " + tables.typed() + " AS typed WHERE " + IS_CONTESTED;
@@ -70,7 +74,7 @@ final class Deduplication {
     database.execute("DROP TABLE " + CONTESTED);
   }
 
-  private boolean findContestedKeys(boolean everyKey) {
+  private boolean findContestedKeys() {
     String touched =
         "_airbyte_unique_key IN (SELECT _airbyte_unique_key FROM %s WHERE %s)"
             .formatted(tables.history(), tables.isNew());
@@ -79,7 +83,10 @@ final class Deduplication {
         CREATE TEMPORARY TABLE %s AS SELECT _airbyte_unique_key FROM %s WHERE %s
         GROUP BY _airbyte_unique_key HAVING count(*) > 1 OR NOT bool_and(%s)"""
             .formatted(
-                CONTESTED, tables.history(), everyKey ? "TRUE" : touched, tables.isCurrent()));
+                CONTESTED,
+                tables.history(),
+                everyKey ? "TRUE" : touched + mayChange,
+                tables.isCurrent()));
     database.analyze(CONTESTED);
     return database.count(CONTESTED) > 0;
   }
@@ -95,7 +102,7 @@ final class Deduplication {
               ORDER BY %3$s DESC, _airbyte_emitted_at DESC, _airbyte_ab_id DESC) AS place
             FROM %1$s WHERE %4$s) copies
           WHERE copies.place > 1)"""
-            .formatted(tables.history(), fields, tables.isCurrent(), IS_CONTESTED));
+            .formatted(tables.history(), fields, tables.isCurrent(), rivals));
   }
 
   /**
@@ -106,10 +113,10 @@ final class Deduplication {
   private void rankVersions() {
     times.read(
         """
-        SELECT _airbyte_cursor FROM %1$s WHERE _airbyte_unique_key IN (
+        SELECT _airbyte_cursor FROM %1$s WHERE %2$s AND _airbyte_unique_key IN (
           SELECT _airbyte_unique_key FROM %1$s WHERE %2$s
           GROUP BY _airbyte_unique_key HAVING min(_airbyte_cursor) <> max(_airbyte_cursor))"""
-            .formatted(tables.history(), IS_CONTESTED));
+            .formatted(tables.history(), rivals));
     database.execute(
         """
         UPDATE %1$s AS history SET _airbyte_end_at = ranked.end_at, _airbyte_active_row = ranked.active
@@ -146,7 +153,7 @@ final class Deduplication {
             dialect.convert(FieldType.TIMESTAMP_WITH_TIMEZONE, "spelled"),
             tables.history(),
             CursorTimes.TABLE,
-            IS_CONTESTED);
+            rivals);
   }
 
   /** What is left of a cursor to compare as text. Of a time, that is its digits past the sixth. */

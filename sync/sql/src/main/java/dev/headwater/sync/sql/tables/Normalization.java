@@ -10,7 +10,6 @@ import dev.headwater.sync.store.ChildTable;
 import dev.headwater.sync.store.StoredStream;
 import dev.headwater.sync.store.StreamLayout;
 import dev.headwater.sync.store.StreamPosition;
-import dev.headwater.time.DatetimeFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -20,7 +19,7 @@ final class Normalization {
   private final Database database;
   private final ConfiguredStream configured;
   private final ChildNames childNames;
-  private final List<DatetimeFormat> cursorFormats;
+  private final CursorOrder order;
   private final Consumer<Warning> warnings;
   private StreamTables tables;
   private List<StreamLayout.Column> changed = List.of();
@@ -30,13 +29,13 @@ final class Normalization {
       StreamTables tables,
       ConfiguredStream configured,
       ChildNames childNames,
-      List<DatetimeFormat> cursorFormats,
+      CursorOrder order,
       Consumer<Warning> warnings) {
     this.configured = configured;
     this.childNames = childNames;
     this.database = tables.database();
     this.tables = tables;
-    this.cursorFormats = cursorFormats;
+    this.order = order;
     this.warnings = warnings;
   }
 
@@ -154,7 +153,7 @@ final class Normalization {
     }
     long misfits = new NormalizationCheck(database, tables, target, warnings).run(changed);
     if (stream.mode() == Mode.DEDUPLICATE) {
-      new Deduplication(tables, cursorFormats).run(settlesEveryKey);
+      new Deduplication(tables, order, settlesEveryKey).run();
       names.forEach(name -> database.index(name, "_airbyte_unique_key", "hash"));
     }
     if (stream.mode() != Mode.OVERWRITE) {
