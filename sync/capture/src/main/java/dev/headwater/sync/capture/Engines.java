@@ -3,6 +3,7 @@ package dev.headwater.sync.capture;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.capture.database.Settings;
 import dev.headwater.sync.capture.database.SourceDatabase;
+import dev.headwater.sync.capture.mongo.MongoDatabase;
 import dev.headwater.sync.capture.mysql.MysqlDatabase;
 import dev.headwater.sync.capture.postgres.PostgresDatabase;
 import dev.headwater.sync.connection.Databases;
@@ -21,6 +22,7 @@ final class Engines {
           new PostgresDatabase(settings, environment, progress, ticker);
       case "mysql", "mariadb" -> new MysqlDatabase(settings, environment, progress, ticker);
 
+      case "mongodb", "mongodb+srv" -> new MongoDatabase(settings);
       default -> throw Failure.config(null, "\"url\" takes " + Databases.SOURCE_FORMS);
     };
   }

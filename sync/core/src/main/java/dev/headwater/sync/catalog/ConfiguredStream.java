@@ -142,6 +142,11 @@ public record ConfiguredStream(
     return offered.id();
   }
 
+  /** Whether the source knows the fields only from a sample, so that records may have others. */
+  public boolean isSampled() {
+    return Boolean.TRUE.equals(offered.schema().get("headwater_sampled"));
+  }
+
   public boolean isIncremental() {
     return mode.isIncremental();
   }

@@ -71,7 +71,8 @@ public enum FieldType {
     return types.stream().reduce(FieldType::union).orElse(ANY);
   }
 
-  static FieldType union(FieldType first, FieldType second) {
+  /** The one of the two that includes the other, or else {@link #ANY}. */
+  public static FieldType union(FieldType first, FieldType second) {
     return first.includes(second) ? first : second.includes(first) ? second : ANY;
   }
 

@@ -39,10 +39,12 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
     List<Column> kept = new ArrayList<>();
     for (Column old : before != null && keepsColumns ? before.columns() : List.<Column>of()) {
       boolean isWanted = fields.remove(old.path()) != null;
-      Column column =
-          old.inferred() && !isWanted
-              ? old
-              : redeclared(old, declared.typeAt(old.path()), offered.typeAt(old.path()), shape);
+      Column column = old;
+      if (isWanted || !old.inferred()) {
+        Column now =
+            redeclared(old, declared.typeAt(old.path()), offered.typeAt(old.path()), shape);
+        column = stream.isSampled() ? resampled(old, now, declared.typeAt(old.path())) : now;
+      }
       compare(old, column, harmless, breaking);
       kept.add(column);
     }
@@ -79,6 +81,20 @@ record SchemaDrift(StreamLayout layout, List<String> harmless, List<String> brea
       Column old, @Nullable FieldType declared, @Nullable FieldType offered, Shape shape) {
     FieldType type = declared == null ? old.type() : shape.typeOf(old.path(), declared);
     return new Column(old.path(), old.name(), type, offered, declared == null, Set.of());
+  }
+
+  /** What one sample lacks may still be in the source, so only a catalog can narrow a column. */
+  private static Column resampled(Column old, Column now, @Nullable FieldType declared) {
+    if (declared == null) {
+      return old;
+    }
+    FieldType offered = now.offered() == null ? old.offered() : now.offered();
+    if (offered != null && old.offered() != null) {
+      offered = FieldType.union(old.offered(), offered);
+    }
+    FieldType type =
+        declared == now.offered() ? FieldType.union(old.type(), now.type()) : now.type();
+    return new Column(old.path(), old.name(), type, offered, false, Set.of());
   }
 
   private static void compare(

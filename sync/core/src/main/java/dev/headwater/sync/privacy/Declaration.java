@@ -17,7 +17,7 @@ final class Declaration {
 
   Declaration(String name, List<ConfiguredStream> streams) {
     for (ConfiguredStream stream : streams) {
-      open |= stream.tables().inferColumns();
+      open |= stream.tables().inferColumns() || stream.isSampled();
       look(
           List.of(JsonSchema.of(stream.offered().schema()), JsonSchema.of(stream.catalogSchema())),
           "",

@@ -42,6 +42,9 @@ public final class Streams {
     columns.forEach(column -> properties.put(column.name(), schemaOf(column)));
     Map<String, @Nullable Object> schema = Values.objectOf("type", "object");
     schema.put("properties", properties);
+    if (table.sampled()) {
+      schema.put("headwater_sampled", true);
+    }
     Map<String, @Nullable Object> stream = table.id().describe("name");
     stream.put("json_schema", schema);
     stream.put("supported_sync_modes", List.of("full_refresh", "incremental"));
