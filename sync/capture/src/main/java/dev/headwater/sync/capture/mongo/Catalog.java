@@ -27,6 +27,7 @@ final class Catalog {
   private final Reads reads;
   private final Settings settings;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
+  private final Set<String> outgrown = ConcurrentHashMap.newKeySet();
 
   private record Known(List<Part> storage, Sample sample, boolean hasPostImages) {}
 
@@ -65,12 +66,9 @@ final class Catalog {
    * A collection that was empty is sampled again, or it would have no columns while it is followed.
    */
   void noticeDocumentIn(Table table) {
-    known.computeIfPresent(
-        table.id().name(),
-        (name, before) ->
-            before.sample().types().isEmpty()
-                ? new Known(List.of(), before.sample(), before.hasPostImages())
-                : before);
+    if (sampleOf(table).types().isEmpty()) {
+      outgrown.add(table.id().name());
+    }
   }
 
   private Table tableOf(BsonDocument entry) {
@@ -80,7 +78,7 @@ final class Catalog {
         entry.getDocument("info", none).get("uuid") instanceof BsonBinary uuid
             ? List.of(new Part(uuid.asUuid().toString(), false))
             : List.of();
-    Known before = known.get(id.name());
+    Known before = outgrown.remove(id.name()) ? null : known.get(id.name());
     Sample sample =
         before != null && before.storage().equals(storage)
             ? before.sample()

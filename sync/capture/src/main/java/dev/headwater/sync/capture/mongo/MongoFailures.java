@@ -21,13 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** Turns what the driver throws into failures. */
 record MongoFailures(ConnectionString url) {
   private static final int UNAUTHORIZED = 13;
+  private static final int NO_MEMBER = 13436;
   // CappedPositionLost, ChangeStreamFatalError and ChangeStreamHistoryLost.
   private static final Set<Integer> HISTORY_LOST = Set.of(136, 280, 286);
-  // The server is stopping, starting or stepping down, or it has dropped the cursor.
+  // The server is stopping, starting or stepping down, or it has dropped the cursor or its
+  // collection.
   private static final Set<Integer> PASSING =
       Set.of(
-          6, 7, 43, 89, 91, 133, 134, 189, 237, 262, 9001, 10107, 11600, 11601, 11602, 13435,
-          13436);
+          6, 7, 43, 89, 91, 133, 134, 175, 189, 237, 262, 9001, 10107, 11600, 11601, 11602, 13435);
 
   static boolean isDenial(Failure failure) {
     return failure.code() == SyncError.SOURCE_NOT_READY;
@@ -43,6 +44,10 @@ record MongoFailures(ConnectionString url) {
       return unreachable(
           "%s cannot be reached: %s"
               .formatted(place(), cause.matches() ? cause.group(1) : "no primary answers"));
+    } else if (thrown instanceof MongoCommandException error && error.getErrorCode() == NO_MEMBER) {
+      return unreachable(
+          place()
+              + " is neither a primary nor a secondary; if its replica set is new, run rs.initiate()");
     } else if (isPassing(thrown) || isPassing(thrown.getCause())) {
       return unreachable("the session with %s ended: %s".formatted(place(), reasonOf(thrown)));
     } else if (thrown instanceof MongoSecurityException) {
@@ -103,7 +108,7 @@ record MongoFailures(ConnectionString url) {
         : String.valueOf(thrown.getMessage());
   }
 
-  private static Failure unreachable(String reason) {
+  static Failure unreachable(String reason) {
     return new Failure(SyncError.SOURCE_UNREACHABLE, null, reason);
   }
 }

@@ -29,7 +29,9 @@ import org.bson.Document;
 import org.bson.RawBsonDocument;
 import org.jspecify.annotations.Nullable;
 
-/** The way to one database. Every command goes to the primary, and can be given up by closing. */
+/**
+ * The way to one database. A command goes to the primary, unless the URL names one server alone.
+ */
 final class MongoServer implements AutoCloseable {
   private static final int SELECTION_SECONDS = 10;
 

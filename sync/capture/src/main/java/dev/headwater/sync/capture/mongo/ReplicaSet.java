@@ -19,7 +19,7 @@ record ReplicaSet(MongoServer server) {
 
   /** The place past the last write. A change stream gets there with no further write. */
   long end() {
-    BsonDocument lastWrite = server.hello().getDocument("lastWrite");
+    BsonDocument lastWrite = hello().getDocument("lastWrite");
     return ClusterTimes.orderOf(lastWrite.getDocument("opTime").getTimestamp("ts")) + 1;
   }
 
@@ -35,6 +35,9 @@ record ReplicaSet(MongoServer server) {
         || (savedId != null && !savedId.equals(identity.computeIfAbsent(ID, unused -> savedId)))) {
       throw new Failure(
           SyncError.LOG_GAP, null, "the saved position is in the oplog of another replica set");
+    } else if (saved.order() > end && !hello().getBoolean("isWritablePrimary").getValue()) {
+      throw MongoFailures.unreachable(
+          "the server is a secondary that has yet to reach the saved position");
     } else if (saved.order() > end) {
       throw new Failure(
           SyncError.LOG_GAP,
@@ -44,10 +47,18 @@ record ReplicaSet(MongoServer server) {
     return new Position(saved.order(), saved.time(), identity);
   }
 
+  private BsonDocument hello() {
+    BsonDocument hello = server.hello();
+    if (!hello.containsKey("setName") || !hello.containsKey("lastWrite")) {
+      throw MongoFailures.unreachable("the server has yet to join its replica set again");
+    }
+    return hello;
+  }
+
   /** Only some users may see the id. On another set the collections have other UUIDs too. */
   private Map<String, @Nullable Object> identity() {
     Map<String, @Nullable Object> identity =
-        Values.objectOf(NAME, server.hello().getString("setName").getValue());
+        Values.objectOf(NAME, hello().getString("setName").getValue());
     BsonDocument reply = server.runIfAllowed("admin", new Document("replSetGetConfig", 1));
     if (reply != null
         && reply
