@@ -21,7 +21,6 @@ final class Engines {
       case "postgres", "postgresql" ->
           new PostgresDatabase(settings, environment, progress, ticker);
       case "mysql", "mariadb" -> new MysqlDatabase(settings, environment, progress, ticker);
-
       case "mongodb", "mongodb+srv" -> new MongoDatabase(settings);
       default -> throw Failure.config(null, "\"url\" takes " + Databases.SOURCE_FORMS);
     };

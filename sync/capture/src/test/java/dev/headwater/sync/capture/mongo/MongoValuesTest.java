@@ -186,6 +186,21 @@ class MongoValuesTest {
   }
 
   @Test
+  void aFieldCanBeExcludedWhetherOrNotTheSampleHasIt() {
+    source.insert("things", "{_id: 1, nested: {a: 1}}");
+    Pipeline pipeline = source.toDuckDb();
+    String[] options = {"--exclude", "things:secret", "--nested", "columns", "--infer-columns"};
+    source.toDuckDb().sync("--exclude", "things:secret").succeeds();
+    pipeline.sync(options).succeeds();
+    source.delete("things", "{}");
+    source.insert("things", "{_id: 2, secret: 'hidden'}");
+    pipeline.sync(options).succeeds();
+    assertThat(pipeline.rows("SELECT _id, nested__a FROM things")).containsExactly("2 null");
+    assertThat(pipeline.rows("SELECT _airbyte_data FROM _airbyte_raw_things"))
+        .noneMatch(record -> record.contains("hidden"));
+  }
+
+  @Test
   void aFieldThatTheSampleLacksIsInTheRawTable() {
     source.insert("things", "{_id: 1, a: 1}", "{_id: 2, b: 2}");
     Pipeline pipeline = source.toDuckDb().with("sample_size", 1L);
