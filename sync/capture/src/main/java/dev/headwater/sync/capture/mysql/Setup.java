@@ -90,7 +90,7 @@ record Setup(Sessions sessions, Variables variables, String database) {
   }
 
   private void require(String name, String value, List<Finding> findings) {
-    if (!variables.is(name, value)) {
+    if (!variables.get(name).isEmpty() && !variables.is(name, value)) {
       findings.add(
           Finding.error(name + " is " + variables.get(name), set(name, "'" + value + "'")));
     }
