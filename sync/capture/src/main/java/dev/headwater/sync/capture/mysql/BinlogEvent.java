@@ -131,7 +131,7 @@ final class BinlogEvent {
     int end = length() - CHECKSUM;
     boolean checked = (int) checksumOf(end) == bytes.getInt(end);
     int start = HEADER + Long.BYTES;
-    return new String(bytes.array(), start, (checked ? end : length()) - start, UTF_8);
+    return UTF_8.decode(bytes.slice(start, (checked ? end : length()) - start)).toString();
   }
 
   /** Of a change to rows: whether a part of its own length comes before the columns. */
@@ -165,7 +165,7 @@ final class BinlogEvent {
 
   private long checksumOf(int length) {
     CRC32 checksum = new CRC32();
-    checksum.update(bytes.array(), 0, length);
+    checksum.update(bytes.slice(0, length));
     return checksum.getValue();
   }
 
