@@ -41,7 +41,7 @@ final class MongoServer implements AutoCloseable {
   // Closing the client would not wake a thread that waits for a reply.
   private final ExecutorService callers =
       Executors.newCachedThreadPool(Threads.daemons("headwater-mongodb"));
-  private final Set<Future<?>> calls = ConcurrentHashMap.newKeySet();
+  private final Set<FutureTask<?>> calls = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
   MongoServer(Settings settings) {
