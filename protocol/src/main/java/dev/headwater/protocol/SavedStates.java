@@ -164,9 +164,14 @@ public final class SavedStates {
 
   private void addStream(Node stream) {
     Node descriptor = part(stream, "stream_descriptor");
-    String name = String.valueOf(part(descriptor, "name").value());
+    Node name = part(descriptor, "name");
+    if (!ofManifest && !(name.value() instanceof String)) {
+      throw Failure.config(name.location(), "a stream's name must be text, not " + name.kind());
+    }
     add(
-        ofManifest ? StreamId.of(name) : StreamId.in(descriptor.value(), "name"),
+        ofManifest
+            ? StreamId.of(String.valueOf(name.value()))
+            : StreamId.in(descriptor.value(), "name"),
         stream.get("stream_state"));
   }
 

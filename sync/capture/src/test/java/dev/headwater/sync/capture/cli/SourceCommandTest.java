@@ -50,6 +50,20 @@ class SourceCommandTest {
   }
 
   @Test
+  void aStateOfNoStreamIsRefused() throws IOException {
+    Path state =
+        Files.writeString(
+            folder.resolve("state.json"),
+            "[{\"stream\": {\"stream_descriptor\": {\"name\": null}, \"stream_state\": {}}}]");
+    Printed.by(
+            Map.of("URL", "postgresql://tester@127.0.0.1/shop"),
+            "read",
+            "--config-env=url=URL",
+            "--state=" + state)
+        .fails(CONFIG_ERROR, "state.json:1:", "a stream's name must be text");
+  }
+
+  @Test
   void anOutputWithoutAStateIsNoReasonToStartAnew() throws IOException {
     Path output =
         Files.writeString(
