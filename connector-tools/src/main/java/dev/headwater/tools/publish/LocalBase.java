@@ -30,11 +30,18 @@ final class LocalBase {
           "jdk.crypto.ec",
           "jdk.unsupported");
 
-  /** The drivers also log in by SASL or Kerberos, set keep-alives, and look up SRV records. */
+  /**
+   * Debezium checks class names, and the drivers use SASL, Kerberos, keep-alives and SRV records.
+   */
   static final List<String> DATABASE_MODULES =
       Stream.concat(
               MODULES.stream(),
-              Stream.of("java.security.jgss", "java.security.sasl", "jdk.naming.dns", "jdk.net"))
+              Stream.of(
+                  "java.compiler",
+                  "java.security.jgss",
+                  "java.security.sasl",
+                  "jdk.naming.dns",
+                  "jdk.net"))
           .toList();
 
   static final Map<String, String> ENVIRONMENT =
