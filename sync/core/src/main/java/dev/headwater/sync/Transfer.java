@@ -81,30 +81,31 @@ record Transfer(
   Plan rehearse(@Nullable Node catalog, boolean storeExists) {
     StreamSelection selection = StreamSelection.of(discover(), catalog, context);
     StateStore store = destination.store();
-    Plan plan =
-        storeExists
-            ? store.rehearse(
-                () -> {
-                  store.beginRun(context.options().kind(), Instant.now());
-                  return plan(selection, digest(), store.load(), destination.inventory());
-                })
-            : plan(selection, digest(), SavedState.EMPTY, destination.emptyInventory());
-    List<ConfiguredStream> asked =
-        plan.streams().stream()
-            .map(stream -> selection.privateFields().original(stream.configured()))
-            .toList();
-    if (!asked.isEmpty()) {
-      source.rehearse(asked, plan.state().shared().state());
+    if (!storeExists) {
+      return plan(selection, digest(), SavedState.EMPTY, destination.emptyInventory());
     }
-    return plan;
+    return store.rehearse(
+        () -> {
+          store.beginRun(context.options().kind(), Instant.now());
+          return plan(selection, digest(), store.load(), destination.inventory());
+        });
   }
 
   private Plan plan(
       StreamSelection selection, ConfigDigest digest, SavedState saved, Inventory inventory) {
     boolean readsLog =
         ConfiguredStream.incrementalIds(selection.streams()).stream().anyMatch(source::readsLog);
-    return new Planner(context.connection(), context.options(), saved, inventory, readsLog)
-        .plan(selection, digest);
+    Plan plan =
+        new Planner(context.connection(), context.options(), saved, inventory, readsLog)
+            .plan(selection, digest);
+    List<ConfiguredStream> asked =
+        plan.streams().stream()
+            .map(stream -> selection.privateFields().original(stream.configured()))
+            .toList();
+    if (!asked.isEmpty()) {
+      source.verify(asked, plan.state().shared().state());
+    }
+    return plan;
   }
 
   /** One commit spans both, so that no other connection takes a name between them. */

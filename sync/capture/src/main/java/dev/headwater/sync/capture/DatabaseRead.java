@@ -54,7 +54,6 @@ final class DatabaseRead implements AutoCloseable {
 
   void run(Checkpoint saved) {
     Position from = LogState.positionIn(saved.shared());
-    readiness.require(database, context.settings(), progress, context.follows(), from);
     if (logged.isEmpty() && from != null) {
       progress.warn("no stream reads the log any more; if a slot keeps it, drop that slot");
     }

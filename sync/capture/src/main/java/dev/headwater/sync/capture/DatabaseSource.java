@@ -75,7 +75,7 @@ public final class DatabaseSource implements Source {
   }
 
   @Override
-  public void rehearse(List<ConfiguredStream> streams, @Nullable Object sharedState) {
+  public void verify(List<ConfiguredStream> streams, @Nullable Object sharedState) {
     new Readiness(discovery, streams)
         .require(
             database(), settings, progress, options.follows(), LogState.positionIn(sharedState));

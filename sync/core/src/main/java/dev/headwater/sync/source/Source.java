@@ -14,9 +14,10 @@ public interface Source extends AutoCloseable {
   List<OfferedStream> discover();
 
   /**
-   * In a dry run, reports or throws what would stop a read of these streams. It changes nothing.
+   * Reports or throws what would stop a read of these streams, and changes nothing. It is asked
+   * before their plan is applied, and in a dry run.
    */
-  default void rehearse(List<ConfiguredStream> streams, @Nullable Object sharedState) {}
+  default void verify(List<ConfiguredStream> streams, @Nullable Object sharedState) {}
 
   /** Reads to the end. It reports what fails to the run's progress, or throws it. */
   void read(List<ConfiguredStream> streams, Checkpoint saved, Sink sink);

@@ -92,6 +92,7 @@ final class SourceCommand {
    */
   private static void read(
       DatabaseSource source, List<ConfiguredStream> streams, Checkpoint saved, Messages messages) {
+    source.verify(streams, saved.shared());
     messages.started(ConfiguredStream.ids(streams));
     source.read(streams, saved, messages);
     if (source.needsNewPlan()) {

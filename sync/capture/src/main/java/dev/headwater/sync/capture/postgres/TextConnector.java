@@ -43,7 +43,7 @@ public final class TextConnector extends PostgresConnector {
         throws SQLException {
       ReplicationConnection built =
           ReplicationConnection.builder(config)
-              .withSlot(config.getConfig().getString(PostgresConnectorConfig.SLOT_NAME))
+              .withSlot(context.configs().get(PostgresConnectorConfig.SLOT_NAME.name()))
               .withPublication(config.publicationName())
               .withPublicationAutocreateMode(PostgresConnectorConfig.AutoCreateMode.DISABLED)
               .withTableFilter(config.getTableFilters())

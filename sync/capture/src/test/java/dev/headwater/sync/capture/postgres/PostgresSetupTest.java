@@ -25,12 +25,13 @@ class PostgresSetupTest {
   void aServerWithoutLogicalDecodingNamesTheSetting() {
     try (PostgresSource source = new PostgresSource(PostgresServer.get(), folder)) {
       source.run("CREATE TABLE orders (id int PRIMARY KEY)");
-      source
-          .toDuckDb()
+      Pipeline pipeline = source.toDuckDb();
+      pipeline
           .sync()
           .failsSaying(
               "wal_level is replica. Fix: ALTER SYSTEM SET wal_level = logical; and restart the server");
       assertThat(source.run("SELECT pubname FROM pg_publication")).isEmpty();
+      pipeline.sync("--no-log").succeeds();
     }
   }
 
