@@ -3,9 +3,9 @@ import type { Api } from "../api/client";
 import { Labelled } from "../ui/controls";
 
 const KINDS = {
-  POSTGRESQL: { label: "PostgreSQL", port: 5432 },
-  MYSQL: { label: "MySQL or MariaDB", port: 3306 },
-  MONGODB: { label: "MongoDB", port: 27017 },
+  POSTGRESQL: { label: "PostgreSQL", port: 5432, parameters: "sslmode=require" },
+  MYSQL: { label: "MySQL or MariaDB", port: 3306, parameters: "ssl-mode=required" },
+  MONGODB: { label: "MongoDB", port: 27017, parameters: "authSource=admin" },
 } satisfies Record<Api["DatabaseKind"], object>;
 
 export const FROM_LOG = "Its log, with deletes";
@@ -19,6 +19,7 @@ export const BLANK_DATABASE = {
   name: "",
   user: "",
   password: "",
+  parameters: "",
   tables: "",
   log: true,
 };
@@ -31,6 +32,7 @@ export function databaseOf({
   name,
   user,
   password,
+  parameters,
   tables,
   log,
 }: Typed): Api["NewDatabase"] {
@@ -41,6 +43,7 @@ export function databaseOf({
     name: name.trim(),
     user: user.trim(),
     password,
+    parameters: parameters.trim(),
     tables: tables
       .split(",")
       .map((table) => table.trim())
@@ -113,7 +116,8 @@ export function NewDatabase({ typed, onChange }: { typed: Typed; onChange: (type
           </select>
         )}
       </Labelled>
-      {field("Tables", "tables", { placeholder: "All, or names such as orders, sales.*" })}
+      {field("Tables", "tables", { placeholder: "All" }, "Such as orders, sales.*")}
+      {field("Parameters", "parameters", { placeholder: "None" }, `Such as ${KINDS[typed.kind].parameters}`)}
     </div>
   );
 }

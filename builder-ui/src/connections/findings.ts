@@ -1,6 +1,6 @@
 /** SQL up to its last semicolon, or a call in MongoDB's shell. */
 const STATEMENT =
-  /\b(?:ALTER|CREATE|DROP|GRANT|SELECT|SET|CALL|FLUSH|RESET) .*;|\b(?:db|rs|sh)\.\w+\(.*\);?/s;
+  /\b(?:ALTER|CREATE|DROP|GRANT|SELECT|SET|CALL|FLUSH|RESET) .*;|(?:\[.*\]|\b(?:db|rs|sh))\.\w+\(.*\);?/s;
 const FIX = ". Fix: ";
 
 /** Parts a finding into its words and the statement that fixes it, if it has one. */

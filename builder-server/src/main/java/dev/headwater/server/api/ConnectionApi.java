@@ -147,6 +147,8 @@ public final class ConnectionApi {
       @Schema(description = "Who signs in.") @Nullable String user,
       @Schema(description = "It is kept in a private file, unless it is one ${VARIABLE}.")
           @Nullable String password,
+      @Schema(description = "What follows the ? of its URL, such as sslmode=require.")
+          @Nullable String parameters,
       @Schema(description = "Where * stands for any text. Empty for all.") List<String> tables,
       @Schema(description = "Whether changes come from the log, and not by a cursor.")
           boolean log) {}

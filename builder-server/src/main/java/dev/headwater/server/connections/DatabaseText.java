@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 record DatabaseText(NewDatabase database) {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{[A-Za-z_]\\w*}");
   private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[0-9A-Fa-f:.]+]");
+  private static final Pattern PARAMETERS = Pattern.compile("([\\w-]+=[\\w.%+/,~-]*+(&|$))*+");
 
   /** Null if there is none, or it names a variable. */
   @Nullable String passwordToKeep() {
@@ -46,6 +47,7 @@ record DatabaseText(NewDatabase database) {
   private String url() {
     Integer port = database.port();
     String user = database.user();
+    String parameters = Objects.requireNonNullElse(database.parameters(), "");
     if (!HOST.matcher(database.host()).matches()) {
       throw ApiException.invalid(
           "The host is a name or an address alone, such as db.example.com, 10.0.0.5 or [::1].");
@@ -53,14 +55,17 @@ record DatabaseText(NewDatabase database) {
       throw ApiException.invalid("The port is a number from 1 to 65535.");
     } else if (database.name().isBlank()) {
       throw ApiException.invalid("Name the database to read.");
+    } else if (!PARAMETERS.matcher(parameters).matches()) {
+      throw ApiException.invalid("Parameters are written as in a URL, such as a=1&b=2.");
     }
-    return "%s://%s%s%s/%s"
+    return "%s://%s%s%s/%s%s"
         .formatted(
             database.kind().name().toLowerCase(Locale.ROOT),
             user == null || user.isEmpty() ? "" : escaped(user) + "@",
             database.host(),
             port == null ? "" : ":" + port,
-            escaped(database.name()));
+            escaped(database.name()),
+            parameters.isEmpty() ? "" : "?" + parameters);
   }
 
   private String password() {

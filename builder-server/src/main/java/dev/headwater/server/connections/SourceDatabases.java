@@ -75,7 +75,11 @@ record SourceDatabases(ConnectionFiles files, ConnectionRules rules) {
     return new DatabaseCheck(
         outcome.succeeded(),
         outcome.messages().stream().map(found -> ConnectionViews.message(found, clean)).toList(),
-        offered == null ? null : offered.stream().map(stream -> describe(stream, named)).toList());
+        offered == null
+            ? null
+            : offered.stream()
+                .map(stream -> describe(stream, nameOf(stream.id(), offered, named)))
+                .toList());
   }
 
   void dropSlot(ConnectionDocument document, UnaryOperator<String> clean) {
@@ -101,10 +105,14 @@ record SourceDatabases(ConnectionFiles files, ConnectionRules rules) {
   }
 
   /** A table keeps the name that the file calls it by, which may lack its schema. */
-  private static DiscoveredStream describe(OfferedStream stream, Set<String> named) {
-    StreamId id = stream.id();
+  private static String nameOf(StreamId id, List<OfferedStream> offered, Set<String> named) {
+    boolean alone = offered.stream().filter(other -> other.id().isCalled(id.name())).count() == 1;
+    return alone && named.contains(id.name()) ? id.name() : id.toString();
+  }
+
+  private static DiscoveredStream describe(OfferedStream stream, String name) {
     return new DiscoveredStream(
-        named.contains(id.name()) ? id.name() : id.toString(),
+        name,
         Json.print(stream.schema()),
         stream.key(),
         stream.cursor().isEmpty() ? null : String.join(".", stream.cursor()));

@@ -222,6 +222,7 @@ class ConnectionRoutesIT {
             "my shop",
             "a@b",
             "s3cr3t ${x",
+            "sslmode=require&a=b",
             List.of("${HOME}"),
             true);
 
@@ -232,10 +233,13 @@ class ConnectionRoutesIT {
     assertThat(Files.getPosixFilePermissions(password)).hasSize(2);
     assertThat(subject.read().text())
         .isEqualTo(Files.readString(subject.file()))
-        .contains("postgresql://a%40b@localhost:1/my%20shop", "tables: [\"$${HOME}\"]")
+        .contains(
+            "postgresql://a%40b@localhost:1/my%20shop?sslmode=require&a=b",
+            "tables: [\"$${HOME}\"]")
         .doesNotContain("s3cr3t");
     assertThat(subject.view().holdsSlot()).isTrue();
-    assertThat(subject.view().toReview()).contains("Uses postgresql://a%40b@localhost:1/my%20shop");
+    assertThat(subject.view().toReview())
+        .contains("Uses postgresql://a%40b@localhost:1/my%20shop?sslmode=require&a=b");
     assertThat(
             List.of(
                 ide.post(subject.route("/run"), Map.of("kind", "SYNC")),
@@ -262,7 +266,8 @@ class ConnectionRoutesIT {
   @Test
   void onlyOnesOwnServerChecksANewDatabaseAndOnlyAtAPlainHost() {
     NewDatabase database =
-        new NewDatabase(DatabaseKind.MYSQL, "${HOME}", null, "shop", null, null, List.of(), true);
+        new NewDatabase(
+            DatabaseKind.MYSQL, "${HOME}", null, "shop", null, null, null, List.of(), true);
     String route = "/api/connections/new/database-check";
 
     assertThat(Ide.shared().post(route, Map.of("database", database)).status()).isEqualTo(403);
