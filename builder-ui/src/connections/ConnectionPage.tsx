@@ -39,7 +39,8 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
   const send = async (request: RunRequest) => {
     const body = { ...request, reviewed: version };
     await answer(server.POST("/api/connections/{name}/run", { ...about(name), body }));
-    if (request.accept?.includes("PURGE")) draft?.unpurged.update({ fields: [] });
+    // Before the first run nothing is stored, so there is nothing to purge.
+    if (request.accept?.includes("PURGE") || runs.length === 0) draft?.unpurged.update({ fields: [] });
     setReviewed(version);
     setTab("runs");
     reload();

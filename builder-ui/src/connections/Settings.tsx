@@ -109,9 +109,7 @@ export function Settings({
                 <>
                   {needsReview && (
                     <>
-                      <p className="hint">
-                        A check does the following, so start it only if you trust the file.
-                      </p>
+                      <p className="hint">The file does the following, so check it only if you trust it.</p>
                       <Lines lines={connection.toReview} />
                     </>
                   )}

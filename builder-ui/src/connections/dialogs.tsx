@@ -148,7 +148,12 @@ export function DeleteDialog({ connection, needsReview, onClose }: Omit<Props, "
           )}
         </>
       )}
-      {dropSlot && needsReview && <Lines lines={toReview} />}
+      {dropSlot && needsReview && (
+        <>
+          <p className="hint">The file does the following, so drop its slot only if you trust it.</p>
+          <Lines lines={toReview} />
+        </>
+      )}
     </Dialog>
   );
 }

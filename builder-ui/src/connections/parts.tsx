@@ -72,7 +72,7 @@ export function Backlog({
         </div>
       )}
       <div title={title}>
-        <dt className="heading">Lag at last run</dt>
+        <dt className="heading">Lag</dt>
         <dd>{span(lagMs / 1000) ?? "Under 1 s"}</dd>
       </div>
     </>

@@ -38,7 +38,7 @@ record SourceDatabases(ConnectionFiles files, ConnectionRules rules) {
   private static final DatabaseCommands COMMANDS =
       new DatabaseCommands(SyncProcesses.ofLauncher(System.getenv()));
 
-  /** Checks a connection that is yet to be made, and leaves nothing in the workspace. */
+  /** Checks a connection that is yet to be made, from a file outside the workspace. */
   DatabaseCheck checkNew(String name, NewDatabase database) {
     rules.requireOwnServer();
     DatabaseText source = new DatabaseText(database);

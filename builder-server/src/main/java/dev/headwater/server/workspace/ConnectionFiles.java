@@ -77,9 +77,11 @@ public final class ConnectionFiles {
     return DATABASES + "/" + name + ".duckdb";
   }
 
-  /** Where that file would be. */
+  /** Where that file would be. Its folder is made, since even a dry run needs that. */
   public Path newDatabase(String name) {
-    return disk.at(disk.root(), databaseOf(Disk.requireName(name)));
+    Path file = disk.at(disk.root(), databaseOf(Disk.requireName(name)));
+    disk.locked(() -> disk.privateFolder(disk.at(disk.root(), DATABASES)));
+    return file;
   }
 
   /** A path for a new connection's password. One that is taken may serve a renamed connection. */
