@@ -16,7 +16,7 @@ interface Gitea {
   post: <Answer>(path: string, body: object) => Promise<Answer>;
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

@@ -12,6 +12,7 @@ export const CHECKOUT = resolve(import.meta.dirname, "../..");
 const SCRATCH = join(CHECKOUT, "builder-ui/target/publishing");
 const JAR = join(CHECKOUT, "builder-server/target/quarkus-app/quarkus-run.jar");
 const SYNC_JAR = join(CHECKOUT, "sync/cli/target/sync.jar");
+const CAPTURE_JAR = join(CHECKOUT, "sync/capture/target/capture.jar");
 
 export interface Server {
   url: string;
@@ -30,11 +31,10 @@ export async function startServer(command: "ide" | "serve" = "ide"): Promise<Ser
   const flags = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", `-Dheadwater.home=${CHECKOUT}`];
   // The real launcher would build the sync's jar again.
   const launcher = join(folder, ".launcher");
-  await writeFile(
-    launcher,
-    `#!/bin/sh\nexec "${java}" ${flags.slice(0, 2).join(" ")} -jar "${SYNC_JAR}" "$@"\n`,
-    { mode: 0o700 },
-  );
+  const jar = `jar="${SYNC_JAR}"; [ "$1" != source-database ] || jar="${CAPTURE_JAR}"`;
+  await writeFile(launcher, `#!/bin/sh\n${jar}\nexec "${java}" "${flags.join('" "')}" -jar "$jar" "$@"\n`, {
+    mode: 0o700,
+  });
   const registry = await startRegistry();
   const child = spawn(
     java,
