@@ -72,8 +72,9 @@ final class EveryType {
       samples(
           """
           opaque | json | JSON_ARRAY(x'00ff', b'101', CAST(REPEAT('a', 80) AS BINARY)) | 'null'
-          embedding | vector(2) | STRING_TO_VECTOR('[1, 2]')
           """);
+  private static final List<Sample> OF_MYSQL_9 =
+      samples("embedding | vector(2) | STRING_TO_VECTOR('[1, 2]')");
   private static final List<Sample> OF_MARIADB =
       samples(
           """
@@ -86,6 +87,9 @@ final class EveryType {
 
   EveryType(Flavour flavour) {
     samples.addAll(flavour.choose(OF_MYSQL, OF_MARIADB));
+    if (RealServer.of(flavour).isMysqlFrom(9, 0)) {
+      samples.addAll(OF_MYSQL_9);
+    }
   }
 
   String create() {

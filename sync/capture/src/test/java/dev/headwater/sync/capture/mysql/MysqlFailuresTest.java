@@ -51,11 +51,11 @@ class MysqlFailuresTest {
   @EnumSource
   void aBinlogThatWasResetStopsTheSync(Flavour flavour) {
     MysqlSource source = MysqlSource.shop(flavour, folder);
-    reset(flavour, source);
+    reset(source);
     Pipeline pipeline = source.synced();
     source.run("UPDATE orders SET note = 'a'");
     pipeline.sync().succeeds();
-    reset(flavour, source);
+    reset(source);
     pipeline.sync().failsSaying("the binlog was reset or cut short", "--refresh");
     source.run("UPDATE orders SET note = 'b'", "UPDATE orders SET note = 'c'");
     pipeline.sync().failsSaying("the binlog was reset or cut short", "--refresh");
@@ -167,7 +167,7 @@ class MysqlFailuresTest {
   }
 
   /** MariaDB refuses while a reader that has left is still noted. */
-  private static void reset(Flavour flavour, MysqlSource source) {
+  private static void reset(MysqlSource source) {
     Patience.until(
         () -> "the readers to leave",
         () ->
@@ -176,6 +176,6 @@ class MysqlFailuresTest {
                     "FLUSH BINARY LOGS",
                     "SELECT 1 FROM information_schema.processlist WHERE command = 'Binlog Dump'")
                 .isEmpty());
-    source.run(flavour.choose("RESET BINARY LOGS AND GTIDS", "RESET MASTER"));
+    source.run(source.server().isMysqlFrom(8, 2) ? "RESET BINARY LOGS AND GTIDS" : "RESET MASTER");
   }
 }

@@ -3,6 +3,7 @@ package dev.headwater.sync.capture.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headwater.sync.capture.testing.Patience;
+import dev.headwater.sync.capture.testing.Queries;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -67,6 +68,12 @@ final class RealServer {
 
   int port() {
     return port;
+  }
+
+  boolean isMysqlFrom(int major, int minor) {
+    String[] version = Queries.rows(() -> connect(""), "SELECT VERSION()").get(0).split("\\.", -1);
+    return flavour == Flavour.MYSQL
+        && Integer.parseInt(version[0]) * 100 + Integer.parseInt(version[1]) >= major * 100 + minor;
   }
 
   Path dataFile(String name) {
