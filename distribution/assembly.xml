@@ -118,9 +118,7 @@
         <include>com.datadoghq:sketches-java</include>
         <include>com.fasterxml.jackson.module:jackson-module-blackbird</include>
         <include>com.github.luben:zstd-jni</include>
-        <include>com.mysql:*</include>
         <include>io.debezium:*</include>
-        <include>org.antlr:antlr4-runtime</include>
         <include>org.apache.kafka:*</include>
         <include>org.apache.maven:maven-artifact</include>
         <include>org.mariadb.jdbc:*</include>

@@ -129,8 +129,8 @@
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>
-      <artifactId>debezium-connector-mysql</artifactId>
-      <version>${debezium.version}</version>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.41.5</version>
       <exclusions>
         <exclusion>
           <groupId>com.github.luben</groupId>
@@ -139,15 +139,9 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.debezium</groupId>
-      <artifactId>debezium-connector-mariadb</artifactId>
-      <version>${debezium.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>com.github.luben</groupId>
-          <artifactId>zstd-jni</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
     </dependency>
     <!-- For compressed binlogs. This build has the native code of three platforms, and not of all. -->
     <dependency>

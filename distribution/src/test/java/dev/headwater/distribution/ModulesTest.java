@@ -159,7 +159,7 @@ class ModulesTest {
             "org.apache.kafka..",
             "com.mongodb..",
             "org.bson..",
-            "com.mysql..",
+            "com.github.shyiko..",
             "org.mariadb..")
         .check(ALL);
   }

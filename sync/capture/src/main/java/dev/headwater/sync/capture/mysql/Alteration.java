@@ -18,8 +18,10 @@ final class Alteration {
           " ((ADD|DROP|RENAME) (%s)|%s|ALTER|(ENABLE|DISABLE) KEYS|PARTITION BY|REMOVE PARTITIONING|(ADD|REORGANIZE|COALESCE|ANALYZE|OPTIMIZE|REBUILD) PARTITION) "
               .formatted(INDEXES, OPTIONS));
   // A new primary key turns nulls into zeros, and a partition's clause may follow another directly.
+  // A foreign key that goes may have cascaded, for all that the catalog shows now.
   private static final Pattern HARMFUL =
-      Pattern.compile(" ((DROP|TRUNCATE|EXCHANGE) PARTITION|PRIMARY KEY|SYSTEM VERSIONING) ");
+      Pattern.compile(
+          " ((DROP|TRUNCATE|EXCHANGE) PARTITION|DROP (FOREIGN|CONSTRAINT)|PRIMARY KEY|SYSTEM VERSIONING) ");
   private static final Pattern FILLS =
       Pattern.compile(" (DEFAULT(?! NULL )|NOT NULL|AS|SERIAL|AUTO_INCREMENT) ");
 

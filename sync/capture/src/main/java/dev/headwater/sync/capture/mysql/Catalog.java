@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.capture.database.Column;
+import dev.headwater.sync.capture.database.Part;
+import dev.headwater.sync.capture.database.Settings;
 import dev.headwater.sync.capture.database.Table;
 import dev.headwater.sync.capture.jdbc.Sessions;
 import java.sql.ResultSet;
@@ -16,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the information schema about the session's database. */
@@ -37,22 +41,35 @@ final class Catalog {
       WHERE TABLE_SCHEMA = DATABASE() AND NON_UNIQUE = 0
       ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX""";
 
+  // The copies that gh-ost and pt-online-schema-change make of a table, and drop again.
+  private static final Pattern SHADOW = Pattern.compile("_+(.+?)(_\\d{14})?_(gho|ghc|del|new|old)");
+
   private final Sessions sessions;
+  private final Settings settings;
   private final Types types;
+  private volatile @Nullable Cascades knownCascades;
 
   private record Entry(String name, String type, String engine, boolean transactional) {}
 
   private record IndexPart(String index, String column) {}
 
-  Catalog(Sessions sessions) {
+  Catalog(Sessions sessions, Settings settings) {
     this.sessions = sessions;
+    this.settings = settings;
     this.types = new Types(sessions);
   }
 
-  Set<StreamId> tableIds(boolean withViews) {
-    return entries().stream()
-        .filter(entry -> withViews || !entry.type().endsWith("VIEW"))
-        .map(Catalog::idOf)
+  /** Foreign keys take a query for each table, so they are looked up only as often as this. */
+  Set<StreamId> tableIds() {
+    knownCascades = null;
+    Set<String> names =
+        entries().stream()
+            .filter(entry -> settings.offersViews() || !entry.type().endsWith("VIEW"))
+            .map(Entry::name)
+            .collect(toSet());
+    return names.stream()
+        .filter(name -> settings.tables().contains(name) || !isShadow(name, names))
+        .map(StreamId::of)
         .collect(toSet());
   }
 
@@ -61,18 +78,53 @@ final class Catalog {
     Map<String, List<Definition>> columns = byTable(COLUMNS, Catalog::definition);
     Map<String, List<IndexPart>> indexes =
         byTable(UNIQUE_INDEXES, row -> new IndexPart(text(row, 2), text(row, 3)));
+    Cascades cascades = cascades();
+    Map<String, List<String>> readable =
+        cascades.byTable().isEmpty() ? Map.of() : readable(columns);
     List<Relation> relations = new ArrayList<>();
     for (Entry entry : entries()) {
       List<Definition> definitions = columns.get(entry.name());
       if (definitions != null && wanted.contains(idOf(entry))) {
         List<String> key = keyOf(definitions, indexes.getOrDefault(entry.name(), List.of()));
-        relations.add(relation(entry, definitions, key));
+        String cascading = cascades.whyUnlogged(entry.name(), readable);
+        List<Parent> parents = cascades.parentsOf(entry.name(), readable);
+        relations.add(relation(entry, definitions, key, cascading, parents));
       }
     }
     return relations;
   }
 
-  private Relation relation(Entry entry, List<Definition> definitions, List<String> key) {
+  private Cascades cascades() {
+    Cascades cascades = knownCascades;
+    if (cascades == null) {
+      cascades = settings.readsLog() ? Cascades.of(sessions) : Cascades.NONE;
+      knownCascades = cascades;
+    }
+    return cascades;
+  }
+
+  private static Map<String, List<String>> readable(Map<String, List<Definition>> columns) {
+    Map<String, List<String>> names = new HashMap<>();
+    columns.forEach(
+        (table, definitions) -> {
+          if (definitions.stream().noneMatch(Definition::hasRareStorage)) {
+            names.put(table, definitions.stream().map(Definition::name).toList());
+          }
+        });
+    return names;
+  }
+
+  private static boolean isShadow(String name, Set<String> names) {
+    Matcher shadow = SHADOW.matcher(name);
+    return shadow.matches() && names.contains(shadow.group(1));
+  }
+
+  private Relation relation(
+      Entry entry,
+      List<Definition> definitions,
+      List<String> key,
+      @Nullable String cascading,
+      List<Parent> parents) {
     String unlogged = whyUnlogged(entry, key);
     List<Column> columns = new ArrayList<>();
     List<ValueType> valueTypes = new ArrayList<>();
@@ -86,9 +138,11 @@ final class Catalog {
                 .formatted(definition.name(), definition.type());
       }
     }
-    // Whatever replaces a table is a statement in the binlog, so its storage has no parts.
-    Table table = new Table(idOf(entry), columns, key, unlogged, List.of());
-    return new Relation(table, definitions, valueTypes);
+    // Whatever replaces a table is a statement in the binlog, so the table itself is no part.
+    List<Part> storage = parents.stream().map(Parent::part).toList();
+    Table table =
+        new Table(idOf(entry), columns, key, unlogged == null ? cascading : unlogged, storage);
+    return new Relation(table, definitions, valueTypes, parents);
   }
 
   private static @Nullable String whyUnlogged(Entry entry, List<String> key) {

@@ -4,6 +4,9 @@ import com.github.shyiko.mysql.binlog.event.deserialization.AbstractRowsEventDat
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +15,34 @@ import org.jspecify.annotations.Nullable;
  * @param size in bytes, digits of a fraction or a decimal's precision, as the type needs
  */
 record Cell(ColumnType type, int size, int scale) {
+  /** Reads on from the name in a table map. Returns null if a column's type is unknown. */
+  static @Nullable List<Cell> allOf(ByteBuffer body) {
+    byte[] codes = Bytes.take(body, (int) Bytes.packed(body));
+    long unusedLength = Bytes.packed(body);
+    List<Cell> cells = new ArrayList<>();
+    for (byte code : codes) {
+      Cell cell = of(code, body);
+      if (cell == null) {
+        return null;
+      }
+      cells.add(cell);
+    }
+    return cells;
+  }
+
+  /** Reads one image of a row, which has only the present cells. The others are null. */
+  static @Nullable Object[] readAll(List<Cell> cells, ByteBuffer rows, BitSet present) {
+    @Nullable Object[] values = new Object[cells.size()];
+    BitSet nulls = Bytes.bits(rows, present.cardinality());
+    int read = 0;
+    for (int i = present.nextSetBit(0); i >= 0; i = present.nextSetBit(i + 1)) {
+      values[i] = nulls.get(read++) ? null : cells.get(i).read(rows);
+    }
+    return values;
+  }
+
   /** Reads a column's part of a table map's metadata. Returns null if the type is unknown. */
-  static @Nullable Cell of(byte code, ByteBuffer metadata) {
+  private static @Nullable Cell of(byte code, ByteBuffer metadata) {
     ColumnType type = ColumnType.byCode(Byte.toUnsignedInt(code));
     if (type == null) {
       return null;
@@ -35,7 +64,7 @@ record Cell(ColumnType type, int size, int scale) {
   }
 
   /** A whole number without its sign as a Long, a time as the server prints it, text as bytes. */
-  Object read(ByteBuffer row) {
+  private Object read(ByteBuffer row) {
     return switch (type) {
       case TINY, SHORT, INT24, LONG, LONGLONG, YEAR, ENUM, SET -> Bytes.little(row, size);
       case BIT -> Bytes.big(row, size);

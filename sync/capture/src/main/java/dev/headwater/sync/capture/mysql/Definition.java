@@ -34,6 +34,11 @@ record Definition(
     return new Part(String.join(" ", name, type, characterSet, expression), bornEmpty);
   }
 
+  /** A comment in a type marks a compressed column, or a time in the format of before MySQL 5.6. */
+  boolean hasRareStorage() {
+    return type.contains("/*") && labels().isEmpty();
+  }
+
   /** Those of an ENUM or a SET, in their order. */
   List<String> labels() {
     return LABEL.matcher(type).results().map(label -> unescape(label.group(1))).toList();

@@ -33,7 +33,6 @@ public final class MysqlDatabase implements SourceDatabase {
   private static final String LOG_POSITION = "_ab_cdc_log_pos";
   private static final int ROWS_IN_MEMORY = 16;
 
-  private final Settings settings;
   private final Progress progress;
   private final Ticker ticker;
   private final MysqlServer server;
@@ -44,17 +43,16 @@ public final class MysqlDatabase implements SourceDatabase {
 
   public MysqlDatabase(
       Settings settings, Map<String, String> environment, Progress progress, Ticker ticker) {
-    this.settings = settings;
     this.progress = progress;
     this.ticker = ticker;
     this.server = new MysqlServer(settings, environment);
     this.sessions = new Sessions(server::connect, server::explain);
-    this.catalog = new Catalog(sessions);
+    this.catalog = new Catalog(sessions, settings);
   }
 
   @Override
   public Set<StreamId> tableIds() {
-    return catalog.tableIds(settings.offersViews());
+    return catalog.tableIds();
   }
 
   @Override
@@ -110,10 +108,6 @@ public final class MysqlDatabase implements SourceDatabase {
   @Override
   public ChangeLog openLog(@Nullable Position saved, List<Table> tables) {
     Setup setup = setup();
-    if (saved != null) {
-      // Other warnings are shown once, but this one tells of rows that are wrong.
-      setup.cascades(tables).forEach(finding -> progress.warn(finding.text()));
-    }
     Binlogs binlogs = new Binlogs(sessions, setup.variables());
     Tables logged =
         new Tables(

@@ -20,6 +20,8 @@ final class MysqlLog implements ChangeLog {
   private final Effects effects;
   private final BinlogReader reader;
   private final Position start;
+  private final Rereads rereads = new Rereads();
+  private long describedAt;
   private long lastMark;
 
   MysqlLog(
@@ -33,7 +35,11 @@ final class MysqlLog implements ChangeLog {
     this.transactions = new Transactions(tables, saved == null ? Map.of() : saved.resume());
     this.effects = transactions.effects();
     Bookmark expected = saved == null ? null : Bookmark.of(saved);
-    this.reader = new BinlogReader(server, binlogs.variables().identity(), firstPlace(expected));
+    Place end = binlogs.end();
+    this.describedAt = end.order();
+    this.reader =
+        new BinlogReader(
+            server, binlogs.variables().identity(), expected == null ? end : firstPlace(expected));
     try {
       reader.awaitFile();
       if (expected != null) {
@@ -82,6 +88,7 @@ final class MysqlLog implements ChangeLog {
       }
       effect = effects.poll();
     }
+    rereads.count(effect, lastMark);
     return effect;
   }
 
@@ -100,10 +107,7 @@ final class MysqlLog implements ChangeLog {
   }
 
   /** The last event before a saved position is read again, to see that it is still there. */
-  private Place firstPlace(@Nullable Bookmark saved) {
-    if (saved == null) {
-      return binlogs.end();
-    }
+  private Place firstPlace(Bookmark saved) {
     binlogs.require(saved);
     return new Place(saved.place().file(), saved.place().offset() - saved.lastLength());
   }
@@ -118,8 +122,13 @@ final class MysqlLog implements ChangeLog {
     }
   }
 
+  /** The first at or past the place where the tables were described also checks their columns. */
   private Position position(Instant time) {
     Bookmark bookmark = reader.bookmark();
+    if (bookmark.place().order() >= describedAt) {
+      describedAt = Long.MAX_VALUE;
+      transactions.requirePresentColumns();
+    }
     Map<String, @Nullable Object> resume = bookmark.write();
     transactions.writeTo(resume);
     return new Position(bookmark.place().order(), time, resume);

@@ -28,8 +28,8 @@ final class MysqlServer {
 
   // Text comes in its column's own character set, as it does from the binlog.
   private static final String SETTINGS =
-      "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES', character_set_results = NULL, autocommit = 1, sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_quote_show_create = 1, net_write_timeout = "
-          + WRITE_PATIENCE.toSeconds();
+      "SET time_zone = '+00:00', sql_mode = 'ALLOW_INVALID_DATES', character_set_results = NULL, autocommit = 1, sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_quote_show_create = 1, net_write_timeout = %1$s, wait_timeout = %1$s"
+          .formatted(WRITE_PATIENCE.toSeconds());
   private static final int UNREADABLE_BINLOG = 1236;
   // Too many sessions, a shutdown, and a session or a query that was ended from outside.
   private static final Set<Integer> PASSING = Set.of(1040, 1053, 1203, 1317, 1927, 3169, 4031);

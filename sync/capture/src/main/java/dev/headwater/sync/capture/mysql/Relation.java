@@ -12,8 +12,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table with what it takes to read its rows. The lists are in the order of its columns. */
-record Relation(Table table, List<Definition> definitions, List<ValueType> types) {
+/** A table with what it takes to read its rows. Definitions and types are in its columns' order. */
+record Relation(
+    Table table, List<Definition> definitions, List<ValueType> types, List<Parent> parents) {
   String name() {
     return table.id().name();
   }

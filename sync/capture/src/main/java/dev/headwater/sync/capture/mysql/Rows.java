@@ -6,7 +6,9 @@ import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the events that spell rows out. */
 final class Rows {
@@ -17,7 +19,10 @@ final class Rows {
   private final Layouts layouts;
   private final Effects effects;
   private final Map<Long, TableMap> maps = new HashMap<>();
+  private final Map<Long, ParentMap> parents = new HashMap<>();
   private final Map<String, Long> touched = new LinkedHashMap<>();
+
+  private record ParentMap(List<Tables.Child> children, @Nullable List<Cell> cells) {}
 
   Rows(Tables tables, Layouts layouts, Effects effects) {
     this.tables = tables;
@@ -32,6 +37,7 @@ final class Rows {
 
   void endTransaction() {
     maps.clear();
+    parents.clear();
     touched.clear();
   }
 
@@ -41,14 +47,20 @@ final class Rows {
     Bytes.skip(body, FLAG_BYTES);
     String database = Bytes.name(body, (int) Bytes.packed(body));
     String name = Bytes.name(body, (int) Bytes.packed(body));
-    Relation relation = tables.find(database, name);
     maps.remove(id);
-    if (tables.isDatabase(database)) {
-      // A table may become one of ours while an XA transaction waits.
-      touched.putIfAbsent(relation == null ? name : relation.name(), effects.order());
+    parents.remove(id);
+    if (!tables.isDatabase(database)) {
+      return;
+    }
+    Relation relation = tables.find(database, name);
+    // A table may become one of ours while an XA transaction waits.
+    touched.putIfAbsent(relation == null ? name : relation.name(), effects.order());
+    List<Cell> cells = Cell.allOf(body);
+    if (!tables.childrenOf(name).isEmpty()) {
+      parents.put(id, new ParentMap(tables.childrenOf(name), cells));
     }
     if (relation != null && effects.wants(relation)) {
-      TableMap map = TableMap.read(body, relation, layouts.of(relation));
+      TableMap map = cells == null ? null : TableMap.of(cells, relation, layouts.of(relation));
       if (map == null) {
         effects.replace(relation, "its rows in the binlog have other columns than it has");
       } else {
@@ -59,26 +71,49 @@ final class Rows {
 
   void change(BinlogEvent event) {
     ByteBuffer body = event.body();
-    TableMap map = maps.get(Bytes.little(body, TABLE_ID_BYTES));
-    Kind kind = event.kind();
-    if (map == null || !effects.wants(map.relation())) {
+    long id = Bytes.little(body, TABLE_ID_BYTES);
+    Bytes.skip(body, FLAG_BYTES);
+    TableMap map = maps.get(id);
+    ParentMap parent = parents.get(id);
+    if (map == null && parent == null) {
       return;
-    } else if (kind == Kind.PARTIAL_UPDATE) {
+    }
+    Images images = Images.read(event, body);
+    List<Tables.Child> rekeyed = parent == null ? List.of() : rekeyed(parent, event.kind(), images);
+    if (map != null && effects.wants(map.relation())) {
+      send(map, event, images);
+    }
+    for (Tables.Child child : rekeyed) {
+      touched.putIfAbsent(child.relation().name(), effects.order());
+      effects.replace(
+          child.relation(), "a changed key of " + child.parent().table() + " cascades into it");
+    }
+  }
+
+  /** An update whose rows cannot be read may have changed any key. */
+  private static List<Tables.Child> rekeyed(ParentMap parent, Kind kind, Images images) {
+    List<Cell> cells = parent.cells();
+    if (kind == Kind.INSERT || kind == Kind.DELETE) {
+      return List.of();
+    } else if (kind == Kind.PARTIAL_UPDATE || cells == null) {
+      return parent.children();
+    }
+    return parent.children().stream()
+        .filter(child -> child.parent().isRekeyedBy(images, cells))
+        .toList();
+  }
+
+  private void send(TableMap map, BinlogEvent event, Images images) {
+    BitSet before = images.before();
+    BitSet after = images.after();
+    if (event.kind() == Kind.PARTIAL_UPDATE) {
       effects.replace(map.relation(), "a session logged only a part of a JSON value");
       return;
-    }
-    Bytes.skip(body, FLAG_BYTES);
-    if (event.hasExtraData()) {
-      Bytes.skip(body, (int) Bytes.little(body, 2) - 2);
-    }
-    int width = (int) Bytes.packed(body);
-    BitSet before = kind == Kind.INSERT ? null : Bytes.bits(body, width);
-    BitSet after = kind == Kind.DELETE ? null : Bytes.bits(body, width);
-    if ((before != null && !map.hasKey(before)) || (after != null && !map.hasAll(after))) {
+    } else if ((before != null && !map.hasKey(before)) || (after != null && !map.hasAll(after))) {
       effects.replace(map.relation(), "a session logged rows without all their columns");
       return;
     }
-    ByteBuffer rows = event.rest(body);
+    ByteBuffer rows = images.rows();
     while (rows.hasRemaining()) {
       effects.add(
           new LogEvent.Change(

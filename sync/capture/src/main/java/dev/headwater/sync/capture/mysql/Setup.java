@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds what a server lacks, and the statement that gives it that. */
@@ -19,8 +18,6 @@ record Setup(Sessions sessions, Variables variables, String database) {
   private static final Pattern REPLICATION_GRANT =
       Pattern.compile(
           "GRANT (.*, ?)?(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA))(,.*)? ON \\*\\.\\* ");
-  private static final Pattern CASCADE =
-      Pattern.compile("(?m)^  CONSTRAINT (`.+?`) FOREIGN KEY .* ON \\w+ (CASCADE|SET NULL)");
 
   List<Finding> check(List<Table> tables, List<Table> logged) {
     List<Finding> findings = new ArrayList<>();
@@ -33,31 +30,9 @@ record Setup(Sessions sessions, Variables variables, String database) {
       }
     }
     if (!logged.isEmpty()) {
-      findings.addAll(findings.isEmpty() ? cascades(logged) : List.of());
       checkSettings(findings);
       checkRetention(findings);
       checkAccess(findings);
-    }
-    return findings;
-  }
-
-  /** InnoDB carries these out by itself, except in MySQL from 9.6 on. */
-  List<Finding> cascades(List<Table> logged) {
-    if (variables.is("innodb_native_foreign_keys", "OFF")) {
-      return List.of();
-    }
-    List<Finding> findings = new ArrayList<>();
-    for (Table table : logged) {
-      // MariaDB's information schema shows no foreign keys to a user who may only read.
-      String query = "SHOW CREATE TABLE " + Sql.name(table.id().name());
-      Matcher key = CASCADE.matcher(sessions.query(query, row -> row.getString(2)).get(0));
-      while (key.find()) {
-        findings.add(
-            Finding.warning(
-                "the foreign key %s deletes or changes rows of %s without a trace in the binlog, so the destination keeps them as they were"
-                    .formatted(key.group(1), table.id()),
-                "read that table in full, or have the application change those rows itself"));
-      }
     }
     return findings;
   }
@@ -79,20 +54,32 @@ record Setup(Sessions sessions, Variables variables, String database) {
     require("binlog_format", "ROW", findings);
     require("binlog_row_image", "FULL", findings);
     require("binlog_row_value_options", "", findings);
-    if (variables.is("read_only", "ON")
-        && (variables.is("log_replica_updates", "OFF")
-            || variables.is("log_slave_updates", "OFF"))) {
+    if ((variables.is("log_replica_updates", "OFF") || variables.is("log_slave_updates", "OFF"))
+        && (variables.is("read_only", "ON") || replicates())) {
       findings.add(
           Finding.error(
-              "the server is read-only, and leaves what it replicates out of its binlog",
+              "the server is a replica or read-only, and leaves what it replicates out of its binlog",
               "put log_slave_updates under [mysqld] in its option file, and restart it"));
     }
+  }
+
+  /** MariaDB's own statement for this takes a further privilege. */
+  private boolean replicates() {
+    if (variables.isMariaDb()) {
+      return sessions
+          .query("SHOW GLOBAL STATUS LIKE 'Slaves_running'", row -> row.getLong(2) > 0)
+          .contains(true);
+    }
+    String query = variables.isMysqlFrom(8, 2) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+    return mayRun(query) && !sessions.texts(query).isEmpty();
   }
 
   private void require(String name, String value, List<Finding> findings) {
     if (!variables.get(name).isEmpty() && !variables.is(name, value)) {
       findings.add(
-          Finding.error(name + " is " + variables.get(name), set(name, "'" + value + "'")));
+          Finding.error(
+              name + " is " + variables.get(name),
+              set(name, "'" + value + "'") + " (a session that is open keeps the old value)"));
     }
   }
 

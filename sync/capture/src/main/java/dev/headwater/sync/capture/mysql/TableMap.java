@@ -16,25 +16,20 @@ import org.jspecify.annotations.Nullable;
  */
 record TableMap(Relation relation, List<Cell> cells, List<Integer> columns) {
 
-  /** Reads on from the table's name. Returns null if its columns are not those of the layout. */
-  static @Nullable TableMap read(ByteBuffer body, Relation relation, List<String> layout) {
-    byte[] codes = Bytes.take(body, (int) Bytes.packed(body));
-    long unusedLength = Bytes.packed(body);
-    List<Cell> cells = new ArrayList<>();
+  /** Returns null if the cells are not those of the layout. */
+  static @Nullable TableMap of(List<Cell> cells, Relation relation, List<String> layout) {
     List<Integer> columns = new ArrayList<>();
-    for (int i = 0; i < codes.length; i++) {
-      Cell cell = Cell.of(codes[i], body);
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
       int column = i < layout.size() ? indexOf(layout.get(i), i, relation) : -1;
-      if (cell == null
-          || (column >= 0 && !relation.types().get(column).stored().contains(cell.type()))
+      if ((column >= 0 && !relation.types().get(column).stored().contains(cell.type()))
           // MariaDB adds a hidden number at the end for each unique index on long values.
           || (i >= layout.size() && cell.type() != ColumnType.LONGLONG)) {
         return null;
       }
-      cells.add(cell);
       columns.add(column);
     }
-    return codes.length < layout.size() ? null : new TableMap(relation, cells, columns);
+    return cells.size() < layout.size() ? null : new TableMap(relation, cells, columns);
   }
 
   boolean hasAll(BitSet present) {
@@ -59,10 +54,9 @@ record TableMap(Relation relation, List<Cell> cells, List<Integer> columns) {
   /** Reads one image of a row, which has only these cells. */
   Map<String, @Nullable Object> row(ByteBuffer rows, BitSet present) {
     Map<String, @Nullable Object> row = new LinkedHashMap<>();
-    BitSet nulls = Bytes.bits(rows, present.cardinality());
-    int read = 0;
+    @Nullable Object[] values = Cell.readAll(cells, rows, present);
     for (int i = present.nextSetBit(0); i >= 0; i = present.nextSetBit(i + 1)) {
-      Object stored = nulls.get(read++) ? null : cells.get(i).read(rows);
+      Object stored = values[i];
       int column = columns.get(i);
       if (column >= 0) {
         row.put(

@@ -47,6 +47,18 @@ final class Transactions {
     resume.put("prepared", prepared.write());
   }
 
+  /**
+   * For the place where the tables were described. A change under {@code sql_log_bin = 0}, as on a
+   * replica that is altered by itself, would otherwise put values into the wrong columns.
+   */
+  void requirePresentColumns() {
+    for (Relation table : tables.all()) {
+      if (!layouts.of(table).equals(table.columnNames())) {
+        effects.replace(table, "its columns changed without a trace in the binlog");
+      }
+    }
+  }
+
   void follow(BinlogEvent event) {
     switch (event.kind()) {
       case GTID -> stage = Stage.ANNOUNCED;

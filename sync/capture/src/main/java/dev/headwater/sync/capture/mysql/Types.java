@@ -52,13 +52,10 @@ final class Types {
         type.field(), type.selection(), type.ofQuery(), type.literal(), Set.of(), type.ofLog());
   }
 
-  /**
-   * A comment in a type marks a compressed column, or a time in the format of before MySQL 5.6. The
-   * catalog prints a label's emoji as a question mark.
-   */
+  /** The catalog prints a label's emoji as a question mark. */
   private static boolean isReadableInLog(Definition column) {
     if (column.labels().isEmpty()) {
-      return !column.type().contains("/*");
+      return !column.hasRareStorage();
     }
     return !column.type().contains("?")
         || !column.characterSet().matches("utf8mb4|utf16.*|utf32|gb18030|binary");

@@ -20,7 +20,7 @@ record Variables(Map<String, String> values) {
             """
             SHOW GLOBAL VARIABLES WHERE Variable_name IN ('version', 'server_uuid', 'server_id', 'log_bin',
               'binlog_format', 'binlog_row_image', 'binlog_row_value_options', 'binlog_expire_logs_seconds',
-              'expire_logs_days', 'binlog_expire_logs_auto_purge', 'gtid_mode', 'lower_case_table_names',
+              'binlog_expire_logs_auto_purge', 'gtid_mode', 'lower_case_table_names',
               'innodb_native_foreign_keys', 'log_replica_updates', 'log_slave_updates', 'read_only')""",
             row -> Map.entry(row.getString(1), requireNonNullElse(row.getString(2), "")))
         .forEach(variable -> values.put(variable.getKey(), variable.getValue()));
@@ -45,13 +45,16 @@ record Variables(Map<String, String> values) {
     return values.getOrDefault("server_uuid", "server_id " + get("server_id"));
   }
 
-  String statusQuery() {
+  boolean isMysqlFrom(int major, int minor) {
     Matcher version = VERSION.matcher(get("version"));
-    boolean isRenamed =
-        !isMariaDb()
-            && version.lookingAt()
-            && Integer.parseInt(version.group(1)) * 100 + Integer.parseInt(version.group(2)) >= 802;
-    return isRenamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+    return !isMariaDb()
+        && version.lookingAt()
+        && Integer.parseInt(version.group(1)) * 100 + Integer.parseInt(version.group(2))
+            >= major * 100 + minor;
+  }
+
+  String statusQuery() {
+    return isMysqlFrom(8, 2) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
   }
 
   /** A table's or a database's name, in the form by which the server compares it. */

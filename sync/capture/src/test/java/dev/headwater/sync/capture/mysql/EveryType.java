@@ -1,7 +1,9 @@
 package dev.headwater.sync.capture.mysql;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headwater.sync.capture.testing.Pipeline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -83,9 +85,11 @@ final class EveryType {
           address4 | inet4 | '192.0.2.0'
           """);
 
+  private final Flavour flavour;
   private final List<Sample> samples = new ArrayList<>(SHARED);
 
   EveryType(Flavour flavour) {
+    this.flavour = flavour;
     samples.addAll(flavour.choose(OF_MYSQL, OF_MARIADB));
     if (RealServer.of(flavour).isMysqlFrom(9, 0)) {
       samples.addAll(OF_MYSQL_9);
@@ -116,9 +120,18 @@ final class EveryType {
     return "`" + sample.name() + "` = " + valueOf(sample, random.nextInt(6));
   }
 
-  /** For PostgreSQL. */
-  String selectAll() {
-    return "SELECT id, " + names("\"") + ", stored_sum, virtual_text FROM things ORDER BY id";
+  /** Compares each column as the source prints it with what PostgreSQL has. */
+  void assertSame(MysqlSource source, Pipeline pipeline) {
+    List<Sample> columns = new ArrayList<>(samples);
+    columns.addAll(samples("stored_sum | bigint\nvirtual_text | varchar(20)"));
+    for (Sample column : columns) {
+      Comparison comparison = Comparison.of(column.type(), flavour);
+      String query = "SELECT id, %s FROM things ORDER BY id";
+      String printed = comparison.printing().formatted(Sql.name(column.name()));
+      assertThat(comparison.values(pipeline.rows(query.formatted('"' + column.name() + '"'))))
+          .as(column.name())
+          .isEqualTo(comparison.values(source.run(SESSION, query.formatted(printed))));
+    }
   }
 
   private String names(String quote) {

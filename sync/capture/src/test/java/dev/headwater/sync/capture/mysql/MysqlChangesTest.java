@@ -6,13 +6,16 @@ import dev.headwater.sync.capture.jdbc.Sessions;
 import dev.headwater.sync.capture.testing.Patience;
 import dev.headwater.sync.capture.testing.Pipeline;
 import dev.headwater.sync.capture.testing.RunningSync;
+import dev.headwater.sync.capture.testing.Writer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -68,6 +71,43 @@ class MysqlChangesTest {
         "/* why */ DELETE FROM " + source.name() + ".orders WHERE id = 2");
     pipeline.sync().succeedsSaying("a session logged a change as a statement");
     source.assertSameOrders(pipeline);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFollowerShowsNoHalfOfATransferWhileTheBinlogRotates(Flavour flavour) {
+    MysqlSource source = new MysqlSource(flavour, folder);
+    source.run(
+        "CREATE TABLE debits (id int PRIMARY KEY, amount int) SELECT 1 AS id, 0 AS amount",
+        "CREATE TABLE credits (id int PRIMARY KEY, amount int) SELECT * FROM debits");
+    String transfer =
+        """
+        BEGIN; UPDATE debits SET amount = amount - 1;
+        SAVEPOINT here; DELETE FROM credits; ROLLBACK TO here;
+        REPLACE INTO credits SELECT id, -amount FROM debits; COMMIT;""";
+    Pipeline pipeline = source.toPostgres();
+    Set<String> seen = new HashSet<>();
+    try (Writer writer =
+            new Writer(
+                1,
+                Duration.ofMillis(5),
+                random ->
+                    source.run(transfer, random.nextInt(20) == 0 ? "FLUSH BINARY LOGS" : "DO 0"));
+        RunningSync sync = pipeline.start("--follow", "--checkpoint-every", "1")) {
+      sync.await(
+          "commits from several files",
+          () -> {
+            for (String row :
+                pipeline.rowsSoFar(
+                    "SELECT d.amount + c.amount, c._ab_cdc_log_file FROM debits d FULL JOIN credits c USING (id)")) {
+              assertThat(row).startsWith("0 ");
+              seen.add(row);
+            }
+            return seen.size() > 3;
+          });
+      assertThat(writer.steps()).isPositive();
+      assertThat(sync.output()).doesNotContain("read anew");
+    }
   }
 
   @Test

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headwater.sync.capture.testing.Outcome;
 import dev.headwater.sync.capture.testing.Patience;
 import dev.headwater.sync.capture.testing.Pipeline;
+import dev.headwater.sync.capture.testing.Writer;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -125,19 +129,52 @@ class MysqlFailuresTest {
     source.run(
         "CREATE TABLE loose (n int)",
         "CREATE TABLE moods (id int PRIMARY KEY, mood enum('😀'))",
-        "CREATE TABLE items (id int NOT NULL UNIQUE, parent int, CONSTRAINT owner FOREIGN KEY (parent) REFERENCES orders (id) ON DELETE CASCADE)",
-        "INSERT INTO items VALUES (1, 1), (2, 2)",
         "INSERT INTO moods VALUES (1, '😀')");
     Pipeline pipeline = source.toPostgres();
     pipeline.sync().succeedsSaying("it has no primary key", "its column mood");
     source.assertSame(pipeline, "SELECT mood FROM moods");
-    source.run("DELETE FROM orders WHERE id = 1");
-    if (flavour == Flavour.MARIADB) {
-      pipeline.sync().succeedsSaying("the foreign key `owner` deletes or changes rows of items");
-    } else {
-      assertThat(pipeline.sync().succeeds().err()).isEmpty();
-      source.assertSame(pipeline, "SELECT id FROM items");
+  }
+
+  /** Its primary is a port of ours where nothing answers, since only being a replica counts. */
+  @ParameterizedTest
+  @EnumSource
+  void aWritableReplicaThatDoesNotLogWhatItReplicatesIsRefused(Flavour flavour) throws IOException {
+    MysqlSource source = MysqlSource.shop(flavour, folder);
+    if (flavour == Flavour.MYSQL) {
+      source.server().crashAndRestart("--log-replica-updates=OFF");
     }
+    try (ServerSocket primary = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      source.synced();
+      source.run(
+          flavour
+              .choose(
+                  "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = %s",
+                  "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %s; START REPLICA SQL_THREAD")
+              .formatted(primary.getLocalPort()));
+      source.toPostgres().sync().failsSaying("Fix: put log_slave_updates under [mysqld]");
+    } finally {
+      source.run("STOP REPLICA", "RESET REPLICA ALL");
+    }
+  }
+
+  @Test
+  void aSessionThatOutdatesEachSnapshotStopsTheSync() {
+    MysqlSource source = MysqlSource.shop(Flavour.MARIADB, folder);
+    Pipeline pipeline = source.synced();
+    String change = "SET binlog_format = STATEMENT; UPDATE orders SET note = MD5(note)";
+    try (Writer writer = new Writer(1, Duration.ZERO, random -> source.run(change))) {
+      // A sync ends well if the writer happens to pause for a whole snapshot.
+      Patience.until(
+          () -> "the stop",
+          () ->
+              pipeline
+                  .sync()
+                  .err()
+                  .matches("(?s).*read anew 10 times in a row.*--mode orders:overwrite.*"));
+      assertThat(writer.steps()).isPositive();
+    }
+    pipeline.sync().succeeds();
+    source.assertSameOrders(pipeline);
   }
 
   @ParameterizedTest

@@ -42,10 +42,7 @@ class MysqlKillsTest {
       assertThat(writer.steps()).isPositive();
     }
     pipeline.sync().succeeds();
-    source.assertSame(
-        pipeline, "SELECT id, whole, big_u, price, story, tags FROM things ORDER BY id");
-    // MysqlValuesTest shows that a snapshot of a table at rest has the source's values.
-    assertThat(pipeline.rows(types.selectAll())).isEqualTo(source.synced().rows(types.selectAll()));
+    types.assertSame(source, pipeline);
   }
 
   private static void write(MysqlSource source, EveryType types, Random random) {

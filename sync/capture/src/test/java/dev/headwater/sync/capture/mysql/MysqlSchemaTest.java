@@ -7,6 +7,7 @@ import dev.headwater.sync.capture.testing.RunningSync;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +88,38 @@ class MysqlSchemaTest {
       pipeline.sync().succeedsSaying("it is read anew");
       source.assertSameOrders(pipeline);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aColumnThatTheBinlogDoesNotTellOfShiftsNoValues(Flavour flavour) {
+    MysqlSource source = new MysqlSource(flavour, folder);
+    source.run("CREATE TABLE sums (id int PRIMARY KEY, total bigint)");
+    Pipeline pipeline = source.synced();
+    source.run("SET sql_log_bin = 0", "ALTER TABLE sums ADD tax bigint AFTER id");
+    source.run("INSERT INTO sums VALUES (1, 19, 100)");
+    pipeline.sync().succeedsSaying("its columns changed without a trace in the binlog");
+    source.run("SET sql_log_bin = 0", "ALTER TABLE sums ADD fee bigint AFTER id");
+    pipeline.sync().succeeds();
+    source.run("INSERT INTO sums VALUES (2, 3, 38, 200)");
+    assertThat(pipeline.sync().succeeds().err()).isEmpty();
+    source.assertSame(pipeline, "SELECT id, fee, tax, total FROM sums ORDER BY id");
+  }
+
+  @Test
+  void theCopiesThatAnOnlineSchemaChangeMakesAndDropsDoNotStopTheSync() {
+    MysqlSource source = MysqlSource.shop(Flavour.MARIADB, folder);
+    source.run(
+        "CREATE TABLE _prices_old (id int PRIMARY KEY) SELECT 1 AS id",
+        "CREATE TABLE _orders_gho LIKE orders; ALTER TABLE _orders_gho ADD size int DEFAULT 3",
+        "INSERT INTO _orders_gho (id, note) SELECT * FROM orders");
+    Pipeline pipeline = source.synced();
+    source.run("RENAME TABLE orders TO _orders_del, _orders_gho TO orders");
+    pipeline.sync().succeedsSaying("it is read anew");
+    source.run("DROP TABLE _orders_del");
+    assertThat(pipeline.sync().succeeds().err()).isEmpty();
+    source.assertSame(pipeline, "SELECT id, note, size FROM orders ORDER BY id");
+    source.assertSame(pipeline, "SELECT id FROM _prices_old");
   }
 
   @ParameterizedTest

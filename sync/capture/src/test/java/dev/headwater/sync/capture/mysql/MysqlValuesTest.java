@@ -58,9 +58,7 @@ class MysqlValuesTest {
         .containsEntry("a_day", "0000-00-00")
         .containsEntry("flag", 7L)
         .containsEntry("a_year", 0L);
-    if (flavour == Flavour.MARIADB) {
-      source.assertSame(fromLog, "SELECT token, address, address4 FROM things ORDER BY id");
-    }
+    types.assertSame(source, fromLog);
   }
 
   @ParameterizedTest
@@ -89,7 +87,8 @@ class MysqlValuesTest {
     Settings settings = MysqlLoginTest.settings(source.url());
     MysqlServer server = new MysqlServer(settings, Map.of());
     try (Sessions sessions = new Sessions(server::connect, server::explain)) {
-      Relation odd = new Catalog(sessions).describe(List.of(StreamId.of("odd `?"))).get(0);
+      Relation odd =
+          new Catalog(sessions, settings).describe(List.of(StreamId.of("odd `?"))).get(0);
       Keys keys = new Keys(odd);
       List<String> after = sessions.query(keys.selectAfter(null, 100), keys::read).get(0);
       List<String> upTo = sessions.query(keys.selectAfter(after, 5), keys::read).get(0);

@@ -71,9 +71,8 @@ final class RealServer {
   }
 
   boolean isMysqlFrom(int major, int minor) {
-    String[] version = Queries.rows(() -> connect(""), "SELECT VERSION()").get(0).split("\\.", -1);
-    return flavour == Flavour.MYSQL
-        && Integer.parseInt(version[0]) * 100 + Integer.parseInt(version[1]) >= major * 100 + minor;
+    String version = Queries.rows(() -> connect(""), "SELECT VERSION()").get(0);
+    return new Variables(Map.of("version", version)).isMysqlFrom(major, minor);
   }
 
   Path dataFile(String name) {
