@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The private fields of one run's streams. Making it checks them. */
 public final class PrivateFields {
   private static final String DELETED_AT = "_ab_cdc_deleted_at";
+  // The MongoDB source adds a key that spells each document's id.
+  private static final String DOCUMENT_ID = "_id";
+  private static final String DOCUMENT_KEY = "_headwater_id";
 
   private final Map<StreamId, ConfiguredStream> originals = new HashMap<>();
   private final Map<StreamId, Redaction> redactions = new HashMap<>();
@@ -127,6 +130,10 @@ public final class PrivateFields {
       refusal =
           "\"%s\" marks the deleted rows of %s, so it cannot be excluded"
               .formatted(DELETED_AT, stream.id());
+    } else if (spellsPrivateId(stream, redaction.names())) {
+      refusal =
+          "\"%s\" in %s repeats \"%s\", which is private; hash it too, as with --hash %2$s:%1$s"
+              .formatted(DOCUMENT_KEY, stream.id(), DOCUMENT_ID);
     }
     for (List<String> path : stream.key()) {
       String field = String.join(".", path);
@@ -139,5 +146,11 @@ public final class PrivateFields {
     if (refusal != null) {
       throw Failure.config(place, refusal);
     }
+  }
+
+  private static boolean spellsPrivateId(ConfiguredStream stream, List<String> names) {
+    return (names.contains(DOCUMENT_ID) || FieldNames.reachInto(names, DOCUMENT_ID))
+        && !names.contains(DOCUMENT_KEY)
+        && stream.fields().containsKey(DOCUMENT_KEY);
   }
 }
