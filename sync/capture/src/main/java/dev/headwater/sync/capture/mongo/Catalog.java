@@ -3,6 +3,7 @@ package dev.headwater.sync.capture.mongo;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.headwater.failure.Failure;
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.capture.database.Column;
 import dev.headwater.sync.capture.database.Part;
@@ -20,14 +21,14 @@ import org.bson.BsonBinary;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.Document;
+import org.jspecify.annotations.Nullable;
 
-/** A database's collections. Each is sampled once, so that it looks the same at each state. */
+/** A database's collections. Each is sampled once, and then changes only by what is read. */
 final class Catalog {
   private final MongoServer server;
   private final Reads reads;
   private final Settings settings;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
-  private final Set<String> outgrown = ConcurrentHashMap.newKeySet();
 
   private record Known(List<Part> storage, Sample sample, boolean hasPostImages) {}
 
@@ -38,7 +39,15 @@ final class Catalog {
   }
 
   Set<StreamId> ids() {
-    return list(new Document("nameOnly", true)).stream()
+    List<BsonDocument> entries = list(new Document("nameOnly", true));
+    if (entries.isEmpty()) {
+      // The server takes any name for that of an empty database.
+      throw Failure.config(
+          null,
+          "the database \"%s\" has no collections; check its name in the URL"
+              .formatted(server.database()));
+    }
+    return entries.stream()
         .filter(entry -> settings.offersViews() || !kindOf(entry).equals("view"))
         .map(Catalog::idOf)
         .filter(id -> !id.name().startsWith("system."))
@@ -63,12 +72,15 @@ final class Catalog {
   }
 
   /**
-   * A collection that was empty is sampled again, or it would have no columns while it is followed.
+   * A document that the columns do not hold widens them, so a sync plans again before it commits
+   * the row. A plain Airbyte source has no owner and cannot, and would fail at each attempt.
    */
-  void noticeDocumentIn(Table table) {
-    if (sampleOf(table).types().isEmpty()) {
-      outgrown.add(table.id().name());
+  Map<String, @Nullable Object> rowOf(BsonDocument document, Table table) {
+    BsonDocument fields = Documents.decoded(document);
+    if (!settings.owner().isEmpty()) {
+      sampleOf(table).add(fields);
     }
+    return Documents.row(fields, table);
   }
 
   private Table tableOf(BsonDocument entry) {
@@ -78,7 +90,7 @@ final class Catalog {
         entry.getDocument("info", none).get("uuid") instanceof BsonBinary uuid
             ? List.of(new Part(uuid.asUuid().toString(), false))
             : List.of();
-    Known before = outgrown.remove(id.name()) ? null : known.get(id.name());
+    Known before = known.get(id.name());
     Sample sample =
         before != null && before.storage().equals(storage)
             ? before.sample()

@@ -97,7 +97,6 @@ final class ChangeStream {
   }
 
   private LogEvent written(BsonDocument event, Table table, long order) {
-    catalog.noticeDocumentIn(table);
     BsonValue document = event.get("fullDocument");
     if (document == null || (document.isNull() && !serverLooksUp)) {
       reads.seeAtLeast(ClusterTimes.timeAt(order));
@@ -107,7 +106,7 @@ final class ChangeStream {
     }
     Instant time = timeOf(event, order);
     return document instanceof BsonDocument whole
-        ? new LogEvent.Change(table.id(), order, time, null, Documents.row(whole, table))
+        ? new LogEvent.Change(table.id(), order, time, null, catalog.rowOf(whole, table))
         : new LogEvent.Omission(
             new LogEvent.Change(table.id(), order, time, null, keyOf(event, table)));
   }

@@ -8,7 +8,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.bson.BsonDateTime;
 import org.bson.BsonDocument;
@@ -41,7 +40,7 @@ record CursorField(Reads reads, String collection, String name, String type) {
               .formatted(name));
     }
     String type =
-        sample.types().getOrDefault(name, Set.of()).stream()
+        sample.typesOf(name).stream()
             .filter(ORDERED::containsKey)
             .map(ORDERED::get)
             .findFirst()

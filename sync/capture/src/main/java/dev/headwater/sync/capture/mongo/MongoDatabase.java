@@ -53,7 +53,7 @@ public final class MongoDatabase implements SourceDatabase {
 
   @Override
   public void read(Table table, KeyRange range, Consumer<Map<String, @Nullable Object>> rows) {
-    new IdRanges(reads, table).read(range, document -> rows.accept(Documents.row(document, table)));
+    new IdRanges(reads, table).read(range, document -> rows.accept(catalog.rowOf(document, table)));
   }
 
   @Override

@@ -52,8 +52,7 @@ final class MongoLog implements ChangeLog {
       throw refused;
     }
     // A snapshot that goes on from a saved state must see all that the log has passed.
-    marked = new ReplicaSet(server).end();
-    reads.seeAtLeast(ClusterTimes.timeAt(marked - 1));
+    reads.seeAtLeast(ClusterTimes.timeAt(new ReplicaSet(server).end() - 1));
   }
 
   @Override
@@ -63,7 +62,7 @@ final class MongoLog implements ChangeLog {
 
   @Override
   public long mark() {
-    marked = new ReplicaSet(server).end();
+    marked = new ReplicaSet(server).confirmedEnd();
     return marked;
   }
 

@@ -8,21 +8,11 @@ import com.mongodb.MongoClientSettings;
 import com.mongodb.client.ClientSession;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Threads;
 import dev.headwater.sync.capture.database.Settings;
+import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.bson.BsonDocument;
 import org.bson.Document;
@@ -34,26 +24,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class MongoServer implements AutoCloseable {
   private static final int SELECTION_SECONDS = 10;
+  private static final int MAJORITY_MILLIS = 60_000;
+  private static final int FAREWELL_MILLIS = 2000;
 
   private final String database;
   private final MongoFailures failures;
   private final MongoClient client;
-  // Closing the client would not wake a thread that waits for a reply.
-  private final ExecutorService callers =
-      Executors.newCachedThreadPool(Threads.daemons("headwater-mongodb"));
-  private final Set<FutureTask<?>> calls = ConcurrentHashMap.newKeySet();
-  private volatile boolean closed;
+  private final Calls calls;
+  private final Duration majorityTimeout;
 
   MongoServer(Settings settings) {
     ConnectionString url = MongoUrl.parse(settings);
     database = requireNonNull(url.getDatabase());
     failures = new MongoFailures(url);
+    calls = new Calls(failures);
+    Integer given =
+        url.getWriteConcern() == null
+            ? null
+            : url.getWriteConcern().getWTimeout(TimeUnit.MILLISECONDS);
+    majorityTimeout = Duration.ofMillis(given == null || given == 0 ? MAJORITY_MILLIS : given);
     client =
         MongoClients.create(
             MongoClientSettings.builder()
                 .applicationName("headwater")
                 .applyToClusterSettings(
                     cluster -> cluster.serverSelectionTimeout(SELECTION_SECONDS, TimeUnit.SECONDS))
+                .applyToConnectionPoolSettings(pool -> pool.addConnectionPoolListener(calls))
+                .applyToServerSettings(server -> server.addServerMonitorListener(calls))
                 .applyConnectionString(url)
                 .build());
   }
@@ -66,17 +63,23 @@ final class MongoServer implements AutoCloseable {
     return failures;
   }
 
+  /** How long a majority may take to confirm any more of the oplog. */
+  Duration majorityTimeout() {
+    return majorityTimeout;
+  }
+
   /** What the server says of itself, to any user. */
   BsonDocument hello() {
     return run("admin", new Document("hello", 1));
   }
 
   BsonDocument run(String inDatabase, Document command) {
-    return call(() -> client.getDatabase(inDatabase).runCommand(command, RawBsonDocument.class));
+    return calls.await(
+        () -> client.getDatabase(inDatabase).runCommand(command, RawBsonDocument.class));
   }
 
   RawBsonDocument run(ClientSession session, Document command) {
-    return call(
+    return calls.await(
         () -> client.getDatabase(database).runCommand(session, command, RawBsonDocument.class));
   }
 
@@ -93,7 +96,7 @@ final class MongoServer implements AutoCloseable {
   }
 
   ClientSession startSession() {
-    return call(
+    return calls.await(
         () ->
             client.startSession(ClientSessionOptions.builder().causallyConsistent(false).build()));
   }
@@ -101,36 +104,19 @@ final class MongoServer implements AutoCloseable {
   /** Does not wait, since the server may be away. It drops an idle cursor by itself in the end. */
   void killCursor(String collection, long id) {
     Document command = new Document("killCursors", collection).append("cursors", List.of(id));
-    try {
-      Future<?> unused = callers.submit(() -> client.getDatabase(database).runCommand(command));
-    } catch (RejectedExecutionException afterClose) {
-      // Closing has ended the cursor's session.
-    }
+    calls.start(() -> client.getDatabase(database).runCommand(command));
   }
 
   @Override
   public void close() {
-    closed = true;
-    callers.shutdownNow();
-    calls.forEach(call -> call.cancel(true));
-    client.close();
-  }
-
-  private <T> T call(Callable<T> work) {
-    FutureTask<T> call = new FutureTask<>(work);
-    calls.add(call);
+    calls.close();
+    // The driver says farewell to the server, and would wait for ever for a silent one.
+    Thread closing = Threads.daemons("headwater-mongodb-close").newThread(client::close);
+    closing.start();
     try {
-      callers.execute(call);
-      return call.get();
-    } catch (ExecutionException failed) {
-      throw closed ? new Cancelled() : failures.explain(requireNonNull(failed.getCause()));
-    } catch (CancellationException | RejectedExecutionException afterClose) {
-      throw new Cancelled();
+      closing.join(FAREWELL_MILLIS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
-      throw new Cancelled();
-    } finally {
-      calls.remove(call);
     }
   }
 }

@@ -3,7 +3,9 @@ package dev.headwater.sync.capture.mongo;
 import dev.headwater.failure.Failure;
 import dev.headwater.sync.capture.database.Position;
 import dev.headwater.sync.failure.SyncError;
+import dev.headwater.time.Ticker;
 import dev.headwater.value.Values;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
@@ -16,17 +18,40 @@ import org.jspecify.annotations.Nullable;
 record ReplicaSet(MongoServer server) {
   private static final String NAME = "replica_set";
   private static final String ID = "replica_set_id";
+  private static final Duration POLL = Duration.ofMillis(20);
 
   /** The place past the last write. A change stream gets there with no further write. */
   long end() {
-    BsonDocument lastWrite = hello().getDocument("lastWrite");
-    return ClusterTimes.orderOf(lastWrite.getDocument("opTime").getTimestamp("ts")) + 1;
+    return placePast("opTime");
+  }
+
+  /**
+   * The same, once a majority has the oplog up to there. Until then a rollback could let other
+   * writes take the places below it, and the server would hold up each read without a word.
+   */
+  long confirmedEnd() {
+    long end = end();
+    long confirmed = placePast("majorityOpTime");
+    long movedAt = Ticker.SYSTEM.nanos();
+    while (confirmed < end) {
+      if (Ticker.SYSTEM.since(movedAt).compareTo(server.majorityTimeout()) > 0) {
+        throw MongoFailures.unreachable(
+            "the replica set's last writes do not reach a majority of its members, so they cannot be read; bring back those that rs.status() shows as down or behind");
+      }
+      Ticker.SYSTEM.sleep(POLL);
+      long now = placePast("majorityOpTime");
+      if (now > confirmed) {
+        confirmed = now;
+        movedAt = Ticker.SYSTEM.nanos();
+      }
+    }
+    return end;
   }
 
   /** Where a read begins, which is at the end if nothing is saved. */
   Position startAfter(@Nullable Position saved) {
     Map<String, @Nullable Object> identity = identity();
-    long end = end();
+    long end = confirmedEnd();
     if (saved == null) {
       return new Position(end, Instant.now(), identity);
     }
@@ -45,6 +70,11 @@ record ReplicaSet(MongoServer server) {
           "the saved position is past the end of the oplog, as it is after a backup was restored");
     }
     return new Position(saved.order(), saved.time(), identity);
+  }
+
+  private long placePast(String write) {
+    BsonDocument lastWrite = hello().getDocument("lastWrite");
+    return ClusterTimes.orderOf(lastWrite.getDocument(write).getTimestamp("ts")) + 1;
   }
 
   private BsonDocument hello() {

@@ -109,7 +109,7 @@ record Setup(MongoServer server, Catalog catalog) {
     if (!lacking.isEmpty()) {
       findings.add(
           Finding.warning(
-              "an update in %s brings the document as it is when the log is read, so a row may be ahead of the others for a moment"
+              "an update in %s brings the document as it is when the log is read, so a reader may see a part of a later transaction"
                   .formatted(namesOf(lacking)),
               "%s.forEach(name => db.getSiblingDB(%s).runCommand({collMod: name, changeStreamPreAndPostImages: {enabled: true}}))"
                   .formatted(

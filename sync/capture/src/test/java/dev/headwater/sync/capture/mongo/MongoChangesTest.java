@@ -13,7 +13,10 @@ import dev.headwater.sync.capture.testing.RunningSync;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,6 +89,44 @@ class MongoChangesTest {
       session.commitTransaction();
       source.insert("orders", "{_id: 4}");
       assertThat(readTo(log.mark(), log)).matches("c*w{200}c+wc+");
+    }
+  }
+
+  @Test
+  void resumingAtAnyPositionBringsExactlyTheLaterEvents() {
+    try (MongoDatabase database = source.open();
+        ClientSession session = Mongod.shared().client().startSession()) {
+      List<Table> tables = database.describe(database.tableIds());
+      Map<Position, Integer> writesBefore = new LinkedHashMap<>();
+      long mark;
+      try (ChangeLog log = database.openLog(null, tables)) {
+        source.insert("orders", Collections.nCopies(30, "{bulk: true}").toArray(String[]::new));
+        session.startTransaction();
+        for (String name : List.of("orders", "unwanted", "orders", "unwanted")) {
+          source.collection(name).insertOne(session, new BsonDocument());
+        }
+        session.commitTransaction();
+        source.delete("orders", "{bulk: true}");
+        mark = log.mark();
+        int writes = 0;
+        for (Position at = log.start(); at.order() < mark; ) {
+          LogEvent event = log.next(Duration.ofMillis(100), (table, order) -> true);
+          if (event instanceof LogEvent.Commit commit) {
+            at = commit.position();
+            writesBefore.put(at, writes);
+          } else if (event != null) {
+            writes++;
+          }
+        }
+      }
+      assertThat(writesBefore.values()).contains(30, 32, 62).doesNotContain(31);
+      writesBefore.keySet().removeIf(position -> position.order() >= mark);
+      writesBefore.forEach(
+          (position, writes) -> {
+            try (ChangeLog log = database.openLog(position, tables)) {
+              assertThat(readTo(mark, log).replace("c", "")).isEqualTo("w".repeat(62 - writes));
+            }
+          });
     }
   }
 

@@ -176,6 +176,13 @@ class MongoSetupTest {
   }
 
   @Test
+  void aMisspeltDatabaseIsNamed() {
+    Pipeline.toDuckDb(Mongod.shared().url("shpo"), folder)
+        .sync()
+        .failsSaying("the database \"shpo\" has no collections");
+  }
+
+  @Test
   void aServerThatHasGoneIsUnreachable() {
     Mongod server = Mongod.standalone();
     String url = server.url("shop") + "?serverSelectionTimeoutMS=500";

@@ -201,14 +201,51 @@ class MongoValuesTest {
   }
 
   @Test
-  void aFieldThatTheSampleLacksIsInTheRawTable() {
-    source.insert("things", "{_id: 1, a: 1}", "{_id: 2, b: 2}");
-    Pipeline pipeline = source.toDuckDb().with("sample_size", 1L);
-    pipeline.sync().succeedsSaying("the schema lacks fields");
-    assertThat(
-            pipeline.rows(
-                "SELECT _airbyte_data ->> 'a', _airbyte_data ->> 'b' FROM _airbyte_raw_things"))
-        .containsExactlyInAnyOrder("1 null", "null 2");
+  void aPrivateIdIsNotLeftInTheKey() {
+    source.insert("things", "{_id: {email: 'ann@example.com'}}", "{_id: 'bob@example.com'}");
+    Pipeline pipeline = source.toDuckDb().withVariable("HEADWATER_HASH_KEY", "key");
+    for (String option : List.of("--hash=_id", "--exclude=things:_id", "--hash=_id.email")) {
+      pipeline.sync(option).failsSaying("--hash things:_headwater_id");
+    }
+    String[] options = {"--exclude=_id", "--hash=things:_headwater_id"};
+    pipeline.sync(options).succeeds();
+    source.delete("things", "{_id: 'bob@example.com'}");
+    pipeline.sync(options).succeeds();
+    assertThat(pipeline.rows("SELECT count(*) FROM things")).containsExactly("1");
+    assertThat(pipeline.rows("SELECT _airbyte_data FROM _airbyte_raw_things"))
+        .hasSize(3)
+        .noneMatch(record -> record.contains("example.com"));
+  }
+
+  @Test
+  void documentsThatTheSampleMissedWidenTheColumns() {
+    source.insert("things", "{_id: 1, a: 1, n: 1}", "{_id: 2, b: 2, n: 'many'}");
+    Pipeline pipeline = source.toPostgres().with("sample_size", 1L);
+    try (RunningSync sync = pipeline.start("--follow")) {
+      sync.await("the snapshot", () -> pipeline.rowsSoFar("SELECT _id FROM things").size() == 2);
+      source.insert("things", "{_id: 3, a: 1.5, c: 3}");
+      sync.await("the change", () -> pipeline.rowsSoFar("SELECT _id FROM things").size() == 3);
+    }
+    assertThat(pipeline.rows("SELECT a, b, c, n FROM things ORDER BY _id"))
+        .containsExactly("1 null null 1", "null 2 null many", "1.5 null 3 null");
+  }
+
+  @Test
+  void aLargeIntegerBesideADoubleIsNotRounded() {
+    source.insert("things", "{_id: 1, n: {$numberLong: '9007199254740993'}}", "{_id: 2, n: 1.5}");
+    Pipeline pipeline = source.toDuckDb();
+    pipeline.sync().succeeds();
+    assertThat(pipeline.rows("SELECT n FROM things ORDER BY _id"))
+        .containsExactly("9007199254740993", "1.5");
+  }
+
+  @Test
+  void fieldsNamedLikeOursHideNeitherACollectionNorARow() {
+    String fields = "_airbyte_ab_id: 1, _headwater_id: 1, _ab_cdc_deleted_at: 'then'}";
+    source.insert("things", "{_id: 1, " + fields, "{_id: 2, " + fields);
+    Pipeline pipeline = source.toDuckDb();
+    pipeline.sync().succeeds();
+    assertThat(pipeline.rows("SELECT _id FROM things ORDER BY 1")).containsExactly("1", "2");
   }
 
   @Test

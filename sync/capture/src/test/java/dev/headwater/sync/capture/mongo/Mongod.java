@@ -3,6 +3,7 @@ package dev.headwater.sync.capture.mongo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.mongodb.MongoException;
 import com.mongodb.MongoSocketException;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
@@ -78,6 +79,42 @@ final class Mongod implements AutoCloseable {
     return server;
   }
 
+  /** Its members hold no election by themselves. The first is the primary. */
+  static List<Mongod> threeMembers() {
+    List<Mongod> members =
+        Stream.generate(() -> standalone("--replSet=rs0", "--setParameter=enableTestCommands=1"))
+            .limit(3)
+            .toList();
+    members
+        .get(0)
+        .admin(
+            """
+            {replSetInitiate: {_id: 'rs0', members: [{_id: 0, host: '%s'}, {_id: 1, host: '%s'}, {_id: 2, host: '%s'}],
+              settings: {electionTimeoutMillis: 3600000, catchUpTimeoutMillis: 0, heartbeatIntervalMillis: 500, chainingAllowed: false}}}"""
+                .formatted(members.stream().map(Mongod::address).toArray()));
+    members.get(0).elect();
+    return members;
+  }
+
+  void elect() {
+    Patience.until(
+        this::log,
+        () -> {
+          try {
+            return admin("{replSetStepUp: 1}").containsKey("ok");
+          } catch (MongoException notYet) {
+            return false;
+          }
+        });
+    awaitPrimary();
+  }
+
+  /** Its connections stay open and silent, as when its machine is cut off. */
+  void freeze() throws IOException, InterruptedException {
+    assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + process.pid()).start().waitFor())
+        .isZero();
+  }
+
   /** A mongos, whose only shard is this config server. */
   Mongod router() {
     Mongod router = of("mongos", List.of("--configdb=rs0/" + address()));
@@ -112,8 +149,8 @@ final class Mongod implements AutoCloseable {
     if (Files.notExists(folder)) {
       return;
     }
-    client.close();
     process.destroyForcibly().onExit().join();
+    client.close();
     try (Stream<Path> files = Files.walk(folder)) {
       files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
     } catch (IOException failed) {
