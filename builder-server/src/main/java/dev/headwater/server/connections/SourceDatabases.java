@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.headwater.protocol.Message.Level;
 import dev.headwater.protocol.OfferedStream;
 import dev.headwater.protocol.StreamId;
-import dev.headwater.run.Threads;
 import dev.headwater.server.api.ApiException;
 import dev.headwater.server.api.ConnectionApi.DatabaseCheck;
 import dev.headwater.server.api.ConnectionApi.NewDatabase;
@@ -26,11 +25,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.commons.io.file.PathUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Checks a connection's source database, and drops its slot, each in a process of its own. */
 @Singleton
@@ -64,12 +61,9 @@ record SourceDatabases(ConnectionFiles files, ConnectionRules rules) {
 
   DatabaseCheck check(ConnectionDocument document, UnaryOperator<String> clean) {
     requireDatabase(document);
-    CompletableFuture<@Nullable List<OfferedStream>> listing =
-        CompletableFuture.supplyAsync(
-            () -> COMMANDS.discover(document),
-            work -> Threads.daemons("database-discover").newThread(work).start());
-    DatabaseCommands.Outcome outcome = COMMANDS.dryRun(document.path());
-    List<OfferedStream> offered = listing.join();
+    DatabaseCommands.Check check = COMMANDS.check(document);
+    DatabaseCommands.Outcome outcome = check.outcome();
+    List<OfferedStream> offered = check.offered();
     Set<String> named =
         requireNonNullElse(document.content().streams(), Map.<String, Object>of()).keySet();
     return new DatabaseCheck(

@@ -17,7 +17,7 @@ import dev.headwater.value.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,33 +34,37 @@ public record DatabaseCommands(SyncProcesses processes) {
   /** How a command ended, with its warnings and errors. */
   public record Outcome(boolean succeeded, List<RunLine.Message> messages) {}
 
-  public Outcome dryRun(Path file) {
-    return sync(file, "--dry-run");
+  /**
+   * What a dry run found.
+   *
+   * @param offered all that the source offers; null if that cannot be had, as the outcome explains
+   */
+  public record Check(Outcome outcome, @Nullable List<OfferedStream> offered) {}
+
+  /** The two processes run side by side. */
+  public Check check(ConnectionDocument document) {
+    CompletableFuture<Outcome> dryRun = sync(document.path(), "--dry-run");
+    List<OfferedStream> offered = discover(document);
+    return new Check(dryRun.join(), offered);
   }
 
   public Outcome dropSlot(Path file) {
-    return sync(file, "--drop-slot");
+    return sync(file, "--drop-slot").join();
   }
 
-  /** All that the source offers. Null if that cannot be had, of which a dry run gives the cause. */
-  public @Nullable List<OfferedStream> discover(ConnectionDocument document) {
-    ProcessBuilder builder = processes.launcher("source-database", "discover", "--config");
+  /** The config goes through a pipe, since a file would keep the password if the server died. */
+  private @Nullable List<OfferedStream> discover(ConnectionDocument document) {
+    ProcessBuilder builder =
+        processes.launcher("source-database", "discover", "--config", "/dev/stdin");
     try {
-      // Only its owner can read it.
-      Path config = Files.createTempFile("headwater-", ".json");
-      try {
-        Files.writeString(config, Json.print(configOf(document, builder.environment())), UTF_8);
-        builder.command().add(config.toString());
-        return catalogOf(builder.redirectError(ProcessBuilder.Redirect.DISCARD).start());
-      } finally {
-        Files.delete(config);
-      }
+      String config = Json.print(configOf(document, builder.environment()));
+      return catalogOf(builder.redirectError(ProcessBuilder.Redirect.DISCARD).start(), config);
     } catch (IOException | UncheckedIOException | Failure failed) {
       return null;
     }
   }
 
-  private Outcome sync(Path file, String flag) {
+  private CompletableFuture<Outcome> sync(Path file, String flag) {
     List<RunLine.Message> messages = new CopyOnWriteArrayList<>();
     Syncs.Running sync =
         processes.start(
@@ -73,15 +77,17 @@ public record DatabaseCommands(SyncProcesses processes) {
                 messages.add(message);
               }
             });
-    RunLine.Result result =
-        sync.result().copy().completeOnTimeout(null, PATIENCE_MINUTES, MINUTES).join();
-    if (result == null) {
-      sync.cancel();
-      String text = "the database did not answer in " + PATIENCE_MINUTES + " minutes";
-      messages.add(new RunLine.Message(Level.ERROR, null, null, text));
-    }
-    boolean succeeded = result != null && RunPolicy.verdict(result) == RunPolicy.Verdict.SUCCEEDED;
-    return new Outcome(succeeded, List.copyOf(messages));
+    return sync.result()
+        .thenApply(result -> RunPolicy.verdict(result) == RunPolicy.Verdict.SUCCEEDED)
+        .orTimeout(PATIENCE_MINUTES, MINUTES)
+        .exceptionally(
+            late -> {
+              sync.cancel();
+              String text = "the database did not answer in " + PATIENCE_MINUTES + " minutes";
+              messages.add(new RunLine.Message(Level.ERROR, null, null, text));
+              return false;
+            })
+        .thenApply(succeeded -> new Outcome(succeeded, List.copyOf(messages)));
   }
 
   private static Map<String, @Nullable Object> configOf(
@@ -94,9 +100,13 @@ public record DatabaseCommands(SyncProcesses processes) {
     return config;
   }
 
-  private static @Nullable List<OfferedStream> catalogOf(Process process) throws IOException {
+  private static @Nullable List<OfferedStream> catalogOf(Process process, String config)
+      throws IOException {
     CompletableFuture.delayedExecutor(PATIENCE_MINUTES, MINUTES).execute(process::destroy);
     try (BufferedReader output = process.inputReader(UTF_8)) {
+      try (Writer input = process.outputWriter(UTF_8)) {
+        input.write(config);
+      }
       return output
           .lines()
           .map(line -> MessageReader.read(line.getBytes(UTF_8), "source"))
