@@ -87,7 +87,7 @@ record SourceDatabases(ConnectionFiles files, ConnectionRules rules) {
               .collect(joining("; "));
       throw new ApiException(
           ErrorCode.UNREACHABLE,
-          "The slot was not dropped, so the connection stays: %s. To delete it anyway, leave the slot."
+          "The slot was not dropped, so the connection stays. To delete it anyway, leave the slot. The cause: %s"
               .formatted(clean.apply(cause)));
     }
   }

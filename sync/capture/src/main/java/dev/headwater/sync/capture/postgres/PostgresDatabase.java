@@ -130,7 +130,9 @@ public final class PostgresDatabase implements SourceDatabase {
 
   @Override
   public List<String> release(@Nullable Position saved) {
-    return replication(saved).drop();
+    Replication replication = replication(saved);
+    new Ownership(replication, settings.slot() != null).require(saved);
+    return replication.drop();
   }
 
   @Override

@@ -118,7 +118,7 @@ record Replication(Sessions sessions, Slot slot, Publication publication, Progre
     return done;
   }
 
-  private String system() {
+  String system() {
     return sessions.texts("SELECT system_identifier FROM pg_control_system()").get(0);
   }
 

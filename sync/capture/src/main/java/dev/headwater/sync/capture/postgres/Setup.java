@@ -128,18 +128,13 @@ record Setup(Sessions sessions, Slot slot, Publication publication) {
               "the replication slot " + slot.name() + " serves another database or plug-in",
               "choose another \"slot\""));
     }
-    for (String other :
-        sessions.texts(
-            """
-            SELECT slot_name FROM pg_replication_slots WHERE database = current_database()
-              AND slot_name ~ '^headwater_' AND slot_name <> ? AND NOT active ORDER BY 1""",
-            slot.name())) {
+    for (String other : slot.idleOthers()) {
       findings.add(
           Finding.warning(
               "the slot "
                   + other
                   + " keeps the log too, for another connection or for one that has gone",
-              "if it has gone, SELECT pg_drop_replication_slot('" + other + "');"));
+              "if it has gone, " + Slot.dropStatement(other)));
     }
   }
 

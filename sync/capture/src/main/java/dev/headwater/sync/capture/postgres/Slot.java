@@ -51,6 +51,15 @@ record Slot(Sessions sessions, String name, Ticker ticker) {
     return status;
   }
 
+  /** The database's other slots that Headwater has named, and that nothing is reading. */
+  List<String> idleOthers() {
+    return sessions.texts(
+        """
+        SELECT slot_name FROM pg_replication_slots WHERE database = current_database()
+          AND slot_name ~ '^headwater_' AND slot_name <> ? AND NOT active ORDER BY 1""",
+        name);
+  }
+
   /** Waits for the transactions that are open, and returns the place after which it has all. */
   long create() {
     return number(
@@ -86,6 +95,10 @@ record Slot(Sessions sessions, String name, Ticker ticker) {
   /** Writes a transaction that every slot of this database gets, and that changes no table. */
   long mark() {
     return number("SELECT pg_logical_emit_message(true, 'headwater', '') - '0/0'");
+  }
+
+  static String dropStatement(String name) {
+    return "SELECT pg_drop_replication_slot('" + name + "');";
   }
 
   static String spell(long place) {

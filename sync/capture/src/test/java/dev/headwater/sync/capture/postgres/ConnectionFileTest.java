@@ -95,6 +95,40 @@ class ConnectionFileTest {
   }
 
   @Test
+  void aRenamedFileDoesNotPassForHavingDroppedItsSlot() throws IOException {
+    write("{}", "");
+    run("sync", "--drop-slot").succeedsSaying("has no replication slot");
+    run("sync").succeeds();
+    file = Files.move(file, folder.resolve("store.connection.yaml"));
+
+    String said = run("sync", "--drop-slot").failsSaying("was renamed").err();
+    assertThat(source.slots()).hasSize(1);
+    source.run(said.substring(said.indexOf("SELECT")));
+    assertThat(source.slots()).isEmpty();
+  }
+
+  @Test
+  void onlyTheSlotThatWasReadIsDropped() throws IOException {
+    write("{slot: of_shop}", "");
+    run("sync").succeeds();
+    Path original = file;
+    file = Files.copy(file, folder.resolve("copy.connection.yaml"));
+    run("sync", "--drop-slot").failsSaying("has of_shop, which another connection may need");
+
+    file = original;
+    write("{slot: another}", "");
+    run("sync", "--drop-slot").failsSaying("has read the replication slot of_shop");
+
+    write("{slot: of_shop}", "");
+    Files.writeString(file, Files.readString(file).replaceFirst("(:\\d+)/\\w+", "$1/postgres"));
+    run("sync", "--drop-slot").failsSaying("of_shop was made in another database");
+    assertThat(source.slots()).containsExactly("of_shop");
+
+    write("{slot: of_shop}", "");
+    run("sync", "--drop-slot").succeedsSaying("dropped the replication slot of_shop");
+  }
+
+  @Test
   void aMistakeInTheConfigNamesItsLine() throws IOException {
     write("{chunk_rows: many}", "");
     run("sync").failsSaying(file + ":4:24: \"chunk_rows\" takes a number");
