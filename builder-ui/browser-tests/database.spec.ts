@@ -85,5 +85,5 @@ test("a database is checked, read from its log, and removed with its slot", asyn
   await writeFile(password, PASSWORD);
   await button("Drop the slot and delete").click();
   await expect(page.getByText("Deleted store and its slot")).toBeVisible();
-  expect([existsSync(file), await slots()]).toEqual([false, "0"]);
+  expect([existsSync(file), existsSync(password), await slots()]).toEqual([false, false, "0"]);
 });

@@ -200,7 +200,9 @@ function DatabaseSource() {
           <TextField
             label="Password"
             path={[...path, "password"]}
-            hint={"Write ${NAME} or ${file:PATH} to keep the secret out of this file."}
+            hint={
+              "A password typed here goes into this file, and so into git. Write ${NAME} or ${file:PATH}, and change it there."
+            }
           />
           <ListField label="Tables" path={[...path, "tables"]} placeholder="All" />
           <div className="field-grid">

@@ -118,7 +118,7 @@ export function RunDialog({ connection, request, needsReview, send, onClose }: P
 }
 
 export function DeleteDialog({ connection, needsReview, onClose }: Omit<Props, "request" | "send">) {
-  const [{ name, version, holdsSlot, toReview }] = useState(connection);
+  const [{ name, version, holdsSlot, readsDatabase, toReview }] = useState(connection);
   const [dropSlot, setDropSlot] = useState(holdsSlot);
   const remove = async () => {
     const params = { path: { name }, query: { dropSlot, reviewed: version } };
@@ -133,6 +133,7 @@ export function DeleteDialog({ connection, needsReview, onClose }: Omit<Props, "
       <p>
         Its tables and its state stay in the destination. Its file moves to{" "}
         <code>.headwater/deleted-connections</code>.
+        {readsDatabase && " A password that this page has kept for it is removed."}
       </p>
       {holdsSlot && (
         <>

@@ -18,6 +18,7 @@ record DatabaseText(NewDatabase database) {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{[A-Za-z_]\\w*}");
   private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[0-9A-Fa-f:.]+]");
   private static final Pattern PARAMETERS = Pattern.compile("([\\w-]+=[\\w.%+/,~-]*+(&|$))*+");
+  private static final Pattern SECRET_PARAMETER = Pattern.compile("(?i)password\\d?=");
 
   /** Null if there is none, or it names a variable. */
   @Nullable String passwordToKeep() {
@@ -57,6 +58,9 @@ record DatabaseText(NewDatabase database) {
       throw ApiException.invalid("Name the database to read.");
     } else if (!PARAMETERS.matcher(parameters).matches()) {
       throw ApiException.invalid("Parameters are written as in a URL, such as a=1&b=2.");
+    } else if (SECRET_PARAMETER.matcher(parameters).find()) {
+      throw ApiException.invalid(
+          "Parameters go into the connection's file, so they take no password. Use the field for it, or add the parameter under Settings with ${NAME} as its value.");
     }
     return "%s://%s%s%s/%s%s"
         .formatted(

@@ -9,12 +9,16 @@ import dev.headwater.server.api.ErrorCode;
 import dev.headwater.sync.file.ConnectionFile;
 import jakarta.inject.Singleton;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
@@ -121,14 +125,47 @@ public final class ConnectionFiles {
         });
   }
 
-  /** Sets the file aside in the server's own folder. */
+  /** Sets the file aside in the server's own folder, and removes the password kept for it. */
   public void delete(String name) {
     disk.locked(
         () -> {
           Path folder = disk.own("deleted-connections/" + System.currentTimeMillis());
           Path file = existing(name);
-          return Files.move(file, Files.createDirectories(folder).resolve(Disk.nameOf(file)));
+          List<String> passwords = passwordsIn(name, file);
+          Path moved = Files.move(file, Files.createDirectories(folder).resolve(Disk.nameOf(file)));
+          for (String password : passwords) {
+            if (connectionsIn(disk).noneMatch(other -> rawText(other).contains(password))) {
+              Files.deleteIfExists(disk.at(disk.root(), password));
+            }
+          }
+          return moved;
         });
+  }
+
+  /** Only those that {@link #freePasswordFile} may have named, since any other is the user's. */
+  private static List<String> passwordsIn(String name, Path file) {
+    String path = Pattern.quote(PASSWORDS + "/" + name) + "(?:-\\d+)?\\.password";
+    return Pattern.compile("\\$\\{file:(" + path + ")}")
+        .matcher(rawText(file))
+        .results()
+        .map(found -> found.group(1))
+        .toList();
+  }
+
+  /** A file that is no valid text must not stand in the way of a deletion. */
+  private static String rawText(Path file) {
+    try {
+      byte[] bytes = Files.readAllBytes(file);
+      return new String(bytes, TextFiles.charsetOf(bytes));
+    } catch (IOException failed) {
+      throw new UncheckedIOException(failed);
+    }
+  }
+
+  private static Stream<Path> connectionsIn(Disk disk) {
+    return disk.locked(() -> Disk.list(disk.root())).stream()
+        .filter(file -> Disk.nameOf(file).endsWith(ConnectionFile.SUFFIX))
+        .filter(Files::isRegularFile);
   }
 
   /**
@@ -157,9 +194,7 @@ public final class ConnectionFiles {
   }
 
   private static @Nullable String userOf(Workspace workspace, String connector) {
-    return workspace.disk().locked(() -> Disk.list(workspace.root())).stream()
-        .filter(file -> Disk.nameOf(file).endsWith(ConnectionFile.SUFFIX))
-        .filter(Files::isRegularFile)
+    return connectionsIn(workspace.disk())
         .filter(
             file ->
                 TextFiles.read(file, "connection")

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -247,6 +248,48 @@ class ConnectionRoutesIT {
                 ide.send("DELETE", subject.route("?dropSlot=true"), Map.of())))
         .allSatisfy(answer -> assertThat(answer.refusal()).contains("Review it first"));
     assertThat(subject.file()).exists();
+  }
+
+  @Test
+  void aKeptPasswordGoesWithItsConnectionUnlessAnotherReadsIt() throws IOException {
+    Subject subject = new Subject(Ide.local(), Project.create(Ide.local(), MANIFEST));
+    Ide ide = subject.ide;
+    String name = subject.project.name();
+    NewConnection wanted = new NewConnection(name, null, shop("s3cr3t", null), null, null, false);
+    Path password = ide.folder().resolve(".secrets/" + name + ".password");
+
+    ide.post("/api/connections", wanted);
+    assertThat(password).exists();
+    ide.send("DELETE", subject.route(""), Map.of());
+    assertThat(password).doesNotExist();
+
+    ide.post("/api/connections", wanted);
+    Path copy = Files.copy(subject.file(), ide.folder().resolve(name + "-copy.connection.yaml"));
+    ide.send("DELETE", subject.route(""), Map.of());
+    Files.delete(copy);
+    assertThat(subject.file()).doesNotExist();
+    assertThat(password).exists();
+  }
+
+  @Test
+  void aPasswordAmongTheParametersIsNotWrittenIntoTheFile() {
+    NewDatabase database = shop(null, "sslmode=require&password=s3cr3t");
+    NewConnection wanted = new NewConnection("in-url", null, database, null, null, false);
+
+    assertThat(Ide.local().post("/api/connections", wanted).refusal()).contains("take no password");
+  }
+
+  private static NewDatabase shop(@Nullable String password, @Nullable String parameters) {
+    return new NewDatabase(
+        DatabaseKind.POSTGRESQL,
+        "localhost",
+        1,
+        "shop",
+        "me",
+        password,
+        parameters,
+        List.of(),
+        true);
   }
 
   @Test
