@@ -11,7 +11,7 @@ import { Attention } from "./Attention";
 import { ConnectionTables } from "./ConnectionTables";
 import { DeleteDialog, RunDialog, type RunRequest } from "./dialogs";
 import { Draft, hasUnsavedEdits } from "./draft";
-import { healthOf, type Connection } from "./health";
+import { healthOf, unmeasuredBacklog, type Connection } from "./health";
 import { Backlog, Badge, Freshness, NextRun, Trend, type ServerState } from "./parts";
 import { Runs } from "./Runs";
 import { Settings } from "./Settings";
@@ -56,6 +56,7 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
         : server.PUT("/api/connections/{name}/pause", about(name)),
     ).then(reload);
   const busy = activity === "RUNNING" || activity === "QUEUED";
+  const unmeasured = unmeasuredBacklog(connection, state.now);
   const purge = () => start({ kind: "SYNC", accept: ["PURGE"] });
   return (
     <main className="connection">
@@ -129,6 +130,7 @@ export function ConnectionPage({ workspace, connection, state, reload }: Props) 
       </header>
       <div className="connection-notices stack">
         <Attention connection={connection} state={state} start={start} edit={() => setTab("settings")} />
+        {unmeasured !== undefined && <Notice tone="warning">{unmeasured}</Notice>}
         {draft && runs.length > 0 && <PurgeOffer draft={draft} purge={purge} />}
       </div>
       {draft && <Conflict name="the connection" file={draft} />}

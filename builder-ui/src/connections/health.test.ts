@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { healthOf, type Connection, type Run } from "./health";
+import { healthOf, unmeasuredBacklog, type Connection, type Run } from "./health";
 
 const RUN: Run = {
   id: 1,
@@ -38,6 +38,18 @@ test("a connection is green only while a server runs its schedule", () => {
   expect(healthOf(WELL, SERVER).tone).toBe("success");
   expect(healthOf(WELL, { ...SERVER, lost: true }).label).toBe("Unknown");
   expect(healthOf(WELL, { ...SERVER, schedules: false }).label).toBe("Not scheduled");
+});
+
+test("a backlog that no run measures any more is pointed out", () => {
+  const backlog = { lagMs: 1, at: "2026-01-01T00:00:00Z", excesses: [] };
+  const said = (changes: Partial<Connection>) =>
+    unmeasuredBacklog({ ...WELL, holdsSlot: true, backlog, ...changes }, "2026-01-01T03:00:00Z");
+  expect(said({})).toBeUndefined();
+  expect(said({ pause: "BY_USER" })).toMatch(/fill the disk.*3 h ago/);
+  expect(said({ pause: "BY_FAILURES", holdsSlot: false })).toContain("will need a refresh");
+  expect(said({ pause: "BY_USER", backlog: undefined })).toBeUndefined();
+  expect(said({ runs: [{ ...FAILED, startedAt: "2026-01-01T01:00:00Z" }] })).toContain("fill the disk");
+  expect(said({ runs: [{ ...FAILED, startedAt: "2025-12-31T23:59:00Z" }] })).toBeUndefined();
 });
 
 test.each<[string, Partial<Connection>]>([

@@ -41,11 +41,7 @@ export function healthOf(connection: Connection, server: { schedules: boolean; l
   if (last?.tone === "error") return last;
   const excess = connection.backlog?.excesses[0];
   if (excess !== undefined && !pause) return warning("Behind", sentence(excess));
-  if (pause)
-    return warning(
-      "Paused",
-      `It starts no scheduled runs until you resume it.${connection.holdsSlot ? " Meanwhile its database retains the log for it." : ""}`,
-    );
+  if (pause) return warning("Paused", "It starts no scheduled runs until you resume it.");
   if (stale) return warning("Stale", "The last success is older than its alerts allow.");
   if (last?.tone === "warning") return last;
   if (schedule !== undefined && !server.schedules)
@@ -61,6 +57,19 @@ export function healthOf(connection: Connection, server: { schedules: boolean; l
   if (edited)
     return { label: "Edited", tone: "neutral", reason: "It has not run since its file was changed." };
   return { label: "Healthy", tone: "success" };
+}
+
+/** What goes on unseen while no run reaches its database's log. */
+export function unmeasuredBacklog(connection: Connection, now: string): string | undefined {
+  const { backlog, pause, holdsSlot } = connection;
+  if (!backlog) return undefined;
+  const run = decidingRun(connection);
+  const missed = run?.status === "FAILED" && Date.parse(run.startedAt) > Date.parse(backlog.at);
+  if (!pause && !missed) return undefined;
+  const risk = holdsSlot
+    ? "Its slot goes on holding PostgreSQL's log, which can fill the disk."
+    : "If its database drops the unread log meanwhile, it will need a refresh.";
+  return `${risk} Only a run measures the backlog, so no alert tells of its growth. Last measured: ${relative(backlog.at, now)}.`;
 }
 
 const UNITS = [
