@@ -109,6 +109,9 @@ final class MysqlServer {
           null, login + ": its certificate is not trusted; name its authority's file as ssl-ca");
     } else if (reason.contains("SSL hostname verification failed")) {
       return Failure.config(null, login + ": its certificate is for another host");
+    } else if (reason.endsWith("(using password: NO)")) {
+      return Failure.config(
+          null, login + ": " + reason + "; put it in " + Settings.PASSWORD_VARIABLE);
     } else if (state.startsWith("08") || PASSING.contains(code)) {
       return new Failure(
           SyncError.SOURCE_UNREACHABLE, null, "the session with " + login + " ended: " + reason);

@@ -199,6 +199,7 @@ class MysqlChangesTest {
     try (Sessions sessions = new Sessions(server::connect, server::explain)) {
       Binlogs binlogs = new Binlogs(sessions, Variables.of(sessions));
       Place start = binlogs.end();
+      assertThat(sessions.texts("SELECT @@wait_timeout")).containsExactly("86400");
       try (BinlogReader reader = new BinlogReader(server, "any", start)) {
         reader.awaitFile();
         for (int i = 0; i < 40; i++) {

@@ -179,10 +179,13 @@ class MysqlFailuresTest {
 
   @ParameterizedTest
   @EnumSource
-  void aWrongPasswordIsNotShown(Flavour flavour) {
+  void aWrongPasswordIsNotShownAndAMissingOneIsAskedFor(Flavour flavour) {
     String url = new MysqlSource(flavour, folder).url().replace(MysqlSource.PASSWORD, "mist@ken");
     Outcome outcome = Pipeline.toPostgres(url, folder).sync().failsSaying("Access denied");
     assertThat(outcome.err()).doesNotContain("mist@ken");
+    Pipeline.toPostgres(url.replace(":mist@ken", ""), folder)
+        .sync()
+        .failsSaying("HEADWATER_SOURCE_PASSWORD");
   }
 
   @Test
