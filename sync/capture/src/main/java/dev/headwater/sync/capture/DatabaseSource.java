@@ -77,8 +77,7 @@ public final class DatabaseSource implements Source {
   @Override
   public void verify(List<ConfiguredStream> streams, @Nullable Object sharedState) {
     new Readiness(discovery, streams)
-        .require(
-            database(), settings, progress, options.follows(), LogState.positionIn(sharedState));
+        .require(database(), settings, progress, options, LogState.positionIn(sharedState));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.headwater.sync.capture.database.Settings;
 import dev.headwater.sync.capture.database.SourceDatabase;
 import dev.headwater.sync.capture.database.Table;
 import dev.headwater.sync.catalog.ConfiguredStream;
+import dev.headwater.sync.connection.RunOptions;
 import dev.headwater.sync.failure.SyncError;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.sync.progress.RunMessage;
@@ -27,14 +28,15 @@ record Readiness(Discovery discovery, List<ConfiguredStream> streams) {
     return streams.stream().filter(stream -> !isLogged(stream)).toList();
   }
 
-  /** The database's warnings stay the same from run to run, so only a first one shows them. */
+  /** The warnings stay the same from run to run, so only a first or a dry one shows them. */
   void require(
       SourceDatabase database,
       Settings settings,
       Progress progress,
-      boolean follows,
+      RunOptions options,
       @Nullable Position saved) {
-    boolean warns = saved == null;
+    boolean warns = saved == null || options.dry();
+    boolean follows = options.follows();
     logged().forEach(this::requireOwnKey);
     if (follows && logged().isEmpty()) {
       throw Failure.config(

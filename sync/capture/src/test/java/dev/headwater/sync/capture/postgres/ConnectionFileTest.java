@@ -95,6 +95,14 @@ class ConnectionFileTest {
   }
 
   @Test
+  void aDryRunRepeatsTheWarningsThatLaterRunsLeaveOut() throws IOException {
+    write("{}", "");
+    run("sync").succeedsSaying("max_slot_wal_keep_size");
+    assertThat(run("sync").succeeds().err()).doesNotContain("max_slot_wal_keep_size");
+    run("sync", "--dry-run").succeedsSaying("max_slot_wal_keep_size");
+  }
+
+  @Test
   void aRenamedFileDoesNotPassForHavingDroppedItsSlot() throws IOException {
     write("{}", "");
     run("sync", "--drop-slot").succeedsSaying("has no replication slot");
