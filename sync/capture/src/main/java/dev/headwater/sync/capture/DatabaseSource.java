@@ -63,6 +63,12 @@ public final class DatabaseSource implements Source {
   @Override
   public List<OfferedStream> discover() {
     discovery = Discovery.of(database(), settings);
+    if (discovery.streams().isEmpty()) {
+      progress.warn(
+          settings.tables().isEmpty()
+              ? "the database has no tables to offer; check its name in the URL"
+              : "\"tables\" matches none of the database's tables");
+    }
     return discovery.streams();
   }
 

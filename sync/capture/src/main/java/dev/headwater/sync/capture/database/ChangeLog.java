@@ -19,6 +19,14 @@ public interface ChangeLog extends AutoCloseable {
   Position start();
 
   /**
+   * What holds a table's rows, if a rewrite changes that and the log has no word of it. A column
+   * that came along with a rewrite may have values that no default tells of any more.
+   */
+  default @Nullable String fileOf(StreamId table) {
+    return null;
+  }
+
+  /**
    * Where the log stands now. Unless it has been read that far already, {@link #next} will bring a
    * commit at this place or past it, however quiet the tables are. Every transaction that has
    * committed by now comes no later than that one.

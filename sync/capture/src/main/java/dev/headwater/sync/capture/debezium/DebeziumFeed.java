@@ -1,7 +1,5 @@
 package dev.headwater.sync.capture.debezium;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.headwater.failure.Cancelled;
 import dev.headwater.failure.Failure;
 import dev.headwater.run.Threads;
@@ -78,13 +76,6 @@ public final class DebeziumFeed implements AutoCloseable {
     } finally {
       Thread.currentThread().setContextClassLoader(callers);
     }
-  }
-
-  /** A regular expression for Debezium's lists of tables, where a comma parts two. */
-  public static String quote(String name) {
-    return name.codePoints()
-        .mapToObj(point -> "\\x{" + Integer.toHexString(point) + "}")
-        .collect(joining());
   }
 
   /** The next record, or null if none comes in time. */

@@ -44,7 +44,8 @@ final class Catalog {
           WHERE a.attrelid = c.oid AND a.attnum = k.number AND k.place <= i.indnkeyatts
           ORDER BY k.place),
         (SELECT r.oid FROM pg_publication_rel r JOIN pg_publication p ON p.oid = r.prpubid
-          WHERE r.prrelid = c.oid AND p.pubname = ?)
+          WHERE r.prrelid = c.oid AND p.pubname = ?),
+        c.relfilenode
       FROM unnest(?::text[], ?::text[]) wanted(schema_name, table_name)
         JOIN pg_namespace n ON n.nspname = wanted.schema_name::name
         JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = wanted.table_name::name""";
@@ -53,7 +54,8 @@ final class Catalog {
   // it.
   private static final String COLUMNS =
       """
-      SELECT attrelid, attname, attnum, atttypid, atttypmod, attgenerated <> '',
+      SELECT attrelid, attname, attnum, atttypid, atttypmod,
+        (SELECT d.oid FROM pg_attrdef d WHERE adrelid = attrelid AND adnum = attnum AND attgenerated <> ''),
         atthasdef OR atthasmissing OR attnotnull OR t.typdefault IS NOT NULL
       FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
       WHERE attrelid = ANY (?::oid[]) AND attnum > 0 AND NOT attisdropped ORDER BY attnum""";
@@ -71,15 +73,22 @@ final class Catalog {
   private final Types types;
 
   private record Head(
-      long oid, StreamId id, String kind, String persistence, List<String> key, long published) {}
+      long oid,
+      StreamId id,
+      String kind,
+      String persistence,
+      List<String> key,
+      long published,
+      long file) {}
 
+  /** Its expression is the id of what generates it, or 0. */
   private record Attribute(
       long table,
       String name,
       int number,
       long type,
       int modifier,
-      boolean generated,
+      long expression,
       boolean filled) {}
 
   private record Partition(long root, long oid, long file, boolean logged, boolean bornEmpty) {}
@@ -133,12 +142,18 @@ final class Catalog {
       // A text's greater length changes no value. A number's or a time's precision may.
       int precision = type.field() == FieldType.STRING ? -1 : attribute.modifier();
       String id =
-          List.of(attribute.number(), attribute.name(), attribute.type(), precision).toString();
+          List.of(
+                  attribute.number(),
+                  attribute.name(),
+                  attribute.type(),
+                  precision,
+                  attribute.expression())
+              .toString();
       columns.add(
           new Column(
               attribute.name(), type.field(), type.items(), new Part(id, !attribute.filled())));
       values.add(type);
-      if (attribute.generated()) {
+      if (attribute.expression() != 0) {
         generated.add(attribute.name());
       }
     }
@@ -152,7 +167,8 @@ final class Catalog {
     }
     String unlogged = whyUnlogged(head, columns, generated, partitions);
     Table table = new Table(head.id(), columns, head.key(), unlogged, storage);
-    return new Relation(table, head.oid(), head.kind().equals("p"), values, generated, holders);
+    return new Relation(
+        table, head.oid(), head.file(), head.kind().equals("p"), values, generated, holders);
   }
 
   private static @Nullable String whyUnlogged(
@@ -169,6 +185,8 @@ final class Catalog {
       return "it has no primary key, or one that can be deferred";
     } else if (!Collections.disjoint(head.key(), generated)) {
       return "its key is a generated column";
+    } else if (columns.stream().anyMatch(column -> column.name().startsWith("_ab_cdc_"))) {
+      return "it has columns of its own that begin with _ab_cdc_";
     }
     return spellings < columns.size() ? "two of its columns differ only by case" : null;
   }
@@ -184,7 +202,8 @@ final class Catalog {
         row.getString(4),
         row.getString(5),
         List.of((String[]) row.getArray(6).getArray()),
-        row.getLong(7));
+        row.getLong(7),
+        row.getLong(8));
   }
 
   private static Attribute attribute(ResultSet row) throws SQLException {
@@ -194,7 +213,7 @@ final class Catalog {
         row.getInt(3),
         row.getLong(4),
         row.getInt(5),
-        row.getBoolean(6),
+        row.getLong(6),
         row.getBoolean(7));
   }
 

@@ -1,5 +1,7 @@
 package dev.headwater.sync.capture.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headwater.protocol.StreamId;
 import dev.headwater.sync.capture.database.ChangeLog;
 import dev.headwater.sync.capture.database.Column;
@@ -35,28 +37,33 @@ final class Changes {
 
   private final Sessions sessions;
   private final Ticker ticker;
-  private final Map<StreamId, Relation> tables = new HashMap<>();
+  private final Map<Long, Relation> tables = new HashMap<>();
   private long visibleTransaction = -1;
 
   Changes(Sessions sessions, List<Relation> relations, Ticker ticker) {
     this.sessions = sessions;
     this.ticker = ticker;
-    relations.forEach(relation -> tables.put(relation.table().id(), relation));
+    relations.forEach(relation -> tables.put(relation.oid(), relation));
   }
 
   /** Null for a change that is not wanted. */
   @Nullable LogEvent of(Struct envelope, ChangeLog.Wanted wanted) {
     Struct source = envelope.getStruct("source");
-    StreamId id = Sql.id(source.getString("schema"), source.getString("table"));
-    Relation relation = tables.get(id);
+    Relation relation = requireNonNull(tables.get(Long.valueOf(source.getString("table"))));
+    StreamId id = relation.table().id();
     long order = source.getInt64("lsn");
-    if (relation == null || !wanted.test(id, order)) {
+    if (!wanted.test(id, order)) {
       return null;
     } else if (envelope.getString("op").equals("t")) {
       return new LogEvent.Truncation(id, order);
     }
     Struct before = envelope.getStruct("before");
     Struct after = envelope.getStruct("after");
+    if (hasOtherNames(relation, after == null ? before : after)) {
+      return new LogEvent.Replacement(id, order, "a column had another name for a time");
+    } else if (before != null && lacksKey(relation, before)) {
+      return new LogEvent.Replacement(id, order, "it had another replica identity for a time");
+    }
     List<@Nullable String> now = after == null ? null : texts(relation, after);
     boolean isWhole = now == null || complete(relation, now, source.getInt64("txId"));
     LogEvent.Change change =
@@ -67,6 +74,25 @@ final class Changes {
             before == null ? null : row(relation, texts(relation, before)),
             now == null ? null : row(relation, now));
     return isWhole ? change : new LogEvent.Omission(change);
+  }
+
+  /** A change may be older than a column, or have one that has gone. Both at once are suspect. */
+  private static boolean hasOtherNames(Relation relation, Struct row) {
+    int shared = 0;
+    boolean lacksOne = false;
+    for (Column column : relation.table().columns()) {
+      if (row.schema().field(column.name()) != null) {
+        shared++;
+      } else {
+        lacksOne |= !relation.generated().contains(column.name());
+      }
+    }
+    return lacksOne && shared < row.schema().fields().size();
+  }
+
+  private static boolean lacksKey(Relation relation, Struct row) {
+    return relation.table().key().stream()
+        .anyMatch(name -> row.schema().field(name) == null || row.getWithoutDefault(name) == null);
   }
 
   private static Map<String, @Nullable Object> row(

@@ -15,6 +15,7 @@ import dev.headwater.sync.capture.jdbc.Sessions;
 import dev.headwater.sync.catalog.FieldType;
 import dev.headwater.sync.progress.Progress;
 import dev.headwater.time.Ticker;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -147,7 +148,19 @@ public final class PostgresDatabase implements SourceDatabase {
   private void readWhere(
       Table table, String condition, Consumer<Map<String, @Nullable Object>> rows) {
     Relation relation = relationOf(table);
-    copy(relation.select(condition), texts -> rows.accept(relation.row(texts)));
+    sessions.with(
+        session -> {
+          try {
+            return CopyText.read(
+                session, relation.select(condition), texts -> rows.accept(relation.row(texts)));
+          } catch (SQLException failed) {
+            // The server names no table when it cannot send a value, as one of another encoding.
+            throw String.valueOf(failed.getSQLState()).startsWith("22")
+                ? new SQLException(
+                    "reading " + table.id() + ": " + failed.getMessage(), failed.getSQLState())
+                : failed;
+          }
+        });
   }
 
   private void copy(String query, Consumer<List<@Nullable String>> rows) {

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 /** The log as pgoutput sends it. A position is the end of a transaction's commit. */
 final class PostgresLog implements ChangeLog {
   private static final Duration POLL = Duration.ofMillis(50);
-  private static final Duration LONG_WAIT = Duration.ofSeconds(5);
 
   private final Replication replication;
   private final Position start;
@@ -59,6 +58,15 @@ final class PostgresLog implements ChangeLog {
   }
 
   @Override
+  public @Nullable String fileOf(StreamId table) {
+    return relations.stream()
+        .filter(relation -> relation.table().id().equals(table))
+        .map(relation -> String.valueOf(relation.file()))
+        .findAny()
+        .orElse(null);
+  }
+
+  @Override
   public long mark() {
     return replication.slot().mark();
   }
@@ -76,7 +84,7 @@ final class PostgresLog implements ChangeLog {
     boolean told = false;
     Set<String> writers = writers(holders);
     while (!writers.isEmpty()) {
-      if (!told && ticker.since(startedAt).compareTo(LONG_WAIT) > 0) {
+      if (!told && ticker.since(startedAt).compareTo(Replication.LONG_WAIT) > 0) {
         replication
             .progress()
             .notice("the snapshot waits for a transaction that writes to its tables");
@@ -151,6 +159,7 @@ final class PostgresLog implements ChangeLog {
     properties.put("database.hostname", login.server().substring(0, colon));
     properties.put("database.port", login.server().substring(colon + 1));
     properties.put("database.dbname", login.database());
+    properties.put("database.initial.statements", Server.SETTINGS);
     properties.put("plugin.name", "pgoutput");
     properties.put("slot.name", replication.slot().name());
     properties.put("slot.max.retries", "0");
@@ -165,8 +174,7 @@ final class PostgresLog implements ChangeLog {
     properties.put(
         "table.include.list",
         relations.stream()
-            .map(relation -> relation.table().id())
-            .map(id -> DebeziumFeed.quote(Sql.schemaOf(id) + "." + id.name()))
+            .map(relation -> TextConnector.SCHEMA + "." + relation.oid())
             .collect(joining(",")));
     return properties;
   }

@@ -30,9 +30,10 @@ record Publication(Sessions sessions, String name, boolean isOurs) {
     List<Finding> findings = new ArrayList<>();
     if (id() == null) {
       if (!isOurs
+          || isReadOnly()
           || !owns(tables)
           || !sessions.holds("SELECT has_database_privilege(current_database(), 'CREATE')")) {
-        String reason = isOurs ? ", and only the owner of the tables can make it" : "";
+        String reason = isOurs ? ", and only an owner of the tables who may write can make it" : "";
         findings.add(
             Finding.error(
                 "the publication " + name + " does not exist" + reason, create(tables) + ";"));
@@ -54,7 +55,7 @@ record Publication(Sessions sessions, String name, boolean isOurs) {
       findings.add(
           Finding.error(
               "the publication " + name + " leaves out some changes, or names partitions",
-              "ALTER PUBLICATION %s SET (%s);".formatted(name, OPTIONS)));
+              "ALTER PUBLICATION %s SET (%s);".formatted(quoted(), OPTIONS)));
     }
     for (Relation table : filtered(tables)) {
       findings.add(
@@ -62,7 +63,7 @@ record Publication(Sessions sessions, String name, boolean isOurs) {
               "the publication %s has only some rows or columns of %s"
                   .formatted(name, table.table().id()),
               "ALTER PUBLICATION %s DROP TABLE %s; %s;"
-                  .formatted(name, table.target(), add(List.of(table)))));
+                  .formatted(quoted(), table.target(), add(List.of(table)))));
     }
     return findings;
   }
@@ -83,7 +84,7 @@ record Publication(Sessions sessions, String name, boolean isOurs) {
               WHERE p.pubname = ? AND r.prrelid <> ALL (?::oid[])""",
               name,
               oids(tables))) {
-        sessions.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + stale);
+        sessions.execute("ALTER PUBLICATION " + quoted() + " DROP TABLE ONLY " + stale);
       }
     }
   }
@@ -92,15 +93,20 @@ record Publication(Sessions sessions, String name, boolean isOurs) {
   boolean drop() {
     boolean drops = mayChange();
     if (drops) {
-      sessions.execute("DROP PUBLICATION " + name);
+      sessions.execute("DROP PUBLICATION " + quoted());
     }
     return drops;
   }
 
   private boolean mayChange() {
     return isOurs
+        && !isReadOnly()
         && sessions.holds(
             "SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?", name);
+  }
+
+  private boolean isReadOnly() {
+    return sessions.holds("SELECT current_setting('transaction_read_only')::boolean");
   }
 
   private boolean owns(List<Relation> tables) {
@@ -133,11 +139,16 @@ record Publication(Sessions sessions, String name, boolean isOurs) {
 
   private String create(List<Relation> tables) {
     return "CREATE PUBLICATION %s FOR TABLE %s WITH (publish_via_partition_root = true)"
-        .formatted(name, targets(tables));
+        .formatted(quoted(), targets(tables));
   }
 
   private String add(List<Relation> tables) {
-    return "ALTER PUBLICATION " + name + " ADD TABLE " + targets(tables);
+    return "ALTER PUBLICATION " + quoted() + " ADD TABLE " + targets(tables);
+  }
+
+  /** The name may be a keyword, or begin with a digit. */
+  private String quoted() {
+    return sessions.texts("SELECT quote_ident(?)", name).get(0);
   }
 
   private static String targets(List<Relation> tables) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table with what only PostgreSQL needs to know of it.
  *
+ * @param file changes when the table is rewritten
  * @param types those of its columns, in order
  * @param generated the columns that the log leaves out
  * @param holders the ids of the table and of its partitions
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Relation(
     Table table,
     long oid,
+    long file,
     boolean partitioned,
     List<ValueType> types,
     Set<String> generated,

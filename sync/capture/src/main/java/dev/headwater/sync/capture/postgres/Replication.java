@@ -18,10 +18,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Makes, verifies and drops what a server holds for one connection. */
 record Replication(Sessions sessions, Slot slot, Publication publication, Progress progress) {
+  /** After this time a wait is announced. */
+  static final Duration LONG_WAIT = Duration.ofSeconds(5);
+
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   /**
@@ -52,15 +58,12 @@ record Replication(Sessions sessions, Slot slot, Publication publication, Progre
 
   /** A slot that is there already is from a run that saved nothing, or from before a refresh. */
   Position begin(List<Relation> tables) {
+    boolean hasSlot = slot.awaitFree(PATIENCE) != null;
     publication.publish(tables);
-    if (slot.awaitFree(PATIENCE) != null) {
+    if (hasSlot) {
       slot.drop();
     }
-    if (sessions.holds(
-        "SELECT xact_start < now() - interval '5 s' FROM pg_stat_activity WHERE backend_xid IS NOT NULL")) {
-      progress.notice("the new replication slot waits for the server's open transactions to end");
-    }
-    long place = slot.create();
+    long place = createSlot();
     progress.notice(
         "made the replication slot %s, which keeps the server's log until a sync has read it"
             .formatted(slot.name()));
@@ -116,6 +119,20 @@ record Replication(Sessions sessions, Slot slot, Publication publication, Progre
       done.add("dropped the publication " + publication.name());
     }
     return done;
+  }
+
+  private long createSlot() {
+    Future<?> notice =
+        CompletableFuture.runAsync(
+            () ->
+                progress.notice(
+                    "the new replication slot waits for the server's open transactions to end"),
+            CompletableFuture.delayedExecutor(LONG_WAIT.toMillis(), TimeUnit.MILLISECONDS));
+    try {
+      return slot.create();
+    } finally {
+      notice.cancel(false);
+    }
   }
 
   String system() {

@@ -18,9 +18,18 @@ import org.postgresql.Driver;
 
 /** The way to one database, for our own sessions and for Debezium's. */
 final class Server {
-  /** Every session prints values in the same way. */
-  static final String OUTPUT_SETTINGS =
-      "SET TimeZone = 'UTC'; SET IntervalStyle = 'iso_8601'; SET bytea_output = 'hex'; SET extra_float_digits = 3";
+  /**
+   * Every session prints values in the same way. As in pg_dump, none has a timeout, since it may
+   * have to wait for the destination. A statement that waits ends when its client has gone, so a
+   * stopped run makes no slot afterwards. Older servers lack some of these settings.
+   */
+  static final String SETTINGS =
+      """
+      SET TimeZone = 'UTC'; SET IntervalStyle = 'iso_8601'; SET bytea_output = 'hex'; SET extra_float_digits = 3;
+      SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('statement_timeout', 'lock_timeout',
+        'transaction_timeout', 'idle_session_timeout', 'idle_in_transaction_session_timeout');
+      SELECT set_config(name, '1s', false) FROM pg_settings
+      WHERE name = 'client_connection_check_interval' AND version() LIKE '%linux%'""";
 
   // A policy would hide rows from the snapshot alone, and a mark need not wait for a standby.
   private static final String OWN_SETTINGS =
@@ -56,7 +65,7 @@ final class Server {
         "jdbc:postgresql://" + login.server() + "/" + URLEncoder.encode(login.database(), UTF_8);
     Connection session = requireNonNull(new Driver().connect(url, properties));
     try (Statement statement = session.createStatement()) {
-      statement.execute(OUTPUT_SETTINGS + "; " + OWN_SETTINGS);
+      statement.execute(SETTINGS + "; " + OWN_SETTINGS);
     }
     return session;
   }
@@ -74,7 +83,7 @@ final class Server {
     String state = telling instanceof SQLException error ? String.valueOf(error.getSQLState()) : "";
     String reason =
         String.valueOf(telling.getMessage())
-            .replaceFirst("^(ERROR|FATAL): ", "")
+            .replaceFirst("\\b(ERROR|FATAL): ", "")
             .replaceFirst("\\s+(Position|Where): (?s).*", "")
             .replaceAll("\\s*\\n\\s*", "; ");
     if (state.matches("08...|57P0[1235]|53300")) {

@@ -66,6 +66,13 @@ record Setup(Sessions sessions, Slot slot, Publication publication) {
   }
 
   private void checkServer(String user, List<Finding> findings) {
+    // Debezium puts the name into a URL as it is, and would open another database or none.
+    if (sessions.holds("SELECT current_database() ~ '[+%?/]'")) {
+      findings.add(
+          Finding.error(
+              "the log cannot be read of a database whose name has +, %, ? or /",
+              "rename the database, or read its tables by a cursor"));
+    }
     if (!setting("wal_level").equals("logical")) {
       findings.add(
           Finding.error(
@@ -109,6 +116,22 @@ record Setup(Sessions sessions, Slot slot, Publication publication) {
       findings.add(
           Finding.error(
               table + " has no replica identity that names its key",
+              "ALTER TABLE " + table + " REPLICA IDENTITY DEFAULT;"));
+    }
+    for (String table :
+        sessions.texts(
+            """
+            SELECT oid::regclass FROM pg_class c WHERE oid = ANY (?::oid[]) AND relreplident = 'f'
+              AND current_setting('server_version_num')::int >= 180000
+              AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attgenerated <> '' AND NOT attisdropped)
+              AND NOT EXISTS (SELECT FROM pg_publication p WHERE pubname = ? AND to_jsonb(p) ->> 'pubgencols' = 's')
+            ORDER BY relname""",
+            holders,
+            publication.name())) {
+      findings.add(
+          Finding.error(
+              table
+                  + " has a generated column and a full replica identity, so the server would refuse its updates once it is published",
               "ALTER TABLE " + table + " REPLICA IDENTITY DEFAULT;"));
     }
   }

@@ -1,5 +1,6 @@
 package dev.headwater.sync.capture.postgres;
 
+import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
@@ -10,10 +11,13 @@ import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import io.debezium.jdbc.JdbcConnection;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
 import io.debezium.spi.converter.CustomConverter;
 import io.debezium.spi.converter.RelationalColumn;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import org.apache.kafka.connect.connector.Task;
@@ -29,6 +33,9 @@ import org.postgresql.core.Oid;
 public final class TextConnector extends PostgresConnector {
   /** Stands for a stored value that an update left alone. No text of PostgreSQL's holds a NUL. */
   static final String UNCHANGED = "\0";
+
+  /** Debezium sees each table in this schema, with its oid as its name. */
+  static final String SCHEMA = "headwater";
 
   @Override
   public Class<? extends Task> taskClass() {
@@ -51,12 +58,34 @@ public final class TextConnector extends PostgresConnector {
               .dropSlotOnClose(false)
               .statusUpdateInterval(Duration.ofSeconds(1))
               .withTypeRegistry(new OnlyText(connection))
-              .withSchema(schema)
+              .withSchema(new ByOid(schema, config))
               .jdbcMetadataConnection(connection)
               .build();
       // The connector's property for first statements does not reach this session.
-      ((JdbcConnection) built).execute(Server.OUTPUT_SETTINGS);
+      ((JdbcConnection) built).execute(Server.SETTINGS);
       return built;
+    }
+  }
+
+  /** Calls each table by its oid, since the log has the name that it had at the time. */
+  private static final class ByOid extends PostgresSchema {
+    private final PostgresSchema schema;
+
+    ByOid(PostgresSchema schema, PostgresConnectorConfig config) {
+      super(
+          new CdcSourceTaskContext<>(config.getConfig(), config, Map.of()), null, null, null, null);
+      this.schema = schema;
+    }
+
+    @Override
+    public void applySchemaChangesForTable(int oid, Table table) {
+      TableId id = new TableId(null, SCHEMA, Integer.toUnsignedString(oid));
+      schema.applySchemaChangesForTable(oid, table.edit().tableId(id).create());
+    }
+
+    @Override
+    public @Nullable Table tableFor(int oid) {
+      return schema.tableFor(oid);
     }
   }
 

@@ -34,7 +34,7 @@ record Joining(ReadContext context, ChangeLog log, Records records) {
         replace(table, "it was replaced, left the log for a time, or lost or gained a partition");
         joining.add(table);
       } else if (outdated == TableState.Outdated.COLUMNS_CHANGED) {
-        replace(table, "a column has another name or type");
+        replace(table, "a column has another name, type or expression");
         joining.add(table);
       } else if (outdated != null && tryToEmpty(table)) {
         warn(table, "it is read anew, since a column has gone, or has come with values");

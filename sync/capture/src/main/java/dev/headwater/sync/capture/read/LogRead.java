@@ -76,7 +76,7 @@ public final class LogRead {
   }
 
   public void add(Table table, boolean deduplicated) {
-    tables.put(table.id(), new TableState(table, deduplicated));
+    tables.put(table.id(), new TableState(table, deduplicated, log.fileOf(table.id())));
   }
 
   /** Reads to where the log stands now, and further if a snapshot needs that to be settled. */
@@ -168,6 +168,8 @@ public final class LogRead {
     } else if (event instanceof LogEvent.Truncation) {
       joining.truncate(table);
     } else if (event instanceof LogEvent.Replacement replacement) {
+      // A change to the table that lasts is for the next plan to judge.
+      requireSameTables();
       joining.restart(table, replacement.cause());
     } else if (event instanceof LogEvent.Omission omission) {
       records.sendDeletion(table.table(), omission.partial());

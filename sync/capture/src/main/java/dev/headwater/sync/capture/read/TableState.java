@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class TableState {
   private final Table table;
   private final boolean deduplicated;
+  private final @Nullable String file;
   private final List<String> storage;
   private final List<String> columns;
   private long since;
@@ -30,7 +32,8 @@ final class TableState {
   private @Nullable Long snapshotCursor;
   private @Nullable List<String> snapshotAfter;
 
-  TableState(Table table, boolean deduplicated) {
+  TableState(Table table, boolean deduplicated, @Nullable String file) {
+    this.file = file;
     this.table = table;
     this.deduplicated = deduplicated;
     this.storage = storageOf(table).stream().map(TableState::checksum).toList();
@@ -62,13 +65,17 @@ final class TableState {
     if (!before.containsAll(columns) && !columns.containsAll(before)) {
       return Outdated.COLUMNS_CHANGED;
     }
-    return differ(before, columnsOf(table)) ? Outdated.COLUMNS_ADDED_OR_DROPPED : null;
+    boolean rewritten = !before.containsAll(columns) && !Objects.equals(file, state.get("file"));
+    return rewritten || differ(before, columnsOf(table)) ? Outdated.COLUMNS_ADDED_OR_DROPPED : null;
   }
 
   Map<String, @Nullable Object> write() {
     Map<String, @Nullable Object> state = StateFormat.newState();
     state.put("storage", storage);
     state.put("columns", columns);
+    if (file != null) {
+      state.put("file", file);
+    }
     state.put("since", since);
     state.put("settled_at", settledAt);
     if (snapshotCursor != null) {

@@ -145,7 +145,7 @@ final class EveryType {
           .isNotEmpty()
           .isEqualTo(
               source.run(
-                  Server.OUTPUT_SETTINGS,
+                  Server.SETTINGS,
                   query.formatted(kind.name(), kind.shown().formatted(kind.name()))));
     }
   }
