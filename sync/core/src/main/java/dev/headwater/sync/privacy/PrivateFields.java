@@ -132,7 +132,7 @@ public final class PrivateFields {
               .formatted(DELETED_AT, stream.id());
     } else if (spellsPrivateId(stream, redaction.names())) {
       refusal =
-          "\"%s\" in %s repeats \"%s\", which is private; hash it too, as with --hash %2$s:%1$s"
+          "\"%s\" in %s repeats \"%s\", which is private; hash it too"
               .formatted(DOCUMENT_KEY, stream.id(), DOCUMENT_ID);
     }
     for (List<String> path : stream.key()) {

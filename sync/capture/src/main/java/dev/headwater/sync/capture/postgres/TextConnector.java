@@ -1,5 +1,6 @@
 package dev.headwater.sync.capture.postgres;
 
+import io.debezium.config.Configuration;
 import io.debezium.connector.common.CdcSourceTaskContext;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
@@ -73,7 +74,11 @@ public final class TextConnector extends PostgresConnector {
 
     ByOid(PostgresSchema schema, PostgresConnectorConfig config) {
       super(
-          new CdcSourceTaskContext<>(config.getConfig(), config, Map.of()), null, null, null, null);
+          new CdcSourceTaskContext<>(Configuration.empty(), config, Map.of()),
+          null,
+          null,
+          null,
+          null);
       this.schema = schema;
     }
 

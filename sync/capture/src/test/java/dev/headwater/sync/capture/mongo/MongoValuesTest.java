@@ -205,7 +205,7 @@ class MongoValuesTest {
     source.insert("things", "{_id: {email: 'ann@example.com'}}", "{_id: 'bob@example.com'}");
     Pipeline pipeline = source.toDuckDb().withVariable("HEADWATER_HASH_KEY", "key");
     for (String option : List.of("--hash=_id", "--exclude=things:_id", "--hash=_id.email")) {
-      pipeline.sync(option).failsSaying("--hash things:_headwater_id");
+      pipeline.sync(option).failsSaying("\"_headwater_id\" in things repeats", "hash it too");
     }
     String[] options = {"--exclude=_id", "--hash=things:_headwater_id"};
     pipeline.sync(options).succeeds();
