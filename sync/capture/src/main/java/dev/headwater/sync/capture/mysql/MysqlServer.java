@@ -103,7 +103,11 @@ final class MysqlServer {
   private Failure explain(int code, @Nullable String sqlState, String reason) {
     String state = requireNonNullElse(sqlState, "");
     if (code == UNREADABLE_BINLOG) {
-      return new Failure(SyncError.LOG_GAP, null, "the binlog cannot be read on: " + reason);
+      // In a file that was written anew, the saved offset may fall inside an event.
+      return new Failure(
+          SyncError.LOG_GAP,
+          null,
+          "the binlog was reset or cut short, or the server cannot read it (" + reason + ")");
     } else if (reason.contains("Self signed certificates")) {
       return Failure.config(
           null, login + ": its certificate is not trusted; name its authority's file as ssl-ca");
