@@ -17,7 +17,7 @@ record Programs(Path folder) {
           "dlt[duckdb,parquet]==1.31.0",
           "sqlalchemy==2.1.10",
           "psycopg2-binary==2.9.13",
-          "duckdb==2.0.1",
+          "duckdb==1.5.6",
           "pyarrow==27.0.0",
           "pandas==3.1.2",
           "numpy==2.4.6");
