@@ -17,8 +17,10 @@ public final class Databases {
   /** The kind of every source that is a database. */
   public static final String SOURCE_KIND = "database";
 
-  private static final Pattern SOURCE_URL =
-      Pattern.compile("(?is)(postgres(ql)?|mysql|mariadb|mongodb(\\+srv)?)://.*");
+  /** A regular expression for how the URL of any database begins. */
+  public static final String SCHEME = "(postgres(ql)?|mysql|mariadb|mongodb(\\+srv)?)://";
+
+  private static final Pattern SOURCE_URL = Pattern.compile("(?is)" + SCHEME + ".*");
   private static final Pattern POSTGRES_URL = Pattern.compile("(?is)postgres(ql)?://.*");
   // Another database's URL, a login, libpq's keywords, or a folder.
   private static final Pattern NOT_A_FILE =

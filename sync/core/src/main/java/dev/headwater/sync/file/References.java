@@ -6,6 +6,7 @@ import dev.headwater.document.Node;
 import dev.headwater.document.TextFiles;
 import dev.headwater.failure.Failure;
 import dev.headwater.failure.Location;
+import dev.headwater.sync.connection.Databases;
 import dev.headwater.sync.failure.SyncError;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ final class References {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$\\$\\{|\\$\\{([A-Za-z_]\\w*)}|\\$\\{file:([^}\\x00]+)}|(\\$\\{)");
   private static final Pattern BEFORE_PASSWORD =
-      Pattern.compile("(?i)(postgres(ql)?|mysql|mariadb|mongodb(\\+srv)?)://[^/@]*:");
+      Pattern.compile("(?i)" + Databases.SCHEME + "[^/@]*:");
 
   /** Masking a value such as 1 or eu would shred every message. A spec may still mark it. */
   private static final int SHORTEST_MASKED = 4;
