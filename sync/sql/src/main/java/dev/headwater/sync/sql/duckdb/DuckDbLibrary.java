@@ -23,7 +23,9 @@ final class DuckDbLibrary {
 
   /** Loading takes a third of a second, in which a source can be asked for its streams. */
   static void preload() {
-    Threads.daemons("headwater-duckdb").newThread(LOADING).start();
+    if (!LOADING.isDone()) {
+      Threads.daemons("headwater-duckdb").newThread(LOADING).start();
+    }
   }
 
   static void await() {
